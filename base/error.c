@@ -1,0 +1,34 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Messages quote users' files, which must not be able to drive the terminal. */
+static void blank_controls(char *text)
+{
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ' || *text == '\x7f')
+            *text = '?';
+}
+
+void cp_error_set(cp_error *err, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(err->message, sizeof err->message, format, arguments);
+    va_end(arguments);
+    blank_controls(err->message);
+}
+
+void cp_error_locate(cp_error *err, const char *format, ...)
+{
+    const cp_error cause = *err;
+    char location[sizeof err->message];
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(location, sizeof location, format, arguments);
+    va_end(arguments);
+    cp_error_set(err, "%s: %s", location, cause.message);
+}

@@ -1,0 +1,46 @@
+/* Names of collectives and protocols, and matching of names in general.
+ *
+ * Names print in lower case. They are read in any case, with or without '_', '-' and spaces, so
+ * "all_reduce", "AllReduce" and "allreduce" are one name. */
+#ifndef COLLPLAN_BASE_NAMES_H
+#define COLLPLAN_BASE_NAMES_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+
+typedef enum {
+    CP_ALLREDUCE,
+    CP_ALLGATHER,
+    CP_REDUCESCATTER,
+    CP_BROADCAST,
+    CP_REDUCE,
+    CP_ALLTOALL,
+    CP_SENDRECV,
+    CP_COLLECTIVE_COUNT
+} cp_collective;
+
+/* In NCCL's order. */
+typedef enum {
+    CP_LL,
+    CP_LL128,
+    CP_SIMPLE,
+    CP_PROTOCOL_COUNT
+} cp_protocol;
+
+const char *cp_collective_name(cp_collective collective);
+const char *cp_protocol_name(cp_protocol protocol);
+cp_status cp_parse_collective(const char *text, cp_collective *collective, cp_error *err);
+cp_status cp_parse_protocol(const char *text, cp_protocol *protocol, cp_error *err);
+
+bool cp_name_equal(const char *a, const char *b);
+
+/* The one of names that text is most likely a slip for, or NULL if count is 0. */
+const char *cp_name_nearest(const char *text, const char *const *names, size_t count);
+
+/* Finds text among names. what is their kind, such as "collective"; the error names it, the
+ * nearest name and, if they are few, all of them. */
+cp_status cp_parse_name(const char *text, const char *what, const char *const *names, size_t count,
+                        size_t *index, cp_error *err);
+
+#endif

@@ -1,0 +1,49 @@
+/* Numbers and their units, read and written the same way in every locale.
+ *
+ * Throughout collplan, sizes are bytes, times are microseconds and rates are bytes per
+ * microsecond, in one direction. A parser's error says what was expected and what was found; the
+ * caller adds where. Outputs change only on success. */
+#ifndef COLLPLAN_BASE_UNITS_H
+#define COLLPLAN_BASE_UNITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+#define CP_KIB ((uint64_t)1 << 10)
+#define CP_MIB ((uint64_t)1 << 20)
+#define CP_GIB ((uint64_t)1 << 30)
+#define CP_TIB ((uint64_t)1 << 40)
+#define CP_MAX_SIZE (1024 * CP_TIB)
+#define CP_GB_PER_S 1000.0 /* in bytes per microsecond */
+
+cp_status cp_parse_bool(const char *text, bool *value, cp_error *err);
+cp_status cp_parse_int(const char *text, int min, int max, int *value, cp_error *err);
+
+/* Any finite decimal number. */
+cp_status cp_parse_number(const char *text, double *value, cp_error *err);
+
+/* "4096", "64K", "1.5 MiB", up to CP_MAX_SIZE. M, MB and MiB all mean 2^20, as in nccl-tests. */
+cp_status cp_parse_size(const char *text, uint64_t *bytes, cp_error *err);
+
+/* "450 GB/s" or "200 Gb/s": above zero, decimal, and the unit is required. */
+cp_status cp_parse_rate(const char *text, double *rate, cp_error *err);
+
+/* "18 us", "1.5ms": zero or more, and the unit is required. */
+cp_status cp_parse_time(const char *text, double *us, cp_error *err);
+
+/* Short text, returned by value so that it can be an argument: cp_format_size(n).text. */
+typedef struct {
+    char text[40];
+} cp_text;
+
+/* Rounded to digits significant figures, with no exponent and no trailing zeros. */
+cp_text cp_format_number(double value, int digits);
+
+/* For people: "512 B", "1.5 MiB"; "450 GB/s"; "12.3 us", "4.56 ms". The parsers read them. */
+cp_text cp_format_size(uint64_t bytes);
+cp_text cp_format_rate(double rate);
+cp_text cp_format_time(double us);
+
+#endif

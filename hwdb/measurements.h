@@ -1,0 +1,72 @@
+/* The measurement format: CSV rows that ask about one collective, and may give its time. */
+#ifndef COLLPLAN_HWDB_MEASUREMENTS_H
+#define COLLPLAN_HWDB_MEASUREMENTS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/names.h"
+
+#define CP_CHANNELS_LIBRARY 0  /* the library's own count */
+#define CP_CHANNELS_UNSET (-1) /* none was given */
+#define CP_MAX_CHANNELS 64
+
+/* Text members are never NULL; an absent column reads as "". */
+typedef struct {
+    const char *platform;
+    int nodes, ranks, groups;
+    cp_collective collective;
+    const char *algorithm, *protocol; /* as written: the model knows which exist */
+    int channels;
+    uint64_t bytes;
+    double time_us; /* 0 if the reader was opened for questions */
+    const char *library, *profile, *source;
+
+    const char *file;
+    size_t line;
+} cp_measurement;
+
+/* Reading row by row, in constant memory. */
+typedef struct cp_measurement_reader cp_measurement_reader;
+
+typedef enum {
+    CP_READ_TIMINGS,  /* time_us is required */
+    CP_READ_QUESTIONS /* time_us is not read */
+} cp_read_mode;
+
+typedef enum {
+    CP_ROW_OK,
+    CP_ROW_BAD,   /* err says why, with file, line and column; reading can go on */
+    CP_ROW_FATAL, /* err says why; reading cannot go on */
+    CP_ROW_END
+} cp_row_status;
+
+/* Reads the header. path may be "-". */
+cp_status cp_measurement_open(const char *path, cp_read_mode mode, cp_measurement_reader **reader,
+                              cp_error *err);
+void cp_measurement_close(cp_measurement_reader *reader);
+
+/* The row's text lives until the next call. */
+cp_row_status cp_measurement_next(cp_measurement_reader *reader, cp_measurement *row,
+                                  cp_error *err);
+
+/* The file's own columns, for echoing: their names, and their cells in the last row, good or bad. */
+size_t cp_measurement_column_count(const cp_measurement_reader *reader);
+const char *cp_measurement_column_name(const cp_measurement_reader *reader, size_t column);
+const char *cp_measurement_cell(const cp_measurement_reader *reader, size_t column);
+
+/* Timings held in memory, with their text. Starts zeroed. */
+typedef struct {
+    cp_measurement *rows;
+    size_t count, capacity;
+    struct cp_string_pool *strings;
+} cp_measurement_set;
+
+/* Appends a copy of row. */
+cp_status cp_measurement_add(cp_measurement_set *set, const cp_measurement *row, cp_error *err);
+
+/* Appends every row of a file, or fails at the first bad one. */
+cp_status cp_measurement_load(const char *path, cp_measurement_set *set, cp_error *err);
+void cp_measurement_set_free(cp_measurement_set *set);
+
+#endif

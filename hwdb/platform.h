@@ -1,0 +1,124 @@
+/* A platform: what is known of one kind of node, read from YAML. Units are those of base/units.h.
+ * Each member is named after its key. */
+#ifndef COLLPLAN_HWDB_PLATFORM_H
+#define COLLPLAN_HWDB_PLATFORM_H
+
+#include "hwdb/profile.h"
+
+typedef enum {
+    CP_SCALE_UP_NVSWITCH,
+    CP_SCALE_UP_NVLINK, /* direct links, split evenly among the peers */
+    CP_SCALE_UP_TORUS,
+    CP_SCALE_UP_PCIE
+} cp_scale_up_kind;
+
+typedef enum {
+    CP_NETWORK_EFA,
+    CP_NETWORK_INFINIBAND,
+    CP_NETWORK_ROCE,
+    CP_NETWORK_TCP
+} cp_network_kind;
+
+typedef enum {
+    CP_CPU_INTEL,
+    CP_CPU_AMD,
+    CP_CPU_ARM
+} cp_cpu_kind;
+
+typedef struct {
+    struct {
+        char model[CP_NAME_SIZE];
+        int count;               /* per node */
+        int sm;                  /* compute capability: 90, 103 */
+        double memory_bandwidth; /* 0: not stated, so not a limit */
+    } accelerator;
+    struct {
+        cp_scale_up_kind kind;
+        double bandwidth; /* per accelerator */
+        int nodes;        /* that share one scale-up domain: 1, or 18 in an NVL72 rack */
+        bool reduces;     /* the switch can add (NVLS); by default an NVSwitch from SM90 on */
+    } scale_up;
+    struct {
+        cp_cpu_kind cpu;
+        int sockets;
+        double pcie_bandwidth;       /* of one accelerator's link; 0: not stated, so not a limit */
+        int accelerators_per_switch; /* behind one PCIe switch, with their NICs */
+        bool nested_switches;        /* accelerator and NIC are two switch levels apart */
+    } host;
+    struct {
+        cp_network_kind kind;
+        int nics;                /* per node */
+        double bandwidth;        /* per NIC */
+        double oversubscription; /* 1 or more */
+        double latency;          /* of a small message, one way */
+        bool gpudirect;          /* NICs reach accelerator memory directly */
+        bool ordered;            /* aligned 128-byte blocks arrive whole, as LL and LL128 need */
+        bool reduces;            /* the network can add (CollNet) and NCCL is set to use it */
+        uint64_t eager_limit;    /* larger messages wait for the receiver; 0: none is eager */
+        uint64_t stripe_size;    /* a message takes one more rail for each of these */
+    } network;
+    /* What the platform's network plugin tells NCCL, or sets for it. */
+    struct {
+        double net_latency;
+        uint64_t buffer_size;     /* NCCL_BUFFSIZE */
+        uint64_t p2p_chunk;       /* NCCL_P2P_NET_CHUNKSIZE */
+        uint64_t nvls_chunk;      /* NCCL_NVLS_CHUNKSIZE */
+        uint64_t nvls_tree_chunk; /* NCCL_NVLSTREE_MAX_CHUNKSIZE */
+    } nccl;
+    /* Where a vendor's tuner, loaded out of the box, decides in NCCL's place. */
+    struct {
+        char name[CP_NAME_SIZE]; /* empty: there is none */
+        int min_nodes;
+        /* Keys allreduce, allgather...: lists of ranks per node. Bit r - 1 stands for r. */
+        uint64_t ranks_per_node[CP_COLLECTIVE_COUNT];
+    } vendor_tuner;
+} cp_hardware;
+
+typedef struct cp_platform_record cp_platform_record;
+
+typedef struct {
+    char name[CP_NAME_SIZE];
+    char description[CP_TEXT_SIZE];
+    cp_hardware hardware;
+
+    /* Never empty: a platform that has none gets "datasheet", of the schema's initial values. */
+    cp_profile *profiles;
+    size_t profile_count;
+    size_t default_profile;
+
+    cp_platform_record *record; /* where each figure came from; private to hwdb/ */
+} cp_platform;
+
+/* Loads a built-in name, an alias or a YAML path, then applies the "KEY=VALUE" overrides. On CP_OK
+ * the caller owns *platform. schema must outlive it. */
+cp_status cp_platform_load(const char *name, const char *const *overrides, size_t override_count,
+                           const cp_profile_schema *schema, cp_platform **platform, cp_error *err);
+void cp_platform_free(cp_platform *platform);
+
+/* NULL or "" finds the default. */
+cp_status cp_platform_profile(const cp_platform *platform, const char *name,
+                              const cp_profile **profile, cp_error *err);
+
+/* Whether name is the platform's own, one of its aliases, or the name of one that it extends. */
+bool cp_platform_answers_to(const cp_platform *platform, const char *name);
+
+/* The built-in platforms in order, then NULL. */
+const char *cp_platform_builtin(size_t index);
+
+/* One figure of a platform, as text that lives as long as the platform. */
+typedef struct {
+    const char *key, *value;
+    const char *source; /* as the file gives it, or "--set", or why the default is what it is */
+    bool assumed;
+} cp_figure;
+
+/* Fills *figure and returns true, until index passes the last figure. */
+bool cp_platform_figure(const cp_platform *platform, size_t index, cp_figure *figure);
+
+/* Writes a platform file that is platform plus profile, which replaces one of the same name. A
+ * built-in platform is extended; a file is copied with its comments, so path may be that file.
+ * Overrides are written too. */
+cp_status cp_platform_save(const cp_platform *platform, const cp_profile *profile,
+                           bool make_default, const char *path, cp_error *err);
+
+#endif

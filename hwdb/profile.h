@@ -1,0 +1,79 @@
+/* A profile: the model's parameters as fitted for one software stack on one platform. */
+#ifndef COLLPLAN_HWDB_PROFILE_H
+#define COLLPLAN_HWDB_PROFILE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/names.h"
+
+#define CP_NAME_SIZE 64
+#define CP_TEXT_SIZE 512
+#define CP_MAX_PARAMETERS 160
+#define CP_MAX_COVERAGE 192
+
+typedef enum {
+    CP_UNIT_NONE, /* a ratio */
+    CP_UNIT_TIME,
+    CP_UNIT_RATE,
+    CP_UNIT_SIZE /* may be fractional */
+} cp_unit;
+
+typedef struct {
+    const char *name;
+    cp_unit unit;
+    double initial;  /* for a profile that does not name it */
+    double min, max; /* what is physically possible; both above zero */
+    const char *help;
+} cp_parameter;
+
+/* What the model asks the loader to accept in a profile. */
+typedef struct {
+    int model_version;
+    const cp_parameter *parameters;
+    size_t count;
+} cp_profile_schema;
+
+/* One candidate that the fit had measurements for, and between which limits. */
+typedef struct {
+    cp_collective collective;
+    char algorithm[24];
+    cp_protocol protocol;
+    int min_nodes, max_nodes;
+    int min_ranks_per_node, max_ranks_per_node;
+    int min_channels, max_channels; /* 0 and 0: the library's count only */
+    uint64_t min_bytes, max_bytes;
+} cp_coverage;
+
+/* Of |predicted / measured - 1|, as fractions. */
+typedef struct {
+    double median, p90;
+} cp_accuracy;
+
+typedef struct {
+    char name[CP_NAME_SIZE];
+    int model_version;
+    char parent[2 * CP_NAME_SIZE]; /* "platform/profile" that the fit started from: a record only */
+    char library[CP_NAME_SIZE];    /* assumed when a question names none; may be empty */
+    char fitted_to[CP_TEXT_SIZE];  /* the files and their sources */
+    int rows;                      /* 0: written by hand, so nothing is calibrated */
+    cp_accuracy error;             /* on the fitted rows */
+    cp_accuracy held_out_error;    /* cross-validated */
+
+    /* From cross-validation; 0 if unknown. Nine runs in ten lie within a factor of 1 + spread of
+     * the prediction, where latency sets the time and where bandwidth does. */
+    double latency_spread, bandwidth_spread;
+    /* The typical error in the ratio of two close candidates' times: nearer picks are a tie. */
+    double tie_margin;
+
+    double values[CP_MAX_PARAMETERS]; /* in the schema's order */
+    bool fitted[CP_MAX_PARAMETERS];   /* the others were inherited */
+
+    cp_coverage coverage[CP_MAX_COVERAGE];
+    size_t coverage_count;
+
+    /* Set by the loader: the hardware is not the one that this profile was fitted on. */
+    bool borrowed;
+} cp_profile;
+
+#endif

@@ -1,0 +1,34 @@
+/* The registry of algorithms. Each is one file under algorithms/ and one row in algorithm.c. */
+#ifndef COLLPLAN_MODEL_ALGORITHM_H
+#define COLLPLAN_MODEL_ALGORITHM_H
+
+#include "model/comm.h"
+#include "model/cost.h"
+
+/* One collective call, as an algorithm sees it. */
+typedef struct {
+    const cp_comm *comm;
+    cp_collective collective;
+    uint64_t bytes; /* nccl-tests' size: the whole buffer for all-gather and reduce-scatter */
+    cp_protocol protocol;
+    int channels; /* the most that it may use, from 1 */
+} cp_call;
+
+typedef struct {
+    const char *name;
+    cp_nccl_algorithm nccl;
+    unsigned collectives; /* bit per cp_collective */
+    unsigned protocols;   /* bit per cp_protocol */
+
+    /* Why it cannot run this call, whatever its channels, or NULL if it can. */
+    const char *(*obstacle)(const cp_call *call);
+    /* The channel count that the library gives it. */
+    int (*channels)(const cp_comm *comm);
+    /* Adds its terms to a cost that starts empty. */
+    void (*cost)(const cp_call *call, cp_cost *cost);
+} cp_algorithm;
+
+/* The algorithms in order, then NULL. */
+const cp_algorithm *cp_algorithm_at(size_t index);
+
+#endif

@@ -1,0 +1,15 @@
+/* NCCL's own estimate of a collective's time. It says what stock NCCL picks, and is never part of
+ * our prediction. */
+#ifndef COLLPLAN_MODEL_NCCL_ESTIMATE_H
+#define COLLPLAN_MODEL_NCCL_ESTIMATE_H
+
+#include "model/nccl/setup.h"
+
+/* The entry of NCCL's cost table, in microseconds; negative where NCCL has none or the platform's
+ * network plugin disables it. NCCL runs the lowest. Among equals it takes the lower algorithm,
+ * then the lower protocol. */
+double cp_nccl_estimate(const cp_topology *topology, const cp_nccl_setup *setup,
+                        cp_collective collective, cp_nccl_algorithm algorithm, cp_protocol protocol,
+                        uint64_t bytes);
+
+#endif

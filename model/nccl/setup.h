@@ -1,0 +1,40 @@
+/* What NCCL settles on when it creates a communicator: its graphs and its channel counts. */
+#ifndef COLLPLAN_MODEL_NCCL_SETUP_H
+#define COLLPLAN_MODEL_NCCL_SETUP_H
+
+#include "model/topology.h"
+
+/* In NCCL's order. */
+typedef enum {
+    CP_NCCL_NONE = -1, /* an algorithm that NCCL's tuning does not cover */
+    CP_NCCL_TREE,
+    CP_NCCL_RING,
+    CP_NCCL_COLLNET_DIRECT,
+    CP_NCCL_COLLNET_CHAIN,
+    CP_NCCL_NVLS,
+    CP_NCCL_NVLS_TREE,
+    CP_NCCL_PAT,
+    CP_NCCL_ALGORITHM_COUNT
+} cp_nccl_algorithm;
+
+/* The outcome of one of NCCL's graph searches. Rates are its planning figures, per channel. */
+typedef struct {
+    int channels; /* before doubling; 0: there is no such graph */
+    double intra_rate, inter_rate;
+} cp_nccl_graph;
+
+typedef struct {
+    int version;
+    cp_nccl_graph ring, tree, nvls, collnet;
+
+    int channels;          /* of ring, tree, PAT and CollNet */
+    int nvls_channels;     /* 0 without NVLS */
+    int p2p_channels;      /* for all of a rank's sends together */
+    int p2p_peer_channels; /* for its sends to one peer */
+
+    bool ll128_safe; /* the paths keep 128-byte stores whole, by NCCL's test */
+} cp_nccl_setup;
+
+void cp_nccl_setup_init(const cp_topology *topology, int version, cp_nccl_setup *setup);
+
+#endif

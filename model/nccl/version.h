@@ -1,0 +1,19 @@
+/* Versions of NCCL. */
+#ifndef COLLPLAN_MODEL_NCCL_VERSION_H
+#define COLLPLAN_MODEL_NCCL_VERSION_H
+
+#include "base/units.h"
+
+#define CP_NCCL(major, minor, patch) ((major)*10000 + (minor)*100 + (patch))
+#define CP_NCCL_LATEST CP_NCCL(2, 30, 7)
+
+/* Reads "nccl-2.30.7", "2.30.7", "2.30" or "NCCL 2.28.9+cuda13.0". */
+cp_status cp_nccl_parse_version(const char *text, int *version, cp_error *err);
+
+/* The nearest version whose own estimate is modelled. */
+int cp_nccl_modelled_version(int version);
+
+/* "nccl-2.30.7". */
+cp_text cp_nccl_version_name(int version);
+
+#endif

@@ -1,0 +1,99 @@
+/* Questions and their answers: which candidate runs, how long it takes, and how sure that is.
+ *
+ * Nothing here allocates, locks or keeps state, and the arithmetic gives the same bits on every
+ * CPU. */
+#ifndef COLLPLAN_MODEL_PREDICT_H
+#define COLLPLAN_MODEL_PREDICT_H
+
+#include "hwdb/measurements.h"
+#include "model/algorithm.h"
+
+#define CP_MAX_RIVALS 64
+
+typedef struct {
+    const cp_algorithm *algorithm;
+    cp_protocol protocol;
+    int channels; /* an upper limit, as it is to NCCL */
+} cp_candidate;
+
+typedef enum {
+    CP_PICK_BEST,    /* the fastest by our model */
+    CP_PICK_NCCL,    /* stock NCCL's pick */
+    CP_PICK_DEFAULT, /* NCCL's pick, or the fastest where a vendor's tuner decides */
+    CP_PICK_FORCED   /* the query's algorithm */
+} cp_pick;
+
+typedef struct cp_query cp_query;
+
+/* A veto on candidates, which is how policy narrows the choice of CP_PICK_BEST. */
+typedef struct {
+    /* Why the pair is ruled out, or NULL. */
+    const char *(*veto)(const void *context, const cp_comm *comm, const cp_query *query,
+                        const cp_algorithm *algorithm, cp_protocol protocol);
+    const void *context;
+} cp_filter;
+
+struct cp_query {
+    cp_collective collective;
+    uint64_t bytes;
+    cp_pick pick;
+    const cp_algorithm *algorithm; /* for CP_PICK_FORCED */
+    bool protocol_forced;          /* if not, ours to choose with CP_PICK_BEST, else NCCL's */
+    cp_protocol protocol;
+    int channels; /* or CP_CHANNELS_LIBRARY; CP_CHANNELS_UNSET is that too, except with BEST */
+    const cp_filter *filter; /* or NULL */
+};
+
+/* A query for the best candidate, with nothing forced. */
+cp_query cp_query_best(cp_collective collective, uint64_t bytes);
+
+/* Sets the pick, algorithm and protocol from their names. An algorithm that is NULL or "" means
+ * unnamed; such a protocol, or "default", is not forced. */
+cp_status cp_query_choose(const char *algorithm, const char *protocol, cp_pick unnamed,
+                          cp_query *query, cp_error *err);
+
+typedef enum {
+    CP_BASIS_CALIBRATED,   /* fitted on this platform, collective, candidate and scale */
+    CP_BASIS_EXTRAPOLATED, /* fitted on this platform, but outside that */
+    CP_BASIS_DATASHEET     /* not fitted on this hardware */
+} cp_basis;
+
+const char *cp_basis_name(cp_basis basis);
+
+typedef struct {
+    cp_candidate candidate;
+    cp_cost cost;
+    double low_us, high_us; /* meant to hold nine real runs in ten */
+    cp_basis basis;
+} cp_prediction;
+
+/* Fails, saying why, if nothing that the query allows can run. */
+cp_status cp_predict(const cp_comm *comm, const cp_query *query, cp_prediction *prediction,
+                     cp_error *err);
+
+/* The candidate and time that cp_predict() would give, without the rest. */
+cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *candidate, double *us,
+                    cp_error *err);
+
+/* The cost of a candidate that can run. */
+void cp_price(const cp_comm *comm, cp_collective collective, uint64_t bytes, cp_candidate candidate,
+              cp_cost *cost);
+
+/* An algorithm and protocol that implement a collective, and how they fare. */
+typedef struct {
+    cp_candidate candidate; /* at its best channel count, unless the query fixes one */
+    double us;              /* infinite if there is an obstacle */
+    const char *obstacle;   /* why it cannot run or is ruled out, or NULL */
+} cp_rival;
+
+/* Lists every pair, fastest first, then those that cannot run; returns how many. Of the query it
+ * reads the collective, size, channels and filter. */
+size_t cp_rivals(const cp_comm *comm, const cp_query *query, cp_rival rivals[CP_MAX_RIVALS]);
+
+/* Whether two times are closer than the model can tell apart. */
+bool cp_is_tie(const cp_comm *comm, double a_us, double b_us);
+
+/* nccl-tests' bus bandwidth, in bytes per microsecond. */
+double cp_bus_bandwidth(cp_collective collective, int ranks, uint64_t bytes, double us);
+
+#endif

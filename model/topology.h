@@ -1,0 +1,40 @@
+/* Where a communicator's ranks sit in a cluster, and the links that they can use. */
+#ifndef COLLPLAN_MODEL_TOPOLOGY_H
+#define COLLPLAN_MODEL_TOPOLOGY_H
+
+#include "hwdb/platform.h"
+
+#define CP_MAX_NODES 65536
+
+typedef struct {
+    int nodes;
+    int ranks;  /* of one communicator, spread evenly over the nodes; 0: all that fit the groups */
+    int groups; /* such communicators, running at once on those nodes */
+} cp_shape;
+
+/* Rates are the datasheet's, before any efficiency. None falls when a link gets faster. */
+typedef struct {
+    const cp_hardware *hardware;
+    cp_shape shape; /* with ranks filled in */
+    int ranks_per_node;
+
+    /* Scale-up domains: what NCCL calls nodes. Nodes are split evenly over the fewest. */
+    int domains;
+    int ranks_per_domain; /* in the fullest */
+    int nodes_per_domain;
+
+    double scale_up_rate; /* from one rank to the others of its domain together */
+    double peer_rate;     /* from one rank to a single one of them */
+
+    /* An adapter is the NICs next to one accelerator, which NCCL sees as one; each is a rail. */
+    int adapters;              /* that this communicator uses in one domain */
+    double rails;              /* per adapter, at least 1 */
+    double adapter_rate;       /* this communicator's share of one, after every limit on the way */
+    const char *adapter_limit; /* the one that binds: "NIC", "PCIe", "oversubscribed fabric"... */
+} cp_topology;
+
+/* Fails if the shape does not fit. The topology borrows hardware. */
+cp_status cp_topology_init(const cp_hardware *hardware, cp_shape shape, cp_topology *topology,
+                           cp_error *err);
+
+#endif
