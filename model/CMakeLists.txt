@@ -1,0 +1,1 @@
+cp_library(cp_model DIRS . nccl algorithms LINKS cp_hwdb)
