@@ -1,1 +1,2 @@
 cp_library(cp_base LINKS m)
+add_subdirectory(output)

@@ -1,0 +1,1 @@
+# Result writers: a leaf target, which the tuner plugin does not link.
