@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Messages quote users' files, which must not be able to drive the terminal. */
 static void blank_controls(char *text)
@@ -31,4 +32,13 @@ void cp_error_locate(cp_error *err, const char *format, ...)
     (void)vsnprintf(location, sizeof location, format, arguments);
     va_end(arguments);
     cp_error_set(err, "%s: %s", location, cause.message);
+}
+
+cp_reason cp_errno_reason(int number)
+{
+    cp_reason reason;
+
+    if (strerror_r(number, reason.text, sizeof reason.text) != 0)
+        (void)snprintf(reason.text, sizeof reason.text, "system error %d", number);
+    return reason;
 }

@@ -24,6 +24,13 @@ void cp_error_set(cp_error *err, const char *format, ...) CP_PRINTF(2, 3);
 /* Puts a location such as "a.yaml:3: network.nics" and ": " before the message in err. */
 void cp_error_locate(cp_error *err, const char *format, ...) CP_PRINTF(2, 3);
 
+/* The system's words for an errno value. Unlike strerror(), any thread may call it. */
+typedef struct {
+    char text[128];
+} cp_reason;
+
+cp_reason cp_errno_reason(int number);
+
 /* Both yield status. They are macros so that static analysers can see that. */
 #define cp_fail(err, status, ...) (cp_error_set(err, __VA_ARGS__), (status))
 #define cp_fail_at(err, status, ...) (cp_error_locate(err, __VA_ARGS__), (status))

@@ -6,10 +6,20 @@
 
 #include "base/error.h"
 
+/* What messages call the file that is read from path. */
+const char *cp_file_name(const char *path);
+
+/* Reading piece by piece. *count is 0 only at the end; an error from cp_file_take() names no file.
+ */
+cp_status cp_file_open(const char *path, int *descriptor, cp_error *err);
+cp_status cp_file_take(int descriptor, void *buffer, size_t size, size_t *count, cp_error *err);
+void cp_file_close(int descriptor);
+
 /* Reads at most limit bytes; more is an error. The caller frees *text, which ends in a NUL. */
 cp_status cp_file_read(const char *path, size_t limit, char **text, size_t *length, cp_error *err);
 
-/* Replaces path with text, or leaves it as it was. */
+/* Replaces path with text, or leaves it as it was. An old file keeps its mode, a symbolic link
+ * keeps pointing to it, and a pipe or device is simply written to. */
 cp_status cp_file_write(const char *path, const char *text, size_t length, cp_error *err);
 
 #endif

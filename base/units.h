@@ -24,7 +24,8 @@ cp_status cp_parse_int(const char *text, int min, int max, int *value, cp_error 
 /* Any finite decimal number. */
 cp_status cp_parse_number(const char *text, double *value, cp_error *err);
 
-/* "4096", "64K", "1.5 MiB", up to CP_MAX_SIZE. M, MB and MiB all mean 2^20, as in nccl-tests. */
+/* "4096", "64K", "1.5 MiB", from 0 to CP_MAX_SIZE. M, MB and MiB all mean 2^20, as in nccl-tests,
+ * and a fraction of them is rounded to the nearest byte. */
 cp_status cp_parse_size(const char *text, uint64_t *bytes, cp_error *err);
 
 /* "450 GB/s" or "200 Gb/s": above zero, decimal, and the unit is required. */
@@ -38,7 +39,8 @@ typedef struct {
     char text[40];
 } cp_text;
 
-/* Rounded to digits significant figures, with no exponent and no trailing zeros. */
+/* Rounded to digits (1 to 17) significant figures, with no trailing zeros, and no exponent unless
+ * the text would not fit without one. */
 cp_text cp_format_number(double value, int digits);
 
 /* For people: "512 B", "1.5 MiB"; "450 GB/s"; "12.3 us", "4.56 ms". The parsers read them. */

@@ -1,5 +1,8 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+cp_library(cp_test_support DIRS support LINKS PkgConfig::CMOCKA m)
+target_compile_definitions(cp_test_support PRIVATE CP_SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+
 # cp_tests(LIBRARY...): each test_*.c of the calling folder becomes a test, linked with LIBRARY.
 function(cp_tests)
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
@@ -8,8 +11,9 @@ function(cp_tests)
     get_filename_component(stem ${source} NAME_WE)
     string(REGEX REPLACE "^test" "${folder}" name ${stem})
     add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE ${ARGN} PkgConfig::CMOCKA)
+    target_link_libraries(${name} PRIVATE ${ARGN} cp_test_support)
     add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
   endforeach()
 endfunction()
 
