@@ -1,1 +1,2 @@
-# Result writers: a leaf target, which the tuner plugin does not link.
+# A leaf target: the tuner plugin does not link it.
+cp_library(cp_output LINKS cp_base PkgConfig::JANSSON)

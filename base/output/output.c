@@ -1,0 +1,155 @@
+#include "base/output/output.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/names.h"
+#include "base/output/writer.h"
+
+#define PROSE_SIZE 2048
+
+static const char *const format_names[] = {"table", "csv", "json"};
+static const cp_writer *const writers[] = {&cp_table_writer, &cp_csv_writer, &cp_json_writer};
+
+cp_status cp_parse_format(const char *text, cp_format *format, cp_error *err)
+{
+    size_t index = 0;
+    cp_status status =
+        cp_parse_name(text, "format", format_names, CP_COUNT(format_names), &index, err);
+
+    if (status == CP_OK)
+        *format = (cp_format)index;
+    return status;
+}
+
+static void drain(cp_output *out)
+{
+    errno = 0;
+    if (!out->error &&
+        (fwrite(out->buffer, 1, out->used, out->stream) != out->used || fflush(out->stream) != 0))
+        out->error = errno ? errno : EIO;
+    out->used = 0;
+}
+
+void cp_put_char(cp_output *out, char c)
+{
+    if (out->used == sizeof out->buffer)
+        drain(out);
+    out->buffer[out->used++] = c;
+}
+
+void cp_put(cp_output *out, const char *text, size_t length)
+{
+    if (length > sizeof out->buffer - out->used) {
+        for (size_t i = 0; i < length; i++)
+            cp_put_char(out, text[i]);
+        return;
+    }
+    memcpy(out->buffer + out->used, text, length);
+    out->used += length;
+}
+
+void cp_put_text(cp_output *out, const char *text)
+{
+    cp_put(out, text, strlen(text));
+}
+
+cp_status cp_output_open(FILE *stream, cp_format format, cp_output **out, cp_error *err)
+{
+    cp_output *opened = calloc(1, sizeof *opened);
+
+    if (!opened)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    opened->stream = stream;
+    opened->format = format;
+    *out = opened;
+    return CP_OK;
+}
+
+static void end_list(cp_output *out)
+{
+    if (!out->columns)
+        return;
+    if (writers[out->format]->end_list)
+        writers[out->format]->end_list(out);
+    out->columns = NULL;
+    out->parts++;
+}
+
+cp_status cp_output_close(cp_output *out, cp_error *err)
+{
+    end_list(out);
+    if (writers[out->format]->finish)
+        writers[out->format]->finish(out);
+    drain(out);
+
+    int error = out->error;
+    free(out);
+    if (error)
+        return cp_fail(err, CP_ERR_FAILED, "cannot write the results: %s", strerror(error));
+    return CP_OK;
+}
+
+cp_format cp_output_format(const cp_output *out)
+{
+    return out->format;
+}
+
+bool cp_output_failed(const cp_output *out)
+{
+    return out->error != 0;
+}
+
+void cp_output_list(cp_output *out, const char *key, const cp_column *columns, size_t count)
+{
+    end_list(out);
+    out->keyed = key != NULL;
+    out->columns = columns;
+    out->column_count = count;
+    out->rows = 0;
+    writers[out->format]->begin_list(out, key);
+}
+
+void cp_output_row(cp_output *out, const cp_cell *cells)
+{
+    writers[out->format]->row(out, cells);
+    out->rows++;
+}
+
+void cp_output_record(cp_output *out, const char *key, const cp_field *fields, size_t count)
+{
+    end_list(out);
+    out->keyed = key != NULL;
+    writers[out->format]->record(out, key, fields, count);
+    out->parts++;
+}
+
+void cp_output_heading(cp_output *out, const char *format, ...)
+{
+    char text[PROSE_SIZE];
+    va_list arguments;
+
+    if (!writers[out->format]->heading)
+        return;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    writers[out->format]->heading(out, text);
+}
+
+void cp_output_paragraph(cp_output *out, const char *format, ...)
+{
+    char text[PROSE_SIZE];
+    va_list arguments;
+
+    if (!writers[out->format]->paragraph)
+        return;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    end_list(out);
+    writers[out->format]->paragraph(out, text);
+    out->parts++;
+}

@@ -1,0 +1,60 @@
+/* Results as an aligned table for people, or as CSV or JSON for scripts, in bounded memory.
+ *
+ * An output is one list of rows, or several parts that each have a key. In JSON the first is an
+ * array of objects, and the second is an object of the parts. In CSV each part has its own header
+ * and follows a blank line. A failure is kept until cp_output_close(), which reports it. */
+#ifndef COLLPLAN_BASE_OUTPUT_OUTPUT_H
+#define COLLPLAN_BASE_OUTPUT_OUTPUT_H
+
+#include <stdio.h>
+
+#include "base/output/cell.h"
+
+typedef enum {
+    CP_FORMAT_TABLE,
+    CP_FORMAT_CSV,
+    CP_FORMAT_JSON
+} cp_format;
+
+cp_status cp_parse_format(const char *text, cp_format *format, cp_error *err);
+
+typedef struct {
+    const char *key;   /* snake_case, ending in the unit if it has one; NULL: in tables only */
+    const char *title; /* NULL: in CSV and JSON only */
+} cp_column;
+
+typedef struct {
+    cp_column column;
+    cp_cell cell;
+} cp_field;
+
+typedef struct cp_output cp_output;
+
+/* The stream stays the caller's. */
+cp_status cp_output_open(FILE *stream, cp_format format, cp_output **out, cp_error *err);
+
+/* Finishes, flushes and frees the output. Fails if any of it could not be written. */
+cp_status cp_output_close(cp_output *out, cp_error *err);
+
+cp_format cp_output_format(const cp_output *out);
+
+/* Whether a write has failed, so that a long loop can stop. */
+bool cp_output_failed(const cp_output *out);
+
+/* Starts a list of rows. key is NULL if it is the only part. The columns must last until the next
+ * part starts or the output closes. A short table leaves out the columns that are all empty. */
+void cp_output_list(cp_output *out, const char *key, const cp_column *columns, size_t count);
+
+/* Adds a row, with one cell for each of the list's columns. */
+void cp_output_row(cp_output *out, const cp_cell *cells);
+
+/* Writes a part of one row: a JSON object, or in a table a line for each field that is not empty.
+ */
+void cp_output_record(cp_output *out, const char *key, const cp_field *fields, size_t count);
+
+/* These two write to tables only. A heading goes above the list's next rows, and repeats the
+ * column titles. A paragraph ends any list and is wrapped to fit. */
+void cp_output_heading(cp_output *out, const char *format, ...) CP_PRINTF(2, 3);
+void cp_output_paragraph(cp_output *out, const char *format, ...) CP_PRINTF(2, 3);
+
+#endif

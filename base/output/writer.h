@@ -1,0 +1,41 @@
+/* What each format provides to output.c. Private to this folder. */
+#ifndef COLLPLAN_BASE_OUTPUT_WRITER_H
+#define COLLPLAN_BASE_OUTPUT_WRITER_H
+
+#include "base/output/output.h"
+
+/* Steps that a format has no use for are NULL. */
+typedef struct {
+    void (*begin_list)(cp_output *out, const char *key);
+    void (*row)(cp_output *out, const cp_cell *cells);
+    void (*end_list)(cp_output *out);
+    void (*record)(cp_output *out, const char *key, const cp_field *fields, size_t count);
+    void (*heading)(cp_output *out, const char *text);
+    void (*paragraph)(cp_output *out, const char *text);
+    void (*finish)(cp_output *out);
+} cp_writer;
+
+extern const cp_writer cp_table_writer, cp_csv_writer, cp_json_writer;
+
+struct cp_output {
+    FILE *stream;
+    cp_format format;
+    int error;    /* the errno of the first failure, or 0 */
+    size_t parts; /* finished so far */
+    bool keyed;   /* the parts have keys */
+
+    /* The open list, if columns is not NULL. */
+    const cp_column *columns;
+    size_t column_count;
+    size_t rows;
+    struct cp_held_table *table;
+
+    size_t used;
+    char buffer[1 << 16];
+};
+
+void cp_put(cp_output *out, const char *text, size_t length);
+void cp_put_text(cp_output *out, const char *text);
+void cp_put_char(cp_output *out, char c);
+
+#endif
