@@ -1,0 +1,226 @@
+/* getopt_long() is not used because it takes abbreviations, which a new option would break, and
+ * cannot suggest a name. */
+#include "cli/args.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/names.h"
+#include "base/units.h"
+
+#define MAX_NAMES 64
+
+static const cli_option help_option = {"help", NULL, "print this help", 'h', false};
+
+const cli_option *cli_option_at(const cli_command *command, size_t index)
+{
+    for (size_t table = 0; table < CLI_MAX_OPTION_TABLES && command->options[table]; table++)
+        for (const cli_option *option = command->options[table]; option->name; option++)
+            if (index-- == 0)
+                return option;
+    return index == 0 ? &help_option : NULL;
+}
+
+/* Finds the option that word starts with: "--name", "--name=value", "-n" or "-nvalue". *attached
+ * is the value, or NULL. */
+static const cli_option *find_option(const cli_command *command, const char *word,
+                                     const char **attached)
+{
+    for (size_t i = 0; cli_option_at(command, i); i++) {
+        const cli_option *option = cli_option_at(command, i);
+        size_t length = strlen(option->name);
+
+        if (word[1] == option->letter && (option->value || word[2] == '\0')) {
+            *attached = word[2] ? word + 2 : NULL;
+            return option;
+        }
+        if (word[1] == '-' && strncmp(word + 2, option->name, length) == 0 &&
+            (word[2 + length] == '\0' || word[2 + length] == '=')) {
+            *attached = word[2 + length] ? word + 3 + length : NULL;
+            return option;
+        }
+    }
+    return NULL;
+}
+
+static cp_status unknown_option(const cli_args *args, const char *word, cp_error *err)
+{
+    const char *names[MAX_NAMES];
+    size_t count = 0;
+    char name[64];
+
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    if (strlen(name) <= 2)
+        return cp_fail(err, CP_ERR_INPUT, "unknown option '%s'; see '%s --help'", name, args->path);
+    for (; count < MAX_NAMES && cli_option_at(args->command, count); count++)
+        names[count] = cli_option_at(args->command, count)->name;
+    return cp_fail(err, CP_ERR_INPUT, "unknown option '%s'; the nearest is '--%s'; see '%s --help'",
+                   name, cp_name_nearest(name + strspn(name, "-"), names, count), args->path);
+}
+
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && word[1] != '\0';
+}
+
+/* Reads the option at argv[*at], moving *at to its value if that is the next word. */
+static cp_status read_option(cli_args *args, char *const *argv, int *at, cp_error *err)
+{
+    const char *value = NULL;
+    const cli_option *option = find_option(args->command, argv[*at], &value);
+
+    if (!option)
+        return unknown_option(args, argv[*at], err);
+    if (!option->value && value)
+        return cp_fail(err, CP_ERR_INPUT, "--%s takes no value", option->name);
+    if (option->value && !value) {
+        const char *next = argv[*at + 1];
+        const char *unused = NULL;
+
+        if (next && !(is_option(next) && find_option(args->command, next, &unused)))
+            value = argv[++*at];
+    }
+    if (option->value && (!value || !*value))
+        return cp_fail(err, CP_ERR_INPUT, "--%s needs a value: %s", option->name, option->help);
+    if (!option->repeats && cli_has(args, option->name))
+        return cp_fail(err, CP_ERR_INPUT, "--%s was given twice", option->name);
+    args->help |= option == &help_option;
+    args->settings[args->setting_count++] = (cli_setting){option, value ? value : ""};
+    return CP_OK;
+}
+
+static bool takes_option(const cli_command *command, const cli_option *option)
+{
+    for (size_t i = 0; cli_option_at(command, i); i++)
+        if (cli_option_at(command, i) == option)
+            return true;
+    return false;
+}
+
+static cp_status enter_subcommand(cli_args *args, const char *word, cp_error *err)
+{
+    const cli_command *const *commands = args->command->subcommands;
+    const char *names[MAX_NAMES];
+    size_t count = 0;
+    size_t index = 0;
+
+    for (; count < MAX_NAMES && commands[count]; count++)
+        names[count] = commands[count]->name;
+
+    cp_status status = cp_parse_name(word, "command", names, count, &index, err);
+    if (status != CP_OK)
+        return status;
+
+    size_t length = strlen(args->path);
+    args->command = commands[index];
+    (void)snprintf(args->path + length, sizeof args->path - length, " %s", args->command->name);
+    for (size_t i = 0; i < args->setting_count; i++)
+        if (!takes_option(args->command, args->settings[i].option))
+            return cp_fail(err, CP_ERR_INPUT, "'%s' does not take --%s", args->path,
+                           args->settings[i].option->name);
+    return CP_OK;
+}
+
+static cp_status check_operands(const cli_args *args, cp_error *err)
+{
+    const cli_command *command = args->command;
+    int usage_length = (int)strcspn(command->usage, "\n");
+
+    if (args->operand_count > (size_t)command->max_operands)
+        return cp_fail(err, CP_ERR_INPUT, "unexpected argument '%s'; usage: %s %.*s",
+                       args->operands[command->max_operands], args->path, usage_length,
+                       command->usage);
+    if (args->operand_count < (size_t)command->min_operands || !command->run)
+        return cp_fail(err, CP_ERR_INPUT, "an argument is missing; usage: %s %.*s", args->path,
+                       usage_length, command->usage);
+    return CP_OK;
+}
+
+cp_status cli_args_parse(const cli_command *root, int argc, char *const *argv, cli_args *args,
+                         cp_error *err)
+{
+    bool options_ended = false;
+    cp_status status = CP_OK;
+
+    *args = (cli_args){.command = root};
+    (void)snprintf(args->path, sizeof args->path, "%s", root->name);
+    args->operands = (const char **)calloc((size_t)argc + 1, sizeof *args->operands);
+    args->settings = calloc((size_t)argc + 1, sizeof *args->settings);
+    if (!args->operands || !args->settings)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+
+    for (int at = 1; at < argc && status == CP_OK; at++) {
+        const char *word = argv[at];
+
+        if (!options_ended && strcmp(word, "--") == 0)
+            options_ended = true;
+        else if (!options_ended && is_option(word))
+            status = read_option(args, argv, &at, err);
+        else if (args->command == root && strcmp(word, "help") == 0)
+            args->help = true;
+        else if (args->command->subcommands)
+            status = enter_subcommand(args, word, err);
+        else
+            args->operands[args->operand_count++] = word;
+    }
+    return status != CP_OK || args->help ? status : check_operands(args, err);
+}
+
+void cli_args_free(cli_args *args)
+{
+    free((void *)args->operands);
+    free(args->settings);
+}
+
+const char *cli_text_at(const cli_args *args, const char *name, size_t index)
+{
+    for (size_t i = 0; i < args->setting_count; i++)
+        if (strcmp(args->settings[i].option->name, name) == 0 && index-- == 0)
+            return args->settings[i].value;
+    return NULL;
+}
+
+const char *cli_text(const cli_args *args, const char *name)
+{
+    return cli_text_at(args, name, 0);
+}
+
+bool cli_has(const cli_args *args, const char *name)
+{
+    return cli_text(args, name) != NULL;
+}
+
+cp_status cli_require(const cli_args *args, const char *name, cp_error *err)
+{
+    if (cli_has(args, name))
+        return CP_OK;
+    for (size_t i = 0; cli_option_at(args->command, i); i++) {
+        const cli_option *option = cli_option_at(args->command, i);
+
+        if (option->letter && strcmp(option->name, name) == 0)
+            return cp_fail(err, CP_ERR_INPUT, "-%c (--%s) is required: %s", option->letter, name,
+                           option->help);
+    }
+    return cp_fail(err, CP_ERR_INPUT, "--%s is required; see '%s --help'", name, args->path);
+}
+
+cp_status cli_blame(cp_status status, const char *name, cp_error *err)
+{
+    return status == CP_OK ? CP_OK : cp_fail_at(err, status, "--%s", name);
+}
+
+cp_status cli_int(const cli_args *args, const char *name, int min, int max, int *value,
+                  cp_error *err)
+{
+    const char *text = cli_text(args, name);
+
+    return text ? cli_blame(cp_parse_int(text, min, max, value, err), name, err) : CP_OK;
+}
+
+cp_status cli_size(const cli_args *args, const char *name, uint64_t *bytes, cp_error *err)
+{
+    const char *text = cli_text(args, name);
+
+    return text ? cli_blame(cp_parse_size(text, bytes, err), name, err) : CP_OK;
+}

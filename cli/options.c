@@ -1,0 +1,145 @@
+#include "cli/options.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+const cli_option cli_platform_options[] = {
+    {"platform", "P", "a name from 'collplan platforms', an alias or a YAML file", 'p', false},
+    {0}};
+
+const cli_option cli_set_options[] = {
+    {"set", "KEY=VALUE", "override a key of the platform; may be repeated", 0, true}, {0}};
+
+const cli_option cli_profile_options[] = {
+    {"profile", "NAME", "the calibration to use (default: the platform's own)", 0, false},
+    {"library", "VERSION", "such as nccl-2.30.7 (default: the profile's, or the latest)", 0, false},
+    {0}};
+
+const cli_option cli_shape_options[] = {
+    {"nodes", "NODES", "how many nodes", 'n', false},
+    {"ranks", "RANKS", "in one communicator, over all nodes (default: all that fit)", 'r', false},
+    {"groups", "N", "such communicators that run at once on those nodes (default: 1)", 0, false},
+    {0}};
+
+const cli_option cli_query_options[] = {
+    {"collective", "NAME",
+     "allreduce, allgather, reducescatter, broadcast, reduce, alltoall, sendrecv", 'c', false},
+    {"size", "SIZE", "as in nccl-tests' size column: 4096, 64K, 1.5MiB", 's', false},
+    {"algorithm", "NAME", "best (the default), nccl, default, or one to force, such as ring", 0,
+     false},
+    {"protocol", "NAME", "force ll, ll128 or simple", 0, false},
+    {"channels", "N", "the most channels to use; 0 is the library's count", 0, false},
+    {0}};
+
+const cli_option cli_format_options[] = {{"format", "FORMAT", "table, csv or json", 0, false}, {0}};
+
+cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform **platform,
+                            cp_error *err)
+{
+    cp_status status = name ? CP_OK : cli_require(args, "platform", err);
+    if (status != CP_OK)
+        return status;
+
+    const char **overrides = (const char **)calloc(args->setting_count + 1, sizeof *overrides);
+    size_t count = 0;
+    if (!overrides)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    for (; cli_text_at(args, "set", count); count++)
+        overrides[count] = cli_text_at(args, "set", count);
+
+    status = cp_platform_load(name ? name : cli_text(args, "platform"), overrides, count,
+                              cp_model_schema(), platform, err);
+    free((void *)overrides);
+    return status;
+}
+
+cp_status cli_read_shape(const cli_args *args, cp_shape *shape, cp_error *err)
+{
+    cp_status status = cli_require(args, "nodes", err);
+
+    *shape = (cp_shape){.groups = 1};
+    if (status == CP_OK)
+        status = cli_int(args, "nodes", 1, CP_MAX_NODES, &shape->nodes, err);
+    if (status == CP_OK)
+        status = cli_int(args, "ranks", 1, INT_MAX, &shape->ranks, err);
+    if (status == CP_OK)
+        status = cli_int(args, "groups", 1, INT_MAX, &shape->groups, err);
+    return status;
+}
+
+cp_status cli_read_query(const cli_args *args, cp_query *query, cp_error *err)
+{
+    cp_collective collective = CP_ALLREDUCE;
+    uint64_t bytes = 0;
+    cp_status status = cli_require(args, "collective", err);
+
+    if (status == CP_OK)
+        status = cli_blame(cp_parse_collective(cli_text(args, "collective"), &collective, err),
+                           "collective", err);
+    if (status == CP_OK)
+        status = cli_require(args, "size", err);
+    if (status == CP_OK)
+        status = cli_size(args, "size", &bytes, err);
+    *query = cp_query_best(collective, bytes);
+    if (status == CP_OK)
+        status = cp_query_choose(cli_text(args, "algorithm"), cli_text(args, "protocol"),
+                                 CP_PICK_BEST, query, err);
+    if (status == CP_OK)
+        status = cli_int(args, "channels", 0, CP_MAX_CHANNELS, &query->channels, err);
+    return status;
+}
+
+cp_status cli_cluster_load(const cli_args *args, cli_cluster *cluster, cp_error *err)
+{
+    const cp_profile *profile = NULL;
+    cp_shape shape;
+    cp_status status = cli_load_platform(args, NULL, &cluster->platform, err);
+
+    if (status != CP_OK)
+        return status;
+    status = cli_read_shape(args, &shape, err);
+    if (status == CP_OK)
+        status = cp_platform_profile(cluster->platform, cli_text(args, "profile"), &profile, err);
+    if (status == CP_OK)
+        status = cp_comm_init(cluster->platform, profile, shape, cli_text(args, "library"),
+                              &cluster->comm, err);
+    if (status != CP_OK)
+        cli_cluster_free(cluster);
+    return status;
+}
+
+void cli_cluster_free(cli_cluster *cluster)
+{
+    cp_platform_free(cluster->platform);
+    cluster->platform = NULL;
+}
+
+cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out, cp_error *err)
+{
+    const char *name = cli_text(args, "format");
+    cp_format format = usual;
+    cp_status status = name ? cli_blame(cp_parse_format(name, &format, err), "format", err) : CP_OK;
+
+    return status == CP_OK ? cp_output_open(stdout, format, out, err) : status;
+}
+
+cp_status cli_output_close(cp_output *out, cp_status status, cp_error *err)
+{
+    cp_error unreported;
+    cp_status closed = cp_output_close(out, status == CP_OK ? err : &unreported);
+
+    return status == CP_OK ? closed : status;
+}
+
+void cli_warn(const char *format, ...)
+{
+    cp_error raw;
+    cp_error printable;
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(raw.message, sizeof raw.message, format, arguments);
+    va_end(arguments);
+    cp_error_set(&printable, "%s", raw.message);
+    (void)fprintf(stderr, "collplan: warning: %s\n", printable.message);
+}

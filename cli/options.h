@@ -1,0 +1,50 @@
+/* Options that several commands share, each table with the function that reads it. */
+#ifndef COLLPLAN_CLI_OPTIONS_H
+#define COLLPLAN_CLI_OPTIONS_H
+
+#include "base/output/output.h"
+#include "cli/args.h"
+#include "model/predict.h"
+
+extern const cli_option cli_platform_options[]; /* -p */
+extern const cli_option cli_set_options[];      /* --set */
+extern const cli_option cli_profile_options[];  /* --profile, --library */
+extern const cli_option cli_shape_options[];    /* -n, -r, --groups */
+extern const cli_option cli_query_options[];    /* -c, -s, --algorithm, --protocol, --channels */
+extern const cli_option cli_format_options[];   /* --format */
+
+/* All that cli_cluster_load() reads. */
+#define CLI_CLUSTER_OPTIONS                                                                        \
+    cli_platform_options, cli_shape_options, cli_set_options, cli_profile_options
+
+/* Loads the platform called name, or if that is NULL the one of -p, and applies every --set. The
+ * caller frees it with cp_platform_free(). */
+cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform **platform,
+                            cp_error *err);
+
+/* Requires -n. */
+cp_status cli_read_shape(const cli_args *args, cp_shape *shape, cp_error *err);
+
+/* Requires -c and -s. */
+cp_status cli_read_query(const cli_args *args, cp_query *query, cp_error *err);
+
+/* The platform that the options name, and the communicator that they describe on it. */
+typedef struct {
+    cp_platform *platform;
+    cp_comm comm;
+} cli_cluster;
+
+/* On CP_OK the caller calls cli_cluster_free(). */
+cp_status cli_cluster_load(const cli_args *args, cli_cluster *cluster, cp_error *err);
+void cli_cluster_free(cli_cluster *cluster);
+
+/* Opens standard output in the format of --format, or else in the usual one. */
+cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out, cp_error *err);
+
+/* Closes out. Returns status if that is a failure, and otherwise whether the writing worked. */
+cp_status cli_output_close(cp_output *out, cp_status status, cp_error *err);
+
+/* Prints one line on standard error. */
+void cli_warn(const char *format, ...) CP_PRINTF(1, 2);
+
+#endif
