@@ -76,9 +76,10 @@ const char *cp_decimal_scan(const char *text, double *value)
         return NULL;
     at = scan_exponent(at, &exponent);
 
-    const double magnitude = count <= EXACT_DIGITS && abs(exponent) <= EXACT_POWER
-                                 ? scale((double)significand, exponent)
-                                 : convert_with_libc(digits, count, exponent);
+    const double magnitude =
+        count <= EXACT_DIGITS && exponent >= -EXACT_POWER && exponent <= EXACT_POWER
+            ? scale((double)significand, exponent)
+            : convert_with_libc(digits, count, exponent);
     if (!isfinite(magnitude))
         return NULL;
     *value = *text == '-' ? -magnitude : magnitude;
@@ -101,16 +102,16 @@ static cp_decimal round_with_libc(double value, int digits)
 
 cp_decimal cp_decimal_round(double value, int digits)
 {
-    if (digits > EXACT_DIGITS || value < 1e-6 || value >= 1e22)
+    if (digits < 1 || digits > EXACT_DIGITS || value < 1e-6 || value >= 1e22)
         return round_with_libc(value, digits);
 
     /* Find the shift that leaves just the wanted digits before the point. */
     int shift = digits - 1;
     if (value >= 1)
-        for (int power = 1; value >= powers_of_ten[power]; power++)
+        for (int power = 1; power < EXACT_POWER && value >= powers_of_ten[power]; power++)
             shift--;
     else
-        while (scale(value, shift) < powers_of_ten[digits - 1])
+        while (shift < EXACT_POWER && scale(value, shift) < powers_of_ten[digits - 1])
             shift++;
 
     const double scaled = scale(value, shift);

@@ -142,6 +142,15 @@ const char *cp_name_nearest(const char *text, const char *const *names, size_t c
     return nearest;
 }
 
+bool cp_name_resembles(const char *text, const char *name)
+{
+    const spelling written = spell(text);
+    const spelling meant = spell(name);
+
+    return edit_distance(&written, &meant) <= 1 ||
+           (written.length >= 4 && strncmp(written.letters, meant.letters, written.length) == 0);
+}
+
 /* Writes " Known: a, b, c", or nothing if the names are too many to help. */
 static void list_names(const char *const *names, size_t count, char *list, size_t size)
 {

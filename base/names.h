@@ -38,6 +38,9 @@ bool cp_name_equal(const char *a, const char *b);
 /* The one of names that text is most likely a slip for, or NULL if count is 0. */
 const char *cp_name_nearest(const char *text, const char *const *names, size_t count);
 
+/* Whether text is one typing error from name, or its first four letters or more. */
+bool cp_name_resembles(const char *text, const char *name);
+
 /* Finds text among names. what is their kind, such as "collective"; the error names it, the
  * nearest name and, if they are few, all of them. */
 cp_status cp_parse_name(const char *text, const char *what, const char *const *names, size_t count,

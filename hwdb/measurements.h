@@ -5,11 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/csv.h"
 #include "base/names.h"
 
 #define CP_CHANNELS_LIBRARY 0  /* the library's own count */
 #define CP_CHANNELS_UNSET (-1) /* none was given */
 #define CP_MAX_CHANNELS 64
+#define CP_MAX_MEASUREMENTS 1000000 /* in one set; a reader has no limit */
 
 /* Text members are never NULL; an absent column reads as "". */
 typedef struct {
@@ -34,14 +36,8 @@ typedef enum {
     CP_READ_QUESTIONS /* time_us is not read */
 } cp_read_mode;
 
-typedef enum {
-    CP_ROW_OK,
-    CP_ROW_BAD,   /* err says why, with file, line and column; reading can go on */
-    CP_ROW_FATAL, /* err says why; reading cannot go on */
-    CP_ROW_END
-} cp_row_status;
-
-/* Reads the header. path may be "-". */
+/* Reads the header. path may be "-". Columns of other names are allowed, unless one looks like a
+ * slip for an absent column that would change what the rows mean. */
 cp_status cp_measurement_open(const char *path, cp_read_mode mode, cp_measurement_reader **reader,
                               cp_error *err);
 void cp_measurement_close(cp_measurement_reader *reader);
@@ -50,7 +46,8 @@ void cp_measurement_close(cp_measurement_reader *reader);
 cp_row_status cp_measurement_next(cp_measurement_reader *reader, cp_measurement *row,
                                   cp_error *err);
 
-/* The file's own columns, for echoing: their names, and their cells in the last row, good or bad. */
+/* The file's own columns, for echoing: their names, and their cells in the last row, good or bad.
+ */
 size_t cp_measurement_column_count(const cp_measurement_reader *reader);
 const char *cp_measurement_column_name(const cp_measurement_reader *reader, size_t column);
 const char *cp_measurement_cell(const cp_measurement_reader *reader, size_t column);
@@ -65,7 +62,7 @@ typedef struct {
 /* Appends a copy of row. */
 cp_status cp_measurement_add(cp_measurement_set *set, const cp_measurement *row, cp_error *err);
 
-/* Appends every row of a file, or fails at the first bad one. */
+/* Appends every row of a file, or none if one is bad. A file without rows is an error. */
 cp_status cp_measurement_load(const char *path, cp_measurement_set *set, cp_error *err);
 void cp_measurement_set_free(cp_measurement_set *set);
 
