@@ -27,11 +27,27 @@ typedef struct {
     double peer_rate;     /* from one rank to a single one of them */
 
     /* An adapter is the NICs next to one accelerator, which NCCL sees as one; each is a rail. */
-    int adapters;              /* that this communicator uses in one domain */
+    int adapters;              /* that this communicator uses in one domain: the emptiest */
     double rails;              /* per adapter, at least 1 */
     double adapter_rate;       /* this communicator's share of one, after every limit on the way */
     const char *adapter_limit; /* the one that binds: "NIC", "PCIe", "oversubscribed fabric"... */
 } cp_topology;
+
+/* The links of one node, whoever uses them. */
+typedef struct {
+    int adapters; /* spread evenly over the accelerators, at most one each */
+    double rails;
+    double nic_rate;    /* of one adapter's NICs together */
+    double fabric_rate; /* what is left of that when every node sends */
+    double pcie_rate;   /* of an accelerator's or an adapter's link; infinite if not stated */
+    int scale_up_links; /* that an accelerator has: one to a switch, or one to each neighbour */
+    double scale_up_link_rate;
+} cp_node_links;
+
+cp_node_links cp_node_links_of(const cp_hardware *hardware);
+
+/* The adapter next to an accelerator, both counted from 0 within their node. */
+int cp_adapter_of(const cp_hardware *hardware, int accelerator);
 
 /* Fails if the shape does not fit. The topology borrows hardware. */
 cp_status cp_topology_init(const cp_hardware *hardware, cp_shape shape, cp_topology *topology,

@@ -12,4 +12,14 @@ double cp_nccl_estimate(const cp_topology *topology, const cp_nccl_setup *setup,
                         cp_collective collective, cp_nccl_algorithm algorithm, cp_protocol protocol,
                         uint64_t bytes);
 
+/* The straight line that NCCL draws for a pair, before its corrections for the size. */
+typedef struct {
+    double latency;
+    double rate; /* algorithm bandwidth; 0 where there is no entry */
+} cp_nccl_line;
+
+cp_nccl_line cp_nccl_estimate_line(const cp_topology *topology, const cp_nccl_setup *setup,
+                                   cp_collective collective, cp_nccl_algorithm algorithm,
+                                   cp_protocol protocol);
+
 #endif

@@ -25,16 +25,22 @@ typedef struct {
 
 typedef struct {
     int version;
-    cp_nccl_graph ring, tree, nvls, collnet;
+    cp_nccl_graph ring, tree, nvls;        /* the channels of nvls are its heads */
+    cp_nccl_graph collnet, collnet_direct; /* the first is the chain's */
+    bool same_rings;                       /* every ring visits the ranks in one order */
+    bool balanced_tree; /* two ranks of a domain share a tree's sends to the network */
 
+    /* None of these counts falls when a link gets faster. */
     int channels;          /* of ring, tree, PAT and CollNet */
     int nvls_channels;     /* 0 without NVLS */
     int p2p_channels;      /* for all of a rank's sends together */
     int p2p_peer_channels; /* for its sends to one peer */
 
-    bool ll128_safe; /* the paths keep 128-byte stores whole, by NCCL's test */
+    bool ll128_safe;  /* the paths keep 128-byte stores whole, by NCCL's test */
+    bool simple_only; /* the network plugin turns LL and LL128 off, on one node too */
 } cp_nccl_setup;
 
+/* Takes constant time. version is the real one, modelled or not. */
 void cp_nccl_setup_init(const cp_topology *topology, int version, cp_nccl_setup *setup);
 
 #endif

@@ -1,0 +1,159 @@
+/* Follows NCCL's src/init.cc, src/graph/{connect,paths}.cc and src/transport/nvls.cc. */
+#include "model/nccl/setup.h"
+
+#include "model/nccl/graphs.h"
+#include "model/nccl/version.h"
+
+#define MAX_CHANNELS (2 * CP_NCCL_MAX_RINGS)
+#define PEERS_PER_BATCH 8 /* sends that one channel runs at once */
+
+static int min(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static int max(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static int power_of_two_up(int n)
+{
+    int power = 1;
+
+    while (power < n)
+        power *= 2;
+    return power;
+}
+
+/* What some rings at one rate become after NCCL's doublings. */
+static int doubled(const cp_nccl_view *view, int rings, double rate)
+{
+    cp_nccl_graph graph = {min(rings, CP_NCCL_MAX_RINGS), rate, rate};
+
+    graph = cp_nccl_split_channels(view, graph, CP_NCCL_MAX_RINGS);
+    if (view->sm >= 90 && view->networked && graph.intra_rate > 45 * CP_GB_PER_S &&
+        graph.channels < 8)
+        return 4 * graph.channels;
+    return 2 * graph.channels;
+}
+
+/* Rates between the rungs of its ladder make NCCL's search pick many slow rings, and so more
+ * channels than a faster link would get. Counting rings at the highest rung that a link can take
+ * gives NCCL's answer at the rates of real links, and rises steadily between them. */
+static int count_channels(const cp_nccl_view *view)
+{
+    double rate = *cp_nccl_rung(view->intra_ladder, view->lane_rate);
+    double top = view->intra_ladder[0];
+    int inside =
+        doubled(view, view->lanes * max(1, cp_nccl_fit(view->lane_rate + top / 2, top)), rate);
+
+    if (!view->networked)
+        return view->gpus > 1 ? inside : MAX_CHANNELS;
+
+    int per_adapter = max(1, cp_nccl_fit(view->adapter_rate, view->inter_ladder[0]));
+    int outside = doubled(view, view->adapters * per_adapter,
+                          *cp_nccl_rung(view->inter_ladder, view->adapter_rate));
+
+    if (view->gpus == 1)
+        return outside;
+    return min(outside, view->nvlink ? max(inside, CP_NCCL_MAX_RINGS) : inside);
+}
+
+static bool has_nvls(const cp_hardware *hardware, const cp_nccl_view *view, int version)
+{
+    return hardware->scale_up.reduces && view->nvswitch && view->sm >= 90 &&
+           version >= CP_NCCL(2, 17, 0) && view->gpus >= (version >= CP_NCCL(2, 28, 0) ? 2 : 3);
+}
+
+static int count_nvls_channels(const cp_topology *topology, const cp_nccl_view *view, int version)
+{
+    if (view->sm < 100)
+        return 16;
+    if (!view->networked)
+        return 24;
+    if (cp_nccl_modelled_version(version) < CP_NCCL_LATEST || topology->domains == 2 ||
+        view->adapter_rate < 48 * CP_GB_PER_S)
+        return 32;
+    return view->adapter_rate >= 96 * CP_GB_PER_S && view->gpus > 8 ? 32 : 24;
+}
+
+/* Before rounding, and before the limit that the number of peers sets from 2.30. */
+static int network_peer_channels(const cp_topology *topology, const cp_nccl_view *view,
+                                 const cp_nccl_setup *setup)
+{
+    if (cp_nccl_modelled_version(setup->version) == CP_NCCL_LATEST) {
+        const int gb_per_channel = 14;
+        int gb = cp_nccl_fit(view->adapter_rate, CP_GB_PER_S);
+
+        return max(1, (gb + gb_per_channel - 1) / gb_per_channel);
+    }
+    /* A GPU wired straight to its CPU keeps a channel for each of that CPU's adapters. */
+    if (topology->hardware->host.cpu == CP_CPU_ARM &&
+        topology->hardware->host.accelerators_per_switch > 1)
+        return 2;
+    return topology->shape.ranks > 2 * setup->channels ? 1 : 2;
+}
+
+static void count_p2p_channels(const cp_topology *topology, const cp_nccl_view *view,
+                               cp_nccl_setup *setup)
+{
+    int total = power_of_two_up(setup->channels);
+    int per_peer = total;
+
+    if (view->gpus > 1) {
+        int nvlinks = view->nvlink ? cp_nccl_fit(view->lane_rate, view->nvlink_rate) : 1;
+
+        per_peer = min(per_peer, 2 * max(1, nvlinks));
+    }
+    if (view->networked)
+        per_peer = min(per_peer, network_peer_channels(topology, view, setup));
+    per_peer = power_of_two_up(per_peer);
+
+    if (view->networked && cp_nccl_modelled_version(setup->version) == CP_NCCL_LATEST) {
+        int batches = (topology->shape.ranks + PEERS_PER_BATCH - 1) / PEERS_PER_BATCH;
+
+        while (per_peer > 1 && per_peer * batches > total)
+            per_peer /= 2;
+    }
+    setup->p2p_channels = total;
+    setup->p2p_peer_channels = per_peer;
+}
+
+static void find_graphs(const cp_topology *topology, const cp_nccl_view *view, cp_nccl_setup *setup)
+{
+    const cp_hardware *hardware = topology->hardware;
+
+    setup->ring = cp_nccl_ring_graph(view);
+    setup->tree = cp_nccl_tree_graph(view, setup->ring.channels);
+    setup->same_rings =
+        view->networked ? view->adapters == 1 || setup->ring.channels == 1 : view->lanes == 1;
+    /* Before Hopper NCCL would rather take a longer path than give up the balance. */
+    setup->balanced_tree = view->gpus > 1 && (!view->networked || view->paired || view->sm < 90);
+
+    if (has_nvls(hardware, view, setup->version))
+        setup->nvls = cp_nccl_nvls_graph(view);
+    if (hardware->network.reduces && view->networked &&
+        topology->ranks_per_domain <= CP_NCCL_MAX_COLLNET_RANKS) {
+        setup->collnet = setup->tree;
+        if (view->nvswitch)
+            setup->collnet_direct = cp_nccl_collnet_direct_graph(view);
+    }
+}
+
+void cp_nccl_setup_init(const cp_topology *topology, int version, cp_nccl_setup *setup)
+{
+    const cp_hardware *hardware = topology->hardware;
+    cp_nccl_view view = cp_nccl_view_of(topology, version);
+
+    *setup = (cp_nccl_setup){.version = version, .channels = count_channels(&view)};
+    find_graphs(topology, &view, setup);
+    if (setup->nvls.channels > 0)
+        setup->nvls_channels = count_nvls_channels(topology, &view, version);
+    count_p2p_channels(topology, &view, setup);
+
+    setup->ll128_safe = view.sm >= 70 && (view.nvlink || view.gpus == 1) &&
+                        (hardware->network.gpudirect || !view.networked);
+    setup->simple_only = !hardware->network.ordered ||
+                         (hardware->network.kind == CP_NETWORK_EFA && !hardware->network.gpudirect);
+}

@@ -1,0 +1,61 @@
+#include "model/nccl/version.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define OLDER_MODELLED CP_NCCL(2, 28, 9)
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Reads one or two digits. Returns what follows them, or NULL. */
+static const char *read_part(const char *text, int *part)
+{
+    if (!is_digit(text[0]))
+        return NULL;
+    *part = *text++ - '0';
+    if (is_digit(text[0]))
+        *part = *part * 10 + (*text++ - '0');
+    return text;
+}
+
+static const char *skip_name(const char *text)
+{
+    if (strncmp(text, "nccl", 4) == 0 || strncmp(text, "NCCL", 4) == 0)
+        text += 4 + strspn(text + 4, "-_ ");
+    return text[0] == 'v' ? text + 1 : text;
+}
+
+cp_status cp_nccl_parse_version(const char *text, int *version, cp_error *err)
+{
+    int major = 0;
+    int minor = 0;
+    int patch = 0;
+    const char *rest = read_part(skip_name(text), &major);
+
+    rest = rest && rest[0] == '.' ? read_part(rest + 1, &minor) : NULL;
+    if (rest && rest[0] == '.')
+        rest = read_part(rest + 1, &patch);
+    /* A build may follow: "-1", "+cuda13.0". */
+    if (!rest || (rest[0] != '\0' && rest[0] != '+' && rest[0] != '-') || major != 2)
+        return cp_fail(err, CP_ERR_INPUT, "expected a version of NCCL 2 such as '%s', got '%s'",
+                       cp_nccl_version_name(CP_NCCL_LATEST).text, text);
+    *version = CP_NCCL(major, minor, patch);
+    return CP_OK;
+}
+
+int cp_nccl_modelled_version(int version)
+{
+    return version - OLDER_MODELLED < CP_NCCL_LATEST - version ? OLDER_MODELLED : CP_NCCL_LATEST;
+}
+
+cp_text cp_nccl_version_name(int version)
+{
+    cp_text name;
+
+    (void)snprintf(name.text, sizeof name.text, "nccl-%d.%d.%d", version / 10000,
+                   version / 100 % 100, version % 100);
+    return name;
+}

@@ -1,0 +1,34 @@
+/* One scale-up domain as NCCL sees it: by its own planning figure for each kind of link, blind to
+ * other groups and to oversubscription. Private to this folder. */
+#ifndef COLLPLAN_MODEL_NCCL_VIEW_H
+#define COLLPLAN_MODEL_NCCL_VIEW_H
+
+#include "model/topology.h"
+
+/* The rates per channel that NCCL's searches try, falling, then 0. */
+typedef const double *cp_nccl_ladder;
+
+typedef struct {
+    int sm;
+    int gpus;       /* in the emptiest domain, whose graphs the others adopt */
+    bool networked; /* there are other domains */
+    bool nvlink;    /* or else PCIe joins the GPUs */
+    bool nvswitch;
+    int lanes; /* separate paths from a GPU to its peers */
+    double lane_rate;
+    double nvlink_rate; /* of a single NVLink */
+    int adapters;
+    double adapter_rate;
+    bool paired; /* every adapter is as near to a second GPU as to its own */
+    cp_nccl_ladder intra_ladder, inter_ladder;
+} cp_nccl_view;
+
+cp_nccl_view cp_nccl_view_of(const cp_topology *topology, int version);
+
+/* The first rung at or below rate, or else the last. */
+const double *cp_nccl_rung(cp_nccl_ladder ladder, double rate);
+
+/* How many channels of a rate fit in a capacity, up to more than NCCL ever makes. */
+int cp_nccl_fit(double capacity, double rate);
+
+#endif
