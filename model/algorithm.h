@@ -5,6 +5,9 @@
 #include "model/comm.h"
 #include "model/cost.h"
 
+#define CP_BIT(index) (1U << (unsigned)(index))
+#define CP_ALL_PROTOCOLS (CP_BIT(CP_LL) | CP_BIT(CP_LL128) | CP_BIT(CP_SIMPLE))
+
 /* One collective call, as an algorithm sees it. */
 typedef struct {
     const cp_comm *comm;
@@ -30,5 +33,11 @@ typedef struct {
 
 /* The algorithms in order, then NULL. */
 const cp_algorithm *cp_algorithm_at(size_t index);
+
+/* Why a protocol is unsafe on a communicator, or NULL. */
+const char *cp_protocol_obstacle(const cp_comm *comm, cp_protocol protocol);
+
+/* Why an algorithm cannot run a call, for any reason, or NULL. */
+const char *cp_obstacle(const cp_algorithm *algorithm, const cp_call *call);
 
 #endif

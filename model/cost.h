@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define CP_MAX_TERMS 8
+#define CP_MAX_TERMS 12
 
 typedef struct {
     const char *name;
@@ -20,5 +20,33 @@ typedef struct {
     int channels_used;      /* small messages use fewer than they may */
     double chunk_bytes;     /* that a channel moves in one step */
 } cp_cost;
+
+/* Not fmin and fmax, which are calls into libm. */
+static inline double cp_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double cp_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* The longer of two limits. */
+static inline cp_term cp_longer(cp_term a, cp_term b)
+{
+    return a.us >= b.us ? a : b;
+}
+
+/* Adds time under a name. Names are compared by address. */
+void cp_cost_add(cp_cost *cost, const char *name, double us);
+
+/* Adds steps of a pipeline, each as long as the longest of its limits, under that limit's name.
+ *
+ * Resources that are nearly as busy get in its way, which is added as "contention". That is the
+ * 8-norm of the limits when contention is 0 and their 2-norm when it is 1. Both need only square
+ * roots, which are exact on every CPU, and both rise with every limit. */
+void cp_cost_add_steps(cp_cost *cost, double steps, const cp_term *limits, size_t count,
+                       double contention);
 
 #endif

@@ -60,6 +60,19 @@ typedef enum {
 
 const char *cp_basis_name(cp_basis basis);
 
+/* Nine runs in ten lie within a factor of 1 + spread of a prediction. Latencies vary more than
+ * bandwidths, so there is a spread for each, and a prediction blends them by its latency share. */
+typedef struct {
+    double latency, bandwidth;
+} cp_spread;
+
+/* For hardware that was not measured; docs/accuracy.md has the evidence. */
+#define CP_DATASHEET_SPREAD ((cp_spread){.latency = 0.6, .bandwidth = 0.3})
+
+/* The share of a candidate's time, us, that it would take with nothing to send. */
+double cp_latency_share(const cp_comm *comm, cp_collective collective, cp_candidate candidate,
+                        double us);
+
 typedef struct {
     cp_candidate candidate;
     cp_cost cost;
@@ -90,7 +103,8 @@ typedef struct {
  * reads the collective, size, channels and filter. */
 size_t cp_rivals(const cp_comm *comm, const cp_query *query, cp_rival rivals[CP_MAX_RIVALS]);
 
-/* Whether two times are closer than the model can tell apart. */
+/* The relative difference below which the model cannot tell two times apart, and that test. */
+double cp_tie_margin(const cp_comm *comm);
 bool cp_is_tie(const cp_comm *comm, double a_us, double b_us);
 
 /* nccl-tests' bus bandwidth, in bytes per microsecond. */

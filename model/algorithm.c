@@ -1,0 +1,42 @@
+#include "model/algorithm.h"
+
+extern const cp_algorithm cp_tree, cp_ring, cp_collnet_direct, cp_collnet_chain, cp_nvls,
+    cp_nvls_tree, cp_pat, cp_p2p;
+
+/* NCCL's come in its order, which settles ties. */
+static const cp_algorithm *const algorithms[] = {
+    &cp_tree, &cp_ring, &cp_collnet_direct, &cp_collnet_chain, &cp_nvls, &cp_nvls_tree, &cp_pat,
+    &cp_p2p,
+};
+
+const cp_algorithm *cp_algorithm_at(size_t index)
+{
+    return index < CP_COUNT(algorithms) ? algorithms[index] : NULL;
+}
+
+const char *cp_protocol_obstacle(const cp_comm *comm, cp_protocol protocol)
+{
+    const cp_hardware *hardware = &comm->platform->hardware;
+
+    if (protocol == CP_SIMPLE)
+        return NULL;
+    /* aws-ofi-nccl then sets NCCL_PROTO=simple for the whole process, even on one node. */
+    if (hardware->network.kind == CP_NETWORK_EFA && !hardware->network.ordered)
+        return "this EFA does not deliver 128-byte blocks in order (network.ordered)";
+    if (hardware->network.kind == CP_NETWORK_EFA && !hardware->network.gpudirect)
+        return "on EFA it needs GPUDirect RDMA (network.gpudirect)";
+    if (protocol == CP_LL128 && !comm->nccl.ll128_safe)
+        return "a link on the way could split its 128-byte stores and corrupt data";
+    return NULL;
+}
+
+const char *cp_obstacle(const cp_algorithm *algorithm, const cp_call *call)
+{
+    if (!(algorithm->collectives & CP_BIT(call->collective)))
+        return "does not implement this collective";
+    if (!(algorithm->protocols & CP_BIT(call->protocol)))
+        return "does not implement this protocol";
+    const char *obstacle = cp_protocol_obstacle(call->comm, call->protocol);
+
+    return obstacle ? obstacle : algorithm->obstacle(call);
+}

@@ -1,0 +1,137 @@
+/* Point-to-point sends, of which NCCL builds all-to-all and send/receive. In all-to-all every rank
+ * sends 1/n of the size to each; in send/receive it sends all of it to the next rank.
+ *
+ * No tuner is asked. NCCL cuts each send into parts, one per channel, and uses LL while the parts
+ * are small. */
+#include <math.h>
+
+#include "model/channel.h"
+#include "model/links.h"
+#include "model/parameters.h"
+
+#define LL_MOST_BYTES 16384  /* per channel */
+#define NVLINK_CHUNK 524288  /* NCCL_P2P_NVL_CHUNKSIZE */
+
+typedef struct {
+    double bytes;    /* to one peer */
+    double channels; /* for one peer */
+    double chunk;
+    double local, remote; /* peers of the busiest rank */
+} sends;
+
+static double channels_for(const cp_call *call, double bytes, double step)
+{
+    const cp_comm *comm = call->comm;
+    bool networked = comm->topology.domains > 1;
+    double least_part = networked ? step / 2 : step / 8;
+    double most_part = networked ? step : step * 32;
+    int start = call->channels;
+
+    /* It starts with few enough for every peer to have its own, and doubles them for large parts. */
+    while (start > 1 && start * comm->topology.shape.ranks > comm->nccl.p2p_channels)
+        start /= 2;
+    double channels = cp_min(start, ceil(bytes / least_part));
+
+    while (bytes / channels > most_part && 2 * channels <= call->channels)
+        channels *= 2;
+    return channels;
+}
+
+static sends sends_of(const cp_call *call)
+{
+    const cp_topology *topology = &call->comm->topology;
+    bool networked = topology->domains > 1;
+    bool all = call->collective == CP_ALLTOALL;
+    double step = networked ? (double)topology->hardware->nccl.p2p_chunk : NVLINK_CHUNK;
+    sends s = {
+        .bytes = (double)call->bytes / (all ? topology->shape.ranks : 1),
+        .local = all ? topology->ranks_per_domain - 1 : topology->ranks_per_domain > 1,
+        .remote = all ? topology->shape.ranks - topology->ranks_per_domain : networked,
+    };
+
+    s.channels = channels_for(call, s.bytes, step);
+    if (networked && s.bytes < 8 * step)
+        step /= s.bytes < step ? 4 : 2;
+    s.chunk = cp_min(step, s.bytes / s.channels);
+    return s;
+}
+
+static double copy_rate(const cp_call *call)
+{
+    bool networked = call->comm->topology.domains > 1;
+
+    if (call->protocol == CP_SIMPLE)
+        return cp_value(call->comm, CP_P2P_RATE);
+    return cp_value_for(call->comm, networked ? CP_RING_NET_RATE : CP_RING_RATE, CP_LL);
+}
+
+static cp_term local_limit(const cp_call *call, const sends *s)
+{
+    const cp_topology *topology = &call->comm->topology;
+    double alone = s->bytes * topology->scale_up_rate / topology->peer_rate;
+
+    return cp_scale_up_limit(call, s->local > 0 ? cp_max(s->local * s->bytes, alone) : 0, 1);
+}
+
+static cp_term remote_limit(const cp_call *call, const sends *s)
+{
+    const cp_topology *topology = &call->comm->topology;
+    bool all = call->collective == CP_ALLTOALL;
+    double leaving = s->remote * s->bytes * (all ? topology->ranks_per_domain : 1);
+    cp_term adapter = cp_adapter_limit(call, leaving / (all ? topology->adapters : 1));
+
+    adapter.us /= cp_value(call->comm, CP_P2P_NET_EFFICIENCY);
+    return cp_longer(adapter, cp_host_limit(call, leaving));
+}
+
+static void p2p_cost(const cp_call *call, cp_cost *cost)
+{
+    const cp_comm *comm = call->comm;
+    sends s = sends_of(call);
+    double part = s.bytes / s.channels;
+    double copy = part / copy_rate(call);
+    cp_term limits[4] = {{cp_channel_rate_name, copy}, local_limit(call, &s)};
+
+    cp_cost_add(cost, "launch",
+                cp_value(comm, CP_P2P_LAUNCH) + s.local * cp_value(comm, CP_P2P_PEER) +
+                    (call->protocol == CP_SIMPLE ? cp_value(comm, CP_P2P_SIMPLE) : 0));
+    if (s.remote > 0) {
+        /* The receiver announces its buffer before the data can follow. */
+        cp_cost_add(cost, "network latency",
+                    cp_net_credit(call) + cp_net_hop(call, s.chunk, s.channels) +
+                        s.chunk / copy_rate(call));
+        cp_cost_add(cost, "peer set-up", (s.remote - 1) * cp_value(comm, CP_P2P_NET_PEER));
+        limits[0].us += (part / s.chunk - 1) * cp_value(comm, CP_P2P_NET_CHUNK);
+        limits[2] = remote_limit(call, &s);
+    }
+    cp_cost_add_steps(cost, 1, limits, CP_COUNT(limits), 0);
+    cp_record_split(cost, s.channels, s.chunk);
+}
+
+static int p2p_channels(const cp_comm *comm)
+{
+    return comm->nccl.p2p_peer_channels;
+}
+
+static const char *p2p_obstacle(const cp_call *call)
+{
+    cp_call own = *call;
+
+    own.channels = p2p_channels(call->comm);
+    sends s = sends_of(&own);
+    bool small = s.bytes <= s.channels * LL_MOST_BYTES && !cp_protocol_obstacle(call->comm, CP_LL);
+
+    if (call->protocol == CP_LL)
+        return small ? NULL : "NCCL sends parts above 16 KiB with simple";
+    return small ? "NCCL sends parts up to 16 KiB with ll" : NULL;
+}
+
+const cp_algorithm cp_p2p = {
+    .name = "p2p",
+    .nccl = CP_NCCL_NONE,
+    .collectives = CP_BIT(CP_ALLTOALL) | CP_BIT(CP_SENDRECV),
+    .protocols = CP_BIT(CP_LL) | CP_BIT(CP_SIMPLE),
+    .obstacle = p2p_obstacle,
+    .channels = p2p_channels,
+    .cost = p2p_cost,
+};

@@ -1,0 +1,58 @@
+/* PAT, parallel aggregated trees: all-gather and reduce-scatter over binomial trees, one per rank.
+ *
+ * A rank moves the same n - 1 shares as in a ring, but a share is at most log2 n hops from any
+ * rank, and shares smaller than a chunk travel together. Each still costs a step of bookkeeping. */
+#include "model/channel.h"
+#include "model/links.h"
+#include "model/nccl/version.h"
+#include "model/parameters.h"
+
+static void pat_cost(const cp_call *call, cp_cost *cost)
+{
+    const cp_comm *comm = call->comm;
+    int ranks = comm->topology.shape.ranks;
+    int depth = cp_log2_ceil(ranks);
+    double channels = cp_channels_used(call, 0);
+    double sharers = cp_channels_per_adapter(call, channels);
+    double per_channel = (double)call->bytes / channels;
+    double full_chunk = cp_shrink_chunk(cp_slot_bytes(call), 65536, per_channel,
+                                        call->collective == CP_ALLGATHER ? 32 : 16);
+    double chunk = cp_min(full_chunk, per_channel / ranks);
+    double steps = (ranks - 1) * per_channel / ranks / chunk;
+    double copy = chunk / cp_value_for(comm, CP_RING_NET_RATE, CP_SIMPLE);
+    double hop = cp_net_hop(call, chunk, sharers);
+    double packed = chunk / full_chunk; /* messages per step */
+    cp_term limits[] = {
+        {cp_channel_rate_name, cp_value(comm, CP_PAT_STEP) + copy},
+        {cp_flow_control_name, packed * (hop + cp_net_credit(call)) / CP_BUFFER_SLOTS},
+        cp_message_limit(call, packed * sharers),
+        cp_longer(cp_adapter_limit(call, sharers * chunk / cp_value(comm, CP_TREE_EFFICIENCY)),
+                  cp_host_limit(call, channels * chunk)),
+    };
+
+    cp_add_launch(call, cost);
+    cp_cost_add(cost, "tree latency", depth * (hop + copy));
+    cp_cost_add_steps(cost, steps, limits, CP_COUNT(limits), cp_value(comm, CP_RING_CONTENTION));
+    cp_record_split(cost, channels, chunk);
+}
+
+static const char *pat_obstacle(const cp_call *call)
+{
+    const cp_comm *comm = call->comm;
+
+    if (comm->nccl.version < CP_NCCL(2, 23, 0))
+        return "needs NCCL 2.23 or later";
+    if (comm->topology.domains == 1)
+        return "needs more than one node";
+    return comm->topology.ranks_per_domain > 1 ? "needs one rank per node" : NULL;
+}
+
+const cp_algorithm cp_pat = {
+    .name = "pat",
+    .nccl = CP_NCCL_PAT,
+    .collectives = CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER),
+    .protocols = CP_BIT(CP_SIMPLE),
+    .obstacle = pat_obstacle,
+    .channels = cp_collective_channels,
+    .cost = pat_cost,
+};

@@ -1,0 +1,202 @@
+/* Resolving a query to one candidate. */
+#include <math.h>
+
+#include "model/nccl/estimate.h"
+#include "model/predict.h"
+
+/* Fewer channels must gain more than rounding error to displace the library's count. */
+#define CLEAR_GAIN (1 - 1e-9)
+
+static cp_call call_of(const cp_comm *comm, const cp_query *query, cp_protocol protocol)
+{
+    return (cp_call){
+        .comm = comm, .collective = query->collective, .bytes = query->bytes, .protocol = protocol};
+}
+
+static void add_up(const cp_algorithm *algorithm, const cp_call *call, cp_cost *cost)
+{
+    cost->us = 0;
+    cost->term_count = 0;
+    algorithm->cost(call, cost);
+}
+
+void cp_price(const cp_comm *comm, cp_collective collective, uint64_t bytes, cp_candidate candidate,
+              cp_cost *cost)
+{
+    const cp_call call = {comm, collective, bytes, candidate.protocol, candidate.channels};
+    cp_term largest = {"launch", 0};
+
+    add_up(candidate.algorithm, &call, cost);
+    for (size_t i = 0; i < cost->term_count; i++)
+        largest = cp_longer(largest, cost->terms[i]);
+    cost->bottleneck = largest.name;
+}
+
+/* Prices a pair that can run. With search, it also tries the powers of two below the library's
+ * channel count: a tuner can lower that count but not raise it. */
+static cp_rival price_pair(const cp_algorithm *algorithm, cp_call call, int channels, bool search)
+{
+    cp_cost cost;
+
+    call.channels = channels > 0 ? channels : algorithm->channels(call.comm);
+    add_up(algorithm, &call, &cost);
+    cp_rival best = {{algorithm, call.protocol, call.channels}, cost.us, NULL};
+
+    if (!search || channels != CP_CHANNELS_UNSET || algorithm->nccl == CP_NCCL_NONE)
+        return best;
+    int used = cost.channels_used;
+
+    for (call.channels = CP_MAX_CHANNELS; call.channels >= 1; call.channels /= 2) {
+        if (call.channels >= used)
+            continue;
+        add_up(algorithm, &call, &cost);
+        if (cost.us < best.us * CLEAR_GAIN) {
+            best.us = cost.us;
+            best.candidate.channels = call.channels;
+        }
+    }
+    return best;
+}
+
+static const char *veto_of(const cp_comm *comm, const cp_query *query,
+                           const cp_algorithm *algorithm, cp_protocol protocol)
+{
+    const cp_filter *filter = query->filter;
+
+    return filter ? filter->veto(filter->context, comm, query, algorithm, protocol) : NULL;
+}
+
+/* Lists the pairs that implement the collective, in the registry's order and not yet priced. */
+static size_t list_pairs(const cp_comm *comm, const cp_query *query, const cp_algorithm *only,
+                         cp_rival *pairs)
+{
+    const cp_algorithm *algorithm = NULL;
+    size_t count = 0;
+
+    for (size_t i = 0; (algorithm = cp_algorithm_at(i)); i++) {
+        if ((only && algorithm != only) || !(algorithm->collectives & CP_BIT(query->collective)))
+            continue;
+        for (cp_protocol p = CP_LL; p < CP_PROTOCOL_COUNT && count < CP_MAX_RIVALS; p++) {
+            const cp_call call = call_of(comm, query, p);
+
+            if (algorithm->protocols & CP_BIT(p))
+                pairs[count++] = (cp_rival){{algorithm, p, 0}, INFINITY, cp_obstacle(algorithm, &call)};
+        }
+    }
+    return count;
+}
+
+static bool vendor_decides(const cp_comm *comm, cp_collective collective)
+{
+    const cp_hardware *hardware = &comm->platform->hardware;
+    int local = comm->topology.ranks_per_domain;
+
+    return hardware->vendor_tuner.name[0] &&
+           comm->topology.domains >= hardware->vendor_tuner.min_nodes && local <= 64 &&
+           (hardware->vendor_tuner.ranks_per_node[collective] >> (unsigned)(local - 1) & 1U);
+}
+
+/* What stock NCCL minimises. Where its tuning has no say, or no entry, there is no rival. */
+static double nccl_score(const cp_comm *comm, const cp_query *query, cp_candidate pair)
+{
+    double us = pair.algorithm->nccl == CP_NCCL_NONE
+                    ? -1
+                    : cp_nccl_estimate(&comm->topology, &comm->nccl, query->collective,
+                                       pair.algorithm->nccl, pair.protocol, query->bytes);
+
+    return us < 0 ? INFINITY : us;
+}
+
+static cp_status refuse(const cp_query *query, const cp_rival *pairs, size_t count, cp_error *err)
+{
+    const char *collective = cp_collective_name(query->collective);
+    const char *name = query->algorithm ? query->algorithm->name : "any algorithm";
+    const cp_rival *last = NULL; /* the last has the protocol that is most widely allowed */
+
+    if (count == 0)
+        return cp_fail(err, CP_ERR_INPUT, "%s does not implement %s", name, collective);
+    for (size_t i = 0; i < count; i++) {
+        bool asked = !query->protocol_forced || pairs[i].candidate.protocol == query->protocol;
+
+        if (asked && (!last || last->candidate.algorithm == pairs[i].candidate.algorithm))
+            last = &pairs[i];
+    }
+    if (!last)
+        return cp_fail(err, CP_ERR_INPUT, "%s with %s is not implemented by %s", collective,
+                       cp_protocol_name(query->protocol), name);
+    return cp_fail(err, CP_ERR_INPUT, "%s/%s cannot run this %s: %s",
+                   last->candidate.algorithm->name, cp_protocol_name(last->candidate.protocol),
+                   collective, last->obstacle);
+}
+
+static cp_status check(const cp_query *query, cp_error *err)
+{
+    if (query->bytes < 1)
+        return cp_fail(err, CP_ERR_INPUT, "expected a size of at least 1 byte, got 0");
+    if (query->channels < CP_CHANNELS_UNSET || query->channels > CP_MAX_CHANNELS)
+        return cp_fail(err, CP_ERR_INPUT, "expected 0 to %d channels, got %d", CP_MAX_CHANNELS,
+                       query->channels);
+    return CP_OK;
+}
+
+cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *candidate, double *us,
+                    cp_error *err)
+{
+    bool ours = query->pick == CP_PICK_BEST;
+    bool by_time = ours || (query->pick == CP_PICK_DEFAULT && !query->protocol_forced &&
+                            vendor_decides(comm, query->collective));
+    bool settled = query->pick == CP_PICK_FORCED && query->protocol_forced;
+    cp_rival pairs[CP_MAX_RIVALS];
+    cp_rival *best = NULL;
+    double best_score = INFINITY;
+
+    if (check(query, err) != CP_OK)
+        return CP_ERR_INPUT;
+    size_t count =
+        list_pairs(comm, query, query->pick == CP_PICK_FORCED ? query->algorithm : NULL, pairs);
+
+    for (cp_rival *pair = pairs; pair < pairs + count; pair++) {
+        cp_candidate c = pair->candidate;
+
+        if (ours && !pair->obstacle)
+            pair->obstacle = veto_of(comm, query, c.algorithm, c.protocol);
+        if (pair->obstacle || (query->protocol_forced && c.protocol != query->protocol))
+            continue;
+        if (by_time)
+            *pair = price_pair(c.algorithm, call_of(comm, query, c.protocol), query->channels, ours);
+        double score = by_time || settled ? pair->us : nccl_score(comm, query, c);
+
+        if (!best || score < best_score) {
+            best = pair;
+            best_score = score;
+        }
+    }
+    if (!best)
+        return refuse(query, pairs, count, err);
+    if (!by_time)
+        *best = price_pair(best->candidate.algorithm, call_of(comm, query, best->candidate.protocol),
+                           query->channels, false);
+    *candidate = best->candidate;
+    *us = best->us;
+    return CP_OK;
+}
+
+size_t cp_rivals(const cp_comm *comm, const cp_query *query, cp_rival rivals[CP_MAX_RIVALS])
+{
+    size_t count = list_pairs(comm, query, NULL, rivals);
+
+    for (size_t i = 0; i < count; i++) {
+        cp_rival rival = rivals[i];
+        cp_candidate c = rival.candidate;
+        size_t at = i;
+
+        if (!rival.obstacle)
+            rival.obstacle = veto_of(comm, query, c.algorithm, c.protocol);
+        if (!rival.obstacle)
+            rival = price_pair(c.algorithm, call_of(comm, query, c.protocol), query->channels, true);
+        for (; at > 0 && rival.us < rivals[at - 1].us; at--)
+            rivals[at] = rivals[at - 1];
+        rivals[at] = rival;
+    }
+    return count;
+}

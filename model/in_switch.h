@@ -1,0 +1,24 @@
+/* Reduction in switches, which several algorithms share: in the NVSwitch (NVLS), and in the network
+ * (CollNet). */
+#ifndef COLLPLAN_MODEL_IN_SWITCH_H
+#define COLLPLAN_MODEL_IN_SWITCH_H
+
+#include "model/algorithm.h"
+
+/* Why a call cannot use that kind of switch, or NULL. */
+const char *cp_nvls_obstacle(const cp_call *call);
+const char *cp_collnet_obstacle(const cp_call *call);
+
+/* The ranks of a domain that each own a part of the data, and an adapter for it. */
+int cp_nvls_heads(const cp_comm *comm);
+
+/* A channel's work for one NVLS step, which moves a chunk for each head. */
+cp_term cp_nvls_work(const cp_call *call, double chunk);
+
+/* From posting a chunk until the network has reduced it and sent it back. */
+double cp_collnet_round_trip(const cp_call *call, double chunk, double sharers);
+
+/* The time that a domain's adapters take for bytes of the call, spread over heads of them. */
+cp_term cp_collnet_limit(const cp_call *call, double bytes, double heads);
+
+#endif

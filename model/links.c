@@ -1,0 +1,118 @@
+#include "model/links.h"
+
+#include <math.h>
+
+#include "model/parameters.h"
+
+const char cp_channel_rate_name[] = "channel rate";
+const char cp_flow_control_name[] = "flow control";
+const char cp_fill_name[] = "pipeline fill";
+
+/* LL sends a 4-byte flag with every 4 bytes of data, and LL128 8 bytes with every 120. */
+static double on_wire(const cp_call *call, double bytes)
+{
+    static const double factor[] = {[CP_LL] = 2, [CP_LL128] = 128.0 / 120, [CP_SIMPLE] = 1};
+
+    return bytes * factor[call->protocol];
+}
+
+static double wire_latency(const cp_comm *comm)
+{
+    return cp_value(comm, CP_NET_LATENCY_SHARE) * comm->platform->hardware.network.latency;
+}
+
+void cp_add_launch(const cp_call *call, cp_cost *cost)
+{
+    const cp_comm *comm = call->comm;
+
+    cp_cost_add(cost, "launch",
+                cp_value(comm, CP_LAUNCH) +
+                    (call->protocol == CP_SIMPLE ? cp_value(comm, CP_LAUNCH_SIMPLE) : 0) +
+                    (comm->topology.domains > 1 ? cp_value(comm, CP_LAUNCH_NET) : 0));
+}
+
+double cp_channels_per_adapter(const cp_call *call, double channels)
+{
+    return ceil(channels / call->comm->topology.adapters);
+}
+
+/* A lone message uses one rail for each stripe, though a stream of them rotates over all. */
+static double message_rate(const cp_comm *comm, double wire_bytes)
+{
+    const cp_hardware *hardware = &comm->platform->hardware;
+    double stripe = (double)hardware->network.stripe_size;
+    double rails = stripe > 0 ? cp_max(1, wire_bytes / stripe) : comm->topology.rails;
+
+    return cp_min(comm->topology.adapter_rate, rails * hardware->network.bandwidth);
+}
+
+double cp_net_hop(const cp_call *call, double bytes, double sharers)
+{
+    const cp_comm *comm = call->comm;
+    const cp_hardware *hardware = &comm->platform->hardware;
+    double wire = on_wire(call, bytes);
+    double ramp_size = cp_value(comm, CP_NET_RAMP_SIZE);
+    double ramp = wire / sqrt(wire * wire + ramp_size * ramp_size);
+    double past_eager = cp_max(0, 1 - (double)hardware->network.eager_limit / wire);
+    double queued = cp_value(comm, CP_NET_QUEUEING) * (sharers - 1) * wire;
+    double staging = hardware->network.gpudirect ? 0 : 2 * wire / cp_value(comm, CP_NET_HOST_RATE);
+
+    return wire_latency(comm) + cp_value_for(comm, CP_NET_HOP, call->protocol) +
+           ramp * cp_value_for(comm, CP_NET_RAMP, call->protocol) +
+           past_eager * cp_value(comm, CP_NET_RENDEZVOUS) * hardware->network.latency + staging +
+           (wire / message_rate(comm, wire) + queued / comm->topology.adapter_rate) /
+               cp_value(comm, CP_NET_EFFICIENCY);
+}
+
+double cp_net_credit(const cp_call *call)
+{
+    return wire_latency(call->comm) + cp_value_for(call->comm, CP_NET_CREDIT, call->protocol);
+}
+
+cp_term cp_message_limit(const cp_call *call, double messages)
+{
+    return (cp_term){"message rate",
+                     messages * cp_value_for(call->comm, CP_NET_MESSAGE, call->protocol)};
+}
+
+cp_term cp_adapter_limit(const cp_call *call, double bytes)
+{
+    const cp_topology *topology = &call->comm->topology;
+    double rate = topology->adapter_rate * cp_value(call->comm, CP_NET_EFFICIENCY);
+
+    return (cp_term){topology->adapter_limit, on_wire(call, bytes) / rate};
+}
+
+cp_term cp_host_limit(const cp_call *call, double bytes)
+{
+    const cp_topology *topology = &call->comm->topology;
+    bool staged = call->protocol == CP_LL || !topology->hardware->network.gpudirect;
+    double rate = cp_value(call->comm, CP_NET_HOST_RATE) * topology->nodes_per_domain;
+
+    return (cp_term){"host memory",
+                     staged ? topology->shape.groups * on_wire(call, bytes) / rate : 0};
+}
+
+static double skewed(const cp_call *call, double bytes, double steps, cp_parameter_id efficiency)
+{
+    const cp_comm *comm = call->comm;
+    double us = on_wire(call, bytes) / (comm->topology.scale_up_rate * cp_value(comm, efficiency));
+
+    return us + sqrt(us * cp_value(comm, CP_SCALE_UP_SKEW) / steps);
+}
+
+cp_term cp_scale_up_limit(const cp_call *call, double bytes, double steps)
+{
+    const cp_topology *topology = &call->comm->topology;
+    bool pcie = topology->hardware->scale_up.kind == CP_SCALE_UP_PCIE;
+
+    return (cp_term){pcie ? "PCIe" : "NVLink",
+                     topology->ranks_per_domain > 1
+                         ? skewed(call, bytes, steps, CP_SCALE_UP_EFFICIENCY)
+                         : 0};
+}
+
+cp_term cp_multicast_limit(const cp_call *call, double bytes, double steps)
+{
+    return (cp_term){"NVLink multicast", skewed(call, bytes, steps, CP_NVLS_EFFICIENCY)};
+}

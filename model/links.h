@@ -1,0 +1,43 @@
+/* What the links and the software that drives them cost, whichever algorithm uses them. Sizes are
+ * of data; the protocol's flags are added here. */
+#ifndef COLLPLAN_MODEL_LINKS_H
+#define COLLPLAN_MODEL_LINKS_H
+
+#include "model/algorithm.h"
+
+/* Names of limits that several algorithms share. */
+extern const char cp_channel_rate_name[];
+extern const char cp_flow_control_name[];
+extern const char cp_fill_name[];
+
+/* Adds what every collective pays once. */
+void cp_add_launch(const cp_call *call, cp_cost *cost);
+
+/* The channels that share the busiest adapter. */
+double cp_channels_per_adapter(const cp_call *call, double channels);
+
+/* From posting a message until its receiver can read it, among sharers on one adapter. */
+double cp_net_hop(const cp_call *call, double bytes, double sharers);
+
+/* From reading a message until its sender learns that the slot is free. */
+double cp_net_credit(const cp_call *call);
+
+/* The time that an adapter takes to post and complete messages, whatever their size. */
+cp_term cp_message_limit(const cp_call *call, double messages);
+
+/* The time for bytes to leave through one adapter. */
+cp_term cp_adapter_limit(const cp_call *call, double bytes);
+
+/* The time for a domain's outgoing bytes to pass through host memory, which its groups share. Zero
+ * unless the protocol or the platform stages them there. */
+cp_term cp_host_limit(const cp_call *call, double bytes);
+
+/* The time for bytes to leave one accelerator for its domain, in one of steps alike. Channels
+ * that share the link drift apart like a random walk, and the call ends with the last of them, so
+ * a transfer of length t overruns by the square root of t times a constant. */
+cp_term cp_scale_up_limit(const cp_call *call, double bytes, double steps);
+
+/* The same through the switch's multicast and reduction. */
+cp_term cp_multicast_limit(const cp_call *call, double bytes, double steps);
+
+#endif

@@ -1,0 +1,108 @@
+#include "model/parameters.h"
+
+#include <assert.h>
+
+#include "base/units.h"
+
+#define MODEL_VERSION 1
+
+/* Each gives the unit, then the initial, least and greatest values. */
+#define RATIO(initial, min, max) CP_UNIT_NONE, initial, min, max
+#define US(initial, min, max) CP_UNIT_TIME, initial, min, max
+#define GB_PER_S(initial, min, max)                                                                \
+    CP_UNIT_RATE, (initial)*CP_GB_PER_S, (min)*CP_GB_PER_S, (max)*CP_GB_PER_S
+#define KIB(initial, min, max) CP_UNIT_SIZE, (initial)*1024.0, (min)*1024.0, (max)*1024.0
+
+/* The initial values are round figures for a recent GPU and an RDMA network. They serve hardware
+ * that has no profile, whose predictions say so. Changing one changes the meaning of stored
+ * profiles that leave it out. */
+static const cp_parameter parameters[] = {
+    [CP_LAUNCH] = {"launch", US(6, 1, 200), "starting and ending a collective's kernel"},
+    [CP_LAUNCH_SIMPLE] = {"launch.simple", US(5, 0.1, 100), "Simple's extra start-up"},
+    [CP_LAUNCH_NET] = {"launch.net", US(3, 0.1, 200), "waking the network proxy"},
+
+    [CP_SCALE_UP_HOP] = {"scale_up.hop.ll", US(0.8, 0.3, 10), "a step between GPUs of a domain"},
+    [CP_SCALE_UP_HOP_LL128] = {"scale_up.hop.ll128", US(1.6, 0.5, 15), "the same, in LL128"},
+    [CP_SCALE_UP_HOP_SIMPLE] = {"scale_up.hop.simple", US(4, 1, 30), "the same, in Simple"},
+    [CP_SCALE_UP_EFFICIENCY] = {"scale_up.efficiency", RATIO(0.8, 0.2, 1),
+                                "the share of the scale-up link's rate that carries data"},
+    [CP_SCALE_UP_SKEW] = {"scale_up.skew", US(4, 0.01, 100),
+                          "how fast channels that share that link drift apart"},
+
+    [CP_NET_LATENCY_SHARE] = {"net.latency_share", RATIO(0.65, 0.1, 30),
+                              "the multiple of network.latency that a hop or a credit pays"},
+    [CP_NET_HOP] = {"net.hop.ll", US(2, 0.1, 100), "the proxies' part of a network hop"},
+    [CP_NET_HOP_LL128] = {"net.hop.ll128", US(4, 0.1, 100), "the same, in LL128"},
+    [CP_NET_HOP_SIMPLE] = {"net.hop.simple", US(9, 0.1, 100), "the same, in Simple"},
+    [CP_NET_CREDIT] = {"net.credit.ll", US(2, 0.1, 100), "their part of freeing a buffer slot"},
+    [CP_NET_CREDIT_LL128] = {"net.credit.ll128", US(2, 0.1, 100), "the same, in LL128"},
+    [CP_NET_CREDIT_SIMPLE] = {"net.credit.simple", US(2, 0.1, 100), "the same, in Simple"},
+    [CP_NET_RAMP] = {"net.ramp.ll", US(3, 0.1, 100), "what a hop adds once it takes many packets"},
+    [CP_NET_RAMP_LL128] = {"net.ramp.ll128", US(3, 0.1, 100), "the same, in LL128"},
+    [CP_NET_RAMP_SIMPLE] = {"net.ramp.simple", US(6, 0.1, 150), "the same, in Simple"},
+    [CP_NET_RAMP_SIZE] = {"net.ramp_size", KIB(24, 2, 512), "the message size of that ramp"},
+    [CP_NET_RENDEZVOUS] = {"net.rendezvous", RATIO(0.1, 0.005, 2),
+                           "the multiple of network.latency paid above the eager limit"},
+    [CP_NET_MESSAGE] = {"net.message.ll", US(1.2, 0.1, 20), "an adapter's time for each message"},
+    [CP_NET_MESSAGE_LL128] = {"net.message.ll128", US(1.2, 0.1, 20), "the same, in LL128"},
+    [CP_NET_MESSAGE_SIMPLE] = {"net.message.simple", US(1.2, 0.1, 20), "the same, in Simple"},
+    [CP_NET_QUEUEING] = {"net.queueing", RATIO(0.2, 0.01, 1),
+                         "the share of other channels' messages that a message waits behind"},
+    [CP_NET_EFFICIENCY] = {"net.efficiency", RATIO(0.95, 0.05, 1),
+                           "the share of an adapter's rate that carries data"},
+    [CP_NET_HOST_RATE] = {"net.host_rate", GB_PER_S(80, 5, 500),
+                          "a node's rate for traffic staged in host memory"},
+
+    [CP_RING_RATE] = {"ring.rate.ll", GB_PER_S(12, 2, 40), "one ring channel, within a domain"},
+    [CP_RING_RATE_LL128] = {"ring.rate.ll128", GB_PER_S(28, 8, 80), "the same, in LL128"},
+    [CP_RING_RATE_SIMPLE] = {"ring.rate.simple", GB_PER_S(36, 10, 120), "the same, in Simple"},
+    [CP_RING_NET_RATE] = {"ring.net_rate.ll", GB_PER_S(7, 1, 40), "one ring channel, at a NIC"},
+    [CP_RING_NET_RATE_LL128] = {"ring.net_rate.ll128", GB_PER_S(30, 5, 80), "the same, in LL128"},
+    [CP_RING_NET_RATE_SIMPLE] = {"ring.net_rate.simple", GB_PER_S(36, 5, 150),
+                                 "the same, in Simple"},
+    [CP_RING_CONTENTION] = {"ring.contention", RATIO(0.6, 0.02, 1),
+                            "how much limits that nearly bind slow a ring"},
+    [CP_CHAIN_EXPOSED] = {"ring.chain_exposed", RATIO(0.2, 0.02, 1),
+                          "the share of a broadcast's fill that the next call does not hide"},
+
+    [CP_TREE_RATE] = {"tree.rate.ll", GB_PER_S(3.5, 0.5, 30), "one tree channel, with one child"},
+    [CP_TREE_RATE_LL128] = {"tree.rate.ll128", GB_PER_S(13, 3, 60), "the same, in LL128"},
+    [CP_TREE_RATE_SIMPLE] = {"tree.rate.simple", GB_PER_S(17, 3, 80), "the same, in Simple"},
+    [CP_TREE_FAN] = {"tree.fan", RATIO(0.4, 0.02, 1), "the work that each further child adds"},
+    [CP_TREE_CHAIN_RATE] = {"tree.chain_rate", GB_PER_S(28, 5, 150),
+                            "one Simple channel along the chain within a domain"},
+    [CP_TREE_LEVEL] = {"tree.level", US(1, 0.05, 50), "a tree level's extra latency"},
+    [CP_TREE_EFFICIENCY] = {"tree.efficiency", RATIO(0.9, 0.2, 1),
+                            "what is left of an adapter's rate with several peers"},
+    [CP_TREE_CONTENTION] = {"tree.contention", RATIO(0.3, 0.02, 1),
+                            "how much limits that nearly bind slow a tree"},
+
+    [CP_NVLS_LATENCY] = {"nvls.latency", US(12, 2, 80), "scatter, switch reduction and gather"},
+    [CP_NVLS_STEP] = {"nvls.step", US(2, 0.1, 30), "a channel's synchronisation for each chunk"},
+    [CP_NVLS_RATE] = {"nvls.rate", GB_PER_S(50, 8, 200), "one channel's scatter and gather"},
+    [CP_NVLS_EFFICIENCY] = {"nvls.efficiency", RATIO(0.66, 0.2, 1),
+                            "the share of the scale-up link's rate that multicast gets"},
+
+    [CP_PAT_STEP] = {"pat.step", US(2, 0.1, 20), "PAT's bookkeeping for each chunk"},
+    [CP_COLLNET_LATENCY] = {"collnet.latency", US(15, 1, 200), "a reduction in the network"},
+
+    [CP_P2P_LAUNCH] = {"p2p.launch", US(6.5, 1, 200), "starting and ending a send/receive kernel"},
+    [CP_P2P_PEER] = {"p2p.peer", US(0.25, 0.02, 5), "setting up each peer in the domain"},
+    [CP_P2P_SIMPLE] = {"p2p.simple", US(3, 0.1, 60), "Simple's extra handshake"},
+    [CP_P2P_RATE] = {"p2p.rate", GB_PER_S(22, 5, 80), "one send on one channel"},
+    [CP_P2P_NET_PEER] = {"p2p.net_peer", US(2.5, 0.1, 50), "the proxy's time for each remote peer"},
+    [CP_P2P_NET_CHUNK] = {"p2p.net_chunk", US(2, 0.05, 50), "a channel's pause between chunks"},
+    [CP_P2P_NET_EFFICIENCY] = {"p2p.net_efficiency", RATIO(0.93, 0.2, 1),
+                               "what is left of an adapter's rate in an all-to-all"},
+};
+
+static_assert(CP_COUNT(parameters) == CP_PARAMETER_COUNT, "a parameter has no row");
+static_assert(CP_PARAMETER_COUNT <= CP_MAX_PARAMETERS, "a profile cannot hold every parameter");
+
+const cp_profile_schema *cp_model_schema(void)
+{
+    static const cp_profile_schema schema = {
+        .model_version = MODEL_VERSION, .parameters = parameters, .count = CP_COUNT(parameters)};
+
+    return &schema;
+}

@@ -1,0 +1,72 @@
+/* The model's parameters: what a profile holds. parameters.c says what each one means. */
+#ifndef COLLPLAN_MODEL_PARAMETERS_H
+#define COLLPLAN_MODEL_PARAMETERS_H
+
+#include "model/comm.h"
+
+/* Declares one parameter for each protocol, so that name + protocol picks it. */
+#define CP_BY_PROTOCOL(name) name, name##_LL128, name##_SIMPLE
+
+typedef enum {
+    CP_LAUNCH,
+    CP_LAUNCH_SIMPLE,
+    CP_LAUNCH_NET,
+
+    CP_BY_PROTOCOL(CP_SCALE_UP_HOP),
+    CP_SCALE_UP_EFFICIENCY,
+    CP_SCALE_UP_SKEW,
+
+    CP_NET_LATENCY_SHARE,
+    CP_BY_PROTOCOL(CP_NET_HOP),
+    CP_BY_PROTOCOL(CP_NET_CREDIT),
+    CP_BY_PROTOCOL(CP_NET_RAMP),
+    CP_NET_RAMP_SIZE,
+    CP_NET_RENDEZVOUS,
+    CP_BY_PROTOCOL(CP_NET_MESSAGE),
+    CP_NET_QUEUEING,
+    CP_NET_EFFICIENCY,
+    CP_NET_HOST_RATE,
+
+    CP_BY_PROTOCOL(CP_RING_RATE),
+    CP_BY_PROTOCOL(CP_RING_NET_RATE),
+    CP_RING_CONTENTION,
+    CP_CHAIN_EXPOSED,
+
+    CP_BY_PROTOCOL(CP_TREE_RATE),
+    CP_TREE_FAN,
+    CP_TREE_CHAIN_RATE,
+    CP_TREE_LEVEL,
+    CP_TREE_EFFICIENCY,
+    CP_TREE_CONTENTION,
+
+    CP_NVLS_LATENCY,
+    CP_NVLS_STEP,
+    CP_NVLS_RATE,
+    CP_NVLS_EFFICIENCY,
+
+    CP_PAT_STEP,
+    CP_COLLNET_LATENCY,
+
+    CP_P2P_LAUNCH,
+    CP_P2P_PEER,
+    CP_P2P_SIMPLE,
+    CP_P2P_RATE,
+    CP_P2P_NET_PEER,
+    CP_P2P_NET_CHUNK,
+    CP_P2P_NET_EFFICIENCY,
+
+    CP_PARAMETER_COUNT
+} cp_parameter_id;
+
+static inline double cp_value(const cp_comm *comm, cp_parameter_id id)
+{
+    return comm->profile->values[id];
+}
+
+/* For a parameter declared with CP_BY_PROTOCOL. */
+static inline double cp_value_for(const cp_comm *comm, cp_parameter_id id, cp_protocol protocol)
+{
+    return comm->profile->values[(size_t)id + (size_t)protocol];
+}
+
+#endif
