@@ -136,8 +136,7 @@ static void print_for_people(cp_output *out, const cp_comm *comm, const cp_query
 void cli_print_answer(cp_output *out, const char *key, const cp_comm *comm, const cp_query *query,
                       const cp_prediction *prediction, const char *note)
 {
-    /* Static, because the list may stay open after this returns. */
-    static cp_column columns[CLI_QUESTION_COLUMNS + CLI_ANSWER_COLUMNS];
+    cp_column columns[CLI_QUESTION_COLUMNS + CLI_ANSWER_COLUMNS];
 
     if (cp_output_format(out) == CP_FORMAT_TABLE) {
         print_for_people(out, comm, query, prediction, note);

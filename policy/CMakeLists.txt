@@ -1,0 +1,1 @@
+cp_library(cp_policy LINKS cp_model)

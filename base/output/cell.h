@@ -7,7 +7,7 @@
 typedef enum {     /* in a table     in CSV and JSON */
     CP_CELL_EMPTY, /*                nothing, or null */
     CP_CELL_TEXT,
-    CP_CELL_NUMERAL, /* text, but a number in JSON if it is written as one */
+    CP_CELL_NUMERAL, /* text set to the right, and a number in JSON if it is written as one */
     CP_CELL_BOOL,    /* yes          true */
     CP_CELL_INTEGER,
     CP_CELL_NUMBER,

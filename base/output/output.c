@@ -74,7 +74,10 @@ static void end_list(cp_output *out)
         return;
     if (writers[out->format]->end_list)
         writers[out->format]->end_list(out);
+    free(out->columns);
+    free(out->cells);
     out->columns = NULL;
+    out->cells = NULL;
     out->parts++;
 }
 
@@ -102,20 +105,55 @@ bool cp_output_failed(const cp_output *out)
     return out->error != 0;
 }
 
-void cp_output_list(cp_output *out, const char *key, const cp_column *columns, size_t count)
+/* Ends any list, and makes room for the columns of the next. */
+static bool prepare_list(cp_output *out, const char *key, size_t count)
 {
     end_list(out);
+    out->key = key;
     out->keyed = key != NULL;
-    out->columns = columns;
     out->column_count = count;
     out->rows = 0;
+    out->columns = calloc(count, sizeof *out->columns);
+    if (!out->columns)
+        out->error = ENOMEM;
+    return out->columns != NULL;
+}
+
+void cp_output_list(cp_output *out, const char *key, const cp_column *columns, size_t count)
+{
+    if (!prepare_list(out, key, count))
+        return;
+    memcpy(out->columns, columns, count * sizeof *columns);
     writers[out->format]->begin_list(out, key);
 }
 
 void cp_output_row(cp_output *out, const cp_cell *cells)
 {
+    if (!out->columns)
+        return;
     writers[out->format]->row(out, cells);
     out->rows++;
+}
+
+void cp_output_fields(cp_output *out, const char *key, const cp_field *fields, size_t count)
+{
+    bool same_key = key && out->key ? strcmp(key, out->key) == 0 : key == out->key;
+
+    if (!out->cells || !same_key) {
+        if (!prepare_list(out, key, count))
+            return;
+        for (size_t i = 0; i < count; i++)
+            out->columns[i] = fields[i].column;
+        writers[out->format]->begin_list(out, key);
+        out->cells = calloc(count, sizeof *out->cells);
+    }
+    if (!out->cells) {
+        out->error = ENOMEM;
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        out->cells[i] = fields[i].cell;
+    cp_output_row(out, out->cells);
 }
 
 void cp_output_record(cp_output *out, const char *key, const cp_field *fields, size_t count)

@@ -41,12 +41,16 @@ cp_format cp_output_format(const cp_output *out);
 /* Whether a write has failed, so that a long loop can stop. */
 bool cp_output_failed(const cp_output *out);
 
-/* Starts a list of rows. key is NULL if it is the only part. The columns must last until the next
- * part starts or the output closes. A short table leaves out the columns that are all empty. */
+/* Starts a list of rows. key is NULL if it is the only part. The columns' text must last until the
+ * list ends. A short table leaves out the columns that are all empty. */
 void cp_output_list(cp_output *out, const char *key, const cp_column *columns, size_t count);
 
 /* Adds a row, with one cell for each of the list's columns. */
 void cp_output_row(cp_output *out, const cp_cell *cells);
+
+/* Adds a row that names its own columns, which suits wide rows. Unless the last row was such a row
+ * with the same key, it starts a list. */
+void cp_output_fields(cp_output *out, const char *key, const cp_field *fields, size_t count);
 
 /* Writes a part of one row: a JSON object, or in a table a line for each field that is not empty.
  */

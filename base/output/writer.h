@@ -25,7 +25,9 @@ struct cp_output {
     bool keyed;   /* the parts have keys */
 
     /* The open list, if columns is not NULL. */
-    const cp_column *columns;
+    cp_column *columns;
+    cp_cell *cells; /* room for a row, in a list that cp_output_fields() started */
+    const char *key;
     size_t column_count;
     size_t rows;
     struct cp_held_table *table;
