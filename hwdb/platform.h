@@ -95,7 +95,7 @@ cp_status cp_platform_load(const char *name, const char *const *overrides, size_
                            const cp_profile_schema *schema, cp_platform **platform, cp_error *err);
 void cp_platform_free(cp_platform *platform);
 
-/* NULL or "" finds the default. */
+/* NULL or "" finds the default. "datasheet" is always found, though profiles may not list it. */
 cp_status cp_platform_profile(const cp_platform *platform, const char *name,
                               const cp_profile **profile, cp_error *err);
 
@@ -108,8 +108,11 @@ const char *cp_platform_builtin(size_t index);
 /* One figure of a platform, as text that lives as long as the platform. */
 typedef struct {
     const char *key, *value;
-    const char *source; /* as the file gives it, or "--set", or why the default is what it is */
+    const char
+        *source;      /* as the file gives it or else "", or "--set", or why this is the default */
+    const char *help; /* what the key means */
     bool assumed;
+    bool stated; /* by a file or by --set; otherwise it is the default */
 } cp_figure;
 
 /* Fills *figure and returns true, until index passes the last figure. */
@@ -117,7 +120,7 @@ bool cp_platform_figure(const cp_platform *platform, size_t index, cp_figure *fi
 
 /* Writes a platform file that is platform plus profile, which replaces one of the same name. A
  * built-in platform is extended; a file is copied with its comments, so path may be that file.
- * Overrides are written too. */
+ * Overrides of the hardware are written too; those of parameters live on only in profile. */
 cp_status cp_platform_save(const cp_platform *platform, const cp_profile *profile,
                            bool make_default, const char *path, cp_error *err);
 
