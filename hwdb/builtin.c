@@ -16,7 +16,7 @@ const char *cp_platform_builtin(size_t index)
     return file->name;
 }
 
-/* Parses the file's "aliases" entry alone, since its profiles would take a hundred times longer.
+/* Parses the file's "aliases" entry alone, since its profiles would take far longer.
  * Leaves *document as it is if there is no such entry. */
 static cp_status parse_aliases(const cp_embedded_file *file, cp_yaml_document **document,
                                cp_error *err)
@@ -36,7 +36,7 @@ static bool matches(const char *name, const char *candidate, char *nearest)
 {
     const char *const pair[] = {nearest, candidate};
     if (!*nearest || cp_name_nearest(name, pair, CP_COUNT(pair)) == candidate)
-        (void)snprintf(nearest, CP_NAME_SIZE, "%s", candidate);
+        snprintf(nearest, CP_NAME_SIZE, "%s", candidate);
     return cp_name_equal(name, candidate);
 }
 

@@ -131,12 +131,34 @@ static cp_status fill_defaults(const cp_origin *origins, cp_hardware *hardware, 
     return status;
 }
 
+/* Whoever takes accelerators out of a node need not restate how many share a PCIe switch. root is
+ * the file that has just been read, or NULL after the overrides. */
+static void shrink_switches(cp_platform *platform, const cp_yaml *root)
+{
+    cp_hardware *hardware = &platform->hardware;
+    cp_origin *origin = &platform->record->origins[index_of("host.accelerators_per_switch")];
+    const cp_origin *count = &platform->record->origins[index_of("accelerator.count")];
+    if (!origin->node || !is_stated(count) ||
+        hardware->host.accelerators_per_switch <= hardware->accelerator.count)
+        return;
+    bool count_is_later = count->overridden;
+    if (root)
+        count_is_later =
+            count->node && count->node->file == root->file && origin->node->file != root->file;
+    if (count_is_later) {
+        hardware->host.accelerators_per_switch = hardware->accelerator.count;
+        *origin = *count;
+        origin->source = "lowered to accelerator.count";
+    }
+}
+
 cp_status cp_figures_read(cp_platform *platform, cp_layer *layer, cp_error *err)
 {
     const cp_yaml *root = cp_yaml_root(layer->document);
     cp_status status = read_sections(platform, root, err);
     if (status == CP_OK)
         status = read_sources(platform->record, root, err);
+    shrink_switches(platform, root);
     layer->hardware = platform->hardware;
     return status == CP_OK ? fill_defaults(platform->record->origins, &layer->hardware, err)
                            : status;
@@ -184,7 +206,7 @@ static cp_status settle_tuner(cp_platform *platform, cp_error *err)
     for (size_t i = name + 1; i < CP_KEY_COUNT; i++) {
         if (strcmp(cp_keys[i].section, cp_keys[name].section) != 0 || !is_stated(&origins[i]))
             continue;
-        if (!is_stated(&origins[name])) {
+        if (!is_stated(&origins[name]) || (origins[i].overridden && !origins[name].overridden)) {
             cp_error_set(err, "expected vendor_tuner.name as well");
             return blame(platform, i, err);
         }
@@ -197,6 +219,7 @@ cp_status cp_figures_finish(cp_platform *platform, cp_error *err)
 {
     cp_origin *origins = platform->record->origins;
     cp_hardware *hardware = &platform->hardware;
+    shrink_switches(platform, NULL);
     cp_status status = check_required(platform, err);
     if (status == CP_OK)
         status = settle_tuner(platform, err);

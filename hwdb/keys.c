@@ -233,7 +233,7 @@ static cp_status parse_ranks(const char *text, uint64_t *mask, cp_error *err)
     for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
         char item[CP_VALUE_SIZE];
         size_t length = strcspn(text, separators);
-        (void)snprintf(item, sizeof item, "%.*s", (int)length, text);
+        snprintf(item, sizeof item, "%.*s", (int)length, text);
         int ranks = 1;
         cp_status status = cp_parse_int(item, 1, MAX_ACCELERATORS, &ranks, err);
         if (status != CP_OK)
@@ -283,7 +283,7 @@ static void show_ranks(uint64_t mask, char *shown)
         if ((mask >> (ranks - 1)) & 1U)
             used += (size_t)snprintf(shown + used, CP_VALUE_SIZE - used, "%s%u", used ? ", " : "[",
                                      ranks);
-    (void)snprintf(shown + used, CP_VALUE_SIZE - used, "%s", used ? "]" : "none");
+    snprintf(shown + used, CP_VALUE_SIZE - used, "%s", used ? "]" : "none");
 }
 
 void cp_key_show(const cp_key *key, const char *text, const cp_hardware *hardware, char *shown)
@@ -297,7 +297,7 @@ void cp_key_show(const cp_key *key, const char *text, const cp_hardware *hardwar
         text = key->choices[stored.whole];
     else if (key->type == CP_KEY_BOOL)
         text = stored.flag ? "true" : "false";
-    (void)snprintf(shown, CP_VALUE_SIZE, "%s", text);
+    snprintf(shown, CP_VALUE_SIZE, "%s", text);
 }
 
 bool cp_key_equal(const cp_key *key, const cp_hardware *a, const cp_hardware *b)

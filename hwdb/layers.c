@@ -14,7 +14,7 @@ void cp_path_stem(const char *path, char *stem)
     const char *start = slash ? slash + 1 : path;
     const char *dot = strrchr(start, '.');
     size_t length = dot && dot != start ? (size_t)(dot - start) : strlen(start);
-    (void)snprintf(stem, CP_NAME_SIZE, "%.*s", (int)length, start);
+    snprintf(stem, CP_NAME_SIZE, "%.*s", (int)length, start);
 }
 
 static bool looks_like_path(const char *name)
@@ -66,8 +66,8 @@ static cp_status parse(cp_layer *layer, const char *path, cp_error *err)
         return cp_yaml_load(path, &layer->document, err);
     }
     char file[2 * CP_NAME_SIZE];
-    (void)snprintf(layer->name, sizeof layer->name, "%s", layer->builtin->name);
-    (void)snprintf(file, sizeof file, "built-in %s", layer->name);
+    snprintf(layer->name, sizeof layer->name, "%s", layer->builtin->name);
+    snprintf(file, sizeof file, "built-in %s", layer->name);
     return cp_yaml_parse(file, layer->builtin->text, layer->builtin->length, &layer->document, err);
 }
 
@@ -94,8 +94,7 @@ static cp_status refuse_cycle(const cp_platform_record *record, cp_error *err)
     return CP_OK;
 }
 
-/* Checks the last layer's format, before anything that a newer one might change, and finds what
- * it extends. */
+/* The format is checked before anything that a newer one might have changed. */
 static cp_status read_header(const cp_layer *layer, const cp_yaml **extends, cp_error *err)
 {
     const cp_yaml *root = cp_yaml_root(layer->document);
@@ -147,11 +146,11 @@ char *cp_path_real(const char *path)
     char text[PATH_MAX];
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
-    (void)snprintf(text, sizeof text, "%.*s.", (int)(name - path), path);
+    snprintf(text, sizeof text, "%.*s.", (int)(name - path), path);
     char *folder = realpath(text, NULL);
     if (!folder)
         return NULL;
-    (void)snprintf(text, sizeof text, "%s/%s", folder[1] ? folder : "", name);
+    snprintf(text, sizeof text, "%s/%s", folder[1] ? folder : "", name);
     free(folder);
     return strdup(text);
 }

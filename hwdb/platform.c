@@ -21,7 +21,7 @@ static cp_status read_identity(cp_platform *platform, cp_layer *layer, cp_error 
 
     /* A parent's description would tell of hardware that this file may have changed. */
     if (*platform->name)
-        (void)snprintf(platform->description, CP_TEXT_SIZE, "Based on %s", platform->name);
+        snprintf(platform->description, CP_TEXT_SIZE, "Based on %s", platform->name);
     if (cp_yaml_keys(root, keys, CP_COUNT(keys), err) ||
         cp_yaml_copy(name, layer->name, CP_NAME_SIZE, err) ||
         cp_yaml_copy(cp_yaml_find(root, "description"), platform->description, CP_TEXT_SIZE, err) ||
@@ -131,7 +131,7 @@ static cp_status override(cp_platform *platform, const char *assignment, cp_erro
     while (length > 0 && assignment[length - 1] == ' ')
         length--;
     char key[2 * CP_NAME_SIZE];
-    (void)snprintf(key, sizeof key, "%.*s", length, assignment);
+    snprintf(key, sizeof key, "%.*s", length, assignment);
     const char *text = equals + 1 + strspn(equals + 1, " ");
 
     size_t prefix = strlen(PARAMETER_PREFIX);

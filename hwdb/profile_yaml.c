@@ -18,8 +18,7 @@
 static cp_text with_unit(double value, const char *unit)
 {
     cp_text text;
-    (void)snprintf(text.text, sizeof text.text, "%.32s%s", cp_format_number(value, DIGITS).text,
-                   unit);
+    snprintf(text.text, sizeof text.text, "%.32s%s", cp_format_number(value, DIGITS).text, unit);
     return text;
 }
 
@@ -108,7 +107,7 @@ cp_status cp_parameter_parse(const cp_profile_schema *schema, const char *name, 
 void cp_profile_start(cp_profile *profile, const char *name, const cp_profile_schema *schema)
 {
     memset(profile, 0, sizeof *profile);
-    (void)snprintf(profile->name, sizeof profile->name, "%s", name);
+    snprintf(profile->name, sizeof profile->name, "%s", name);
     profile->model_version = schema->model_version;
     for (size_t i = 0; i < schema->count; i++)
         profile->values[i] = schema->parameters[i].initial;
@@ -292,8 +291,7 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
 static cp_text format_percent(double fraction)
 {
     cp_text text;
-    (void)snprintf(text.text, sizeof text.text, "%.32s%%",
-                   cp_format_number(100 * fraction, 3).text);
+    snprintf(text.text, sizeof text.text, "%.32s%%", cp_format_number(100 * fraction, 3).text);
     return text;
 }
 
@@ -305,7 +303,7 @@ static cp_text format_bytes(uint64_t bytes)
     for (; bytes > 0 && bytes % CP_KIB == 0 && unit + 1 < CP_COUNT(units); bytes /= CP_KIB)
         unit++;
     cp_text text;
-    (void)snprintf(text.text, sizeof text.text, "%" PRIu64 " %s", bytes, units[unit]);
+    snprintf(text.text, sizeof text.text, "%" PRIu64 " %s", bytes, units[unit]);
     return text;
 }
 
@@ -313,22 +311,22 @@ static void write_text(FILE *out, const char *key, const char *text)
 {
     if (!*text)
         return;
-    (void)fprintf(out, "%s: ", key);
+    fprintf(out, "%s: ", key);
     cp_yaml_write_text(out, text);
-    (void)fputc('\n', out);
+    fputc('\n', out);
 }
 
 static void write_accuracy(FILE *out, const char *key, cp_accuracy accuracy)
 {
     if (accuracy.median != 0 || accuracy.p90 != 0)
-        (void)fprintf(out, "%s: {median: %s, p90: %s}\n", key, format_percent(accuracy.median).text,
-                      format_percent(accuracy.p90).text);
+        fprintf(out, "%s: {median: %s, p90: %s}\n", key, format_percent(accuracy.median).text,
+                format_percent(accuracy.p90).text);
 }
 
 static void write_percent(FILE *out, const char *key, double fraction)
 {
     if (fraction != 0)
-        (void)fprintf(out, "%s: %s\n", key, format_percent(fraction).text);
+        fprintf(out, "%s: %s\n", key, format_percent(fraction).text);
 }
 
 static void write_values(FILE *out, const cp_profile *profile, const cp_profile_schema *schema,
@@ -338,41 +336,41 @@ static void write_values(FILE *out, const cp_profile *profile, const cp_profile_
     for (size_t i = 0; i < schema->count; i++) {
         if (profile->fitted[i] != fitted)
             continue;
-        (void)fprintf(out, "%s  %s: %s\n", heading, schema->parameters[i].name,
-                      format_parameter(schema->parameters[i].unit, profile->values[i]).text);
+        fprintf(out, "%s  %s: %s\n", heading, schema->parameters[i].name,
+                format_parameter(schema->parameters[i].unit, profile->values[i]).text);
         heading = "";
     }
 }
 
 static void write_counts(FILE *out, const char *key, int low, int high)
 {
-    (void)fprintf(out, ", %s: %d", key, low);
+    fprintf(out, ", %s: %d", key, low);
     if (high != low)
-        (void)fprintf(out, "..%d", high);
+        fprintf(out, "..%d", high);
 }
 
 static void write_coverage(FILE *out, const cp_coverage *row)
 {
-    (void)fprintf(out, "  - {collective: %s, algorithm: ", cp_collective_name(row->collective));
+    fprintf(out, "  - {collective: %s, algorithm: ", cp_collective_name(row->collective));
     cp_yaml_write_text(out, row->algorithm);
-    (void)fprintf(out, ", protocol: %s", cp_protocol_name(row->protocol));
+    fprintf(out, ", protocol: %s", cp_protocol_name(row->protocol));
     write_counts(out, "nodes", row->min_nodes, row->max_nodes);
     write_counts(out, "ranks_per_node", row->min_ranks_per_node, row->max_ranks_per_node);
     if (row->max_channels != 0)
         write_counts(out, "channels", row->min_channels, row->max_channels);
-    (void)fprintf(out, ", bytes: %s..%s}\n", format_bytes(row->min_bytes).text,
-                  format_bytes(row->max_bytes).text);
+    fprintf(out, ", bytes: %s..%s}\n", format_bytes(row->min_bytes).text,
+            format_bytes(row->max_bytes).text);
 }
 
 void cp_profile_write(FILE *out, const cp_profile *profile, const cp_profile_schema *schema)
 {
-    (void)fprintf(out, "model: %d\n",
-                  profile->model_version ? profile->model_version : schema->model_version);
+    fprintf(out, "model: %d\n",
+            profile->model_version ? profile->model_version : schema->model_version);
     write_text(out, "parent", profile->parent);
     write_text(out, "library", profile->library);
     write_text(out, "fitted_to", profile->fitted_to);
     if (profile->rows != 0)
-        (void)fprintf(out, "rows: %d\n", profile->rows);
+        fprintf(out, "rows: %d\n", profile->rows);
     write_accuracy(out, "error", profile->error);
     write_accuracy(out, "held_out_error", profile->held_out_error);
     write_percent(out, "latency_spread", profile->latency_spread);
@@ -381,7 +379,7 @@ void cp_profile_write(FILE *out, const cp_profile *profile, const cp_profile_sch
     write_values(out, profile, schema, true);
     write_values(out, profile, schema, false);
     if (profile->coverage_count > 0)
-        (void)fputs("coverage:\n", out);
+        fputs("coverage:\n", out);
     for (size_t i = 0; i < profile->coverage_count; i++)
         write_coverage(out, &profile->coverage[i]);
 }

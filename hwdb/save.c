@@ -37,7 +37,7 @@ static void relative_path(const char *from, const char *to, char *way)
     for (const char *at = strchr(from + shared, '/'); at && used + 4 < PATH_MAX;
          at = strchr(at + 1, '/'))
         used += (size_t)snprintf(way + used, PATH_MAX - used, "../");
-    (void)snprintf(way + used, PATH_MAX - used, "%s%s", used ? "" : "./", to + shared);
+    snprintf(way + used, PATH_MAX - used, "%s%s", used ? "" : "./", to + shared);
 }
 
 static bool same_folder(const char *a, const char *b)

@@ -188,33 +188,18 @@ static cp_status add_scalar(builder *b, const yaml_event_t *event)
     return add_written(b, &model, event->data.scalar.anchor, event->data.scalar.tag);
 }
 
-/* Copies the tree under original, in the order that it was written. */
-static cp_status add_copy(builder *b, const cp_yaml *original, cp_yaml_mark end)
+static cp_status add_copy(builder *b, const cp_yaml *original, cp_yaml **copy)
 {
-    const cp_yaml *from = original;
-    for (;;) {
-        cp_yaml *copy = NULL;
-        cp_status status = add_node(b, from, &copy);
-        if (status != CP_OK)
-            return status;
-        if (from == original) {
-            copy->alias = true;
-            copy->end = end;
-        }
-        if (from->first) {
-            from = from->first;
-        } else {
-            if (from->kind == CP_YAML_LIST || from->kind == CP_YAML_MAP)
-                b->depth--;
-            for (; from != original && !from->next; from = from->parent)
-                b->depth--;
-            if (from == original)
-                return CP_OK;
-            from = from->next;
-        }
-        b->open[b->depth - 1].key = from->key;
-        b->open[b->depth - 1].key_start = from->key_start;
+    cp_status status = add_node(b, original, copy);
+    for (const cp_yaml *child = original->first; child && status == CP_OK; child = child->next) {
+        cp_yaml *child_copy = NULL;
+        b->open[b->depth - 1].key = child->key;
+        b->open[b->depth - 1].key_start = child->key_start;
+        status = add_copy(b, child, &child_copy);
     }
+    if (status == CP_OK && (original->kind == CP_YAML_LIST || original->kind == CP_YAML_MAP))
+        b->depth--;
+    return status;
 }
 
 static cp_status add_alias(builder *b, const yaml_event_t *event)
@@ -231,7 +216,14 @@ static cp_status add_alias(builder *b, const yaml_event_t *event)
     for (size_t i = 0; i < b->depth; i++)
         if (b->open[i].node == original)
             return refuse(b, "alias '*%s' is inside its own anchor", name);
-    return add_copy(b, original, to_mark(event->end_mark));
+
+    cp_yaml *copy = NULL;
+    cp_status status = add_copy(b, original, &copy);
+    if (status == CP_OK) {
+        copy->alias = true;
+        copy->end = to_mark(event->end_mark);
+    }
+    return status;
 }
 
 static void close_node(builder *b, const yaml_event_t *event)
@@ -375,7 +367,7 @@ cp_status cp_yaml_load(const char *path, cp_yaml_document **document, cp_error *
     size_t length = 0;
     cp_status status = cp_file_read(path, CP_YAML_MAX_BYTES, &text, &length, err);
     if (status == CP_OK)
-        status = cp_yaml_parse(path, text, length, document, err);
+        status = cp_yaml_parse(cp_file_name(path), text, length, document, err);
     free(text);
     return status;
 }

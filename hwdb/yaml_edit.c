@@ -45,57 +45,43 @@ static size_t printable_length(const unsigned char *text)
 void cp_yaml_write_text(FILE *out, const char *text)
 {
     if (!needs_quotes(text)) {
-        (void)fputs(text, out);
+        fputs(text, out);
         return;
     }
-    (void)fputc('"', out);
+    fputc('"', out);
     while (*text) {
         static const char escaped[] = "\"\\\n\t\r";
         const char *special = strchr(escaped, *text);
         size_t length = printable_length((const unsigned char *)text);
         if (special)
-            (void)fprintf(out, "\\%c", "\"\\ntr"[special - escaped]);
+            fprintf(out, "\\%c", "\"\\ntr"[special - escaped]);
         else
-            (void)fprintf(out, "%.*s", length ? (int)length : 1, length ? text : "?");
+            fprintf(out, "%.*s", length ? (int)length : 1, length ? text : "?");
         text += length ? length : 1;
     }
-    (void)fputc('"', out);
+    fputc('"', out);
 }
 
-static void write_bracket(FILE *out, const cp_yaml *node, bool opening)
+/* Writes node, with its key, on one line. */
+static void write_flow(FILE *out, const cp_yaml *node)
 {
-    if (node->kind == CP_YAML_LIST)
-        (void)fputc(opening ? '[' : ']', out);
-    else if (node->kind == CP_YAML_MAP)
-        (void)fputc(opening ? '{' : '}', out);
-}
-
-/* Writes top, with its key, on one line. */
-static void write_flow(FILE *out, const cp_yaml *top)
-{
-    for (const cp_yaml *node = top;;) {
-        if (node->key) {
-            cp_yaml_write_text(out, node->key);
-            (void)fputs(": ", out);
+    if (node->key) {
+        cp_yaml_write_text(out, node->key);
+        fputs(": ", out);
+    }
+    if (node->kind == CP_YAML_NULL) {
+        fputs("null", out);
+    } else if (node->plain && !strpbrk(node->text, ",[]{}:?\n")) {
+        fputs(node->text, out);
+    } else if (node->kind == CP_YAML_SCALAR) {
+        cp_yaml_write_text(out, node->text);
+    } else {
+        fputc(node->kind == CP_YAML_LIST ? '[' : '{', out);
+        for (const cp_yaml *child = node->first; child; child = child->next) {
+            write_flow(out, child);
+            fputs(child->next ? ", " : "", out);
         }
-        if (node->kind == CP_YAML_NULL)
-            (void)fputs("null", out);
-        else if (node->plain && !strpbrk(node->text, ",[]{}:?\n"))
-            (void)fputs(node->text, out);
-        else if (node->kind == CP_YAML_SCALAR)
-            cp_yaml_write_text(out, node->text);
-        write_bracket(out, node, true);
-        if (node->first) {
-            node = node->first;
-            continue;
-        }
-        write_bracket(out, node, false);
-        for (; node != top && !node->next; node = node->parent)
-            write_bracket(out, node->parent, false);
-        if (node == top)
-            return;
-        (void)fputs(", ", out);
-        node = node->next;
+        fputc(node->kind == CP_YAML_LIST ? ']' : '}', out);
     }
 }
 
@@ -105,17 +91,17 @@ static void write_block(FILE *out, const char *const *path, const char *value, i
 {
     for (; *path; path++) {
         cp_yaml_write_text(out, *path);
-        (void)fputc(':', out);
+        fputc(':', out);
         column += INDENT;
         if (path[1])
-            (void)fprintf(out, "%s%*s", newline, column, "");
+            fprintf(out, "%s%*s", newline, column, "");
     }
     if (!strchr(value, '\n')) {
-        (void)fprintf(out, " %s", value);
+        fprintf(out, " %s", value);
         return;
     }
     for (const char *end = strchr(value, '\n'); end; value = end + 1, end = strchr(value, '\n'))
-        (void)fprintf(out, "%s%*s%.*s", newline, column, "", (int)(end - value), value);
+        fprintf(out, "%s%*s%.*s", newline, column, "", (int)(end - value), value);
 }
 
 /* Text being written in memory. It may not move while it is open. */
@@ -183,18 +169,18 @@ static cp_status write_spliced(FILE *out, const cp_yaml_document *document, cons
     size_t end = last ? end_of(document, old ? old : last) : end_of(document, map) - 1;
     if (!old && !map->flow)
         end += strcspn(source + end, "\r\n"); /* a comment stays with its line */
-    (void)fwrite(source, 1, old ? cp_yaml_offset(document, old->key_start) : end, out);
+    fwrite(source, 1, old ? cp_yaml_offset(document, old->key_start) : end, out);
 
     cp_status status = CP_OK;
     if (map->flow) {
-        (void)fputs(last && !old ? ", " : "", out);
+        fputs(last && !old ? ", " : "", out);
         status = write_flow_entry(out, path, value, err);
     } else {
         if (!old)
-            (void)fprintf(out, "%s%*s", newline, column, "");
+            fprintf(out, "%s%*s", newline, column, "");
         write_block(out, path, value, column, newline);
     }
-    (void)fputs(source[end] ? source + end : newline, out);
+    fputs(source[end] ? source + end : newline, out);
     return status;
 }
 

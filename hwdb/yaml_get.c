@@ -28,9 +28,9 @@ void cp_yaml_locate(const cp_yaml *node, cp_error *err)
         const cp_yaml *step = steps[--count];
         size_t used = strlen(path);
         if (step->key)
-            (void)snprintf(path + used, sizeof path - used, "%s%s", used ? "." : "", step->key);
+            snprintf(path + used, sizeof path - used, "%s%s", used ? "." : "", step->key);
         else
-            (void)snprintf(path + used, sizeof path - used, "[%zu]", position(step));
+            snprintf(path + used, sizeof path - used, "[%zu]", position(step));
     }
     cp_error_locate(err, "%s:%zu%s%s", node->file, node->line, *path ? ": " : "", path);
 }
