@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define TORUS_NEIGHBOURS 4
+#define TORUS_LINKS 4 /* both ways in two dimensions */
 
 static int min(int a, int b)
 {
@@ -37,7 +37,7 @@ static int scale_up_links(const cp_hardware *hardware)
     if (peers > 0 && hardware->scale_up.kind == CP_SCALE_UP_NVLINK)
         return peers;
     if (peers > 0 && hardware->scale_up.kind == CP_SCALE_UP_TORUS)
-        return min(peers, TORUS_NEIGHBOURS);
+        return TORUS_LINKS;
     return 1;
 }
 

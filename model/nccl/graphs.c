@@ -48,17 +48,25 @@ static int chain_room(const cp_nccl_view *view, double rate)
 {
     int loops = loop_room(view, rate);
 
-    return view->gpus > 1 && view->nvlink ? loops + loops / (view->gpus - 1) : loops;
+    if (view->gpus == 1 || (!view->nvlink && (view->gpus > 2 || view->networked)))
+        return loops;
+    return loops + loops / (view->gpus - 1);
 }
 
 /* A ring that leaves by the adapter it came in by is a loop. Rings in pairs may swap adapters
- * instead, and are then chains. */
+ * instead, and are then chains; GPUs pinned to their adapters allow nothing else. */
 static int ring_room(const cp_nccl_view *view, double rate)
 {
-    int loops = loop_room(view, rate);
-    int paired = view->networked ? chain_room(view, rate) / 2 * 2 : 0;
+    int loops = min(loop_room(view, rate), network_room(view, rate));
 
-    return min(paired > loops ? paired : loops, network_room(view, rate));
+    if (!view->networked || view->gpus == 1)
+        return loops;
+
+    int paired = min(chain_room(view, rate), network_room(view, rate)) / 2 * 2;
+
+    if (view->pinned)
+        return min(paired, CP_NCCL_MAX_PINNED_RINGS);
+    return paired > loops ? paired : loops;
 }
 
 cp_nccl_graph cp_nccl_split_channels(const cp_nccl_view *view, cp_nccl_graph graph, int limit)
@@ -96,15 +104,18 @@ cp_nccl_graph cp_nccl_ring_graph(const cp_nccl_view *view)
 }
 
 /* Between domains the adapters lead the search to start chains at each GPU in turn. Within one it
- * repeats a chain until that no longer fits, and runs out of time before it finds a packing of more
- * than two GPUs that leaves no room to spare. */
+ * repeats a chain until that no longer fits and then backtracks, which ends in time only for two
+ * GPUs, or for up to four with room to spare. */
 static bool trees_fit(const cp_nccl_view *view, int channels, double rate)
 {
     int room = chain_room(view, rate);
 
+    if (view->networked && !view->nvlink) /* half of a tree leaves by the same PCIe link */
+        return room >= channels &&
+               (view->gpus == 1 || cp_nccl_fit(view->pcie_rate, 1.5 * rate) >= channels);
     if (view->networked || view->gpus <= 2)
         return room >= channels;
-    return room > channels || loop_room(view, rate) >= channels;
+    return (view->gpus <= 4 && room > channels) || loop_room(view, rate) >= channels;
 }
 
 cp_nccl_graph cp_nccl_tree_graph(const cp_nccl_view *view, int channels)
@@ -121,6 +132,32 @@ cp_nccl_graph cp_nccl_tree_graph(const cp_nccl_view *view, int channels)
     while (rate != ladder_of(view) && *rate < 2 * inter_rate && trees_fit(view, channels, rate[-1]))
         rate--;
     return (cp_nccl_graph){channels, *rate, inter_rate};
+}
+
+bool cp_nccl_rings_are_same(const cp_nccl_view *view, cp_nccl_graph ring)
+{
+    const int steps_allowed = 256; /* to the search for identical rings */
+
+    if (view->networked)
+        return view->adapters == 1 || ring.channels == 1;
+    return view->lanes == 1 && ring.channels / 2 * (view->gpus + 1) <= steps_allowed;
+}
+
+/* From Hopper on, NCCL tries a plain tree as soon as the search for a balanced one fails. That
+ * happens when no second GPU is near an adapter, or when the backtracking goes too deep. */
+bool cp_nccl_tree_is_balanced(const cp_nccl_view *view, cp_nccl_graph tree)
+{
+    const int too_deep = 24;
+
+    if (view->gpus == 1 || view->sm < 90)
+        return view->gpus > 1;
+    if (view->networked)
+        return view->paired;
+
+    int squeezed_in = tree.channels - loop_room(view, tree.intra_rate);
+
+    return squeezed_in <= 0 || view->gpus == 2 ||
+           squeezed_in * view->gpus * (view->gpus - 1) < too_deep;
 }
 
 /* Every head loads the link of every GPU once, and its own twice. */

@@ -5,7 +5,8 @@
 #include "model/nccl/version.h"
 
 #define MAX_CHANNELS (2 * CP_NCCL_MAX_RINGS)
-#define PEERS_PER_BATCH 8 /* sends that one channel runs at once */
+#define PEERS_PER_BATCH 8                  /* sends that one channel runs at once */
+#define P2P_BY_BANDWIDTH CP_NCCL(2, 29, 0) /* from here a faster NIC gets more channels */
 
 static int min(int a, int b)
 {
@@ -38,22 +39,34 @@ static int doubled(const cp_nccl_view *view, int rings, double rate)
     return 2 * graph.channels;
 }
 
+static int count_local_channels(const cp_nccl_view *view)
+{
+    double top = view->intra_ladder[0];
+    int per_lane = max(1, cp_nccl_fit(view->lane_rate + top / 2, top));
+
+    if (!view->nvlink)
+        return view->lane_rate >= 24 * CP_GB_PER_S ? 4 : 2;
+    return doubled(view, view->lanes * per_lane,
+                   *cp_nccl_rung(view->intra_ladder, view->lane_rate));
+}
+
 /* Rates between the rungs of its ladder make NCCL's search pick many slow rings, and so more
  * channels than a faster link would get. Counting rings at the highest rung that a link can take
  * gives NCCL's answer at the rates of real links, and rises steadily between them. */
 static int count_channels(const cp_nccl_view *view)
 {
-    double rate = *cp_nccl_rung(view->intra_ladder, view->lane_rate);
-    double top = view->intra_ladder[0];
-    int inside =
-        doubled(view, view->lanes * max(1, cp_nccl_fit(view->lane_rate + top / 2, top)), rate);
+    int inside = count_local_channels(view);
 
     if (!view->networked)
         return view->gpus > 1 ? inside : MAX_CHANNELS;
 
-    int per_adapter = max(1, cp_nccl_fit(view->adapter_rate, view->inter_ladder[0]));
-    int outside = doubled(view, view->adapters * per_adapter,
-                          *cp_nccl_rung(view->inter_ladder, view->adapter_rate));
+    int rings = view->adapters * max(1, cp_nccl_fit(view->adapter_rate, view->inter_ladder[0]));
+
+    /* Pinned rings come in pairs: an odd number is split in two or, if that is too many, cut. */
+    if (view->pinned && 2 * rings > CP_NCCL_MAX_PINNED_RINGS)
+        rings -= rings % 2;
+
+    int outside = doubled(view, rings, *cp_nccl_rung(view->inter_ladder, view->adapter_rate));
 
     if (view->gpus == 1)
         return outside;
@@ -63,7 +76,7 @@ static int count_channels(const cp_nccl_view *view)
 static bool has_nvls(const cp_hardware *hardware, const cp_nccl_view *view, int version)
 {
     return hardware->scale_up.reduces && view->nvswitch && view->sm >= 90 &&
-           version >= CP_NCCL(2, 17, 0) && view->gpus >= (version >= CP_NCCL(2, 28, 0) ? 2 : 3);
+           version >= CP_NCCL(2, 17, 0) && view->gpus >= (version >= CP_NCCL(2, 28, 7) ? 2 : 3);
 }
 
 static int count_nvls_channels(const cp_topology *topology, const cp_nccl_view *view, int version)
@@ -71,18 +84,18 @@ static int count_nvls_channels(const cp_topology *topology, const cp_nccl_view *
     if (view->sm < 100)
         return 16;
     if (!view->networked)
-        return 24;
-    if (cp_nccl_modelled_version(version) < CP_NCCL_LATEST || topology->domains == 2 ||
+        return version >= CP_NCCL(2, 27, 0) ? 24 : 32;
+    if (version < CP_NCCL(2, 30, 0) || topology->domains == 2 ||
         view->adapter_rate < 48 * CP_GB_PER_S)
         return 32;
     return view->adapter_rate >= 96 * CP_GB_PER_S && view->gpus > 8 ? 32 : 24;
 }
 
-/* Before rounding, and before the limit that the number of peers sets from 2.30. */
+/* Before rounding, and before the limit that the number of peers sets from 2.29. */
 static int network_peer_channels(const cp_topology *topology, const cp_nccl_view *view,
                                  const cp_nccl_setup *setup)
 {
-    if (cp_nccl_modelled_version(setup->version) == CP_NCCL_LATEST) {
+    if (setup->version >= P2P_BY_BANDWIDTH) {
         const int gb_per_channel = 14;
         int gb = cp_nccl_fit(view->adapter_rate, CP_GB_PER_S);
 
@@ -110,7 +123,7 @@ static void count_p2p_channels(const cp_topology *topology, const cp_nccl_view *
         per_peer = min(per_peer, network_peer_channels(topology, view, setup));
     per_peer = power_of_two_up(per_peer);
 
-    if (view->networked && cp_nccl_modelled_version(setup->version) == CP_NCCL_LATEST) {
+    if (view->networked && setup->version >= P2P_BY_BANDWIDTH) {
         int batches = (topology->shape.ranks + PEERS_PER_BATCH - 1) / PEERS_PER_BATCH;
 
         while (per_peer > 1 && per_peer * batches > total)
@@ -126,10 +139,8 @@ static void find_graphs(const cp_topology *topology, const cp_nccl_view *view, c
 
     setup->ring = cp_nccl_ring_graph(view);
     setup->tree = cp_nccl_tree_graph(view, setup->ring.channels);
-    setup->same_rings =
-        view->networked ? view->adapters == 1 || setup->ring.channels == 1 : view->lanes == 1;
-    /* Before Hopper NCCL would rather take a longer path than give up the balance. */
-    setup->balanced_tree = view->gpus > 1 && (!view->networked || view->paired || view->sm < 90);
+    setup->same_rings = cp_nccl_rings_are_same(view, setup->ring);
+    setup->balanced_tree = cp_nccl_tree_is_balanced(view, setup->tree);
 
     if (has_nvls(hardware, view, setup->version))
         setup->nvls = cp_nccl_nvls_graph(view);

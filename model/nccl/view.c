@@ -100,6 +100,9 @@ cp_nccl_view cp_nccl_view_of(const cp_topology *topology, int version)
     const generation *era = generation_of(hardware->accelerator.sm, version);
     cp_node_links links = cp_node_links_of(hardware);
     int per_switch = hardware->host.accelerators_per_switch;
+    /* Where GPUs with an adapter each share a switch, aws-ofi-nccl sets NCCL_NETDEVS_POLICY. */
+    bool pinned = hardware->network.kind == CP_NETWORK_EFA && hardware->host.cpu != CP_CPU_ARM &&
+                  per_switch > 1 && links.adapters == hardware->accelerator.count;
     cp_nccl_view view = {
         .sm = hardware->accelerator.sm,
         .gpus = topology->shape.nodes / topology->domains * topology->ranks_per_node,
@@ -109,9 +112,11 @@ cp_nccl_view cp_nccl_view_of(const cp_topology *topology, int version)
         .lanes = links.scale_up_links,
         .lane_rate = links.scale_up_link_rate * era->nvlink_planned / era->nvlink_datasheet,
         .nvlink_rate = era->nvlink_planned,
+        .pcie_rate = planned_pcie(links.pcie_rate),
         .adapters = topology->adapters,
         .adapter_rate = fmin(links.nic_rate, planned_pcie(links.pcie_rate)),
-        .paired = per_switch > 1 && topology->ranks_per_node % per_switch != 1,
+        .pinned = pinned,
+        .paired = !pinned && per_switch > 1 && topology->ranks_per_node % per_switch != 1,
         .intra_ladder = era->intra,
         .inter_ladder = era->inter,
     };

@@ -17,9 +17,11 @@ typedef struct {
     int lanes; /* separate paths from a GPU to its peers */
     double lane_rate;
     double nvlink_rate; /* of a single NVLink */
+    double pcie_rate;   /* of a GPU's link */
     int adapters;
     double adapter_rate;
-    bool paired; /* every adapter is as near to a second GPU as to its own */
+    bool pinned; /* a GPU may send through its own adapter only */
+    bool paired; /* every adapter serves a second GPU as well as its own */
     cp_nccl_ladder intra_ladder, inter_ladder;
 } cp_nccl_view;
 
