@@ -5,8 +5,8 @@ extern const cp_algorithm cp_tree, cp_ring, cp_collnet_direct, cp_collnet_chain,
 
 /* NCCL's come in its order, which settles ties. */
 static const cp_algorithm *const algorithms[] = {
-    &cp_tree, &cp_ring, &cp_collnet_direct, &cp_collnet_chain, &cp_nvls, &cp_nvls_tree, &cp_pat,
-    &cp_p2p,
+    &cp_tree, &cp_ring, &cp_collnet_direct, &cp_collnet_chain, &cp_nvls, &cp_nvls_tree,
+    &cp_pat,  &cp_p2p,
 };
 
 const cp_algorithm *cp_algorithm_at(size_t index)

@@ -19,8 +19,7 @@ double cp_channels_used(const cp_call *call, double min_bytes)
 double cp_channel_min_bytes(cp_protocol protocol)
 {
     /* Threads times bytes per thread. */
-    static const double bytes[] = {
-        [CP_LL] = 512 * 8, [CP_LL128] = 640 * 8, [CP_SIMPLE] = 512 * 64};
+    static const double bytes[] = {[CP_LL] = 512 * 8, [CP_LL128] = 640 * 8, [CP_SIMPLE] = 512 * 64};
 
     return bytes[protocol];
 }

@@ -80,7 +80,8 @@ static size_t list_pairs(const cp_comm *comm, const cp_query *query, const cp_al
             const cp_call call = call_of(comm, query, p);
 
             if (algorithm->protocols & CP_BIT(p))
-                pairs[count++] = (cp_rival){{algorithm, p, 0}, INFINITY, cp_obstacle(algorithm, &call)};
+                pairs[count++] =
+                    (cp_rival){{algorithm, p, 0}, INFINITY, cp_obstacle(algorithm, &call)};
         }
     }
     return count;
@@ -163,7 +164,8 @@ cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *ca
         if (pair->obstacle || (query->protocol_forced && c.protocol != query->protocol))
             continue;
         if (by_time)
-            *pair = price_pair(c.algorithm, call_of(comm, query, c.protocol), query->channels, ours);
+            *pair =
+                price_pair(c.algorithm, call_of(comm, query, c.protocol), query->channels, ours);
         double score = by_time || settled ? pair->us : nccl_score(comm, query, c);
 
         if (!best || score < best_score) {
@@ -174,8 +176,8 @@ cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *ca
     if (!best)
         return refuse(query, pairs, count, err);
     if (!by_time)
-        *best = price_pair(best->candidate.algorithm, call_of(comm, query, best->candidate.protocol),
-                           query->channels, false);
+        *best = price_pair(best->candidate.algorithm,
+                           call_of(comm, query, best->candidate.protocol), query->channels, false);
     *candidate = best->candidate;
     *us = best->us;
     return CP_OK;
@@ -193,7 +195,8 @@ size_t cp_rivals(const cp_comm *comm, const cp_query *query, cp_rival rivals[CP_
         if (!rival.obstacle)
             rival.obstacle = veto_of(comm, query, c.algorithm, c.protocol);
         if (!rival.obstacle)
-            rival = price_pair(c.algorithm, call_of(comm, query, c.protocol), query->channels, true);
+            rival =
+                price_pair(c.algorithm, call_of(comm, query, c.protocol), query->channels, true);
         for (; at > 0 && rival.us < rivals[at - 1].us; at--)
             rivals[at] = rivals[at - 1];
         rivals[at] = rival;

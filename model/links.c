@@ -106,10 +106,9 @@ cp_term cp_scale_up_limit(const cp_call *call, double bytes, double steps)
     const cp_topology *topology = &call->comm->topology;
     bool pcie = topology->hardware->scale_up.kind == CP_SCALE_UP_PCIE;
 
-    return (cp_term){pcie ? "PCIe" : "NVLink",
-                     topology->ranks_per_domain > 1
-                         ? skewed(call, bytes, steps, CP_SCALE_UP_EFFICIENCY)
-                         : 0};
+    return (cp_term){
+        pcie ? "PCIe" : "NVLink",
+        topology->ranks_per_domain > 1 ? skewed(call, bytes, steps, CP_SCALE_UP_EFFICIENCY) : 0};
 }
 
 cp_term cp_multicast_limit(const cp_call *call, double bytes, double steps)

@@ -7,7 +7,6 @@
 #define BEYOND_SCALE_FACTOR 1.6
 /* For a candidate with no measurements on this platform. */
 #define UNMEASURED_SPREAD ((cp_spread){.latency = 0.45, .bandwidth = 0.2})
-#define DEFAULT_TIE_MARGIN 0.05
 
 typedef enum {
     UNMEASURED,
@@ -122,7 +121,7 @@ double cp_tie_margin(const cp_comm *comm)
 {
     double fitted = comm->profile->tie_margin;
 
-    return fitted > 0 && !comm->profile->borrowed ? fitted : cp_max(fitted, DEFAULT_TIE_MARGIN);
+    return fitted > 0 && !comm->profile->borrowed ? fitted : cp_max(fitted, CP_DEFAULT_TIE_MARGIN);
 }
 
 bool cp_is_tie(const cp_comm *comm, double a_us, double b_us)

@@ -68,6 +68,7 @@ typedef struct {
 
 /* For hardware that was not measured; docs/accuracy.md has the evidence. */
 #define CP_DATASHEET_SPREAD ((cp_spread){.latency = 0.6, .bandwidth = 0.3})
+#define CP_DEFAULT_TIE_MARGIN 0.05
 
 /* The share of a candidate's time, us, that it would take with nothing to send. */
 double cp_latency_share(const cp_comm *comm, cp_collective collective, cp_candidate candidate,

@@ -11,7 +11,8 @@
 /* share is one head's part on one channel. */
 static double chunk_of(const cp_call *call, double share)
 {
-    double chunk = cp_min(cp_slot_bytes(call), (double)call->comm->platform->hardware.nccl.nvls_chunk);
+    double chunk =
+        cp_min(cp_slot_bytes(call), (double)call->comm->platform->hardware.nccl.nvls_chunk);
 
     if (share < 64 * chunk)
         chunk = cp_min(chunk, 65536);

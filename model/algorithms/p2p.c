@@ -9,8 +9,8 @@
 #include "model/links.h"
 #include "model/parameters.h"
 
-#define LL_MOST_BYTES 16384  /* per channel */
-#define NVLINK_CHUNK 524288  /* NCCL_P2P_NVL_CHUNKSIZE */
+#define LL_MOST_BYTES 16384 /* per channel */
+#define NVLINK_CHUNK 524288 /* NCCL_P2P_NVL_CHUNKSIZE */
 
 typedef struct {
     double bytes;    /* to one peer */
@@ -27,7 +27,8 @@ static double channels_for(const cp_call *call, double bytes, double step)
     double most_part = networked ? step : step * 32;
     int start = call->channels;
 
-    /* It starts with few enough for every peer to have its own, and doubles them for large parts. */
+    /* It starts with few enough for every peer to have its own, and doubles them for large parts.
+     */
     while (start > 1 && start * comm->topology.shape.ranks > comm->nccl.p2p_channels)
         start /= 2;
     double channels = cp_min(start, ceil(bytes / least_part));

@@ -1,0 +1,260 @@
+/* `collplan calibrate`: fits a profile to measurements and writes a platform file. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/calibration_report.h"
+#include "cli/options.h"
+#include "model/nccl/version.h"
+
+#define MOST_POOLED 8
+#define POOR_FIT 0.25 /* median error */
+
+static const cli_option options[] = {
+    {"output", "FILE", "the platform file to write; it may be the one that -p names", 'o', false},
+    {"name", "NAME", "of the new profile; by default the rows' own, or 'calibrated'", 0, false},
+    {"parent", "P[:PROFILE]", "start from another platform's profile", 0, false},
+    {"pool", "P", "also fit the rows of P, which runs the same software", 0, true},
+    {"keep-default", NULL, "do not make the new profile the default", 0, false},
+    {0}};
+
+typedef struct {
+    cp_platform *platform;
+    cp_platform *pooled[MOST_POOLED];
+    size_t pooled_count;
+    cp_platform *parent_platform; /* of --parent */
+    const cp_profile *parent;
+    const char *label; /* rows of other profiles are left out; "" if no row has one */
+    const char *library;
+    cp_measurement_set rows;
+    cp_observation *observations;
+    size_t count;
+    char origin[CP_TEXT_SIZE]; /* the files and sources of the observations */
+    cp_calibration result;
+} job;
+
+static const cp_platform *platform_of(const job *j, const cp_measurement *row)
+{
+    for (size_t i = 0; i < j->pooled_count; i++)
+        if (cp_name_equal(j->pooled[i]->name, row->platform))
+            return j->pooled[i];
+    return cp_platform_answers_to(j->platform, row->platform) ? j->platform : NULL;
+}
+
+static cp_status load_inputs(const cli_args *args, job *j, cp_error *err)
+{
+    cp_status status = cli_load_platform(args, NULL, &j->platform, err);
+    const char *name = NULL;
+
+    while (status == CP_OK && (name = cli_text_at(args, "pool", j->pooled_count))) {
+        if (j->pooled_count == MOST_POOLED)
+            return cp_fail(err, CP_ERR_INPUT, "--pool: at most %d platforms", MOST_POOLED);
+        status =
+            cp_platform_load(name, NULL, 0, cp_model_schema(), &j->pooled[j->pooled_count], err);
+        status = cli_blame(status, "pool", err);
+        j->pooled_count += status == CP_OK;
+    }
+    for (size_t i = 0; status == CP_OK && i < args->operand_count; i++)
+        status = cp_measurement_load(args->operands[i], &j->rows, err);
+    return status;
+}
+
+/* One profile describes one software stack, so rows that name several must not be mixed. */
+static cp_status find_label(const cli_args *args, job *j, cp_error *err)
+{
+    const cp_measurement *first = NULL;
+    const char *wanted = cli_has(args, "name") ? cli_text(args, "name") : cli_text(args, "profile");
+    const cp_measurement *other = NULL;
+
+    for (const cp_measurement *row = j->rows.rows; row < j->rows.rows + j->rows.count; row++) {
+        if (!*row->profile || !platform_of(j, row))
+            continue;
+        if (wanted && strcmp(row->profile, wanted) == 0) {
+            j->label = wanted;
+            return CP_OK;
+        }
+        first = first ? first : row;
+        if (!other && strcmp(row->profile, first->profile) != 0)
+            other = row;
+    }
+    if (other)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%s:%zu: profile: expected '%s' as on earlier rows, got '%s'; choose one "
+                       "with --name",
+                       other->file, other->line, first->profile, other->profile);
+    j->label = first ? first->profile : "";
+    return CP_OK;
+}
+
+static cp_status find_parent(const cli_args *args, job *j, cp_error *err)
+{
+    const char *text = cli_text(args, "parent");
+
+    if (!text) {
+        const char *name = cli_text(args, "profile");
+
+        if (!name && cp_platform_profile(j->platform, j->label, &j->parent, err) == CP_OK)
+            return CP_OK;
+        return cli_blame(cp_platform_profile(j->platform, name, &j->parent, err), "profile", err);
+    }
+    if (cli_has(args, "profile"))
+        return cp_fail(err, CP_ERR_INPUT, "give the parent by --profile or by --parent, not both");
+    const char *colon = strrchr(text, ':');
+    char *name = strndup(text, colon ? (size_t)(colon - text) : strlen(text));
+    cp_status status =
+        name ? cp_platform_load(name, NULL, 0, cp_model_schema(), &j->parent_platform, err)
+             : cp_fail(err, CP_ERR_FAILED, "out of memory");
+
+    free(name);
+    if (status == CP_OK)
+        status = cp_platform_profile(j->parent_platform, colon ? colon + 1 : NULL, &j->parent, err);
+    return cli_blame(status, "parent", err);
+}
+
+/* Adds a word to a list separated by commas, unless it is there or does not fit. */
+static void add_once(char list[CP_TEXT_SIZE], const char *word)
+{
+    size_t used = strlen(list);
+    size_t length = strlen(word);
+
+    for (const char *at = list; length && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && (at[length] == ',' || !at[length]))
+            return;
+    if (length && used + length + 2 < CP_TEXT_SIZE)
+        (void)snprintf(list + used, CP_TEXT_SIZE - used, "%s%s", used ? ", " : "", word);
+}
+
+static cp_status observe(job *j, cp_error *err)
+{
+    char sources[CP_TEXT_SIZE] = "";
+    size_t own = 0;
+
+    j->observations = calloc(j->rows.count + 1, sizeof *j->observations);
+    if (!j->observations)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    for (const cp_measurement *row = j->rows.rows; row < j->rows.rows + j->rows.count; row++) {
+        const cp_platform *platform = platform_of(j, row);
+        const char *slash = strrchr(row->file, '/');
+
+        if (!platform || (*row->profile && strcmp(row->profile, j->label) != 0))
+            continue;
+        cp_observation *observation = &j->observations[j->count++];
+        cp_status status = cp_observe(platform, j->parent, j->library, row, observation, err);
+
+        if (status != CP_OK)
+            return status;
+        observation->pooled = platform != j->platform;
+        own += platform == j->platform;
+        add_once(j->origin, slash ? slash + 1 : row->file);
+        add_once(sources, row->source);
+    }
+    if (own == 0)
+        return cp_fail(err, CP_ERR_INPUT, "%s:%zu: platform: expected rows for '%s', got '%s'",
+                       j->rows.rows->file, j->rows.rows->line, j->platform->name,
+                       j->rows.rows->platform);
+    if (j->count < j->rows.count)
+        cli_warn("left out %zu rows of other platforms or profiles", j->rows.count - j->count);
+    size_t used = strlen(j->origin);
+
+    if (*sources)
+        (void)snprintf(j->origin + used, sizeof j->origin - used, " (%s)", sources);
+    return CP_OK;
+}
+
+static cp_status describe(const cli_args *args, job *j, cp_error *err)
+{
+    cp_profile *profile = &j->result.profile;
+    const cp_platform *home = j->parent_platform ? j->parent_platform : j->platform;
+    const char *name = cli_text(args, "name");
+
+    if (!name)
+        name = *j->label ? j->label : "calibrated";
+    if (!*name || strlen(name) >= sizeof profile->name)
+        return cp_fail(err, CP_ERR_INPUT, "--name: expected 1 to %zu characters, got '%s'",
+                       sizeof profile->name - 1, name);
+    (void)snprintf(profile->name, sizeof profile->name, "%s", name);
+    (void)snprintf(profile->parent, sizeof profile->parent, "%s:%s", home->name, j->parent->name);
+    (void)snprintf(profile->library, sizeof profile->library, "%s", j->library);
+    (void)snprintf(profile->fitted_to, sizeof profile->fitted_to, "%s", j->origin);
+    return CP_OK;
+}
+
+static cp_status write_results(const cli_args *args, const job *j, cp_error *err)
+{
+    const char *path = cli_text(args, "output");
+    cp_output *out = NULL;
+    cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+
+    if (status != CP_OK)
+        return status;
+    if (j->result.kept_parent)
+        cli_warn("a fit did no better than the parent on rows left out, so its values are kept");
+    if (j->result.profile.error.median > POOR_FIT)
+        cli_warn("the fit is poor: check that the rows are from this hardware, in good health");
+    status = cp_platform_save(j->platform, &j->result.profile, !cli_has(args, "keep-default"), path,
+                              err);
+    if (status == CP_OK && strcmp(path, "-") != 0)
+        cli_print_calibration(out, path, j->parent, &j->result);
+    return cli_output_close(out, status, err);
+}
+
+static cp_status calibrate(const cli_args *args, job *j, cp_error *err)
+{
+    cp_status status = cli_require(args, "output", err);
+    int version = 0;
+
+    if (status == CP_OK && cli_has(args, "library"))
+        status = cli_blame(cp_nccl_parse_version(cli_text(args, "library"), &version, err),
+                           "library", err);
+    if (status == CP_OK)
+        status = load_inputs(args, j, err);
+    if (status == CP_OK)
+        status = find_label(args, j, err);
+    if (status == CP_OK)
+        status = find_parent(args, j, err);
+    if (status != CP_OK)
+        return status;
+
+    j->library = version ? cli_text(args, "library") : j->parent->library;
+    status = observe(j, err);
+    if (status == CP_OK)
+        status = cp_calibrate(j->parent, j->observations, j->count, &j->result, err);
+    if (status == CP_OK)
+        status = describe(args, j, err);
+    return status == CP_OK ? write_results(args, j, err) : status;
+}
+
+static cp_status run(const cli_args *args, cp_error *err)
+{
+    job *j = calloc(1, sizeof *j);
+
+    if (!j)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_status status = calibrate(args, j, err);
+
+    free(j->observations);
+    cp_measurement_set_free(&j->rows);
+    cp_platform_free(j->parent_platform);
+    for (size_t i = 0; i < j->pooled_count; i++)
+        cp_platform_free(j->pooled[i]);
+    cp_platform_free(j->platform);
+    free(j);
+    return status;
+}
+
+const cli_command cmd_calibrate = {
+    .name = "calibrate",
+    .summary = "fit the model to measurements, and write a platform file",
+    .usage = "-p P FILE... -o PLATFORM.yaml [OPTION...]",
+    .details =
+        "The fit starts from the profile that --profile names, or else the one that the rows "
+        "name, or\n"
+        "the default. It frees at most one parameter for each ten rows; the others keep "
+        "their values.",
+    .example = "collplan calibrate -p p5en sweep.csv -o my-cluster.yaml",
+    .options = {cli_platform_options, options, cli_set_options, cli_profile_options,
+                cli_format_options},
+    .min_operands = 1,
+    .max_operands = CLI_MANY,
+    .run = run,
+};

@@ -1,0 +1,129 @@
+#include "model/calibrate/assess.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
+
+#include "model/calibrate/fit.h"
+
+/* Another run on the same kind of hardware differs from those fitted by about this much, which
+ * cross-validation within one source cannot see. */
+#define BETWEEN_RUNS ((cp_spread){.latency = 0.08, .bandwidth = 0.03})
+/* A spread from few rows is itself unsure: the datasheet's counts as this many rows. */
+#define PRIOR_ROWS 3.0
+#define CLOSE_RATIO 1.25 /* candidates further apart say nothing about ties */
+#define LEAST_PAIRS 20
+#define LEAST_TIE_MARGIN 0.01
+
+cp_trial cp_try(const cp_profile *profile, const cp_observation *observation)
+{
+    cp_trial trial = {.observation = observation};
+    cp_comm comm = observation->comm;
+
+    comm.profile = profile;
+    trial.us = cp_fit_predict(profile, observation, &trial.candidate);
+    trial.latency_share =
+        cp_latency_share(&comm, observation->query.collective, trial.candidate, trial.us);
+    return trial;
+}
+
+static double quantile(double *numbers, size_t count, double fraction)
+{
+    gsl_sort(numbers, 1, count);
+    return gsl_stats_quantile_from_sorted_data(numbers, 1, count, fraction);
+}
+
+cp_accuracy cp_accuracy_of(const cp_trial *trials, size_t count, double *scratch)
+{
+    for (size_t i = 0; i < count; i++)
+        scratch[i] = fabs(trials[i].us / trials[i].observation->us - 1);
+    return (cp_accuracy){quantile(scratch, count, 0.5), quantile(scratch, count, 0.9)};
+}
+
+/* By how much the larger exceeds the smaller. */
+static double apart(double a, double b)
+{
+    return cp_max(a / b, b / a) - 1;
+}
+
+static double spread_of(const cp_trial *trials, size_t count, bool latency, double *scratch)
+{
+    double unknown = latency ? CP_DATASHEET_SPREAD.latency : CP_DATASHEET_SPREAD.bandwidth;
+    double noise = latency ? BETWEEN_RUNS.latency : BETWEEN_RUNS.bandwidth;
+    size_t rows = 0;
+
+    for (const cp_trial *trial = trials; trial < trials + count; trial++)
+        if ((trial->latency_share > 0.25) == latency)
+            scratch[rows++] = apart(trial->us, trial->observation->us);
+    double seen = rows ? hypot(quantile(scratch, rows, 0.9), noise) : 0;
+
+    return cp_max(seen, ((double)rows * seen + PRIOR_ROWS * unknown) / ((double)rows + PRIOR_ROWS));
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Orders trials so that those of one question are neighbours. */
+static int by_question(const cp_trial *a, const cp_trial *b)
+{
+    const cp_observation *x = a->observation;
+    const cp_observation *y = b->observation;
+    const int keys[] = {
+        ORDER(x->pooled, y->pooled),
+        ORDER(x->comm.topology.shape.nodes, y->comm.topology.shape.nodes),
+        ORDER(x->comm.topology.shape.ranks, y->comm.topology.shape.ranks),
+        ORDER(x->comm.topology.shape.groups, y->comm.topology.shape.groups),
+        ORDER(x->query.collective, y->query.collective),
+        ORDER(x->query.bytes, y->query.bytes),
+    };
+
+    for (size_t i = 0; i < CP_COUNT(keys); i++)
+        if (keys[i])
+            return keys[i];
+    return 0;
+}
+
+static int by_question_then_time(const void *left, const void *right)
+{
+    const cp_trial *a = left;
+    const cp_trial *b = right;
+    int order = by_question(a, b);
+
+    if (!order)
+        order = ORDER(a->us, b->us);
+    return order ? order : ORDER(a->observation, b->observation);
+}
+
+/* The error in the ratio of a question's predicted winner to each close rival of another algorithm
+ * or protocol. Two errors in three are smaller, and half of the rest favour the winner, so a lead
+ * of this size is real five times in six. 0 if there are too few such pairs. */
+static double tie_margin_of(cp_trial *trials, size_t count, double *scratch)
+{
+    const cp_trial *winner = trials;
+    size_t pairs = 0;
+
+    qsort(trials, count, sizeof *trials, by_question_then_time);
+    for (const cp_trial *trial = trials; trial < trials + count; trial++) {
+        if (by_question(trial, winner) != 0)
+            winner = trial;
+        bool rival = trial->candidate.algorithm != winner->candidate.algorithm ||
+                     trial->candidate.protocol != winner->candidate.protocol;
+
+        if (rival && trial->us < winner->us * CLOSE_RATIO)
+            scratch[pairs++] =
+                apart(trial->us / winner->us, trial->observation->us / winner->observation->us);
+    }
+    return pairs < LEAST_PAIRS ? 0 : cp_max(LEAST_TIE_MARGIN, quantile(scratch, pairs, 2.0 / 3));
+}
+
+void cp_set_uncertainty(cp_trial *held_out, size_t count, double *scratch, cp_profile *profile)
+{
+    profile->latency_spread = spread_of(held_out, count, true, scratch);
+    profile->bandwidth_spread = spread_of(held_out, count, false, scratch);
+    profile->tie_margin = tie_margin_of(held_out, count, scratch);
+    /* With no rivals measured, take two independent errors of the median size. */
+    if (profile->tie_margin == 0)
+        profile->tie_margin = cp_max(CP_DEFAULT_TIE_MARGIN,
+                                     M_SQRT2 * cp_accuracy_of(held_out, count, scratch).median);
+}

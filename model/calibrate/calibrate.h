@@ -1,0 +1,42 @@
+/* Fitting a profile to measurements. */
+#ifndef COLLPLAN_MODEL_CALIBRATE_CALIBRATE_H
+#define COLLPLAN_MODEL_CALIBRATE_CALIBRATE_H
+
+#include "model/predict.h"
+
+#define CP_ROWS_PER_PARAMETER 10
+
+/* A measurement, as a question to the model and the answer that it should give. */
+typedef struct {
+    cp_comm comm;
+    cp_query query;
+    double us;
+    bool pooled; /* from another platform that runs the same software: it adds no coverage */
+} cp_observation;
+
+/* Fails, with the row's file and line, if the model cannot answer it. library is used if the row
+ * names none, and may be NULL. */
+cp_status cp_observe(const cp_platform *platform, const cp_profile *profile, const char *library,
+                     const cp_measurement *row, cp_observation *observation, cp_error *err);
+
+/* Why a parameter has its value. */
+typedef enum {
+    CP_FITTED,
+    CP_HELD_UNSEEN,       /* no row depends on it */
+    CP_HELD_UNDETERMINED, /* the rows cannot tell it from others, or give no reason to move it */
+    CP_HELD_TOO_FEW_ROWS
+} cp_verdict;
+
+typedef struct {
+    cp_profile profile; /* but for its name and what it says of its origin */
+    cp_accuracy parent_error;
+    cp_verdict verdicts[CP_MAX_PARAMETERS];
+    bool kept_parent; /* the fit did no better on rows left out, so nothing was changed */
+} cp_calibration;
+
+/* Starts from the parent's values and frees at most one for each CP_ROWS_PER_PARAMETER rows. The
+ * same observations give the same result. */
+cp_status cp_calibrate(const cp_profile *parent, const cp_observation *observations, size_t count,
+                       cp_calibration *calibration, cp_error *err);
+
+#endif

@@ -1,0 +1,69 @@
+/* Recording which candidates a profile was fitted on, and at what scale. */
+#include <stdio.h>
+#include <string.h>
+
+#include "model/calibrate/assess.h"
+
+static cp_coverage coverage_of(const cp_trial *trial)
+{
+    const cp_topology *topology = &trial->observation->comm.topology;
+    const cp_query *query = &trial->observation->query;
+    int channels = query->channels > 0 ? query->channels : 0;
+    cp_coverage point = {
+        .collective = query->collective,
+        .protocol = trial->candidate.protocol,
+        .min_nodes = topology->shape.nodes,
+        .max_nodes = topology->shape.nodes,
+        .min_ranks_per_node = topology->ranks_per_node,
+        .max_ranks_per_node = topology->ranks_per_node,
+        .min_channels = channels,
+        .max_channels = channels,
+        .min_bytes = query->bytes,
+        .max_bytes = query->bytes,
+    };
+
+    (void)snprintf(point.algorithm, sizeof point.algorithm, "%s", trial->candidate.algorithm->name);
+    return point;
+}
+
+/* One node is a regime apart from several, and so are forced channels from the library's. */
+static bool same_regime(const cp_coverage *a, const cp_coverage *b)
+{
+    return a->collective == b->collective && a->protocol == b->protocol &&
+           strcmp(a->algorithm, b->algorithm) == 0 && (a->min_nodes == 1) == (b->min_nodes == 1) &&
+           (a->max_channels == 0) == (b->max_channels == 0);
+}
+
+#define WIDEN(box, point, name)                                                                    \
+    do {                                                                                           \
+        if ((point)->min_##name < (box)->min_##name)                                               \
+            (box)->min_##name = (point)->min_##name;                                               \
+        if ((point)->max_##name > (box)->max_##name)                                               \
+            (box)->max_##name = (point)->max_##name;                                               \
+    } while (0)
+
+static void widen(cp_coverage *box, const cp_coverage *point)
+{
+    WIDEN(box, point, nodes);
+    WIDEN(box, point, ranks_per_node);
+    WIDEN(box, point, channels);
+    WIDEN(box, point, bytes);
+}
+
+void cp_set_coverage(const cp_trial *trials, size_t count, cp_profile *profile)
+{
+    profile->coverage_count = 0;
+    for (const cp_trial *trial = trials; trial < trials + count; trial++) {
+        cp_coverage point = coverage_of(trial);
+        size_t at = 0;
+
+        if (trial->observation->pooled)
+            continue;
+        while (at < profile->coverage_count && !same_regime(&profile->coverage[at], &point))
+            at++;
+        if (at < profile->coverage_count)
+            widen(&profile->coverage[at], &point);
+        else if (at < CP_MAX_COVERAGE) /* past that, the profile claims less than it could */
+            profile->coverage[profile->coverage_count++] = point;
+    }
+}

@@ -1,0 +1,53 @@
+/* One fit to one set of rows. Private to this folder.
+ *
+ * It minimises a robust loss on the logarithm of predicted over measured time, plus a prior that
+ * pulls the logarithm of each parameter towards the parent's. */
+#ifndef COLLPLAN_MODEL_CALIBRATE_FIT_H
+#define COLLPLAN_MODEL_CALIBRATE_FIT_H
+
+#include <gsl/gsl_matrix.h>
+
+#include "model/calibrate/calibrate.h"
+
+/* Moving a parameter by a factor of e^this costs as much as one row that is off by the noise. */
+#define CP_PRIOR_WIDTH 0.5
+
+typedef struct {
+    const cp_observation *observation;
+    cp_candidate candidate; /* what runs at the current values */
+    double us;              /* and its predicted time */
+    bool depends[CP_MAX_PARAMETERS];
+} cp_fit_row;
+
+typedef struct {
+    const cp_profile *parent;
+    cp_profile profile; /* the current values; fitted marks the free ones */
+    cp_fit_row *rows;
+    size_t row_count;
+    size_t free[CP_MAX_PARAMETERS];
+    size_t free_count;
+    cp_verdict verdicts[CP_MAX_PARAMETERS];
+} cp_fit;
+
+/* The model's answer to an observation under a profile. */
+double cp_fit_predict(const cp_profile *profile, const cp_observation *observation,
+                      cp_candidate *candidate);
+
+/* Brings each row's candidate and time up to date with the values. */
+void cp_fit_evaluate(cp_fit *fit);
+
+/* A row's signed residual, whose square is its loss. */
+double cp_fit_residual(const cp_fit_row *row);
+
+/* The derivatives of a row's residual by the logarithms of the listed parameters. Those that it is
+ * not marked as depending on get 0. */
+void cp_fit_slopes(cp_fit *fit, const cp_fit_row *row, const size_t *parameters, size_t count,
+                   double *slopes);
+
+/* Moves the free parameters to the nearest minimum within their bounds. */
+cp_status cp_fit_solve(cp_fit *fit, cp_error *err);
+
+/* Chooses which parameters to free, and solves for them. */
+cp_status cp_fit_run(cp_fit *fit, cp_error *err);
+
+#endif

@@ -1,0 +1,85 @@
+/* Measurements against the model: residuals and their derivatives. */
+#include <math.h>
+
+#include "model/calibrate/fit.h"
+
+/* Errors below this count by their square and larger ones by their size (the soft L1 loss), so
+ * that a stalled run pulls no harder than any other miss. */
+#define NOISE 0.05
+#define NUDGE 1e-4
+
+cp_status cp_observe(const cp_platform *platform, const cp_profile *profile, const char *library,
+                     const cp_measurement *row, cp_observation *observation, cp_error *err)
+{
+    cp_observation made = {.query = cp_query_best(row->collective, row->bytes), .us = row->time_us};
+    cp_shape shape = {.nodes = row->nodes, .ranks = row->ranks, .groups = row->groups};
+    cp_candidate candidate;
+    double us = 0;
+    cp_status status = cp_comm_init(platform, profile, shape,
+                                    *row->library ? row->library : library, &made.comm, err);
+
+    made.query.channels = row->channels;
+    if (status == CP_OK)
+        status = cp_query_choose(row->algorithm, row->protocol, CP_PICK_DEFAULT, &made.query, err);
+    if (status == CP_OK)
+        status = cp_choose(&made.comm, &made.query, &candidate, &us, err);
+    if (status != CP_OK)
+        return cp_fail_at(err, status, "%s:%zu", row->file, row->line);
+    *observation = made;
+    return CP_OK;
+}
+
+double cp_fit_predict(const cp_profile *profile, const cp_observation *observation,
+                      cp_candidate *candidate)
+{
+    cp_comm comm = observation->comm;
+    cp_error unused; /* cp_observe() found an answer, and no parameter bears on whether there is */
+    double us = 0;
+
+    comm.profile = profile;
+    (void)cp_choose(&comm, &observation->query, candidate, &us, &unused);
+    return us;
+}
+
+void cp_fit_evaluate(cp_fit *fit)
+{
+    for (cp_fit_row *row = fit->rows; row < fit->rows + fit->row_count; row++)
+        row->us = cp_fit_predict(&fit->profile, row->observation, &row->candidate);
+}
+
+static double scaled_miss(const cp_fit_row *row)
+{
+    return log(row->us / row->observation->us) / NOISE;
+}
+
+double cp_fit_residual(const cp_fit_row *row)
+{
+    double miss = scaled_miss(row);
+
+    return miss * sqrt(2 / (1 + sqrt(1 + miss * miss)));
+}
+
+void cp_fit_slopes(cp_fit *fit, const cp_fit_row *row, const size_t *parameters, size_t count,
+                   double *slopes)
+{
+    const cp_query *query = &row->observation->query;
+    cp_comm comm = row->observation->comm;
+    double miss = scaled_miss(row);
+    double root = sqrt(1 + miss * miss);
+    double by_log_time = sqrt((1 + root) / 2) / root / NOISE;
+
+    comm.profile = &fit->profile;
+    for (size_t i = 0; i < count; i++) {
+        double *value = &fit->profile.values[parameters[i]];
+        double kept = *value;
+        cp_cost cost;
+
+        slopes[i] = 0;
+        if (!row->depends[parameters[i]])
+            continue;
+        *value = kept * (1 + NUDGE);
+        cp_price(&comm, query->collective, query->bytes, row->candidate, &cost);
+        *value = kept;
+        slopes[i] = by_log_time * (cost.us / row->us - 1) / NUDGE;
+    }
+}

@@ -1,0 +1,144 @@
+/* Choosing which parameters to free: forward selection.
+ *
+ * Each round linearises the model, and frees the parameters that would lower the loss most once
+ * those already free had adjusted to them. A parameter that the rows cannot tell from the free ones
+ * promises nothing, so it keeps the parent's value. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/calibrate/fit.h"
+
+/* To be freed, a parameter must gain more than noise would, and a share of the whole loss. */
+#define LEAST_GAIN 2.0
+#define LEAST_GAIN_SHARE 0.0005
+#define ROWS_PER_PICK 100 /* a round frees one parameter for so many rows: big sets need no care   \
+                           */
+
+/* The normal equations of every parameter, from which the free ones are eliminated one by one. */
+typedef struct {
+    size_t count;
+    double curvature[CP_MAX_PARAMETERS][CP_MAX_PARAMETERS];
+    double gradient[CP_MAX_PARAMETERS];
+    double loss;
+    bool seen[CP_MAX_PARAMETERS];
+} equations;
+
+/* Also marks what each row depends on, which saves most of the solver's work until next round. */
+static void linearise(cp_fit *fit, equations *s)
+{
+    size_t all[CP_MAX_PARAMETERS];
+    double slopes[CP_MAX_PARAMETERS];
+
+    memset(s, 0, sizeof *s);
+    s->count = cp_model_schema()->count;
+    for (size_t i = 0; i < s->count; i++) {
+        all[i] = i;
+        s->curvature[i][i] = 1 / (CP_PRIOR_WIDTH * CP_PRIOR_WIDTH);
+    }
+    for (cp_fit_row *row = fit->rows; row < fit->rows + fit->row_count; row++) {
+        double residual = cp_fit_residual(row);
+
+        memset(row->depends, true, sizeof row->depends);
+        cp_fit_slopes(fit, row, all, s->count, slopes);
+        s->loss += residual * residual;
+        for (size_t i = 0; i < s->count; i++) {
+            row->depends[i] = slopes[i] != 0;
+            if (!row->depends[i])
+                continue;
+            s->seen[i] = true;
+            s->gradient[i] += slopes[i] * residual;
+            for (size_t j = 0; j < s->count; j++)
+                s->curvature[i][j] += slopes[i] * slopes[j];
+        }
+    }
+}
+
+static void eliminate(equations *s, size_t pivot)
+{
+    for (size_t i = 0; i < s->count; i++) {
+        double factor = s->curvature[i][pivot] / s->curvature[pivot][pivot];
+
+        if (i == pivot)
+            continue;
+        s->gradient[i] -= factor * s->gradient[pivot];
+        for (size_t j = 0; j < s->count; j++)
+            s->curvature[i][j] -= factor * s->curvature[pivot][j];
+    }
+}
+
+/* The fall in the loss from freeing a parameter, which cannot move past its bounds. */
+static double gain_of(const cp_fit *fit, const equations *s, size_t i)
+{
+    const cp_parameter *parameter = &cp_model_schema()->parameters[i];
+    double value = fit->profile.values[i];
+    double step = -s->gradient[i] / s->curvature[i][i];
+
+    step = cp_max(log(parameter->min / value), cp_min(step, log(parameter->max / value)));
+    return -step * (2 * s->gradient[i] + step * s->curvature[i][i]);
+}
+
+static bool is_worth_freeing(const cp_fit *fit, const equations *s, size_t i)
+{
+    return !fit->profile.fitted[i] && gain_of(fit, s, i) > LEAST_GAIN + LEAST_GAIN_SHARE * s->loss;
+}
+
+/* Frees parameters until most are free or none is worth it. */
+static void pick(cp_fit *fit, equations *s, size_t most)
+{
+    while (fit->free_count < most) {
+        size_t best = s->count;
+
+        for (size_t i = 0; i < s->count; i++)
+            if (is_worth_freeing(fit, s, i) &&
+                (best == s->count || gain_of(fit, s, i) > gain_of(fit, s, best)))
+                best = i;
+        if (best == s->count)
+            return;
+        fit->free[fit->free_count++] = best;
+        fit->profile.fitted[best] = true;
+        eliminate(s, best);
+    }
+}
+
+static void give_verdicts(cp_fit *fit, const equations *s)
+{
+    for (size_t i = 0; i < s->count; i++) {
+        if (fit->profile.fitted[i])
+            fit->verdicts[i] = CP_FITTED;
+        else if (!s->seen[i])
+            fit->verdicts[i] = CP_HELD_UNSEEN;
+        else
+            fit->verdicts[i] =
+                is_worth_freeing(fit, s, i) ? CP_HELD_TOO_FEW_ROWS : CP_HELD_UNDETERMINED;
+    }
+}
+
+cp_status cp_fit_run(cp_fit *fit, cp_error *err)
+{
+    size_t budget = fit->row_count / CP_ROWS_PER_PARAMETER;
+    size_t per_round = 1 + fit->row_count / ROWS_PER_PICK;
+    equations *s = malloc(sizeof *s);
+    cp_status status = CP_OK;
+
+    if (!s)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_fit_evaluate(fit);
+    while (status == CP_OK) {
+        size_t before = fit->free_count;
+
+        linearise(fit, s);
+        /* The free ones are at their minimum, where the prior balances the rows. */
+        for (size_t i = 0; i < before; i++)
+            s->gradient[fit->free[i]] = 0;
+        for (size_t i = 0; i < before; i++)
+            eliminate(s, fit->free[i]);
+        pick(fit, s, before + per_round < budget ? before + per_round : budget);
+        if (fit->free_count == before)
+            break;
+        status = cp_fit_solve(fit, err);
+    }
+    give_verdicts(fit, s);
+    free(s);
+    return status;
+}

@@ -1,0 +1,120 @@
+/* Levenberg-Marquardt over the free parameters, by GSL.
+ *
+ * Its solver knows no bounds, so it moves an angle whose sine spans the logarithms of a parameter's
+ * least and greatest values. */
+#include <math.h>
+
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_multifit_nlinear.h>
+
+#include "model/calibrate/fit.h"
+
+#define MOST_ITERATIONS 60
+#define LEAST_PROGRESS 3e-4 /* of the loss, in one iteration */
+#define EDGE 0.995          /* of the sine: at 1 its slope is 0, and a parameter could not leave */
+
+typedef struct {
+    double middle, radius;
+} log_span;
+
+static log_span span_of(size_t parameter)
+{
+    const cp_parameter *p = &cp_model_schema()->parameters[parameter];
+
+    return (log_span){log(p->max * p->min) / 2, log(p->max / p->min) / 2};
+}
+
+static void take_angles(cp_fit *fit, const gsl_vector *angles)
+{
+    for (size_t i = 0; i < fit->free_count; i++) {
+        const cp_parameter *p = &cp_model_schema()->parameters[fit->free[i]];
+        log_span span = span_of(fit->free[i]);
+        double value = exp(span.middle + span.radius * sin(gsl_vector_get(angles, i)));
+
+        fit->profile.values[fit->free[i]] = cp_min(p->max, cp_max(p->min, value));
+    }
+    cp_fit_evaluate(fit);
+}
+
+static int residuals(const gsl_vector *angles, void *context, gsl_vector *out)
+{
+    cp_fit *fit = context;
+
+    take_angles(fit, angles);
+    for (size_t i = 0; i < fit->row_count; i++)
+        gsl_vector_set(out, i, cp_fit_residual(&fit->rows[i]));
+    for (size_t i = 0; i < fit->free_count; i++) {
+        double moved = log(fit->profile.values[fit->free[i]] / fit->parent->values[fit->free[i]]);
+
+        gsl_vector_set(out, fit->row_count + i, moved / CP_PRIOR_WIDTH);
+    }
+    return GSL_SUCCESS;
+}
+
+static int jacobian(const gsl_vector *angles, void *context, gsl_matrix *out)
+{
+    cp_fit *fit = context;
+    double log_by_angle[CP_MAX_PARAMETERS] = {0};
+
+    take_angles(fit, angles);
+    gsl_matrix_set_zero(out);
+    for (size_t i = 0; i < fit->free_count; i++) {
+        log_by_angle[i] = span_of(fit->free[i]).radius * cos(gsl_vector_get(angles, i));
+        gsl_matrix_set(out, fit->row_count + i, i, log_by_angle[i] / CP_PRIOR_WIDTH);
+    }
+    for (size_t row = 0; row < fit->row_count; row++) {
+        double *slopes = gsl_matrix_ptr(out, row, 0);
+
+        cp_fit_slopes(fit, &fit->rows[row], fit->free, fit->free_count, slopes);
+        for (size_t i = 0; i < fit->free_count; i++)
+            slopes[i] *= log_by_angle[i];
+    }
+    return GSL_SUCCESS;
+}
+
+/* The model has corners, so the test for the end is on progress and not on the gradient. */
+static void descend(gsl_multifit_nlinear_workspace *work)
+{
+    double norm = gsl_blas_dnrm2(gsl_multifit_nlinear_residual(work));
+    int slow = 0;
+
+    for (int i = 0; i < MOST_ITERATIONS && slow < 2; i++) {
+        double before = norm;
+
+        if (gsl_multifit_nlinear_iterate(work) != GSL_SUCCESS)
+            break;
+        norm = gsl_blas_dnrm2(gsl_multifit_nlinear_residual(work));
+        slow = norm * norm > before * before * (1 - LEAST_PROGRESS) ? slow + 1 : 0;
+    }
+}
+
+cp_status cp_fit_solve(cp_fit *fit, cp_error *err)
+{
+    gsl_multifit_nlinear_fdf problem = {.f = residuals,
+                                        .df = jacobian,
+                                        .n = fit->row_count + fit->free_count,
+                                        .p = fit->free_count,
+                                        .params = fit};
+    gsl_multifit_nlinear_parameters settings = gsl_multifit_nlinear_default_parameters();
+    double angles[CP_MAX_PARAMETERS];
+    gsl_vector_view start = gsl_vector_view_array(angles, fit->free_count);
+
+    for (size_t i = 0; i < fit->free_count; i++) {
+        log_span span = span_of(fit->free[i]);
+        double sine = (log(fit->profile.values[fit->free[i]]) - span.middle) / span.radius;
+
+        angles[i] = asin(cp_min(EDGE, cp_max(-EDGE, sine)));
+    }
+    settings.solver = gsl_multifit_nlinear_solver_cholesky;
+    settings.scale = gsl_multifit_nlinear_scale_levenberg;
+    gsl_multifit_nlinear_workspace *work =
+        gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &settings, problem.n, problem.p);
+
+    if (!work)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory for a fit of %zu rows", fit->row_count);
+    if (gsl_multifit_nlinear_init(&start.vector, &problem, work) == GSL_SUCCESS)
+        descend(work);
+    take_angles(fit, gsl_multifit_nlinear_position(work));
+    gsl_multifit_nlinear_free(work);
+    return CP_OK;
+}
