@@ -8,7 +8,7 @@
 static void print_summary(cp_output *out, const char *path, const cp_calibration *calibration)
 {
     const cp_profile *profile = &calibration->profile;
-    int freed = 0;
+    int64_t freed = 0;
 
     for (size_t i = 0; i < cp_model_schema()->count; i++)
         freed += profile->fitted[i];

@@ -6,24 +6,23 @@
 #include "cli/calibration_report.h"
 #include "cli/options.h"
 #include "model/nccl/version.h"
+#include "model/parameters.h"
 
-#define MOST_POOLED 8
 #define POOR_FIT 0.25 /* median error */
 
 static const cli_option options[] = {
     {"output", "FILE", "the platform file to write; it may be the one that -p names", 'o', false},
     {"name", "NAME", "of the new profile; by default the rows' own, or 'calibrated'", 0, false},
     {"parent", "P[:PROFILE]", "start from another platform's profile", 0, false},
-    {"pool", "P", "also fit the rows of P, which runs the same software", 0, true},
+    {"network-parent", "P[:PROFILE]", "take the parameters that act across nodes from this one", 0,
+     false},
     {"keep-default", NULL, "do not make the new profile the default", 0, false},
     {0}};
 
 typedef struct {
     cp_platform *platform;
-    cp_platform *pooled[MOST_POOLED];
-    size_t pooled_count;
-    cp_platform *parent_platform; /* of --parent */
-    const cp_profile *parent;
+    cp_profile parent;
+    char parent_name[2 * CP_NAME_SIZE];
     const char *label; /* rows of other profiles are left out; "" if no row has one */
     const char *library;
     cp_measurement_set rows;
@@ -33,27 +32,10 @@ typedef struct {
     cp_calibration result;
 } job;
 
-static const cp_platform *platform_of(const job *j, const cp_measurement *row)
-{
-    for (size_t i = 0; i < j->pooled_count; i++)
-        if (cp_name_equal(j->pooled[i]->name, row->platform))
-            return j->pooled[i];
-    return cp_platform_answers_to(j->platform, row->platform) ? j->platform : NULL;
-}
-
 static cp_status load_inputs(const cli_args *args, job *j, cp_error *err)
 {
     cp_status status = cli_load_platform(args, NULL, &j->platform, err);
-    const char *name = NULL;
 
-    while (status == CP_OK && (name = cli_text_at(args, "pool", j->pooled_count))) {
-        if (j->pooled_count == MOST_POOLED)
-            return cp_fail(err, CP_ERR_INPUT, "--pool: at most %d platforms", MOST_POOLED);
-        status =
-            cp_platform_load(name, NULL, 0, cp_model_schema(), &j->pooled[j->pooled_count], err);
-        status = cli_blame(status, "pool", err);
-        j->pooled_count += status == CP_OK;
-    }
     for (size_t i = 0; status == CP_OK && i < args->operand_count; i++)
         status = cp_measurement_load(args->operands[i], &j->rows, err);
     return status;
@@ -67,7 +49,7 @@ static cp_status find_label(const cli_args *args, job *j, cp_error *err)
     const cp_measurement *other = NULL;
 
     for (const cp_measurement *row = j->rows.rows; row < j->rows.rows + j->rows.count; row++) {
-        if (!*row->profile || !platform_of(j, row))
+        if (!*row->profile || !cp_platform_answers_to(j->platform, row->platform))
             continue;
         if (wanted && strcmp(row->profile, wanted) == 0) {
             j->label = wanted;
@@ -86,29 +68,63 @@ static cp_status find_label(const cli_args *args, job *j, cp_error *err)
     return CP_OK;
 }
 
-static cp_status find_parent(const cli_args *args, job *j, cp_error *err)
+/* Takes the parameters from first on. */
+static void inherit(job *j, const cp_platform *platform, const cp_profile *profile, size_t first)
 {
-    const char *text = cli_text(args, "parent");
+    size_t used = first ? strlen(j->parent_name) : 0;
 
-    if (!text) {
-        const char *name = cli_text(args, "profile");
+    if (first == 0)
+        j->parent = *profile;
+    for (size_t i = first; i < CP_PARAMETER_COUNT; i++)
+        j->parent.values[i] = profile->values[i];
+    if (snprintf(j->parent_name + used, sizeof j->parent_name - used, "%s%s:%s", used ? " + " : "",
+                 platform->name, profile->name) < 0)
+        j->parent_name[used] = '\0';
+}
 
-        if (!name && cp_platform_profile(j->platform, j->label, &j->parent, err) == CP_OK)
-            return CP_OK;
-        return cli_blame(cp_platform_profile(j->platform, name, &j->parent, err), "profile", err);
-    }
-    if (cli_has(args, "profile"))
-        return cp_fail(err, CP_ERR_INPUT, "give the parent by --profile or by --parent, not both");
+static cp_status inherit_from_option(const cli_args *args, const char *option, size_t first, job *j,
+                                     cp_error *err)
+{
+    const char *text = cli_text(args, option);
+
+    if (!text)
+        return CP_OK;
     const char *colon = strrchr(text, ':');
     char *name = strndup(text, colon ? (size_t)(colon - text) : strlen(text));
-    cp_status status =
-        name ? cp_platform_load(name, NULL, 0, cp_model_schema(), &j->parent_platform, err)
-             : cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_platform *platform = NULL;
+    const cp_profile *profile = NULL;
 
-    free(name);
+    if (!name)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_status status = cp_platform_load(name, NULL, 0, cp_model_schema(), &platform, err);
+
     if (status == CP_OK)
-        status = cp_platform_profile(j->parent_platform, colon ? colon + 1 : NULL, &j->parent, err);
-    return cli_blame(status, "parent", err);
+        status = cp_platform_profile(platform, colon ? colon + 1 : NULL, &profile, err);
+    if (status == CP_OK)
+        inherit(j, platform, profile, first);
+    cp_platform_free(platform);
+    free(name);
+    return cli_blame(status, option, err);
+}
+
+static cp_status find_parent(const cli_args *args, job *j, cp_error *err)
+{
+    const char *name = cli_text(args, "profile");
+    const cp_profile *own = NULL;
+
+    if (name && cli_has(args, "parent"))
+        return cp_fail(err, CP_ERR_INPUT, "give the parent by --profile or by --parent, not both");
+    if (!name && cp_platform_profile(j->platform, j->label, &own, err) == CP_OK)
+        name = j->label;
+    cp_status status = cli_blame(cp_platform_profile(j->platform, name, &own, err), "profile", err);
+
+    if (status != CP_OK)
+        return status;
+    inherit(j, j->platform, own, 0);
+    status = inherit_from_option(args, "parent", 0, j, err);
+    if (status != CP_OK)
+        return status;
+    return inherit_from_option(args, "network-parent", CP_FIRST_NETWORK_PARAMETER, j, err);
 }
 
 /* Adds a word to a list separated by commas, unless it is there or does not fit. */
@@ -127,28 +143,25 @@ static void add_once(char list[CP_TEXT_SIZE], const char *word)
 static cp_status observe(job *j, cp_error *err)
 {
     char sources[CP_TEXT_SIZE] = "";
-    size_t own = 0;
 
     j->observations = calloc(j->rows.count + 1, sizeof *j->observations);
     if (!j->observations)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
     for (const cp_measurement *row = j->rows.rows; row < j->rows.rows + j->rows.count; row++) {
-        const cp_platform *platform = platform_of(j, row);
         const char *slash = strrchr(row->file, '/');
 
-        if (!platform || (*row->profile && strcmp(row->profile, j->label) != 0))
+        if (!cp_platform_answers_to(j->platform, row->platform) ||
+            (*row->profile && strcmp(row->profile, j->label) != 0))
             continue;
         cp_observation *observation = &j->observations[j->count++];
-        cp_status status = cp_observe(platform, j->parent, j->library, row, observation, err);
+        cp_status status = cp_observe(j->platform, &j->parent, j->library, row, observation, err);
 
         if (status != CP_OK)
             return status;
-        observation->pooled = platform != j->platform;
-        own += platform == j->platform;
         add_once(j->origin, slash ? slash + 1 : row->file);
         add_once(sources, row->source);
     }
-    if (own == 0)
+    if (j->count == 0)
         return cp_fail(err, CP_ERR_INPUT, "%s:%zu: platform: expected rows for '%s', got '%s'",
                        j->rows.rows->file, j->rows.rows->line, j->platform->name,
                        j->rows.rows->platform);
@@ -164,7 +177,6 @@ static cp_status observe(job *j, cp_error *err)
 static cp_status describe(const cli_args *args, job *j, cp_error *err)
 {
     cp_profile *profile = &j->result.profile;
-    const cp_platform *home = j->parent_platform ? j->parent_platform : j->platform;
     const char *name = cli_text(args, "name");
 
     if (!name)
@@ -173,7 +185,7 @@ static cp_status describe(const cli_args *args, job *j, cp_error *err)
         return cp_fail(err, CP_ERR_INPUT, "--name: expected 1 to %zu characters, got '%s'",
                        sizeof profile->name - 1, name);
     (void)snprintf(profile->name, sizeof profile->name, "%s", name);
-    (void)snprintf(profile->parent, sizeof profile->parent, "%s:%s", home->name, j->parent->name);
+    (void)snprintf(profile->parent, sizeof profile->parent, "%s", j->parent_name);
     (void)snprintf(profile->library, sizeof profile->library, "%s", j->library);
     (void)snprintf(profile->fitted_to, sizeof profile->fitted_to, "%s", j->origin);
     return CP_OK;
@@ -194,7 +206,7 @@ static cp_status write_results(const cli_args *args, const job *j, cp_error *err
     status = cp_platform_save(j->platform, &j->result.profile, !cli_has(args, "keep-default"), path,
                               err);
     if (status == CP_OK && strcmp(path, "-") != 0)
-        cli_print_calibration(out, path, j->parent, &j->result);
+        cli_print_calibration(out, path, &j->parent, &j->result);
     return cli_output_close(out, status, err);
 }
 
@@ -215,10 +227,10 @@ static cp_status calibrate(const cli_args *args, job *j, cp_error *err)
     if (status != CP_OK)
         return status;
 
-    j->library = version ? cli_text(args, "library") : j->parent->library;
+    j->library = version ? cli_text(args, "library") : j->parent.library;
     status = observe(j, err);
     if (status == CP_OK)
-        status = cp_calibrate(j->parent, j->observations, j->count, &j->result, err);
+        status = cp_calibrate(&j->parent, j->observations, j->count, &j->result, err);
     if (status == CP_OK)
         status = describe(args, j, err);
     return status == CP_OK ? write_results(args, j, err) : status;
@@ -234,9 +246,6 @@ static cp_status run(const cli_args *args, cp_error *err)
 
     free(j->observations);
     cp_measurement_set_free(&j->rows);
-    cp_platform_free(j->parent_platform);
-    for (size_t i = 0; i < j->pooled_count; i++)
-        cp_platform_free(j->pooled[i]);
     cp_platform_free(j->platform);
     free(j);
     return status;

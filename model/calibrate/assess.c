@@ -70,7 +70,6 @@ static int by_question(const cp_trial *a, const cp_trial *b)
     const cp_observation *x = a->observation;
     const cp_observation *y = b->observation;
     const int keys[] = {
-        ORDER(x->pooled, y->pooled),
         ORDER(x->comm.topology.shape.nodes, y->comm.topology.shape.nodes),
         ORDER(x->comm.topology.shape.ranks, y->comm.topology.shape.ranks),
         ORDER(x->comm.topology.shape.groups, y->comm.topology.shape.groups),

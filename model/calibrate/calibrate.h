@@ -11,7 +11,6 @@ typedef struct {
     cp_comm comm;
     cp_query query;
     double us;
-    bool pooled; /* from another platform that runs the same software: it adds no coverage */
 } cp_observation;
 
 /* Fails, with the row's file and line, if the model cannot answer it. library is used if the row

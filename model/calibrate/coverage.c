@@ -57,8 +57,6 @@ void cp_set_coverage(const cp_trial *trials, size_t count, cp_profile *profile)
         cp_coverage point = coverage_of(trial);
         size_t at = 0;
 
-        if (trial->observation->pooled)
-            continue;
         while (at < profile->coverage_count && !same_regime(&profile->coverage[at], &point))
             at++;
         if (at < profile->coverage_count)
