@@ -20,6 +20,24 @@ set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 
+option(COLLPLAN_WERROR "Treat warnings as errors" OFF)
+if(COLLPLAN_WERROR)
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-Werror>)
+endif()
+
+option(COLLPLAN_ANALYZER "Run GCC's static analyser on everything but the tests" OFF)
+if(COLLPLAN_ANALYZER)
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-fanalyzer>)
+endif()
+
+option(COLLPLAN_SANITIZE "Build with ASan and UBSan" OFF)
+if(COLLPLAN_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+      -fno-omit-frame-pointer)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers}>")
+  add_link_options(${sanitizers})
+endif()
+
 # cp_library(NAME [DIRS dir...] [LINKS target...]): a static library of the C files in DIRS.
 function(cp_library name)
   cmake_parse_arguments(ARG "" "" "DIRS;LINKS" ${ARGN})

@@ -1,6 +1,7 @@
 #include "tests/support/support.h"
 
 #include <ftw.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -146,6 +147,14 @@ const char *test_shared_path(const char *relative)
         skip();
     }
     return path;
+}
+
+void test_use_foreign_locale(void)
+{
+    require(setenv("LOCPATH", CP_LOCALES, 1) == 0);
+    if (!setlocale(LC_ALL, "tr_TR"))
+        skip();
+    assert_string_equal(test_format("%.1f", 0.5), "0,5");
 }
 
 /* SplitMix64. */

@@ -41,6 +41,9 @@ const char *test_source_path(const char *relative);
 /* A path under ../shared, beside the source root. Skips the test if nothing is there. */
 const char *test_shared_path(const char *relative);
 
+/* Moves the process to a Turkish locale, or skips the test if the build has none. */
+void test_use_foreign_locale(void);
+
 /* The same sequence on every machine: test_rng rng = {SEED}. */
 typedef struct {
     uint64_t state;
