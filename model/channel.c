@@ -40,7 +40,7 @@ double cp_shrink_chunk(double chunk, double least, double bytes, double count)
     return chunk;
 }
 
-void cp_record_split(cp_cost *cost, double channels, double chunk)
+void cp_note_channels(cp_cost *cost, double channels, double chunk)
 {
     cost->channels_used = (int)ceil(channels);
     cost->chunk_bytes = chunk;

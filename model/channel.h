@@ -21,7 +21,7 @@ double cp_slot_bytes(const cp_call *call);
 double cp_shrink_chunk(double chunk, double least, double bytes, double count);
 
 /* Notes the split in the cost, for explanations. */
-void cp_record_split(cp_cost *cost, double channels, double chunk);
+void cp_note_channels(cp_cost *cost, double channels, double chunk);
 
 /* The channel counts that a communicator gives its algorithms. */
 int cp_collective_channels(const cp_comm *comm);

@@ -35,7 +35,7 @@ static void collnet_chain_cost(const cp_call *call, cp_cost *cost)
     cp_cost_add(cost, "network latency", cp_collnet_round_trip(call, chunk, sharers));
     cp_cost_add_steps(cost, share / chunk, limits, CP_COUNT(limits),
                       cp_value(comm, CP_TREE_CONTENTION));
-    cp_record_split(cost, channels, chunk);
+    cp_note_channels(cost, channels, chunk);
 }
 
 const cp_algorithm cp_collnet_chain = {

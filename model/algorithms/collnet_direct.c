@@ -38,7 +38,7 @@ static void collnet_direct_cost(const cp_call *call, cp_cost *cost)
     cp_cost_add(cost, "network latency", cp_collnet_round_trip(call, chunk, channels));
     cp_cost_add(cost, cp_fill_name, phases * local_hop + work);
     cp_cost_add_steps(cost, steps, limits, CP_COUNT(limits), cp_value(comm, CP_TREE_CONTENTION));
-    cp_record_split(cost, channels, chunk);
+    cp_note_channels(cost, channels, chunk);
 }
 
 static const char *collnet_direct_obstacle(const cp_call *call)

@@ -45,7 +45,7 @@ static void nvls_cost(const cp_call *call, cp_cost *cost)
         limits[2] = cp_collnet_limit(call, channels * heads * chunk, heads);
     }
     cp_cost_add_steps(cost, steps, limits, CP_COUNT(limits), cp_value(comm, CP_TREE_CONTENTION));
-    cp_record_split(cost, channels, chunk);
+    cp_note_channels(cost, channels, chunk);
 }
 
 static const char *nvls_obstacle(const cp_call *call)

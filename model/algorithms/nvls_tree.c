@@ -49,7 +49,7 @@ static void nvls_tree_cost(const cp_call *call, cp_cost *cost)
     cp_cost_add(cost, "switch latency", cp_value(comm, CP_NVLS_LATENCY));
     cp_cost_add(cost, cp_fill_name, stream.local_work.us);
     cp_add_tree_stream(call, &stream, cost);
-    cp_record_split(cost, channels, chunk);
+    cp_note_channels(cost, channels, chunk);
 }
 
 static const char *nvls_tree_obstacle(const cp_call *call)

@@ -106,7 +106,7 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
         limits[2] = remote_limit(call, &s);
     }
     cp_cost_add_steps(cost, 1, limits, CP_COUNT(limits), 0);
-    cp_record_split(cost, s.channels, s.chunk);
+    cp_note_channels(cost, s.channels, s.chunk);
 }
 
 static int p2p_channels(const cp_comm *comm)

@@ -33,7 +33,7 @@ static void pat_cost(const cp_call *call, cp_cost *cost)
     cp_add_launch(call, cost);
     cp_cost_add(cost, "tree latency", depth * (hop + copy));
     cp_cost_add_steps(cost, steps, limits, CP_COUNT(limits), cp_value(comm, CP_RING_CONTENTION));
-    cp_record_split(cost, channels, chunk);
+    cp_note_channels(cost, channels, chunk);
 }
 
 static const char *pat_obstacle(const cp_call *call)

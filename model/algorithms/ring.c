@@ -88,7 +88,7 @@ static void add_loops(ring *r, cp_cost *cost)
         add_steps(r, r->full_chunk, full_loops * steps, steps * share / r->full_chunk, cost);
     if (rest > 0)
         add_steps(r, rest, steps, steps * share / rest, cost);
-    cp_record_split(cost, r->channels, largest);
+    cp_note_channels(cost, r->channels, largest);
 }
 
 /* When calls follow one another, as in nccl-tests, the root starts the next while this one is
@@ -103,7 +103,7 @@ static void add_chain(ring *r, cp_cost *cost)
     cp_cost_add(cost, cp_fill_name,
                 cp_value(comm, CP_CHAIN_EXPOSED) * (comm->topology.shape.ranks - 1) * hop);
     add_steps(r, chunk, share / chunk, share / chunk, cost);
-    cp_record_split(cost, r->channels, chunk);
+    cp_note_channels(cost, r->channels, chunk);
 }
 
 /* With one rank, every collective is a copy. */
@@ -114,7 +114,7 @@ static void add_copy(const cp_call *call, cp_cost *cost)
 
     cp_cost_add(cost, "launch", cp_value(call->comm, CP_LAUNCH));
     cp_cost_add(cost, "memory", memory > 0 ? 2 * (double)call->bytes / memory : 0);
-    cp_record_split(cost, 1, (double)call->bytes);
+    cp_note_channels(cost, 1, (double)call->bytes);
 }
 
 static void ring_cost(const cp_call *call, cp_cost *cost)

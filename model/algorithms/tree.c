@@ -58,7 +58,7 @@ static void tree_cost(const cp_call *call, cp_cost *cost)
     cp_add_launch(call, cost);
     cp_cost_add(cost, "chain latency", 2 * (local - 1) * link);
     cp_add_tree_stream(call, &stream, cost);
-    cp_record_split(cost, channels, chunk);
+    cp_note_channels(cost, channels, chunk);
 }
 
 static const char *tree_obstacle(const cp_call *call)
