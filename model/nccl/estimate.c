@@ -85,8 +85,9 @@ static bool nvls_serves(const entry *e)
 {
     if (e->domains > 1)
         return collnet_serves(e, CP_NCCL(2, 27, 0));
-    return e->collective == CP_ALLREDUCE ||
-           (gathers_or_scatters(e) && e->ranks <= CP_NCCL_MAX_NVLS_HEADS);
+    if (gathers_or_scatters(e))
+        return e->ranks <= CP_NCCL_MAX_NVLS_HEADS && e->setup->version >= CP_NCCL(2, 19, 0);
+    return e->collective == CP_ALLREDUCE;
 }
 
 static bool is_offered(const entry *e)

@@ -50,9 +50,21 @@ static int count_local_channels(const cp_nccl_view *view)
                    *cp_nccl_rung(view->intra_ladder, view->lane_rate));
 }
 
-/* Rates between the rungs of its ladder make NCCL's search pick many slow rings, and so more
- * channels than a faster link would get. Counting rings at the highest rung that a link can take
- * gives NCCL's answer at the rates of real links, and rises steadily between them. */
+static int count_network_channels(const cp_nccl_view *view, int adapters)
+{
+    int full_rings = cp_nccl_fit(view->adapter_rate, view->inter_ladder[0]);
+    int rings = adapters * max(1, power_of_two_up(full_rings + 1) / 2);
+
+    /* Pinned rings come in pairs: an odd number is split in two or, if that is too many, cut. */
+    if (view->pinned && 2 * rings > CP_NCCL_MAX_PINNED_RINGS)
+        rings -= rings % 2;
+    return doubled(view, rings, *cp_nccl_rung(view->inter_ladder, view->adapter_rate));
+}
+
+/* At rates between the rungs of its ladder NCCL picks many slow rings, and so more channels than a
+ * faster link would get; a few adapters can likewise get more than eight do. Counting rings at the
+ * highest rung, and never more channels than further adapters would bring, gives NCCL's answer on
+ * real machines and rises steadily between them. */
 static int count_channels(const cp_nccl_view *view)
 {
     int inside = count_local_channels(view);
@@ -60,16 +72,12 @@ static int count_channels(const cp_nccl_view *view)
     if (!view->networked)
         return view->gpus > 1 ? inside : MAX_CHANNELS;
 
-    int rings = view->adapters * max(1, cp_nccl_fit(view->adapter_rate, view->inter_ladder[0]));
-
-    /* Pinned rings come in pairs: an odd number is split in two or, if that is too many, cut. */
-    if (view->pinned && 2 * rings > CP_NCCL_MAX_PINNED_RINGS)
-        rings -= rings % 2;
-
-    int outside = doubled(view, rings, *cp_nccl_rung(view->inter_ladder, view->adapter_rate));
+    int outside = count_network_channels(view, view->adapters);
 
     if (view->gpus == 1)
         return outside;
+    for (int more = view->adapters + 1; more <= min(view->gpus, 8); more++)
+        outside = min(outside, count_network_channels(view, more));
     return min(outside, view->nvlink ? max(inside, CP_NCCL_MAX_RINGS) : inside);
 }
 
@@ -85,8 +93,7 @@ static int count_nvls_channels(const cp_topology *topology, const cp_nccl_view *
         return 16;
     if (!view->networked)
         return version >= CP_NCCL(2, 27, 0) ? 24 : 32;
-    if (version < CP_NCCL(2, 30, 0) || topology->domains == 2 ||
-        view->adapter_rate < 48 * CP_GB_PER_S)
+    if (version < CP_NCCL(2, 30, 0) || topology->domains == 2)
         return 32;
     return view->adapter_rate >= 96 * CP_GB_PER_S && view->gpus > 8 ? 32 : 24;
 }
