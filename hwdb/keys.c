@@ -59,6 +59,7 @@ static const char *default_stripe_size(const cp_hardware *hardware)
     .name = #section_ "." #member_, .section = #section_, .member = #member_,                      \
     .offset = offsetof(cp_hardware, field), .size = sizeof(((cp_hardware *)NULL)->field),          \
     .type = CP_KEY_##type_
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): offsetof() takes a member, not an expression. */
 #define KEY(section, member, type) KEY_AT(section, member, section.member, type)
 #define TUNED(member, collective)                                                                  \
     KEY_AT(vendor_tuner, member, vendor_tuner.ranks_per_node[collective], RANKS),                  \

@@ -8,6 +8,7 @@
 #include "base/file.h"
 
 #define BLOCK_BYTES ((size_t)32 << 10)
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 typedef struct block {
@@ -286,6 +287,14 @@ static cp_status explain_problem(builder *b, const yaml_parser_t *parser)
     const char *line = source + cp_yaml_offset(b->document, (cp_yaml_mark){b->line - 1, 0});
     if (line[strspn(line, " ")] == '\t')
         return refuse(b, "a tab indents this line; YAML needs spaces");
+    if (strncmp(line, "```", 3) == 0)
+        return refuse(b, "a Markdown fence is not YAML; remove this line");
+    /* Text pasted from a web page. The parser stumbles only on a later line. */
+    const char *pasted = strstr(source, ":" NO_BREAK_SPACE);
+    if (pasted && pasted < line + strcspn(line, "\n")) {
+        b->line = line_at(source, (size_t)(pasted - source));
+        return refuse(b, "a no-break space follows ':'; YAML needs a plain space");
+    }
     if (!parser->context)
         return refuse(b, "not valid YAML: %s", parser->problem);
     return refuse(b, "not valid YAML: %s (%s from line %zu)", parser->problem, parser->context,

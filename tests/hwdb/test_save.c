@@ -75,8 +75,7 @@ static void any_layout_saves_the_same_twice(void **state)
     (void)state;
     static const char *const layouts[] = {
         "extends: base.yaml",
-        "\xEF\xBB\xBF"
-        "extends: base.yaml\r\nprofiles:\r\n",
+        "\uFEFFextends: base.yaml\r\nprofiles:\r\n",
         "---\n   extends: base.yaml\n   profiles: {}\n...\n",
         "{\"extends\": \"base.yaml\"}",
         "extends: base.yaml\nprofiles: {a: {rows: 1}}\n",

@@ -103,6 +103,8 @@ static void bad_documents_are_explained(void **state)
         {"a: \"x\\0y\"\n", "f:1: text may not hold a NUL"},
         {"a: 1\nb: caf\xE9 x\n", "f:2: expected UTF-8"},
         {"a: [1\nb: 2\n", "f:2: not valid YAML"},
+        {"```yaml\na: 1\n```\n", "f:1: a Markdown fence"},
+        {"a:\u00A01\nb: 2\n", "f:1: a no-break space"},
         {"[a]: 1\n", "f:1: expected a key"},
         {"a: !!binary x\n", "f:1: tags"},
         {"%TAG ! x\n---\na: 1\n", "f:1: tags"},
