@@ -57,12 +57,13 @@ static int chain_room(const cp_nccl_view *view, double rate)
  * instead, and are then chains; GPUs pinned to their adapters allow nothing else. */
 static int ring_room(const cp_nccl_view *view, double rate)
 {
-    int loops = min(loop_room(view, rate), network_room(view, rate));
+    int network = network_room(view, rate);
+    int loops = min(loop_room(view, rate), network);
 
-    if (!view->networked || view->gpus == 1)
+    if (!view->networked || view->gpus == 1 || (loops == network && !view->pinned))
         return loops;
 
-    int paired = min(chain_room(view, rate), network_room(view, rate)) / 2 * 2;
+    int paired = min(chain_room(view, rate), network) / 2 * 2;
 
     if (view->pinned)
         return min(paired, CP_NCCL_MAX_PINNED_RINGS);
@@ -79,8 +80,18 @@ cp_nccl_graph cp_nccl_split_channels(const cp_nccl_view *view, cp_nccl_graph gra
                            graph.inter_rate / 2};
 }
 
+/* The search stops once the rings fill the adapters or a GPU's links. */
+static double full_ring_rate(const cp_nccl_view *view)
+{
+    double outside = view->networked ? view->adapters * view->adapter_rate : INFINITY;
+    double inside = view->gpus > 1 && view->nvlink ? view->lanes * view->lane_rate : INFINITY;
+
+    return fmin(outside, inside);
+}
+
 cp_nccl_graph cp_nccl_ring_graph(const cp_nccl_view *view)
 {
+    double enough = full_ring_rate(view);
     cp_nccl_graph best = {0};
 
     for (const double *rate = first_rung(view); worth_trying(*rate, best); rate++) {
@@ -88,9 +99,7 @@ cp_nccl_graph cp_nccl_ring_graph(const cp_nccl_view *view)
 
         if (channels * *rate > best.channels * best.intra_rate)
             best = (cp_nccl_graph){channels, *rate, *rate};
-        if (best.channels == CP_NCCL_MAX_RINGS ||
-            (view->gpus > 1 && view->nvlink &&
-             best.channels * best.intra_rate >= view->lanes * view->lane_rate))
+        if (best.channels == CP_NCCL_MAX_RINGS || best.channels * best.intra_rate >= enough)
             break;
     }
     if (best.channels == 0)
