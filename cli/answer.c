@@ -81,12 +81,12 @@ void cli_print_comm(cp_output *out, const cp_comm *comm)
 {
     cp_shape shape = comm->topology.shape;
 
-    cp_output_paragraph(out, "%s: %s, %s (%d per node), %s; profile %s%s; %s", comm->platform->name,
-                        cli_counted(shape.nodes, "node").text,
-                        cli_counted(shape.ranks, "rank").text, comm->topology.ranks_per_node,
-                        cli_counted(shape.groups, "group").text, comm->profile->name,
-                        comm->profile->borrowed ? " (fitted on other hardware)" : "",
-                        cp_nccl_version_name(comm->nccl.version).text);
+    cp_output_paragraph(
+        out, "%s: %s, %s (%d per node), %s; profile %s%s; %s", comm->platform->name,
+        cli_counted(shape.nodes, "node").text, cli_counted(shape.ranks, "rank").text,
+        comm->topology.ranks_per_node, cli_counted(shape.groups, "group").text, comm->profile->name,
+        comm->profile->borrowed && comm->profile->rows ? " (fitted on other hardware)" : "",
+        cp_nccl_version_name(comm->nccl.version).text);
 }
 
 static const char *pick_name(const cp_query *query)

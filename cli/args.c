@@ -31,6 +31,8 @@ static const cli_option *find_option(const cli_command *command, const char *wor
         const cli_option *option = cli_option_at(command, i);
         size_t length = strlen(option->name);
 
+        if (strcmp(word + 1, option->name) == 0)
+            return NULL; /* "-nodes" lacks a dash, and is not -n with the value "odes" */
         if (word[1] == option->letter && (option->value || word[2] == '\0')) {
             *attached = word[2] ? word + 2 : NULL;
             return option;

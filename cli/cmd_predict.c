@@ -3,6 +3,7 @@
 #include "cli/batch.h"
 #include "cli/explain.h"
 #include "cli/options.h"
+#include "model/nccl/version.h"
 
 static const cli_option options[] = {
     {"explain", NULL, "say where the time goes, and why each other candidate lost", 0, false},
@@ -35,6 +36,8 @@ static cp_status predict_batch(const cli_args *args, cp_error *err)
 {
     const cli_option *const from_rows[] = {cli_platform_options, cli_shape_options,
                                            cli_query_options};
+    const char *library = cli_text(args, "library");
+    int version = 0;
 
     if (cli_has(args, "explain"))
         return cp_fail(err, CP_ERR_INPUT, "--explain is for one question, not for --batch");
@@ -44,6 +47,8 @@ static cp_status predict_batch(const cli_args *args, cp_error *err)
                 return cp_fail(err, CP_ERR_INPUT,
                                "--%s cannot be used with --batch: each row gives its own",
                                option->name);
+    if (library && cp_nccl_parse_version(library, &version, err) != CP_OK)
+        return cli_blame(CP_ERR_INPUT, "library", err);
     return cli_predict_batch(args, cli_text(args, "batch"), err);
 }
 

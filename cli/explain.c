@@ -4,6 +4,7 @@
 
 #include "cli/answer.h"
 #include "model/nccl/estimate.h"
+#include "policy/ranges.h"
 
 static void print_terms(cp_output *out, const cp_cost *cost)
 {
@@ -46,9 +47,7 @@ static const char *verdict(const cp_comm *comm, const cp_rival *rival, const cp_
 {
     if (rival->obstacle)
         return "not eligible";
-    if (rival->candidate.algorithm == chosen->candidate.algorithm &&
-        rival->candidate.protocol == chosen->candidate.protocol &&
-        rival->candidate.channels == chosen->candidate.channels)
+    if (cp_same_candidate(rival->candidate, chosen->candidate))
         return "chosen";
     if (cp_is_tie(comm, rival->us, chosen->cost.us))
         return "tie";

@@ -1,0 +1,200 @@
+/* `collplan platforms`: list the built-in platforms, show one, or check a file. */
+#include "cli/options.h"
+#include "cli/platform_view.h"
+
+static void print_summary(cp_output *out, const cp_platform *platform)
+{
+    const cp_hardware *hardware = &platform->hardware;
+    const cp_profile *usual = &platform->profiles[platform->default_profile];
+    cli_phrase aliases = cli_list_aliases(platform);
+    cli_phrase accelerators = cli_describe_accelerators(platform);
+    const char *scale_up_kind = cli_figure_value(platform, "scale_up.kind");
+    cli_phrase scale_up =
+        cli_phrase_of("%s %s", cp_format_rate(hardware->scale_up.bandwidth).text, scale_up_kind);
+    cli_phrase network = cli_describe_network(platform);
+    cli_phrase profiles = cli_list_profiles(platform, cp_output_format(out) == CP_FORMAT_TABLE);
+    const cp_field fields[] = {
+        {{"name", "Platform"}, cp_cell_text(platform->name)},
+        {{"aliases", "Aliases"}, cp_cell_text(aliases.text)},
+        {{NULL, "Accelerators"}, cp_cell_text(accelerators.text)},
+        {{"accelerator", NULL}, cp_cell_text(hardware->accelerator.model)},
+        {{"accelerators", NULL}, cp_cell_integer(hardware->accelerator.count)},
+        {{"sm", NULL}, cp_cell_integer(hardware->accelerator.sm)},
+        {{NULL, "Scale-up"}, cp_cell_text(scale_up.text)},
+        {{"scale_up", NULL}, cp_cell_text(scale_up_kind)},
+        {{"scale_up_gb_per_s", NULL}, cp_cell_rate(hardware->scale_up.bandwidth)},
+        {{NULL, "Network"}, cp_cell_text(network.text)},
+        {{"network", NULL}, cp_cell_text(cli_figure_value(platform, "network.kind"))},
+        {{"nics", NULL}, cp_cell_integer(hardware->network.nics)},
+        {{"nic_gb_per_s", NULL}, cp_cell_rate(hardware->network.bandwidth)},
+        {{"fitted", "Fitted"}, cp_cell_bool(usual->rows > 0 && !usual->borrowed)},
+        {{"profiles", "Profiles"}, cp_cell_text(profiles.text)},
+        {{"default_profile", NULL}, cp_cell_text(usual->name)},
+        {{"description", NULL}, cp_cell_text(platform->description)},
+    };
+
+    cp_output_fields(out, NULL, fields, CP_COUNT(fields));
+}
+
+static cp_status run_list(const cli_args *args, cp_error *err)
+{
+    cp_output *out = NULL;
+    cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+
+    if (status != CP_OK)
+        return status;
+    for (size_t i = 0; status == CP_OK && cp_platform_builtin(i); i++) {
+        cp_platform *platform = NULL;
+
+        status = cli_load_platform(args, cp_platform_builtin(i), &platform, err);
+        if (status == CP_OK) {
+            print_summary(out, platform);
+            cp_platform_free(platform);
+        }
+    }
+    cp_output_paragraph(
+        out, "* The default. Where nothing was fitted, predictions rest on the datasheet.");
+    return cli_output_close(out, status, err);
+}
+
+/* Communicators of every accelerator in one scale-up domain, in two, and in sixteen. */
+#define SAMPLE_COMMS 3
+
+static cp_status make_sample_comms(const cli_args *args, const cp_platform *platform,
+                                   cp_comm comms[SAMPLE_COMMS], cp_error *err)
+{
+    static const int domains[SAMPLE_COMMS] = {1, 2, 16};
+    const cp_profile *profile = NULL;
+    cp_status status = cp_platform_profile(platform, cli_text(args, "profile"), &profile, err);
+
+    for (size_t i = 0; i < SAMPLE_COMMS && status == CP_OK; i++) {
+        int nodes = domains[i] * platform->hardware.scale_up.nodes;
+        cp_shape shape = {.nodes = nodes < CP_MAX_NODES ? nodes : CP_MAX_NODES, .groups = 1};
+
+        status = cp_comm_init(platform, profile, shape, cli_text(args, "library"), &comms[i], err);
+    }
+    return status;
+}
+
+static cp_status run_show(const cli_args *args, cp_error *err)
+{
+    cp_platform *platform = NULL;
+    cp_output *out = NULL;
+    cp_comm comms[SAMPLE_COMMS];
+    cp_status status = cli_load_platform(args, args->operands[0], &platform, err);
+
+    if (status != CP_OK)
+        return status;
+    status = make_sample_comms(args, platform, comms, err);
+    if (status == CP_OK)
+        status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+    if (status == CP_OK)
+        status = cli_output_close(out, cli_show_platform(out, comms, SAMPLE_COMMS, err), err);
+    cp_platform_free(platform);
+    return status;
+}
+
+/* Warns if rate, which key sets, cannot be reached because of limit, which other_key sets. */
+static int warn_if_capped(const char *what, double rate, const char *other_key, double limit)
+{
+    if (limit <= 0 || rate <= limit)
+        return 0;
+    cli_warn("%s, %s, is capped at %s by %s", what, cp_format_rate(rate).text,
+             cp_format_rate(limit).text, other_key);
+    return 1;
+}
+
+static int warn_of_caps(const cp_hardware *hardware)
+{
+    static const char *const nics = "network.bandwidth of one accelerator's NICs together";
+    cp_node_links links = cp_node_links_of(hardware);
+    double scale_up = hardware->scale_up.bandwidth;
+    int count = warn_if_capped(nics, links.nic_rate, "host.pcie_bandwidth", links.pcie_rate);
+
+    count += warn_if_capped(nics, links.nic_rate, "network.oversubscription", links.fabric_rate);
+    if (hardware->scale_up.kind == CP_SCALE_UP_PCIE)
+        count +=
+            warn_if_capped("scale_up.bandwidth", scale_up, "host.pcie_bandwidth", links.pcie_rate);
+    return count + warn_if_capped("scale_up.bandwidth", scale_up, "accelerator.memory_bandwidth",
+                                  hardware->accelerator.memory_bandwidth);
+}
+
+static void print_check(cp_output *out, const char *file, const cp_platform *platform)
+{
+    const cp_profile *usual = &platform->profiles[platform->default_profile];
+    cli_phrase accelerators = cli_describe_accelerators(platform);
+    cli_phrase network = cli_describe_network(platform);
+    int assumed = 0;
+    cp_figure figure;
+
+    for (size_t i = 0; cp_platform_figure(platform, i, &figure); i++)
+        assumed += figure.assumed;
+
+    const cp_field fields[] = {
+        {{"file", "File"}, cp_cell_text(file)},
+        {{"valid", "Valid"}, cp_cell_bool(true)},
+        {{"name", "Platform"}, cp_cell_text(platform->name)},
+        {{"accelerators", "Accelerators"}, cp_cell_text(accelerators.text)},
+        {{"network", "Network"}, cp_cell_text(network.text)},
+        {{"fitted", "Fitted"}, cp_cell_bool(usual->rows > 0 && !usual->borrowed)},
+        {{"assumed_figures", "Assumed figures"}, cp_cell_integer(assumed)},
+        {{"warnings", "Warnings"}, cp_cell_integer(warn_of_caps(&platform->hardware))},
+    };
+
+    cp_output_record(out, NULL, fields, CP_COUNT(fields));
+}
+
+static cp_status run_check(const cli_args *args, cp_error *err)
+{
+    cp_platform *platform = NULL;
+    cp_output *out = NULL;
+    cp_comm comms[SAMPLE_COMMS];
+    cp_status status = cli_load_platform(args, args->operands[0], &platform, err);
+
+    if (status != CP_OK)
+        return status;
+    status = make_sample_comms(args, platform, comms, err);
+    if (status == CP_OK)
+        status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+    if (status == CP_OK) {
+        print_check(out, args->operands[0], platform);
+        status = cp_output_close(out, err);
+    }
+    cp_platform_free(platform);
+    return status;
+}
+
+static const cli_command show = {
+    .name = "show",
+    .summary = "show a platform's figures with their sources, its topology and its profiles",
+    .usage = "P [OPTION...]",
+    .example = "collplan platforms show p5en --profile 2025",
+    .options = {cli_set_options, cli_profile_options, cli_format_options},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_show,
+};
+
+static const cli_command check = {
+    .name = "check",
+    .summary = "check a platform file, and warn where one figure is capped by another",
+    .usage = "FILE [OPTION...]",
+    .details = "The exit status is 2 if the file cannot be used. Warnings do not change it.",
+    .example = "collplan platforms check my-cluster.yaml",
+    .options = {cli_set_options, cli_format_options},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_check,
+};
+
+static const cli_command *const subcommands[] = {&show, &check, NULL};
+
+const cli_command cmd_platforms = {
+    .name = "platforms",
+    .summary = "list the built-in platforms, show one, or check a platform file",
+    .usage = "[OPTION...]\nCOMMAND [OPTION...]",
+    .example = "collplan platforms\ncollplan platforms show p5en",
+    .options = {cli_format_options},
+    .subcommands = subcommands,
+    .run = run_list,
+};
