@@ -1,0 +1,12 @@
+# Each bench_*.c times the built program and prints its figures beside their targets.
+
+cp_library(cp_bench_support DIRS support LINKS m)
+target_compile_definitions(cp_bench_support PRIVATE COLLPLAN_PROGRAM="$<TARGET_FILE:collplan>")
+
+file(GLOB sources CONFIGURE_DEPENDS bench_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE cp_bench_support cp_test_support)
+  add_dependencies(${name} collplan)
+endforeach()
