@@ -1,0 +1,145 @@
+/* The interface of a backend: a module, loaded on demand, that runs collectives for real.
+ *
+ * A backend moves data and times it. Its caller starts the ranks, chooses the cases, makes the
+ * data, checks the results and reports. Each rank makes the same calls in the same order:
+ *
+ *     open, { prepare, { write | run | read }..., finish }..., close
+ *
+ * After any failure only close follows, and it must not wait for other ranks. Ranks may be threads,
+ * so a backend keeps its state in the session. It prints nothing. */
+#ifndef COLLPLAN_EXEC_BACKEND_H
+#define COLLPLAN_EXEC_BACKEND_H
+
+#include <stdint.h>
+
+#include "base/element.h"
+#include "base/names.h"
+#include "exec/team.h"
+
+#define CP_BACKEND_VERSION 1 /* of everything in this file and team.h */
+#define CP_MAX_CHOICES 256
+#define CP_MAX_PHASES 8
+
+/* What the user asked of the whole job. A backend refuses what it cannot honour. */
+typedef struct {
+    const char *provider; /* libfabric's, or NULL for the best present */
+    const char *table;    /* the tuner table for choices that ask for one, or NULL */
+    int rails;            /* the most that a rank may use; 0: all */
+    bool cuda_memory;     /* the fabric backend's buffers are on the GPU */
+    bool graph;           /* calls are replayed from a CUDA graph */
+    bool profile;         /* the profiler's default; its own setting wins */
+    double timeout_us;    /* the longest that any wait may last without progress */
+} cp_job;
+
+/* A way to run a collective. Names are in lower case. */
+typedef struct {
+    char algorithm[32]; /* "default": the backend's, or its library's, own pick */
+    char protocol[16];  /* likewise */
+    int channels;       /* 0: likewise */
+    bool symmetric;     /* the buffers are symmetric-memory windows */
+    bool table;         /* the library picks, with the job's table loaded */
+} cp_choice;
+
+/* One collective call, which sums if it reduces. Buffers are laid out as NCCL's are, and sendrecv
+ * sends to the next rank. In place, the smaller buffer is this rank's block of the larger, or they
+ * are the same; alltoall and sendrecv are never in place. */
+typedef struct {
+    cp_collective collective;
+    cp_choice choice;
+    cp_element element;
+    uint64_t bytes; /* nccl-tests' size, in whole elements, and whole blocks if it has blocks */
+    uint64_t input_bytes, output_bytes; /* bytes, or bytes / ranks */
+    int root;
+    bool in_place;
+} cp_case;
+
+typedef enum {
+    CP_BUFFER_INPUT,
+    CP_BUFFER_OUTPUT
+} cp_case_buffer;
+
+/* Where the time of one call went on this rank: "registration", "control", "data", "reduction". */
+typedef struct {
+    char name[24];
+    double us;
+} cp_phase;
+
+/* What became of a case. It starts zeroed but for ran, which starts as the case's choice. */
+typedef struct {
+    char refusal[256]; /* why it cannot run, or did not run as asked; then no time is reported */
+    cp_choice ran;     /* with each "default" filled in where it is known */
+    cp_phase phases[CP_MAX_PHASES]; /* none if the profiler is off */
+    size_t phase_count;
+} cp_outcome;
+
+/* Bytes that this rank sent in one call. */
+typedef struct {
+    int peer, rail;
+    double bytes;
+} cp_traffic;
+
+/* What a job runs on. Starts zeroed. */
+typedef struct {
+    char library[48];    /* for the measurement column, if the model knows it: "nccl-2.28.9" */
+    char transport[128]; /* for people: "libfabric 1.17, provider shm" */
+    char device[64];     /* "NVIDIA H100 80GB HBM3", or "" on the host */
+    int devices;         /* GPUs on this machine */
+    int sm;              /* their compute capability */
+    int rails;           /* that each rank uses */
+    bool networked;      /* ranks talk through a network interface, not through memory */
+    bool shared_device;  /* some ranks share a GPU, so times say nothing of the hardware */
+    char warning[256];   /* something that the user should know, or "" */
+} cp_setup;
+
+typedef enum {
+    CP_LOCAL_COPY,
+    CP_LOCAL_REDUCE
+} cp_local_step;
+
+typedef struct cp_session cp_session; /* each backend defines its own */
+
+typedef struct {
+    int version;  /* CP_BACKEND_VERSION */
+    bool threads; /* local ranks are to be threads of one process, not processes */
+
+    /* Optional. Fills in what is known before any rank starts: device, devices, sm and library. It
+     * runs in a process of its own. CP_ERR_UNAVAILABLE if the hardware is missing. */
+    cp_status (*discover)(const cp_job *job, cp_setup *setup, cp_error *err);
+
+    /* Lists what a full sweep tries, and returns how many. It must not touch the hardware. */
+    size_t (*choices)(const cp_job *job, cp_collective collective,
+                      cp_choice choices[CP_MAX_CHOICES]);
+
+    /* The session borrows job and team. A failure leaves nothing to close. */
+    cp_status (*open)(const cp_job *job, const cp_team *team, cp_session **session, cp_setup *setup,
+                      cp_error *err);
+    void (*close)(cp_session *session);
+
+    /* Makes the buffers, and whatever else the case needs. Refusing it is not a failure. If any
+     * rank refuses, all go straight to finish. The case lives until then. */
+    cp_status (*prepare)(cp_session *session, const cp_case *call, cp_outcome *outcome,
+                         cp_error *err);
+    /* These two copy from and to host memory, and involve no other rank. */
+    cp_status (*write)(cp_session *session, cp_case_buffer buffer, uint64_t offset,
+                       const void *data, size_t bytes, cp_error *err);
+    cp_status (*read)(cp_session *session, cp_case_buffer buffer, uint64_t offset, void *data,
+                      size_t bytes, cp_error *err);
+    /* Lines the ranks up, then makes the call that many times, back to back. *us is the time from
+     * then until the last call is complete on this rank. */
+    cp_status (*run)(cp_session *session, int calls, double *us, cp_error *err);
+    /* Completes the outcome and releases the case. */
+    cp_status (*finish)(cp_session *session, cp_outcome *outcome, cp_error *err);
+
+    /* Optional. The profiled traffic of the case just finished; false once index passes the last.
+     */
+    bool (*traffic)(const cp_session *session, size_t index, cp_traffic *traffic);
+
+    /* Optional, between cases: times that many of the backend's own local steps, on fp32. */
+    cp_status (*time_local)(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
+                            double *us, cp_error *err);
+} cp_backend;
+
+/* The one symbol that a module defines. */
+__attribute__((visibility("default"))) extern const cp_backend cp_backend_module;
+
+#endif
