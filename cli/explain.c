@@ -4,7 +4,7 @@
 
 #include "cli/answer.h"
 #include "model/nccl/estimate.h"
-#include "policy/ranges.h"
+#include "policy/candidate.h"
 
 static void print_terms(cp_output *out, const cp_cost *cost)
 {

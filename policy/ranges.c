@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 #include "base/units.h"
+#include "policy/crossovers.h"
 
-#define STEPS_PER_OCTAVE 4
+#define STEPS_PER_OCTAVE 4 /* for picks other than the best */
 
 typedef struct {
     uint64_t bytes;
@@ -16,18 +17,9 @@ typedef struct {
     const cp_comm *comm;
     cp_query query;
     cp_ranges ranges;
+    sample reached;
     cp_error *err;
 } search;
-
-bool cp_same_pair(cp_candidate a, cp_candidate b)
-{
-    return a.algorithm == b.algorithm && a.protocol == b.protocol;
-}
-
-bool cp_same_candidate(cp_candidate a, cp_candidate b)
-{
-    return cp_same_pair(a, b) && a.channels == b.channels;
-}
 
 static cp_status take_sample(search *s, uint64_t bytes, sample *taken)
 {
@@ -71,26 +63,61 @@ static cp_status bisect(search *s, sample low, sample high)
     return status == CP_OK ? bisect(s, middle, high) : status;
 }
 
-static uint64_t next_size(uint64_t bytes)
+/* Extends the ranges to bytes, if they do not reach it yet. */
+static cp_status advance(search *s, uint64_t bytes)
 {
-    uint64_t octave = 1;
+    sample next;
 
-    while (octave <= bytes / 2)
-        octave *= 2;
+    if (bytes <= s->reached.bytes)
+        return CP_OK;
 
-    uint64_t step = octave / STEPS_PER_OCTAVE;
-    if (bytes == octave || bytes == 2 * octave - 1 || step == 0)
-        return bytes + 1;
+    cp_status status = take_sample(s, bytes, &next);
+    if (status == CP_OK)
+        status = bisect(s, s->reached, next);
+    s->reached = next;
+    return status;
+}
 
-    uint64_t next = (bytes / step + 1) * step;
-    return next == 2 * octave ? next - 1 : next;
+/* Also asks half-way there, in case cp_choose() puts both ends of a short range a little inside
+ * where the crossovers are. */
+static cp_status visit_crossover(void *context, uint64_t bytes)
+{
+    search *s = context;
+    cp_status status = advance(s, (s->reached.bytes + bytes) / 2);
+
+    if (status == CP_OK)
+        status = advance(s, bytes);
+    return status == CP_OK ? advance(s, bytes + 1) : status;
+}
+
+/* Extends the ranges to the next power of two, or to max_bytes. Costs tend to jump at a power of
+ * two or one byte after it, so both of those steps are taken alone. */
+static cp_status cross_octave(search *s, uint64_t max_bytes)
+{
+    uint64_t power = 2;
+
+    while (power <= s->reached.bytes)
+        power *= 2;
+
+    uint64_t first = s->reached.bytes + 1;
+    uint64_t last = power - 1 < max_bytes ? power - 1 : max_bytes;
+    cp_status status = advance(s, first);
+
+    if (status == CP_OK && first < last && s->query.pick == CP_PICK_BEST)
+        status = cp_crossovers_find(s->comm, &s->query, first, last,
+                                    (cp_crossover_sink){visit_crossover, s});
+    for (uint64_t step = 1; step < STEPS_PER_OCTAVE; step++)
+        if (status == CP_OK && first < last && s->query.pick != CP_PICK_BEST)
+            status = advance(s, first + (last - first) * step / STEPS_PER_OCTAVE);
+    if (status == CP_OK)
+        status = advance(s, last);
+    return status == CP_OK && power <= max_bytes ? advance(s, power) : status;
 }
 
 cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
                          uint64_t max_bytes, cp_ranges *ranges, cp_error *err)
 {
     search s = {.comm = comm, .query = *query, .err = err};
-    sample low;
 
     if (min_bytes < 1 || min_bytes > max_bytes || max_bytes > CP_MAX_SIZE)
         return cp_fail(err, CP_ERR_INPUT,
@@ -98,18 +125,11 @@ cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t mi
                        " to %" PRIu64 " bytes",
                        cp_format_size(CP_MAX_SIZE).text, min_bytes, max_bytes);
 
-    cp_status status = take_sample(&s, min_bytes, &low);
+    cp_status status = take_sample(&s, min_bytes, &s.reached);
     if (status == CP_OK)
-        status = start_range(&s, low);
-    while (status == CP_OK && low.bytes < max_bytes) {
-        uint64_t next = next_size(low.bytes);
-        sample high;
-
-        status = take_sample(&s, next < max_bytes ? next : max_bytes, &high);
-        if (status == CP_OK)
-            status = bisect(&s, low, high);
-        low = high;
-    }
+        status = start_range(&s, s.reached);
+    while (status == CP_OK && s.reached.bytes < max_bytes)
+        status = cross_octave(&s, max_bytes);
     if (status != CP_OK) {
         cp_ranges_free(&s.ranges);
         return status;

@@ -2,7 +2,7 @@
 #ifndef COLLPLAN_POLICY_RANGES_H
 #define COLLPLAN_POLICY_RANGES_H
 
-#include "model/predict.h"
+#include "policy/candidate.h"
 
 typedef struct {
     uint64_t min_bytes, max_bytes; /* inclusive */
@@ -19,9 +19,5 @@ typedef struct {
 cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
                          uint64_t max_bytes, cp_ranges *ranges, cp_error *err);
 void cp_ranges_free(cp_ranges *ranges);
-
-/* The same algorithm and protocol; and the same channel count too. */
-bool cp_same_pair(cp_candidate a, cp_candidate b);
-bool cp_same_candidate(cp_candidate a, cp_candidate b);
 
 #endif
