@@ -63,15 +63,11 @@ cp_text cli_pair_name(cp_candidate candidate)
     return name;
 }
 
-cli_phrase cli_library_note(const cp_comm *comm, const char *library)
+cli_phrase cli_library_note(const cp_comm *comm)
 {
-    int version = 0;
-    cp_error ignored;
+    int version = comm->nccl.version;
 
-    if (!library || !*library)
-        library = comm->profile->library;
-    if (!*library || cp_nccl_parse_version(library, &version, &ignored) != CP_OK ||
-        cp_nccl_modelled_version(version) == version)
+    if (cp_nccl_modelled_version(version) == version)
         return (cli_phrase){""};
     return cli_phrase_of("%s is not modelled: using %s", cp_nccl_version_name(version).text,
                          cp_nccl_version_name(cp_nccl_modelled_version(version)).text);

@@ -31,9 +31,8 @@ cli_phrase cli_counted(int count, const char *noun);
 /* "tree/ll128". */
 cp_text cli_pair_name(cp_candidate candidate);
 
-/* Says which version stands in for a library that is not modelled; otherwise empty. library is
- * what cp_comm_init() was given. */
-cli_phrase cli_library_note(const cp_comm *comm, const char *library);
+/* Says which version stands in for a library that is not modelled; otherwise empty. */
+cli_phrase cli_library_note(const cp_comm *comm);
 
 /* In a table, a line that says what was modelled: platform, shape, profile and library. */
 void cli_print_comm(cp_output *out, const cp_comm *comm);

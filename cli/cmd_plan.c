@@ -78,6 +78,8 @@ static void print_script_row(cp_output *out, const cp_comm *comm, cp_collective 
         {{"runner_up_algorithm", NULL}, cp_cell_text(second ? second->name : NULL)},
         {{"runner_up_protocol", NULL},
          cp_cell_text(second ? cp_protocol_name(row->runner_up.protocol) : NULL)},
+        {{"runner_up_channels", NULL},
+         second ? cp_cell_integer(row->runner_up.channels) : cp_cell_empty()},
         {{"runner_up_slower_percent", NULL}, cp_cell_percent(second ? row->runner_up_loss : NAN)},
         {{"tie", NULL}, cp_cell_bool(row->tie)},
         {{"nccl_algorithm", NULL}, cp_cell_text(row->nccl.algorithm->name)},
@@ -129,17 +131,22 @@ static cli_phrase short_name(cp_candidate candidate)
     return cli_phrase_of("%s", only ? candidate.algorithm->name : cli_pair_name(candidate).text);
 }
 
-static cli_phrase runner_up(const cp_plan_row *row)
+static cli_phrase runner_up(const cp_comm *comm, const cp_plan_row *row)
 {
-    if (!row->runner_up.algorithm)
+    cp_candidate second = row->runner_up;
+
+    if (!second.algorithm)
         return (cli_phrase){"none"};
+
+    cli_phrase name = short_name(second);
+    if (second.channels != second.algorithm->channels(comm))
+        name = cli_phrase_of("%s %dch", name.text, second.channels);
     if (row->tie)
-        return cli_phrase_of("%s tie", short_name(row->runner_up).text);
+        return cli_phrase_of("%s tie", name.text);
     if (row->runner_up_loss >= 0.995)
-        return cli_phrase_of("%s %sx", short_name(row->runner_up).text,
+        return cli_phrase_of("%s %sx", name.text,
                              cp_format_number(1 + row->runner_up_loss, 2).text);
-    return cli_phrase_of("%s +%s", short_name(row->runner_up).text,
-                         whole_percent(row->runner_up_loss).text);
+    return cli_phrase_of("%s +%s", name.text, whole_percent(row->runner_up_loss).text);
 }
 
 static const cp_column table_columns[] = {
@@ -155,9 +162,9 @@ static void print_table_row(cp_output *out, const cp_comm *comm, cp_collective c
     cli_phrase times = span(cp_format_time(row->first.us).text, cp_format_time(row->last.us).text);
     cli_phrase rates = span(short_rate(bus_rate(comm, collective, row->first)).text,
                             short_rate(bus_rate(comm, collective, row->last)).text);
-    cli_phrase second = runner_up(row);
+    cli_phrase second = runner_up(comm, row);
     cli_phrase nccl = cp_same_pair(row->best, row->nccl)
-                          ? cli_phrase_of("same, %d ch", row->nccl.channels)
+                          ? cli_phrase_of("same, %dch", row->nccl.channels)
                           : short_name(row->nccl);
     cli_phrase gains =
         span(whole_percent(gain(row->first)).text, whole_percent(gain(row->last)).text);
@@ -191,10 +198,11 @@ static void print_table(cp_output *out, const cp_comm *comm, const cp_plan *plan
     }
     cp_output_paragraph(
         out,
-        "Every figure is a prediction. Time, bus bandwidth and the gain in speed over stock NCCL "
-        "are at a row's two ends. Ch is the most channels to use. The runner-up is at the "
-        "row's middle; a tie is closer than the model can tell. 'collplan predict --explain' "
-        "gives the reasons at any size.");
+        "Every figure is a prediction. A row covers the sizes above the row before. Time, bus "
+        "bandwidth and the gain in speed over stock NCCL are at its two ends, and the runner-up at "
+        "its middle; a tie is closer than the model can tell. Ch is the most channels to use. The "
+        "basis is calibrated (fitted to such runs), extrapolated (fitted to other runs on this "
+        "platform) or datasheet. For the reasons at one size, see 'collplan predict --explain'.");
 }
 
 static void print_for_scripts(cp_output *out, const cp_comm *comm, const cp_plan *plans,
@@ -221,7 +229,7 @@ static cp_status plan_and_print(const cli_args *args, const cp_comm *comm, cp_er
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK) {
-        cli_phrase note = cli_library_note(comm, cli_text(args, "library"));
+        cli_phrase note = cli_library_note(comm);
 
         if (cp_output_format(out) == CP_FORMAT_TABLE)
             print_table(out, comm, plans, note.text);

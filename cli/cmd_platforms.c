@@ -76,7 +76,11 @@ static cp_status make_sample_comms(const cli_args *args, const cp_platform *plat
     return status;
 }
 
-static cp_status run_show(const cli_args *args, cp_error *err)
+typedef cp_status (*platform_printer)(cp_output *out, const char *name, const cp_comm *comms,
+                                      cp_error *err);
+
+/* Loads the platform that the operand names, and prints something about it. */
+static cp_status with_platform(const cli_args *args, platform_printer print, cp_error *err)
 {
     cp_platform *platform = NULL;
     cp_output *out = NULL;
@@ -89,9 +93,20 @@ static cp_status run_show(const cli_args *args, cp_error *err)
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK)
-        status = cli_output_close(out, cli_show_platform(out, comms, SAMPLE_COMMS, err), err);
+        status = cli_output_close(out, print(out, args->operands[0], comms, err), err);
     cp_platform_free(platform);
     return status;
+}
+
+static cp_status print_all(cp_output *out, const char *name, const cp_comm *comms, cp_error *err)
+{
+    (void)name;
+    return cli_show_platform(out, comms, SAMPLE_COMMS, err);
+}
+
+static cp_status run_show(const cli_args *args, cp_error *err)
+{
+    return with_platform(args, print_all, err);
 }
 
 /* Warns if rate, which key sets, cannot be reached because of limit, which other_key sets. */
@@ -119,8 +134,9 @@ static int warn_of_caps(const cp_hardware *hardware)
                                   hardware->accelerator.memory_bandwidth);
 }
 
-static void print_check(cp_output *out, const char *file, const cp_platform *platform)
+static cp_status print_check(cp_output *out, const char *file, const cp_comm *comms, cp_error *err)
 {
+    const cp_platform *platform = comms->platform;
     const cp_profile *usual = &platform->profiles[platform->default_profile];
     cli_phrase accelerators = cli_describe_accelerators(platform);
     cli_phrase network = cli_describe_network(platform);
@@ -141,27 +157,14 @@ static void print_check(cp_output *out, const char *file, const cp_platform *pla
         {{"warnings", "Warnings"}, cp_cell_integer(warn_of_caps(&platform->hardware))},
     };
 
+    (void)err;
     cp_output_record(out, NULL, fields, CP_COUNT(fields));
+    return CP_OK;
 }
 
 static cp_status run_check(const cli_args *args, cp_error *err)
 {
-    cp_platform *platform = NULL;
-    cp_output *out = NULL;
-    cp_comm comms[SAMPLE_COMMS];
-    cp_status status = cli_load_platform(args, args->operands[0], &platform, err);
-
-    if (status != CP_OK)
-        return status;
-    status = make_sample_comms(args, platform, comms, err);
-    if (status == CP_OK)
-        status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
-    if (status == CP_OK) {
-        print_check(out, args->operands[0], platform);
-        status = cp_output_close(out, err);
-    }
-    cp_platform_free(platform);
-    return status;
+    return with_platform(args, print_check, err);
 }
 
 static const cli_command show = {

@@ -26,7 +26,7 @@ static cp_status predict_one(const cli_args *args, const cp_comm *comm, cp_error
         return status;
 
     cli_print_answer(out, explain ? "prediction" : NULL, comm, &query, &prediction,
-                     cli_library_note(comm, cli_text(args, "library")).text);
+                     cli_library_note(comm).text);
     if (explain)
         cli_explain(out, comm, &query, &prediction);
     return cp_output_close(out, err);

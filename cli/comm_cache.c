@@ -7,30 +7,15 @@
 #include "cli/options.h"
 
 #define PLATFORM_SLOTS 64
-#define COMM_SLOTS 4096 /* each key has one slot, by its hash */
 #define MAX_PLATFORM_NAME 4096
 
 typedef struct {
     char *name; /* NULL: the slot is free */
-    uint64_t serial, last_used;
+    uint64_t last_used;
     cp_status status;
     cp_error error;
     cp_platform *platform;
 } platform_slot;
-
-/* Hashed as bytes, so it is zeroed first. */
-typedef struct {
-    uint64_t platform_serial; /* never reused, so an evicted platform's communicators never match */
-    const cp_profile *profile;
-    cp_shape shape;
-    char library[CP_NAME_SIZE];
-} comm_key;
-
-typedef struct {
-    comm_key key;
-    cp_comm comm;
-    cli_phrase note;
-} comm_slot;
 
 struct cli_comm_cache {
     const cli_args *args;
@@ -38,7 +23,10 @@ struct cli_comm_cache {
     uint64_t clock;
     platform_slot *latest;
     platform_slot platforms[PLATFORM_SLOTS];
-    comm_slot comms[COMM_SLOTS];
+
+    cp_comm comm;
+    int noted_version;
+    cli_phrase note;
 };
 
 cp_status cli_comm_cache_open(const cli_args *args, cli_comm_cache **cache, cp_error *err)
@@ -107,7 +95,6 @@ static cp_status find_platform(cli_comm_cache *cache, const char *name, const pl
         slot->name = strdup(name);
         if (!slot->name)
             return cp_fail(err, CP_ERR_FAILED, "out of memory");
-        slot->serial = ++cache->clock;
         slot->status = cli_load_platform(cache->args, name, &slot->platform, &slot->error);
     }
     slot->last_used = ++cache->clock;
@@ -118,59 +105,27 @@ static cp_status find_platform(cli_comm_cache *cache, const char *name, const pl
     return slot->status;
 }
 
-static size_t hash(const comm_key *key)
-{
-    uint64_t words[sizeof *key / sizeof(uint64_t)];
-    uint64_t mixed = 0;
-
-    memcpy(words, key, sizeof words);
-    for (size_t i = 0; i < CP_COUNT(words); i++) {
-        mixed = (mixed ^ words[i]) * 0x9e3779b97f4a7c15U;
-        mixed ^= mixed >> 32;
-    }
-    return (size_t)mixed;
-}
-
-static bool same_key(const comm_key *a, const comm_key *b)
-{
-    return a->platform_serial == b->platform_serial && a->profile == b->profile &&
-           a->shape.nodes == b->shape.nodes && a->shape.ranks == b->shape.ranks &&
-           a->shape.groups == b->shape.groups && strcmp(a->library, b->library) == 0;
-}
-
 cp_status cli_comm_cache_find(cli_comm_cache *cache, const cp_measurement *row,
                               const cp_comm **comm, const char **note, cp_error *err)
 {
-    const char *library = *row->library ? row->library : cache->library;
-    size_t library_length = strlen(library);
     const platform_slot *loaded = NULL;
-    comm_key key;
-
-    memset(&key, 0, sizeof key);
-    if (library_length >= sizeof key.library)
-        return cp_fail(err, CP_ERR_INPUT,
-                       "library: expected a version such as nccl-2.30.7, got '%.40s...'", library);
-
+    const cp_profile *profile = NULL;
     cp_status status = find_platform(cache, row->platform, &loaded, err);
+
     if (status == CP_OK)
-        status = cp_platform_profile(
-            loaded->platform, *row->profile ? row->profile : cache->profile, &key.profile, err);
+        status = cp_platform_profile(loaded->platform,
+                                     *row->profile ? row->profile : cache->profile, &profile, err);
+    if (status == CP_OK)
+        status =
+            cp_comm_init(loaded->platform, profile, (cp_shape){row->nodes, row->ranks, row->groups},
+                         *row->library ? row->library : cache->library, &cache->comm, err);
     if (status != CP_OK)
         return status;
-    key.platform_serial = loaded->serial;
-    key.shape = (cp_shape){row->nodes, row->ranks, row->groups};
-    memcpy(key.library, library, library_length + 1);
-
-    comm_slot *slot = &cache->comms[hash(&key) % COMM_SLOTS];
-    if (!same_key(&slot->key, &key)) {
-        cp_comm made;
-
-        status = cp_comm_init(loaded->platform, key.profile, key.shape, library, &made, err);
-        if (status != CP_OK)
-            return status;
-        *slot = (comm_slot){key, made, cli_library_note(&made, library)};
+    if (cache->noted_version != cache->comm.nccl.version) {
+        cache->noted_version = cache->comm.nccl.version;
+        cache->note = cli_library_note(&cache->comm);
     }
-    *comm = &slot->comm;
-    *note = slot->note.text;
+    *comm = &cache->comm;
+    *note = cache->note.text;
     return CP_OK;
 }

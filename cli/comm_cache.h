@@ -1,5 +1,5 @@
-/* The communicators that the rows of a file ask about. It keeps a fixed number of them and of
- * their platforms, even those that failed to load, so that a row seldom costs more than a lookup.
+/* The communicators that the rows of a file ask about. It keeps a fixed number of platforms, even
+ * those that failed to load. A communicator is made afresh, which costs no more than finding one.
  */
 #ifndef COLLPLAN_CLI_COMM_CACHE_H
 #define COLLPLAN_CLI_COMM_CACHE_H

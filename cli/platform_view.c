@@ -138,7 +138,7 @@ static void show_profiles(cp_output *out, const cp_platform *platform)
         const cp_field fields[] = {
             {{"name", "Profile"}, cp_cell_text(profile->name)},
             {{"default", "Default"}, cp_cell_bool(i == platform->default_profile)},
-            {{"borrowed", "Borrowed"}, cp_cell_bool(profile->borrowed)},
+            {{"borrowed", "Borrowed"}, cp_cell_bool(profile->borrowed && profile->rows > 0)},
             {{"library", "Library"}, cp_cell_text(profile->library)},
             {{"parent", NULL}, cp_cell_text(profile->parent)},
             {{"rows", "Rows"}, cp_cell_integer(profile->rows)},

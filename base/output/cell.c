@@ -1,6 +1,5 @@
 #include "base/output/cell.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -68,6 +67,22 @@ cp_cell cp_cell_percent(double fraction)
     return real(CP_CELL_PERCENT, 100 * fraction);
 }
 
+/* Several times faster than snprintf(), which shows in a batch. */
+static const char *format_integer(int64_t value, cp_text *scratch)
+{
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    char *start = scratch->text + sizeof scratch->text;
+
+    *--start = '\0';
+    do {
+        *--start = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest);
+    if (value < 0)
+        *--start = '-';
+    return start;
+}
+
 const char *cp_cell_for_scripts(const cp_cell *cell, cp_text *scratch)
 {
     switch (cell->kind) {
@@ -80,8 +95,7 @@ const char *cp_cell_for_scripts(const cp_cell *cell, cp_text *scratch)
         return cell->integer ? "true" : "false";
     case CP_CELL_INTEGER:
     case CP_CELL_SIZE:
-        (void)snprintf(scratch->text, sizeof scratch->text, "%" PRId64, cell->integer);
-        break;
+        return format_integer(cell->integer, scratch);
     case CP_CELL_RATE:
         *scratch = cp_format_number(cell->number / CP_GB_PER_S, SCRIPT_DIGITS);
         break;

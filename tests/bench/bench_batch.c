@@ -10,7 +10,7 @@
 #define TARGET_ROWS_PER_S 300000
 #define TARGET_MB 32
 
-static void write_row(FILE *file, test_rng *rng, int max_nodes)
+static void write_row(FILE *file, test_rng *rng)
 {
     static const char *const platforms[] = {"p5en", "p5", "p6-b200", "dgx-h100"};
     static const char *const candidates[] = {"allreduce,ring,simple",      "allreduce,ring,ll128",
@@ -19,14 +19,14 @@ static void write_row(FILE *file, test_rng *rng, int max_nodes)
                                              "reducescatter,ring,ll",      "broadcast,ring,simple"};
     const char *platform = platforms[test_random(rng) % CP_COUNT(platforms)];
     const char *candidate = candidates[test_random(rng) % CP_COUNT(candidates)];
-    int nodes = test_random_int(rng, 2, max_nodes);
+    int nodes = test_random_int(rng, 2, 16384);
     uint64_t largest = (uint64_t)1 << test_random_int(rng, 3, 34);
 
     (void)fprintf(file, "%s,%d,%d,%s,%" PRIu64 "\n", platform, nodes, 8 * nodes, candidate,
                   1 + test_random(rng) % largest);
 }
 
-static bool measure(int rows, int max_nodes)
+static bool measure(int rows)
 {
     const char *path = test_scratch_path("questions.csv");
     FILE *file = fopen(path, "w");
@@ -35,13 +35,12 @@ static bool measure(int rows, int max_nodes)
     require(file);
     (void)fputs("platform,nodes,ranks,collective,algorithm,protocol,bytes\n", file);
     for (int i = 0; i < rows; i++)
-        write_row(file, &rng, max_nodes);
+        write_row(file, &rng);
     require(fclose(file) == 0);
 
     bench_result result = bench_run((const char *[]){"predict", "--batch", path, NULL}, REPEATS);
-    bool fast =
-        bench_at_least(test_format("predict --batch, %d rows, 2 to %d nodes", rows, max_nodes),
-                       rows / result.wall_s, TARGET_ROWS_PER_S, "rows/s");
+    bool fast = bench_at_least(test_format("predict --batch, %d forced rows", rows),
+                               rows / result.wall_s, TARGET_ROWS_PER_S, "rows/s");
 
     bench_note("  by CPU time", rows / result.cpu_s, "rows/s");
     return bench_at_most("  peak memory", result.peak_mb, TARGET_MB, "MB") && fast;
@@ -49,10 +48,9 @@ static bool measure(int rows, int max_nodes)
 
 int main(void)
 {
-    bool met = measure(100000, 64);
+    bool met = measure(100000);
 
-    /* More communicators than are cached; ten times the rows must then take no more memory. */
-    met &= measure(100000, 16384);
-    met &= measure(1000000, 16384);
+    /* Ten times the rows should take no more memory. */
+    met &= measure(1000000);
     return met ? EXIT_SUCCESS : EXIT_FAILURE;
 }

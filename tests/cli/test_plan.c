@@ -72,7 +72,8 @@ static void csv_has_stable_columns(void **state)
         line_of(run_ok("plan " CLUSTER " --format csv"), 0),
         "platform,nodes,ranks,groups,collective,min_bytes,max_bytes,algorithm,protocol,channels,"
         "first_us,last_us,first_busbw_gb_per_s,last_busbw_gb_per_s,runner_up_algorithm,"
-        "runner_up_protocol,runner_up_slower_percent,tie,nccl_algorithm,nccl_protocol,"
+        "runner_up_protocol,runner_up_channels,runner_up_slower_percent,tie,nccl_algorithm,nccl_"
+        "protocol,"
         "nccl_channels,first_gain_percent,last_gain_percent,basis,library,profile,note");
 }
 

@@ -136,6 +136,15 @@ static void a_numeral_is_a_json_number_only_if_written_as_one(void **state)
                             test_format("{\"k\": \"%s\"}\n", others[i]));
 }
 
+static void integers_are_exact(void **state)
+{
+    (void)state;
+    assert_string_equal(one_cell(CP_FORMAT_CSV, cp_cell_integer(0)), "k\n0\n");
+    assert_string_equal(one_cell(CP_FORMAT_CSV, cp_cell_integer(INT64_MIN)),
+                        "k\n-9223372036854775808\n");
+    assert_string_equal(one_cell(CP_FORMAT_CSV, cp_cell_size(CP_TIB + 1)), "k\n1099511627777\n");
+}
+
 static void a_table_shows_no_control_characters(void **state)
 {
     (void)state;
@@ -222,6 +231,7 @@ int main(void)
         cmocka_unit_test(csv_quotes_text_and_disarms_formulas),
         cmocka_unit_test(json_is_valid_for_any_bytes),
         cmocka_unit_test(a_numeral_is_a_json_number_only_if_written_as_one),
+        cmocka_unit_test(integers_are_exact),
         cmocka_unit_test(a_table_shows_no_control_characters),
         cmocka_unit_test(long_text_wraps_under_its_column),
         cmocka_unit_test(parts_keep_apart),
