@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/parameters.h"
+
 /* A fit that has to move a parameter further than this has probably found a fault. */
 #define SUSPECT_FACTOR 3
 
@@ -75,7 +77,10 @@ static void print_parameters(cp_output *out, const cp_profile *parent,
         [CP_HELD_TOO_FEW_ROWS] = "held: too few rows to free another",
     };
     const cp_profile_schema *schema = cp_model_schema();
+    bool touched[CP_MAX_PARAMETERS] = {false}; /* by family */
 
+    for (size_t i = 0; i < schema->count; i++)
+        touched[cp_family_of(i)] |= calibration->verdicts[i] != CP_HELD_UNSEEN;
     cp_output_list(out, "parameters", columns, CP_COUNT(columns));
     for (size_t i = 0; i < schema->count; i++) {
         const cp_parameter *parameter = &schema->parameters[i];
@@ -84,6 +89,8 @@ static void print_parameters(cp_output *out, const cp_profile *parent,
         const char *status =
             verdict == CP_FITTED ? remark_on(parameter, parent->values[i], value) : held[verdict];
 
+        if (!touched[cp_family_of(i)])
+            continue;
         cp_output_row(out,
                       (const cp_cell[]){cp_cell_text(parameter->name),
                                         value_cell(parameter->unit, parent->values[i]),

@@ -13,7 +13,8 @@
 #define MIN_CHUNK (4.0 * CP_KIB)
 #define MAX_CHUNK (1.0 * CP_GIB)
 
-static const char *const scale_up_kinds[] = {"nvswitch", "nvlink", "torus", "pcie", NULL};
+static const char *const scale_up_kinds[] = {"nvswitch", "nvlink", "torus", "pcie", "switch", NULL};
+static const char *const runtime_kinds[] = {"nccl", "neuron", "host", NULL};
 static const char *const network_kinds[] = {"efa", "infiniband", "roce", "tcp", NULL};
 static const char *const cpu_kinds[] = {"intel", "amd", "arm", NULL};
 
@@ -69,14 +70,19 @@ const cp_key cp_keys[] = {
     {KEY(accelerator, model, TEXT), .help = "the accelerator's name", .fallback = "none",
      .why = "default", .cosmetic = true},
     {KEY(accelerator, count, INT), 1, MAX_ACCELERATORS, .help = "accelerators per node"},
+    {KEY(accelerator, cores, INT), 1, MAX_ACCELERATORS, .help = "accelerators that share one chip",
+     .fallback = "1", .why = "default"},
     {KEY(accelerator, sm, INT), 0, 999, .help = "CUDA compute capability, such as 90"},
     {KEY(accelerator, memory_bandwidth, RATE), MIN_RATE, 10 * MAX_RATE,
      .help = "of one accelerator's memory", .fallback = "none", .why = "default: not a limit"},
 
     {KEY(scale_up, kind, ENUM), .choices = scale_up_kinds,
-     .help = "nvswitch, nvlink, torus or pcie"},
+     .help = "nvswitch, nvlink, torus, pcie or switch"},
     {KEY(scale_up, bandwidth, RATE), MIN_RATE, MAX_RATE,
      .help = "per accelerator in one direction, such as 450 GB/s"},
+    {KEY(scale_up, between_nodes, RATE), MIN_RATE, MAX_RATE,
+     .help = "per chip, to the other nodes of its domain", .fallback = "none",
+     .why = "default: as within a node"},
     {KEY(scale_up, nodes, INT), 1, 1024, .help = "nodes that share one scale-up domain",
      .fallback = "1", .why = "default"},
     {KEY(scale_up, reduces, BOOL), .help = "the switch can add (NVLS)", .derive = default_reduces,
@@ -112,6 +118,11 @@ const cp_key cp_keys[] = {
     {KEY(network, stripe_size, SIZE), 0, MAX_CHUNK,
      .help = "a message takes one more rail for each of these", .derive = default_stripe_size,
      .why = "default: aws-ofi-nccl's on EFA, otherwise none"},
+
+    {KEY(runtime, kind, ENUM), .choices = runtime_kinds, .help = "nccl, neuron or host",
+     .fallback = "nccl", .why = "default"},
+    {KEY(runtime, flat_ring, BOOL), .help = "Neuron may run one ring over all ranks of all nodes",
+     .fallback = "false", .why = "default"},
 
     {KEY(nccl, net_latency, TIME), 0, MAX_TIME, .help = "that the network plugin reports to NCCL",
      .fallback = "0 us", .why = "default: none is reported"},
@@ -330,9 +341,13 @@ cp_status cp_hardware_check(const cp_hardware *hardware, const char **blamed, cp
     } rules[] = {
         {hardware->scale_up.reduces && !switch_can_reduce(hardware), "scale_up.reduces",
          "false, unless scale_up.kind is nvswitch and accelerator.sm is 90 or more"},
-        {hardware->scale_up.nodes > 1 && fabric != CP_SCALE_UP_NVSWITCH &&
-             fabric != CP_SCALE_UP_TORUS,
-         "scale_up.nodes", "1, unless scale_up.kind is nvswitch or torus"},
+        {hardware->scale_up.nodes > 1 &&
+             (fabric == CP_SCALE_UP_NVLINK || fabric == CP_SCALE_UP_PCIE),
+         "scale_up.nodes", "1, unless scale_up.kind is nvswitch, switch or torus"},
+        {hardware->accelerator.count % hardware->accelerator.cores != 0, "accelerator.cores",
+         "a divisor of accelerator.count"},
+        {hardware->accelerator.cores > 1 && hardware->runtime.kind == CP_RUNTIME_NCCL,
+         "accelerator.cores", "1 when runtime.kind is nccl"},
         {hardware->host.accelerators_per_switch > hardware->accelerator.count,
          "host.accelerators_per_switch", "no more than accelerator.count"},
         {hardware->network.reduces && hardware->network.kind == CP_NETWORK_TCP, "network.reduces",

@@ -5,7 +5,7 @@
 
 #include "hwdb/platform.h"
 
-#define CP_KEY_COUNT 37
+#define CP_KEY_COUNT 41
 #define CP_VALUE_SIZE 256
 
 typedef enum {

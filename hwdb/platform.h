@@ -8,9 +8,17 @@
 typedef enum {
     CP_SCALE_UP_NVSWITCH,
     CP_SCALE_UP_NVLINK, /* direct links, split evenly among the peers */
-    CP_SCALE_UP_TORUS,
-    CP_SCALE_UP_PCIE
+    CP_SCALE_UP_TORUS,  /* a node's chips in their squarest grid; a domain's nodes in a ring */
+    CP_SCALE_UP_PCIE,
+    CP_SCALE_UP_SWITCH /* one that is not NVIDIA's */
 } cp_scale_up_kind;
+
+/* The software that runs collectives, which decides what algorithms there are. */
+typedef enum {
+    CP_RUNTIME_NCCL,
+    CP_RUNTIME_NEURON,
+    CP_RUNTIME_HOST /* collplan's own fabric backend */
+} cp_runtime_kind;
 
 typedef enum {
     CP_NETWORK_EFA,
@@ -28,15 +36,18 @@ typedef enum {
 typedef struct {
     struct {
         char model[CP_NAME_SIZE];
-        int count;               /* per node */
+        int count;               /* per node; each is one rank */
+        int cores;               /* of those that share a chip, with its memory and its links */
         int sm;                  /* compute capability: 90, 103 */
         double memory_bandwidth; /* 0: not stated, so not a limit */
     } accelerator;
     struct {
         cp_scale_up_kind kind;
-        double bandwidth; /* per accelerator */
-        int nodes;        /* that share one scale-up domain: 1, or 18 in an NVL72 rack */
-        bool reduces;     /* the switch can add (NVLS); by default an NVSwitch from SM90 on */
+        double bandwidth; /* per chip, over all its links within the node */
+        double
+            between_nodes; /* per chip, over its links to the domain's other nodes; 0: the same */
+        int nodes;         /* that share one scale-up domain: 1, or 18 in an NVL72 rack */
+        bool reduces;      /* the switch can add (NVLS); by default an NVSwitch from SM90 on */
     } scale_up;
     struct {
         cp_cpu_kind cpu;
@@ -57,6 +68,10 @@ typedef struct {
         uint64_t eager_limit;    /* larger messages wait for the receiver; 0: none is eager */
         uint64_t stripe_size;    /* a message takes one more rail for each of these */
     } network;
+    struct {
+        cp_runtime_kind kind;
+        bool flat_ring; /* Neuron may run one ring over several ranks in each of several nodes */
+    } runtime;
     /* What the platform's network plugin tells NCCL, or sets for it. */
     struct {
         double net_latency;

@@ -334,7 +334,9 @@ static void write_values(FILE *out, const cp_profile *profile, const cp_profile_
 {
     const char *heading = fitted ? "fitted:\n" : "inherited:\n";
     for (size_t i = 0; i < schema->count; i++) {
-        if (profile->fitted[i] != fitted)
+        /* One that is left out gets its initial value, so other families' need no line. */
+        if (profile->fitted[i] != fitted ||
+            (!fitted && profile->values[i] == schema->parameters[i].initial))
             continue;
         fprintf(out, "%s  %s: %s\n", heading, schema->parameters[i].name,
                 format_parameter(schema->parameters[i].unit, profile->values[i]).text);

@@ -1,2 +1,2 @@
-cp_library(cp_model DIRS . nccl algorithms LINKS cp_hwdb)
+cp_library(cp_model DIRS . nccl algorithms algorithms/neuron LINKS cp_hwdb)
 add_subdirectory(calibrate)

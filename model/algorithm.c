@@ -2,11 +2,30 @@
 
 extern const cp_algorithm cp_tree, cp_ring, cp_collnet_direct, cp_collnet_chain, cp_nvls,
     cp_nvls_tree, cp_pat, cp_p2p;
+extern const cp_algorithm cp_neuron_single_step_mesh, cp_neuron_mesh, cp_neuron_rdh,
+    cp_neuron_kangaring, cp_neuron_ring, cp_neuron_hier_mesh, cp_neuron_hier_rdh,
+    cp_neuron_hier_ring, cp_neuron_p2p;
 
-/* NCCL's come in its order, which settles ties. */
+/* The order settles ties. NCCL's come in its own. */
 static const cp_algorithm *const algorithms[] = {
-    &cp_tree, &cp_ring, &cp_collnet_direct, &cp_collnet_chain, &cp_nvls, &cp_nvls_tree,
-    &cp_pat,  &cp_p2p,
+    &cp_tree,
+    &cp_ring,
+    &cp_collnet_direct,
+    &cp_collnet_chain,
+    &cp_nvls,
+    &cp_nvls_tree,
+    &cp_pat,
+    &cp_p2p,
+
+    &cp_neuron_single_step_mesh,
+    &cp_neuron_mesh,
+    &cp_neuron_rdh,
+    &cp_neuron_kangaring,
+    &cp_neuron_ring,
+    &cp_neuron_hier_mesh,
+    &cp_neuron_hier_rdh,
+    &cp_neuron_hier_ring,
+    &cp_neuron_p2p,
 };
 
 const cp_algorithm *cp_algorithm_at(size_t index)
@@ -21,10 +40,10 @@ const char *cp_protocol_obstacle(const cp_comm *comm, cp_protocol protocol)
     if (protocol == CP_SIMPLE)
         return NULL;
     /* aws-ofi-nccl then sets NCCL_PROTO=simple for the whole process, even on one node. */
-    if (hardware->network.kind == CP_NETWORK_EFA && !hardware->network.ordered)
-        return "this EFA does not deliver 128-byte blocks in order (network.ordered)";
-    if (hardware->network.kind == CP_NETWORK_EFA && !hardware->network.gpudirect)
-        return "on EFA it needs GPUDirect RDMA (network.gpudirect)";
+    if (comm->nccl.simple_only)
+        return hardware->network.ordered
+                   ? "on EFA it needs GPUDirect RDMA (network.gpudirect)"
+                   : "the network does not deliver 128-byte blocks in order (network.ordered)";
     if (protocol == CP_LL128 && !comm->nccl.ll128_safe)
         return "a link on the way could split its 128-byte stores and corrupt data";
     return NULL;
@@ -32,6 +51,8 @@ const char *cp_protocol_obstacle(const cp_comm *comm, cp_protocol protocol)
 
 const char *cp_obstacle(const cp_algorithm *algorithm, const cp_call *call)
 {
+    if (algorithm->runtime != call->comm->platform->hardware.runtime.kind)
+        return "belongs to another runtime";
     if (!(algorithm->collectives & CP_BIT(call->collective)))
         return "does not implement this collective";
     if (!(algorithm->protocols & CP_BIT(call->protocol)))

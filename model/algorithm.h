@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    cp_runtime_kind runtime; /* that has it; each runtime has its own row of a name like "ring" */
     cp_nccl_algorithm nccl;
     unsigned collectives; /* bit per cp_collective */
     unsigned protocols;   /* bit per cp_protocol */

@@ -1,5 +1,6 @@
 /* Resolving a query to one candidate. */
 #include <math.h>
+#include <string.h>
 
 #include "model/nccl/estimate.h"
 #include "model/predict.h"
@@ -66,6 +67,11 @@ static const char *veto_of(const cp_comm *comm, const cp_query *query,
     return filter ? filter->veto(filter->context, comm, query, algorithm, protocol) : NULL;
 }
 
+static bool same_name(const cp_algorithm *a, const cp_algorithm *b)
+{
+    return a == b || (a->runtime != b->runtime && strcmp(a->name, b->name) == 0);
+}
+
 /* Lists the pairs that implement the collective, in the registry's order and not yet priced. */
 static size_t list_pairs(const cp_comm *comm, const cp_query *query, const cp_algorithm *only,
                          cp_rival *pairs)
@@ -74,7 +80,9 @@ static size_t list_pairs(const cp_comm *comm, const cp_query *query, const cp_al
     size_t count = 0;
 
     for (size_t i = 0; (algorithm = cp_algorithm_at(i)); i++) {
-        if ((only && algorithm != only) || !(algorithm->collectives & CP_BIT(query->collective)))
+        if (algorithm->runtime != comm->platform->hardware.runtime.kind ||
+            !(algorithm->collectives & CP_BIT(query->collective)) ||
+            (only && !same_name(algorithm, only)))
             continue;
         for (cp_protocol p = CP_LL; p < CP_PROTOCOL_COUNT && count < CP_MAX_RIVALS; p++) {
             const cp_call call = call_of(comm, query, p);
@@ -92,6 +100,8 @@ static bool vendor_decides(const cp_comm *comm, cp_collective collective)
     const cp_hardware *hardware = &comm->platform->hardware;
     int local = comm->topology.ranks_per_domain;
 
+    if (hardware->runtime.kind != CP_RUNTIME_NCCL)
+        return true;
     return hardware->vendor_tuner.name[0] &&
            comm->topology.domains >= hardware->vendor_tuner.min_nodes && local <= 64 &&
            (hardware->vendor_tuner.ranks_per_node[collective] >> (unsigned)(local - 1) & 1U);
@@ -115,7 +125,8 @@ static cp_status refuse(const cp_query *query, const cp_rival *pairs, size_t cou
     const cp_rival *last = NULL; /* the last has the protocol that is most widely allowed */
 
     if (count == 0)
-        return cp_fail(err, CP_ERR_INPUT, "%s does not implement %s", name, collective);
+        return cp_fail(err, CP_ERR_INPUT, "%s does not implement %s on this platform", name,
+                       collective);
     for (size_t i = 0; i < count; i++) {
         bool asked = !query->protocol_forced || pairs[i].candidate.protocol == query->protocol;
 
@@ -130,8 +141,11 @@ static cp_status refuse(const cp_query *query, const cp_rival *pairs, size_t cou
                    collective, last->obstacle);
 }
 
-static cp_status check(const cp_query *query, cp_error *err)
+static cp_status check(const cp_comm *comm, const cp_query *query, cp_error *err)
 {
+    if (query->pick == CP_PICK_NCCL && comm->platform->hardware.runtime.kind != CP_RUNTIME_NCCL)
+        return cp_fail(err, CP_ERR_INPUT, "%s does not run NCCL; ask for 'default' instead",
+                       comm->platform->name);
     if (query->bytes < 1)
         return cp_fail(err, CP_ERR_INPUT, "expected a size of at least 1 byte, got 0");
     if (query->channels < CP_CHANNELS_UNSET || query->channels > CP_MAX_CHANNELS)
@@ -151,7 +165,7 @@ cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *ca
     cp_rival *best = NULL;
     double best_score = INFINITY;
 
-    if (check(query, err) != CP_OK)
+    if (check(comm, query, err) != CP_OK)
         return CP_ERR_INPUT;
     size_t count =
         list_pairs(comm, query, query->pick == CP_PICK_FORCED ? query->algorithm : NULL, pairs);

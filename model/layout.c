@@ -78,7 +78,8 @@ static void add_devices(builder *build)
     const cp_hardware *hardware = build->hardware;
 
     for (int i = 0; i < hardware->accelerator.count; i++) {
-        plug_in(build, CP_PART_ACCELERATOR, i);
+        if (i % cp_cores_per_chip(hardware) == 0)
+            plug_in(build, CP_PART_ACCELERATOR, i);
         if (cp_adapter_of(hardware, i) == build->layout.part_count[CP_PART_ADAPTER])
             plug_in(build, CP_PART_ADAPTER, i);
     }
@@ -110,10 +111,11 @@ static void add_torus(builder *build, int count)
 
 static void add_scale_up(builder *build)
 {
-    int count = build->hardware->accelerator.count;
+    int count = cp_chip_count(build->hardware);
 
     switch (build->hardware->scale_up.kind) {
-    case CP_SCALE_UP_NVSWITCH: {
+    case CP_SCALE_UP_NVSWITCH:
+    case CP_SCALE_UP_SWITCH: {
         cp_part hub = add_part(build, CP_PART_SCALE_UP_SWITCH);
 
         for (int i = 0; i < count; i++)

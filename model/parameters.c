@@ -94,10 +94,43 @@ static const cp_parameter parameters[] = {
     [CP_P2P_NET_CHUNK] = {"p2p.net_chunk", US(2, 0.05, 50), "a channel's pause between chunks"},
     [CP_P2P_NET_EFFICIENCY] = {"p2p.net_efficiency", RATIO(0.93, 0.2, 1),
                                "what is left of an adapter's rate in an all-to-all"},
+
+    [CP_NEURON_STEP] = {"neuron.step", US(1.5, 0.3, 50), "one step of a ring on NeuronLink"},
+    [CP_NEURON_LAUNCH] = {"neuron.launch", RATIO(3, 0.3, 30), "starting a collective, in steps"},
+    [CP_NEURON_EXCHANGE] = {"neuron.exchange", RATIO(2, 0.5, 60),
+                            "one round of mesh or RDH with its barrier, in steps"},
+    [CP_NEURON_NODE_HOP] = {"neuron.node_hop", RATIO(2, 0.1, 20),
+                            "reaching another node of the domain, in steps"},
+    [CP_NEURON_PEER] = {"neuron.peer", RATIO(0.02, 0.001, 2), "each peer of a round, in steps"},
+    [CP_NEURON_STREAM_EFFICIENCY] = {"neuron.stream_efficiency", RATIO(0.7, 0.05, 1),
+                                     "the share of the memory's rate that a ring gets"},
+    [CP_NEURON_EXCHANGE_EFFICIENCY] = {"neuron.exchange_efficiency", RATIO(0.5, 0.05, 1),
+                                       "the same for a round of mesh or RDH"},
+    [CP_NEURON_REDUCE] = {"neuron.reduce", RATIO(1.3, 1, 3), "the work of adding over copying"},
+    [CP_NEURON_LINK_EFFICIENCY] = {"neuron.link_efficiency", RATIO(0.85, 0.1, 1),
+                                   "the share of NeuronLink's rate that carries data"},
+    [CP_NEURON_ROUTED_EFFICIENCY] = {"neuron.routed_efficiency", RATIO(0.5, 0.1, 1),
+                                     "what is left of that when a torus routes to every chip"},
+    [CP_NEURON_ALLTOALL_EFFICIENCY] = {"neuron.alltoall_efficiency", RATIO(0.5, 0.03, 1),
+                                       "what is left of it in an all-to-all"},
+    [CP_NEURON_NET_LATENCY_SHARE] = {"neuron.net_latency_share", RATIO(1, 0.3, 30),
+                                     "the multiple of network.latency that a hop pays"},
+    [CP_NEURON_NET_EFFICIENCY] = {"neuron.net_efficiency", RATIO(0.85, 0.1, 1),
+                                  "the share of an adapter's rate that carries data"},
 };
 
 static_assert(CP_COUNT(parameters) == CP_PARAMETER_COUNT, "a parameter has no row");
 static_assert(CP_PARAMETER_COUNT <= CP_MAX_PARAMETERS, "a profile cannot hold every parameter");
+
+size_t cp_family_of(size_t parameter)
+{
+    static const size_t firsts[] = {0, CP_FIRST_NEURON_PARAMETER};
+    size_t family = 0;
+
+    for (size_t i = 0; i < CP_COUNT(firsts) && firsts[i] <= parameter; i++)
+        family = firsts[i];
+    return family;
+}
 
 const cp_profile_schema *cp_model_schema(void)
 {

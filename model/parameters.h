@@ -52,8 +52,27 @@ typedef enum {
     CP_P2P_NET_CHUNK,
     CP_P2P_NET_EFFICIENCY,
 
+    /* Each further family is a model of its own, and reads none of the above. */
+    CP_FIRST_NEURON_PARAMETER,
+    CP_NEURON_STEP = CP_FIRST_NEURON_PARAMETER,
+    CP_NEURON_LAUNCH,
+    CP_NEURON_EXCHANGE,
+    CP_NEURON_NODE_HOP,
+    CP_NEURON_PEER,
+    CP_NEURON_STREAM_EFFICIENCY,
+    CP_NEURON_EXCHANGE_EFFICIENCY,
+    CP_NEURON_REDUCE,
+    CP_NEURON_LINK_EFFICIENCY,
+    CP_NEURON_ROUTED_EFFICIENCY,
+    CP_NEURON_ALLTOALL_EFFICIENCY,
+    CP_NEURON_NET_LATENCY_SHARE,
+    CP_NEURON_NET_EFFICIENCY,
+
     CP_PARAMETER_COUNT
 } cp_parameter_id;
+
+/* The first parameter of the family that holds a parameter. A profile is about one family. */
+size_t cp_family_of(size_t parameter);
 
 static inline double cp_value(const cp_comm *comm, cp_parameter_id id)
 {

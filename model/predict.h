@@ -37,7 +37,7 @@ struct cp_query {
     cp_collective collective;
     uint64_t bytes;
     cp_pick pick;
-    const cp_algorithm *algorithm; /* for CP_PICK_FORCED */
+    const cp_algorithm *algorithm; /* for CP_PICK_FORCED: it, or its namesake on this runtime */
     bool protocol_forced;          /* if not, ours to choose with CP_PICK_BEST, else NCCL's */
     cp_protocol protocol;
     int channels; /* or CP_CHANNELS_LIBRARY; CP_CHANNELS_UNSET is that too, except with BEST */

@@ -12,22 +12,38 @@ cp_query cp_query_best(cp_collective collective, uint64_t bytes)
                       .channels = CP_CHANNELS_UNSET};
 }
 
+static const cp_algorithm *first_named(const char *text)
+{
+    const cp_algorithm *algorithm = NULL;
+
+    for (size_t i = 0; (algorithm = cp_algorithm_at(i)); i++)
+        if (cp_name_equal(text, algorithm->name))
+            break;
+    return algorithm;
+}
+
 static cp_status parse_algorithm(const char *text, cp_query *query, cp_error *err)
 {
     const char *names[MOST_NAMES] = {
         [CP_PICK_BEST] = "best", [CP_PICK_NCCL] = "nccl", [CP_PICK_DEFAULT] = "default"};
+    const cp_algorithm *algorithm = NULL;
     size_t count = CP_PICK_FORCED;
-    size_t index = 0;
+    size_t index = CP_PICK_FORCED;
 
-    for (; count < MOST_NAMES && cp_algorithm_at(count - CP_PICK_FORCED); count++)
-        names[count] = cp_algorithm_at(count - CP_PICK_FORCED)->name;
-    cp_status status = cp_parse_name(text, "algorithm", names, count, &index, err);
-
-    if (status != CP_OK)
-        return status;
-    query->pick = index < CP_PICK_FORCED ? (cp_pick)index : CP_PICK_FORCED;
-    query->algorithm = index < CP_PICK_FORCED ? NULL : cp_algorithm_at(index - CP_PICK_FORCED);
-    return CP_OK;
+    for (size_t pick = 0; pick < CP_PICK_FORCED; pick++) {
+        if (cp_name_equal(text, names[pick])) {
+            query->pick = (cp_pick)pick;
+            return CP_OK;
+        }
+    }
+    query->pick = CP_PICK_FORCED;
+    query->algorithm = first_named(text);
+    if (query->algorithm)
+        return CP_OK;
+    for (size_t i = 0; count < MOST_NAMES && (algorithm = cp_algorithm_at(i)); i++)
+        if (first_named(algorithm->name) == algorithm)
+            names[count++] = algorithm->name;
+    return cp_parse_name(text, "algorithm", names, count, &index, err);
 }
 
 cp_status cp_query_choose(const char *algorithm, const char *protocol, cp_pick unnamed,

@@ -14,9 +14,19 @@ static int divide_up(int a, int b)
     return (a + b - 1) / b;
 }
 
+int cp_cores_per_chip(const cp_hardware *hardware)
+{
+    return hardware->accelerator.cores > 1 ? hardware->accelerator.cores : 1;
+}
+
+int cp_chip_count(const cp_hardware *hardware)
+{
+    return hardware->accelerator.count / cp_cores_per_chip(hardware);
+}
+
 static int adapter_count(const cp_hardware *hardware)
 {
-    return min(hardware->network.nics, hardware->accelerator.count);
+    return min(hardware->network.nics, cp_chip_count(hardware));
 }
 
 int cp_adapter_of(const cp_hardware *hardware, int accelerator)
@@ -32,7 +42,7 @@ static int adapters_of_first(const cp_hardware *hardware, int accelerators)
 
 static int scale_up_links(const cp_hardware *hardware)
 {
-    int peers = hardware->accelerator.count * hardware->scale_up.nodes - 1;
+    int peers = cp_chip_count(hardware) * hardware->scale_up.nodes - 1;
 
     if (peers > 0 && hardware->scale_up.kind == CP_SCALE_UP_NVLINK)
         return peers;

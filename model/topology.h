@@ -46,6 +46,11 @@ typedef struct {
 
 cp_node_links cp_node_links_of(const cp_hardware *hardware);
 
+/* An accelerator is one rank. On Trainium several share a chip, and a layout's accelerators are
+ * the chips. */
+int cp_cores_per_chip(const cp_hardware *hardware);
+int cp_chip_count(const cp_hardware *hardware); /* per node */
+
 /* The adapter next to an accelerator, both counted from 0 within their node. */
 int cp_adapter_of(const cp_hardware *hardware, int accelerator);
 

@@ -28,7 +28,7 @@ static double chunk_of(const cp_call *call, double share)
 static void spread_over_trees(const cp_call *call, double channels, cp_tree_stream *stream)
 {
     double sharers = cp_channels_per_adapter(call, channels);
-    double found = cp_channels_per_adapter(call, cp_max(1, call->comm->nccl.tree.channels));
+    double found = cp_channels_per_adapter(call, cp_max(1, 0.5 * call->comm->nccl.channels));
     double pairs = floor(sharers / (2 * found));
 
     stream->first = pairs * found + cp_min(found, sharers - 2 * pairs * found);

@@ -12,8 +12,9 @@
 /* To be freed, a parameter must gain more than noise would, and a share of the whole loss. */
 #define LEAST_GAIN 2.0
 #define LEAST_GAIN_SHARE 0.0005
-#define ROWS_PER_PICK 100 /* a round frees one parameter for so many rows: big sets need no care   \
-                           */
+#define ROWS_PER_PICK                                                                              \
+    100 /* a round frees one parameter for so many rows: big sets need no care                     \
+         */
 
 /* The normal equations of every parameter, from which the free ones are eliminated one by one. */
 typedef struct {

@@ -1,0 +1,84 @@
+/* Neuron's hierarchical forms. Reduce-scatter runs within each domain first and all-gather last;
+ * in between, each rank takes its part across the network. A form is named after that stage, and
+ * the stage within a domain is whichever algorithm is fastest there. */
+#include "model/algorithms/neuron/stage.h"
+
+static cp_phase *fastest_local(const cp_call *call, const cp_stage *stage)
+{
+    cp_phase *const phases[] = {cp_mesh_phase, cp_rdh_obstacle(stage) ? NULL : cp_rdh_phase,
+                                cp_kangaring_obstacle(stage) ? NULL : cp_kangaring_phase};
+    cp_phase *best = cp_ring_phase;
+    cp_cost least = {0};
+
+    cp_add_phases(call->collective, *stage, best, &least);
+    for (size_t i = 0; i < CP_COUNT(phases); i++) {
+        cp_cost cost = {0};
+
+        if (!phases[i])
+            continue;
+        cp_add_phases(call->collective, *stage, phases[i], &cost);
+        if (cost.us < least.us) {
+            least = cost;
+            best = phases[i];
+        }
+    }
+    return best;
+}
+
+static void add_hierarchy(const cp_call *call, cp_phase *across, cp_cost *cost)
+{
+    cp_stage local = cp_local_stage(call);
+
+    cp_add_neuron_launch(call, cost);
+    cp_add_phases(call->collective, local, fastest_local(call, &local), cost);
+    cp_add_phases(call->collective, cp_network_stage(call), across, cost);
+}
+
+static void mesh_cost(const cp_call *call, cp_cost *cost)
+{
+    add_hierarchy(call, cp_mesh_phase, cost);
+}
+
+static void rdh_cost(const cp_call *call, cp_cost *cost)
+{
+    add_hierarchy(call, cp_rdh_phase, cost);
+}
+
+static void ring_cost(const cp_call *call, cp_cost *cost)
+{
+    add_hierarchy(call, cp_ring_phase, cost);
+}
+
+static const char *obstacle(const cp_call *call)
+{
+    const cp_topology *topology = &call->comm->topology;
+
+    if (topology->domains == 1 || topology->ranks_per_domain == 1)
+        return "needs several ranks in each of several NeuronLink domains";
+    return cp_group_obstacle(call);
+}
+
+static const char *rdh_obstacle(const cp_call *call)
+{
+    cp_stage across = cp_network_stage(call);
+
+    return obstacle(call) ? obstacle(call) : cp_rdh_obstacle(&across);
+}
+
+const cp_algorithm cp_neuron_hier_mesh = {.name = "hier_mesh",
+                                          CP_NEURON_ALGORITHM,
+                                          .collectives = CP_PHASED,
+                                          .obstacle = obstacle,
+                                          .cost = mesh_cost};
+
+const cp_algorithm cp_neuron_hier_rdh = {.name = "hier_rdh",
+                                         CP_NEURON_ALGORITHM,
+                                         .collectives = CP_PHASED,
+                                         .obstacle = rdh_obstacle,
+                                         .cost = rdh_cost};
+
+const cp_algorithm cp_neuron_hier_ring = {.name = "hier_ring",
+                                          CP_NEURON_ALGORITHM,
+                                          .collectives = CP_PHASED,
+                                          .obstacle = obstacle,
+                                          .cost = ring_cost};

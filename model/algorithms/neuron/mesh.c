@@ -1,0 +1,78 @@
+/* Neuron's meshes, in which every rank writes straight to its peers.
+ *
+ * A phase of mesh has two rounds: between ranks in the same place on each chip, then within the
+ * chip. Single-step mesh has one round in all: each rank sends its whole buffer to every other. */
+#include "model/algorithms/neuron/stage.h"
+
+const char cp_round_latency_name[] = "round latency";
+
+static void add_round(const cp_stage *stage, double peers, bool between_nodes, cp_term transfer,
+                      cp_cost *cost)
+{
+    cp_cost_add(cost, cp_round_latency_name, cp_round_latency(stage, peers, between_nodes));
+    cp_cost_add(cost, transfer.name, transfer.us);
+}
+
+void cp_add_round_within_chip(const cp_stage *stage, cp_cost *cost)
+{
+    double moved = stage->bytes * (stage->cores - 1) / stage->cores;
+
+    if (stage->cores > 1)
+        add_round(stage, stage->cores - 1, false, cp_memory_time(stage, moved, false), cost);
+}
+
+void cp_mesh_phase(const cp_stage *stage, cp_cost *cost)
+{
+    if (stage->network) {
+        double moved = stage->bytes * (stage->ranks - 1) / stage->ranks;
+
+        add_round(stage, stage->ranks - 1, true, cp_network_time(stage, moved), cost);
+        return;
+    }
+    double moved = stage->bytes * (stage->chips - 1) / stage->chips; /* by each chip */
+
+    if (stage->chips > 1)
+        add_round(stage, stage->chips - 1, stage->nodes > 1,
+                  cp_longer(cp_routed_time(stage, moved),
+                            cp_memory_time(stage, moved / stage->cores, false)),
+                  cost);
+    cp_add_round_within_chip(stage, cost);
+}
+
+static void mesh_cost(const cp_call *call, cp_cost *cost)
+{
+    cp_add_flat(call, cp_mesh_phase, cost);
+}
+
+const cp_algorithm cp_neuron_mesh = {
+    .name = "mesh",
+    CP_NEURON_ALGORITHM,
+    .collectives = CP_PHASED,
+    .obstacle = cp_flat_obstacle,
+    .cost = mesh_cost,
+};
+
+static void single_step_cost(const cp_call *call, cp_cost *cost)
+{
+    cp_stage stage = cp_only_stage(call);
+    double peers = stage.ranks - 1;
+    double remote = stage.bytes * (stage.ranks - stage.cores) * stage.cores; /* from each chip */
+
+    stage.reduces = true;
+    cp_add_neuron_launch(call, cost);
+    if (stage.network)
+        add_round(&stage, peers, true, cp_network_time(&stage, peers * stage.bytes), cost);
+    else if (peers > 0)
+        add_round(&stage, peers, stage.nodes > 1,
+                  cp_longer(cp_routed_time(&stage, remote),
+                            cp_memory_time(&stage, peers * stage.bytes, false)),
+                  cost);
+}
+
+const cp_algorithm cp_neuron_single_step_mesh = {
+    .name = "single_step_mesh",
+    CP_NEURON_ALGORITHM,
+    .collectives = CP_BIT(CP_ALLREDUCE),
+    .obstacle = cp_flat_obstacle,
+    .cost = single_step_cost,
+};

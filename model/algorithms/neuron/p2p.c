@@ -1,0 +1,45 @@
+/* All-to-all and send/receive on Neuron: one round of direct writes, within and between domains at
+ * once. In send/receive only the last rank of a chip, or of a domain, sends beyond it. */
+#include "model/algorithms/neuron/stage.h"
+#include "model/parameters.h"
+
+static void p2p_cost(const cp_call *call, cp_cost *cost)
+{
+    const cp_topology *topology = &call->comm->topology;
+    cp_stage local = cp_local_stage(call);
+    cp_stage network = cp_network_stage(call);
+    bool all = call->collective == CP_ALLTOALL;
+    double each = local.bytes / (all ? topology->shape.ranks : 1);
+    double near_peers = all ? local.ranks - 1 : local.ranks > 1;
+    double far_peers = all ? topology->shape.ranks - local.ranks : topology->domains > 1;
+    double latency = near_peers > 0 ? cp_round_latency(&local, near_peers, local.nodes > 1) : 0;
+    cp_term transfer = {0};
+
+    if (all) {
+        transfer = cp_routed_time(&local, each * (local.ranks - local.cores) * local.cores);
+        transfer.us /= cp_value(call->comm, CP_NEURON_ALLTOALL_EFFICIENCY);
+    } else {
+        double one_link = topology->scale_up_rate / topology->peer_rate;
+
+        transfer = cp_neighbour_time(&local, one_link * each);
+    }
+    transfer = cp_longer(transfer, cp_memory_time(&local, local.bytes, false));
+    if (far_peers > 0) {
+        /* A lone sender has one adapter, where cp_network_time() spreads a domain over all. */
+        double alone = all ? 1 : (double)topology->adapters / local.ranks;
+
+        latency = cp_max(latency, cp_round_latency(&network, far_peers, true));
+        transfer = cp_longer(transfer, cp_network_time(&network, alone * far_peers * each));
+    }
+    cp_add_neuron_launch(call, cost);
+    cp_cost_add(cost, cp_round_latency_name, latency);
+    cp_cost_add(cost, transfer.name, transfer.us);
+}
+
+const cp_algorithm cp_neuron_p2p = {
+    .name = "p2p",
+    CP_NEURON_ALGORITHM,
+    .collectives = CP_BIT(CP_ALLTOALL) | CP_BIT(CP_SENDRECV),
+    .obstacle = cp_group_obstacle,
+    .cost = p2p_cost,
+};

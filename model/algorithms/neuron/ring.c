@@ -1,0 +1,115 @@
+/* Neuron's ring and KangaRing. A phase takes n - 1 steps, and streams nearly the whole buffer
+ * through every chip's links and every rank's memory.
+ *
+ * In KangaRing only one rank of each pair is on the ring, and serves its partner. That halves the
+ * steps, and saves a quarter of the memory accesses of an all-gather and a third of a reduction's.
+ */
+#include "model/algorithms/neuron/stage.h"
+#include "model/parameters.h"
+
+static const char hop_latency[] = "hop latency";
+
+static void add_ring(const cp_stage *stage, double steps, double accesses, cp_cost *cost)
+{
+    const cp_comm *comm = stage->comm;
+    double moved = stage->bytes * (stage->ranks - 1) / stage->ranks;
+    double node_hops = (stage->nodes - 1) * cp_value(comm, CP_NEURON_NODE_HOP);
+    cp_term stream =
+        cp_longer(cp_neighbour_time(stage, moved), cp_memory_time(stage, accesses * moved, true));
+
+    cp_cost_add(cost, hop_latency, (steps + node_hops) * cp_value(comm, CP_NEURON_STEP));
+    cp_cost_add(cost, stream.name, stream.us);
+}
+
+void cp_ring_phase(const cp_stage *stage, cp_cost *cost)
+{
+    if (!stage->network) {
+        add_ring(stage, stage->ranks - 1, 1, cost);
+        return;
+    }
+    cp_term stream = cp_network_time(stage, stage->bytes * (stage->ranks - 1) / stage->ranks);
+
+    cp_cost_add(cost, hop_latency, (stage->ranks - 1) * cp_round_latency(stage, 1, true));
+    cp_cost_add(cost, stream.name, stream.us);
+}
+
+/* A step also hands the partner its copy, which takes as long again as a plain one. */
+void cp_kangaring_phase(const cp_stage *stage, cp_cost *cost)
+{
+    add_ring(stage, stage->ranks, stage->reduces ? 2.0 / 3 : 0.75, cost);
+}
+
+/* One ring through every domain: it is as fast as the slowest of the two kinds of link. */
+static void flat_ring_phase(const cp_stage *local, cp_cost *cost)
+{
+    const cp_topology *topology = &local->comm->topology;
+    cp_stage network = {.comm = local->comm, .network = true};
+    double ranks = topology->shape.ranks;
+    double moved = local->bytes * (ranks - 1) / ranks;
+    cp_term stream = cp_longer(cp_neighbour_time(local, moved), cp_memory_time(local, moved, true));
+
+    stream = cp_longer(stream, cp_network_time(&network, moved / local->ranks));
+    cp_cost_add(cost, hop_latency,
+                (ranks - topology->domains) * cp_value(local->comm, CP_NEURON_STEP) +
+                    (topology->domains - 1) * cp_round_latency(&network, 1, true));
+    cp_cost_add(cost, stream.name, stream.us);
+}
+
+static void ring_cost(const cp_call *call, cp_cost *cost)
+{
+    const cp_topology *topology = &call->comm->topology;
+
+    if (topology->domains == 1 || topology->ranks_per_domain == 1) {
+        cp_add_flat(call, cp_ring_phase, cost);
+        return;
+    }
+    cp_add_neuron_launch(call, cost);
+    cp_add_phases(call->collective, cp_local_stage(call), flat_ring_phase, cost);
+}
+
+/* Broadcast and reduce have no hierarchical form. */
+static const char *ring_obstacle(const cp_call *call)
+{
+    bool flat =
+        call->comm->platform->hardware.runtime.flat_ring || !(CP_PHASED & CP_BIT(call->collective));
+
+    return flat ? cp_group_obstacle(call) : cp_flat_obstacle(call);
+}
+
+const cp_algorithm cp_neuron_ring = {
+    .name = "ring",
+    CP_NEURON_ALGORITHM,
+    .collectives = CP_PHASED | CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE),
+    .obstacle = ring_obstacle,
+    .cost = ring_cost,
+};
+
+static void kangaring_cost(const cp_call *call, cp_cost *cost)
+{
+    cp_add_flat(call, cp_kangaring_phase, cost);
+}
+
+const char *cp_kangaring_obstacle(const cp_stage *stage)
+{
+    if (stage->network || stage->chips == 1)
+        return "needs several chips in one NeuronLink domain";
+    if (stage->cores < 2 || stage->cores < cp_cores_per_chip(&stage->comm->platform->hardware))
+        return "needs all the ranks of each chip, and at least two";
+    return NULL;
+}
+
+static const char *kangaring_obstacle(const cp_call *call)
+{
+    const char *obstacle = cp_flat_obstacle(call);
+    cp_stage stage = cp_only_stage(call);
+
+    return obstacle ? obstacle : cp_kangaring_obstacle(&stage);
+}
+
+const cp_algorithm cp_neuron_kangaring = {
+    .name = "kangaring",
+    CP_NEURON_ALGORITHM,
+    .collectives = CP_PHASED,
+    .obstacle = kangaring_obstacle,
+    .cost = kangaring_cost,
+};

@@ -1,0 +1,194 @@
+#include "model/algorithms/neuron/stage.h"
+
+#include "model/channel.h"
+#include "model/parameters.h"
+
+#define TORUS_LINKS 4
+
+static const char neuronlink[] = "NeuronLink";
+
+static int least(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+cp_stage cp_local_stage(const cp_call *call)
+{
+    const cp_topology *topology = &call->comm->topology;
+    int cores = least(topology->ranks_per_node, cp_cores_per_chip(topology->hardware));
+
+    return (cp_stage){.comm = call->comm,
+                      .ranks = topology->ranks_per_domain,
+                      .cores = cores,
+                      .chips = topology->ranks_per_domain / cores,
+                      .nodes = topology->nodes_per_domain,
+                      .bytes = (double)call->bytes};
+}
+
+cp_stage cp_network_stage(const cp_call *call)
+{
+    const cp_topology *topology = &call->comm->topology;
+
+    return (cp_stage){.comm = call->comm,
+                      .network = true,
+                      .ranks = topology->domains,
+                      .bytes = (double)call->bytes / topology->ranks_per_domain};
+}
+
+cp_stage cp_only_stage(const cp_call *call)
+{
+    return call->comm->topology.domains > 1 ? cp_network_stage(call) : cp_local_stage(call);
+}
+
+void cp_add_phases(cp_collective collective, cp_stage stage, cp_phase *phase, cp_cost *cost)
+{
+    if (stage.ranks == 1)
+        return;
+    stage.reduces = collective != CP_ALLGATHER && collective != CP_BROADCAST;
+    phase(&stage, cost);
+    stage.reduces = false;
+    if (collective == CP_ALLREDUCE)
+        phase(&stage, cost);
+}
+
+void cp_add_neuron_launch(const cp_call *call, cp_cost *cost)
+{
+    const cp_comm *comm = call->comm;
+
+    cp_cost_add(cost, "launch", cp_value(comm, CP_NEURON_LAUNCH) * cp_value(comm, CP_NEURON_STEP));
+    cp_note_channels(cost, 1, (double)call->bytes / comm->topology.shape.ranks);
+}
+
+void cp_add_flat(const cp_call *call, cp_phase *phase, cp_cost *cost)
+{
+    cp_add_neuron_launch(call, cost);
+    cp_add_phases(call->collective, cp_only_stage(call), phase, cost);
+}
+
+double cp_round_latency(const cp_stage *stage, double peers, bool between_nodes)
+{
+    const cp_comm *comm = stage->comm;
+    double step = cp_value(comm, CP_NEURON_STEP);
+
+    /* Each network peer takes a step to post to, where one on NeuronLink is only a descriptor. */
+    if (stage->network)
+        return peers * step + cp_value(comm, CP_NEURON_NET_LATENCY_SHARE) *
+                                  comm->platform->hardware.network.latency;
+    return step * (cp_value(comm, CP_NEURON_EXCHANGE) + peers * cp_value(comm, CP_NEURON_PEER) +
+                   (between_nodes ? cp_value(comm, CP_NEURON_NODE_HOP) : 0));
+}
+
+cp_term cp_network_time(const cp_stage *stage, double bytes)
+{
+    const cp_topology *topology = &stage->comm->topology;
+    double rate = topology->adapters * topology->adapter_rate *
+                  cp_value(stage->comm, CP_NEURON_NET_EFFICIENCY);
+
+    return (cp_term){topology->adapter_limit, bytes * topology->ranks_per_domain / rate};
+}
+
+/* Groups of fewer ranks than a chip has share it. */
+static double groups_per_chip(const cp_stage *stage)
+{
+    const cp_topology *topology = &stage->comm->topology;
+
+    return least(topology->shape.groups, cp_cores_per_chip(topology->hardware) / stage->cores);
+}
+
+static bool on_torus(const cp_stage *stage)
+{
+    return stage->comm->platform->hardware.scale_up.kind == CP_SCALE_UP_TORUS;
+}
+
+static double link_time(const cp_stage *stage, double bytes, double rate)
+{
+    return groups_per_chip(stage) * bytes /
+           (rate * cp_value(stage->comm, CP_NEURON_LINK_EFFICIENCY));
+}
+
+/* A torus of 4 by 4 is a hypercube, in which a block of 2^k chips has k links each. */
+static double rate_within_node(const cp_stage *stage)
+{
+    double all = stage->comm->platform->hardware.scale_up.bandwidth;
+    int links = least(TORUS_LINKS, cp_log2_ceil(stage->chips / stage->nodes));
+
+    return on_torus(stage) && links > 0 ? all * links / TORUS_LINKS : all;
+}
+
+static double rate_between_nodes(const cp_stage *stage)
+{
+    const cp_hardware *hardware = &stage->comm->platform->hardware;
+
+    return hardware->scale_up.between_nodes > 0 ? hardware->scale_up.between_nodes
+                                                : hardware->scale_up.bandwidth;
+}
+
+/* Only one chip's worth of bytes leaves a node, and all its chips share the work. */
+cp_term cp_neighbour_time(const cp_stage *stage, double bytes)
+{
+    double within =
+        stage->chips > stage->nodes ? link_time(stage, bytes, rate_within_node(stage)) : 0;
+    double leaving = stage->nodes > 1 ? bytes * stage->nodes / stage->chips : 0;
+
+    return (cp_term){neuronlink,
+                     cp_max(within, link_time(stage, leaving, rate_between_nodes(stage)))};
+}
+
+cp_term cp_routed_time(const cp_stage *stage, double bytes)
+{
+    int local = stage->chips / stage->nodes;
+
+    if (stage->chips == 1)
+        return (cp_term){neuronlink, 0};
+    double per_chip = bytes / (stage->chips - 1); /* to each other one */
+    double within = bytes;
+    double between = per_chip * (stage->chips - local);
+
+    /* Each byte takes a link at every hop: on average half of a hypercube's axes, and a quarter of
+     * the way round the ring of nodes. */
+    if (on_torus(stage)) {
+        double routed = cp_value(stage->comm, CP_NEURON_ROUTED_EFFICIENCY);
+
+        within = per_chip * stage->chips * cp_log2_ceil(local) / 2 / routed;
+        between = cp_max(between, per_chip * stage->chips * (stage->nodes > 1) * stage->nodes / 4) /
+                  routed;
+    }
+    return (cp_term){neuronlink, cp_max(link_time(stage, within, rate_within_node(stage)),
+                                        link_time(stage, between, rate_between_nodes(stage)))};
+}
+
+/* Each core has its own DMA engines, so it gets its share of the memory's rate and no more. */
+cp_term cp_memory_time(const cp_stage *stage, double bytes, bool pipelined)
+{
+    const cp_comm *comm = stage->comm;
+    const cp_hardware *hardware = &comm->platform->hardware;
+    double rate =
+        hardware->accelerator.memory_bandwidth / cp_cores_per_chip(hardware) *
+        cp_value(comm, pipelined ? CP_NEURON_STREAM_EFFICIENCY : CP_NEURON_EXCHANGE_EFFICIENCY);
+    double work = 2 * bytes * (stage->reduces ? cp_value(comm, CP_NEURON_REDUCE) : 1);
+
+    return (cp_term){"memory", rate > 0 ? work / rate : 0};
+}
+
+const char *cp_group_obstacle(const cp_call *call)
+{
+    unsigned local = (unsigned)call->comm->topology.ranks_per_node;
+
+    return local & (local - 1) ? "Neuron's groups take a power of two of a node's ranks" : NULL;
+}
+
+const char *cp_flat_obstacle(const cp_call *call)
+{
+    const cp_topology *topology = &call->comm->topology;
+    const char *obstacle = cp_group_obstacle(call);
+
+    if (!obstacle && topology->domains > 1 && topology->ranks_per_domain > 1)
+        return "with several ranks in each of several nodes, Neuron uses a hierarchical form";
+    return obstacle;
+}
+
+int cp_neuron_channels(const cp_comm *comm)
+{
+    (void)comm;
+    return 1;
+}
