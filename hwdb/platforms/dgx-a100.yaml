@@ -64,13 +64,10 @@ profiles:
       ring.net_rate.ll128: 14.13 GB/s
     inherited:
       scale_up.hop.ll128: 2.4287 us
-      ring.chain_exposed: 0.2
       nvls.latency: 6.9226 us
-      nvls.step: 2 us
       nvls.rate: 28.246 GB/s
       nvls.efficiency: 0.70054
       p2p.peer: 0.16186 us
-      launch.net: 3 us
       net.latency_share: 0.24933
       net.hop.simple: 15.412 us
       net.credit.ll: 1.1533 us
@@ -96,9 +93,6 @@ profiles:
       tree.level: 1.1542 us
       tree.efficiency: 0.99995
       tree.contention: 0.19456
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
       p2p.net_chunk: 3.0202 us
       p2p.net_efficiency: 0.90912
     coverage:

@@ -71,7 +71,6 @@ profiles:
       nvls.latency: 6.9226 us
       nvls.efficiency: 0.70054
       p2p.simple: 3.5749 us
-      launch.net: 3 us
       net.latency_share: 0.24933
       net.hop.ll: 2.066 us
       net.hop.ll128: 6.2663 us
@@ -94,9 +93,6 @@ profiles:
       tree.rate.ll128: 12.632 GB/s
       tree.chain_rate: 26.363 GB/s
       tree.level: 1.1542 us
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
       p2p.net_chunk: 3.0202 us
       p2p.net_efficiency: 0.90912
     coverage:

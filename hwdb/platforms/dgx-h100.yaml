@@ -72,12 +72,8 @@ profiles:
     inherited:
       scale_up.hop.simple: 5.1952 us
       ring.rate.simple: 21.637 GB/s
-      ring.chain_exposed: 0.2
       nvls.latency: 6.9226 us
-      nvls.step: 2 us
-      p2p.launch: 6.5 us
       p2p.rate: 18.761 GB/s
-      launch.net: 3 us
       net.latency_share: 0.24933
       net.hop.simple: 15.412 us
       net.credit.ll: 1.1533 us
@@ -96,9 +92,6 @@ profiles:
       tree.rate.ll128: 12.632 GB/s
       tree.fan: 0.48811
       tree.chain_rate: 26.363 GB/s
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..16 GiB}

@@ -54,51 +54,6 @@ profiles:
       nvls.efficiency: 0.60918
       p2p.rate: 18.761 GB/s
       ring.contention: 0.18521
-    inherited:
-      scale_up.efficiency: 0.8
-      scale_up.skew: 4 us
-      ring.rate.ll128: 28 GB/s
-      ring.chain_exposed: 0.2
-      nvls.step: 2 us
-      nvls.rate: 50 GB/s
-      p2p.launch: 6.5 us
-      p2p.peer: 0.25 us
-      p2p.simple: 3 us
-      launch.net: 3 us
-      net.latency_share: 0.65
-      net.hop.ll: 2 us
-      net.hop.ll128: 4 us
-      net.hop.simple: 9 us
-      net.credit.ll: 2 us
-      net.credit.ll128: 2 us
-      net.credit.simple: 2 us
-      net.ramp.ll: 3 us
-      net.ramp.ll128: 3 us
-      net.ramp.simple: 6 us
-      net.ramp_size: 24 KiB
-      net.rendezvous: 0.1
-      net.message.ll: 1.2 us
-      net.message.ll128: 1.2 us
-      net.message.simple: 1.2 us
-      net.queueing: 0.2
-      net.efficiency: 0.95
-      net.host_rate: 80 GB/s
-      ring.net_rate.ll: 7 GB/s
-      ring.net_rate.ll128: 30 GB/s
-      ring.net_rate.simple: 36 GB/s
-      tree.rate.ll: 3.5 GB/s
-      tree.rate.ll128: 13 GB/s
-      tree.rate.simple: 17 GB/s
-      tree.fan: 0.4
-      tree.chain_rate: 28 GB/s
-      tree.level: 1 us
-      tree.efficiency: 0.9
-      tree.contention: 0.3
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
-      p2p.net_chunk: 2 us
-      p2p.net_efficiency: 0.93
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..512 MiB}
@@ -140,11 +95,8 @@ profiles:
       scale_up.hop.simple: 5.1952 us
       ring.rate.ll128: 16.86 GB/s
       ring.rate.simple: 21.637 GB/s
-      ring.chain_exposed: 0.2
-      nvls.step: 2 us
       nvls.rate: 28.246 GB/s
       p2p.rate: 18.761 GB/s
-      launch.net: 3 us
       net.latency_share: 0.24933
       net.hop.ll: 2.066 us
       net.hop.ll128: 6.2663 us
@@ -175,9 +127,6 @@ profiles:
       tree.level: 1.1542 us
       tree.efficiency: 0.99995
       tree.contention: 0.19456
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
       p2p.net_chunk: 3.0202 us
       p2p.net_efficiency: 0.90912
     coverage:

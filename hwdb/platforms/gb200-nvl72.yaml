@@ -69,7 +69,6 @@ profiles:
       nvls.efficiency: 0.70054
       p2p.peer: 0.30089 us
       p2p.simple: 3.5749 us
-      launch.net: 3 us
       net.latency_share: 0.24933
       net.hop.ll: 2.066 us
       net.hop.ll128: 6.2663 us
@@ -97,9 +96,6 @@ profiles:
       tree.level: 1.1542 us
       tree.efficiency: 0.84939
       tree.contention: 0.10745
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
       p2p.net_chunk: 3.0202 us
       p2p.net_efficiency: 0.90912
     coverage:

@@ -67,7 +67,6 @@ profiles:
       p2p.peer: 0.30089 us
       p2p.simple: 3.5749 us
       p2p.rate: 20.127 GB/s
-      launch.net: 3 us
       net.latency_share: 0.24933
       net.hop.ll: 2.066 us
       net.hop.ll128: 6.2663 us
@@ -97,9 +96,6 @@ profiles:
       tree.level: 1.1542 us
       tree.efficiency: 0.84939
       tree.contention: 0.10745
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
       p2p.net_chunk: 3.0202 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB}

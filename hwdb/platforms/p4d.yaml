@@ -65,9 +65,7 @@ profiles:
       ring.rate.ll: 6.7203 GB/s
       ring.rate.ll128: 8 GB/s
       ring.rate.simple: 14.646 GB/s
-      ring.chain_exposed: 0.2
       nvls.latency: 6.9226 us
-      nvls.step: 2 us
       nvls.rate: 28.246 GB/s
       nvls.efficiency: 0.70054
       p2p.launch: 11.14 us
@@ -104,10 +102,7 @@ profiles:
       tree.level: 0.56659 us
       tree.efficiency: 0.98532
       tree.contention: 0.21725
-      pat.step: 2 us
-      collnet.latency: 15 us
       p2p.net_peer: 4.2145 us
-      p2p.net_chunk: 2 us
       p2p.net_efficiency: 0.86377
     coverage:
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 B..2 GiB}

@@ -99,8 +99,6 @@ profiles:
       scale_up.hop.simple: 3.0276 us
       ring.rate.ll128: 23.335 GB/s
       ring.rate.simple: 33.802 GB/s
-      ring.chain_exposed: 0.2
-      nvls.step: 2 us
       nvls.efficiency: 0.71465
       net.credit.ll: 1.1533 us
       net.credit.ll128: 11.183 us
@@ -116,9 +114,6 @@ profiles:
       tree.rate.ll128: 12.632 GB/s
       tree.chain_rate: 26.363 GB/s
       tree.level: 0.56659 us
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_chunk: 2 us
     coverage:
       - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 128 B..128 KiB}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 256 KiB..8 GiB}

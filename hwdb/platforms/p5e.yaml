@@ -75,9 +75,7 @@ profiles:
       ring.rate.ll: 16.296 GB/s
       ring.rate.ll128: 23.335 GB/s
       ring.rate.simple: 33.802 GB/s
-      ring.chain_exposed: 0.2
       nvls.latency: 15.522 us
-      nvls.step: 2 us
       nvls.rate: 28.073 GB/s
       nvls.efficiency: 0.71465
       p2p.launch: 6.5857 us
@@ -111,10 +109,7 @@ profiles:
       tree.level: 0.56659 us
       tree.efficiency: 0.98532
       tree.contention: 0.21725
-      pat.step: 2 us
-      collnet.latency: 15 us
       p2p.net_peer: 4.2145 us
-      p2p.net_chunk: 2 us
       p2p.net_efficiency: 0.86377
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB}

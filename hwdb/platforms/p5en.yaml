@@ -101,24 +101,13 @@ profiles:
       ring.rate.ll: 8.7531 GB/s
       ring.rate.ll128: 23.335 GB/s
       ring.rate.simple: 33.802 GB/s
-      ring.chain_exposed: 0.2
       nvls.latency: 9.0246 us
-      nvls.step: 2 us
       nvls.rate: 99.695 GB/s
       nvls.efficiency: 0.71465
-      p2p.launch: 6.5 us
-      p2p.peer: 0.25 us
-      p2p.simple: 3 us
       p2p.rate: 18.761 GB/s
-      launch.net: 3 us
       net.latency_share: 0.24933
       net.credit.ll: 1.1533 us
       net.rendezvous: 0.016367
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
-      p2p.net_chunk: 2 us
-      p2p.net_efficiency: 0.93
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..4 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..1 GiB}
@@ -185,20 +174,9 @@ profiles:
       tree.contention: 0.12643
     inherited:
       launch: 9.1273 us
-      ring.chain_exposed: 0.2
-      nvls.step: 2 us
-      p2p.launch: 6.5 us
-      p2p.peer: 0.25 us
-      p2p.simple: 3 us
       p2p.rate: 18.761 GB/s
-      launch.net: 3 us
       net.hop.ll: 3.7371 us
       net.hop.ll128: 6.2375 us
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
-      p2p.net_chunk: 2 us
-      p2p.net_efficiency: 0.93
     coverage:
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..256 MiB}

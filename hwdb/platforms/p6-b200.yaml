@@ -90,7 +90,6 @@ profiles:
       p2p.peer: 0.30089 us
       p2p.simple: 3.5749 us
       p2p.rate: 20.127 GB/s
-      launch.net: 3 us
       net.hop.ll: 9.1265 us
       net.hop.ll128: 11.458 us
       net.hop.simple: 15.412 us
@@ -114,11 +113,6 @@ profiles:
       tree.fan: 0.48811
       tree.chain_rate: 26.363 GB/s
       tree.level: 0.56659 us
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_peer: 2.5 us
-      p2p.net_chunk: 2 us
-      p2p.net_efficiency: 0.93
     coverage:
       - {collective: allgather, algorithm: pat, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 512 KiB..8 GiB}
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 1, bytes: 1 MiB..128 MiB}

@@ -85,7 +85,6 @@ profiles:
       p2p.peer: 0.30089 us
       p2p.simple: 3.5749 us
       p2p.rate: 20.127 GB/s
-      launch.net: 3 us
       net.latency_share: 0.28051
       net.hop.ll: 9.1265 us
       net.hop.ll128: 11.458 us
@@ -115,10 +114,6 @@ profiles:
       tree.level: 0.56659 us
       tree.efficiency: 0.866
       tree.contention: 0.27479
-      pat.step: 2 us
-      collnet.latency: 15 us
-      p2p.net_chunk: 2 us
-      p2p.net_efficiency: 0.93
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..16 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 256 MiB..8 GiB}
