@@ -6,8 +6,45 @@
 #define COLLPLAN_POLICY_RULES_H
 
 #include "model/predict.h"
+#include "policy/job.h"
 
 #define CP_MAX_RULES 256
+#define CP_MAX_RULE_SETS 32
+#define CP_MAX_RULE_ITEMS 16 /* in any one list of a rule */
+
+/* What is being chosen. A rule speaks of one of these. */
+typedef enum {
+    CP_DECIDE_ALGORITHM, /* a collective's algorithm and protocol */
+    CP_DECIDE_TACTIC,    /* an inference framework's all-reduce */
+    CP_DECIDE_MOE        /* a mixture-of-experts backend */
+} cp_decision;
+
+typedef enum {
+    CP_FEATURE_SYMMETRIC_WINDOW /* the all-reduce's output is put in an NCCL window */
+} cp_feature;
+
+/* A set of candidates, such as "ring", "ll128" or "ring/ll128". */
+typedef struct {
+    const char *name;   /* NULL: any */
+    unsigned protocols; /* bit per cp_protocol; 0 stands for no pattern at all */
+    const char *text;   /* as the rule wrote it */
+} cp_pattern;
+
+typedef struct {
+    const char *name, *reason, *source;
+    const char *set;  /* the shipped name or the path that it was loaded by */
+    const char *file; /* with line, for messages */
+    size_t line;
+    cp_decision decision;
+
+    cp_pattern excluded[CP_MAX_RULE_ITEMS];
+    size_t excluded_count;
+    cp_pattern pin, fallback;
+    unsigned forbidden; /* bit per cp_feature */
+
+    /* For people: "sm 103", "exclude ring; fallback tree", and "rule NAME: REASON". */
+    char when[CP_TEXT_SIZE], action[CP_TEXT_SIZE], veto[2 * CP_TEXT_SIZE];
+} cp_rule;
 
 typedef struct cp_rules cp_rules;
 
@@ -19,19 +56,57 @@ void cp_rules_free(cp_rules *rules);
 /* The names of the rule sets that were loaded, between commas, for a result's provenance. */
 const char *cp_rules_names(const cp_rules *rules);
 
-/* What is known of the job beyond its collective. All zeros says that nothing is. */
-typedef struct {
-    const char *framework; /* "vllm"; or NULL */
-    int framework_version; /* as CP_NCCL() packs it; 0: unknown */
-    const char *dtype;     /* "bf16"; or NULL */
-    unsigned traits;       /* bit per cp_trait */
-} cp_job;
+/* The rules in force, and the shipped sets' names: each in order, then NULL. */
+const cp_rule *cp_rules_at(const cp_rules *rules, size_t index);
+const char *cp_rules_shipped(size_t index);
 
-/* Rules at work on one job. Both are borrowed. */
+/* Rules at work on one job. */
 typedef struct {
-    const cp_rules *rules;
+    const cp_rules *rules; /* borrowed; NULL: there are none */
     cp_job job;
+    const cp_rule *waived; /* one to leave out, so as to see what it costs; or NULL */
 } cp_policy;
+
+/* One choice, as rules see it. A zero is unknown, and no condition holds of what is unknown. */
+typedef struct {
+    cp_decision decision;
+    const cp_hardware *hardware;
+    int sm;
+    cp_collective collective; /* not read for CP_DECIDE_MOE */
+    int nodes, ranks, nccl_version;
+    uint64_t bytes;
+    int tokens, hidden;
+} cp_situation;
+
+cp_situation cp_situation_of(const cp_comm *comm, cp_collective collective, uint64_t bytes);
+
+/* The rules that fire in one situation. */
+typedef struct {
+    const cp_rule *fired[CP_MAX_RULES];
+    size_t count;
+} cp_ruling;
+
+/* Fails, naming both rules, if two pins disagree or a pin is excluded. */
+cp_status cp_policy_rule(const cp_policy *policy, const cp_situation *situation, cp_ruling *ruling,
+                         cp_error *err);
+
+/* Candidates without protocols, as tactics and backends are, pass CP_SIMPLE to these two. */
+bool cp_pattern_has(const cp_pattern *pattern, const char *name, cp_protocol protocol);
+
+/* The rule that excludes a candidate or pins another, or NULL. */
+const cp_rule *cp_ruling_against(const cp_ruling *ruling, const char *name, cp_protocol protocol);
+
+/* The first rule that pins, or that forbids the feature; or NULL. */
+const cp_rule *cp_ruling_pin(const cp_ruling *ruling);
+const cp_rule *cp_ruling_forbids(const cp_ruling *ruling, cp_feature feature);
+
+/* *rule is the one that sets the fallback, or NULL. Fails if two disagree, or if another rule
+ * excludes the fallback, so ask only when it is needed. */
+cp_status cp_ruling_fallback(const cp_ruling *ruling, const cp_rule **rule, cp_error *err);
+
+/* The error for a pin, or a fallback, that cannot run because of obstacle. */
+cp_status cp_rule_refuse(const cp_rule *rule, const cp_pattern *pattern, const char *obstacle,
+                         cp_error *err);
 
 /* For cp_query.filter; it borrows policy. Where rules conflict, or a pin cannot run, it vetoes
  * every candidate, so the choice fails; cp_policy_check() then says why. */

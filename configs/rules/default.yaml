@@ -1,0 +1,38 @@
+# The rules that every choice follows, unless --rules has "none". See docs/rules.md.
+format: 1
+rules:
+  - name: fp8-ring-precision
+    when: {dtype: fp8, collective: [allreduce, reducescatter, reduce], ranks: 9..}
+    exclude: ring
+    fallback: ring
+    reason: a long ring rounds an fp8 sum at every hop, so NCCL uses it only as a last resort
+    source: NCCL 2.30.7, src/enqueue.cc (updateCollCostTable)
+
+  - name: nvls-data-types
+    when: {dtype: [fp8, int8], collective: [allreduce, reducescatter]}
+    exclude: [nvls, nvls_tree]
+    reason: NCCL has no in-switch reduction for 8-bit types
+    source: NCCL 2.30.7, src/include/device.h (ncclNvlsSupported)
+
+  - name: trtllm-cache-miss
+    for: tactic
+    when: {framework: trtllm}
+    fallback: nccl_symmetric
+    reason: TensorRT-LLM's AUTO runs NCCL_SYMMETRIC where its tuning cache has no entry
+    source: NVIDIA/TensorRT-LLM, tensorrt_llm/_torch/custom_ops/torch_custom_ops.py
+
+  - name: gb10-no-symmetric
+    for: tactic
+    when: {framework: trtllm, sm: 121}
+    exclude: nccl_symmetric
+    fallback: nccl
+    overrides: trtllm-cache-miss
+    reason: TensorRT-LLM disables NCCL_SYMMETRIC on GB10
+    source: https://github.com/NVIDIA/TensorRT-LLM/pull/12902
+
+  - name: vllm-batch-invariant
+    for: tactic
+    when: {framework: vllm, trait: batch_invariant}
+    exclude: [nccl_symmetric, oneshot_lamport, mnnvl]
+    reason: VLLM_BATCH_INVARIANT turns off FlashInfer's all-reduce and NCCL's symmetric kernels
+    source: vllm-project/vllm, vllm/distributed/device_communicators/all_reduce_utils.py

@@ -1,0 +1,112 @@
+#include "policy/job.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/names.h"
+
+#define DIGITS "0123456789"
+
+const char *const cp_job_frameworks[] = {"trtllm", "vllm", "sglang", NULL};
+const char *const cp_job_dtypes[] = {"fp64",  "fp32",        "fp16",
+                                     "bf16",  "fp8",         "fp8_block",
+                                     "nvfp4", "w4a16_mxfp4", "w4a8_mxfp4_mxfp8",
+                                     "int64", "int32",       "int8",
+                                     "int4",  NULL};
+const char *const cp_job_traits[] = {"refit", "batch_invariant", "graph", "fused", NULL};
+
+typedef struct {
+    const char *alias, *name;
+} spelling;
+
+static const spelling spellings[] = {
+    {"tensorrt-llm", "trtllm"}, {"double", "fp64"}, {"float64", "fp64"}, {"float", "fp32"},
+    {"float32", "fp32"},        {"half", "fp16"},   {"float16", "fp16"}, {"bfloat16", "bf16"},
+    {"float8", "fp8"},          {"f8e4m3", "fp8"},  {"f8e5m2", "fp8"},
+};
+
+cp_status cp_parse_listed(const char *text, const char *what, const char *const *names,
+                          size_t *index, cp_error *err)
+{
+    size_t count = 0;
+
+    for (; names[count]; count++)
+        for (size_t i = 0; i < CP_COUNT(spellings); i++)
+            if (strcmp(names[count], spellings[i].name) == 0 &&
+                cp_name_equal(text, spellings[i].alias))
+                text = names[count];
+    return cp_parse_name(text, what, names, count, index, err);
+}
+
+cp_status cp_parse_version_span(const char *text, int *first, int *last, cp_error *err)
+{
+    const char *c = text + (*text == 'v');
+    int version = 0, unit = 10000;
+
+    for (;; unit /= 100, c++) {
+        size_t digits = strspn(c, DIGITS);
+
+        if (digits < 1 || digits > 2)
+            return cp_fail(err, CP_ERR_INPUT, "expected a version such as 2.27 or 0.20.1, got '%s'",
+                           text);
+        version += unit * (digits == 1 ? c[0] - '0' : 10 * (c[0] - '0') + c[1] - '0');
+        c += digits;
+        if (unit == 1 || *c != '.')
+            break;
+    }
+    if (c[strspn(c, DIGITS ".+abcdefghijklmnopqrstuvwxyz")] || (*c && unit != 1))
+        return cp_fail(err, CP_ERR_INPUT, "expected the version to end before '%s', in '%s'", c,
+                       text);
+    *first = version;
+    *last = version + unit - 1;
+    return CP_OK;
+}
+
+cp_status cp_job_set_framework(cp_job *job, const char *text, cp_error *err)
+{
+    char name[64];
+    size_t index = 0;
+    int first = 0, last = 0;
+
+    if (!text || !*text)
+        return CP_OK;
+
+    size_t length = strcspn(text, DIGITS);
+    (void)snprintf(name, sizeof name, "%.*s", (int)length, text);
+    if (cp_parse_listed(name, "framework", cp_job_frameworks, &index, err) != CP_OK ||
+        (text[length] && cp_parse_version_span(text + length, &first, &last, err) != CP_OK))
+        return CP_ERR_INPUT;
+    job->framework = cp_job_frameworks[index];
+    job->framework_version = first;
+    return CP_OK;
+}
+
+cp_status cp_job_set_dtype(cp_job *job, const char *text, cp_error *err)
+{
+    size_t index = 0;
+
+    if (!text || !*text)
+        return CP_OK;
+    if (cp_parse_listed(text, "data type", cp_job_dtypes, &index, err) != CP_OK)
+        return CP_ERR_INPUT;
+    job->dtype = cp_job_dtypes[index];
+    return CP_OK;
+}
+
+cp_status cp_job_add_traits(cp_job *job, const char *text, cp_error *err)
+{
+    unsigned traits = job->traits;
+
+    while (text && *text) {
+        size_t length = strcspn(text, ","), index = 0;
+        char name[64];
+
+        (void)snprintf(name, sizeof name, "%.*s", (int)length, text);
+        if (cp_parse_listed(name, "trait", cp_job_traits, &index, err) != CP_OK)
+            return CP_ERR_INPUT;
+        traits |= 1U << index;
+        text += length + (text[length] == ',');
+    }
+    job->traits = traits;
+    return CP_OK;
+}

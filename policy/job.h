@@ -1,0 +1,42 @@
+/* What is known of a job beyond its collective: its framework, its data type and its needs. */
+#ifndef COLLPLAN_POLICY_JOB_H
+#define COLLPLAN_POLICY_JOB_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+
+typedef enum {
+    CP_TRAIT_REFIT,           /* weights are reloaded into a live engine */
+    CP_TRAIT_BATCH_INVARIANT, /* a request's result must not depend on its batch */
+    CP_TRAIT_GRAPH,           /* calls are replayed from a CUDA graph */
+    CP_TRAIT_FUSED,           /* a norm is fused into the all-reduce */
+    CP_TRAIT_COUNT
+} cp_trait;
+
+/* All zeros says that nothing is known. The names are those of the lists below. */
+typedef struct {
+    const char *framework; /* or NULL */
+    int framework_version; /* major * 10000 + minor * 100 + patch; 0: unknown */
+    const char *dtype;     /* or NULL */
+    unsigned traits;       /* bit per cp_trait */
+} cp_job;
+
+/* Each ends in NULL. */
+extern const char *const cp_job_frameworks[], *const cp_job_dtypes[], *const cp_job_traits[];
+
+/* Each of these leaves the job as it is if text is NULL or "". A framework is "vllm" or
+ * "vllm-0.20.1", and traits go between commas. */
+cp_status cp_job_set_framework(cp_job *job, const char *text, cp_error *err);
+cp_status cp_job_set_dtype(cp_job *job, const char *text, cp_error *err);
+cp_status cp_job_add_traits(cp_job *job, const char *text, cp_error *err);
+
+/* The first and last versions that "1", "0.20" or "1.3.0rc10" stands for. What follows the numbers
+ * is ignored. */
+cp_status cp_parse_version_span(const char *text, int *first, int *last, cp_error *err);
+
+/* cp_parse_name() for a list that ends in NULL. */
+cp_status cp_parse_listed(const char *text, const char *what, const char *const *names,
+                          size_t *index, cp_error *err);
+
+#endif
