@@ -29,7 +29,7 @@ typedef struct {
     bool graph;           /* calls are replayed from a CUDA graph */
     bool profile;         /* the profiler's default; its own setting wins */
     double timeout_us;    /* the longest that any wait may last without progress */
-} cp_job;
+} cp_run_job;
 
 /* A way to run a collective. Names are in lower case. */
 typedef struct {
@@ -54,8 +54,8 @@ typedef struct {
 } cp_case;
 
 typedef enum {
-    CP_BUFFER_INPUT,
-    CP_BUFFER_OUTPUT
+    CP_CASE_INPUT,
+    CP_CASE_OUTPUT
 } cp_case_buffer;
 
 /* Where the time of one call went on this rank: "registration", "control", "data", "reduction". */
@@ -104,15 +104,15 @@ typedef struct {
 
     /* Optional. Fills in what is known before any rank starts: device, devices, sm and library. It
      * runs in a process of its own. CP_ERR_UNAVAILABLE if the hardware is missing. */
-    cp_status (*discover)(const cp_job *job, cp_setup *setup, cp_error *err);
+    cp_status (*discover)(const cp_run_job *job, cp_setup *setup, cp_error *err);
 
     /* Lists what a full sweep tries, and returns how many. It must not touch the hardware. */
-    size_t (*choices)(const cp_job *job, cp_collective collective,
+    size_t (*choices)(const cp_run_job *job, cp_collective collective,
                       cp_choice choices[CP_MAX_CHOICES]);
 
     /* The session borrows job and team. A failure leaves nothing to close. */
-    cp_status (*open)(const cp_job *job, const cp_team *team, cp_session **session, cp_setup *setup,
-                      cp_error *err);
+    cp_status (*open)(const cp_run_job *job, const cp_team *team, cp_session **session,
+                      cp_setup *setup, cp_error *err);
     void (*close)(cp_session *session);
 
     /* Makes the buffers, and whatever else the case needs. Refusing it is not a failure. If any

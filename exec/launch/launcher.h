@@ -1,0 +1,20 @@
+/* The interface of the module through which ranks meet when mpirun or srun has started them. */
+#ifndef COLLPLAN_EXEC_LAUNCH_LAUNCHER_H
+#define COLLPLAN_EXEC_LAUNCH_LAUNCHER_H
+
+#include "exec/team.h"
+
+#define CP_LAUNCHER_VERSION 1
+
+typedef struct {
+    int version; /* CP_LAUNCHER_VERSION */
+
+    /* Once in a process. alone is its team of one, whose check() the joined team uses. */
+    cp_status (*join)(const cp_team *alone, double timeout_us, cp_team *team, cp_error *err);
+    /* After success only: a rank that ends without it makes the launcher end the job. */
+    void (*leave)(cp_team *team);
+} cp_launcher;
+
+__attribute__((visibility("default"))) extern const cp_launcher cp_launcher_module;
+
+#endif

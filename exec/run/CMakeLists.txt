@@ -1,0 +1,1 @@
+cp_library(cp_run LINKS cp_launch m)

@@ -1,0 +1,158 @@
+#include "exec/run/measure.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LONGEST_USUAL_RUN_US 50000.0
+
+/* What a rank tells the others between the stages of a case. */
+typedef struct {
+    char refusal[sizeof((cp_outcome *)NULL)->refusal];
+    cp_errata errata;
+    double us[CP_MAX_RUNS]; /* of one call in each run; only those in use are sent */
+} report;
+
+typedef struct {
+    const cp_rank *rank;
+    const cp_request *request;
+    cp_result *result;
+    report own, merged;
+} trial;
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+cp_timing cp_timing_of(double *us, int runs)
+{
+    qsort(us, (size_t)runs, sizeof *us, by_value);
+    return (cp_timing){us[0], (us[(runs - 1) / 2] + us[runs / 2]) / 2, us[runs - 1]};
+}
+
+static void merge(report *merged, const report *next, int runs)
+{
+    uint64_t wrong = merged->errata.count + next->errata.count;
+
+    if (!*merged->refusal)
+        memcpy(merged->refusal, next->refusal, sizeof merged->refusal);
+    if (merged->errata.count == 0)
+        merged->errata = next->errata;
+    merged->errata.count = wrong;
+    for (int run = 0; run < runs; run++)
+        merged->us[run] = fmax(merged->us[run], next->us[run]);
+}
+
+/* Afterwards every rank has the same merged report, so all take the same next step. */
+static cp_status confer(trial *t, int runs, cp_error *err)
+{
+    const cp_team *team = t->rank->team;
+    size_t bytes = offsetof(report, us) + (size_t)runs * sizeof(double);
+    char *all = calloc((size_t)team->ranks, bytes);
+
+    if (!all)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    memcpy(t->own.refusal, t->result->outcome.refusal, sizeof t->own.refusal);
+    cp_status status = team->allgather(team, &t->own, bytes, all, err);
+
+    memset(&t->merged, 0, sizeof t->merged);
+    for (int rank = 0; rank < team->ranks; rank++) {
+        report next = {0};
+
+        memcpy(&next, all + (size_t)rank * bytes, bytes);
+        merge(&t->merged, &next, runs);
+    }
+    free(all);
+    return status;
+}
+
+static bool is_sound(const trial *t)
+{
+    return !*t->merged.refusal && t->merged.errata.count == 0;
+}
+
+static cp_status time_run(const trial *t, int calls, double *us, cp_error *err)
+{
+    const cp_rank *rank = t->rank;
+    cp_status status = rank->team->check(rank->team, err);
+
+    if (status == CP_OK && t->request->kind == CP_REQUEST_LOCAL)
+        status = rank->backend->time_local(rank->session, t->request->step, t->request->call.bytes,
+                                           calls, us, err);
+    else if (status == CP_OK)
+        status = rank->backend->run(rank->session, calls, us, err);
+    *us /= calls;
+    return status;
+}
+
+/* Warms up, which also shows how many calls make a run, and then times the runs. */
+static cp_status time_runs(trial *t, cp_error *err)
+{
+    cp_method method = t->request->method;
+    cp_status status = method.warmup ? time_run(t, method.warmup, &t->own.us[0], err) : CP_OK;
+
+    if (status == CP_OK)
+        status = confer(t, 1, err);
+    if (method.calls == 0)
+        method.calls =
+            (int)fmin(CP_USUAL_CALLS, ceil(LONGEST_USUAL_RUN_US / fmax(t->merged.us[0], 1)));
+    t->result->calls = method.calls;
+    for (int run = 0; run < method.runs && status == CP_OK && is_sound(t); run++)
+        status = time_run(t, method.calls, &t->own.us[run], err);
+    return status;
+}
+
+/* The first call is checked, and so is one after all the others, with other data: that one finds
+ * flags and scratch space that are wrongly carried over. */
+static cp_status check_and_time(trial *t, uint64_t serial, cp_error *err)
+{
+    const cp_case *call = &t->request->call;
+    cp_status status = cp_check_call(t->rank, call, 2 * serial, &t->own.errata, err);
+
+    if (status == CP_OK)
+        status = time_runs(t, err);
+    if (status == CP_OK && is_sound(t))
+        status = cp_check_call(t->rank, call, 2 * serial + 1, &t->own.errata, err);
+    return status;
+}
+
+static cp_status try_case(trial *t, uint64_t serial, cp_error *err)
+{
+    const cp_backend *backend = t->rank->backend;
+    cp_session *session = t->rank->session;
+    cp_result *result = t->result;
+    cp_status status = backend->prepare(session, &t->request->call, &result->outcome, err);
+
+    if (status == CP_OK)
+        status = confer(t, 0, err);
+    if (status == CP_OK && is_sound(t))
+        status = check_and_time(t, serial, err);
+    if (status == CP_OK)
+        status = backend->finish(session, &result->outcome, err);
+    while (
+        status == CP_OK && backend->traffic && result->traffic_count < CP_MAX_TRAFFIC &&
+        backend->traffic(session, result->traffic_count, &result->traffic[result->traffic_count]))
+        result->traffic_count++;
+    return status;
+}
+
+cp_status cp_measure(const cp_rank *rank, const cp_request *request, uint64_t serial,
+                     cp_result *result, cp_error *err)
+{
+    trial t = {.rank = rank, .request = request, .result = result};
+
+    *result = (cp_result){.call = request->call, .outcome.ran = request->call.choice};
+    cp_status status =
+        request->kind == CP_REQUEST_LOCAL ? time_runs(&t, err) : try_case(&t, serial, err);
+
+    if (status == CP_OK)
+        status = confer(&t, request->method.runs, err);
+    if (status != CP_OK)
+        return status;
+    memcpy(result->outcome.refusal, t.merged.refusal, sizeof t.merged.refusal);
+    result->errata = t.merged.errata;
+    if (is_sound(&t))
+        result->timing = cp_timing_of(t.merged.us, request->method.runs);
+    return CP_OK;
+}

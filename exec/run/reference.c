@@ -1,0 +1,163 @@
+#include "exec/run/reference.h"
+
+#include <string.h>
+
+/* To keep a sum exact, and its check quick at any scale, only so many ranks add something other
+ * than zero to one element. They are neighbours, from a random start. */
+#define FEWEST_ADDENDS 8
+#define ADDENDS_PER_BUFFER ((uint64_t)1 << 24)
+
+typedef struct {
+    cp_element element;
+    uint64_t seed;
+    uint32_t ranks, addends;
+    uint32_t largest; /* of one addend's integer */
+} source;
+
+/* Every integer up to this is exact in the type. */
+static const uint32_t exact_up_to[] = {[CP_ELEMENT_FP32] = 1U << 24U,
+                                       [CP_ELEMENT_FP16] = 1U << 11U,
+                                       [CP_ELEMENT_BF16] = 1U << 8U,
+                                       [CP_ELEMENT_INT32] = UINT32_MAX};
+
+static uint64_t lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static source source_of(const cp_reference *reference)
+{
+    const cp_case *call = reference->call;
+    uint64_t affordable = ADDENDS_PER_BUFFER / (call->bytes / cp_element_size(call->element));
+    uint64_t addends = lesser(affordable > FEWEST_ADDENDS ? affordable : FEWEST_ADDENDS,
+                              lesser((uint64_t)reference->ranks, exact_up_to[call->element] / 4));
+
+    return (source){call->element, reference->seed, (uint32_t)reference->ranks, (uint32_t)addends,
+                    (uint32_t)(exact_up_to[call->element] / addends)};
+}
+
+/* SplitMix64's finaliser. */
+static uint64_t mix(uint64_t x)
+{
+    x = (x ^ x >> 30U) * 0xbf58476d1ce4e5b9U;
+    x = (x ^ x >> 27U) * 0x94d049bb133111ebU;
+    return x ^ x >> 31U;
+}
+
+/* Randomness for an element, and from that for each rank's part in it. */
+static uint64_t key_of(const source *from, uint64_t index)
+{
+    return mix((from->seed << 48U) + index + 1);
+}
+
+static uint64_t draw(uint64_t key, uint32_t part)
+{
+    return mix(key + 0x9e3779b97f4a7c15U * (part + 1));
+}
+
+static uint32_t below(uint64_t random, uint32_t limit)
+{
+    return (uint32_t)((random >> 32U) * limit >> 32U);
+}
+
+/* Never zero, so that leaving it out or adding it twice changes the sum. */
+static int64_t addend(const source *from, uint64_t key, uint32_t turn)
+{
+    uint64_t random = draw(key, turn);
+    int64_t size = 1 + (int64_t)below(random, from->largest);
+    int64_t sign = 1 - 2 * (int64_t)(random & 1U);
+
+    return sign * size;
+}
+
+/* The bits of integer x 2^e, where the key picks e from -4 to 3. Nothing is rounded. */
+static uint32_t encode(const source *from, uint64_t key, int64_t integer)
+{
+    float value = (float)integer * (float)(1U << (key & 7U)) / 16;
+    uint32_t bits = 0;
+
+    memcpy(&bits, &value, sizeof bits);
+    if (from->element == CP_ELEMENT_INT32)
+        return (uint32_t)integer;
+    if (from->element == CP_ELEMENT_BF16)
+        return bits >> 16U;
+    if (from->element == CP_ELEMENT_FP16 && integer != 0)
+        return (bits >> 16U & 0x8000U) | (((bits & 0x7fffffffU) >> 13U) - ((127U - 15U) << 10U));
+    return bits;
+}
+
+static uint32_t summand(const source *from, int rank, uint64_t index)
+{
+    uint64_t key = key_of(from, index);
+    uint32_t turn = (uint32_t)rank + below(key, from->ranks);
+
+    turn -= turn >= from->ranks ? from->ranks : 0;
+    return encode(from, key, turn < from->addends ? addend(from, key, turn) : 0);
+}
+
+static uint32_t sum(const source *from, uint64_t index)
+{
+    uint64_t key = key_of(from, index);
+    int64_t total = 0;
+
+    for (uint32_t turn = 0; turn < from->addends; turn++)
+        total += addend(from, key, turn);
+    return encode(from, key, total);
+}
+
+/* What is only moved may be any bits but the poison's. */
+static uint32_t cargo(const source *from, uint64_t rank, uint64_t index)
+{
+    uint32_t bits = (uint32_t)draw(key_of(from, index), (uint32_t)rank);
+
+    return (uint16_t)bits == UINT16_MAX ? bits - 1 : bits;
+}
+
+/* Each collective's definition. block is the elements of one rank's share. */
+static uint32_t output(const source *from, const cp_case *call, uint64_t block, uint64_t rank,
+                       uint64_t index)
+{
+    switch (call->collective) {
+    case CP_ALLGATHER:
+        return cargo(from, index / block, index % block);
+    case CP_ALLTOALL:
+        return cargo(from, index / block, rank * block + index % block);
+    case CP_BROADCAST:
+        return cargo(from, (uint64_t)call->root, index);
+    case CP_SENDRECV:
+        return cargo(from, (rank ? rank : from->ranks) - 1, index);
+    case CP_REDUCESCATTER:
+        return sum(from, rank * block + index);
+    default:
+        return sum(from, index);
+    }
+}
+
+bool cp_reference_has_output(const cp_reference *reference, int rank)
+{
+    return reference->call->collective != CP_REDUCE || rank == reference->call->root;
+}
+
+void cp_reference_fill(const cp_reference *reference, int rank, cp_case_buffer buffer,
+                       uint64_t first, size_t count, void *elements)
+{
+    const cp_case *call = reference->call;
+    const source from = source_of(reference);
+    size_t size = cp_element_size(call->element);
+    uint64_t block = call->bytes / size / from.ranks;
+    bool adds = call->collective == CP_ALLREDUCE || call->collective == CP_REDUCE ||
+                call->collective == CP_REDUCESCATTER;
+
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = 0;
+
+        if (buffer == CP_CASE_OUTPUT)
+            bits = output(&from, call, block, (uint64_t)rank, first + i);
+        else
+            bits = adds ? summand(&from, rank, first + i) : cargo(&from, (uint64_t)rank, first + i);
+        if (size == sizeof(uint16_t))
+            ((uint16_t *)elements)[i] = (uint16_t)bits;
+        else
+            ((uint32_t *)elements)[i] = bits;
+    }
+}

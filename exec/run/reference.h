@@ -1,0 +1,28 @@
+/* Random inputs for a collective, and the output that they must give. It shares no code with any
+ * schedule or kernel, and needs no other rank's buffers: every element is a function of its place.
+ *
+ * Floating-point inputs are small integers times a power of two, chosen so that their sum is exact
+ * in any order. Results are then compared bit for bit, where a tolerance wide enough for bf16 would
+ * hide a missing rank. */
+#ifndef COLLPLAN_EXEC_RUN_REFERENCE_H
+#define COLLPLAN_EXEC_RUN_REFERENCE_H
+
+#include "exec/backend.h"
+
+/* Fills outputs before a call. As a float it is NaN, which spoils any sum that it joins. */
+#define CP_POISON 0xff
+
+typedef struct {
+    const cp_case *call;
+    int ranks;
+    uint64_t seed;
+} cp_reference;
+
+/* Whether that rank's output is defined: in a reduce only the root's is. */
+bool cp_reference_has_output(const cp_reference *reference, int rank);
+
+/* Writes count elements of a rank's buffer, from the element numbered first. */
+void cp_reference_fill(const cp_reference *reference, int rank, cp_case_buffer buffer,
+                       uint64_t first, size_t count, void *elements);
+
+#endif

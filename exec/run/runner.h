@@ -1,0 +1,84 @@
+/* A job whose ranks wait for cases to run. The caller stays outside it, asks for one case at a
+ * time, and so keeps every earlier result whatever becomes of the ranks. */
+#ifndef COLLPLAN_EXEC_RUN_RUNNER_H
+#define COLLPLAN_EXEC_RUN_RUNNER_H
+
+#include "exec/backend.h"
+
+#define CP_MAX_RUNS 100
+#define CP_MAX_TRAFFIC 256
+#define CP_USUAL_CALLS 20
+
+typedef struct {
+    const cp_backend *backend;
+    cp_run_job job;
+    int ranks;              /* 0: as many as the launcher started, or one for each GPU, or 2 */
+    const char *namespaces; /* see cp_launch_plan */
+    const char *modules;    /* see cp_module_load() */
+} cp_runner_options;
+
+typedef struct {
+    int rank; /* that this process started. Unless it is 0, all that is left is to stop. */
+    int ranks, machines;
+    cp_setup setup; /* rank 0's */
+} cp_roster;
+
+/* After warm-up calls, a case is timed in several runs of back-to-back calls. */
+typedef struct {
+    int warmup; /* after the first call, which is checked */
+    int calls;  /* in a run; 0: CP_USUAL_CALLS, or fewer if they are slow */
+    int runs;
+} cp_method;
+
+/* Of one call. A run counts as the mean of its calls on its slowest rank. */
+typedef struct {
+    double min_us, median_us, max_us;
+} cp_timing;
+
+/* Wrong elements, and the first of them. */
+typedef struct {
+    uint64_t count;
+    int rank;
+    cp_case_buffer buffer;
+    uint64_t index;
+    uint32_t got, want; /* bits */
+} cp_errata;
+
+typedef struct {
+    cp_case call;
+    cp_outcome outcome; /* rank 0's, with any rank's refusal */
+    cp_errata errata;
+    cp_timing timing;                   /* zero if it was refused or wrong */
+    int calls;                          /* in each run */
+    cp_traffic traffic[CP_MAX_TRAFFIC]; /* rank 0's */
+    size_t traffic_count;
+} cp_result;
+
+/* name is "fabric", "cuda" or "nccl". */
+cp_status cp_backend_load(const char *name, const char *modules, const cp_backend **backend,
+                          cp_error *err);
+
+/* An out-of-place case with root 0. As in nccl-tests, bytes is rounded down to whole elements for
+ * each rank; the case's is 0 if that leaves none. */
+cp_case cp_case_of(cp_collective collective, cp_choice choice, cp_element element, uint64_t bytes,
+                   int ranks);
+
+typedef struct cp_runner cp_runner;
+
+/* Starts the ranks and opens the backend on each. */
+cp_status cp_runner_start(const cp_runner_options *options, cp_runner **runner, cp_error *err);
+const cp_roster *cp_runner_roster(const cp_runner *runner);
+
+/* Checks and times a case. A refusal or a wrong answer is a result; a failure has ended the job. */
+cp_status cp_runner_measure(cp_runner *runner, const cp_case *call, cp_method method,
+                            cp_result *result, cp_error *err);
+
+/* Times a step that every rank takes at once, by itself. The backend must have time_local(). */
+cp_status cp_runner_time_local(cp_runner *runner, cp_local_step step, uint64_t bytes,
+                               cp_method method, cp_timing *timing, cp_error *err);
+
+/* Ends the ranks and frees the runner. Returns status if that is a failure, and otherwise whether
+ * the job ended well. */
+cp_status cp_runner_stop(cp_runner *runner, cp_status status, cp_error *err);
+
+#endif

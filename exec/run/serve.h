@@ -1,0 +1,27 @@
+/* The ranks' side of a runner. Each sends a cp_roster down its line, if it has one. Rank 0 then
+ * passes each request to the others and replies with a cp_result, until the line closes. */
+#ifndef COLLPLAN_EXEC_RUN_SERVE_H
+#define COLLPLAN_EXEC_RUN_SERVE_H
+
+#include "exec/run/runner.h"
+
+typedef enum {
+    CP_REQUEST_NOTHING, /* keeps the others from their deadline while the caller is busy */
+    CP_REQUEST_CASE,
+    CP_REQUEST_LOCAL,
+    CP_REQUEST_STOP
+} cp_request_kind;
+
+typedef struct {
+    cp_request_kind kind;
+    cp_case call; /* of a local step, only the bytes */
+    cp_local_step step;
+    cp_method method;
+} cp_request;
+
+/* Both are a cp_launch_plan's main, whose context is the cp_runner_options. The second only sends
+ * the cp_setup that the backend discovers. */
+cp_status cp_serve(const cp_team *team, int line, const void *options, cp_error *err);
+cp_status cp_serve_discovery(const cp_team *team, int line, const void *options, cp_error *err);
+
+#endif
