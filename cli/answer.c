@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/nccl/version.h"
+#include "policy/candidate.h"
 
 const cp_column cli_question_columns[CLI_QUESTION_COLUMNS] = {
     {"platform", NULL},   {"nodes", NULL},     {"ranks", NULL},    {"groups", NULL},
@@ -58,16 +59,32 @@ cp_text cli_pair_name(cp_candidate candidate)
 {
     cp_text name;
 
-    (void)snprintf(name.text, sizeof name.text, "%s/%s", candidate.algorithm->name,
-                   cp_protocol_name(candidate.protocol));
+    if (candidate.algorithm->runtime == CP_RUNTIME_NCCL)
+        (void)snprintf(name.text, sizeof name.text, "%s/%s", candidate.algorithm->name,
+                       cp_protocol_name(candidate.protocol));
+    else
+        (void)snprintf(name.text, sizeof name.text, "%s", candidate.algorithm->name);
     return name;
+}
+
+cli_phrase cli_candidate_name(cp_candidate candidate)
+{
+    if (candidate.algorithm->runtime == CP_RUNTIME_NEURON)
+        return cli_phrase_of("%s", candidate.algorithm->name);
+    return cli_phrase_of("%s, up to %s", cli_pair_name(candidate).text,
+                         cli_counted(candidate.channels, "channel").text);
+}
+
+cp_text cli_library_name(const cp_comm *comm)
+{
+    return cp_runs_nccl(comm) ? cp_nccl_version_name(comm->nccl.version) : (cp_text){""};
 }
 
 cli_phrase cli_library_note(const cp_comm *comm)
 {
     int version = comm->nccl.version;
 
-    if (cp_nccl_modelled_version(version) == version)
+    if (!cp_runs_nccl(comm) || cp_nccl_modelled_version(version) == version)
         return (cli_phrase){""};
     return cli_phrase_of("%s is not modelled: using %s", cp_nccl_version_name(version).text,
                          cp_nccl_version_name(cp_nccl_modelled_version(version)).text);
@@ -78,11 +95,11 @@ void cli_print_comm(cp_output *out, const cp_comm *comm)
     cp_shape shape = comm->topology.shape;
 
     cp_output_paragraph(
-        out, "%s: %s, %s (%d per node), %s; profile %s%s; %s", comm->platform->name,
+        out, "%s: %s, %s (%d per node), %s; profile %s%s%s%s", comm->platform->name,
         cli_counted(shape.nodes, "node").text, cli_counted(shape.ranks, "rank").text,
         comm->topology.ranks_per_node, cli_counted(shape.groups, "group").text, comm->profile->name,
         comm->profile->borrowed && comm->profile->rows ? " (fitted on other hardware)" : "",
-        cp_nccl_version_name(comm->nccl.version).text);
+        cp_runs_nccl(comm) ? "; " : "", cli_library_name(comm).text);
 }
 
 static const char *pick_name(const cp_query *query)
@@ -107,9 +124,8 @@ static void print_for_people(cp_output *out, const cp_comm *comm, const cp_query
     double us = prediction->cost.us;
     cli_phrase call = cli_phrase_of("%s of %s", cp_collective_name(query->collective),
                                     cp_format_size(query->bytes).text);
-    cli_phrase choice = cli_phrase_of(
-        "%s, up to %s (%s)", cli_pair_name(prediction->candidate).text,
-        cli_counted(prediction->candidate.channels, "channel").text, choosers[query->pick]);
+    cli_phrase choice = cli_phrase_of("%s (%s)", cli_candidate_name(prediction->candidate).text,
+                                      choosers[query->pick]);
     cli_phrase duration = cli_phrase_of("%s (nine runs in ten: %s to %s)", cp_format_time(us).text,
                                         cp_format_time(prediction->low_us).text,
                                         cp_format_time(prediction->high_us).text);
@@ -139,7 +155,7 @@ void cli_print_answer(cp_output *out, const char *key, const cp_comm *comm, cons
         return;
     }
 
-    cp_text library = cp_nccl_version_name(comm->nccl.version);
+    cp_text library = cli_library_name(comm);
     cp_cell cells[CP_COUNT(columns)] = {
         cp_cell_text(comm->platform->name),
         cp_cell_integer(comm->topology.shape.nodes),

@@ -28,8 +28,12 @@ cli_phrase cli_phrase_of(const char *format, ...) CP_PRINTF(1, 2);
 /* "1 node", "16 nodes". */
 cli_phrase cli_counted(int count, const char *noun);
 
-/* "tree/ll128". */
+/* "tree/ll128" and "tree/ll128, up to 16 channels", less what the algorithm's runtime lacks. */
 cp_text cli_pair_name(cp_candidate candidate);
+cli_phrase cli_candidate_name(cp_candidate candidate);
+
+/* "nccl-2.30.7", or empty on a platform that does not run NCCL. */
+cp_text cli_library_name(const cp_comm *comm);
 
 /* Says which version stands in for a library that is not modelled; otherwise empty. */
 cli_phrase cli_library_note(const cp_comm *comm);

@@ -4,10 +4,12 @@
 
 #include "cli/answer.h"
 #include "cli/options.h"
-#include "model/nccl/version.h"
 #include "policy/plan.h"
 
 #define DEFAULT_MAX_BYTES (16 * CP_GIB)
+#define NEURON_NOTE                                                                                \
+    "Neuron offers no way to force an algorithm, so use this plan for the time, the algorithm to " \
+    "expect and the choice of group layout"
 
 static const cli_option options[] = {
     {"collective", "NAME", "plan only this one (default: all seven)", 'c', false},
@@ -50,6 +52,11 @@ static double bus_rate(const cp_comm *comm, cp_collective collective, cp_plan_po
     return cp_bus_bandwidth(collective, comm->topology.shape.ranks, point.bytes, point.us);
 }
 
+static bool is_neuron(const cp_comm *comm)
+{
+    return comm->platform->hardware.runtime.kind == CP_RUNTIME_NEURON;
+}
+
 static double gain(cp_plan_point point)
 {
     return point.nccl_us / point.us - 1;
@@ -59,7 +66,8 @@ static void print_script_row(cp_output *out, const cp_comm *comm, cp_collective 
                              const cp_plan_row *row, const char *note)
 {
     const cp_algorithm *second = row->runner_up.algorithm;
-    cp_text library = cp_nccl_version_name(comm->nccl.version);
+    const cp_algorithm *nccl = row->nccl.algorithm;
+    cp_text library = cli_library_name(comm);
     const cp_field fields[] = {
         {{"platform", NULL}, cp_cell_text(comm->platform->name)},
         {{"nodes", NULL}, cp_cell_integer(comm->topology.shape.nodes)},
@@ -82,9 +90,9 @@ static void print_script_row(cp_output *out, const cp_comm *comm, cp_collective 
          second ? cp_cell_integer(row->runner_up.channels) : cp_cell_empty()},
         {{"runner_up_slower_percent", NULL}, cp_cell_percent(second ? row->runner_up_loss : NAN)},
         {{"tie", NULL}, cp_cell_bool(row->tie)},
-        {{"nccl_algorithm", NULL}, cp_cell_text(row->nccl.algorithm->name)},
-        {{"nccl_protocol", NULL}, cp_cell_text(cp_protocol_name(row->nccl.protocol))},
-        {{"nccl_channels", NULL}, cp_cell_integer(row->nccl.channels)},
+        {{"nccl_algorithm", NULL}, cp_cell_text(nccl ? nccl->name : NULL)},
+        {{"nccl_protocol", NULL}, cp_cell_text(nccl ? cp_protocol_name(row->nccl.protocol) : NULL)},
+        {{"nccl_channels", NULL}, nccl ? cp_cell_integer(row->nccl.channels) : cp_cell_empty()},
         {{"first_gain_percent", NULL}, cp_cell_percent(gain(row->first))},
         {{"last_gain_percent", NULL}, cp_cell_percent(gain(row->last))},
         {{"basis", NULL}, cp_cell_text(cp_basis_name(row->basis))},
@@ -149,6 +157,26 @@ static cli_phrase runner_up(const cp_comm *comm, const cp_plan_row *row)
     return cli_phrase_of("%s +%s", name.text, whole_percent(row->runner_up_loss).text);
 }
 
+static cli_phrase nccl_pick(const cp_plan_row *row)
+{
+    if (!row->nccl.algorithm)
+        return (cli_phrase){""};
+    if (cp_same_candidate(row->best, row->nccl))
+        return (cli_phrase){"same"};
+    if (cp_same_pair(row->best, row->nccl))
+        return cli_phrase_of("same, %dch", row->nccl.channels);
+    return short_name(row->nccl);
+}
+
+static cli_phrase gain_span(const cp_plan_row *row)
+{
+    if (!row->nccl.algorithm)
+        return (cli_phrase){""};
+    if (cp_same_candidate(row->best, row->nccl))
+        return (cli_phrase){"-"};
+    return span(whole_percent(gain(row->first)).text, whole_percent(gain(row->last)).text);
+}
+
 static const cp_column table_columns[] = {
     {NULL, "Up to"},     {NULL, "Best"},       {NULL, "Ch"},   {NULL, "Time"},  {NULL, "Bus GB/s"},
     {NULL, "Runner-up"}, {NULL, "Stock NCCL"}, {NULL, "Gain"}, {NULL, "Basis"},
@@ -157,26 +185,22 @@ static const cp_column table_columns[] = {
 static void print_table_row(cp_output *out, const cp_comm *comm, cp_collective collective,
                             const cp_plan_row *row)
 {
-    bool same = cp_same_candidate(row->best, row->nccl);
     cp_text best = cli_pair_name(row->best);
     cli_phrase times = span(cp_format_time(row->first.us).text, cp_format_time(row->last.us).text);
     cli_phrase rates = span(short_rate(bus_rate(comm, collective, row->first)).text,
                             short_rate(bus_rate(comm, collective, row->last)).text);
     cli_phrase second = runner_up(comm, row);
-    cli_phrase nccl = cp_same_pair(row->best, row->nccl)
-                          ? cli_phrase_of("same, %dch", row->nccl.channels)
-                          : short_name(row->nccl);
-    cli_phrase gains =
-        span(whole_percent(gain(row->first)).text, whole_percent(gain(row->last)).text);
+    cli_phrase nccl = nccl_pick(row);
+    cli_phrase gains = gain_span(row);
     const cp_cell cells[CP_COUNT(table_columns)] = {
         cp_cell_size(row->last.bytes),
         cp_cell_text(best.text),
-        cp_cell_integer(row->best.channels),
+        is_neuron(comm) ? cp_cell_empty() : cp_cell_integer(row->best.channels),
         cp_cell_numeral(times.text),
         cp_cell_numeral(rates.text),
         cp_cell_text(second.text),
-        cp_cell_text(same ? "same" : nccl.text),
-        cp_cell_numeral(same ? "-" : gains.text),
+        cp_cell_text(nccl.text),
+        cp_cell_numeral(gains.text),
         cp_cell_text(cp_basis_name(row->basis)),
     };
 
@@ -198,11 +222,14 @@ static void print_table(cp_output *out, const cp_comm *comm, const cp_plan *plan
     }
     cp_output_paragraph(
         out,
-        "Every figure is a prediction. A row covers the sizes above the row before. Time, bus "
-        "bandwidth and the gain in speed over stock NCCL are at its two ends, and the runner-up at "
-        "its middle; a tie is closer than the model can tell. Ch is the most channels to use. The "
-        "basis is calibrated (fitted to such runs), extrapolated (fitted to other runs on this "
-        "platform) or datasheet. For the reasons at one size, see 'collplan predict --explain'.");
+        "Every figure is a prediction. A row covers the sizes above the row before. Time and bus "
+        "bandwidth are at its two ends, and the runner-up at its middle; a tie is closer than the "
+        "model can tell. %sThe basis is calibrated (fitted to such runs), extrapolated (fitted to "
+        "other runs on this platform) or datasheet. For the reasons at one size, see 'collplan "
+        "predict --explain'.",
+        cp_runs_nccl(comm)
+            ? "Ch is the most channels to use, and the gain is in speed over stock NCCL. "
+            : "");
 }
 
 static void print_for_scripts(cp_output *out, const cp_comm *comm, const cp_plan *plans,
@@ -229,7 +256,7 @@ static cp_status plan_and_print(const cli_args *args, const cp_comm *comm, cp_er
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK) {
-        cli_phrase note = cli_library_note(comm);
+        cli_phrase note = is_neuron(comm) ? (cli_phrase){NEURON_NOTE} : cli_library_note(comm);
 
         if (cp_output_format(out) == CP_FORMAT_TABLE)
             print_table(out, comm, plans, note.text);

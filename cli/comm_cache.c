@@ -5,13 +5,14 @@
 
 #include "cli/answer.h"
 #include "cli/options.h"
+#include "policy/candidate.h"
 
 #define PLATFORM_SLOTS 64
-#define MAX_PLATFORM_NAME 4096
+#define NAME_SIZE 4096
 
 typedef struct {
-    char *name; /* NULL: the slot is free */
-    uint64_t last_used;
+    char name[NAME_SIZE];
+    uint64_t last_used; /* 0: the slot is free */
     cp_status status;
     cp_error error;
     cp_platform *platform;
@@ -43,27 +44,18 @@ cp_status cli_comm_cache_open(const cli_args *args, cli_comm_cache **cache, cp_e
     return CP_OK;
 }
 
-static void clear_platform(platform_slot *slot)
-{
-    if (slot->platform)
-        cp_platform_free(slot->platform);
-    free(slot->name);
-    slot->platform = NULL;
-    slot->name = NULL;
-}
-
 void cli_comm_cache_close(cli_comm_cache *cache)
 {
     if (!cache)
         return;
     for (size_t i = 0; i < PLATFORM_SLOTS; i++)
-        clear_platform(&cache->platforms[i]);
+        cp_platform_free(cache->platforms[i].platform);
     free(cache);
 }
 
 static bool holds(const platform_slot *slot, const char *name)
 {
-    return slot->name && strcmp(slot->name, name) == 0;
+    return slot->last_used && strcmp(slot->name, name) == 0;
 }
 
 /* The slot that holds name, or else the one that has gone unused longest. */
@@ -88,13 +80,12 @@ static cp_status find_platform(cli_comm_cache *cache, const char *name, const pl
     platform_slot *slot = slot_for(cache, name);
 
     if (!holds(slot, name)) {
-        if (strcmp(name, "-") == 0 || strlen(name) > MAX_PLATFORM_NAME)
+        if (strcmp(name, "-") == 0 || strlen(name) >= NAME_SIZE)
             return cp_fail(err, CP_ERR_INPUT, "platform: expected a name or a path, got '%.40s'",
                            name);
-        clear_platform(slot);
-        slot->name = strdup(name);
-        if (!slot->name)
-            return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        cp_platform_free(slot->platform);
+        slot->platform = NULL;
+        memcpy(slot->name, name, strlen(name) + 1);
         slot->status = cli_load_platform(cache->args, name, &slot->platform, &slot->error);
     }
     slot->last_used = ++cache->clock;
@@ -121,8 +112,9 @@ cp_status cli_comm_cache_find(cli_comm_cache *cache, const cp_measurement *row,
                          *row->library ? row->library : cache->library, &cache->comm, err);
     if (status != CP_OK)
         return status;
-    if (cache->noted_version != cache->comm.nccl.version) {
-        cache->noted_version = cache->comm.nccl.version;
+    int version = cp_runs_nccl(&cache->comm) ? cache->comm.nccl.version : 0;
+    if (cache->noted_version != version) {
+        cache->noted_version = version;
         cache->note = cli_library_note(&cache->comm);
     }
     *comm = &cache->comm;

@@ -114,8 +114,7 @@ static void print_nccl(cp_output *out, const cp_comm *comm, const cp_query *quer
         return;
     }
 
-    cli_phrase name = cli_phrase_of("%s, up to %s", cli_pair_name(pick).text,
-                                    cli_counted(pick.channels, "channel").text);
+    cli_phrase name = cli_candidate_name(pick);
     const cp_field fields[] = {
         {{NULL, "Stock NCCL picks"}, cp_cell_text(name.text)},
         {{"algorithm", NULL}, cp_cell_text(pick.algorithm->name)},
@@ -136,5 +135,6 @@ void cli_explain(cp_output *out, const cp_comm *comm, const cp_query *query,
     print_terms(out, &prediction->cost);
     print_limits(out, &prediction->cost);
     print_rivals(out, comm, query, prediction);
-    print_nccl(out, comm, query, prediction);
+    if (cp_runs_nccl(comm))
+        print_nccl(out, comm, query, prediction);
 }

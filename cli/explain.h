@@ -5,7 +5,7 @@
 #include "base/output/output.h"
 #include "model/predict.h"
 
-/* Adds the parts "terms", "limits", "candidates" and "nccl". */
+/* Adds the parts "terms", "limits", "candidates" and, where NCCL runs, "nccl". */
 void cli_explain(cp_output *out, const cp_comm *comm, const cp_query *query,
                  const cp_prediction *prediction);
 

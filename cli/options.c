@@ -80,6 +80,8 @@ cp_status cli_read_query(const cli_args *args, cp_query *query, cp_error *err)
         status = cli_require(args, "size", err);
     if (status == CP_OK)
         status = cli_size(args, "size", &bytes, err);
+    if (status == CP_OK && bytes == 0)
+        status = cp_fail(err, CP_ERR_INPUT, "--size: expected at least 1 byte, got 0");
     *query = cp_query_best(collective, bytes);
     if (status == CP_OK)
         status = cp_query_choose(cli_text(args, "algorithm"), cli_text(args, "protocol"),

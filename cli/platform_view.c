@@ -5,7 +5,7 @@
 
 #include "hwdb/record.h"
 #include "model/layout.h"
-#include "model/nccl/version.h"
+#include "policy/candidate.h"
 
 const char *cli_figure_value(const cp_platform *platform, const char *key)
 {
@@ -78,11 +78,17 @@ static void show_identity(cp_output *out, const cp_platform *platform)
     cp_output_record(out, "platform", fields, CP_COUNT(fields));
 }
 
+/* In a table only the yeses are written, so that they stand out. */
+static cp_cell flag(const cp_output *out, bool value)
+{
+    return value || cp_output_format(out) != CP_FORMAT_TABLE ? cp_cell_bool(value)
+                                                             : cp_cell_empty();
+}
+
 static void show_figures(cp_output *out, const cp_platform *platform)
 {
     static const cp_column columns[] = {
         {"key", "Key"}, {"value", "Value"}, {"assumed", "Assumed"}, {"source", "Source"}};
-    bool for_people = cp_output_format(out) == CP_FORMAT_TABLE;
     cp_figure figure;
 
     cp_output_list(out, "figures", columns, CP_COUNT(columns));
@@ -90,7 +96,7 @@ static void show_figures(cp_output *out, const cp_platform *platform)
         const cp_cell cells[] = {
             cp_cell_text(figure.key),
             cp_cell_text(figure.value),
-            for_people && !figure.assumed ? cp_cell_empty() : cp_cell_bool(figure.assumed),
+            flag(out, figure.assumed),
             cp_cell_text(figure.source),
         };
 
@@ -100,8 +106,11 @@ static void show_figures(cp_output *out, const cp_platform *platform)
 
 static void show_communicators(cp_output *out, const cp_comm *comms, size_t count)
 {
-    cp_output_paragraph(out, "With every accelerator in one communicator, under %s:",
-                        cp_nccl_version_name(comms->nccl.version).text);
+    bool nccl = cp_runs_nccl(comms);
+
+    cp_output_paragraph(out,
+                        "With every accelerator in one communicator%s%s:", nccl ? ", under " : "",
+                        cli_library_name(comms).text);
     for (const cp_comm *comm = comms; comm < comms + count; comm++) {
         const cp_topology *topology = &comm->topology;
         bool networked = topology->domains > 1;
@@ -115,10 +124,14 @@ static void show_communicators(cp_output *out, const cp_comm *comms, size_t coun
             {{"network_gb_per_s", "Network per domain"}, cp_cell_rate(network_rate)},
             {{"ring_bottleneck", "Ring bottleneck"},
              cp_cell_text(network_binds ? topology->adapter_limit : "scale-up link")},
-            {{"channels", "Channels"}, cp_cell_integer(comm->nccl.channels)},
-            {{"nvls_channels", "NVLS"}, cp_cell_integer(comm->nccl.nvls_channels)},
-            {{"p2p_channels", "P2P"}, cp_cell_integer(comm->nccl.p2p_channels)},
-            {{"ll128_safe", "LL128 safe"}, cp_cell_bool(comm->nccl.ll128_safe)},
+            {{"channels", "Channels"},
+             nccl ? cp_cell_integer(comm->nccl.channels) : cp_cell_empty()},
+            {{"nvls_channels", "NVLS"},
+             nccl ? cp_cell_integer(comm->nccl.nvls_channels) : cp_cell_empty()},
+            {{"p2p_channels", "P2P"},
+             nccl ? cp_cell_integer(comm->nccl.p2p_channels) : cp_cell_empty()},
+            {{"ll128_safe", "LL128 safe"},
+             nccl ? cp_cell_bool(comm->nccl.ll128_safe) : cp_cell_empty()},
         };
 
         cp_output_fields(out, "communicators", fields, CP_COUNT(fields));
@@ -164,36 +177,28 @@ static cp_text parameter_text(cp_unit unit, double value)
                                 : cp_format_number(value, 4);
 }
 
-/* People see the parameters that were fitted; scripts get them all. */
 static void show_parameters(cp_output *out, const cp_profile *profile)
 {
-    static const cp_column columns[] = {{"profile", NULL},
-                                        {"name", "Parameter"},
-                                        {"value", "Value"},
-                                        {"fitted", NULL},
-                                        {"meaning", "Meaning"}};
     const cp_profile_schema *schema = cp_model_schema();
-    bool for_people = cp_output_format(out) == CP_FORMAT_TABLE;
     size_t fitted = 0;
 
     for (size_t i = 0; i < schema->count; i++)
         fitted += profile->fitted[i];
     cp_output_paragraph(
-        out, "Profile %s fitted %zu of the model's %zu parameters, and inherits the rest%s%s%s",
-        profile->name, fitted, schema->count, profile->parent[0] ? " from " : "", profile->parent,
-        fitted ? ":" : ".");
-    if (for_people && fitted == 0)
-        return;
-    cp_output_list(out, "parameters", columns, CP_COUNT(columns));
+        out, "Profile %s fitted %zu of the model's %zu parameters%s%s:", profile->name, fitted,
+        schema->count, profile->parent[0] ? ", starting from " : "", profile->parent);
     for (size_t i = 0; i < schema->count; i++) {
         const cp_parameter *parameter = &schema->parameters[i];
         cp_text value = parameter_text(parameter->unit, profile->values[i]);
-        const cp_cell cells[] = {cp_cell_text(profile->name), cp_cell_text(parameter->name),
-                                 cp_cell_text(value.text), cp_cell_bool(profile->fitted[i]),
-                                 cp_cell_text(parameter->help)};
+        const cp_field fields[] = {
+            {{"profile", NULL}, cp_cell_text(profile->name)},
+            {{"name", "Parameter"}, cp_cell_text(parameter->name)},
+            {{"value", "Value"}, cp_cell_text(value.text)},
+            {{"fitted", "Fitted"}, flag(out, profile->fitted[i])},
+            {{"meaning", "Meaning"}, cp_cell_text(parameter->help)},
+        };
 
-        if (profile->fitted[i] || !for_people)
-            cp_output_row(out, cells);
+        cp_output_fields(out, "parameters", fields, CP_COUNT(fields));
     }
 }
 
@@ -212,7 +217,7 @@ static void show_node(cp_output *out, const cp_hardware *hardware, const cp_layo
         {{"adapter_gb_per_s", "Adapter's NICs together"}, cp_cell_rate(links.nic_rate)},
     };
 
-    cp_output_paragraph(out, "One node. NCCL sees the NICs next to an accelerator as one adapter:");
+    cp_output_paragraph(out, "One node. The NICs next to an accelerator form one adapter:");
     cp_output_fields(out, "node", fields, CP_COUNT(fields));
 }
 

@@ -1,4 +1,4 @@
-/* Comparing candidates. */
+/* Small questions about candidates. */
 #ifndef COLLPLAN_POLICY_CANDIDATE_H
 #define COLLPLAN_POLICY_CANDIDATE_H
 
@@ -12,6 +12,12 @@ static inline bool cp_same_pair(cp_candidate a, cp_candidate b)
 static inline bool cp_same_candidate(cp_candidate a, cp_candidate b)
 {
     return cp_same_pair(a, b) && a.channels == b.channels;
+}
+
+/* Whether there is a stock NCCL to compare with, and so protocols and channels to choose. */
+static inline bool cp_runs_nccl(const cp_comm *comm)
+{
+    return comm->platform->hardware.runtime.kind == CP_RUNTIME_NCCL;
 }
 
 #endif

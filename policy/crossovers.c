@@ -40,7 +40,8 @@ static bool is_allowed(const race *r, cp_candidate pair, uint64_t bytes)
     cp_query query = *r->query;
 
     query.bytes = bytes;
-    return (pair.algorithm->collectives & CP_BIT(query.collective)) &&
+    return pair.algorithm->runtime == r->comm->platform->hardware.runtime.kind &&
+           (pair.algorithm->collectives & CP_BIT(query.collective)) &&
            (pair.algorithm->protocols & CP_BIT(pair.protocol)) &&
            (!query.protocol_forced || query.protocol == pair.protocol) &&
            !cp_obstacle(pair.algorithm, &call) &&

@@ -9,7 +9,7 @@ static cp_status price_end(const cp_comm *comm, const cp_query *query, cp_plan_r
 {
     cp_query forced = *query;
     cp_prediction prediction;
-    cp_cost nccl;
+    cp_cost nccl = {.us = NAN};
 
     forced.bytes = point->bytes;
     forced.pick = CP_PICK_FORCED;
@@ -21,7 +21,8 @@ static cp_status price_end(const cp_comm *comm, const cp_query *query, cp_plan_r
     cp_status status = cp_predict(comm, &forced, &prediction, err);
     if (status != CP_OK)
         return status;
-    cp_price(comm, query->collective, point->bytes, row->nccl, &nccl);
+    if (row->nccl.algorithm)
+        cp_price(comm, query->collective, point->bytes, row->nccl, &nccl);
     point->us = prediction.cost.us;
     point->nccl_us = nccl.us;
     if (prediction.basis > row->basis)
@@ -95,15 +96,17 @@ cp_status cp_plan_make(const cp_comm *comm, const cp_query *query, uint64_t min_
     cp_query stock = cp_query_best(query->collective, min_bytes);
     cp_ranges best = {0};
     cp_ranges nccl = {0};
+    cp_range everywhere = {.min_bytes = min_bytes, .max_bytes = max_bytes};
+    const cp_ranges no_nccl = {.items = &everywhere, .count = 1};
     cp_plan made = {0};
 
     stock.pick = CP_PICK_NCCL;
 
     cp_status status = cp_ranges_find(comm, query, min_bytes, max_bytes, &best, err);
-    if (status == CP_OK)
+    if (status == CP_OK && cp_runs_nccl(comm))
         status = cp_ranges_find(comm, &stock, min_bytes, max_bytes, &nccl, err);
     if (status == CP_OK)
-        status = overlay(&best, &nccl, &made, err);
+        status = overlay(&best, cp_runs_nccl(comm) ? &nccl : &no_nccl, &made, err);
     if (status == CP_OK)
         status = fill_rows(comm, query, &made, err);
     cp_ranges_free(&best);

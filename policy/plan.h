@@ -8,14 +8,15 @@
 typedef struct {
     uint64_t bytes;
     double us;
-    double nccl_us; /* our prediction for stock NCCL's pick */
+    double nccl_us; /* our prediction for stock NCCL's pick, or NaN if there is none */
 } cp_plan_point;
 
 /* Sizes over which neither our choice nor stock NCCL's changes. */
 typedef struct {
     cp_plan_point first, last;
-    cp_candidate best, nccl;
-    cp_basis basis; /* the weaker of the two ends' */
+    cp_candidate best;
+    cp_candidate nccl; /* its algorithm is NULL on a platform that does not run NCCL */
+    cp_basis basis;    /* the weaker of the two ends' */
 
     /* The fastest other algorithm or protocol at the row's middle size, on a log scale. Its
      * algorithm is NULL if nothing else can run. */

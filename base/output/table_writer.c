@@ -10,7 +10,7 @@
 #define MIN_WRAP_WIDTH 40 /* less room than this is not worth wrapping into */
 #define MAX_COLUMN_WIDTH 80
 #define GAP 2
-#define HOLD_SIZE ((size_t)128 * 1024)
+#define HOLD_SIZE (128 * 1024L)
 
 /* What is held is a run of entries: a tag, then one string for a heading or one for each cell. */
 #define HEADING_TAG 'h'
@@ -22,8 +22,9 @@ typedef struct {
 } column_shape;
 
 struct cp_held_table {
+    FILE *held; /* in memory; flushing it sets text and size */
     char *text;
-    size_t used, capacity;
+    size_t size;
     bool overflowed; /* some rows have gone out, so no column is known to be empty */
     bool started, titled;
     column_shape shapes[];
@@ -162,28 +163,16 @@ static void release(cp_output *out)
 {
     struct cp_held_table *table = out->table;
 
-    for (size_t at = 0; !out->error && at < table->used;)
+    if (fflush(table->held) != 0 || ferror(table->held))
+        out->error = ENOMEM;
+    for (size_t at = 0; !out->error && at < table->size;)
         at = (size_t)(put_entry(out, table->text + at) - table->text);
-    table->used = 0;
+    (void)fseek(table->held, 0, SEEK_SET);
 }
 
-static void hold(cp_output *out, const char *text, size_t size)
+static void hold(struct cp_held_table *table, const char *text)
 {
-    struct cp_held_table *table = out->table;
-
-    if (size > table->capacity - table->used) {
-        size_t capacity = 2 * (table->used + size);
-        char *grown = realloc(table->text, capacity);
-
-        if (!grown) {
-            out->error = ENOMEM;
-            return;
-        }
-        table->text = grown;
-        table->capacity = capacity;
-    }
-    memcpy(table->text + table->used, text, size);
-    table->used += size;
+    (void)fwrite(text, 1, strlen(text) + 1, table->held);
 }
 
 static void widen(column_shape *shape, const char *text)
@@ -198,7 +187,11 @@ static void begin_list(cp_output *out, const char *key)
 {
     (void)key;
     out->table = calloc(1, sizeof *out->table + out->column_count * sizeof(column_shape));
-    if (!out->table) {
+    if (out->table)
+        out->table->held = open_memstream(&out->table->text, &out->table->size);
+    if (!out->table || !out->table->held) {
+        free(out->table);
+        out->table = NULL;
         out->error = ENOMEM;
         return;
     }
@@ -211,19 +204,19 @@ static void row(cp_output *out, const cp_cell *cells)
 {
     if (!out->table)
         return;
-    hold(out, &(char){ROW_TAG}, 1);
+    (void)fputc(ROW_TAG, out->table->held);
     for (size_t i = 0; i < out->column_count; i++) {
         column_shape *shape = &out->table->shapes[i];
         cp_cell_kind kind = cells[i].kind;
         cp_text scratch;
         const char *text = out->columns[i].title ? cp_cell_for_people(&cells[i], &scratch) : "";
 
-        hold(out, text, strlen(text) + 1);
+        hold(out->table, text);
         widen(shape, text);
         shape->filled |= kind != CP_CELL_EMPTY;
         shape->numeric |= kind != CP_CELL_EMPTY && kind != CP_CELL_TEXT && kind != CP_CELL_BOOL;
     }
-    if (out->table->used > HOLD_SIZE) {
+    if (ftell(out->table->held) > HOLD_SIZE) {
         out->table->overflowed = true;
         release(out);
     }
@@ -233,8 +226,8 @@ static void heading(cp_output *out, const char *text)
 {
     if (!out->table)
         return;
-    hold(out, &(char){HEADING_TAG}, 1);
-    hold(out, text, strlen(text) + 1);
+    (void)fputc(HEADING_TAG, out->table->held);
+    hold(out->table, text);
 }
 
 static void end_list(cp_output *out)
@@ -242,6 +235,7 @@ static void end_list(cp_output *out)
     if (!out->table)
         return;
     release(out);
+    (void)fclose(out->table->held);
     free(out->table->text);
     free(out->table);
     out->table = NULL;

@@ -83,6 +83,19 @@ static void a_library_that_is_not_modelled_is_noted(void **state)
     assert_contains(run_ok("plan " CLUSTER " --library 2.27.5"), "nccl-2.27.5 is not modelled");
 }
 
+static void a_neuron_plan_says_that_nothing_can_be_forced(void **state)
+{
+    const char *out = run_ok("plan -p trn2 -n 2");
+    json_t *rows = run_json("plan -p trn2 -n 2");
+
+    (void)state;
+    assert_contains(out, "Neuron offers no way to force an algorithm");
+    assert_null(strstr(out, "NCCL"));
+    assert_null(strstr(out, "nccl"));
+    assert_true(json_is_null(json_object_get(json_array_get(rows, 0), "nccl_algorithm")));
+    json_decref(rows);
+}
+
 static void one_rank_has_a_plan(void **state)
 {
     (void)state;
@@ -96,6 +109,7 @@ int main(void)
         cmocka_unit_test(rows_tile_the_sizes_and_agree_with_predict),
         cmocka_unit_test(csv_has_stable_columns),
         cmocka_unit_test(a_library_that_is_not_modelled_is_noted),
+        cmocka_unit_test(a_neuron_plan_says_that_nothing_can_be_forced),
         cmocka_unit_test(one_rank_has_a_plan),
     };
 

@@ -99,6 +99,7 @@ static void bad_values_are_refused(void **state)
     assert_refused("plan -p p5en -n 2 --profile nosuch", "'nosuch'");
     assert_refused("plan -p p5en -n 2 --library mpi", "'mpi'");
     assert_refused("plan -p p5en -n 2 --set network.bandwidth=200", "network.bandwidth", "'200'");
+    assert_refused("predict -p p5en -n 2 -c reduce -s 0", "--size", "at least 1 byte");
     assert_refused("predict -p p5en -n 2 -c reduce -s 1Q", "--size", "'1Q'");
     assert_refused("predict -p p5en -n 2 -c reduce -s 1 --channels 65", "--channels", "64");
 }

@@ -30,11 +30,15 @@ static cp_comm comm_on(const cp_platform *platform, cp_shape shape)
     return comm;
 }
 
-static cp_shape random_shape(test_rng *rng, int accelerators)
+static cp_shape random_shape(test_rng *rng, const cp_hardware *hardware)
 {
+    int accelerators = hardware->accelerator.count;
     int nodes = (int)exp2(test_random_real(rng, 0, 13));
     int local = test_random_int(rng, 0, 1) ? accelerators : test_random_int(rng, 1, accelerators);
 
+    /* Neuron's groups take a power of two of a node's ranks. */
+    while (hardware->runtime.kind == CP_RUNTIME_NEURON && (local & (local - 1)))
+        local--;
     return (cp_shape){nodes, nodes * local, test_random_int(rng, 1, accelerators / local)};
 }
 
@@ -73,7 +77,10 @@ static void check_size(const cp_comm *comm, cp_collective collective, const cp_p
     while (row->last.bytes < bytes)
         row++;
     check_pick(comm, collective, bytes, CP_PICK_BEST, row->best);
-    check_pick(comm, collective, bytes, CP_PICK_NCCL, row->nccl);
+    if (cp_runs_nccl(comm))
+        check_pick(comm, collective, bytes, CP_PICK_NCCL, row->nccl);
+    else
+        assert_null(row->nccl.algorithm);
 }
 
 static void check_end(const cp_comm *comm, cp_collective collective, const cp_plan *plan,
@@ -81,7 +88,8 @@ static void check_end(const cp_comm *comm, cp_collective collective, const cp_pl
 {
     check_size(comm, collective, plan, end.bytes);
     assert_near(end.us, predict(comm, collective, end.bytes, CP_PICK_BEST).cost.us, 0);
-    assert_near(end.nccl_us, predict(comm, collective, end.bytes, CP_PICK_NCCL).cost.us, 0);
+    if (cp_runs_nccl(comm))
+        assert_near(end.nccl_us, predict(comm, collective, end.bytes, CP_PICK_NCCL).cost.us, 0);
 }
 
 static void check_plan(const cp_comm *comm, cp_collective collective, test_rng *rng)
@@ -118,8 +126,7 @@ static void plans_agree_with_predictions(void **state)
         cp_platform *platform = load(cp_platform_builtin(i));
 
         for (int round = 0; round < SHAPES_PER_PLATFORM; round++) {
-            cp_comm comm =
-                comm_on(platform, random_shape(&rng, platform->hardware.accelerator.count));
+            cp_comm comm = comm_on(platform, random_shape(&rng, &platform->hardware));
 
             for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++)
                 check_plan(&comm, c, &rng);
