@@ -19,6 +19,9 @@ typedef enum {
     CP_DECIDE_MOE        /* a mixture-of-experts backend */
 } cp_decision;
 
+/* As a rule's `for` spells it. */
+const char *cp_decision_name(cp_decision decision);
+
 typedef enum {
     CP_FEATURE_SYMMETRIC_WINDOW /* the all-reduce's output is put in an NCCL window */
 } cp_feature;

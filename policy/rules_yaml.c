@@ -16,6 +16,11 @@ static const char *const backends[] = {
     "triton",   "triton_oai",     "flashinfer_cutlass", "flashinfer_trtllm", "flashinfer_cutedsl",
     "deepgemm", "trtllm_cutlass", "trtllm_gen"};
 
+const char *cp_decision_name(cp_decision decision)
+{
+    return decisions[decision];
+}
+
 /* Lists what a rule may name, and returns how many. */
 static size_t list_candidates(cp_decision decision, const char *names[MAX_NAMES])
 {
