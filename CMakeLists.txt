@@ -10,6 +10,7 @@ add_subdirectory(base)
 add_subdirectory(hwdb)
 add_subdirectory(model)
 add_subdirectory(policy)
+add_subdirectory(kernels)
 add_subdirectory(exec)
 add_subdirectory(cli)
 

@@ -1,0 +1,1 @@
+cp_library(cp_host_kernels)
