@@ -1,2 +1,3 @@
 cp_library(cp_model DIRS . nccl algorithms algorithms/neuron LINKS cp_hwdb)
 add_subdirectory(calibrate)
+add_subdirectory(schedule)

@@ -1,0 +1,1 @@
+cp_library(cp_schedule DIRS . builders LINKS cp_base)

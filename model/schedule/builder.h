@@ -1,0 +1,81 @@
+/* What an algorithm provides to have a schedule. Each is one file under builders/ and one row in
+ * schedule.c. Most are written for groups (group.h) or as relays (relay.h). */
+#ifndef COLLPLAN_MODEL_SCHEDULE_BUILDER_H
+#define COLLPLAN_MODEL_SCHEDULE_BUILDER_H
+
+#include "model/schedule/schedule.h"
+
+#define CP_ONLY(collective) (1U << (unsigned)(collective))
+#define CP_BLOCK_COLLECTIVES                                                                       \
+    (CP_ONLY(CP_ALLREDUCE) | CP_ONLY(CP_ALLGATHER) | CP_ONLY(CP_REDUCESCATTER))
+
+/* The round being written. */
+typedef struct {
+    const cp_schedule *schedule;
+    int endpoint, lane;
+    uint64_t index;
+    cp_round *round;
+    bool out_of_memory;
+} cp_draft;
+
+struct cp_builder {
+    unsigned collectives;
+    /* Sets the lanes, rounds, scratch length and any switches. Returns why it cannot, or NULL. */
+    const char *(*plan)(cp_schedule *schedule);
+    void (*write)(cp_draft *draft);
+};
+
+typedef struct {
+    uint64_t offset, length;
+} cp_extent;
+
+static inline uint64_t cp_divide_up(uint64_t a, uint64_t b)
+{
+    return (a + b - 1) / b;
+}
+
+/* Piece index of whole, when it is cut every size elements. Empty past the end. */
+static inline cp_extent cp_extent_piece(cp_extent whole, uint64_t size, uint64_t index)
+{
+    uint64_t start = index * size < whole.length ? index * size : whole.length;
+    uint64_t left = whole.length - start;
+
+    return (cp_extent){whole.offset + start, left < size ? left : size};
+}
+
+/* Part index of count elements, cut into parts of which only the last ones are short. */
+static inline cp_extent cp_extent_part(uint64_t count, int parts, int index)
+{
+    return cp_extent_piece((cp_extent){0, count}, cp_divide_up(count, (uint64_t)parts),
+                           (uint64_t)index);
+}
+
+/* value modulo size, for a value within one size of the range. */
+static inline int cp_wrap(int value, int size)
+{
+    if (value < 0)
+        return value + size;
+    return value < size ? value : value - size;
+}
+
+/* Lowers the spec's chunk to length, and returns how many chunks make up length. */
+uint64_t cp_schedule_cut(cp_schedule *schedule, uint64_t length);
+
+int cp_domain_size(const cp_schedule *schedule, int domain);
+
+/* A channel's way through all ranks, domain after domain. */
+typedef struct {
+    const int *rank_at, *position_of;
+} cp_order;
+
+cp_order cp_channel_order(const cp_schedule *schedule, int channel);
+
+/* Each adds a step, unless it would do nothing. */
+void cp_draft_send(cp_draft *draft, int peer, int lane, cp_place source, uint64_t length);
+void cp_draft_receive(cp_draft *draft, int peer, cp_place target, uint64_t length);
+void cp_draft_receive_reduce(cp_draft *draft, int peer, cp_place source, cp_place target,
+                             uint64_t length);
+void cp_draft_copy(cp_draft *draft, cp_place source, cp_place target, uint64_t length);
+void cp_draft_reduce(cp_draft *draft, cp_place source, cp_place target, uint64_t length);
+
+#endif

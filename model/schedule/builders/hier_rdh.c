@@ -1,0 +1,17 @@
+/* Hierarchical halving and doubling: within each domain, and across them for each local rank. */
+#include "model/schedule/group.h"
+
+static const cp_levels levels = {
+    .chip = &cp_mesh_pattern, .domain = &cp_rdh_pattern, .all = &cp_rdh_pattern};
+
+static const char *plan(cp_schedule *schedule)
+{
+    return cp_levels_plan(schedule, &levels);
+}
+
+static void write_round(cp_draft *draft)
+{
+    cp_levels_write(draft, &levels);
+}
+
+const cp_builder cp_hier_rdh_builder = {CP_BLOCK_COLLECTIVES, plan, write_round};

@@ -1,0 +1,16 @@
+/* Hierarchical ring: a ring within each domain, and one across the domains for each local rank. */
+#include "model/schedule/group.h"
+
+static const cp_levels levels = {.domain = &cp_ring_pattern, .all = &cp_ring_pattern};
+
+static const char *plan(cp_schedule *schedule)
+{
+    return cp_levels_plan(schedule, &levels);
+}
+
+static void write_round(cp_draft *draft)
+{
+    cp_levels_write(draft, &levels);
+}
+
+const cp_builder cp_hier_ring_builder = {CP_BLOCK_COLLECTIVES, plan, write_round};

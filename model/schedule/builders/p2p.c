@@ -1,0 +1,59 @@
+/* Point to point. In all-to-all a rank sends to the rank at each distance ahead of it and receives
+ * from the one as far behind, a batch of distances at a time. Send/receive has only distance 1.
+ *
+ * Sends and receives have a lane each, as neither waits for the other. */
+#include "model/schedule/builder.h"
+
+static uint64_t chunks_per_block(const cp_schedule_spec *spec)
+{
+    return cp_divide_up(cp_extent_part(spec->count, spec->channels, 0).length, spec->chunk);
+}
+
+static const char *plan(cp_schedule *schedule)
+{
+    const cp_schedule_spec *spec = &schedule->spec;
+
+    schedule->lanes = 2 * spec->channels;
+    schedule->rounds =
+        cp_schedule_cut(schedule, cp_extent_part(spec->count, spec->channels, 0).length);
+    if (spec->collective == CP_ALLTOALL)
+        schedule->rounds *= cp_divide_up((uint64_t)spec->ranks, (uint64_t)spec->batch);
+    return NULL;
+}
+
+static void exchange(cp_draft *draft, cp_extent piece, int distance)
+{
+    const cp_schedule_spec *spec = &draft->schedule->spec;
+    bool sends = draft->lane % 2 == 0;
+    int peer = cp_wrap(draft->endpoint + (sends ? distance : -distance), spec->ranks);
+    uint64_t block = spec->collective == CP_ALLTOALL ? (uint64_t)peer * spec->count : 0;
+    cp_place input = {CP_BUFFER_INPUT, block + piece.offset};
+    cp_place output = {CP_BUFFER_OUTPUT, block + piece.offset};
+
+    if (peer != draft->endpoint && sends)
+        cp_draft_send(draft, peer, draft->lane + 1, input, piece.length);
+    else if (peer != draft->endpoint)
+        cp_draft_receive(draft, peer, output, piece.length);
+    else if (!sends)
+        cp_draft_copy(draft, input, output, piece.length);
+}
+
+static void write_round(cp_draft *draft)
+{
+    const cp_schedule_spec *spec = &draft->schedule->spec;
+    uint64_t chunks = chunks_per_block(spec);
+    cp_extent part = cp_extent_part(spec->count, spec->channels, draft->lane / 2);
+    cp_extent piece = cp_extent_piece(part, spec->chunk, draft->index % chunks);
+
+    if (spec->collective == CP_SENDRECV) {
+        exchange(draft, piece, 1);
+        return;
+    }
+    /* A batch mixes near peers with far ones, so that no kind of link stands idle. */
+    int batches = (spec->ranks - 1) / spec->batch + 1;
+
+    for (int distance = (int)(draft->index / chunks); distance < spec->ranks; distance += batches)
+        exchange(draft, piece, distance);
+}
+
+const cp_builder cp_p2p_builder = {CP_ONLY(CP_ALLTOALL) | CP_ONLY(CP_SENDRECV), plan, write_round};

@@ -1,0 +1,35 @@
+/* NCCL's tree: a chain within each domain, and a double binary tree between the chains' heads.
+ * Channels go through every order in one tree, and then through every order in the other. */
+#include "model/schedule/binary_tree.h"
+#include "model/schedule/chain.h"
+
+static const char *plan(cp_schedule *schedule)
+{
+    cp_chains_plan(schedule);
+    return NULL;
+}
+
+static void describe(cp_relay *relay)
+{
+    const cp_schedule *schedule = relay->schedule;
+    cp_family family = cp_chain_family(relay);
+
+    if (family.parent < 0) {
+        int which = cp_chain_channel(relay) / schedule->spec.order_count % 2;
+        int domain = relay->endpoint / schedule->spec.ranks_per_domain;
+        cp_tree_links links = cp_binary_tree(schedule->domains, which, domain);
+
+        if (links.parent >= 0)
+            family.parent = cp_chain_head(relay, links.parent);
+        for (int i = 0; i < links.child_count; i++)
+            family.children[family.child_count++] = cp_chain_head(relay, links.children[i]);
+    }
+    cp_chain_describe(relay, &family);
+}
+
+static void write_round(cp_draft *draft)
+{
+    cp_relays_write(draft, describe);
+}
+
+const cp_builder cp_tree_builder = {CP_ONLY(CP_ALLREDUCE), plan, write_round};

@@ -1,0 +1,68 @@
+#include "model/schedule/relay.h"
+
+/* A lane fills one slot of scratch while it sends from the other. */
+enum {
+    SLOTS = 2
+};
+
+void cp_relay_keep(cp_relay *relay, uint64_t offset)
+{
+    relay->target = (cp_place){CP_BUFFER_OUTPUT, offset};
+}
+
+void cp_relay_contribute(cp_relay *relay, uint64_t offset)
+{
+    relay->value = (cp_place){CP_BUFFER_INPUT, offset};
+    relay->has_value = true;
+}
+
+void cp_relay_from(cp_relay *relay, int peer)
+{
+    if (!relay->sending && relay->has_value)
+        cp_draft_receive_reduce(relay->draft, peer, relay->value, relay->target, relay->length);
+    else if (!relay->sending)
+        cp_draft_receive(relay->draft, peer, relay->target, relay->length);
+    relay->value = relay->target;
+    relay->has_value = true;
+}
+
+void cp_relay_to(cp_relay *relay, int peer, int lane)
+{
+    if (relay->sending)
+        cp_draft_send(relay->draft, peer, lane, relay->value, relay->length);
+}
+
+void cp_relays_plan(cp_schedule *schedule, int lanes_per_channel, uint64_t pieces)
+{
+    schedule->lanes = schedule->spec.channels * lanes_per_channel;
+    schedule->rounds = pieces + 1;
+    schedule->length[CP_BUFFER_SCRATCH] = (uint64_t)schedule->lanes * SLOTS * schedule->spec.chunk;
+}
+
+static void write_piece(cp_draft *draft, void (*describe)(cp_relay *relay), bool sending)
+{
+    uint64_t piece = draft->index - sending;
+    uint64_t slot = (uint64_t)draft->lane * SLOTS + piece % SLOTS;
+    cp_relay relay = {
+        .schedule = draft->schedule,
+        .endpoint = draft->endpoint,
+        .lane = draft->lane,
+        .piece = piece,
+        .draft = draft,
+        .sending = sending,
+        .target = {CP_BUFFER_SCRATCH, slot * draft->schedule->spec.chunk},
+    };
+
+    describe(&relay);
+    /* A piece that is kept but came from no peer is copied, while it is being sent. */
+    if (sending && relay.has_value && relay.target.buffer == CP_BUFFER_OUTPUT)
+        cp_draft_copy(draft, relay.value, relay.target, relay.length);
+}
+
+void cp_relays_write(cp_draft *draft, void (*describe)(cp_relay *relay))
+{
+    if (draft->index > 0)
+        write_piece(draft, describe, true);
+    if (draft->index + 1 < draft->schedule->rounds)
+        write_piece(draft, describe, false);
+}
