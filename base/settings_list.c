@@ -2,7 +2,7 @@
  * docs/settings.md again with `collplan vars --reference`. */
 #include "base/settings.h"
 
-static const char *const formats[] = {"table", "csv", "json", NULL};
+static const char *const formats[] = {"table", "csv", "json", "html", NULL};
 
 static const cp_setting settings[CP_SETTING_COUNT] = {
     [CP_SETTING_TABLE] = {"COLLPLAN_TABLE", CP_TYPE_TEXT, "",
@@ -21,7 +21,9 @@ static const cp_setting settings[CP_SETTING_COUNT] = {
                            "The config file. By default it is collplan/config in $XDG_CONFIG_HOME "
                            "or ~/.config, if that exists.",
                            .environment_only = true},
-    [CP_SETTING_FORMAT] = {"COLLPLAN_FORMAT", CP_TYPE_CHOICE, "table", "How results are printed.",
+    [CP_SETTING_FORMAT] = {"COLLPLAN_FORMAT", CP_TYPE_CHOICE, "table",
+                           "How results are printed. Only some commands have html, and a batch is "
+                           "CSV unless this is set.",
                            .flag = "--format", .choices = formats},
     [CP_SETTING_RULES] = {"COLLPLAN_RULES", CP_TYPE_TEXT, "",
                           "Rule sets to add to the default one: shipped names or files, between "

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     cp_measurement_reader *reader;
     cli_comm_cache *cache;
+    const cp_filter *filter;
     cp_output *out;
 
     echo *echoes;
@@ -75,6 +76,7 @@ static cp_status answer(batch *b, const cp_measurement *row, cp_prediction *pred
     cp_status status = cli_comm_cache_find(b->cache, row, &comm, note, err);
 
     query.channels = row->channels;
+    query.filter = b->filter;
     if (status == CP_OK)
         status = cp_query_choose(row->algorithm, row->protocol, CP_PICK_BEST, &query, err);
     if (status == CP_OK)
@@ -118,9 +120,10 @@ static cp_status answer_rows(batch *b, cp_error *err)
     return CP_OK;
 }
 
-cp_status cli_predict_batch(const cli_args *args, const char *path, cp_error *err)
+cp_status cli_predict_batch(const cli_args *args, const char *path, const cp_filter *filter,
+                            cp_error *err)
 {
-    batch b = {0};
+    batch b = {.filter = filter};
     cp_status status = cp_measurement_open(path, CP_READ_QUESTIONS, &b.reader, err);
 
     if (status != CP_OK)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/answer.h"
-#include "cli/options.h"
+#include "cli/rules.h"
 #include "policy/plan.h"
 
 #define DEFAULT_MAX_BYTES (16 * CP_GIB)
@@ -240,7 +240,8 @@ static void print_for_scripts(cp_output *out, const cp_comm *comm, const cp_plan
             print_script_row(out, comm, c, &plans[c].rows[i], note);
 }
 
-static cp_status plan_and_print(const cli_args *args, const cp_comm *comm, cp_error *err)
+static cp_status plan_and_print(const cli_args *args, const cp_comm *comm, const cli_policy *policy,
+                                cp_error *err)
 {
     cp_plan plans[CP_COLLECTIVE_COUNT] = {0};
     cp_output *out = NULL;
@@ -250,6 +251,7 @@ static cp_status plan_and_print(const cli_args *args, const cp_comm *comm, cp_er
     for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT && status == CP_OK; c++) {
         cp_query query = cp_query_best(c, asked.min_bytes);
 
+        query.filter = &policy->filter;
         if (asked.wanted[c])
             status = cp_plan_make(comm, &query, asked.min_bytes, asked.max_bytes, &plans[c], err);
     }
@@ -262,6 +264,7 @@ static cp_status plan_and_print(const cli_args *args, const cp_comm *comm, cp_er
             print_table(out, comm, plans, note.text);
         else
             print_for_scripts(out, comm, plans, note.text);
+        cli_note_rules(out, &policy->policy, comm, plans);
         status = cp_output_close(out, err);
     }
     for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++)
@@ -272,11 +275,15 @@ static cp_status plan_and_print(const cli_args *args, const cp_comm *comm, cp_er
 static cp_status run(const cli_args *args, cp_error *err)
 {
     cli_cluster cluster;
+    cli_policy policy;
     cp_status status = cli_cluster_load(args, &cluster, err);
 
     if (status != CP_OK)
         return status;
-    status = plan_and_print(args, &cluster.comm, err);
+    status = cli_policy_load(args, &policy, err);
+    if (status == CP_OK)
+        status = plan_and_print(args, &cluster.comm, &policy, err);
+    cli_policy_free(&policy);
     cli_cluster_free(&cluster);
     return status;
 }
@@ -290,6 +297,6 @@ const cli_command cmd_plan = {
         "bounds to the byte.",
     .example = "collplan plan -p p5en -n 16\n"
                "collplan plan -p p5en -n 16 -r 16 --groups 8 -c allgather --format csv",
-    .options = {CLI_CLUSTER_OPTIONS, options, cli_format_options},
+    .options = {CLI_CLUSTER_OPTIONS, options, CLI_POLICY_OPTIONS, cli_format_options},
     .run = run,
 };

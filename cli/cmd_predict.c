@@ -2,15 +2,17 @@
 #include "cli/answer.h"
 #include "cli/batch.h"
 #include "cli/explain.h"
-#include "cli/options.h"
+#include "cli/rules.h"
 #include "model/nccl/version.h"
 
 static const cli_option options[] = {
-    {"explain", NULL, "say where the time goes, and why each other candidate lost", 0, false},
+    {"explain", NULL, "say where the time goes, why the others lost, and what each rule costs", 0,
+     false},
     {"batch", "FILE", "answer each row of a CSV file; - is standard input", 0, false},
     {0}};
 
-static cp_status predict_one(const cli_args *args, const cp_comm *comm, cp_error *err)
+static cp_status predict_one(const cli_args *args, const cp_comm *comm, const cli_policy *policy,
+                             cp_error *err)
 {
     cp_query query;
     cp_prediction prediction;
@@ -18,6 +20,7 @@ static cp_status predict_one(const cli_args *args, const cp_comm *comm, cp_error
     bool explain = cli_has(args, "explain");
     cp_status status = cli_read_query(args, &query, err);
 
+    query.filter = &policy->filter;
     if (status == CP_OK)
         status = cp_predict(comm, &query, &prediction, err);
     if (status == CP_OK)
@@ -27,12 +30,14 @@ static cp_status predict_one(const cli_args *args, const cp_comm *comm, cp_error
 
     cli_print_answer(out, explain ? "prediction" : NULL, comm, &query, &prediction,
                      cli_library_note(comm).text);
-    if (explain)
+    if (explain) {
         cli_explain(out, comm, &query, &prediction);
+        cli_explain_rules(out, &policy->policy, comm, &query);
+    }
     return cp_output_close(out, err);
 }
 
-static cp_status predict_batch(const cli_args *args, cp_error *err)
+static cp_status predict_batch(const cli_args *args, const cli_policy *policy, cp_error *err)
 {
     const cli_option *const from_rows[] = {cli_platform_options, cli_shape_options,
                                            cli_query_options};
@@ -49,21 +54,32 @@ static cp_status predict_batch(const cli_args *args, cp_error *err)
                                option->name);
     if (library && cp_nccl_parse_version(library, &version, err) != CP_OK)
         return cli_blame(CP_ERR_INPUT, "library", err);
-    return cli_predict_batch(args, cli_text(args, "batch"), err);
+    return cli_predict_batch(args, cli_text(args, "batch"), &policy->filter, err);
 }
 
-static cp_status run(const cli_args *args, cp_error *err)
+static cp_status predict(const cli_args *args, const cli_policy *policy, cp_error *err)
 {
     cli_cluster cluster;
 
     if (cli_has(args, "batch"))
-        return predict_batch(args, err);
+        return predict_batch(args, policy, err);
 
     cp_status status = cli_cluster_load(args, &cluster, err);
     if (status != CP_OK)
         return status;
-    status = predict_one(args, &cluster.comm, err);
+    status = predict_one(args, &cluster.comm, policy, err);
     cli_cluster_free(&cluster);
+    return status;
+}
+
+static cp_status run(const cli_args *args, cp_error *err)
+{
+    cli_policy policy;
+    cp_status status = cli_policy_load(args, &policy, err);
+
+    if (status == CP_OK)
+        status = predict(args, &policy, err);
+    cli_policy_free(&policy);
     return status;
 }
 
@@ -79,6 +95,7 @@ const cli_command cmd_predict = {
     .example =
         "collplan predict -p p5en -n 16 -c allreduce -s 64M --explain\n"
         "collplan predict -p p5en -n 16 -c allgather -s 1G --algorithm ring --protocol ll128",
-    .options = {CLI_CLUSTER_OPTIONS, cli_query_options, options, cli_format_options},
+    .options = {CLI_CLUSTER_OPTIONS, cli_query_options, options, CLI_POLICY_OPTIONS,
+                cli_format_options},
     .run = run,
 };

@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-#define CLI_MAX_OPTION_TABLES 8
+#define CLI_MAX_OPTION_TABLES 12
 #define CLI_MANY INT_MAX
 
 /* A table of options ends with {0}. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/help.h"
+#include "cli/vars.h"
 
 static const int exit_statuses[] = {
     [CP_OK] = 0, [CP_ERR_FAILED] = 1, [CP_ERR_INPUT] = 2, [CP_ERR_UNAVAILABLE] = 3};
@@ -34,6 +35,17 @@ static const cli_command root = {
     .run = run_without_command,
 };
 
+/* A malformed setting stops every command, even one that does not read it. */
+static cp_status run_command(const cli_args *args, cp_error *err)
+{
+    cp_settings *vars = NULL;
+    cp_status status = cli_vars_load(args, &vars, err);
+
+    cp_settings_free(vars);
+    cli_vars_warn();
+    return status == CP_OK ? args->command->run(args, err) : status;
+}
+
 int main(int argc, char **argv)
 {
     cli_args args;
@@ -47,7 +59,7 @@ int main(int argc, char **argv)
     if (status == CP_OK && args.help)
         cli_print_help(&args, stdout);
     else if (status == CP_OK)
-        status = args.command->run(&args, &err);
+        status = run_command(&args, &err);
     cli_args_free(&args);
 
     if (status == CP_OK && (fflush(stdout) != 0 || ferror(stdout)))

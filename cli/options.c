@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "cli/vars.h"
+
 const cli_option cli_platform_options[] = {
     {"platform", "P", "a name from 'collplan platforms', an alias or a YAML file", 'p', false},
     {0}};
@@ -118,10 +120,14 @@ void cli_cluster_free(cli_cluster *cluster)
 
 cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out, cp_error *err)
 {
-    const char *name = cli_text(args, "format");
+    cp_settings *vars = NULL;
     cp_format format = usual;
-    cp_status status = name ? cli_blame(cp_parse_format(name, &format, err), "format", err) : CP_OK;
+    cp_status status = cli_vars_load(args, &vars, err);
 
+    if (status == CP_OK && cp_settings_source(vars, CP_SETTING_FORMAT) != CP_FROM_DEFAULT)
+        status = cli_blame(cp_parse_format(cp_settings_text(vars, CP_SETTING_FORMAT), &format, err),
+                           "format", err);
+    cp_settings_free(vars);
     return status == CP_OK ? cp_output_open(stdout, format, out, err) : status;
 }
 

@@ -38,7 +38,7 @@ typedef struct {
 cp_status cli_cluster_load(const cli_args *args, cli_cluster *cluster, cp_error *err);
 void cli_cluster_free(cli_cluster *cluster);
 
-/* Opens standard output in the format of --format, or else in the usual one. */
+/* Opens standard output in the format of --format or its setting, or else in the usual one. */
 cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out, cp_error *err);
 
 /* Closes out. Returns status if that is a failure, and otherwise whether the writing worked. */

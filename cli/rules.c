@@ -14,6 +14,9 @@ const cli_option cli_job_options[] = {
     {"trait", "NAME", "a need of the job that rules can test, such as batch_invariant", 0, true},
     {0}};
 
+static const char stock_note[] =
+    "Stock NCCL's pick is shown for a 16- or 32-bit sum, whatever --dtype says.";
+
 static cp_status read_job(const cli_args *args, cp_job *job, cp_error *err)
 {
     cp_status status =
@@ -109,6 +112,9 @@ void cli_explain_rules(cp_output *out, const cp_policy *policy, const cp_comm *c
     if (ruling.count && query->pick != CP_PICK_BEST)
         cp_output_paragraph(out, "Rules bind only the algorithm 'best', so these changed nothing.");
 
+    if (ruling.count && policy->job.dtype)
+        cp_output_paragraph(out, "%s", stock_note);
+
     without.rules = NULL;
     double free_us = time_under(&without, comm, query, &name);
     const cp_field fields[] = {
@@ -120,4 +126,43 @@ void cli_explain_rules(cp_output *out, const cp_policy *policy, const cp_comm *c
     /* Two rules against one candidate each cost nothing alone. */
     if (ruling.count > 1)
         cp_output_record(out, "rules_together", fields, CP_COUNT(fields));
+}
+
+static bool fires_in(const cp_rule *rule, const cp_policy *policy, const cp_comm *comm,
+                     cp_collective collective, const cp_plan *plan)
+{
+    const cp_filter filter = cp_policy_filter(policy);
+    uint64_t bytes = plan->count ? plan->rows[0].first.bytes - 1 : 0;
+
+    while (plan->count && bytes < plan->rows[plan->count - 1].last.bytes) {
+        const cp_situation situation = cp_situation_of(comm, collective, bytes + 1);
+        cp_ruling ruling;
+        cp_error unused; /* a conflict would have stopped the plan */
+
+        (void)cp_policy_rule(policy, &situation, &ruling, &unused);
+        for (size_t i = 0; i < ruling.count; i++)
+            if (ruling.fired[i] == rule)
+                return true;
+        bytes = filter.steady_until(filter.context, bytes + 1);
+    }
+    return false;
+}
+
+void cli_note_rules(cp_output *out, const cp_policy *policy, const cp_comm *comm,
+                    const cp_plan plans[CP_COLLECTIVE_COUNT])
+{
+    const cp_rule *rule = NULL;
+    bool any = false;
+
+    for (size_t i = 0; (rule = cp_rules_at(policy->rules, i)); i++) {
+        bool fired = false;
+
+        for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT && !fired; c++)
+            fired = fires_in(rule, policy, comm, c, &plans[c]);
+        if (fired)
+            cp_output_paragraph(out, "Rule %s (%s): %s.", rule->name, rule->action, rule->reason);
+        any = any || fired;
+    }
+    if (any && policy->job.dtype)
+        cp_output_paragraph(out, "%s", stock_note);
 }

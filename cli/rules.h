@@ -3,6 +3,7 @@
 #define COLLPLAN_CLI_RULES_H
 
 #include "cli/options.h"
+#include "policy/plan.h"
 #include "policy/rules.h"
 
 extern const cli_option cli_rules_options[]; /* --rules */
@@ -36,5 +37,9 @@ void cli_print_rule_cost(cp_output *out, const cli_rule_cost *cost);
 /* Lists each rule that fires for the query and the time that it costs. */
 void cli_explain_rules(cp_output *out, const cp_policy *policy, const cp_comm *comm,
                        const cp_query *query);
+
+/* In a table, names each rule that fires somewhere in the plans, one for each collective. */
+void cli_note_rules(cp_output *out, const cp_policy *policy, const cp_comm *comm,
+                    const cp_plan plans[CP_COLLECTIVE_COUNT]);
 
 #endif

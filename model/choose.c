@@ -187,6 +187,9 @@ cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *ca
             best_score = score;
         }
     }
+    if (!best && query->filter && query->filter->check &&
+        query->filter->check(query->filter->context, comm, query, err) != CP_OK)
+        return CP_ERR_INPUT;
     if (!best)
         return refuse(query, pairs, count, err);
     if (!by_time)

@@ -31,6 +31,12 @@ typedef struct {
     const char *(*veto)(const void *context, const cp_comm *comm, const cp_query *query,
                         const cp_algorithm *algorithm, cp_protocol protocol);
     const void *context;
+
+    /* Optional: fails, in the filter's own words, if its vetoes leave nothing to choose. */
+    cp_status (*check)(const void *context, const cp_comm *comm, const cp_query *query,
+                       cp_error *err);
+    /* Optional: the largest size up to which the vetoes are sure to be those at bytes. */
+    uint64_t (*steady_until)(const void *context, uint64_t bytes);
 } cp_filter;
 
 struct cp_query {

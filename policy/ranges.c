@@ -114,6 +114,18 @@ static cp_status cross_octave(search *s, uint64_t max_bytes)
     return status == CP_OK && power <= max_bytes ? advance(s, power) : status;
 }
 
+/* Where the next stretch must end, so that the filter does not change within it. */
+static uint64_t stretch_end(const search *s, uint64_t max_bytes)
+{
+    const cp_filter *filter = s->query.filter;
+
+    if (!filter || !filter->steady_until)
+        return max_bytes;
+
+    uint64_t steady = filter->steady_until(filter->context, s->reached.bytes + 1);
+    return steady < max_bytes ? steady : max_bytes;
+}
+
 cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
                          uint64_t max_bytes, cp_ranges *ranges, cp_error *err)
 {
@@ -129,7 +141,7 @@ cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t mi
     if (status == CP_OK)
         status = start_range(&s, s.reached);
     while (status == CP_OK && s.reached.bytes < max_bytes)
-        status = cross_octave(&s, max_bytes);
+        status = cross_octave(&s, stretch_end(&s, max_bytes));
     if (status != CP_OK) {
         cp_ranges_free(&s.ranges);
         return status;

@@ -112,7 +112,7 @@ cp_status cp_rule_refuse(const cp_rule *rule, const cp_pattern *pattern, const c
                          cp_error *err);
 
 /* For cp_query.filter; it borrows policy. Where rules conflict, or a pin cannot run, it vetoes
- * every candidate, so the choice fails; cp_policy_check() then says why. */
+ * every candidate, so the choice fails with the error of cp_policy_check(). */
 cp_filter cp_policy_filter(const cp_policy *policy);
 
 /* Fails if, for this query, rules conflict, a pin cannot run, or all that can run is excluded. */

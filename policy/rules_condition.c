@@ -166,6 +166,21 @@ bool cp_conditions_hold(const cp_conditions *conditions, const cp_job *job,
     return true;
 }
 
+uint64_t cp_conditions_steady(const cp_conditions *conditions, uint64_t bytes, uint64_t last)
+{
+    for (const cp_condition *c = conditions->items; c < conditions->items + conditions->count;
+         c++) {
+        for (size_t i = 0; c->fact == SIZE && i < c->span_count; i++) {
+            uint64_t low = (uint64_t)c->spans[i].low, high = (uint64_t)c->spans[i].high;
+            uint64_t edge = bytes < low ? low - 1 : high;
+
+            if (bytes <= edge && edge < last)
+                last = edge;
+        }
+    }
+    return last;
+}
+
 /* One value. It is a span because the version 2.27 stands for all of 2.27.x. */
 static cp_status parse_value(fact_id fact, const char *text, cp_rule_span *span, cp_error *err)
 {

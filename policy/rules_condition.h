@@ -31,6 +31,9 @@ cp_status cp_conditions_read(const cp_yaml *map, cp_decision decision, cp_condit
 bool cp_conditions_hold(const cp_conditions *conditions, const cp_job *job,
                         const cp_situation *situation);
 
+/* The largest size, up to last, for which they hold or fail just as they do for bytes. */
+uint64_t cp_conditions_steady(const cp_conditions *conditions, uint64_t bytes, uint64_t last);
+
 /* A scalar stands for a list of one. Fails on an empty or overlong list, and on nesting. */
 cp_status cp_rule_items(const cp_yaml *node, const cp_yaml *items[CP_MAX_RULE_ITEMS], size_t *count,
                         cp_error *err);

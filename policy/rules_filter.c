@@ -1,5 +1,5 @@
 /* Rules applied to the choice of a collective's algorithm and protocol. */
-#include "policy/rules.h"
+#include "policy/rules_condition.h"
 
 /* The query's rivals, without any filter. */
 typedef struct {
@@ -73,9 +73,27 @@ static const char *veto(const void *context, const cp_comm *comm, const cp_query
     return any_allowed(&ruling, &all) ? rule->veto : NULL;
 }
 
+static cp_status check(const void *context, const cp_comm *comm, const cp_query *query,
+                       cp_error *err)
+{
+    return cp_policy_check(context, comm, query, err);
+}
+
+static uint64_t steady_until(const void *context, uint64_t bytes)
+{
+    const cp_rules *rules = ((const cp_policy *)context)->rules;
+    uint64_t last = UINT64_MAX;
+
+    for (size_t i = 0; rules && i < rules->count; i++) {
+        last = cp_conditions_steady(&rules->entries[i]->when, bytes, last);
+        last = cp_conditions_steady(&rules->entries[i]->unless, bytes, last);
+    }
+    return last;
+}
+
 cp_filter cp_policy_filter(const cp_policy *policy)
 {
-    return (cp_filter){.veto = veto, .context = policy};
+    return (cp_filter){veto, policy, check, steady_until};
 }
 
 /* Why nothing in the pattern is left. */

@@ -10,8 +10,8 @@
 
 static const char *const decisions[] = {"algorithm", "tactic", "moe"};
 static const char *const features[] = {"symmetric_window"};
-static const char *const tactics[] = {"nccl",    "nccl_symmetric",    "oneshot",  "oneshot_lamport",
-                                      "twoshot", "twoshot_symmetric", "multimem", "mnnvl"};
+static const char *const tactics[] = {"nccl",    "nccl_symmetric",   "oneshot",  "oneshot_pull",
+                                      "twoshot", "twoshot_symm_mem", "multimem", "mnnvl"};
 static const char *const backends[] = {
     "triton",   "triton_oai",     "flashinfer_cutlass", "flashinfer_trtllm", "flashinfer_cutedsl",
     "deepgemm", "trtllm_cutlass", "trtllm_gen"};
@@ -35,8 +35,14 @@ static size_t list_candidates(cp_decision decision, const char *names[MAX_NAMES]
         memcpy((void *)names, (const void *)tactics, sizeof tactics);
         return CP_COUNT(tactics);
     }
-    for (size_t i = 0; count < MAX_NAMES && (algorithm = cp_algorithm_at(i)); i++)
-        names[count++] = algorithm->name;
+    for (size_t i = 0; count < MAX_NAMES && (algorithm = cp_algorithm_at(i)); i++) {
+        size_t at = 0;
+
+        while (at < count && strcmp(names[at], algorithm->name) != 0)
+            at++;
+        if (at == count)
+            names[count++] = algorithm->name;
+    }
     return count;
 }
 

@@ -33,6 +33,6 @@ rules:
   - name: vllm-batch-invariant
     for: tactic
     when: {framework: vllm, trait: batch_invariant}
-    exclude: [nccl_symmetric, oneshot_lamport, mnnvl]
-    reason: VLLM_BATCH_INVARIANT turns off FlashInfer's all-reduce and NCCL's symmetric kernels
-    source: vllm-project/vllm, vllm/distributed/device_communicators/all_reduce_utils.py
+    exclude: [nccl_symmetric, oneshot, twoshot_symm_mem, multimem]
+    reason: VLLM_BATCH_INVARIANT turns off FlashInfer's all-reduce and symmetric memory
+    source: vllm-project/vllm, vllm/distributed/device_communicators/{all_reduce_utils,symm_mem}.py
