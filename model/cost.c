@@ -20,17 +20,17 @@ void cp_cost_add_steps(cp_cost *cost, double steps, const cp_term *limits, size_
                        double contention)
 {
     cp_term longest = limits[0];
-    double squares = 0;
+    double fourths = 0;
     double eighths = 0;
 
     for (size_t i = 0; i < count; i++) {
         double square = limits[i].us * limits[i].us;
 
         longest = cp_longer(longest, limits[i]);
-        squares += square;
+        fourths += square * square;
         eighths += (square * square) * (square * square);
     }
-    double step = (1 - contention) * sqrt(sqrt(sqrt(eighths))) + contention * sqrt(squares);
+    double step = (1 - contention) * sqrt(sqrt(sqrt(eighths))) + contention * sqrt(sqrt(fourths));
 
     cp_cost_add(cost, longest.name, steps * longest.us);
     cp_cost_add(cost, "contention", steps * (step - longest.us));

@@ -43,9 +43,11 @@ void cp_cost_add(cp_cost *cost, const char *name, double us);
 
 /* Adds steps of a pipeline, each as long as the longest of its limits, under that limit's name.
  *
- * Resources that are nearly as busy get in its way, which is added as "contention". That is the
- * 8-norm of the limits when contention is 0 and their 2-norm when it is 1. Both need only square
- * roots, which are exact on every CPU, and both rise with every limit. */
+ * Resources that are nearly as busy get in its way, which is added as "contention". A step is the
+ * 8-norm of the limits, plus contention times the 4-norm's excess over that. Both need only square
+ * roots, which are exact on every CPU. With at most four limits, and contention at most
+ * CP_MOST_CONTENTION, the step rises with every one of them. */
+#define CP_MOST_CONTENTION 2.5
 void cp_cost_add_steps(cp_cost *cost, double steps, const cp_term *limits, size_t count,
                        double contention);
 

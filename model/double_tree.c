@@ -37,7 +37,7 @@ void cp_add_tree_stream(const cp_call *call, const cp_tree_stream *stream, cp_co
         own = cp_longer(own, (cp_term){cp_flow_control_name, window});
         messages = cp_message_limit(call, sends * (1 - 1 / stream->chunks));
         adapter = cp_adapter_limit(call, sends * stream->chunk);
-        adapter.us /= cp_value(comm, CP_TREE_EFFICIENCY);
+        adapter.us /= tree.peers > 1 ? cp_value(comm, CP_TREE_EFFICIENCY) : 1;
         links = cp_longer(links, cp_host_limit(call, stream->adapters * sends * stream->chunk));
     }
     const cp_term limits[] = {own, links, messages, adapter};

@@ -35,13 +35,12 @@ int cp_nvls_heads(const cp_comm *comm)
     return comm->nccl.nvls.channels;
 }
 
-cp_term cp_nvls_work(const cp_call *call, double chunk)
+cp_term cp_nvls_work(const cp_call *call, double chunk, double rate)
 {
     const cp_comm *comm = call->comm;
 
     return (cp_term){cp_channel_rate_name,
-                     cp_value(comm, CP_NVLS_STEP) +
-                         cp_nvls_heads(comm) * chunk / cp_value(comm, CP_NVLS_RATE)};
+                     cp_value(comm, CP_NVLS_STEP) + cp_nvls_heads(comm) * chunk / rate};
 }
 
 double cp_collnet_round_trip(const cp_call *call, double chunk, double sharers)

@@ -13,7 +13,7 @@ const char *cp_collnet_obstacle(const cp_call *call);
 int cp_nvls_heads(const cp_comm *comm);
 
 /* A channel's work for one NVLS step, which moves a chunk for each head. */
-cp_term cp_nvls_work(const cp_call *call, double chunk);
+cp_term cp_nvls_work(const cp_call *call, double chunk, double rate);
 
 /* From posting a chunk until the network has reduced it and sent it back. */
 double cp_collnet_round_trip(const cp_call *call, double chunk, double sharers);

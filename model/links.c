@@ -16,9 +16,12 @@ static double on_wire(const cp_call *call, double bytes)
     return bytes * factor[call->protocol];
 }
 
-static double wire_latency(const cp_comm *comm)
+static double bare_hop(const cp_call *call)
 {
-    return cp_value(comm, CP_NET_LATENCY_SHARE) * comm->platform->hardware.network.latency;
+    const cp_comm *comm = call->comm;
+    double ll = cp_value(comm, CP_NET_HOP) * comm->platform->hardware.network.latency;
+
+    return call->protocol == CP_LL ? ll : ll + cp_value_for(comm, CP_NET_HOP, call->protocol);
 }
 
 void cp_add_launch(const cp_call *call, cp_cost *cost)
@@ -55,18 +58,20 @@ double cp_net_hop(const cp_call *call, double bytes, double sharers)
     double ramp = wire / sqrt(wire * wire + ramp_size * ramp_size);
     double past_eager = cp_max(0, 1 - (double)hardware->network.eager_limit / wire);
     double queued = cp_value(comm, CP_NET_QUEUEING) * (sharers - 1) * wire;
+    double posting = cp_value(comm, CP_NET_POSTING) * cp_message_limit(call, sharers - 1).us;
     double staging = hardware->network.gpudirect ? 0 : 2 * wire / cp_value(comm, CP_NET_HOST_RATE);
 
-    return wire_latency(comm) + cp_value_for(comm, CP_NET_HOP, call->protocol) +
-           ramp * cp_value_for(comm, CP_NET_RAMP, call->protocol) +
-           past_eager * cp_value(comm, CP_NET_RENDEZVOUS) * hardware->network.latency + staging +
+    return bare_hop(call) + ramp * cp_value_for(comm, CP_NET_RAMP, call->protocol) +
+           past_eager * cp_value(comm, CP_NET_RENDEZVOUS) * hardware->network.latency + posting +
+           staging +
            (wire / message_rate(comm, wire) + queued / comm->topology.adapter_rate) /
                cp_value(comm, CP_NET_EFFICIENCY);
 }
 
 double cp_net_credit(const cp_call *call)
 {
-    return wire_latency(call->comm) + cp_value_for(call->comm, CP_NET_CREDIT, call->protocol);
+    return call->comm->platform->hardware.network.latency *
+           cp_value_for(call->comm, CP_NET_CREDIT, call->protocol);
 }
 
 cp_term cp_message_limit(const cp_call *call, double messages)

@@ -39,62 +39,64 @@ profiles:
     library: "2.28.9"
     fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, oci-hpc-oke)"
     rows: 283
-    error: {median: 4.46%, p90: 13.8%}
-    held_out_error: {median: 5.22%, p90: 13.8%}
-    latency_spread: 17.6%
-    bandwidth_spread: 18.2%
-    tie_margin: 7.39%
+    error: {median: 4.36%, p90: 12.9%}
+    held_out_error: {median: 4.84%, p90: 13.4%}
+    latency_spread: 17.4%
+    bandwidth_spread: 18%
+    tie_margin: 6.84%
     fitted:
-      launch: 8.3789 us
-      launch.simple: 15.53 us
-      scale_up.hop.ll: 0.87661 us
-      scale_up.hop.simple: 8.5782 us
-      scale_up.efficiency: 0.72448
-      scale_up.skew: 11.564 us
-      ring.rate.ll: 6.7203 GB/s
-      ring.rate.ll128: 8 GB/s
-      ring.rate.simple: 14.646 GB/s
-      p2p.launch: 11.14 us
-      p2p.simple: 1.8371 us
-      p2p.rate: 29.188 GB/s
-      net.hop.ll: 4.6163 us
-      net.hop.ll128: 3.2944 us
-      net.ramp.ll: 10.365 us
-      net.ramp.ll128: 3.245 us
-      ring.net_rate.ll128: 14.13 GB/s
+      launch: 8.4147 us
+      launch.simple: 15.572 us
+      scale_up.hop.ll: 0.86812 us
+      scale_up.hop.ll128: 4.0631 us
+      scale_up.hop.simple: 8.5333 us
+      scale_up.efficiency: 0.68409
+      scale_up.skew: 9.5724 us
+      ring.rate.ll: 7.264 GB/s
+      p2p.launch: 11.187 us
+      p2p.simple: 1.8223 us
+      p2p.rate: 30.51 GB/s
+      net.ramp.ll: 10.176 us
+      tree.hop.ll: 1.423 us
     inherited:
-      scale_up.hop.ll128: 2.4287 us
-      nvls.latency: 6.9226 us
-      nvls.rate: 28.246 GB/s
-      nvls.efficiency: 0.70054
-      p2p.peer: 0.16186 us
-      net.latency_share: 0.24933
-      net.hop.simple: 15.412 us
-      net.credit.ll: 1.1533 us
-      net.credit.ll128: 11.183 us
-      net.credit.simple: 6.4618 us
-      net.ramp.simple: 13.374 us
-      net.ramp_size: 26.635 KiB
-      net.rendezvous: 0.016367
-      net.message.ll: 1.6085 us
-      net.message.ll128: 1.4195 us
-      net.message.simple: 1.7062 us
-      net.queueing: 0.10769
-      net.efficiency: 0.99714
-      net.host_rate: 88.62 GB/s
-      ring.net_rate.ll: 8.3342 GB/s
-      ring.net_rate.simple: 22.993 GB/s
-      ring.contention: 0.14277
-      tree.rate.ll: 3.5929 GB/s
-      tree.rate.ll128: 12.632 GB/s
-      tree.rate.simple: 35.51 GB/s
-      tree.fan: 0.48811
-      tree.chain_rate: 26.363 GB/s
-      tree.level: 1.1542 us
-      tree.efficiency: 0.99995
-      tree.contention: 0.19456
-      p2p.net_chunk: 3.0202 us
-      p2p.net_efficiency: 0.90912
+      nvls.latency: 4.2818 us
+      nvls.efficiency: 0.68028
+      p2p.peer: 0.16733 us
+      launch.net: 5.1251 us
+      net.hop: 0.55478
+      net.hop.ll128: 2.2419 us
+      net.hop.simple: 5.632 us
+      net.credit.ll: 0.39957
+      net.credit.ll128: 0.93299
+      net.credit.simple: 0.64992
+      net.ramp.ll128: 6.0809 us
+      net.ramp.simple: 20.854 us
+      net.ramp_size: 27.823 KiB
+      net.rendezvous: 0.0070497
+      net.message.ll: 1.0616 us
+      net.message.ll128: 2.0189 us
+      net.message.simple: 1.8237 us
+      net.queueing: 0.063631
+      net.posting: 0.075348
+      net.efficiency: 1
+      net.host_rate: 83.694 GB/s
+      ring.net_rate.ll: 7.8226 GB/s
+      ring.net_rate.ll128: 29.706 GB/s
+      ring.net_rate.simple: 22.425 GB/s
+      ring.contention: 1.8522
+      tree.rate.ll: 3.3744 GB/s
+      tree.rate.ll128: 12.006 GB/s
+      tree.rate.simple: 34.736 GB/s
+      tree.hop.ll128: 2.2237 us
+      tree.hop.simple: 2.4618 us
+      tree.fan: 0.47473
+      tree.chain_rate: 26.809 GB/s
+      tree.level: 0.10412 us
+      tree.efficiency: 1
+      tree.contention: 0.94478
+      nvls_tree.latency: 2.7341 us
+      p2p.net_chunk: 3.469 us
+      p2p.net_efficiency: 0.89487
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..2 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 2 MiB..512 MiB}

@@ -33,65 +33,64 @@ default_profile: published
 profiles:
   published:
     model: 1
-    parent: "dgx-h200:one-node + p5en:2026"
+    parent: "dgx-h100:published + p5en:2026"
     library: "2.30.7"
     fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, nccl-tests-cluster, dgxc-benchmarking, together, nccl-tests-309, nccl-tests-322, dstack, orcd)"
     rows: 773
-    error: {median: 3.37%, p90: 12.1%}
-    held_out_error: {median: 3.62%, p90: 12.9%}
-    latency_spread: 20%
-    bandwidth_spread: 10.5%
-    tie_margin: 5.12%
+    error: {median: 3.39%, p90: 13%}
+    held_out_error: {median: 3.43%, p90: 13.4%}
+    latency_spread: 19.8%
+    bandwidth_spread: 11.3%
+    tie_margin: 5%
     fitted:
-      launch: 4.8529 us
-      launch.simple: 10.349 us
-      scale_up.hop.ll: 0.75964 us
-      scale_up.hop.ll128: 2.4287 us
-      scale_up.efficiency: 0.83151
-      scale_up.skew: 5.3691 us
-      ring.rate.ll: 11.966 GB/s
-      ring.rate.ll128: 16.86 GB/s
-      nvls.rate: 28.246 GB/s
-      nvls.efficiency: 0.70054
-      p2p.peer: 0.16186 us
-      p2p.simple: 3.5749 us
-      net.hop.ll: 2.066 us
-      net.hop.ll128: 6.2663 us
-      net.ramp.ll: 5.6423 us
-      net.message.ll: 1.6085 us
-      net.efficiency: 0.99714
-      ring.net_rate.ll128: 20.502 GB/s
-      ring.net_rate.simple: 22.993 GB/s
-      ring.contention: 0.14277
-      tree.rate.simple: 35.51 GB/s
-      tree.level: 1.1542 us
-      tree.efficiency: 0.99995
-      tree.contention: 0.19456
-      p2p.net_chunk: 3.0202 us
-      p2p.net_efficiency: 0.90912
+      net.hop: 0.55478
+      net.ramp.ll: 5.4888 us
+      net.ramp.simple: 20.854 us
+      net.message.ll: 1.0616 us
+      net.message.ll128: 2.0189 us
+      net.efficiency: 1
+      ring.net_rate.simple: 22.425 GB/s
+      tree.rate.simple: 34.736 GB/s
+      tree.hop.ll: 1.0451 us
+      tree.hop.ll128: 2.2237 us
+      tree.efficiency: 1
+      p2p.net_chunk: 3.469 us
+      p2p.net_efficiency: 0.89487
     inherited:
-      scale_up.hop.simple: 5.1952 us
-      ring.rate.simple: 21.637 GB/s
-      nvls.latency: 6.9226 us
-      p2p.rate: 18.761 GB/s
-      net.latency_share: 0.24933
-      net.hop.simple: 15.412 us
-      net.credit.ll: 1.1533 us
-      net.credit.ll128: 11.183 us
-      net.credit.simple: 6.4618 us
-      net.ramp.ll128: 5.0312 us
-      net.ramp.simple: 13.374 us
-      net.ramp_size: 26.635 KiB
-      net.rendezvous: 0.016367
-      net.message.ll128: 1.4195 us
-      net.message.simple: 1.7062 us
-      net.queueing: 0.10769
-      net.host_rate: 88.62 GB/s
-      ring.net_rate.ll: 8.3342 GB/s
-      tree.rate.ll: 3.5929 GB/s
-      tree.rate.ll128: 12.632 GB/s
-      tree.fan: 0.48811
-      tree.chain_rate: 26.363 GB/s
+      launch: 4.8599 us
+      launch.simple: 10.075 us
+      scale_up.hop.ll: 0.74767 us
+      scale_up.efficiency: 0.78516
+      scale_up.skew: 4.1223 us
+      nvls.latency: 4.2818 us
+      nvls.efficiency: 0.68028
+      p2p.peer: 0.16733 us
+      p2p.simple: 3.7234 us
+      p2p.rate: 19.959 GB/s
+      launch.net: 5.1251 us
+      net.hop.ll128: 2.2419 us
+      net.hop.simple: 5.632 us
+      net.credit.ll: 0.39957
+      net.credit.ll128: 0.93299
+      net.credit.simple: 0.64992
+      net.ramp.ll128: 6.0809 us
+      net.ramp_size: 27.823 KiB
+      net.rendezvous: 0.0070497
+      net.message.simple: 1.8237 us
+      net.queueing: 0.063631
+      net.posting: 0.075348
+      net.host_rate: 83.694 GB/s
+      ring.net_rate.ll: 7.8226 GB/s
+      ring.net_rate.ll128: 29.706 GB/s
+      ring.contention: 1.8522
+      tree.rate.ll: 3.3744 GB/s
+      tree.rate.ll128: 12.006 GB/s
+      tree.hop.simple: 2.4618 us
+      tree.fan: 0.47473
+      tree.chain_rate: 26.809 GB/s
+      tree.level: 0.10412 us
+      tree.contention: 0.94478
+      nvls_tree.latency: 2.7341 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..16 GiB}
@@ -116,6 +115,6 @@ profiles:
       - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 10, ranks_per_node: 1..8, bytes: 32 MiB..16 GiB}
       - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 32 MiB..16 GiB}
       - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2..4, ranks_per_node: 8, bytes: 8 B..128 KiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..4, ranks_per_node: 8, bytes: 256 KiB..4 MiB}
+      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..4, ranks_per_node: 8, bytes: 256 KiB..8 MiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 1..2, bytes: 8 B..512 KiB}
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 2, bytes: 128 MiB..8 GiB}

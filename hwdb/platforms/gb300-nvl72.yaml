@@ -41,75 +41,79 @@ profiles:
     library: "2.30.7"
     fitted_to: "single-node.csv, nvl72.csv (aiconfigurator, oci-quickstarts)"
     rows: 268
-    error: {median: 3.5%, p90: 11.6%}
-    held_out_error: {median: 4%, p90: 11.5%}
-    latency_spread: 14.7%
-    bandwidth_spread: 13.6%
-    tie_margin: 5.65%
+    error: {median: 3.01%, p90: 10.9%}
+    held_out_error: {median: 3.42%, p90: 12.5%}
+    latency_spread: 15.2%
+    bandwidth_spread: 14.3%
+    tie_margin: 5%
     fitted:
-      launch: 7.5743 us
-      scale_up.hop.ll: 1.194 us
-      scale_up.efficiency: 0.77567
-      scale_up.skew: 6.9461 us
-      ring.rate.ll: 10.198 GB/s
-      ring.rate.ll128: 13.284 GB/s
-      nvls.latency: 31.516 us
-      nvls.rate: 25.827 GB/s
-      nvls.efficiency: 0.58338
-      p2p.peer: 0.26183 us
-      p2p.rate: 21.766 GB/s
-      net.efficiency: 0.13345
-      ring.contention: 0.0741
+      launch: 7.534 us
+      scale_up.efficiency: 0.76385
+      ring.rate.ll128: 16.943 GB/s
+      nvls.latency: 35.9 us
+      p2p.peer: 0.27042 us
+      p2p.rate: 21.759 GB/s
+      nvls_tree.rack_share: 0.13227
     inherited:
-      launch.simple: 6.533 us
-      scale_up.hop.ll128: 2.5064 us
-      scale_up.hop.simple: 11.374 us
-      ring.rate.simple: 27.639 GB/s
-      ring.chain_exposed: 0.021272
-      nvls.step: 7.5203 us
-      p2p.launch: 9.6624 us
-      p2p.simple: 3.5749 us
-      net.latency_share: 0.24933
-      net.hop.ll: 2.066 us
-      net.hop.ll128: 6.2663 us
-      net.hop.simple: 15.412 us
-      net.credit.ll: 1.1533 us
-      net.credit.ll128: 11.183 us
-      net.credit.simple: 6.4618 us
-      net.ramp.ll: 5.6423 us
-      net.ramp.ll128: 5.0312 us
-      net.ramp.simple: 11.216 us
-      net.ramp_size: 26.635 KiB
-      net.rendezvous: 0.016367
-      net.message.ll: 1.6085 us
-      net.message.ll128: 1.4195 us
-      net.message.simple: 1.7062 us
-      net.queueing: 0.10769
-      net.host_rate: 88.62 GB/s
-      ring.net_rate.ll: 8.3342 GB/s
-      ring.net_rate.ll128: 26.427 GB/s
-      ring.net_rate.simple: 35.285 GB/s
-      tree.rate.ll: 3.5929 GB/s
-      tree.rate.ll128: 12.632 GB/s
-      tree.rate.simple: 10.865 GB/s
-      tree.fan: 0.99999
-      tree.chain_rate: 36.143 GB/s
-      tree.level: 1.1542 us
-      tree.efficiency: 0.84939
-      tree.contention: 0.10745
-      p2p.net_chunk: 3.0202 us
-      p2p.net_efficiency: 0.90912
+      launch.simple: 7.0167 us
+      scale_up.hop.ll: 1.2006 us
+      scale_up.hop.simple: 10.842 us
+      scale_up.skew: 5.8909 us
+      ring.rate.ll: 9.6825 GB/s
+      ring.rate.simple: 24.299 GB/s
+      ring.chain_exposed: 0.025698
+      nvls.step: 0.98249 us
+      nvls.efficiency: 0.55724
+      p2p.launch: 9.5728 us
+      p2p.simple: 3.7234 us
+      launch.net: 5.1251 us
+      net.hop: 0.5629
+      net.hop.ll128: 2.2419 us
+      net.hop.simple: 5.632 us
+      net.credit.ll: 0.39957
+      net.credit.ll128: 0.93299
+      net.credit.simple: 0.64992
+      net.ramp.ll: 5.4888 us
+      net.ramp.ll128: 6.0809 us
+      net.ramp.simple: 20.854 us
+      net.ramp_size: 27.823 KiB
+      net.rendezvous: 0.0070497
+      net.message.ll: 1.0616 us
+      net.message.ll128: 1.5411 us
+      net.message.simple: 1.1544 us
+      net.queueing: 0.063631
+      net.posting: 0.075348
+      net.efficiency: 1
+      net.host_rate: 83.694 GB/s
+      ring.net_rate.ll: 11.341 GB/s
+      ring.net_rate.ll128: 23.201 GB/s
+      ring.net_rate.simple: 20.899 GB/s
+      ring.contention: 0.54203
+      tree.rate.ll: 3.3744 GB/s
+      tree.rate.ll128: 23.097 GB/s
+      tree.rate.simple: 13.082 GB/s
+      tree.hop.ll: 1.4163 us
+      tree.hop.ll128: 2.6508 us
+      tree.hop.simple: 2.4618 us
+      tree.fan: 0.99941
+      tree.chain_rate: 22.941 GB/s
+      tree.level: 0.10412 us
+      tree.efficiency: 0.66977
+      tree.contention: 0.94478
+      nvls_tree.latency: 2.7341 us
+      p2p.net_chunk: 3.469 us
+      p2p.net_efficiency: 0.89487
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..512 MiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..16 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 8 MiB..16 MiB}
       - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..64 KiB}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 64 KiB..16 GiB}
       - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
       - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..512 MiB}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 2..16, ranks_per_node: 4, bytes: 512 KiB..16 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 8 MiB..16 MiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 4, bytes: 512 KiB..2 MiB}
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 32, ranks_per_node: 4, bytes: 1 GiB..16 GiB}
       - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 16, ranks_per_node: 4, bytes: 512 KiB..1 MiB}

@@ -47,62 +47,64 @@ profiles:
     library: "2.28.9"
     fitted_to: aws-other.csv (awsome-distributed)
     rows: 29
-    error: {median: 3.62%, p90: 16.4%}
-    held_out_error: {median: 3.56%, p90: 16.4%}
-    latency_spread: 21%
-    bandwidth_spread: 33.3%
-    tie_margin: 5.04%
+    error: {median: 3.39%, p90: 10.4%}
+    held_out_error: {median: 3.33%, p90: 10.5%}
+    latency_spread: 20.1%
+    bandwidth_spread: 20.7%
+    tie_margin: 5%
     fitted:
-      scale_up.hop.simple: 5.4861 us
-      tree.rate.simple: 11.942 GB/s
+      net.hop: 1.8693
+      tree.rate.simple: 11.687 GB/s
     inherited:
-      launch: 8.3789 us
-      launch.simple: 15.53 us
-      scale_up.hop.ll: 0.87661 us
-      scale_up.hop.ll128: 2.4287 us
-      scale_up.efficiency: 0.72448
-      scale_up.skew: 11.564 us
-      ring.rate.ll: 6.7203 GB/s
-      ring.rate.ll128: 8 GB/s
-      ring.rate.simple: 14.646 GB/s
-      nvls.latency: 6.9226 us
-      nvls.rate: 28.246 GB/s
-      nvls.efficiency: 0.70054
-      p2p.launch: 11.14 us
-      p2p.peer: 0.16186 us
-      p2p.simple: 1.8371 us
-      p2p.rate: 29.188 GB/s
-      launch.net: 1.4205 us
-      net.latency_share: 0.40836
-      net.hop.ll: 18.939 us
-      net.hop.ll128: 19.662 us
-      net.hop.simple: 21.338 us
-      net.credit.ll: 1.1533 us
-      net.credit.ll128: 11.183 us
-      net.credit.simple: 2.2119 us
-      net.ramp.ll: 2.4812 us
-      net.ramp.ll128: 5.0312 us
-      net.ramp.simple: 3.8982 us
-      net.ramp_size: 26.635 KiB
-      net.rendezvous: 0.016367
-      net.message.ll: 2.8303 us
-      net.message.ll128: 2.6724 us
-      net.message.simple: 4.8783 us
-      net.queueing: 0.63109
-      net.efficiency: 0.99264
-      net.host_rate: 335.75 GB/s
-      ring.net_rate.ll: 8.3342 GB/s
-      ring.net_rate.ll128: 30.114 GB/s
-      ring.net_rate.simple: 30.682 GB/s
-      ring.contention: 0.69742
-      tree.rate.ll: 3.5929 GB/s
-      tree.rate.ll128: 12.632 GB/s
-      tree.fan: 0.77445
-      tree.chain_rate: 26.363 GB/s
-      tree.level: 0.56659 us
-      tree.efficiency: 0.98532
-      tree.contention: 0.21725
-      p2p.net_peer: 4.2145 us
-      p2p.net_efficiency: 0.86377
+      launch: 8.4147 us
+      launch.simple: 15.572 us
+      scale_up.hop.ll: 0.86812 us
+      scale_up.hop.ll128: 4.0631 us
+      scale_up.hop.simple: 8.5333 us
+      scale_up.efficiency: 0.68409
+      scale_up.skew: 9.5724 us
+      ring.rate.ll: 7.264 GB/s
+      nvls.latency: 4.2818 us
+      nvls.efficiency: 0.68028
+      p2p.launch: 11.187 us
+      p2p.peer: 0.16733 us
+      p2p.simple: 1.8223 us
+      p2p.rate: 30.51 GB/s
+      launch.net: 2.5641 us
+      net.hop.ll128: 2.2419 us
+      net.hop.simple: 5.632 us
+      net.credit.ll: 0.60827
+      net.credit.ll128: 0.93299
+      net.credit.simple: 0.24073
+      net.ramp.ll: 2.7213 us
+      net.ramp.ll128: 6.0809 us
+      net.ramp.simple: 6.1002 us
+      net.ramp_size: 27.823 KiB
+      net.rendezvous: 0.0070497
+      net.message.ll: 3.1098 us
+      net.message.ll128: 1.4773 us
+      net.message.simple: 4.9973 us
+      net.queueing: 0.063631
+      net.posting: 0.25763
+      net.efficiency: 0.98129
+      net.host_rate: 215.76 GB/s
+      ring.net_rate.ll: 7.8226 GB/s
+      ring.net_rate.ll128: 22.194 GB/s
+      ring.net_rate.simple: 29.393 GB/s
+      ring.contention: 1.8522
+      tree.rate.ll: 3.3744 GB/s
+      tree.rate.ll128: 12.006 GB/s
+      tree.hop.ll: 0.43426 us
+      tree.hop.ll128: 1.097 us
+      tree.hop.simple: 2.4618 us
+      tree.fan: 0.73442
+      tree.chain_rate: 26.809 GB/s
+      tree.level: 0.10412 us
+      tree.efficiency: 0.87149
+      tree.contention: 0.94478
+      nvls_tree.latency: 2.7341 us
+      p2p.net_peer: 5.5925 us
+      p2p.net_efficiency: 0.84879
+      p2p.contention: 2.4926
     coverage:
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 B..2 GiB}

@@ -57,63 +57,62 @@ profiles:
     library: "2.28.9"
     fitted_to: "p5-default.csv, aws-other.csv (smol-playbook, awsome-distributed)"
     rows: 460
-    error: {median: 5.6%, p90: 17.3%}
-    held_out_error: {median: 5.91%, p90: 18.6%}
-    latency_spread: 26.4%
-    bandwidth_spread: 12.5%
-    tie_margin: 8.36%
+    error: {median: 4.45%, p90: 17.3%}
+    held_out_error: {median: 5.33%, p90: 18.5%}
+    latency_spread: 23.1%
+    bandwidth_spread: 14.9%
+    tie_margin: 7.53%
     fitted:
-      launch: 5.7519 us
-      scale_up.hop.ll: 0.65301 us
-      scale_up.efficiency: 0.78582
-      scale_up.skew: 8.5029 us
-      ring.rate.ll: 16.296 GB/s
-      nvls.latency: 15.522 us
-      nvls.rate: 28.073 GB/s
-      p2p.launch: 6.5857 us
-      p2p.peer: 0.13247 us
-      p2p.simple: 1.1384 us
-      p2p.rate: 24.836 GB/s
-      launch.net: 1.4205 us
-      net.latency_share: 0.40836
-      net.hop.ll: 18.939 us
-      net.hop.ll128: 19.662 us
-      net.hop.simple: 21.338 us
-      net.credit.simple: 2.2119 us
-      net.ramp.simple: 3.8982 us
-      net.message.ll128: 2.6724 us
-      net.message.simple: 4.8783 us
-      net.queueing: 0.63109
-      net.efficiency: 0.99264
-      net.host_rate: 335.75 GB/s
-      ring.net_rate.ll128: 30.114 GB/s
-      tree.rate.simple: 5.5017 GB/s
-      tree.fan: 0.77445
-      tree.efficiency: 0.98532
-      tree.contention: 0.21725
-      p2p.net_peer: 4.2145 us
-      p2p.net_efficiency: 0.86377
+      scale_up.efficiency: 0.75666
+      scale_up.skew: 5.3528 us
+      ring.rate.ll: 15.76 GB/s
+      p2p.simple: 1.6742 us
+      p2p.rate: 24.133 GB/s
+      launch.net: 2.5641 us
+      net.hop: 1.3758
+      net.credit.ll: 0.60827
+      net.credit.simple: 0.24073
+      net.ramp.simple: 6.1002 us
+      net.message.simple: 4.9973 us
+      net.posting: 0.25763
+      net.efficiency: 0.98129
+      net.host_rate: 215.76 GB/s
+      ring.net_rate.ll128: 22.194 GB/s
+      tree.rate.simple: 8.3186 GB/s
+      tree.hop.ll: 0.43426 us
+      tree.fan: 0.73442
+      tree.efficiency: 0.87149
+      p2p.net_peer: 5.5925 us
+      p2p.net_efficiency: 0.84879
+      p2p.contention: 2.4926
     inherited:
-      launch.simple: 1.9877 us
-      scale_up.hop.ll128: 1.1819 us
-      scale_up.hop.simple: 3.0276 us
-      ring.rate.ll128: 23.335 GB/s
-      ring.rate.simple: 33.802 GB/s
-      nvls.efficiency: 0.71465
-      net.credit.ll: 1.1533 us
-      net.credit.ll128: 11.183 us
-      net.ramp.ll: 2.4812 us
-      net.ramp.ll128: 5.0312 us
-      net.ramp_size: 26.635 KiB
-      net.rendezvous: 0.016367
-      net.message.ll: 2.8303 us
-      ring.net_rate.ll: 8.3342 GB/s
-      ring.net_rate.simple: 30.682 GB/s
-      ring.contention: 0.69742
-      tree.rate.ll: 3.5929 GB/s
-      tree.rate.ll128: 12.632 GB/s
-      tree.chain_rate: 26.363 GB/s
-      tree.level: 0.56659 us
+      launch: 4.8599 us
+      launch.simple: 10.075 us
+      scale_up.hop.ll: 0.74767 us
+      nvls.latency: 4.2818 us
+      nvls.efficiency: 0.68028
+      p2p.peer: 0.16733 us
+      net.hop.ll128: 2.2419 us
+      net.hop.simple: 5.632 us
+      net.credit.ll128: 0.93299
+      net.ramp.ll: 2.7213 us
+      net.ramp.ll128: 6.0809 us
+      net.ramp_size: 27.823 KiB
+      net.rendezvous: 0.0070497
+      net.message.ll: 3.1098 us
+      net.message.ll128: 1.4773 us
+      net.queueing: 0.063631
+      ring.net_rate.ll: 7.8226 GB/s
+      ring.net_rate.simple: 29.393 GB/s
+      ring.contention: 1.8522
+      tree.rate.ll: 3.3744 GB/s
+      tree.rate.ll128: 12.006 GB/s
+      tree.hop.ll128: 1.097 us
+      tree.hop.simple: 2.4618 us
+      tree.chain_rate: 26.809 GB/s
+      tree.level: 0.10412 us
+      tree.contention: 0.94478
+      nvls_tree.latency: 2.7341 us
     coverage:
       - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 128 B..128 KiB}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 256 KiB..8 GiB}
@@ -121,10 +120,10 @@ profiles:
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 512 KiB..8 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..16 GiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 8 B..128 KiB}
+      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 8 B..256 KiB}
       - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..16, ranks_per_node: 8, bytes: 128 KiB..64 MiB}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2..8, ranks_per_node: 8, bytes: 16 MiB..256 MiB}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 128 KiB..16 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4, ranks_per_node: 8, bytes: 512 MiB..512 MiB}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 64 MiB..16 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 8, bytes: 512 MiB..8 GiB}
       - {collective: sendrecv, algorithm: p2p, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 8 B..16 KiB}
       - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 32 KiB..8 GiB}

@@ -54,63 +54,62 @@ profiles:
     library: "2.28.9"
     fitted_to: aws-other.csv (localzone)
     rows: 62
-    error: {median: 3.64%, p90: 12.6%}
-    held_out_error: {median: 3.78%, p90: 14.4%}
-    latency_spread: 21.2%
-    bandwidth_spread: 9.24%
-    tie_margin: 5.35%
+    error: {median: 2.71%, p90: 13.8%}
+    held_out_error: {median: 2.93%, p90: 18.7%}
+    latency_spread: 24.7%
+    bandwidth_spread: 9.73%
+    tie_margin: 5%
     fitted:
-      scale_up.skew: 5.6392 us
-      net.latency_share: 0.28984
-      net.hop.ll: 11.361 us
-      net.hop.ll128: 14.593 us
-      net.message.simple: 3.5738 us
+      launch.simple: 6.7612 us
+      net.hop: 0.94629
+      net.message.simple: 3.6083 us
     inherited:
-      launch: 5.7519 us
-      launch.simple: 1.9877 us
-      scale_up.hop.ll: 0.65301 us
-      scale_up.hop.ll128: 1.1819 us
-      scale_up.hop.simple: 3.0276 us
-      scale_up.efficiency: 0.78582
-      ring.rate.ll: 16.296 GB/s
-      ring.rate.ll128: 23.335 GB/s
-      ring.rate.simple: 33.802 GB/s
-      nvls.latency: 15.522 us
-      nvls.rate: 28.073 GB/s
-      nvls.efficiency: 0.71465
-      p2p.launch: 6.5857 us
-      p2p.peer: 0.13247 us
-      p2p.simple: 1.1384 us
-      p2p.rate: 24.836 GB/s
-      launch.net: 1.4205 us
-      net.hop.simple: 21.338 us
-      net.credit.ll: 1.1533 us
-      net.credit.ll128: 11.183 us
-      net.credit.simple: 2.2119 us
-      net.ramp.ll: 2.4812 us
-      net.ramp.ll128: 5.0312 us
-      net.ramp.simple: 3.8982 us
-      net.ramp_size: 26.635 KiB
-      net.rendezvous: 0.016367
-      net.message.ll: 2.8303 us
-      net.message.ll128: 2.6724 us
-      net.queueing: 0.63109
-      net.efficiency: 0.99264
-      net.host_rate: 335.75 GB/s
-      ring.net_rate.ll: 8.3342 GB/s
-      ring.net_rate.ll128: 30.114 GB/s
-      ring.net_rate.simple: 30.682 GB/s
-      ring.contention: 0.69742
-      tree.rate.ll: 3.5929 GB/s
-      tree.rate.ll128: 12.632 GB/s
-      tree.rate.simple: 5.5017 GB/s
-      tree.fan: 0.77445
-      tree.chain_rate: 26.363 GB/s
-      tree.level: 0.56659 us
-      tree.efficiency: 0.98532
-      tree.contention: 0.21725
-      p2p.net_peer: 4.2145 us
-      p2p.net_efficiency: 0.86377
+      launch: 4.8599 us
+      scale_up.hop.ll: 0.74767 us
+      scale_up.efficiency: 0.75666
+      scale_up.skew: 5.3528 us
+      ring.rate.ll: 15.76 GB/s
+      nvls.latency: 4.2818 us
+      nvls.efficiency: 0.68028
+      p2p.peer: 0.16733 us
+      p2p.simple: 1.6742 us
+      p2p.rate: 24.133 GB/s
+      launch.net: 2.5641 us
+      net.hop.ll128: 2.2419 us
+      net.hop.simple: 5.632 us
+      net.credit.ll: 0.60827
+      net.credit.ll128: 0.93299
+      net.credit.simple: 0.24073
+      net.ramp.ll: 2.7213 us
+      net.ramp.ll128: 6.0809 us
+      net.ramp.simple: 6.1002 us
+      net.ramp_size: 27.823 KiB
+      net.rendezvous: 0.0070497
+      net.message.ll: 3.1098 us
+      net.message.ll128: 1.4773 us
+      net.queueing: 0.063631
+      net.posting: 0.25763
+      net.efficiency: 0.98129
+      net.host_rate: 215.76 GB/s
+      ring.net_rate.ll: 7.8226 GB/s
+      ring.net_rate.ll128: 22.194 GB/s
+      ring.net_rate.simple: 29.393 GB/s
+      ring.contention: 1.8522
+      tree.rate.ll: 3.3744 GB/s
+      tree.rate.ll128: 12.006 GB/s
+      tree.rate.simple: 8.3186 GB/s
+      tree.hop.ll: 0.43426 us
+      tree.hop.ll128: 1.097 us
+      tree.hop.simple: 2.4618 us
+      tree.fan: 0.73442
+      tree.chain_rate: 26.809 GB/s
+      tree.level: 0.10412 us
+      tree.efficiency: 0.87149
+      tree.contention: 0.94478
+      nvls_tree.latency: 2.7341 us
+      p2p.net_peer: 5.5925 us
+      p2p.net_efficiency: 0.84879
+      p2p.contention: 2.4926
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..4 GiB}

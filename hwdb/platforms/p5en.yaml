@@ -57,57 +57,58 @@ profiles:
     library: "2.30.7"
     fitted_to: "p5en-channels.csv, aws-other.csv (gauge-2026, efa-validation, ml-engineering)"
     rows: 2616
-    error: {median: 2.9%, p90: 9.84%}
-    held_out_error: {median: 2.97%, p90: 10.1%}
-    latency_spread: 12.8%
-    bandwidth_spread: 12%
-    tie_margin: 8.03%
+    error: {median: 2.96%, p90: 9.76%}
+    held_out_error: {median: 2.99%, p90: 9.73%}
+    latency_spread: 12.7%
+    bandwidth_spread: 12.5%
+    tie_margin: 4.1%
     fitted:
-      scale_up.hop.ll: 1.0852 us
-      scale_up.hop.ll128: 1.1819 us
-      scale_up.hop.simple: 3.0276 us
-      net.hop.ll: 9.1265 us
-      net.hop.ll128: 11.458 us
-      net.hop.simple: 15.412 us
-      net.credit.ll128: 11.183 us
-      net.credit.simple: 6.4618 us
-      net.ramp.ll: 2.4812 us
-      net.ramp.ll128: 5.0312 us
-      net.ramp.simple: 13.374 us
-      net.ramp_size: 26.635 KiB
-      net.message.ll: 2.8303 us
-      net.message.ll128: 1.4195 us
-      net.message.simple: 1.7062 us
-      net.queueing: 0.10769
-      net.efficiency: 0.96527
-      net.host_rate: 88.62 GB/s
-      ring.net_rate.ll: 8.3342 GB/s
-      ring.net_rate.ll128: 28.285 GB/s
-      ring.net_rate.simple: 30.682 GB/s
-      ring.contention: 0.69742
-      tree.rate.ll: 3.5929 GB/s
-      tree.rate.ll128: 12.632 GB/s
-      tree.rate.simple: 16.852 GB/s
-      tree.fan: 0.48811
-      tree.chain_rate: 26.363 GB/s
-      tree.level: 0.56659 us
-      tree.efficiency: 0.9257
-      tree.contention: 0.42122
+      launch.net: 5.1251 us
+      net.hop: 0.77631
+      net.hop.ll128: 2.2419 us
+      net.hop.simple: 5.632 us
+      net.credit.ll: 0.39957
+      net.credit.ll128: 0.93299
+      net.credit.simple: 0.64992
+      net.ramp.ll: 2.7213 us
+      net.ramp.ll128: 6.0809 us
+      net.ramp.simple: 13.07 us
+      net.ramp_size: 27.823 KiB
+      net.rendezvous: 0.0070497
+      net.message.ll: 3.1098 us
+      net.message.ll128: 1.4773 us
+      net.message.simple: 1.8237 us
+      net.queueing: 0.063631
+      net.posting: 0.075348
+      net.efficiency: 0.92082
+      net.host_rate: 83.694 GB/s
+      ring.net_rate.ll: 7.8226 GB/s
+      ring.net_rate.ll128: 29.706 GB/s
+      ring.net_rate.simple: 29.393 GB/s
+      ring.contention: 1.8522
+      tree.rate.ll: 3.3744 GB/s
+      tree.rate.ll128: 12.006 GB/s
+      tree.rate.simple: 15.932 GB/s
+      tree.hop.ll: 0.96317 us
+      tree.hop.ll128: 1.097 us
+      tree.hop.simple: 2.4618 us
+      tree.fan: 0.47473
+      tree.chain_rate: 26.809 GB/s
+      tree.level: 0.10412 us
+      tree.efficiency: 0.93898
+      tree.contention: 0.94478
     inherited:
-      launch: 9.1273 us
-      launch.simple: 1.9877 us
-      scale_up.efficiency: 0.92517
-      scale_up.skew: 6.6261 us
-      ring.rate.ll: 8.7531 GB/s
-      ring.rate.ll128: 23.335 GB/s
-      ring.rate.simple: 33.802 GB/s
-      nvls.latency: 9.0246 us
-      nvls.rate: 99.695 GB/s
-      nvls.efficiency: 0.71465
-      p2p.rate: 18.761 GB/s
-      net.latency_share: 0.24933
-      net.credit.ll: 1.1533 us
-      net.rendezvous: 0.016367
+      launch: 4.8599 us
+      launch.simple: 10.075 us
+      scale_up.hop.ll: 0.74767 us
+      scale_up.efficiency: 0.78516
+      scale_up.skew: 4.1223 us
+      nvls.latency: 4.2818 us
+      nvls.efficiency: 0.68028
+      p2p.peer: 0.16733 us
+      p2p.simple: 3.7234 us
+      p2p.rate: 19.959 GB/s
+      nvls_tree.latency: 2.7341 us
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..4 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..1 GiB}
@@ -126,57 +127,57 @@ profiles:
     library: "2.28.9"
     fitted_to: "p5en-forced.csv, aws-other.csv (gauge-2025, efa-validation, ml-engineering)"
     rows: 2166
-    error: {median: 2.24%, p90: 8.79%}
-    held_out_error: {median: 2.45%, p90: 9.01%}
-    latency_spread: 16.5%
-    bandwidth_spread: 6.27%
-    tie_margin: 6.59%
+    error: {median: 2.62%, p90: 8.43%}
+    held_out_error: {median: 2.7%, p90: 8.79%}
+    latency_spread: 16.2%
+    bandwidth_spread: 7.47%
+    tie_margin: 4.97%
     fitted:
-      launch.simple: 1.9877 us
-      scale_up.hop.ll: 0.76384 us
-      scale_up.hop.ll128: 0.9327 us
-      scale_up.hop.simple: 1.0026 us
-      scale_up.efficiency: 0.92517
-      scale_up.skew: 6.6261 us
-      ring.rate.ll: 8.7531 GB/s
-      ring.rate.ll128: 23.335 GB/s
-      ring.rate.simple: 33.802 GB/s
-      nvls.latency: 9.0246 us
-      nvls.rate: 99.695 GB/s
-      nvls.efficiency: 0.71465
-      net.latency_share: 0.24933
-      net.hop.simple: 18.013 us
-      net.credit.ll: 1.1533 us
-      net.credit.ll128: 13.707 us
-      net.credit.simple: 2.8526 us
-      net.ramp.ll: 1.3123 us
-      net.ramp.ll128: 6.5203 us
-      net.ramp.simple: 45.135 us
-      net.ramp_size: 176.82 KiB
-      net.rendezvous: 0.016367
-      net.message.ll: 3.7478 us
-      net.message.ll128: 3.1924 us
-      net.message.simple: 3.2275 us
-      net.queueing: 0.80562
-      net.efficiency: 0.99996
-      net.host_rate: 74.588 GB/s
-      ring.net_rate.ll: 8.1881 GB/s
-      ring.net_rate.ll128: 39.816 GB/s
-      ring.net_rate.simple: 93.645 GB/s
-      ring.contention: 0.94973
-      tree.rate.ll: 2.4617 GB/s
-      tree.rate.ll128: 10.632 GB/s
-      tree.rate.simple: 17.051 GB/s
-      tree.fan: 0.19967
-      tree.chain_rate: 33.217 GB/s
-      tree.level: 11.635 us
-      tree.efficiency: 0.86289
-      tree.contention: 0.12643
+      launch.net: 3.7253 us
+      net.hop: 0.98977
+      net.hop.simple: 8.4934 us
+      net.credit.ll: 0.44804
+      net.credit.ll128: 0.76744
+      net.credit.simple: 0.3955
+      net.ramp.ll: 1.7744 us
+      net.ramp.ll128: 10.387 us
+      net.ramp.simple: 71.662 us
+      net.ramp_size: 271.56 KiB
+      net.message.ll: 3.7926 us
+      net.message.ll128: 3.484 us
+      net.message.simple: 3.4682 us
+      net.queueing: 0.095545
+      net.posting: 0.32727
+      net.efficiency: 0.99233
+      net.host_rate: 71.926 GB/s
+      ring.net_rate.ll: 3.7558 GB/s
+      ring.net_rate.ll128: 34.225 GB/s
+      ring.net_rate.simple: 108.92 GB/s
+      ring.contention: 1.455
+      tree.rate.ll: 2.4727 GB/s
+      tree.rate.ll128: 11.053 GB/s
+      tree.rate.simple: 20.249 GB/s
+      tree.hop.ll: 1.0203 us
+      tree.hop.ll128: 1.4775 us
+      tree.hop.simple: 1.8753 us
+      tree.fan: 0.25247
+      tree.chain_rate: 37.175 GB/s
+      tree.efficiency: 0.8324
+      tree.contention: 0.11653
+      nvls_tree.latency: 2.7341 us
     inherited:
-      launch: 9.1273 us
-      p2p.rate: 18.761 GB/s
-      net.hop.ll: 3.7371 us
-      net.hop.ll128: 6.2375 us
+      launch: 4.8599 us
+      launch.simple: 10.075 us
+      scale_up.hop.ll: 0.74767 us
+      scale_up.efficiency: 0.78516
+      scale_up.skew: 4.1223 us
+      nvls.latency: 4.2818 us
+      nvls.efficiency: 0.68028
+      p2p.peer: 0.16733 us
+      p2p.simple: 3.7234 us
+      p2p.rate: 19.959 GB/s
+      net.rendezvous: 0.011673
+      tree.level: 0.20911 us
     coverage:
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..256 MiB}

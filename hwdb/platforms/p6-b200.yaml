@@ -57,62 +57,63 @@ profiles:
     library: "2.30.7"
     fitted_to: "aws-other.csv (gauge-2026, awsome-distributed)"
     rows: 86
-    error: {median: 2.74%, p90: 7.9%}
-    held_out_error: {median: 3.64%, p90: 9.99%}
-    latency_spread: 17.5%
-    bandwidth_spread: 9.69%
-    tie_margin: 5.15%
+    error: {median: 3.34%, p90: 8.18%}
+    held_out_error: {median: 4.26%, p90: 11.6%}
+    latency_spread: 18.2%
+    bandwidth_spread: 10.7%
+    tie_margin: 6.02%
     fitted:
-      scale_up.hop.ll128: 2.1581 us
-      net.latency_share: 0.28051
-      net.message.simple: 0.91587 us
-      net.host_rate: 71.341 GB/s
-      ring.net_rate.ll128: 52.247 GB/s
-      ring.net_rate.simple: 59.481 GB/s
-      tree.efficiency: 0.866
-      tree.contention: 0.27479
+      net.message.ll128: 1.7186 us
+      net.message.simple: 1.069 us
+      net.efficiency: 0.95279
+      net.host_rate: 66.564 GB/s
+      ring.net_rate.ll128: 40.159 GB/s
+      tree.efficiency: 0.8691
     inherited:
-      launch: 7.1469 us
-      launch.simple: 6.533 us
-      scale_up.hop.ll: 1.2587 us
-      scale_up.hop.simple: 11.374 us
-      scale_up.efficiency: 0.83151
-      scale_up.skew: 9.0279 us
-      ring.rate.ll: 11.966 GB/s
-      ring.rate.ll128: 9.4055 GB/s
-      ring.rate.simple: 29.592 GB/s
-      ring.chain_exposed: 0.021272
-      nvls.latency: 6.9226 us
-      nvls.step: 10.862 us
-      nvls.rate: 28.29 GB/s
-      nvls.efficiency: 0.70054
-      p2p.launch: 8.9449 us
-      p2p.peer: 0.30089 us
-      p2p.simple: 3.5749 us
-      p2p.rate: 20.127 GB/s
-      net.hop.ll: 9.1265 us
-      net.hop.ll128: 11.458 us
-      net.hop.simple: 15.412 us
-      net.credit.ll: 1.1533 us
-      net.credit.ll128: 11.183 us
-      net.credit.simple: 6.4618 us
-      net.ramp.ll: 2.4812 us
-      net.ramp.ll128: 5.0312 us
-      net.ramp.simple: 13.374 us
-      net.ramp_size: 26.635 KiB
-      net.rendezvous: 0.016367
-      net.message.ll: 2.8303 us
-      net.message.ll128: 1.4195 us
-      net.queueing: 0.10769
-      net.efficiency: 0.96527
-      ring.net_rate.ll: 8.3342 GB/s
-      ring.contention: 0.69742
-      tree.rate.ll: 3.5929 GB/s
-      tree.rate.ll128: 12.632 GB/s
-      tree.rate.simple: 16.852 GB/s
-      tree.fan: 0.48811
-      tree.chain_rate: 26.363 GB/s
-      tree.level: 0.56659 us
+      launch: 7.238 us
+      launch.simple: 7.0167 us
+      scale_up.hop.ll: 1.2006 us
+      scale_up.hop.simple: 10.842 us
+      scale_up.efficiency: 0.78516
+      scale_up.skew: 4.1223 us
+      ring.rate.ll: 9.6825 GB/s
+      ring.rate.simple: 26.516 GB/s
+      ring.chain_exposed: 0.025698
+      nvls.latency: 21.984 us
+      nvls.efficiency: 0.58827
+      p2p.launch: 8.8968 us
+      p2p.peer: 0.34434 us
+      p2p.simple: 3.7234 us
+      p2p.rate: 19.959 GB/s
+      launch.net: 5.1251 us
+      net.hop: 0.77631
+      net.hop.ll128: 2.2419 us
+      net.hop.simple: 5.632 us
+      net.credit.ll: 0.39957
+      net.credit.ll128: 0.93299
+      net.credit.simple: 0.64992
+      net.ramp.ll: 2.7213 us
+      net.ramp.ll128: 6.0809 us
+      net.ramp.simple: 13.07 us
+      net.ramp_size: 27.823 KiB
+      net.rendezvous: 0.0070497
+      net.message.ll: 3.1098 us
+      net.queueing: 0.063631
+      net.posting: 0.075348
+      ring.net_rate.ll: 7.8226 GB/s
+      ring.net_rate.simple: 29.393 GB/s
+      ring.contention: 1.8522
+      tree.rate.ll: 3.3744 GB/s
+      tree.rate.ll128: 12.006 GB/s
+      tree.rate.simple: 15.932 GB/s
+      tree.hop.ll: 0.96317 us
+      tree.hop.ll128: 1.097 us
+      tree.hop.simple: 2.4618 us
+      tree.fan: 0.47473
+      tree.chain_rate: 26.809 GB/s
+      tree.level: 0.10412 us
+      tree.contention: 0.94478
+      nvls_tree.latency: 2.7341 us
     coverage:
       - {collective: allgather, algorithm: pat, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 512 KiB..8 GiB}
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 1, bytes: 1 MiB..128 MiB}

@@ -22,7 +22,7 @@ static void collnet_chain_cost(const cp_call *call, cp_cost *cost)
     double share = (double)call->bytes / channels;
     double chunk = chunk_of(call, share);
     double link =
-        cp_value_for(comm, CP_SCALE_UP_HOP, CP_SIMPLE) + chunk / cp_value(comm, CP_TREE_CHAIN_RATE);
+        cp_value_for(comm, CP_TREE_HOP, CP_SIMPLE) + chunk / cp_value(comm, CP_TREE_CHAIN_RATE);
     const cp_term limits[] = {
         {cp_channel_rate_name, chunk / cp_value_for(comm, CP_TREE_RATE, CP_SIMPLE)},
         cp_scale_up_limit(call, 2 * channels * chunk, share / chunk),

@@ -33,13 +33,13 @@ static void nvls_cost(const cp_call *call, cp_cost *cost)
     double steps = share / chunk;
     double parts = call->collective == CP_ALLREDUCE ? heads + 1 : heads;
     cp_term limits[3] = {
-        cp_nvls_work(call, chunk),
+        cp_nvls_work(call, chunk, cp_value(comm, CP_NVLS_RATE)),
         cp_multicast_limit(call, channels * parts * chunk, steps),
     };
 
     cp_add_launch(call, cost);
     cp_cost_add(cost, "switch latency", cp_value(comm, CP_NVLS_LATENCY));
-    cp_cost_add(cost, cp_fill_name, limits[0].us);
+    cp_cost_add(cost, cp_fill_name, cp_max(limits[0].us, limits[1].us));
     if (comm->topology.domains > 1) {
         cp_cost_add(cost, "network latency", cp_collnet_round_trip(call, chunk, channels));
         limits[2] = cp_collnet_limit(call, channels * heads * chunk, heads);

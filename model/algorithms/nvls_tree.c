@@ -33,6 +33,9 @@ static void nvls_tree_cost(const cp_call *call, cp_cost *cost)
     double share = (double)call->bytes / channels / heads;
     double chunk = chunk_of(call, share);
     double adapters = cp_min(heads, comm->topology.adapters);
+    /* Between racks, heads behave as if several of them shared each adapter. */
+    if (comm->topology.nodes_per_domain > 1)
+        adapters *= cp_value(comm, CP_NVLS_TREE_RACK_SHARE);
     double sharers = channels * heads / adapters;
     cp_tree_stream stream = {
         .chunk = chunk,
@@ -41,13 +44,13 @@ static void nvls_tree_cost(const cp_call *call, cp_cost *cost)
         .other = sharers - cp_max(1, sharers / 2),
         .adapters = adapters,
         .local_children = 1,
-        .local_work = cp_nvls_work(call, chunk),
+        .local_work = cp_nvls_work(call, chunk, cp_value(comm, CP_NVLS_TREE_RATE)),
         .local_link = cp_multicast_limit(call, channels * (heads + 1) * chunk, share / chunk),
     };
 
     cp_add_launch(call, cost);
-    cp_cost_add(cost, "switch latency", cp_value(comm, CP_NVLS_LATENCY));
-    cp_cost_add(cost, cp_fill_name, stream.local_work.us);
+    cp_cost_add(cost, "switch latency", cp_value(comm, CP_NVLS_TREE_LATENCY));
+    cp_cost_add(cost, cp_fill_name, cp_max(stream.local_work.us, stream.local_link.us));
     cp_add_tree_stream(call, &stream, cost);
     cp_note_channels(cost, channels, chunk);
 }

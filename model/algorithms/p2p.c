@@ -91,21 +91,26 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
     sends s = sends_of(call);
     double part = s.bytes / s.channels;
     double copy = part / copy_rate(call);
-    cp_term limits[4] = {{cp_channel_rate_name, copy}, local_limit(call, &s)};
+    cp_term channel = {cp_channel_rate_name, copy};
+    cp_term link = local_limit(call, &s);
+    cp_term proxy = {"peer set-up", s.remote * cp_value(comm, CP_P2P_NET_PEER)};
 
     cp_cost_add(cost, "launch",
                 cp_value(comm, CP_P2P_LAUNCH) + s.local * cp_value(comm, CP_P2P_PEER) +
                     (call->protocol == CP_SIMPLE ? cp_value(comm, CP_P2P_SIMPLE) : 0));
-    if (s.remote > 0) {
+    if (s.remote == 0) {
+        cp_cost_add_steps(cost, 1, (const cp_term[]){channel, link}, 2, 0);
+    } else {
         /* The receiver announces its buffer before the data can follow. */
-        cp_cost_add(cost, "network latency",
-                    cp_net_credit(call) + cp_net_hop(call, s.chunk, s.channels) +
-                        s.chunk / copy_rate(call));
-        cp_cost_add(cost, "peer set-up", (s.remote - 1) * cp_value(comm, CP_P2P_NET_PEER));
-        limits[0].us += (part / s.chunk - 1) * cp_value(comm, CP_P2P_NET_CHUNK);
-        limits[2] = remote_limit(call, &s);
+        double first =
+            cp_net_credit(call) + cp_net_hop(call, s.chunk, s.channels) + s.chunk / copy_rate(call);
+        channel.us += (part / s.chunk - 1) * cp_value(comm, CP_P2P_NET_CHUNK);
+        cp_term transfer = cp_longer(cp_longer(channel, link), remote_limit(call, &s));
+
+        transfer.us += first;
+        cp_cost_add_steps(cost, 1, (const cp_term[]){transfer, proxy}, 2,
+                          cp_value(comm, CP_P2P_CONTENTION));
     }
-    cp_cost_add_steps(cost, 1, limits, CP_COUNT(limits), 0);
     cp_note_channels(cost, s.channels, s.chunk);
 }
 

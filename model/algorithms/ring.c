@@ -25,6 +25,12 @@ static bool crosses_network(const ring *r)
     return r->call->comm->topology.domains > 1;
 }
 
+/* Of the hops round the ring. */
+static double remote_share(const ring *r)
+{
+    return crosses_network(r) ? 1.0 / r->call->comm->topology.ranks_per_domain : 0;
+}
+
 /* The part of a chunk that travels as one message. */
 static double slice_of(const ring *r, double chunk)
 {
@@ -40,9 +46,10 @@ static double net_hop(const ring *r, double slice)
 static double mean_hop(const ring *r, double slice, double net_hop_us)
 {
     const cp_comm *comm = r->call->comm;
-    double remote = crosses_network(r) ? 1.0 / comm->topology.ranks_per_domain : 0;
+    double remote = remote_share(r);
 
-    return (1 - remote) * cp_value_for(comm, CP_SCALE_UP_HOP, r->call->protocol) +
+    return (1 - remote) * cp_value_for(comm, crosses_network(r) ? CP_TREE_HOP : CP_SCALE_UP_HOP,
+                                       r->call->protocol) +
            remote * net_hop_us + slice / r->channel_rate;
 }
 
@@ -52,22 +59,22 @@ static void add_steps(const ring *r, double chunk, double count, double total, c
     const cp_call *call = r->call;
     double slice = slice_of(r, chunk);
     double hop = crosses_network(r) ? net_hop(r, slice) : 0;
-    cp_term own = {cp_channel_rate_name, r->stages * chunk / r->channel_rate};
+    cp_term work = {cp_channel_rate_name, r->stages * chunk / r->channel_rate};
+    cp_term wait = {"hop latency", r->chained ? 0 : mean_hop(r, slice, hop)};
     cp_term links = cp_scale_up_limit(call, r->channels * chunk, total);
+    cp_term window = {cp_flow_control_name, 0};
     cp_term messages = {0};
 
-    if (!r->chained)
-        own = cp_longer(own, (cp_term){"hop latency", mean_hop(r, slice, hop)});
     if (crosses_network(r)) {
         double sharers = cp_channels_per_adapter(call, r->channels);
         double round_trip = hop + cp_net_credit(call) + slice / r->channel_rate;
 
-        own = cp_longer(own, (cp_term){cp_flow_control_name, round_trip / r->in_flight});
+        window.us = round_trip / r->in_flight;
         messages = cp_message_limit(call, sharers * r->slices);
         links = cp_longer(links, cp_adapter_limit(call, sharers * chunk));
         links = cp_longer(links, cp_host_limit(call, r->channels * chunk));
     }
-    const cp_term limits[] = {own, links, messages};
+    const cp_term limits[] = {cp_longer(wait, window), cp_longer(work, links), messages};
 
     cp_cost_add_steps(cost, count, limits, CP_COUNT(limits),
                       cp_value(call->comm, CP_RING_CONTENTION));
@@ -99,6 +106,10 @@ static void add_chain(ring *r, cp_cost *cost)
     double share = (double)r->call->bytes / r->channels;
     double chunk = cp_min(share, r->full_chunk);
     double hop = mean_hop(r, chunk, crosses_network(r) ? net_hop(r, chunk) : 0);
+
+    /* LL and LL128 cut through, except where they leave a domain. */
+    if (r->call->protocol != CP_SIMPLE)
+        hop -= (1 - remote_share(r)) * chunk / r->channel_rate;
 
     cp_cost_add(cost, cp_fill_name,
                 cp_value(comm, CP_CHAIN_EXPOSED) * (comm->topology.shape.ranks - 1) * hop);

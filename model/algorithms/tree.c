@@ -51,12 +51,15 @@ static void tree_cost(const cp_call *call, cp_cost *cost)
         .local_link = cp_scale_up_limit(call, copies * channels * chunk, share / chunk),
     };
     /* Simple stores a chunk before it forwards it; LL and LL128 cut through. */
-    double link = cp_value_for(comm, CP_SCALE_UP_HOP, call->protocol) +
-                  (call->protocol == CP_SIMPLE ? chunk / cp_value(comm, CP_TREE_CHAIN_RATE) : 0);
+    double hop = cp_value_for(comm, CP_TREE_HOP, call->protocol);
+    /* An inner domain receives from its children on one rank, and sends on from another. */
+    double relays = local > 1 ? cp_max(0, cp_double_tree_of(comm->topology.domains).depth - 1) : 0;
+    double link =
+        hop + (call->protocol == CP_SIMPLE ? chunk / cp_value(comm, CP_TREE_CHAIN_RATE) : 0);
 
     spread_over_trees(call, channels, &stream);
     cp_add_launch(call, cost);
-    cp_cost_add(cost, "chain latency", 2 * (local - 1) * link);
+    cp_cost_add(cost, "chain latency", 2 * ((local - 1) * link + relays * hop));
     cp_add_tree_stream(call, &stream, cost);
     cp_note_channels(cost, channels, chunk);
 }

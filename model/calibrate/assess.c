@@ -95,8 +95,8 @@ static int by_question_then_time(const void *left, const void *right)
 }
 
 /* The error in the ratio of a question's predicted winner to each close rival of another algorithm
- * or protocol. Two errors in three are smaller, and half of the rest favour the winner, so a lead
- * of this size is real five times in six. 0 if there are too few such pairs. */
+ * or protocol. Half of the errors are smaller than the median, and half of the rest favour the
+ * winner, so a lead of this size is real three times in four. 0 if there are too few such pairs. */
 static double tie_margin_of(cp_trial *trials, size_t count, double *scratch)
 {
     const cp_trial *winner = trials;
@@ -113,7 +113,7 @@ static double tie_margin_of(cp_trial *trials, size_t count, double *scratch)
             scratch[pairs++] =
                 apart(trial->us / winner->us, trial->observation->us / winner->observation->us);
     }
-    return pairs < LEAST_PAIRS ? 0 : cp_max(LEAST_TIE_MARGIN, quantile(scratch, pairs, 2.0 / 3));
+    return pairs < LEAST_PAIRS ? 0 : cp_max(LEAST_TIE_MARGIN, quantile(scratch, pairs, 0.5));
 }
 
 void cp_set_uncertainty(cp_trial *held_out, size_t count, double *scratch, cp_profile *profile)

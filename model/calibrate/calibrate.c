@@ -117,15 +117,25 @@ static cp_accuracy try_all(const study *s, const cp_profile *profile)
     return cp_accuracy_of(s->trials, s->count, s->scratch);
 }
 
+static double loss_of(const study *s)
+{
+    double loss = 0;
+
+    for (size_t i = 0; i < s->count; i++)
+        loss += pow(cp_residual(s->trials[i].us, s->observations[i].us), 2);
+    return loss;
+}
+
 static void conclude(const study *s, cp_calibration *result)
 {
     const cp_fit *whole = &s->jobs[FOLDS].fit;
     cp_profile *profile = &result->profile;
     cp_accuracy before = try_all(s, s->parent);
+    double parent_loss = loss_of(s);
     cp_accuracy after = try_all(s, NULL);
 
     result->parent_error = before;
-    result->kept_parent = after.median + after.p90 > before.median + before.p90;
+    result->kept_parent = loss_of(s) > parent_loss;
     memcpy(result->verdicts, whole->verdicts, sizeof result->verdicts);
     *profile = whole->profile;
     if (result->kept_parent) {

@@ -36,8 +36,8 @@ double cp_fit_predict(const cp_profile *profile, const cp_observation *observati
 /* Brings each row's candidate and time up to date with the values. */
 void cp_fit_evaluate(cp_fit *fit);
 
-/* A row's signed residual, whose square is its loss. */
-double cp_fit_residual(const cp_fit_row *row);
+/* A prediction's signed residual, whose square is its loss. */
+double cp_residual(double predicted_us, double measured_us);
 
 /* The derivatives of a row's residual by the logarithms of the listed parameters. Those that it is
  * not marked as depending on get 0. */

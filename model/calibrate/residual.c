@@ -47,14 +47,14 @@ void cp_fit_evaluate(cp_fit *fit)
         row->us = cp_fit_predict(&fit->profile, row->observation, &row->candidate);
 }
 
-static double scaled_miss(const cp_fit_row *row)
+static double scaled_miss(double predicted_us, double measured_us)
 {
-    return log(row->us / row->observation->us) / NOISE;
+    return log(predicted_us / measured_us) / NOISE;
 }
 
-double cp_fit_residual(const cp_fit_row *row)
+double cp_residual(double predicted_us, double measured_us)
 {
-    double miss = scaled_miss(row);
+    double miss = scaled_miss(predicted_us, measured_us);
 
     return miss * sqrt(2 / (1 + sqrt(1 + miss * miss)));
 }
@@ -64,7 +64,7 @@ void cp_fit_slopes(cp_fit *fit, const cp_fit_row *row, const size_t *parameters,
 {
     const cp_query *query = &row->observation->query;
     cp_comm comm = row->observation->comm;
-    double miss = scaled_miss(row);
+    double miss = scaled_miss(row->us, row->observation->us);
     double root = sqrt(1 + miss * miss);
     double by_log_time = sqrt((1 + root) / 2) / root / NOISE;
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "model/calibrate/fit.h"
+#include "model/parameters.h"
 
 /* To be freed, a parameter must gain more than noise would, and a share of the whole loss. */
 #define LEAST_GAIN 2.0
@@ -22,6 +23,7 @@ typedef struct {
     double curvature[CP_MAX_PARAMETERS][CP_MAX_PARAMETERS];
     double gradient[CP_MAX_PARAMETERS];
     double loss;
+    size_t one_node_rows;
     bool seen[CP_MAX_PARAMETERS];
 } equations;
 
@@ -38,11 +40,12 @@ static void linearise(cp_fit *fit, equations *s)
         s->curvature[i][i] = 1 / (CP_PRIOR_WIDTH * CP_PRIOR_WIDTH);
     }
     for (cp_fit_row *row = fit->rows; row < fit->rows + fit->row_count; row++) {
-        double residual = cp_fit_residual(row);
+        double residual = cp_residual(row->us, row->observation->us);
 
         memset(row->depends, true, sizeof row->depends);
         cp_fit_slopes(fit, row, all, s->count, slopes);
         s->loss += residual * residual;
+        s->one_node_rows += row->observation->comm.topology.domains == 1;
         for (size_t i = 0; i < s->count; i++) {
             row->depends[i] = slopes[i] != 0;
             if (!row->depends[i])
@@ -79,6 +82,19 @@ static double gain_of(const cp_fit *fit, const equations *s, size_t i)
     return -step * (2 * s->gradient[i] + step * s->curvature[i][i]);
 }
 
+/* Runs across nodes cannot tell a slow NVLink from a slow network, and must not spoil what is known
+ * of one node. So its parameters have a budget of their own, from the rows on one node. */
+static bool is_affordable(const cp_fit *fit, const equations *s, size_t i)
+{
+    size_t freed = 0;
+
+    if (i >= CP_FIRST_NETWORK_PARAMETER)
+        return true;
+    for (size_t j = 0; j < CP_FIRST_NETWORK_PARAMETER; j++)
+        freed += fit->profile.fitted[j];
+    return freed < s->one_node_rows / CP_ROWS_PER_PARAMETER;
+}
+
 static bool is_worth_freeing(const cp_fit *fit, const equations *s, size_t i)
 {
     return !fit->profile.fitted[i] && gain_of(fit, s, i) > LEAST_GAIN + LEAST_GAIN_SHARE * s->loss;
@@ -91,7 +107,7 @@ static void pick(cp_fit *fit, equations *s, size_t most)
         size_t best = s->count;
 
         for (size_t i = 0; i < s->count; i++)
-            if (is_worth_freeing(fit, s, i) &&
+            if (is_worth_freeing(fit, s, i) && is_affordable(fit, s, i) &&
                 (best == s->count || gain_of(fit, s, i) > gain_of(fit, s, best)))
                 best = i;
         if (best == s->count)

@@ -42,7 +42,7 @@ static int residuals(const gsl_vector *angles, void *context, gsl_vector *out)
 
     take_angles(fit, angles);
     for (size_t i = 0; i < fit->row_count; i++)
-        gsl_vector_set(out, i, cp_fit_residual(&fit->rows[i]));
+        gsl_vector_set(out, i, cp_residual(fit->rows[i].us, fit->rows[i].observation->us));
     for (size_t i = 0; i < fit->free_count; i++) {
         double moved = log(fit->profile.values[fit->free[i]] / fit->parent->values[fit->free[i]]);
 

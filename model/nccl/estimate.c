@@ -28,10 +28,13 @@ typedef struct {
     double nvls_efficiency;
 } ceilings;
 
-/* The first that applies. */
+/* The first that applies. Blackwell's changed in most releases, and decide its picks. */
 static const ceilings ceiling_table[] = {
-    {100, CP_NCCL_LATEST, 282, {40, 40, 40}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 80}, 0.74},
-    {100, 0, 282, {73.4, 34.6, 73.4}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 43.8}, 0.74},
+    {100, 23000, 282, {40, 40, 40}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 80}, 0.74},
+    {100, 22907, 282, {40, 40, 40}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 43.8}, 0.74},
+    {100, 22900, 282, {34.5, 34.6, 34.5}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 43.8}, 0.74},
+    {100, 22800, 282, {73.4, 34.6, 73.4}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 43.8}, 0.74},
+    {100, 0, 282, {73.4, 73.4, 73.4}, {73.4, 73.4, 58}, {77.4, 82.8, 72}, {0, 0, 0}, 0.74},
     {90, 0, 141, {36.7, 36.7, 36.7}, {36.7, 36.7, 29}, {38.7, 41.4, 36}, {0, 57.7, 45.5}, 0.85},
     {80, 0, 87.7, {20, 20, 20}, {20, 20, 20}, {24, 23.6, 17.8}, {0, 0, 0}, 0},
     {0, 0, 39, {20, 20, 20}, {20, 20, 20}, {26.5, 18.5, 10}, {0, 0, 0}, 0},
@@ -122,7 +125,7 @@ static bool is_offered(const entry *e)
 
 static const ceilings *ceilings_of(const entry *e)
 {
-    int version = cp_nccl_modelled_version(e->setup->version);
+    int version = e->setup->version;
     const ceilings *found = ceiling_table;
 
     while (e->hardware->accelerator.sm < found->from_sm || version < found->from_version)
@@ -194,6 +197,10 @@ static double nvls_rate(const entry *e)
 
     if (e->collective != CP_ALLREDUCE)
         return lesser(intra * (e->ranks - e->domains) / e->ranks, inter);
+    /* Before 2.28 it was rated so much lower that, across three racks or more, tree ran. */
+    if (e->algorithm == CP_NCCL_NVLS_TREE && e->setup->version < CP_NCCL(2, 28, 0))
+        return lesser(graph->intra_rate * graph->channels, e->domains == 2 ? inter : inter / 2) *
+               5 / 6;
     if (e->algorithm == CP_NCCL_NVLS_TREE)
         inter = lesser(e->domains == 2 ? 2 * inter : inter,
                        ceiling(e, most->nvls_tree, graph->channels));

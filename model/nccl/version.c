@@ -48,7 +48,8 @@ cp_status cp_nccl_parse_version(const char *text, int *version, cp_error *err)
 
 int cp_nccl_modelled_version(int version)
 {
-    return version - OLDER_MODELLED < CP_NCCL_LATEST - version ? OLDER_MODELLED : CP_NCCL_LATEST;
+    /* 2.29 already has the lower ceiling for Blackwell's LL128, and NVLS tree's correction. */
+    return version < CP_NCCL(2, 29, 0) ? OLDER_MODELLED : CP_NCCL_LATEST;
 }
 
 cp_text cp_nccl_version_name(int version)

@@ -120,8 +120,10 @@ static void the_bottleneck_is_the_narrowest_link_on_the_path(void **state)
         cp_layout layout = layout_of(&hardware);
         int gpu = test_random_int(&rng, 0, hardware.accelerator.count - 1);
         int adapter = cp_adapter_of(&hardware, gpu);
-        double pcie = fmin(rate_at(&layout, (cp_part){CP_PART_ACCELERATOR, gpu}, CP_LINK_PCIE),
-                           rate_at(&layout, (cp_part){CP_PART_ADAPTER, adapter}, CP_LINK_PCIE));
+        double pcie = fmin(
+            rate_at(&layout, (cp_part){CP_PART_ACCELERATOR, gpu / cp_cores_per_chip(&hardware)},
+                    CP_LINK_PCIE),
+            rate_at(&layout, (cp_part){CP_PART_ADAPTER, adapter}, CP_LINK_PCIE));
 
         assert_near(topology.adapter_rate, fmin(pcie, beyond_adapter(&layout, adapter)), 1e-6);
         assert_int_equal(topology.adapters,
