@@ -66,10 +66,11 @@ static void print_values(cp_output *out, const cp_settings *vars)
     for (cp_setting_id id = 0; id < CP_SETTING_COUNT; id++) {
         const cp_setting *setting = cp_setting_at(id);
         cli_phrase type = type_of(setting);
+        bool flag = cp_settings_source(vars, id) == CP_FROM_FLAG;
         const cp_field fields[] = {
             {{"name", "Setting"}, cp_cell_text(setting->name)},
             {{"value", "Value"}, cp_cell_text(cp_settings_text(vars, id))},
-            {{"source", "From"}, cp_cell_text(cp_settings_origin(vars, id))},
+            {{"source", "From"}, cp_cell_text(flag ? "flag" : cp_settings_origin(vars, id))},
             {{"type", "Type"}, cp_cell_text(type.text)},
             {{"default", NULL}, cp_cell_text(setting->initial)},
             {{"help", NULL}, cp_cell_text(setting->help)},

@@ -62,7 +62,7 @@ static void vars_says_where_each_value_came_from(void **state)
     assert_int_equal(setenv("COLLPLAN_FORMAT", "csv", 1), 0);
     assert_contains(run_ok("vars"), test_format("COLLPLAN_RULES,no-ll128,%s:1,", config));
     assert_contains(run_ok("vars"), "COLLPLAN_FORMAT,csv,environment,");
-    assert_contains(run_ok("vars --rules a --rules b"), "COLLPLAN_RULES,\"a,b\",--rules,");
+    assert_contains(run_ok("vars --rules a --rules b"), "COLLPLAN_RULES,\"a,b\",flag,");
     assert_contains(run_ok("rules"), "\nno-ll128,");
 
     assert_int_equal(setenv("COLLPLAN_FROMAT", "csv", 1), 0);
