@@ -15,6 +15,7 @@
 
 struct cp_csv {
     cp_lines *lines;
+    bool owns_lines;
     const char *const *required;
     size_t required_count;
     char delimiter;
@@ -234,30 +235,45 @@ static cp_status read_header(cp_csv *csv, cp_error *err)
     return CP_OK;
 }
 
-cp_status cp_csv_open(const char *path, const char *const *required, size_t count, cp_csv **csv,
-                      cp_error *err)
+cp_status cp_csv_open_lines(cp_lines *lines, const char *const *required, size_t count,
+                            cp_csv **csv, cp_error *err)
 {
     cp_csv *opened = calloc(1, sizeof *opened);
 
     if (!opened)
-        return cp_fail(err, CP_ERR_FAILED, "%s: out of memory", path);
+        return cp_fail(err, CP_ERR_FAILED, "%s: out of memory", cp_lines_name(lines));
+    opened->lines = lines;
     opened->required = required;
     opened->required_count = count;
+    cp_lines_narrow(lines, CP_CSV_MAX_ROW);
 
-    cp_status status = cp_lines_open(path, CP_CSV_MAX_ROW, &opened->lines, err);
-    if (status == CP_OK)
-        status = read_header(opened, err);
+    const cp_status status = read_header(opened, err);
     if (status != CP_OK) {
-        cp_csv_close(opened);
+        free(opened);
         return status;
     }
     *csv = opened;
     return CP_OK;
 }
 
+cp_status cp_csv_open(const char *path, const char *const *required, size_t count, cp_csv **csv,
+                      cp_error *err)
+{
+    cp_lines *lines = NULL;
+    cp_status status = cp_lines_open(path, CP_CSV_MAX_ROW, &lines, err);
+
+    if (status == CP_OK)
+        status = cp_csv_open_lines(lines, required, count, csv, err);
+    if (status == CP_OK)
+        (*csv)->owns_lines = true;
+    else
+        cp_lines_close(lines);
+    return status;
+}
+
 void cp_csv_close(cp_csv *csv)
 {
-    if (csv)
+    if (csv && csv->owns_lines)
         cp_lines_close(csv->lines);
     free(csv);
 }

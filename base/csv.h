@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/lines.h"
 
 #define CP_CSV_MAX_ROW 65536 /* bytes */
 #define CP_CSV_MAX_COLUMNS 256
@@ -30,6 +30,10 @@ typedef enum {
 cp_status cp_csv_open(const char *path, const char *const *required, size_t count, cp_csv **csv,
                       cp_error *err);
 void cp_csv_close(cp_csv *csv);
+
+/* The same, from the next of lines, which stay the caller's. */
+cp_status cp_csv_open_lines(cp_lines *lines, const char *const *required, size_t count,
+                            cp_csv **csv, cp_error *err);
 
 size_t cp_csv_column_count(const cp_csv *csv);
 const char *cp_csv_column_name(const cp_csv *csv, size_t column);

@@ -28,6 +28,10 @@ struct cp_lines {
     bool drained;  /* the file has no more to give */
     bool after_cr; /* an LF that comes next belongs to the last line's ending */
 
+    char *last; /* the line last given */
+    size_t last_length;
+    bool unread;
+
     unsigned char raw[BLOCK]; /* read, and not yet decoded */
     size_t raw_count;
 
@@ -170,6 +174,12 @@ static bool decode(cp_lines *lines)
     return used > 0;
 }
 
+static cp_status refuse_length(const cp_lines *lines, cp_error *err)
+{
+    return cp_fail(err, CP_ERR_INPUT, "the line is longer than the limit of %s",
+                   cp_format_size(lines->limit).text);
+}
+
 /* Reads until text holds a whole line, or all that is left, and measures it. */
 static cp_status find_line(cp_lines *lines, size_t *length, cp_error *err)
 {
@@ -182,8 +192,7 @@ static cp_status find_line(cp_lines *lines, size_t *length, cp_error *err)
 
         const size_t stop = lines->start + *length;
         if (*length > lines->limit)
-            return cp_fail(err, CP_ERR_INPUT, "the line is longer than the limit of %s",
-                           cp_format_size(lines->limit).text);
+            return refuse_length(lines, err);
         if (stop < lines->end)
             return lines->text[stop]
                        ? CP_OK
@@ -203,6 +212,15 @@ cp_status cp_lines_next(cp_lines *lines, char **line, size_t *length, cp_error *
 {
     size_t found = 0;
 
+    if (lines->unread) {
+        if (lines->last_length > lines->limit && refuse_length(lines, err) != CP_OK)
+            return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", lines->name, lines->number + 1);
+        lines->unread = false;
+        lines->number++;
+        *line = lines->last;
+        *length = lines->last_length;
+        return CP_OK;
+    }
     if (find_line(lines, &found, err) != CP_OK)
         return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", lines->name, lines->number + 1);
     if (lines->start == lines->end) {
@@ -219,9 +237,21 @@ cp_status cp_lines_next(cp_lines *lines, char **line, size_t *length, cp_error *
 
     /* Files joined with cat have byte-order marks on later lines too. */
     const size_t mark = found >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    *line = text + mark;
-    *length = found - mark;
+    *line = lines->last = text + mark;
+    *length = lines->last_length = found - mark;
     return CP_OK;
+}
+
+void cp_lines_unread(cp_lines *lines)
+{
+    lines->unread = true;
+    lines->number--;
+}
+
+void cp_lines_narrow(cp_lines *lines, size_t limit)
+{
+    if (limit < lines->limit)
+        lines->limit = limit;
 }
 
 const char *cp_lines_name(const cp_lines *lines)

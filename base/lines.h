@@ -17,6 +17,12 @@ void cp_lines_close(cp_lines *lines);
  * it lives until the next call. An error names the file and line, and reading cannot go on. */
 cp_status cp_lines_next(cp_lines *lines, char **line, size_t *length, cp_error *err);
 
+/* Makes the next call give the last line again, as it now is. There must be such a line. */
+void cp_lines_unread(cp_lines *lines);
+
+/* Lowers the limit for the lines to come. */
+void cp_lines_narrow(cp_lines *lines, size_t limit);
+
 /* For messages: the file, and the number of the last line read, from 1. */
 const char *cp_lines_name(const cp_lines *lines);
 size_t cp_lines_number(const cp_lines *lines);

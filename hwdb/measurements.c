@@ -58,8 +58,9 @@ static cp_status refuse_slips(const cp_measurement_reader *reader, cp_error *err
     return CP_OK;
 }
 
-cp_status cp_measurement_open(const char *path, cp_read_mode mode, cp_measurement_reader **reader,
-                              cp_error *err)
+/* Reads lines, or if that is NULL opens path. */
+static cp_status open_reader(const char *path, cp_lines *lines, cp_read_mode mode,
+                             cp_measurement_reader **reader, cp_error *err)
 {
     const size_t required = mode == CP_READ_TIMINGS ? TIME_US + 1 : TIME_US;
     cp_measurement_reader *opened = calloc(1, sizeof *opened);
@@ -68,7 +69,8 @@ cp_status cp_measurement_open(const char *path, cp_read_mode mode, cp_measuremen
         return cp_fail(err, CP_ERR_FAILED, "%s: out of memory", path);
     opened->mode = mode;
 
-    cp_status status = cp_csv_open(path, field_names, required, &opened->csv, err);
+    cp_status status = lines ? cp_csv_open_lines(lines, field_names, required, &opened->csv, err)
+                             : cp_csv_open(path, field_names, required, &opened->csv, err);
     if (status == CP_OK) {
         for (size_t i = 0; i < FIELD_COUNT; i++)
             opened->column[i] = cp_csv_find(opened->csv, field_names[i]);
@@ -80,6 +82,12 @@ cp_status cp_measurement_open(const char *path, cp_read_mode mode, cp_measuremen
     }
     *reader = opened;
     return CP_OK;
+}
+
+cp_status cp_measurement_open(const char *path, cp_read_mode mode, cp_measurement_reader **reader,
+                              cp_error *err)
+{
+    return open_reader(path, NULL, mode, reader, err);
 }
 
 void cp_measurement_close(cp_measurement_reader *reader)
@@ -260,11 +268,11 @@ static cp_status add_rows(cp_measurement_reader *reader, cp_measurement_set *set
     }
 }
 
-cp_status cp_measurement_load(const char *path, cp_measurement_set *set, cp_error *err)
+static cp_status load(const char *path, cp_lines *lines, cp_measurement_set *set, cp_error *err)
 {
     const size_t before = set->count;
     cp_measurement_reader *reader = NULL;
-    cp_status status = cp_measurement_open(path, CP_READ_TIMINGS, &reader, err);
+    cp_status status = open_reader(path, lines, CP_READ_TIMINGS, &reader, err);
 
     if (status != CP_OK)
         return status;
@@ -275,6 +283,37 @@ cp_status cp_measurement_load(const char *path, cp_measurement_set *set, cp_erro
     else if (set->count == before)
         return cp_fail(err, CP_ERR_INPUT, "%s: a header, but no rows", cp_file_name(path));
     return status;
+}
+
+cp_status cp_measurement_load(const char *path, cp_measurement_set *set, cp_error *err)
+{
+    return load(path, NULL, set, err);
+}
+
+cp_status cp_measurement_load_lines(cp_lines *lines, cp_measurement_set *set, cp_error *err)
+{
+    return load(cp_lines_name(lines), lines, set, err);
+}
+
+bool cp_is_measurement_header(const char *line)
+{
+    size_t found = 0;
+
+    if (line[0] == '#' && !strchr(",;\t", line[1]))
+        return false;
+    while (*line) {
+        char name[16] = "";
+
+        line += strspn(line, ",;|\t\" ");
+
+        const size_t length = strcspn(line, ",;|\t\"");
+        if (length < sizeof name)
+            memcpy(name, line, length);
+        for (field f = PLATFORM; f <= TIME_US; f++)
+            found += cp_name_equal(name, field_names[f]);
+        line += length;
+    }
+    return found >= 2;
 }
 
 void cp_measurement_set_free(cp_measurement_set *set)

@@ -66,4 +66,9 @@ cp_status cp_measurement_add(cp_measurement_set *set, const cp_measurement *row,
 cp_status cp_measurement_load(const char *path, cp_measurement_set *set, cp_error *err);
 void cp_measurement_set_free(cp_measurement_set *set);
 
+/* For a file that is open already: whether a line is meant as the header, and the same load from
+ * that line on. */
+bool cp_is_measurement_header(const char *line);
+cp_status cp_measurement_load_lines(cp_lines *lines, cp_measurement_set *set, cp_error *err);
+
 #endif

@@ -1,0 +1,1 @@
+cp_library(cp_logs LINKS cp_hwdb PkgConfig::JANSSON)

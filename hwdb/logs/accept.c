@@ -1,0 +1,375 @@
+/* From a draft to measurements: what was forced, which rows count, and what the user should know.
+ */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "hwdb/logs/draft.h"
+
+#define LOPSIDED 1.5 /* between a row's two times */
+
+typedef struct {
+    size_t count, line; /* of the first */
+} tally;
+
+typedef struct {
+    tally empty, broken, wrong, lopsided, inconsistent;
+    bool checked;
+} row_counts;
+
+static void count(tally *t, const cp_log_row *row)
+{
+    if (t->count++ == 0)
+        t->line = row->line;
+}
+
+static const char *plural(size_t number)
+{
+    return number == 1 ? "" : "s";
+}
+
+/* The part of a value such as "ring;allreduce:tree,nvls" that applies to a collective. */
+static cp_word choices_for(const char *value, cp_collective collective)
+{
+    cp_word found = {"", 0};
+
+    while (*value) {
+        const size_t length = strcspn(value, ";");
+        const size_t prefix = strcspn(value, ":;");
+        char name[24];
+
+        cp_word_copy((cp_word){value, prefix}, name, sizeof name);
+        if (prefix == length)
+            found = (cp_word){value, length};
+        else if (cp_name_equal(name, cp_collective_name(collective)))
+            found = (cp_word){value + prefix + 1, length - prefix - 1};
+        value += length + (value[length] != '\0');
+    }
+    return found;
+}
+
+/* Our spelling of one of NCCL's algorithms or protocols, or NULL. */
+static const char *known_name(const char *text)
+{
+    for (int i = 0; cp_logged_algorithm_name(i); i++)
+        if (cp_name_equal(text, cp_logged_algorithm_name(i)))
+            return cp_logged_algorithm_name(i);
+    for (cp_protocol p = CP_LL; p < CP_PROTOCOL_COUNT; p++)
+        if (cp_name_equal(text, cp_protocol_name(p)))
+            return cp_protocol_name(p);
+    return NULL;
+}
+
+static const char *find_forced(const cp_intake *intake, const cp_clues *clues, cp_clue variable,
+                               cp_collective collective)
+{
+    const bool algorithm = variable == CP_SET_ALGO;
+    const char *given = algorithm ? intake->options->algorithm : intake->options->protocol;
+    const char *option = algorithm ? "--algorithm" : "--protocol";
+    const char *value = cp_clues_setting(clues, variable);
+    const cp_quote *quote = &clues->quotes[variable];
+    char choices[sizeof quote->text];
+
+    cp_word_copy(choices_for(value ? value : "", collective), choices, sizeof choices);
+    if (given && *choices && !cp_name_equal(given, choices))
+        cp_intake_warn(intake, quote->line, "the log has %s; taking %s %s", quote->text, option,
+                       given);
+    if (given)
+        return known_name(given) ? known_name(given) : given;
+    if (*choices && !known_name(choices))
+        cp_intake_warn(intake, quote->line,
+                       "%s does not force one choice; taking the default; if you know what ran, "
+                       "pass %s",
+                       quote->text, option);
+    return known_name(choices) ? known_name(choices) : "";
+}
+
+static int find_channels(const cp_intake *intake, const cp_clues *clues)
+{
+    const int channels = cp_count_after(clues->quotes[CP_SET_MAX_NCHANNELS].text, "=");
+    const int blocks = cp_count_after(clues->quotes[CP_SET_MAX_CTAS].text, "=");
+    const int limit = channels > 0 && (blocks <= 0 || channels < blocks) ? channels : blocks;
+
+    if (intake->options->channels)
+        return intake->options->channels;
+    return limit > 0 && limit <= CP_MAX_CHANNELS ? limit : CP_CHANNELS_LIBRARY;
+}
+
+/* "nccl-2.28.3", or empty. */
+static cp_text find_library(const cp_draft *draft)
+{
+    const char *said = draft->clues.quotes[CP_CLUE_VERSION].text;
+    const char *digits = said + strcspn(said, "0123456789");
+    const int code = draft->version;
+    cp_text name = {""};
+
+    /* The benchmark's first line has the library's own code. Before 2.9 it had a digit less. */
+    if (code >= 10000)
+        (void)snprintf(name.text, sizeof name.text, "nccl-%d.%d.%d", code / 10000, code / 100 % 100,
+                       code % 100);
+    else if (code >= 2000)
+        (void)snprintf(name.text, sizeof name.text, "nccl-%d.%d.%d", code / 1000, code / 100 % 10,
+                       code % 100);
+    else if (strchr(digits, '.'))
+        (void)snprintf(name.text, sizeof name.text, "nccl-%.*s",
+                       (int)fmin((double)strspn(digits, "0123456789."), 16), digits);
+    return name;
+}
+
+/* "p5.48xlarge", or empty. */
+static cp_text find_instance(const cp_clues *clues)
+{
+    const char *said = strstr(clues->quotes[CP_CLUE_INSTANCE].text, " on ");
+    cp_text name = {""};
+
+    if (said)
+        cp_word_copy((cp_word){said + 4, strcspn(said + 4, " ")}, name.text, sizeof name.text);
+    return name;
+}
+
+static void check_hardware(const cp_intake *intake, const cp_draft *draft)
+{
+    const cp_platform *platform = intake->options->platform;
+    const cp_text instance = find_instance(&draft->clues);
+    const char *device = draft->roster.device;
+    char model[CP_NAME_SIZE];
+
+    if (!platform)
+        return;
+
+    /* "H100" of "H100 SXM". */
+    const char *full = platform->hardware.accelerator.model;
+    cp_word_copy((cp_word){full, strcspn(full, " ")}, model, sizeof model);
+    if (*device && strpbrk(model, "0123456789") && !strstr(device, model))
+        cp_intake_warn(intake, draft->line, "the log's accelerator is %s, but %s has %s; check -p",
+                       device, platform->name, full);
+    else if (*instance.text && !cp_platform_answers_to(platform, instance.text))
+        cp_intake_warn(intake, draft->line, "the log is from %s, but -p is %s", instance.text,
+                       platform->name);
+}
+
+/* With -C 1 the time column is the host's, and only the bandwidth gives the device's. */
+static double time_of(const cp_draft *draft, const cp_log_row *row, int side)
+{
+    const cp_log_timing *timing = &row->timings[side];
+
+    if (!draft->columns.cpu_time)
+        return timing->time.value;
+    return timing->algbw.value > 50 * timing->algbw.slack
+               ? (double)row->bytes / (timing->algbw.value * CP_GB_PER_S)
+               : 0;
+}
+
+/* Old versions print the largest error, which below 1 is rounding unless the footer objects. */
+static bool shows_wrong_values(const cp_log_row *row)
+{
+    for (int i = 0; i < row->timing_count; i++)
+        if (row->timings[i].wrong >= 1)
+            return true;
+    return false;
+}
+
+/* The row's time, or 0 if it does not count. */
+static double judge_row(const cp_draft *draft, const cp_log_row *row, bool all_wrong,
+                        row_counts *counts)
+{
+    const double first = row->timing_count ? time_of(draft, row, 0) : 0;
+    const double last = row->timing_count ? time_of(draft, row, row->timing_count - 1) : 0;
+    const double us = fmin(first, last);
+
+    if (row->bytes == 0) {
+        count(&counts->empty, row);
+    } else if (shows_wrong_values(row) || all_wrong) {
+        count(&counts->wrong, row);
+    } else if (!(us > 0) || row->bytes > CP_MAX_SIZE) {
+        count(&counts->broken, row);
+    } else {
+        counts->checked |= !isnan(row->timings[0].wrong);
+        if (fmax(first, last) > LOPSIDED * us)
+            count(&counts->lopsided, row);
+        if (!draft->columns.cpu_time && !draft->columns.nccom &&
+            !cp_timing_adds_up(&row->timings[0], row->bytes))
+            count(&counts->inconsistent, row);
+        return us;
+    }
+    return 0;
+}
+
+static void name_choice(const cp_log_run *run, const cp_log_row *row, cp_measurement *made)
+{
+    const cp_logged_pick *pick =
+        cp_clues_pick(&run->clues, made->collective, made->ranks, row->bytes);
+
+    if (*row->algorithm) {
+        made->algorithm = row->algorithm;
+    } else if (pick && pick->ran.algorithm >= 0 && pick->ran.protocol >= 0) {
+        made->algorithm = cp_logged_algorithm_name(pick->ran.algorithm);
+        made->protocol = cp_protocol_name((cp_protocol)pick->ran.protocol);
+    }
+}
+
+static cp_status add_rows(const cp_intake *intake, const cp_draft *draft,
+                          const cp_measurement *common, cp_log_run *run, row_counts *counts,
+                          cp_error *err)
+{
+    const cp_log_row *end = draft->rows + draft->row_count;
+    bool all_wrong = draft->failed_check; /* if no row owns up, none can be trusted */
+    cp_status status = CP_OK;
+
+    for (const cp_log_row *row = draft->rows; row < end; row++)
+        all_wrong &= !shows_wrong_values(row);
+    for (const cp_log_row *row = draft->rows; row < end && status == CP_OK; row++) {
+        cp_measurement made = *common;
+
+        made.time_us = judge_row(draft, row, all_wrong, counts);
+        if (made.time_us == 0)
+            continue;
+        made.bytes = row->bytes;
+        made.line = row->line;
+        name_choice(run, row, &made);
+        status = cp_measurement_add(&intake->logs->rows, &made, err);
+        run->row_count += status == CP_OK;
+    }
+    return status;
+}
+
+static void report(const cp_intake *intake, const cp_draft *draft, const row_counts *counts)
+{
+    const struct {
+        tally rows;
+        const char *before, *after;
+    } notes[] = {
+        {counts->empty, "skipped ", "of size 0"},
+        {counts->broken, "skipped ",
+         draft->columns.cpu_time ? "whose bandwidth is too coarse to give the device's time"
+                                 : "cut short or unreadable"},
+        {counts->lopsided, "",
+         "with a warm-up or stall in one of the two times; the faster is used"},
+        {counts->inconsistent, "", "whose algbw is not the size over the time; the time is used"},
+    };
+
+    for (size_t i = 0; i < CP_COUNT(notes); i++)
+        if (notes[i].rows.count)
+            cp_intake_warn(intake, notes[i].rows.line, "%s%zu row%s %s", notes[i].before,
+                           notes[i].rows.count, plural(notes[i].rows.count), notes[i].after);
+    if (draft->columns.cpu_time)
+        cp_intake_warn(intake, draft->line, "the times are the host's (-C 1); using size / algbw");
+    if (!counts->checked && !counts->wrong.count && !draft->columns.nccom)
+        cp_intake_warn(intake, draft->line, "validation was off, so wrong values would not show");
+    if (draft->jobs > 1 || draft->roster.jobs > 1)
+        cp_intake_warn(intake, draft->line,
+                       "not one run but %d separate jobs, each with its own rank 0; taking them as "
+                       "repeats",
+                       draft->roster.jobs > 1 ? draft->roster.jobs : draft->jobs);
+    if (draft->jobs > 0 && draft->footers == 0)
+        cp_intake_warn(intake, draft->line, "the run is cut short: it has no closing lines");
+}
+
+/* Variables that a script sets once are printed once, though they hold for every run. */
+static void check_carry_over(const cp_intake *intake, const cp_log_run *run)
+{
+    if (intake->logs->run_count < intake->first_run + 2 || run->clues.quotes[CP_CLUE_NETWORK].line)
+        return;
+
+    const cp_log_run *before = run - 1;
+    if ((*before->algorithm && !*run->algorithm) || (*before->protocol && !*run->protocol))
+        cp_intake_warn(intake, run->line,
+                       "the run before was forced, and this one does not say; taking the default");
+}
+
+static cp_status measure(const cp_intake *intake, const cp_draft *draft, cp_measurement common,
+                         cp_log_run *run, cp_error *err)
+{
+    const cp_log_options *options = intake->options;
+    const cp_text library = find_library(draft);
+    const cp_text instance = find_instance(&draft->clues);
+    const char *slash = strrchr(intake->file, '/');
+    char source[CP_TEXT_SIZE];
+    row_counts counts = {0};
+
+    (void)snprintf(run->algorithm, sizeof run->algorithm, "%s",
+                   find_forced(intake, &draft->clues, CP_SET_ALGO, common.collective));
+    (void)snprintf(run->protocol, sizeof run->protocol, "%s",
+                   find_forced(intake, &draft->clues, CP_SET_PROTO, common.collective));
+    (void)snprintf(source, sizeof source, "%s:%zu", slash ? slash + 1 : intake->file, run->line);
+    run->channels = options->channels;
+    common.platform = *instance.text ? instance.text : CP_UNKNOWN_PLATFORM;
+    if (options->platform)
+        common.platform = options->platform->name;
+    common.algorithm = *run->algorithm ? run->algorithm : "default";
+    common.protocol = *run->protocol ? run->protocol : "default";
+    common.channels = find_channels(intake, &draft->clues);
+    common.library = *library.text ? library.text : options->library;
+    common.source = source;
+    common.file = intake->file;
+
+    const cp_status status = add_rows(intake, draft, &common, run, &counts, err);
+    check_hardware(intake, draft);
+    check_carry_over(intake, run);
+    report(intake, draft, &counts);
+    if (counts.wrong.count) {
+        run->state = CP_RUN_WRONG_VALUES;
+        (void)snprintf(run->problem, sizeof run->problem,
+                       "wrong values in %zu row%s, first on line %zu; such rows are left out",
+                       counts.wrong.count, plural(counts.wrong.count), counts.wrong.line);
+    } else if (run->row_count == 0) {
+        run->state = CP_RUN_NO_RESULTS;
+    }
+    return status;
+}
+
+static void explain_no_results(const cp_draft *draft, cp_log_run *run)
+{
+    const cp_quote *quote = &run->clues.quotes[CP_CLUE_WARNING];
+
+    if (!quote->line)
+        quote = &run->clues.quotes[CP_CLUE_FAILURE];
+    if (quote->line)
+        (void)snprintf(run->problem, sizeof run->problem, "the run has no results; line %zu: %s",
+                       quote->line, quote->text);
+    else if (draft->row_count)
+        (void)snprintf(run->problem, sizeof run->problem,
+                       "the run has no results: its %zu row%s of size 0, cut short or unreadable%s",
+                       draft->row_count, draft->row_count == 1 ? " is" : "s are",
+                       draft->line == draft->rows[0].line ? "; nccom-test's rows need their header"
+                                                          : "");
+    else
+        (void)snprintf(run->problem, sizeof run->problem,
+                       "the run has no results: it stopped, or the log does, before the first row");
+}
+
+static cp_status add_run(const cp_intake *intake, const cp_draft *draft, cp_log_run **run,
+                         cp_error *err)
+{
+    cp_logs *logs = intake->logs;
+
+    if (logs->run_count == CP_MAX_LOG_RUNS)
+        return cp_fail(err, CP_ERR_INPUT, "more than the limit of %d runs", CP_MAX_LOG_RUNS);
+
+    cp_log_run *runs = realloc(logs->runs, (logs->run_count + 1) * sizeof *runs);
+    if (!runs)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    logs->runs = runs;
+    *run = &runs[logs->run_count++];
+    **run = (cp_log_run){.line = draft->line, .first_row = logs->rows.count, .clues = draft->clues};
+    (*run)->file = strdup(intake->file);
+    return (*run)->file ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
+}
+
+cp_status cp_accept_draft(const cp_intake *intake, cp_draft *draft, cp_error *err)
+{
+    cp_measurement common = {0};
+    cp_log_run *run = NULL;
+    cp_status status = add_run(intake, draft, &run, err);
+
+    if (status == CP_OK)
+        status = cp_infer_shape(intake, draft, run, &common, err);
+    if (status == CP_OK && run->state == CP_RUN_TIMED)
+        status = measure(intake, draft, common, run, err);
+    if (status != CP_OK)
+        return cp_fail_at(err, status, "%s:%zu", intake->file, draft->line);
+    if (run->state == CP_RUN_NO_RESULTS)
+        explain_no_results(draft, run);
+    return CP_OK;
+}

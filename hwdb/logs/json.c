@@ -1,0 +1,241 @@
+/* The JSON that nccl-tests writes with -J. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <jansson.h>
+
+#include "hwdb/logs/draft.h"
+
+#define MAX_JSON CP_MAX_LOG_LINE
+#define MAX_DEPTH 16
+#define MAX_PER_PROCESS 1024 /* ranks */
+#define PRINTED_SLACK 5e-7   /* it writes six decimals */
+
+typedef struct {
+    char *text; /* with room for the two brackets that mend() adds */
+    size_t length, capacity;
+} buffer;
+
+static cp_word word_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+
+    return text ? (cp_word){text, strlen(text)} : (cp_word){"", 0};
+}
+
+static double number_at(const json_t *object, const char *key, double absent)
+{
+    const json_t *value = json_object_get(object, key);
+
+    return json_is_number(value) ? json_number_value(value) : absent;
+}
+
+static int count_at(const json_t *object, const char *key, int absent)
+{
+    const double value = number_at(object, key, absent);
+
+    return value >= 0 && value <= INT32_MAX / 2 ? (int)value : absent;
+}
+
+static void read_timing(const json_t *object, cp_draft *draft, cp_log_row *row)
+{
+    const bool cpu_time = json_object_get(object, "cpu_time") != NULL;
+    const cp_log_timing timing = {
+        .time = {number_at(object, cpu_time ? "cpu_time" : "time", NAN), PRINTED_SLACK, false},
+        .algbw = {number_at(object, "alg_bw", NAN), PRINTED_SLACK, false},
+        .busbw = {number_at(object, "bus_bw", NAN), PRINTED_SLACK, false},
+        .wrong = number_at(object, "nwrong", NAN),
+    };
+
+    draft->columns.cpu_time |= cpu_time;
+    if (timing.time.value >= 0 && timing.algbw.value >= 0 && timing.busbw.value >= 0)
+        row->timings[row->timing_count++] = timing;
+}
+
+static cp_status read_result(const json_t *result, cp_draft *draft, cp_error *err)
+{
+    const double bytes = number_at(result, "size", -1);
+    const double count = number_at(result, "count", -1);
+    const cp_word redop = word_at(result, "redop");
+    const cp_word root = word_at(result, "root");
+
+    if (bytes < 0 || count < 0 || bytes > (double)CP_MAX_SIZE || count > (double)CP_MAX_SIZE)
+        return cp_fail(err, CP_ERR_INPUT, "results[%zu]: expected a size and a count of 0 to %s",
+                       draft->row_count, cp_format_size(CP_MAX_SIZE).text);
+
+    cp_log_row row = {
+        .line = draft->line,
+        .bytes = (uint64_t)bytes,
+        .count = (uint64_t)count,
+        .element = cp_element_size(word_at(result, "type")),
+        .redop = redop.length == 0 || cp_word_is(redop, "none") ? CP_REDOP_NONE : CP_REDOP_REDUCES,
+        .rooted = root.length ? !strchr(root.text, '-') : number_at(result, "root", -1) >= 0,
+    };
+    read_timing(json_object_get(result, "out_of_place"), draft, &row);
+    read_timing(json_object_get(result, "in_place"), draft, &row);
+    return cp_draft_add_row(draft, &row, err);
+}
+
+/* The list has only the first rank of each process. */
+static cp_status read_devices(const json_t *config, cp_roster *roster, cp_error *err)
+{
+    const json_t *devices = json_object_get(config, "devices");
+    const double each = (double)count_at(config, "nthreads", 1) * count_at(config, "ngpus", 1);
+    cp_status status = CP_OK;
+
+    if (each > MAX_PER_PROCESS)
+        return cp_fail(err, CP_ERR_INPUT, "config: expected at most %d GPUs in a process, got %.0f",
+                       MAX_PER_PROCESS, each);
+    cp_word_copy(word_at(json_array_get(devices, 0), "device_info"), roster->device,
+                 sizeof roster->device);
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        const json_t *device = json_array_get(devices, i);
+        const int first = count_at(device, "rank", 0);
+        const int next = count_at(json_array_get(devices, i + 1), "rank", -1);
+        const int ranks = next == first + 1 || first % (int)fmax(each, 1) ? 1 : (int)each;
+
+        for (int k = 0; k < ranks && status == CP_OK; k++)
+            status = cp_roster_add(roster, first + k, count_at(device, "group", 0),
+                                   word_at(device, "hostname"), err);
+    }
+    return status;
+}
+
+static cp_status read_report(const json_t *report, cp_draft *draft, cp_error *err)
+{
+    const json_t *results = json_object_get(report, "results");
+    const json_t *variables = json_object_get(report, "env");
+    const char *program = json_string_value(json_array_get(json_object_get(report, "args"), 0));
+    const char *failure = json_string_value(json_array_get(json_object_get(report, "errors"), 0));
+
+    if (!json_is_array(results) && !program)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "JSON, but not from nccl-tests -J: expected the keys 'args' and 'results'");
+    draft->jobs = 1;
+    draft->version = count_at(report, "nccl_version", 0);
+    draft->footers = json_object_get(report, "out_of_bounds") != NULL;
+    draft->failed_check = number_at(json_object_get(report, "out_of_bounds"), "count", 0) > 0;
+    draft->program_sure =
+        program && cp_find_program(program, draft->program, sizeof draft->program);
+    if (failure && *failure)
+        cp_clues_quote(&draft->clues, CP_CLUE_WARNING, failure, draft->line);
+    for (size_t i = 0; i < json_array_size(variables); i++) {
+        const char *variable = json_string_value(json_array_get(variables, i));
+
+        if (variable && strncmp(variable, "NCCL_", 5) == 0)
+            cp_clues_read_settings(&draft->clues, variable, draft->line);
+    }
+
+    cp_status status = read_devices(json_object_get(report, "config"), &draft->roster, err);
+    for (size_t i = 0; i < json_array_size(results) && status == CP_OK; i++)
+        status = read_result(json_array_get(results, i), draft, err);
+    return status;
+}
+
+static cp_status read_document(const cp_intake *intake, const char *text, size_t length,
+                               size_t line, cp_error *err)
+{
+    json_error_t error;
+    json_t *report = json_loadb(text, length, 0, &error);
+    cp_draft draft = {.line = line};
+
+    if (!report)
+        return cp_fail(err, CP_ERR_INPUT, "%s:%zu: not valid JSON, at column %d: %s", intake->file,
+                       line + (size_t)(error.line > 0 ? error.line - 1 : 0), error.column,
+                       error.text);
+
+    cp_status status = read_report(report, &draft, err);
+    json_decref(report);
+    status = status == CP_OK ? cp_accept_draft(intake, &draft, err)
+                             : cp_fail_at(err, status, "%s:%zu", intake->file, line);
+    cp_draft_clear(&draft);
+    return status;
+}
+
+/* Finds the length of the object at text. One that a killed job left open is closed after its last
+ * whole result. */
+static cp_status mend(char *text, size_t *length, bool *last, cp_error *err)
+{
+    char open[MAX_DEPTH];
+    size_t depth = 0;
+    size_t whole = 0; /* the end of the last object in a list of the top level */
+    bool quoted = false;
+
+    for (size_t at = 0; text[at]; at++) {
+        const char c = text[at];
+
+        if (quoted) {
+            at += c == '\\' && text[at + 1];
+            quoted = c != '"';
+        } else if (c == '"') {
+            quoted = true;
+        } else if (c == '{' || c == '[') {
+            if (depth == MAX_DEPTH)
+                return cp_fail(err, CP_ERR_INPUT, "nested deeper than the limit of %d", MAX_DEPTH);
+            open[depth++] = c;
+        } else if (c == '}' || c == ']') {
+            *length = at + 1;
+            if (depth <= 1)
+                return CP_OK;
+            if (--depth == 2 && open[1] == '[')
+                whole = at + 1;
+        }
+    }
+    if (whole == 0)
+        return cp_fail(err, CP_ERR_INPUT, "the JSON is cut short before its first result");
+    memcpy(text + whole, "]}", sizeof "]}");
+    *length = whole + 2;
+    *last = true;
+    return CP_OK;
+}
+
+static cp_status read_all(cp_lines *lines, buffer *all, cp_error *err)
+{
+    for (;;) {
+        char *line = NULL;
+        size_t length = 0;
+        const cp_status status = cp_lines_next(lines, &line, &length, err);
+
+        if (status != CP_OK || !line)
+            return status;
+        if (all->length + length > MAX_JSON)
+            return cp_fail(err, CP_ERR_INPUT, "%s: the JSON is longer than the limit of %s",
+                           cp_lines_name(lines), cp_format_size(MAX_JSON).text);
+        if (!all->text || all->length + length + sizeof "\n]}" > all->capacity) {
+            const size_t capacity = 2 * (all->length + length + sizeof "\n]}");
+            char *text = realloc(all->text, capacity);
+
+            if (!text)
+                return cp_fail(err, CP_ERR_FAILED, "out of memory");
+            all->text = text;
+            all->capacity = capacity;
+        }
+        memcpy(all->text + all->length, line, length);
+        memcpy(all->text + all->length + length, "\n", sizeof "\n");
+        all->length += length + 1;
+    }
+}
+
+cp_status cp_read_json_log(cp_lines *lines, const cp_intake *intake, cp_error *err)
+{
+    size_t line = cp_lines_number(lines);
+    buffer all = {0};
+    bool last = false;
+    cp_status status = read_all(lines, &all, err);
+
+    for (char *at = all.text; status == CP_OK && at && *at && !last;) {
+        size_t length = strspn(at, " \t\n");
+
+        if (length == 0) {
+            status = mend(at, &length, &last, err);
+            status = status == CP_OK ? read_document(intake, at, length, line, err)
+                                     : cp_fail_at(err, status, "%s:%zu", intake->file, line);
+        }
+        for (; length > 0; length--)
+            line += *at++ == '\n';
+    }
+    free(all.text);
+    return status;
+}

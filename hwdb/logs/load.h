@@ -1,0 +1,74 @@
+/* Timings from any file: measurement CSV, or a log of nccl-tests, nccom-test, OSU or fabtests. The
+ * content tells which. A log is streamed, so only its results take memory. */
+#ifndef COLLPLAN_HWDB_LOGS_LOAD_H
+#define COLLPLAN_HWDB_LOGS_LOAD_H
+
+#include "base/units.h"
+#include "hwdb/logs/clues.h"
+#include "hwdb/logs/link_test.h"
+#include "hwdb/measurements.h"
+#include "hwdb/platform.h"
+
+#define CP_MAX_LOG_LINE (16 * CP_MIB) /* nccl-tests writes its JSON as one line */
+#define CP_MAX_LOG_RUNS 10000         /* of all files together */
+#define CP_MAX_RUN_ROWS 100000
+#define CP_UNKNOWN_PLATFORM "unknown" /* in rows that were imported without one */
+
+/* What logs cannot always tell. Zero and NULL mean that it was not given. Messages name these by
+ * their command-line options. */
+typedef struct {
+    const cp_platform *platform;
+    bool collective_given;
+    cp_collective collective;
+    int nodes, ranks, groups, channels;
+    const char *algorithm, *protocol, *library;
+
+    /* Hears of every assumption, and of every row that is left out. */
+    void (*warn)(void *context, const char *message);
+    void *context;
+} cp_log_options;
+
+typedef enum {
+    CP_RUN_TIMED,
+    CP_RUN_ONE_RANK,     /* nothing was sent */
+    CP_RUN_WRONG_VALUES, /* some rows had them; the others are kept */
+    CP_RUN_NO_RESULTS,
+    CP_RUN_NOT_MODELLED /* a collective such as scatter */
+} cp_run_state;
+
+/* One benchmark in a log, or several alike whose lines are mixed. */
+typedef struct {
+    char *file;
+    size_t line;
+    cp_run_state state;
+    char problem[320]; /* unless it is CP_RUN_TIMED */
+
+    size_t first_row, row_count; /* in the set */
+    /* What was forced on it, or "". A row may name what NCCL chose instead. */
+    char algorithm[24], protocol[24];
+    int channels;                /* from the options only: a limit in the log may be a fault */
+    char hosts[2][CP_NAME_SIZE]; /* if it is one job on exactly two; else "" */
+    cp_clues clues;
+} cp_log_run;
+
+/* Starts zeroed. */
+typedef struct {
+    cp_measurement_set rows;
+    cp_log_run *runs;
+    size_t run_count;
+    cp_link_test *links;
+    size_t link_count;
+} cp_logs;
+
+/* Appends what a file holds; path may be "-". A row's time is the faster of in place and out of
+ * place. Fails if the file has no run at all, or if a run needs an option that was not given. A run
+ * that went wrong is no failure: its state says so. Whatever the outcome, call cp_logs_free().
+ * The logs borrow the options' platform. */
+cp_status cp_logs_load(const char *path, const cp_log_options *options, cp_logs *logs,
+                       cp_error *err);
+void cp_logs_free(cp_logs *logs);
+
+/* The run that a row came from, or NULL if it came from CSV. */
+const cp_log_run *cp_logs_run_of(const cp_logs *logs, const cp_measurement *row);
+
+#endif

@@ -1,0 +1,367 @@
+/* Working out what a run was: its collective, ranks, nodes and groups.
+ *
+ * nccl-tests prints busbw = algbw x f, where f is 2(n-1)/n for all-reduce on n ranks, (n-1)/n where
+ * the buffer is in n parts, and otherwise 1. In the second case its count column is of one part. */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "hwdb/logs/draft.h"
+
+#define MOST_RANKS (1 << 22)
+#define BIT(collective) (1U << (unsigned)(collective))
+#define IN_PARTS (BIT(CP_ALLGATHER) | BIT(CP_REDUCESCATTER) | BIT(CP_ALLTOALL))
+#define REDUCING (BIT(CP_ALLREDUCE) | BIT(CP_REDUCESCATTER) | BIT(CP_REDUCE))
+#define ROOTED (BIT(CP_BROADCAST) | BIT(CP_REDUCE))
+#define NEVER_IN_PLACE (BIT(CP_ALLTOALL) | BIT(CP_SENDRECV)) /* so that half is not checked */
+
+/* What the rows show together. */
+typedef struct {
+    double least_factor, most_factor;
+    int parts; /* 0: not known */
+    bool one_side_checked, both_sides_checked;
+    const cp_log_row *sample;
+} evidence;
+
+typedef struct {
+    int least, most;
+} rank_range;
+
+typedef struct {
+    const cp_intake *intake;
+    const cp_log_options *options;
+    const cp_draft *draft;
+    evidence seen;
+    cp_roster_shape listed;
+    cp_measurement *out;
+} inquiry;
+
+static cp_status gather(const cp_draft *draft, evidence *seen, cp_error *err)
+{
+    *seen = (evidence){.most_factor = INFINITY};
+    for (const cp_log_row *row = draft->rows; row < draft->rows + draft->row_count; row++) {
+        const uint64_t part = row->count * (uint64_t)row->element;
+
+        if (row->bytes == 0 || row->timing_count == 0)
+            continue;
+        seen->sample = row;
+        if (!draft->columns.nccom && part && row->bytes % part == 0 &&
+            row->bytes / part <= MOST_RANKS)
+            seen->parts = (int)(row->bytes / part);
+        if (row->timing_count == 2 && !isnan(row->timings[0].wrong))
+            *(isnan(row->timings[1].wrong) ? &seen->one_side_checked : &seen->both_sides_checked) =
+                true;
+        for (const cp_log_timing *t = row->timings; t < row->timings + row->timing_count; t++) {
+            const double slack = 1.02 * t->algbw.slack; /* for the rounding of the rounding */
+
+            if (t->algbw.value <= slack)
+                continue;
+            seen->least_factor = fmax(seen->least_factor,
+                                      (t->busbw.value - t->busbw.slack) / (t->algbw.value + slack));
+            seen->most_factor = fmin(seen->most_factor,
+                                     (t->busbw.value + t->busbw.slack) / (t->algbw.value - slack));
+        }
+        if (seen->least_factor > seen->most_factor)
+            return cp_fail(err, CP_ERR_INPUT,
+                           "busbw/algbw on line %zu differs from the rows before it, so they are "
+                           "not one run; put each run in a file of its own",
+                           row->line);
+    }
+    return CP_OK;
+}
+
+/* The rank counts that give the factor for a collective; none if least exceeds most. */
+static rank_range ranks_for(const evidence *seen, cp_collective collective)
+{
+    const double full = collective == CP_ALLREDUCE ? 2 : 1;
+
+    if (collective != CP_ALLREDUCE && !(BIT(collective) & IN_PARTS))
+        return (rank_range){2, seen->least_factor <= 1 && seen->most_factor >= 1 ? MOST_RANKS : 0};
+    if (seen->least_factor >= full)
+        return (rank_range){2, 0};
+
+    const double least = full / (full - seen->least_factor);
+    const double most = seen->most_factor < full ? full / (full - seen->most_factor) : MOST_RANKS;
+    rank_range range = {(int)fmin(fmax(ceil(least), 2), MOST_RANKS), (int)fmin(most, MOST_RANKS)};
+
+    if (seen->parts > 1)
+        range = (rank_range){
+            seen->parts, seen->parts >= range.least && seen->parts <= range.most ? seen->parts : 0};
+    return range;
+}
+
+/* The collectives that could have printed the rows. */
+static unsigned possible_collectives(const inquiry *q)
+{
+    const cp_log_row *row = q->seen.sample;
+    unsigned possible = BIT(CP_COLLECTIVE_COUNT) - 1;
+
+    for (cp_collective c = CP_ALLREDUCE; c < CP_COLLECTIVE_COUNT; c++) {
+        const rank_range range = ranks_for(&q->seen, c);
+
+        if (range.least > range.most)
+            possible &= ~BIT(c);
+    }
+    if (q->draft->columns.nccom)
+        return possible & ~ROOTED;
+    possible &= row->rooted ? ROOTED : ~ROOTED;
+    /* Send/receive prints a reduction that it does not do. */
+    possible &= (row->redop == CP_REDOP_REDUCES ? REDUCING : ~REDUCING) | BIT(CP_SENDRECV);
+    if (q->seen.parts)
+        possible &= q->seen.parts > 1 ? IN_PARTS : ~IN_PARTS;
+    return possible;
+}
+
+/* Narrows by what is usual, where something is left. */
+static unsigned likely_collectives(const inquiry *q, unsigned possible)
+{
+    unsigned likely = possible;
+
+    if (q->seen.one_side_checked != q->seen.both_sides_checked)
+        likely &= q->seen.one_side_checked ? NEVER_IN_PLACE : ~NEVER_IN_PLACE;
+    return likely ? likely : possible;
+}
+
+static void list_collectives(unsigned set, char *list, size_t size)
+{
+    size_t used = 0;
+
+    list[0] = '\0';
+    for (cp_collective c = CP_ALLREDUCE; c < CP_COLLECTIVE_COUNT && used < size; c++)
+        if (set & BIT(c))
+            used += (size_t)snprintf(list + used, size - used, "%s%s", used ? " or " : "",
+                                     cp_collective_name(c));
+}
+
+static cp_status find_collective(const inquiry *q, cp_error *err)
+{
+    const cp_draft *draft = q->draft;
+    unsigned possible = possible_collectives(q);
+    cp_collective named = CP_ALLREDUCE;
+    const bool has_name = cp_parse_collective(draft->program, &named, err) == CP_OK;
+    char list[128];
+
+    if (has_name && draft->program_sure)
+        possible = BIT(named);
+    if (possible == 0)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "the count, redop, root and busbw columns fit no collective that is "
+                       "modelled");
+    if (q->options->collective_given) {
+        q->out->collective = q->options->collective;
+        list_collectives(possible, list, sizeof list);
+        return possible & BIT(q->out->collective)
+                   ? CP_OK
+                   : cp_fail(err, CP_ERR_INPUT, "--collective is %s, but this run is of %s",
+                             cp_collective_name(q->out->collective), list);
+    }
+    possible = likely_collectives(q, possible);
+    for (q->out->collective = CP_ALLREDUCE; q->out->collective < CP_COLLECTIVE_COUNT;
+         q->out->collective++)
+        if (possible == BIT(q->out->collective))
+            return CP_OK;
+    if (has_name && (possible & BIT(named))) {
+        cp_intake_warn(q->intake, draft->line,
+                       "taking this for %s, which the command before it names; if it is not, pass "
+                       "--collective",
+                       cp_collective_name(named));
+        q->out->collective = named;
+        return CP_OK;
+    }
+    list_collectives(possible, list, sizeof list);
+    return cp_fail(err, CP_ERR_INPUT, "this run could be of %s; say which with --collective", list);
+}
+
+static bool within(rank_range range, int ranks)
+{
+    return ranks >= range.least && ranks <= range.most;
+}
+
+static cp_text describe(rank_range range)
+{
+    cp_text text;
+
+    if (range.least > range.most)
+        (void)snprintf(text.text, sizeof text.text, "no number of ranks");
+    else if (range.least == range.most)
+        (void)snprintf(text.text, sizeof text.text, "%d ranks", range.least);
+    else if (range.most == MOST_RANKS)
+        (void)snprintf(text.text, sizeof text.text, "%d ranks or more", range.least);
+    else
+        (void)snprintf(text.text, sizeof text.text, "%d to %d ranks", range.least, range.most);
+    return text;
+}
+
+/* The ranks of one group on a full node; 0 if unknown. */
+static int full_node(const inquiry *q)
+{
+    const cp_platform *platform = q->options->platform;
+
+    return platform ? platform->hardware.accelerator.count / q->out->groups : 0;
+}
+
+/* Where rounding leaves several counts, one of them may be the only one that fills its nodes. */
+static cp_status ranks_from_rows(const inquiry *q, rank_range range, cp_error *err)
+{
+    const int step = q->options->nodes ? q->options->nodes : full_node(q);
+    const int first = step ? (range.least + step - 1) / step * step : 0;
+    const long long full = (long long)q->options->nodes * full_node(q);
+
+    if (range.least == range.most) {
+        q->out->ranks = range.least;
+        return CP_OK;
+    }
+    if (step && first <= range.most && first + step > range.most)
+        q->out->ranks = first;
+    else if (full <= MOST_RANKS && within(range, (int)full))
+        q->out->ranks = (int)full;
+    else
+        return cp_fail(err, CP_ERR_INPUT,
+                       "there is no list of ranks, and busbw/algbw fits %s; pass --ranks",
+                       describe(range).text);
+    cp_intake_warn(q->intake, q->draft->line,
+                   "busbw/algbw fits %s; taking %d, which fills the nodes; if that is wrong, pass "
+                   "--ranks",
+                   describe(range).text, q->out->ranks);
+    return CP_OK;
+}
+
+static cp_status find_ranks(inquiry *q, cp_error *err)
+{
+    const rank_range range = ranks_for(&q->seen, q->out->collective);
+    const char *said = q->draft->clues.quotes[CP_CLUE_SHAPE].text;
+    cp_roster_shape *listed = &q->listed;
+
+    if (listed->ranks && listed->ranks < range.least && range.least <= range.most) {
+        cp_intake_warn(
+            q->intake, q->draft->line,
+            "the list has %d ranks, but busbw/algbw fits %s; taking the list as cut short",
+            listed->ranks, describe(range).text);
+        *listed = (cp_roster_shape){0};
+    }
+    if (listed->groups == 1 && q->options->groups > 1) /* old versions do not list groups */
+        listed->ranks /= q->options->groups;
+    if (!listed->ranks && cp_count_after(said, "nRanks") > 0)
+        listed->ranks = cp_count_after(said, "nRanks");
+
+    q->out->groups = q->options->groups ? q->options->groups : (int)fmax(listed->groups, 1);
+    q->out->ranks = q->options->ranks ? q->options->ranks : listed->ranks;
+    if (!q->out->ranks)
+        return ranks_from_rows(q, range, err);
+    if (within(range, q->out->ranks))
+        return CP_OK;
+    if (q->options->ranks)
+        return cp_fail(err, CP_ERR_INPUT, "--ranks is %d, but busbw/algbw fits %s", q->out->ranks,
+                       describe(range).text);
+    return cp_fail(err, CP_ERR_INPUT,
+                   "the log has %d ranks, but busbw/algbw fits %s; if they were split into groups, "
+                   "pass --ranks, --nodes and --groups",
+                   q->out->ranks, describe(range).text);
+}
+
+static cp_status find_nodes(const inquiry *q, cp_error *err)
+{
+    const cp_platform *platform = q->options->platform;
+    const int said = cp_count_after(q->draft->clues.quotes[CP_CLUE_SHAPE].text, "nNodes");
+    const int ranks = q->out->ranks;
+    const int full = full_node(q);
+    int nodes = q->listed.nodes;
+
+    /* NCCL counts a scale-up domain as one node. */
+    if (!nodes && said > 0 && (!platform || platform->hardware.scale_up.nodes == 1))
+        nodes = said;
+    if (q->options->nodes && nodes && q->options->nodes != nodes)
+        cp_intake_warn(q->intake, q->draft->line, "the log shows %d nodes; taking --nodes %d",
+                       nodes, q->options->nodes);
+    if (q->options->nodes)
+        nodes = q->options->nodes;
+    if (!nodes && full && (ranks <= full || ranks % full == 0)) {
+        nodes = (ranks + full - 1) / full;
+        cp_intake_warn(
+            q->intake, q->draft->line,
+            "no hosts are listed; taking %d ranks to be on %d node%s of %s; if they were "
+            "not, pass --nodes",
+            ranks, nodes, nodes == 1 ? "" : "s", platform->name);
+    }
+    if (!nodes)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%s on %d ranks, but the log does not say on how many nodes; pass --nodes%s",
+                       cp_collective_name(q->out->collective), ranks, platform ? "" : " or -p");
+    if (ranks % nodes != 0)
+        return cp_fail(
+            err, CP_ERR_INPUT,
+            "%d ranks do not spread evenly over %d nodes, as the model needs; if that is "
+            "not the number of nodes, pass --nodes",
+            ranks, nodes);
+    if (platform && ranks / nodes > full)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%d ranks on each of %d node%s are more than %s has accelerators; check -p, "
+                       "or pass --nodes",
+                       ranks / nodes * q->out->groups, nodes, nodes == 1 ? "" : "s",
+                       platform->name);
+    q->out->nodes = nodes;
+    return CP_OK;
+}
+
+/* Says why the run cannot be measurements, if that is so. */
+static void find_problem(const inquiry *q, cp_log_run *run)
+{
+    const cp_draft *draft = q->draft;
+    const int jobs = draft->roster.jobs > draft->jobs ? draft->roster.jobs : draft->jobs;
+    const bool alone = q->listed.ranks == 1 && q->seen.least_factor <= 0;
+    cp_collective collective = CP_ALLREDUCE;
+    cp_error unused;
+
+    if (alone || q->seen.most_factor < 0.4 ||
+        (q->listed.ranks == 1 && draft->jobs > 0 && q->seen.most_factor < 1.01 &&
+         q->seen.least_factor > 0.99)) {
+        run->state = CP_RUN_ONE_RANK;
+        if (jobs > 1)
+            (void)snprintf(run->problem, sizeof run->problem,
+                           "not one run but %d one-rank jobs, which sent nothing; build nccl-tests "
+                           "with MPI=1, and launch it with the same MPI",
+                           jobs);
+        else
+            (void)snprintf(run->problem, sizeof run->problem,
+                           "a one-rank job, which sent nothing; give nccl-tests more GPUs with -g, "
+                           "or build it with MPI=1");
+    } else if ((draft->program_sure || draft->columns.nccom) && *draft->program &&
+               cp_parse_collective(draft->program, &collective, &unused) != CP_OK) {
+        run->state = CP_RUN_NOT_MODELLED;
+        (void)snprintf(run->problem, sizeof run->problem, "%s is not a collective that is modelled",
+                       draft->program);
+    } else if (q->seen.sample->rooted && q->seen.parts > 1) {
+        run->state = CP_RUN_NOT_MODELLED;
+        (void)snprintf(run->problem, sizeof run->problem,
+                       "a run of scatter or gather, which are not modelled");
+    }
+}
+
+cp_status cp_infer_shape(const cp_intake *intake, cp_draft *draft, cp_log_run *run,
+                         cp_measurement *common, cp_error *err)
+{
+    inquiry q = {.intake = intake,
+                 .options = intake->options,
+                 .draft = draft,
+                 .listed = cp_roster_shape_of(&draft->roster),
+                 .out = common};
+    cp_status status = gather(draft, &q.seen, err);
+
+    if (status != CP_OK)
+        return status;
+    if (!q.seen.sample) {
+        run->state = CP_RUN_NO_RESULTS;
+        return CP_OK;
+    }
+    find_problem(&q, run);
+    if (run->state != CP_RUN_TIMED)
+        return CP_OK;
+    status = find_collective(&q, err);
+    if (status == CP_OK)
+        status = find_ranks(&q, err);
+    if (status == CP_OK)
+        status = find_nodes(&q, err);
+    if (q.listed.nodes == 2 && common->nodes == 2 && draft->roster.jobs == 1)
+        memcpy(run->hosts, q.listed.hosts, sizeof run->hosts);
+    return status;
+}
