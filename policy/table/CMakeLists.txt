@@ -1,0 +1,1 @@
+cp_library(cp_table LINKS cp_policy)

@@ -1,0 +1,169 @@
+#include "policy/table/build.h"
+
+#include "policy/table/decide.h"
+
+/* Node counts are first cut into so many bands between powers of two, which each stand alone. A
+ * band takes the decisions of its middle, and is halved if either end then loses too much. */
+#define BANDS_PER_OCTAVE 16
+#define MOST_BAND_LOSS 0.01
+
+typedef struct {
+    const cp_tuning *tuning;
+    cp_timings *timings;
+    cp_table *table;
+    cp_regions regions;
+} builder;
+
+static int power_of_two_within(int count)
+{
+    int power = 1;
+
+    while (power <= count / 2)
+        power *= 2;
+    return power;
+}
+
+/* The last node count that may share a band with this one. */
+static int band_end(int nodes)
+{
+    int power = power_of_two_within(nodes);
+    int width = power / BANDS_PER_OCTAVE;
+
+    return nodes == power || width <= 1 ? nodes : (nodes / width + 1) * width - 1;
+}
+
+/* Whether the regions serve another node count well enough, at every power of two in size. */
+static bool serves(const builder *b, const cp_band *band, int nodes)
+{
+    cp_site site;
+    cp_contest contest;
+    cp_error unused;
+
+    if (cp_site_init(b->tuning, nodes, band->per_node.min, &site, &unused) != CP_OK)
+        return true;
+    cp_contest_init(b->tuning, &site.comm, band->collective, &contest);
+    for (unsigned octave = 0; octave <= CP_DECIDED_OCTAVES; octave++) {
+        uint64_t bytes = CP_FIRST_DECIDED << octave;
+        const cp_region *region = cp_region_at(b->regions.items, b->regions.count, bytes);
+        double best = 0;
+        cp_heat heat;
+
+        cp_heat_run(&contest, bytes, &heat);
+        (void)cp_heat_winner(&heat, &best);
+        if (cp_heat_score(&heat, region->picks[0]) > best * (1 + MOST_BAND_LOSS))
+            return false;
+    }
+    return true;
+}
+
+/* A shape that the platform cannot hold evenly is left to NCCL. */
+static cp_status decide(builder *b, const cp_band *band, int nodes, cp_error *err)
+{
+    cp_site site;
+    cp_contest contest;
+
+    b->regions.count = 0;
+    if (cp_site_init(b->tuning, nodes, band->per_node.min, &site, err) != CP_OK)
+        return cp_regions_add(&b->regions, (cp_region){0}, err);
+    cp_contest_init(b->tuning, &site.comm, band->collective, &contest);
+
+    cp_status status = cp_decide_regions(&contest, &b->regions, err);
+    if (status == CP_OK && b->timings)
+        status = cp_timings_apply(b->timings, &contest, &b->regions, err);
+    return status;
+}
+
+static cp_status add_band(builder *b, cp_band band, cp_error *err)
+{
+    cp_span nodes = band.nodes;
+    int middle = (nodes.min + nodes.max) / 2;
+    cp_status status = decide(b, &band, middle, err);
+
+    if (status != CP_OK)
+        return status;
+    if ((nodes.min == middle || serves(b, &band, nodes.min)) &&
+        (nodes.max == middle || serves(b, &band, nodes.max)))
+        return cp_table_extend(b->table, band, &b->regions, err);
+
+    band.nodes = (cp_span){nodes.min, middle};
+    status = add_band(b, band, err);
+    band.nodes = (cp_span){middle + 1, nodes.max};
+    return status == CP_OK ? add_band(b, band, err) : status;
+}
+
+static cp_status add_span(builder *b, cp_band band, cp_span nodes, cp_error *err)
+{
+    cp_status status = CP_OK;
+
+    for (int next = nodes.min; next <= nodes.max && status == CP_OK; next = band.nodes.max + 1) {
+        band.nodes = (cp_span){next, band_end(next) < nodes.max ? band_end(next) : nodes.max};
+
+        /* A measured count stands alone too. */
+        int measured = b->timings ? cp_timings_first_nodes(b->timings, &band) : 0;
+        if (measured)
+            band.nodes.max = measured == next ? next : measured - 1;
+        status = add_band(b, band, err);
+    }
+    return status;
+}
+
+cp_status cp_table_build(const cp_tuning *tuning, const cp_spans *nodes, cp_timings *timings,
+                         cp_table *table, cp_error *err)
+{
+    builder b = {.tuning = tuning, .timings = timings, .table = table};
+    cp_status status = CP_OK;
+
+    for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++) {
+        for (int per_node = cp_most_per_node(tuning->platform); per_node >= 1; per_node--) {
+            const cp_band band = {.collective = c, .per_node = {per_node, per_node}};
+
+            for (size_t i = 0; i < nodes->count && status == CP_OK; i++)
+                status = add_span(&b, band, nodes->items[i], err);
+        }
+    }
+    return status;
+}
+
+static void add_gains(const cp_table *table, const cp_tuning *tuning, int nodes,
+                      cp_collective collective, cp_table_gain *gain)
+{
+    int per_node = cp_most_per_node(tuning->platform);
+    const cp_band *band = cp_table_find(table, collective, nodes, per_node);
+    cp_site site;
+    cp_error unused;
+
+    if (!band || cp_site_init(tuning, nodes, per_node, &site, &unused) != CP_OK)
+        return;
+    for (uint64_t bytes = CP_KIB; bytes <= 16 * CP_GIB; bytes *= 2) {
+        cp_candidate pick = cp_band_region_at(table, band, bytes)->picks[0];
+        cp_prediction ours;
+        cp_prediction stock;
+
+        if (cp_pick_outcome(&site.comm, collective, bytes, pick, &ours, &unused) != CP_OK ||
+            cp_pick_outcome(&site.comm, collective, bytes, (cp_candidate){0}, &stock, &unused) !=
+                CP_OK)
+            continue;
+        double here = stock.cost.us / ours.cost.us - 1;
+
+        gain->cases++;
+        gain->overridden += pick.algorithm != NULL;
+        gain->with_channels += pick.channels > 0;
+        gain->mean_gain += (here - gain->mean_gain) / (double)gain->cases;
+        gain->most_gain = cp_max(gain->most_gain, here);
+    }
+}
+
+cp_table_gain cp_table_expect(const cp_table *table, const cp_tuning *tuning, const cp_spans *nodes,
+                              cp_collective collective)
+{
+    cp_table_gain gain = {0};
+
+    for (size_t i = 0; i < nodes->count; i++) {
+        cp_span span = nodes->items[i];
+
+        for (int n = span.min; n < span.max; n = 2 * power_of_two_within(n))
+            add_gains(table, tuning, n, collective, &gain);
+        add_gains(table, tuning, span.max, collective, &gain);
+    }
+    return gain;
+}

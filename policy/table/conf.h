@@ -1,0 +1,30 @@
+/* The file of NVIDIA's example tuner. A line is a rule:
+ *   collective,min_bytes,max_bytes,algorithm,protocol,channels,nodes,ranks[,pipe_ops[,reg_buff]]
+ * -1 matches anything, and the first rule that matches and that NCCL has enabled wins. */
+#ifndef COLLPLAN_POLICY_TABLE_CONF_H
+#define COLLPLAN_POLICY_TABLE_CONF_H
+
+#include "policy/table/table.h"
+
+#define CP_CONF_MAX_RULES 20000
+
+typedef struct {
+    cp_collective collective;
+    uint64_t first, last; /* inclusive */
+    cp_candidate pick;
+    int nodes, ranks; /* 0: any */
+} cp_conf_rule;
+
+typedef struct {
+    cp_conf_rule *rules;
+    size_t count;
+    size_t open_channels; /* rules with channels -1, which that tuner runs on one channel */
+} cp_conf;
+
+/* Unlike that tuner, refuses what it does not understand. On CP_OK the caller frees conf->rules. */
+cp_status cp_conf_read(const char *path, cp_conf *conf, cp_error *err);
+
+/* Adds bands that decide as the rules do. Sizes that no rule matches are left to NCCL. */
+cp_status cp_conf_to_table(const cp_conf *conf, cp_table *table, cp_error *err);
+
+#endif

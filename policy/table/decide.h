@@ -1,0 +1,15 @@
+/* The decisions at every size. `table build` and the plugin's model mode both come here. */
+#ifndef COLLPLAN_POLICY_TABLE_DECIDE_H
+#define COLLPLAN_POLICY_TABLE_DECIDE_H
+
+#include "policy/table/contest.h"
+
+/* Smaller sizes take the decision for the first of these, and larger ones that for the last. */
+#define CP_FIRST_DECIDED UINT64_C(256)
+#define CP_DECIDED_OCTAVES 30
+
+/* A pick's fallback is the best other pair that also beats NCCL's throughout its region. Fails
+ * if the rules leave nothing to run at some size. */
+cp_status cp_decide_regions(const cp_contest *contest, cp_regions *regions, cp_error *err);
+
+#endif

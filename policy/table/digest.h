@@ -1,0 +1,26 @@
+/* The digest of a table's text, line by line. Private to policy/table/. */
+#ifndef COLLPLAN_POLICY_TABLE_DIGEST_H
+#define COLLPLAN_POLICY_TABLE_DIGEST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define CP_DIGEST_START UINT64_C(0xcbf29ce484222325)
+#define CP_DIGEST_KEY "digest:"
+
+typedef enum {
+    CP_LINE_IDLE, /* blank, or a comment */
+    CP_LINE_DIGEST,
+    CP_LINE_CONTENT
+} cp_line_kind;
+
+/* A line without the spaces around it. */
+typedef struct {
+    cp_line_kind kind;
+    size_t start, length;
+} cp_table_line;
+
+/* Takes the line into *digest if it is content. */
+cp_table_line cp_digest_line(uint64_t *digest, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,38 @@
+/* A table as text; docs/tables.md describes the format.
+ *
+ * The digest is the 64-bit FNV-1a hash of the lines, each without the spaces around it and followed
+ * by '\n'. Blank lines, comments and the digest's own line are left out. It shows accidents and
+ * tells copies apart; it is no signature. */
+#ifndef COLLPLAN_POLICY_TABLE_FILE_H
+#define COLLPLAN_POLICY_TABLE_FILE_H
+
+#include "policy/table/findings.h"
+#include "policy/table/table.h"
+
+#define CP_TABLE_FORMAT 1
+#define CP_TABLE_MAX_LINE 4096 /* bytes */
+
+/* These fail at the first fault. On CP_OK the caller calls cp_table_free(). */
+cp_status cp_table_load(const char *path, cp_table *table, cp_error *err);
+
+/* Keeps only the bands that serve one shape. The rest is vouched for by the digest. */
+cp_status cp_table_load_shape(const char *path, int nodes, int per_node, cp_table *table,
+                              cp_error *err);
+
+/* Adds faults to findings and reads on, keeping what is sound. It fails only if the file cannot be
+ * read as a table at all. With sealed false, the digest may be anything. */
+cp_status cp_table_inspect(const char *path, bool sealed, cp_findings *findings, cp_table *table,
+                           cp_error *err);
+
+/* Also sets the table's digest. The same table gives the same bytes. */
+cp_status cp_table_save(cp_table *table, const char *path, cp_error *err);
+
+/* Gives a file the digest of its text, and keeps its comments. */
+cp_status cp_table_reseal(const char *path, cp_error *err);
+
+/* A digest of the bands' collectives and regions alone, whatever their shapes or source. */
+uint64_t cp_decisions_digest(const cp_table *table);
+
+cp_text cp_digest_name(uint64_t digest);
+
+#endif

@@ -1,0 +1,39 @@
+/* Measured winners, which override the model at the shapes and sizes where they were run. */
+#ifndef COLLPLAN_POLICY_TABLE_MEASURED_H
+#define COLLPLAN_POLICY_TABLE_MEASURED_H
+
+#include "policy/table/contest.h"
+
+#define CP_DEFAULT_NOISE 0.02
+
+typedef struct {
+    cp_collective collective;
+    int per_node, nodes;
+    uint64_t bytes;
+    cp_candidate pick;
+    double us;
+} cp_timing;
+
+typedef struct {
+    cp_timing *items; /* in the order of their members; one for each pick, at its median time */
+    size_t count;
+    double noise; /* a winner must lead by more */
+
+    size_t used;      /* rows */
+    cp_error why_not; /* the first row that was not, and why */
+    size_t overrides; /* sizes at which cp_timings_apply() has overruled the model */
+} cp_timings;
+
+/* Takes the rows that force a pair on the tuning's platform and profile, with their hosts filled.
+ * On CP_OK the caller frees timings->items. */
+cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *set,
+                            cp_timings *timings, cp_error *err);
+
+/* The least measured node count within band, or 0. */
+int cp_timings_first_nodes(const cp_timings *timings, const cp_band *band);
+
+/* Changes the model's regions for the contest's shape. */
+cp_status cp_timings_apply(cp_timings *timings, const cp_contest *contest, cp_regions *regions,
+                           cp_error *err);
+
+#endif

@@ -1,0 +1,113 @@
+/* A tuner table in memory: what to run, by collective, shape and size.
+ *
+ * Shapes are as NCCL tells them to a tuner. A node is a scale-up domain, so a rack of an NVL72
+ * system is one node of up to 72 ranks. */
+#ifndef COLLPLAN_POLICY_TABLE_TABLE_H
+#define COLLPLAN_POLICY_TABLE_TABLE_H
+
+#include "base/units.h"
+#include "model/predict.h"
+
+#define CP_TUNED_COLLECTIVES (CP_REDUCE + 1) /* NCCL asks a tuner about no others */
+#define CP_MAX_PER_NODE 1024
+#define CP_MAX_REGIONS 255 /* in one band */
+#define CP_MAX_TABLE_REGIONS 4000000
+#define CP_MAX_NOTES 256
+#define CP_REGION_PICKS 2
+
+typedef struct {
+    int min, max; /* inclusive */
+} cp_span;
+
+/* The sizes from one up to the next region's. Picks are in order of preference, and one without an
+ * algorithm leaves the choice to NCCL. Channels are CP_CHANNELS_LIBRARY unless the table sets them.
+ */
+typedef struct {
+    uint64_t from;
+    cp_candidate picks[CP_REGION_PICKS];
+} cp_region;
+
+/* Regions being put together. The first is from 0. */
+typedef struct {
+    size_t count;
+    cp_region items[CP_MAX_REGIONS];
+} cp_regions;
+
+/* The shapes that share one list of regions for a collective. */
+typedef struct {
+    cp_collective collective;
+    cp_span per_node, nodes;
+    size_t first, count; /* of the table's regions */
+    size_t line;         /* in its file, or 0 */
+} cp_band;
+
+/* One line of provenance. */
+typedef struct {
+    char *key, *value;
+} cp_note;
+
+/* Starts zeroed. */
+typedef struct {
+    cp_note notes[CP_MAX_NOTES];
+    size_t note_count;
+    cp_band *bands;
+    size_t band_count, band_capacity;
+    cp_region *regions;
+    size_t region_count, region_capacity;
+    uint64_t digest; /* of the text that it was read from or last written as */
+} cp_table;
+
+void cp_table_free(cp_table *table);
+
+cp_status cp_table_note(cp_table *table, const char *key, const char *value, cp_error *err);
+
+/* The values noted under a key, in order, then NULL. */
+const char *cp_table_noted(const cp_table *table, const char *key, size_t index);
+
+/* Appends a band, of which it reads the collective, spans and line. */
+cp_status cp_table_add(cp_table *table, cp_band band, const cp_regions *regions, cp_error *err);
+
+/* The same, but widens the last band instead if that ends one node before and is otherwise alike.
+ */
+cp_status cp_table_extend(cp_table *table, cp_band band, const cp_regions *regions, cp_error *err);
+
+/* NULL if the table has no answer for the shape. */
+const cp_band *cp_table_find(const cp_table *table, cp_collective collective, int nodes,
+                             int per_node);
+
+/* The bands of one collective and count of ranks per node, in order of nodes. */
+typedef struct {
+    cp_band *bands;
+    size_t count;
+    int last_per_node; /* the same bands serve every count up to this one */
+} cp_series;
+
+/* On CP_OK the caller frees series->bands. */
+cp_status cp_table_series(const cp_table *table, cp_collective collective, int per_node,
+                          cp_series *series, cp_error *err);
+
+/* Inline, as the plugin calls it for every collective. */
+static inline const cp_region *cp_region_at(const cp_region *regions, size_t count, uint64_t bytes)
+{
+    while (count > 1) {
+        size_t half = count / 2;
+
+        regions += regions[half].from <= bytes ? half : 0;
+        count -= half;
+    }
+    return regions;
+}
+
+const cp_region *cp_band_region_at(const cp_table *table, const cp_band *band, uint64_t bytes);
+
+/* The last size of a band's region; UINT64_MAX for its last. */
+uint64_t cp_region_last(const cp_table *table, const cp_band *band, const cp_region *region);
+
+bool cp_same_picks(const cp_region *a, const cp_region *b);
+
+/* Appends a region, unless it only continues the last. */
+cp_status cp_regions_add(cp_regions *regions, cp_region region, cp_error *err);
+
+bool cp_span_holds(cp_span span, int value);
+
+#endif

@@ -1,0 +1,42 @@
+/* What a tuner's decisions rest on, and the communicator that it assumes for one of NCCL's shapes.
+ */
+#ifndef COLLPLAN_POLICY_TABLE_TUNING_H
+#define COLLPLAN_POLICY_TABLE_TUNING_H
+
+#include "policy/rules.h"
+#include "policy/table/table.h"
+
+/* Borrows everything. */
+typedef struct {
+    const cp_platform *platform;
+    const cp_profile *profile;
+    const char *library;     /* as for cp_comm_init() */
+    const cp_policy *policy; /* or NULL */
+    double margin;           /* the gain that a calibrated pick needs to displace NCCL's */
+} cp_tuning;
+
+/* With no policy and the default margin. profile and library may be NULL. Fails if the platform
+ * does not run NCCL. */
+cp_status cp_tuning_init(const cp_platform *platform, const char *profile, const char *library,
+                         cp_tuning *tuning, cp_error *err);
+
+/* The accelerators in a scale-up domain. */
+int cp_most_per_node(const cp_platform *platform);
+
+/* The communicator points into the site, so a site cannot be copied. */
+typedef struct {
+    cp_platform platform; /* the tuning's, with domains as large as the shape's */
+    cp_comm comm;
+} cp_site;
+
+/* Packs each node's ranks evenly onto the fewest hosts, and fills those with other such groups.
+ * Fails if the platform has no such shape. */
+cp_status cp_site_init(const cp_tuning *tuning, int nodes, int per_node, cp_site *site,
+                       cp_error *err);
+
+/* What runs when a tuner makes a pick, which may be to defer, and the predicted time. Fails if the
+ * pick cannot run. */
+cp_status cp_pick_outcome(const cp_comm *comm, cp_collective collective, uint64_t bytes,
+                          cp_candidate pick, cp_prediction *outcome, cp_error *err);
+
+#endif

@@ -1,0 +1,42 @@
+/* NCCL's side of the tuner interface: loads any plugin and asks it as NCCL does. */
+#ifndef COLLPLAN_POLICY_TUNER_HOST_HOST_H
+#define COLLPLAN_POLICY_TUNER_HOST_HOST_H
+
+#include "policy/table/table.h"
+#include "policy/tuner/abi.h"
+
+typedef struct {
+    void *library;
+    int api;
+    const char *name;
+    const void *entry; /* the cp_abi_vN of that API */
+} cp_plugin;
+
+/* api 0 takes the newest that the library has. On CP_OK the caller calls cp_plugin_close(). */
+cp_status cp_plugin_open(const char *path, int api, cp_plugin *plugin, cp_error *err);
+void cp_plugin_close(cp_plugin *plugin);
+
+/* These three return the plugin's own status. log may be NULL. */
+int cp_plugin_init(const cp_plugin *plugin, int ranks, cp_abi_domains domains, cp_abi_logger log,
+                   void **context);
+int cp_plugin_finish(const cp_plugin *plugin, void *context);
+
+/* One call. Negative costs are disabled. */
+typedef struct {
+    cp_collective collective;
+    uint64_t bytes;
+    int algorithms; /* rows of costs: 7, or 6 up to NCCL 2.22 */
+    float costs[CP_NCCL_ALGORITHM_COUNT][CP_PROTOCOL_COUNT];
+    int channels; /* 0: NCCL's count */
+} cp_plugin_call;
+
+/* The plugin edits the call. A pick by API v2 gets cost 0 unchecked, as NCCL 2.21 runs it. */
+int cp_plugin_ask(const cp_plugin *plugin, void *context, cp_plugin_call *call);
+
+/* With the costs that NCCL would offer. */
+cp_plugin_call cp_plugin_call_for(const cp_comm *comm, cp_collective collective, uint64_t bytes);
+
+/* What NCCL would now run; without an algorithm if everything is disabled. */
+cp_candidate cp_plugin_call_pick(const cp_plugin_call *call);
+
+#endif

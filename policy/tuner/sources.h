@@ -1,0 +1,26 @@
+/* Where one communicator's decisions come from: a table, the model, both or neither. */
+#ifndef COLLPLAN_POLICY_TUNER_SOURCES_H
+#define COLLPLAN_POLICY_TUNER_SOURCES_H
+
+#include "policy/table/table.h"
+
+#define CP_PRODUCT_NAME_FILE "/sys/devices/virtual/dmi/id/product_name"
+
+typedef struct {
+    const char *table;        /* a path, or "" */
+    const char *platform;     /* a name, a path, "auto" or "" */
+    const char *product_file; /* what "auto" reads */
+} cp_sources;
+
+/* One line for NCCL's log, which is the same on all ranks that will agree. */
+typedef struct {
+    char text[512];
+} cp_account;
+
+/* Gives a table with at most one band for each collective, for this shape: the file's where it has
+ * one, otherwise the model's. With per_node 0, for uneven nodes, it has none, but the sources must
+ * still be sound. On CP_OK the caller calls cp_table_free(). */
+cp_status cp_sources_consult(const cp_sources *sources, int nodes, int per_node, cp_table *table,
+                             cp_account *account, cp_error *err);
+
+#endif

@@ -1,0 +1,27 @@
+/* One communicator's tuner. It never changes once made, so asking it neither allocates nor locks.
+ */
+#ifndef COLLPLAN_POLICY_TUNER_TUNER_H
+#define COLLPLAN_POLICY_TUNER_TUNER_H
+
+#include "policy/table/table.h"
+
+typedef struct cp_tuner cp_tuner;
+
+/* Takes a table with at most one band for each collective, and borrows nothing. The caller releases
+ * *tuner with free(). */
+cp_status cp_tuner_make(const cp_table *table, int nodes, cp_tuner **tuner, cp_error *err);
+
+/* In both of these, the numbers are NCCL's, and to defer is to change nothing. */
+
+/* Sets the cost of the first pick that NCCL has enabled to 0. costs is [algorithms][protocols]. */
+void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float *costs,
+                    int algorithms, int protocols, int *channels);
+
+/* For API v2, which shows no costs: names the first pick that is safe without seeing them. */
+void cp_tuner_name_pick(const cp_tuner *tuner, int collective, uint64_t bytes, bool has_collnet,
+                        bool has_nvls, int *algorithm, int *protocol, int *channels);
+
+/* NCCL's number for one of the tuned collectives. */
+int cp_abi_collective(cp_collective collective);
+
+#endif
