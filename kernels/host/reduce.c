@@ -149,12 +149,10 @@ AVX2 INLINE void add_fp16_natively(words *sum, const words *addend)
     *sum = (words)_mm256_set_m128i(high, low);
 }
 
-AVX2 REDUCER(avx2_fp32, add_fp32, 4)
-AVX2 REDUCER(avx2_fp16, add_fp16_natively, 2)
-AVX2 REDUCER(avx2_bf16, add_bf16, 2)
-AVX2 REDUCER(avx2_int32, add_int32, 4)
+AVX2 REDUCER(avx2_fp32, add_fp32, 4) AVX2 REDUCER(avx2_fp16, add_fp16_natively, 2) AVX2
+    REDUCER(avx2_bf16, add_bf16, 2) AVX2 REDUCER(avx2_int32, add_int32, 4)
 
-static bool has_avx2_and_f16c(void)
+        static bool has_avx2_and_f16c(void)
 {
     unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
 

@@ -1,0 +1,155 @@
+#include "exec/backends/fabric/regions.h"
+
+#include <unistd.h>
+
+static size_t page_size(void)
+{
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+size_t cp_round_to_pages(size_t bytes)
+{
+    size_t page = page_size();
+
+    return (bytes + page - 1) / page * page;
+}
+
+static void drop(cp_region *region)
+{
+    for (int rail = 0; rail < CP_MAX_RAILS; rail++)
+        if (region->mrs[rail])
+            fi_close(&region->mrs[rail]->fid);
+    *region = (cp_region){0};
+}
+
+static cp_status register_on_rails(cp_regions *regions, cp_region *region, struct fi_mr_attr *attr,
+                                   uint64_t flags, cp_error *err)
+{
+    attr->requested_key = ++regions->registrations; /* for providers that do not choose keys */
+    for (int rail = 0; rail < regions->rails->count; rail++) {
+        struct fid_mr *mr = NULL;
+        int result = fi_mr_regattr(regions->rails->at[rail].domain, attr, flags, &mr);
+
+        if (cp_fi_check(result, "fi_mr_regattr", err) != CP_OK)
+            return cp_fail_at(err, CP_ERR_FAILED, "cannot register %zu bytes (%s)", region->bytes,
+                              flags ? "COLLPLAN_FABRIC_DMABUF=false avoids dmabuf"
+                                    : "see ulimit -l");
+        region->mrs[rail] = mr;
+        region->descriptors[rail] = fi_mr_desc(mr);
+        region->keys[rail] = fi_mr_key(mr);
+    }
+    return CP_OK;
+}
+
+/* CP_ERR_UNAVAILABLE if the memory must be registered by address instead. */
+static cp_status register_dmabuf(cp_regions *regions, cp_region *region, struct fi_mr_attr attr,
+                                 cp_error *err)
+{
+#if CP_HEADERS_SINCE(1, 20)
+    struct fi_mr_dmabuf dmabuf = {.len = region->bytes};
+    cp_status status = regions->gpu->ops->export_dmabuf(region->start, region->bytes, &dmabuf.fd,
+                                                        &dmabuf.offset, err);
+
+    if (status != CP_OK)
+        return status;
+    dmabuf.base_addr = region->start - dmabuf.offset;
+    attr.dmabuf = &dmabuf;
+    status = register_on_rails(regions, region, &attr, FI_MR_DMABUF, err);
+    close(dmabuf.fd);
+    return status;
+#else
+    (void)regions, (void)region, (void)attr, (void)err;
+    return CP_ERR_UNAVAILABLE;
+#endif
+}
+
+static cp_status register_region(cp_regions *regions, cp_region *region, bool on_gpu, cp_error *err)
+{
+    struct iovec range = {region->start, region->bytes};
+    struct fi_mr_attr attr = {.mr_iov = &range, .iov_count = 1, .access = FI_SEND | FI_RECV};
+
+    if (regions->provider->writes)
+        attr.access |= FI_WRITE | FI_REMOTE_WRITE;
+    if (on_gpu) {
+        attr.iface = FI_HMEM_CUDA;
+        attr.device.cuda = regions->gpu->index;
+    }
+    if (on_gpu && regions->provider->dmabuf) {
+        cp_status status = register_dmabuf(regions, region, attr, err);
+
+        if (status != CP_ERR_UNAVAILABLE)
+            return status;
+    }
+    return register_on_rails(regions, region, &attr, 0, err);
+}
+
+static cp_region *find(cp_regions *regions, uintptr_t start, size_t bytes)
+{
+    for (size_t i = 0; i < regions->slots_used; i++) {
+        cp_region *region = &regions->slots[i];
+
+        if ((uintptr_t)region->start <= start &&
+            start + bytes <= (uintptr_t)region->start + region->bytes)
+            return region;
+    }
+    return NULL;
+}
+
+/* A free slot was last used at 0, so the first such is taken before any region is evicted. */
+static cp_region *make_room(cp_regions *regions)
+{
+    cp_region *oldest = NULL;
+
+    for (cp_region *slot = regions->slots; slot < regions->slots + CP_MAX_REGIONS; slot++)
+        if (slot->users == 0 && (!oldest || slot->last_use < oldest->last_use))
+            oldest = slot;
+    if (oldest) {
+        drop(oldest);
+        regions->slots_used += oldest == regions->slots + regions->slots_used;
+    }
+    return oldest;
+}
+
+cp_status cp_region_acquire(cp_regions *regions, void *memory, size_t bytes, bool on_gpu,
+                            cp_region **region, cp_error *err)
+{
+    cp_region *found = find(regions, (uintptr_t)memory, bytes);
+
+    if (!found) {
+        size_t lead = (uintptr_t)memory % page_size();
+
+        found = make_room(regions);
+        if (!found)
+            return cp_fail(err, CP_ERR_FAILED, "all %d registrations are in use", CP_MAX_REGIONS);
+        found->start = (char *)memory - lead;
+        found->bytes = cp_round_to_pages(lead + bytes);
+
+        cp_status status = register_region(regions, found, on_gpu, err);
+
+        if (status != CP_OK) {
+            drop(found);
+            return status;
+        }
+    }
+    found->users++;
+    found->last_use = ++regions->uses;
+    *region = found;
+    return CP_OK;
+}
+
+void cp_regions_forget(cp_regions *regions, const void *memory, size_t bytes)
+{
+    for (size_t i = 0; i < regions->slots_used; i++) {
+        uintptr_t start = (uintptr_t)regions->slots[i].start;
+
+        if (start < (uintptr_t)memory + bytes &&
+            (uintptr_t)memory < start + regions->slots[i].bytes)
+            drop(&regions->slots[i]);
+    }
+}
+
+void cp_regions_clear(cp_regions *regions)
+{
+    for (size_t i = 0; i < regions->slots_used; i++)
+        drop(&regions->slots[i]);
+}

@@ -1,0 +1,49 @@
+/* The registration cache. Registering pins pages and can take milliseconds, so a region is kept
+ * after its last use, and serves any later range that lies within it. */
+#ifndef COLLPLAN_EXEC_BACKENDS_FABRIC_REGIONS_H
+#define COLLPLAN_EXEC_BACKENDS_FABRIC_REGIONS_H
+
+#include "exec/backends/fabric/rails.h"
+
+#define CP_MAX_REGIONS 32
+
+/* Whole pages, registered on every rail. */
+typedef struct {
+    char *start;
+    size_t bytes; /* 0: the slot is free */
+    struct fid_mr *mrs[CP_MAX_RAILS];
+    void *descriptors[CP_MAX_RAILS];
+    uint64_t keys[CP_MAX_RAILS];
+    int users;
+    uint64_t last_use;
+} cp_region;
+
+/* Set the first three members and zero the rest. */
+typedef struct {
+    const cp_rails *rails;
+    const cp_provider *provider;
+    const cp_gpu *gpu; /* or NULL */
+
+    cp_region slots[CP_MAX_REGIONS];
+    size_t slots_used;
+    uint64_t uses, registrations;
+} cp_regions;
+
+/* The region stays until as many releases have followed. When the cache is full, the idle region
+ * that was used longest ago makes room. */
+cp_status cp_region_acquire(cp_regions *regions, void *memory, size_t bytes, bool on_gpu,
+                            cp_region **region, cp_error *err);
+
+static inline void cp_region_release(cp_region *region)
+{
+    region->users--;
+}
+
+/* Drops the regions that overlap memory. Call it before freeing that, as other pages may later
+ * have the same address. */
+void cp_regions_forget(cp_regions *regions, const void *memory, size_t bytes);
+void cp_regions_clear(cp_regions *regions);
+
+size_t cp_round_to_pages(size_t bytes);
+
+#endif

@@ -1,0 +1,89 @@
+/* Large messages: the offer, and then the stripes. */
+#include "exec/backends/fabric/protocol.h"
+
+static cp_stripes cut(const cp_transport *transport, const cp_transfer *transfer, int *cursor)
+{
+    return cp_stripes_cut(transfer->bytes, transport->stripe_size, transport->rails.count, cursor);
+}
+
+static long post_stripes(cp_transport *transport, cp_transfer *transfer)
+{
+    const cp_transfer_protocol *protocol = transport->protocol;
+
+    for (; transfer->stripes_posted < transfer->stripes.count; transfer->stripes_posted++) {
+        cp_stripe stripe = cp_stripe_at(&transfer->stripes, transfer->stripes_posted);
+        const cp_rail *rail = &transport->rails.at[stripe.rail];
+        cp_op *op =
+            cp_wire_take(&transport->wire, transfer->sending ? CP_OP_STRIPE : CP_OP_EXPECTED_STRIPE,
+                         transfer->peer, stripe.rail);
+
+        if (!op)
+            return -FI_EAGAIN;
+        op->transfer = transfer;
+
+        long result =
+            (transfer->sending ? protocol->send : protocol->expect)(rail, transfer, stripe, op);
+
+        if (cp_wire_posted(&transport->wire, op, result) != 0)
+            return result;
+        transport->stripes_in_flight += transfer->sending;
+        if (transfer->sending && transport->profiler)
+            cp_profiler_count(transport->profiler, transfer->peer, stripe.rail, stripe.bytes);
+    }
+    return 0;
+}
+
+long cp_rendezvous_send(cp_transport *transport, cp_transfer *transfer)
+{
+    if (transfer->has_offer) {
+        int offered_rail = transfer->offer.first_rail;
+
+        transfer->has_offer = false;
+        transfer->stripes =
+            cut(transport, transfer,
+                transport->protocol->expect ? &offered_rail : &transport->stripe_cursor);
+    }
+    return post_stripes(transport, transfer);
+}
+
+static void make_offer(cp_transport *transport, cp_transfer *transfer)
+{
+    const cp_region *region = *transfer->region;
+    int unused = 0;
+
+    transfer->stripes =
+        cut(transport, transfer, transport->protocol->expect ? &transport->stripe_cursor : &unused);
+    transfer->offer.handle = (uint32_t)(transfer - transport->transfers);
+    transfer->offer.first_rail = transfer->stripes.first_rail;
+    for (int rail = 0; rail < transport->rails.count; rail++) {
+        bool by_address = transport->rails.at[rail].info->domain_attr->mr_mode & FI_MR_VIRT_ADDR;
+
+        transfer->offer.addresses[rail] =
+            (uintptr_t)transfer->data - (by_address ? 0 : (uintptr_t)region->start);
+        transfer->offer.keys[rail] = region->keys[rail];
+    }
+    transfer->has_offer = true;
+}
+
+long cp_rendezvous_receive(cp_transport *transport, cp_transfer *transfer)
+{
+    if (!transfer->has_offer)
+        make_offer(transport, transfer);
+    long result = transport->protocol->expect ? post_stripes(transport, transfer) : 0;
+
+    if (result == 0)
+        result = cp_transport_send_packet(transport, transfer->peer, CP_PACKET_OFFER,
+                                          cp_transfer_subject(transfer), &transfer->offer,
+                                          sizeof transfer->offer);
+    if (result == 0)
+        transfer->has_offer = false;
+    return result;
+}
+
+void cp_rendezvous_stripe_done(cp_transport *transport, cp_transfer *transfer)
+{
+    transport->data_moved = true;
+    transport->stripes_in_flight -= transfer->sending;
+    if (++transfer->stripes_done == transfer->stripes.count)
+        cp_transfer_finish(transport, transfer);
+}

@@ -1,0 +1,35 @@
+/* One rank's session with the fabric backend. */
+#ifndef COLLPLAN_EXEC_BACKENDS_FABRIC_SESSION_H
+#define COLLPLAN_EXEC_BACKENDS_FABRIC_SESSION_H
+
+#include "exec/backends/fabric/choices.h"
+#include "exec/backends/fabric/executor.h"
+#include "exec/profiler/journal.h"
+
+struct cp_session {
+    const cp_team *team;
+    cp_settings *settings;
+    cp_fabric_options options;
+    cp_fabric_shape shape;
+    cp_gpu gpu; /* its ops are NULL if the buffers are on the host */
+    cp_provider provider;
+    cp_transport transport;
+    cp_memory memory;
+    cp_profiler *profiler; /* NULL if it is off */
+    cp_journal *journal;   /* NULL if no profile is written */
+
+    const cp_case *call;
+    cp_executor executor;
+};
+
+/* As cp_backend's open() and close(). */
+cp_status cp_fabric_open(const cp_run_job *job, const cp_team *team, cp_session **session,
+                         cp_setup *setup, cp_error *err);
+void cp_fabric_close(cp_session *session);
+
+/* Likewise, with buffers on device unless that is NULL. environment is as cp_settings_load()'s. */
+cp_status cp_fabric_open_on(const cp_device *device, const char *const *environment,
+                            const cp_run_job *job, const cp_team *team, cp_session **session,
+                            cp_setup *setup, cp_error *err);
+
+#endif

@@ -1,0 +1,1 @@
+cp_library(cp_profiler LINKS cp_base PkgConfig::JANSSON)
