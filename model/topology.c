@@ -146,9 +146,11 @@ static void find_adapters(cp_topology *topology, const cp_node_links *links)
     int groups = topology->shape.groups;
     int own = adapters_of_first(hardware, topology->ranks_per_node);
     int in_use = adapters_of_first(hardware, topology->ranks_per_node * groups);
-    double share = fmin(1, (double)in_use / (own * groups));
+    double share = fmin(1, (double)in_use / groups);
+    /* An adapter on the border of two groups counts for neither, unless they have no other. */
+    int whole = min(own, in_use > groups ? in_use / groups : 1);
 
-    topology->adapters = own * (topology->shape.nodes / topology->domains);
+    topology->adapters = whole * (topology->shape.nodes / topology->domains);
     topology->rails = links->rails;
     topology->adapter_rate = share * fmin(links->fabric_rate, links->pcie_rate);
     if (links->pcie_rate < links->fabric_rate)

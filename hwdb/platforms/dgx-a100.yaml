@@ -39,64 +39,64 @@ profiles:
     library: "2.28.9"
     fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, oci-hpc-oke)"
     rows: 283
-    error: {median: 4.36%, p90: 12.9%}
-    held_out_error: {median: 4.84%, p90: 13.4%}
+    error: {median: 4.34%, p90: 12.9%}
+    held_out_error: {median: 4.87%, p90: 13.3%}
     latency_spread: 17.4%
     bandwidth_spread: 18%
-    tie_margin: 6.84%
+    tie_margin: 6.88%
     fitted:
-      launch: 8.4147 us
-      launch.simple: 15.572 us
-      scale_up.hop.ll: 0.86812 us
-      scale_up.hop.ll128: 4.0631 us
-      scale_up.hop.simple: 8.5333 us
-      scale_up.efficiency: 0.68409
-      scale_up.skew: 9.5724 us
-      ring.rate.ll: 7.264 GB/s
-      p2p.launch: 11.187 us
-      p2p.simple: 1.8223 us
-      p2p.rate: 30.51 GB/s
-      net.ramp.ll: 10.176 us
-      tree.hop.ll: 1.423 us
+      launch: 8.4198 us
+      launch.simple: 15.596 us
+      scale_up.hop.ll: 0.86718 us
+      scale_up.hop.ll128: 4.0616 us
+      scale_up.hop.simple: 8.5187 us
+      scale_up.efficiency: 0.68375
+      scale_up.skew: 9.4963 us
+      ring.rate.ll: 7.2625 GB/s
+      p2p.launch: 11.198 us
+      p2p.simple: 1.8279 us
+      p2p.rate: 30.57 GB/s
+      net.ramp.ll: 9.9622 us
+      tree.hop.ll: 1.4161 us
     inherited:
-      nvls.latency: 4.2818 us
-      nvls.efficiency: 0.68028
-      p2p.peer: 0.16733 us
-      launch.net: 5.1251 us
-      net.hop: 0.55478
-      net.hop.ll128: 2.2419 us
-      net.hop.simple: 5.632 us
-      net.credit.ll: 0.39957
-      net.credit.ll128: 0.93299
-      net.credit.simple: 0.64992
-      net.ramp.ll128: 6.0809 us
-      net.ramp.simple: 20.854 us
-      net.ramp_size: 27.823 KiB
-      net.rendezvous: 0.0070497
-      net.message.ll: 1.0616 us
-      net.message.ll128: 2.0189 us
-      net.message.simple: 1.8237 us
-      net.queueing: 0.063631
-      net.posting: 0.075348
-      net.efficiency: 1
-      net.host_rate: 83.694 GB/s
-      ring.net_rate.ll: 7.8226 GB/s
-      ring.net_rate.ll128: 29.706 GB/s
-      ring.net_rate.simple: 22.425 GB/s
-      ring.contention: 1.8522
-      tree.rate.ll: 3.3744 GB/s
-      tree.rate.ll128: 12.006 GB/s
-      tree.rate.simple: 34.736 GB/s
-      tree.hop.ll128: 2.2237 us
-      tree.hop.simple: 2.4618 us
-      tree.fan: 0.47473
-      tree.chain_rate: 26.809 GB/s
-      tree.level: 0.10412 us
+      nvls.latency: 4.0424 us
+      nvls.efficiency: 0.68196
+      p2p.peer: 0.16479 us
+      launch.net: 5.8503 us
+      net.hop: 0.44516
+      net.hop.ll128: 1.3756 us
+      net.hop.simple: 5.5749 us
+      net.credit.ll: 0.34386
+      net.credit.ll128: 0.91876
+      net.credit.simple: 0.65224
+      net.ramp.ll128: 5.6583 us
+      net.ramp.simple: 20.417 us
+      net.ramp_size: 26.928 KiB
+      net.rendezvous: 0.0080736
+      net.message.ll: 0.97322 us
+      net.message.ll128: 2.1105 us
+      net.message.simple: 1.823 us
+      net.queueing: 0.070037
+      net.posting: 0.069365
+      net.efficiency: 0.99983
+      net.host_rate: 83.908 GB/s
+      ring.net_rate.ll: 7.7816 GB/s
+      ring.net_rate.ll128: 29.609 GB/s
+      ring.net_rate.simple: 21.799 GB/s
+      ring.contention: 1.865
+      tree.rate.ll: 3.4015 GB/s
+      tree.rate.ll128: 12.088 GB/s
+      tree.rate.simple: 34.714 GB/s
+      tree.hop.ll128: 2.3523 us
+      tree.hop.simple: 2.4449 us
+      tree.fan: 0.4823
+      tree.chain_rate: 26.748 GB/s
+      tree.level: 0.10639 us
       tree.efficiency: 1
-      tree.contention: 0.94478
-      nvls_tree.latency: 2.7341 us
-      p2p.net_chunk: 3.469 us
-      p2p.net_efficiency: 0.89487
+      tree.contention: 0.96802
+      nvls_tree.latency: 2.6216 us
+      p2p.net_chunk: 3.4685 us
+      p2p.net_efficiency: 0.89286
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..2 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 2 MiB..512 MiB}

@@ -37,60 +37,60 @@ profiles:
     library: "2.30.7"
     fitted_to: single-node.csv (aiconfigurator)
     rows: 252
-    error: {median: 3.99%, p90: 11.5%}
-    held_out_error: {median: 4.14%, p90: 12%}
-    latency_spread: 15.1%
-    bandwidth_spread: 20%
-    tie_margin: 5.86%
+    error: {median: 3.97%, p90: 11.5%}
+    held_out_error: {median: 4.17%, p90: 12.1%}
+    latency_spread: 14.6%
+    bandwidth_spread: 20.5%
+    tie_margin: 5.89%
     fitted:
-      launch: 4.6049 us
-      scale_up.hop.ll: 0.8391 us
-      scale_up.efficiency: 0.73484
-      scale_up.skew: 2.5391 us
-      nvls.latency: 2.5702 us
-      nvls.efficiency: 0.62423
-      p2p.peer: 0.31345 us
-      p2p.simple: 2.8189 us
+      launch: 4.6033 us
+      scale_up.hop.ll: 0.83928 us
+      scale_up.efficiency: 0.7352
+      scale_up.skew: 2.5426 us
+      nvls.latency: 2.4807 us
+      nvls.efficiency: 0.62422
+      p2p.peer: 0.31331 us
+      p2p.simple: 2.8185 us
     inherited:
-      launch.simple: 10.075 us
-      p2p.rate: 19.959 GB/s
-      launch.net: 5.1251 us
-      net.hop: 0.55478
-      net.hop.ll128: 2.2419 us
-      net.hop.simple: 5.632 us
-      net.credit.ll: 0.39957
-      net.credit.ll128: 0.93299
-      net.credit.simple: 0.64992
-      net.ramp.ll: 5.4888 us
-      net.ramp.ll128: 6.0809 us
-      net.ramp.simple: 20.854 us
-      net.ramp_size: 27.823 KiB
-      net.rendezvous: 0.0070497
-      net.message.ll: 1.0616 us
-      net.message.ll128: 2.0189 us
-      net.message.simple: 1.8237 us
-      net.queueing: 0.063631
-      net.posting: 0.075348
-      net.efficiency: 1
-      net.host_rate: 83.694 GB/s
-      ring.net_rate.ll: 7.8226 GB/s
-      ring.net_rate.ll128: 29.706 GB/s
-      ring.net_rate.simple: 22.425 GB/s
-      ring.contention: 1.8522
-      tree.rate.ll: 3.3744 GB/s
-      tree.rate.ll128: 12.006 GB/s
-      tree.rate.simple: 34.736 GB/s
-      tree.hop.ll: 1.0451 us
-      tree.hop.ll128: 2.2237 us
-      tree.hop.simple: 2.4618 us
-      tree.fan: 0.47473
-      tree.chain_rate: 26.809 GB/s
-      tree.level: 0.10412 us
+      launch.simple: 10.126 us
+      p2p.rate: 19.952 GB/s
+      launch.net: 5.8503 us
+      net.hop: 0.44516
+      net.hop.ll128: 1.3756 us
+      net.hop.simple: 5.5749 us
+      net.credit.ll: 0.34386
+      net.credit.ll128: 0.91876
+      net.credit.simple: 0.65224
+      net.ramp.ll: 5.4175 us
+      net.ramp.ll128: 5.6583 us
+      net.ramp.simple: 20.417 us
+      net.ramp_size: 26.928 KiB
+      net.rendezvous: 0.0080736
+      net.message.ll: 0.97322 us
+      net.message.ll128: 2.1105 us
+      net.message.simple: 1.823 us
+      net.queueing: 0.070037
+      net.posting: 0.069365
+      net.efficiency: 0.99983
+      net.host_rate: 83.908 GB/s
+      ring.net_rate.ll: 7.7816 GB/s
+      ring.net_rate.ll128: 29.609 GB/s
+      ring.net_rate.simple: 21.799 GB/s
+      ring.contention: 1.865
+      tree.rate.ll: 3.4015 GB/s
+      tree.rate.ll128: 12.088 GB/s
+      tree.rate.simple: 34.714 GB/s
+      tree.hop.ll: 1.0569 us
+      tree.hop.ll128: 2.3523 us
+      tree.hop.simple: 2.4449 us
+      tree.fan: 0.4823
+      tree.chain_rate: 26.748 GB/s
+      tree.level: 0.10639 us
       tree.efficiency: 1
-      tree.contention: 0.94478
-      nvls_tree.latency: 2.7341 us
-      p2p.net_chunk: 3.469 us
-      p2p.net_efficiency: 0.89487
+      tree.contention: 0.96802
+      nvls_tree.latency: 2.6216 us
+      p2p.net_chunk: 3.4685 us
+      p2p.net_efficiency: 0.89286
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..512 MiB}

@@ -41,68 +41,67 @@ profiles:
     library: "2.30.7"
     fitted_to: "single-node.csv, nvl72.csv (aiconfigurator, oci-quickstarts)"
     rows: 268
-    error: {median: 3.01%, p90: 10.9%}
-    held_out_error: {median: 3.42%, p90: 12.5%}
+    error: {median: 3.15%, p90: 10.6%}
+    held_out_error: {median: 3.44%, p90: 12.5%}
     latency_spread: 15.2%
-    bandwidth_spread: 14.3%
+    bandwidth_spread: 14%
     tie_margin: 5%
     fitted:
-      launch: 7.534 us
-      scale_up.efficiency: 0.76385
-      ring.rate.ll128: 16.943 GB/s
-      nvls.latency: 35.9 us
-      p2p.peer: 0.27042 us
-      p2p.rate: 21.759 GB/s
-      nvls_tree.rack_share: 0.13227
+      launch: 7.5332 us
+      scale_up.hop.ll: 1.237 us
+      scale_up.efficiency: 0.77144
+      nvls.latency: 35.991 us
+      p2p.peer: 0.26793 us
+      p2p.simple: 3.2111 us
+      nvls_tree.rack_share: 0.21951
     inherited:
-      launch.simple: 7.0167 us
-      scale_up.hop.ll: 1.2006 us
-      scale_up.hop.simple: 10.842 us
-      scale_up.skew: 5.8909 us
-      ring.rate.ll: 9.6825 GB/s
-      ring.rate.simple: 24.299 GB/s
-      ring.chain_exposed: 0.025698
-      nvls.step: 0.98249 us
-      nvls.efficiency: 0.55724
-      p2p.launch: 9.5728 us
-      p2p.simple: 3.7234 us
-      launch.net: 5.1251 us
-      net.hop: 0.5629
-      net.hop.ll128: 2.2419 us
-      net.hop.simple: 5.632 us
-      net.credit.ll: 0.39957
-      net.credit.ll128: 0.93299
-      net.credit.simple: 0.64992
-      net.ramp.ll: 5.4888 us
-      net.ramp.ll128: 6.0809 us
-      net.ramp.simple: 20.854 us
-      net.ramp_size: 27.823 KiB
-      net.rendezvous: 0.0070497
-      net.message.ll: 1.0616 us
-      net.message.ll128: 1.5411 us
-      net.message.simple: 1.1544 us
-      net.queueing: 0.063631
-      net.posting: 0.075348
-      net.efficiency: 1
-      net.host_rate: 83.694 GB/s
-      ring.net_rate.ll: 11.341 GB/s
-      ring.net_rate.ll128: 23.201 GB/s
-      ring.net_rate.simple: 20.899 GB/s
-      ring.contention: 0.54203
-      tree.rate.ll: 3.3744 GB/s
-      tree.rate.ll128: 23.097 GB/s
-      tree.rate.simple: 13.082 GB/s
-      tree.hop.ll: 1.4163 us
-      tree.hop.ll128: 2.6508 us
-      tree.hop.simple: 2.4618 us
-      tree.fan: 0.99941
-      tree.chain_rate: 22.941 GB/s
-      tree.level: 0.10412 us
-      tree.efficiency: 0.66977
-      tree.contention: 0.94478
-      nvls_tree.latency: 2.7341 us
-      p2p.net_chunk: 3.469 us
-      p2p.net_efficiency: 0.89487
+      launch.simple: 6.4634 us
+      scale_up.hop.simple: 10.645 us
+      scale_up.skew: 7.1998 us
+      ring.rate.ll128: 21.029 GB/s
+      ring.rate.simple: 24.479 GB/s
+      ring.chain_exposed: 0.025078
+      nvls.step: 1.04 us
+      nvls.efficiency: 0.57064
+      p2p.launch: 9.5949 us
+      p2p.rate: 21.113 GB/s
+      launch.net: 7.8981 us
+      net.hop: 0.44516
+      net.hop.ll128: 1.3756 us
+      net.hop.simple: 5.5749 us
+      net.credit.ll: 0.34386
+      net.credit.ll128: 0.91876
+      net.credit.simple: 0.65224
+      net.ramp.ll: 5.4175 us
+      net.ramp.ll128: 5.6583 us
+      net.ramp.simple: 20.417 us
+      net.ramp_size: 26.928 KiB
+      net.rendezvous: 0.0080736
+      net.message.ll: 0.74067 us
+      net.message.ll128: 2.1103 us
+      net.message.simple: 1.1441 us
+      net.queueing: 0.070037
+      net.posting: 0.069365
+      net.efficiency: 0.52241
+      net.host_rate: 83.908 GB/s
+      ring.net_rate.ll: 11.59 GB/s
+      ring.net_rate.ll128: 29.609 GB/s
+      ring.net_rate.simple: 22.867 GB/s
+      ring.contention: 0.71857
+      tree.rate.ll: 3.4015 GB/s
+      tree.rate.ll128: 12.088 GB/s
+      tree.rate.simple: 11.75 GB/s
+      tree.hop.ll: 1.4424 us
+      tree.hop.ll128: 2.5605 us
+      tree.hop.simple: 2.4449 us
+      tree.fan: 0.87206
+      tree.chain_rate: 22.983 GB/s
+      tree.level: 0.10639 us
+      tree.efficiency: 0.78258
+      tree.contention: 0.49173
+      nvls_tree.latency: 2.6216 us
+      p2p.net_chunk: 3.4685 us
+      p2p.net_efficiency: 0.89286
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..512 MiB}

@@ -39,64 +39,64 @@ profiles:
     library: "2.30.7"
     fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, oci-quickstarts, nccl-ebpf)"
     rows: 269
-    error: {median: 3.42%, p90: 8.81%}
-    held_out_error: {median: 3.42%, p90: 8.81%}
-    latency_spread: 11.9%
-    bandwidth_spread: 17.1%
+    error: {median: 3.04%, p90: 7.86%}
+    held_out_error: {median: 3.28%, p90: 9.16%}
+    latency_spread: 12%
+    bandwidth_spread: 16.3%
     tie_margin: 5%
+    fitted:
+      scale_up.skew: 6.5233 us
+      ring.rate.simple: 24.65 GB/s
+      nvls.efficiency: 0.5325
+      p2p.rate: 21.059 GB/s
+      net.efficiency: 0.97929
+      ring.contention: 0.75526
+      p2p.net_efficiency: 0.98541
     inherited:
-      launch: 7.238 us
-      launch.simple: 7.0167 us
-      scale_up.hop.ll: 1.2006 us
-      scale_up.hop.simple: 10.842 us
-      scale_up.efficiency: 0.78516
-      scale_up.skew: 4.1223 us
-      ring.rate.ll: 9.6825 GB/s
-      ring.rate.simple: 26.516 GB/s
-      ring.chain_exposed: 0.025698
-      nvls.latency: 21.984 us
-      nvls.efficiency: 0.58827
-      p2p.launch: 8.8968 us
-      p2p.peer: 0.34434 us
-      p2p.simple: 3.7234 us
-      p2p.rate: 19.959 GB/s
-      launch.net: 5.1251 us
-      net.hop: 0.5629
-      net.hop.ll128: 2.2419 us
-      net.hop.simple: 5.632 us
-      net.credit.ll: 0.39957
-      net.credit.ll128: 0.93299
-      net.credit.simple: 0.64992
-      net.ramp.ll: 5.4888 us
-      net.ramp.ll128: 6.0809 us
-      net.ramp.simple: 20.854 us
-      net.ramp_size: 27.823 KiB
-      net.rendezvous: 0.0070497
-      net.message.ll: 1.0616 us
-      net.message.ll128: 1.5411 us
-      net.message.simple: 1.1544 us
-      net.queueing: 0.063631
-      net.posting: 0.075348
-      net.efficiency: 1
-      net.host_rate: 83.694 GB/s
-      ring.net_rate.ll: 11.341 GB/s
-      ring.net_rate.ll128: 23.201 GB/s
-      ring.net_rate.simple: 20.899 GB/s
-      ring.contention: 1.2011
-      tree.rate.ll: 3.3744 GB/s
-      tree.rate.ll128: 23.097 GB/s
-      tree.rate.simple: 20.364 GB/s
-      tree.hop.ll: 1.4163 us
-      tree.hop.ll128: 4.0669 us
-      tree.hop.simple: 2.4618 us
-      tree.fan: 0.99941
-      tree.chain_rate: 26.809 GB/s
-      tree.level: 0.10412 us
-      tree.efficiency: 0.66977
-      tree.contention: 0.94478
-      nvls_tree.latency: 2.7341 us
-      p2p.net_chunk: 3.469 us
-      p2p.net_efficiency: 0.89487
+      launch: 7.2456 us
+      launch.simple: 6.4634 us
+      scale_up.hop.ll: 1.2434 us
+      scale_up.hop.simple: 10.645 us
+      scale_up.efficiency: 0.78804
+      ring.chain_exposed: 0.025078
+      nvls.latency: 11.815 us
+      p2p.launch: 8.9675 us
+      p2p.peer: 0.33163 us
+      p2p.simple: 3.6876 us
+      launch.net: 7.8981 us
+      net.hop: 0.44516
+      net.hop.ll128: 1.3756 us
+      net.hop.simple: 5.5749 us
+      net.credit.ll: 0.34386
+      net.credit.ll128: 0.91876
+      net.credit.simple: 0.65224
+      net.ramp.ll: 5.4175 us
+      net.ramp.ll128: 5.6583 us
+      net.ramp.simple: 20.417 us
+      net.ramp_size: 26.928 KiB
+      net.rendezvous: 0.0080736
+      net.message.ll: 0.74067 us
+      net.message.ll128: 2.1103 us
+      net.message.simple: 1.1441 us
+      net.queueing: 0.070037
+      net.posting: 0.069365
+      net.host_rate: 83.908 GB/s
+      ring.net_rate.ll: 11.59 GB/s
+      ring.net_rate.ll128: 29.609 GB/s
+      ring.net_rate.simple: 22.867 GB/s
+      tree.rate.ll: 3.4015 GB/s
+      tree.rate.ll128: 12.088 GB/s
+      tree.rate.simple: 17.864 GB/s
+      tree.hop.ll: 1.2772 us
+      tree.hop.ll128: 3.2151 us
+      tree.hop.simple: 2.4449 us
+      tree.fan: 0.87206
+      tree.chain_rate: 26.748 GB/s
+      tree.level: 0.10639 us
+      tree.efficiency: 0.78258
+      tree.contention: 0.49173
+      nvls_tree.latency: 2.6216 us
+      p2p.net_chunk: 3.4685 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..512 MiB}

@@ -47,64 +47,63 @@ profiles:
     library: "2.28.9"
     fitted_to: aws-other.csv (awsome-distributed)
     rows: 29
-    error: {median: 3.39%, p90: 10.4%}
-    held_out_error: {median: 3.33%, p90: 10.5%}
-    latency_spread: 20.1%
-    bandwidth_spread: 20.7%
-    tie_margin: 5%
+    error: {median: 4.1%, p90: 11.7%}
+    held_out_error: {median: 4.15%, p90: 12%}
+    latency_spread: 21%
+    bandwidth_spread: 23%
+    tie_margin: 5.87%
     fitted:
-      net.hop: 1.8693
-      tree.rate.simple: 11.687 GB/s
+      net.hop: 1.9061
+      tree.chain_rate: 34.881 GB/s
     inherited:
-      launch: 8.4147 us
-      launch.simple: 15.572 us
-      scale_up.hop.ll: 0.86812 us
-      scale_up.hop.ll128: 4.0631 us
-      scale_up.hop.simple: 8.5333 us
-      scale_up.efficiency: 0.68409
-      scale_up.skew: 9.5724 us
-      ring.rate.ll: 7.264 GB/s
-      nvls.latency: 4.2818 us
-      nvls.efficiency: 0.68028
-      p2p.launch: 11.187 us
-      p2p.peer: 0.16733 us
-      p2p.simple: 1.8223 us
-      p2p.rate: 30.51 GB/s
-      launch.net: 2.5641 us
-      net.hop.ll128: 2.2419 us
-      net.hop.simple: 5.632 us
-      net.credit.ll: 0.60827
-      net.credit.ll128: 0.93299
-      net.credit.simple: 0.24073
-      net.ramp.ll: 2.7213 us
-      net.ramp.ll128: 6.0809 us
-      net.ramp.simple: 6.1002 us
-      net.ramp_size: 27.823 KiB
-      net.rendezvous: 0.0070497
-      net.message.ll: 3.1098 us
-      net.message.ll128: 1.4773 us
-      net.message.simple: 4.9973 us
-      net.queueing: 0.063631
-      net.posting: 0.25763
-      net.efficiency: 0.98129
-      net.host_rate: 215.76 GB/s
-      ring.net_rate.ll: 7.8226 GB/s
-      ring.net_rate.ll128: 22.194 GB/s
-      ring.net_rate.simple: 29.393 GB/s
-      ring.contention: 1.8522
-      tree.rate.ll: 3.3744 GB/s
-      tree.rate.ll128: 12.006 GB/s
-      tree.hop.ll: 0.43426 us
-      tree.hop.ll128: 1.097 us
-      tree.hop.simple: 2.4618 us
-      tree.fan: 0.73442
-      tree.chain_rate: 26.809 GB/s
-      tree.level: 0.10412 us
-      tree.efficiency: 0.87149
-      tree.contention: 0.94478
-      nvls_tree.latency: 2.7341 us
-      p2p.net_peer: 5.5925 us
-      p2p.net_efficiency: 0.84879
-      p2p.contention: 2.4926
+      launch: 8.4198 us
+      launch.simple: 15.596 us
+      scale_up.hop.ll: 0.86718 us
+      scale_up.hop.ll128: 4.0616 us
+      scale_up.hop.simple: 8.5187 us
+      scale_up.efficiency: 0.68375
+      scale_up.skew: 9.4963 us
+      ring.rate.ll: 7.2625 GB/s
+      nvls.latency: 4.0424 us
+      nvls.efficiency: 0.68196
+      p2p.launch: 11.198 us
+      p2p.peer: 0.16479 us
+      p2p.simple: 1.8279 us
+      p2p.rate: 30.57 GB/s
+      launch.net: 2.6613 us
+      net.hop.ll128: 2.311 us
+      net.hop.simple: 5.5749 us
+      net.credit.ll: 0.60242
+      net.credit.ll128: 0.91876
+      net.credit.simple: 0.24062
+      net.ramp.ll: 2.7363 us
+      net.ramp.ll128: 5.6583 us
+      net.ramp.simple: 5.4163 us
+      net.ramp_size: 26.928 KiB
+      net.rendezvous: 0.0080736
+      net.message.ll: 3.1754 us
+      net.message.ll128: 1.4824 us
+      net.message.simple: 4.795 us
+      net.queueing: 0.070037
+      net.posting: 0.3088
+      net.efficiency: 0.89577
+      net.host_rate: 217.14 GB/s
+      ring.net_rate.ll: 7.7816 GB/s
+      ring.net_rate.ll128: 22.504 GB/s
+      ring.net_rate.simple: 29.395 GB/s
+      ring.contention: 1.865
+      tree.rate.ll: 3.4015 GB/s
+      tree.rate.ll128: 12.088 GB/s
+      tree.rate.simple: 16.061 GB/s
+      tree.hop.ll: 0.41823 us
+      tree.hop.ll128: 1.0874 us
+      tree.hop.simple: 2.4449 us
+      tree.fan: 0.69282
+      tree.level: 0.10639 us
+      tree.efficiency: 0.94011
+      tree.contention: 0.96802
+      nvls_tree.latency: 2.6216 us
+      p2p.net_peer: 5.5928 us
+      p2p.contention: 2.4948
     coverage:
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 B..2 GiB}

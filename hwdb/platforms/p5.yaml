@@ -57,62 +57,61 @@ profiles:
     library: "2.28.9"
     fitted_to: "p5-default.csv, aws-other.csv (smol-playbook, awsome-distributed)"
     rows: 460
-    error: {median: 4.45%, p90: 17.3%}
-    held_out_error: {median: 5.33%, p90: 18.5%}
-    latency_spread: 23.1%
-    bandwidth_spread: 14.9%
-    tie_margin: 7.53%
+    error: {median: 4.53%, p90: 17.1%}
+    held_out_error: {median: 5.02%, p90: 18.6%}
+    latency_spread: 22.7%
+    bandwidth_spread: 15.2%
+    tie_margin: 7.1%
     fitted:
-      scale_up.efficiency: 0.75666
-      scale_up.skew: 5.3528 us
-      ring.rate.ll: 15.76 GB/s
-      p2p.simple: 1.6742 us
-      p2p.rate: 24.133 GB/s
-      launch.net: 2.5641 us
-      net.hop: 1.3758
-      net.credit.ll: 0.60827
-      net.credit.simple: 0.24073
-      net.ramp.simple: 6.1002 us
-      net.message.simple: 4.9973 us
-      net.posting: 0.25763
-      net.efficiency: 0.98129
-      net.host_rate: 215.76 GB/s
-      ring.net_rate.ll128: 22.194 GB/s
-      tree.rate.simple: 8.3186 GB/s
-      tree.hop.ll: 0.43426 us
-      tree.fan: 0.73442
-      tree.efficiency: 0.87149
-      p2p.net_peer: 5.5925 us
-      p2p.net_efficiency: 0.84879
-      p2p.contention: 2.4926
+      scale_up.efficiency: 0.75225
+      ring.rate.ll: 15.579 GB/s
+      p2p.simple: 1.8474 us
+      p2p.rate: 24.148 GB/s
+      launch.net: 2.6613 us
+      net.hop: 1.3762
+      net.credit.ll: 0.60242
+      net.credit.simple: 0.24062
+      net.ramp.simple: 5.4163 us
+      net.message.simple: 4.795 us
+      net.posting: 0.3088
+      net.efficiency: 0.89577
+      net.host_rate: 217.14 GB/s
+      ring.net_rate.ll128: 22.504 GB/s
+      tree.hop.ll: 0.41823 us
+      tree.fan: 0.69282
+      p2p.net_peer: 5.5928 us
+      p2p.contention: 2.4948
     inherited:
-      launch: 4.8599 us
-      launch.simple: 10.075 us
-      scale_up.hop.ll: 0.74767 us
-      nvls.latency: 4.2818 us
-      nvls.efficiency: 0.68028
-      p2p.peer: 0.16733 us
-      net.hop.ll128: 2.2419 us
-      net.hop.simple: 5.632 us
-      net.credit.ll128: 0.93299
-      net.ramp.ll: 2.7213 us
-      net.ramp.ll128: 6.0809 us
-      net.ramp_size: 27.823 KiB
-      net.rendezvous: 0.0070497
-      net.message.ll: 3.1098 us
-      net.message.ll128: 1.4773 us
-      net.queueing: 0.063631
-      ring.net_rate.ll: 7.8226 GB/s
-      ring.net_rate.simple: 29.393 GB/s
-      ring.contention: 1.8522
-      tree.rate.ll: 3.3744 GB/s
-      tree.rate.ll128: 12.006 GB/s
-      tree.hop.ll128: 1.097 us
-      tree.hop.simple: 2.4618 us
-      tree.chain_rate: 26.809 GB/s
-      tree.level: 0.10412 us
-      tree.contention: 0.94478
-      nvls_tree.latency: 2.7341 us
+      launch: 4.8763 us
+      launch.simple: 10.126 us
+      scale_up.hop.ll: 0.74731 us
+      scale_up.skew: 4.4288 us
+      nvls.latency: 4.0424 us
+      nvls.efficiency: 0.68196
+      p2p.peer: 0.16479 us
+      net.hop.ll128: 2.311 us
+      net.hop.simple: 5.5749 us
+      net.credit.ll128: 0.91876
+      net.ramp.ll: 2.7363 us
+      net.ramp.ll128: 5.6583 us
+      net.ramp_size: 26.928 KiB
+      net.rendezvous: 0.0080736
+      net.message.ll: 3.1754 us
+      net.message.ll128: 1.4824 us
+      net.queueing: 0.070037
+      ring.net_rate.ll: 7.7816 GB/s
+      ring.net_rate.simple: 29.395 GB/s
+      ring.contention: 1.865
+      tree.rate.ll: 3.4015 GB/s
+      tree.rate.ll128: 12.088 GB/s
+      tree.rate.simple: 16.061 GB/s
+      tree.hop.ll128: 1.0874 us
+      tree.hop.simple: 2.4449 us
+      tree.chain_rate: 26.748 GB/s
+      tree.level: 0.10639 us
+      tree.efficiency: 0.94011
+      tree.contention: 0.96802
+      nvls_tree.latency: 2.6216 us
     coverage:
       - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 128 B..128 KiB}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 256 KiB..8 GiB}
@@ -121,7 +120,7 @@ profiles:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..16 GiB}
       - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 8 B..256 KiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..16, ranks_per_node: 8, bytes: 128 KiB..64 MiB}
+      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..16, ranks_per_node: 8, bytes: 128 KiB..32 MiB}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2..8, ranks_per_node: 8, bytes: 16 MiB..256 MiB}
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 64 MiB..16 GiB}
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 8, bytes: 512 MiB..8 GiB}

@@ -54,62 +54,61 @@ profiles:
     library: "2.28.9"
     fitted_to: aws-other.csv (localzone)
     rows: 62
-    error: {median: 2.71%, p90: 13.8%}
-    held_out_error: {median: 2.93%, p90: 18.7%}
-    latency_spread: 24.7%
-    bandwidth_spread: 9.73%
+    error: {median: 2.93%, p90: 13.9%}
+    held_out_error: {median: 2.93%, p90: 17.5%}
+    latency_spread: 24.5%
+    bandwidth_spread: 9.56%
     tie_margin: 5%
     fitted:
-      launch.simple: 6.7612 us
-      net.hop: 0.94629
-      net.message.simple: 3.6083 us
+      net.hop: 0.9474
+      net.message.simple: 3.3957 us
     inherited:
-      launch: 4.8599 us
-      scale_up.hop.ll: 0.74767 us
-      scale_up.efficiency: 0.75666
-      scale_up.skew: 5.3528 us
-      ring.rate.ll: 15.76 GB/s
-      nvls.latency: 4.2818 us
-      nvls.efficiency: 0.68028
-      p2p.peer: 0.16733 us
-      p2p.simple: 1.6742 us
-      p2p.rate: 24.133 GB/s
-      launch.net: 2.5641 us
-      net.hop.ll128: 2.2419 us
-      net.hop.simple: 5.632 us
-      net.credit.ll: 0.60827
-      net.credit.ll128: 0.93299
-      net.credit.simple: 0.24073
-      net.ramp.ll: 2.7213 us
-      net.ramp.ll128: 6.0809 us
-      net.ramp.simple: 6.1002 us
-      net.ramp_size: 27.823 KiB
-      net.rendezvous: 0.0070497
-      net.message.ll: 3.1098 us
-      net.message.ll128: 1.4773 us
-      net.queueing: 0.063631
-      net.posting: 0.25763
-      net.efficiency: 0.98129
-      net.host_rate: 215.76 GB/s
-      ring.net_rate.ll: 7.8226 GB/s
-      ring.net_rate.ll128: 22.194 GB/s
-      ring.net_rate.simple: 29.393 GB/s
-      ring.contention: 1.8522
-      tree.rate.ll: 3.3744 GB/s
-      tree.rate.ll128: 12.006 GB/s
-      tree.rate.simple: 8.3186 GB/s
-      tree.hop.ll: 0.43426 us
-      tree.hop.ll128: 1.097 us
-      tree.hop.simple: 2.4618 us
-      tree.fan: 0.73442
-      tree.chain_rate: 26.809 GB/s
-      tree.level: 0.10412 us
-      tree.efficiency: 0.87149
-      tree.contention: 0.94478
-      nvls_tree.latency: 2.7341 us
-      p2p.net_peer: 5.5925 us
-      p2p.net_efficiency: 0.84879
-      p2p.contention: 2.4926
+      launch: 4.8763 us
+      launch.simple: 10.126 us
+      scale_up.hop.ll: 0.74731 us
+      scale_up.efficiency: 0.75225
+      scale_up.skew: 4.4288 us
+      ring.rate.ll: 15.579 GB/s
+      nvls.latency: 4.0424 us
+      nvls.efficiency: 0.68196
+      p2p.peer: 0.16479 us
+      p2p.simple: 1.8474 us
+      p2p.rate: 24.148 GB/s
+      launch.net: 2.6613 us
+      net.hop.ll128: 2.311 us
+      net.hop.simple: 5.5749 us
+      net.credit.ll: 0.60242
+      net.credit.ll128: 0.91876
+      net.credit.simple: 0.24062
+      net.ramp.ll: 2.7363 us
+      net.ramp.ll128: 5.6583 us
+      net.ramp.simple: 5.4163 us
+      net.ramp_size: 26.928 KiB
+      net.rendezvous: 0.0080736
+      net.message.ll: 3.1754 us
+      net.message.ll128: 1.4824 us
+      net.queueing: 0.070037
+      net.posting: 0.3088
+      net.efficiency: 0.89577
+      net.host_rate: 217.14 GB/s
+      ring.net_rate.ll: 7.7816 GB/s
+      ring.net_rate.ll128: 22.504 GB/s
+      ring.net_rate.simple: 29.395 GB/s
+      ring.contention: 1.865
+      tree.rate.ll: 3.4015 GB/s
+      tree.rate.ll128: 12.088 GB/s
+      tree.rate.simple: 16.061 GB/s
+      tree.hop.ll: 0.41823 us
+      tree.hop.ll128: 1.0874 us
+      tree.hop.simple: 2.4449 us
+      tree.fan: 0.69282
+      tree.chain_rate: 26.748 GB/s
+      tree.level: 0.10639 us
+      tree.efficiency: 0.94011
+      tree.contention: 0.96802
+      nvls_tree.latency: 2.6216 us
+      p2p.net_peer: 5.5928 us
+      p2p.contention: 2.4948
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..4 GiB}

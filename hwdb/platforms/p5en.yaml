@@ -57,58 +57,58 @@ profiles:
     library: "2.30.7"
     fitted_to: "p5en-channels.csv, aws-other.csv (gauge-2026, efa-validation, ml-engineering)"
     rows: 2616
-    error: {median: 2.96%, p90: 9.76%}
-    held_out_error: {median: 2.99%, p90: 9.73%}
+    error: {median: 2.93%, p90: 9.73%}
+    held_out_error: {median: 2.95%, p90: 9.77%}
     latency_spread: 12.7%
     bandwidth_spread: 12.5%
-    tie_margin: 4.1%
+    tie_margin: 4.09%
     fitted:
-      launch.net: 5.1251 us
-      net.hop: 0.77631
-      net.hop.ll128: 2.2419 us
-      net.hop.simple: 5.632 us
-      net.credit.ll: 0.39957
-      net.credit.ll128: 0.93299
-      net.credit.simple: 0.64992
-      net.ramp.ll: 2.7213 us
-      net.ramp.ll128: 6.0809 us
-      net.ramp.simple: 13.07 us
-      net.ramp_size: 27.823 KiB
-      net.rendezvous: 0.0070497
-      net.message.ll: 3.1098 us
-      net.message.ll128: 1.4773 us
-      net.message.simple: 1.8237 us
-      net.queueing: 0.063631
-      net.posting: 0.075348
-      net.efficiency: 0.92082
-      net.host_rate: 83.694 GB/s
-      ring.net_rate.ll: 7.8226 GB/s
-      ring.net_rate.ll128: 29.706 GB/s
-      ring.net_rate.simple: 29.393 GB/s
-      ring.contention: 1.8522
-      tree.rate.ll: 3.3744 GB/s
-      tree.rate.ll128: 12.006 GB/s
-      tree.rate.simple: 15.932 GB/s
-      tree.hop.ll: 0.96317 us
-      tree.hop.ll128: 1.097 us
-      tree.hop.simple: 2.4618 us
-      tree.fan: 0.47473
-      tree.chain_rate: 26.809 GB/s
-      tree.level: 0.10412 us
-      tree.efficiency: 0.93898
-      tree.contention: 0.94478
+      launch.net: 5.4044 us
+      net.hop: 0.77634
+      net.hop.ll128: 2.311 us
+      net.hop.simple: 5.5749 us
+      net.credit.ll128: 0.91876
+      net.credit.simple: 0.65224
+      net.ramp.ll: 2.7363 us
+      net.ramp.simple: 12.93 us
+      net.ramp_size: 26.928 KiB
+      net.rendezvous: 0.0080736
+      net.message.ll: 3.1754 us
+      net.message.ll128: 1.4824 us
+      net.message.simple: 1.823 us
+      net.queueing: 0.070037
+      net.posting: 0.069365
+      net.efficiency: 0.92074
+      net.host_rate: 83.908 GB/s
+      ring.net_rate.ll: 7.7816 GB/s
+      ring.net_rate.ll128: 29.609 GB/s
+      ring.net_rate.simple: 29.395 GB/s
+      ring.contention: 1.865
+      tree.rate.ll: 3.4015 GB/s
+      tree.rate.ll128: 12.088 GB/s
+      tree.rate.simple: 16.061 GB/s
+      tree.hop.ll: 0.89111 us
+      tree.hop.ll128: 1.0874 us
+      tree.hop.simple: 2.4449 us
+      tree.fan: 0.4823
+      tree.chain_rate: 26.748 GB/s
+      tree.level: 0.10639 us
+      tree.contention: 0.96802
     inherited:
-      launch: 4.8599 us
-      launch.simple: 10.075 us
-      scale_up.hop.ll: 0.74767 us
-      scale_up.efficiency: 0.78516
-      scale_up.skew: 4.1223 us
-      nvls.latency: 4.2818 us
-      nvls.efficiency: 0.68028
-      p2p.peer: 0.16733 us
-      p2p.simple: 3.7234 us
-      p2p.rate: 19.959 GB/s
-      nvls_tree.latency: 2.7341 us
+      launch: 4.8763 us
+      launch.simple: 10.126 us
+      scale_up.hop.ll: 0.74731 us
+      scale_up.efficiency: 0.78804
+      scale_up.skew: 4.4288 us
+      nvls.latency: 4.0424 us
+      nvls.efficiency: 0.68196
+      p2p.peer: 0.16479 us
+      p2p.simple: 3.6876 us
+      p2p.rate: 19.952 GB/s
+      net.credit.ll: 0.34386
+      net.ramp.ll128: 5.6583 us
+      tree.efficiency: 0.94011
+      nvls_tree.latency: 2.6216 us
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..4 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..1 GiB}
@@ -127,57 +127,56 @@ profiles:
     library: "2.28.9"
     fitted_to: "p5en-forced.csv, aws-other.csv (gauge-2025, efa-validation, ml-engineering)"
     rows: 2166
-    error: {median: 2.62%, p90: 8.43%}
-    held_out_error: {median: 2.7%, p90: 8.79%}
-    latency_spread: 16.2%
-    bandwidth_spread: 7.47%
-    tie_margin: 4.97%
+    error: {median: 2.6%, p90: 8.44%}
+    held_out_error: {median: 2.7%, p90: 8.65%}
+    latency_spread: 16%
+    bandwidth_spread: 7.29%
+    tie_margin: 4.79%
     fitted:
-      launch.net: 3.7253 us
-      net.hop: 0.98977
-      net.hop.simple: 8.4934 us
-      net.credit.ll: 0.44804
-      net.credit.ll128: 0.76744
-      net.credit.simple: 0.3955
-      net.ramp.ll: 1.7744 us
-      net.ramp.ll128: 10.387 us
-      net.ramp.simple: 71.662 us
-      net.ramp_size: 271.56 KiB
-      net.message.ll: 3.7926 us
-      net.message.ll128: 3.484 us
-      net.message.simple: 3.4682 us
-      net.queueing: 0.095545
-      net.posting: 0.32727
-      net.efficiency: 0.99233
-      net.host_rate: 71.926 GB/s
-      ring.net_rate.ll: 3.7558 GB/s
-      ring.net_rate.ll128: 34.225 GB/s
-      ring.net_rate.simple: 108.92 GB/s
-      ring.contention: 1.455
-      tree.rate.ll: 2.4727 GB/s
-      tree.rate.ll128: 11.053 GB/s
-      tree.rate.simple: 20.249 GB/s
-      tree.hop.ll: 1.0203 us
-      tree.hop.ll128: 1.4775 us
-      tree.hop.simple: 1.8753 us
-      tree.fan: 0.25247
-      tree.chain_rate: 37.175 GB/s
-      tree.efficiency: 0.8324
-      tree.contention: 0.11653
-      nvls_tree.latency: 2.7341 us
+      net.hop: 1.0169
+      net.hop.simple: 7.8487 us
+      net.credit.ll: 0.34386
+      net.credit.ll128: 0.70266
+      net.credit.simple: 0.40135
+      net.ramp.ll: 1.6739 us
+      net.ramp.simple: 68.725 us
+      net.ramp_size: 265.17 KiB
+      net.message.ll: 3.8188 us
+      net.message.ll128: 3.4992 us
+      net.message.simple: 3.4576 us
+      net.queueing: 0.10244
+      net.posting: 0.32184
+      net.efficiency: 0.87996
+      net.host_rate: 72.059 GB/s
+      ring.net_rate.ll: 3.7366 GB/s
+      ring.net_rate.ll128: 33.316 GB/s
+      ring.net_rate.simple: 100.61 GB/s
+      ring.contention: 1.4812
+      tree.rate.ll: 2.4773 GB/s
+      tree.rate.ll128: 11.039 GB/s
+      tree.rate.simple: 20.215 GB/s
+      tree.hop.ll: 0.79556 us
+      tree.hop.ll128: 1.3373 us
+      tree.hop.simple: 1.834 us
+      tree.fan: 0.25393
+      tree.chain_rate: 37.299 GB/s
+      tree.contention: 0.11778
+      nvls_tree.latency: 2.6216 us
     inherited:
-      launch: 4.8599 us
-      launch.simple: 10.075 us
-      scale_up.hop.ll: 0.74767 us
-      scale_up.efficiency: 0.78516
-      scale_up.skew: 4.1223 us
-      nvls.latency: 4.2818 us
-      nvls.efficiency: 0.68028
-      p2p.peer: 0.16733 us
-      p2p.simple: 3.7234 us
-      p2p.rate: 19.959 GB/s
-      net.rendezvous: 0.011673
-      tree.level: 0.20911 us
+      launch: 4.8763 us
+      launch.simple: 10.126 us
+      scale_up.hop.ll: 0.74731 us
+      scale_up.efficiency: 0.78804
+      scale_up.skew: 4.4288 us
+      nvls.latency: 4.0424 us
+      nvls.efficiency: 0.68196
+      p2p.peer: 0.16479 us
+      p2p.simple: 3.6876 us
+      p2p.rate: 19.952 GB/s
+      net.ramp.ll128: 5.6583 us
+      net.rendezvous: 0.011678
+      tree.level: 0.20871 us
+      tree.efficiency: 0.94011
     coverage:
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..256 MiB}

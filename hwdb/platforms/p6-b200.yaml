@@ -57,63 +57,62 @@ profiles:
     library: "2.30.7"
     fitted_to: "aws-other.csv (gauge-2026, awsome-distributed)"
     rows: 86
-    error: {median: 3.34%, p90: 8.18%}
-    held_out_error: {median: 4.26%, p90: 11.6%}
-    latency_spread: 18.2%
-    bandwidth_spread: 10.7%
-    tie_margin: 6.02%
+    error: {median: 3.37%, p90: 8.28%}
+    held_out_error: {median: 4.07%, p90: 11.6%}
+    latency_spread: 18.8%
+    bandwidth_spread: 10.8%
+    tie_margin: 5.75%
     fitted:
-      net.message.ll128: 1.7186 us
-      net.message.simple: 1.069 us
-      net.efficiency: 0.95279
-      net.host_rate: 66.564 GB/s
-      ring.net_rate.ll128: 40.159 GB/s
-      tree.efficiency: 0.8691
+      net.message.ll128: 1.7395 us
+      net.message.simple: 1.0707 us
+      net.efficiency: 0.95304
+      net.host_rate: 66.73 GB/s
+      ring.net_rate.ll128: 39.737 GB/s
+      tree.efficiency: 0.8688
     inherited:
-      launch: 7.238 us
-      launch.simple: 7.0167 us
-      scale_up.hop.ll: 1.2006 us
-      scale_up.hop.simple: 10.842 us
-      scale_up.efficiency: 0.78516
-      scale_up.skew: 4.1223 us
-      ring.rate.ll: 9.6825 GB/s
-      ring.rate.simple: 26.516 GB/s
-      ring.chain_exposed: 0.025698
-      nvls.latency: 21.984 us
-      nvls.efficiency: 0.58827
-      p2p.launch: 8.8968 us
-      p2p.peer: 0.34434 us
-      p2p.simple: 3.7234 us
-      p2p.rate: 19.959 GB/s
-      launch.net: 5.1251 us
-      net.hop: 0.77631
-      net.hop.ll128: 2.2419 us
-      net.hop.simple: 5.632 us
-      net.credit.ll: 0.39957
-      net.credit.ll128: 0.93299
-      net.credit.simple: 0.64992
-      net.ramp.ll: 2.7213 us
-      net.ramp.ll128: 6.0809 us
-      net.ramp.simple: 13.07 us
-      net.ramp_size: 27.823 KiB
-      net.rendezvous: 0.0070497
-      net.message.ll: 3.1098 us
-      net.queueing: 0.063631
-      net.posting: 0.075348
-      ring.net_rate.ll: 7.8226 GB/s
-      ring.net_rate.simple: 29.393 GB/s
-      ring.contention: 1.8522
-      tree.rate.ll: 3.3744 GB/s
-      tree.rate.ll128: 12.006 GB/s
-      tree.rate.simple: 15.932 GB/s
-      tree.hop.ll: 0.96317 us
-      tree.hop.ll128: 1.097 us
-      tree.hop.simple: 2.4618 us
-      tree.fan: 0.47473
-      tree.chain_rate: 26.809 GB/s
-      tree.level: 0.10412 us
-      tree.contention: 0.94478
-      nvls_tree.latency: 2.7341 us
+      launch: 7.2456 us
+      launch.simple: 6.4634 us
+      scale_up.hop.ll: 1.2434 us
+      scale_up.hop.simple: 10.645 us
+      scale_up.efficiency: 0.78804
+      scale_up.skew: 4.4288 us
+      ring.rate.simple: 26.706 GB/s
+      ring.chain_exposed: 0.025078
+      nvls.latency: 11.815 us
+      nvls.efficiency: 0.57064
+      p2p.launch: 8.9675 us
+      p2p.peer: 0.33163 us
+      p2p.simple: 3.6876 us
+      p2p.rate: 19.952 GB/s
+      launch.net: 5.4044 us
+      net.hop: 0.77634
+      net.hop.ll128: 2.311 us
+      net.hop.simple: 5.5749 us
+      net.credit.ll: 0.34386
+      net.credit.ll128: 0.91876
+      net.credit.simple: 0.65224
+      net.ramp.ll: 2.7363 us
+      net.ramp.ll128: 5.6583 us
+      net.ramp.simple: 12.93 us
+      net.ramp_size: 26.928 KiB
+      net.rendezvous: 0.0080736
+      net.message.ll: 3.1754 us
+      net.queueing: 0.070037
+      net.posting: 0.069365
+      ring.net_rate.ll: 7.7816 GB/s
+      ring.net_rate.simple: 29.395 GB/s
+      ring.contention: 1.865
+      tree.rate.ll: 3.4015 GB/s
+      tree.rate.ll128: 12.088 GB/s
+      tree.rate.simple: 16.061 GB/s
+      tree.hop.ll: 0.89111 us
+      tree.hop.ll128: 1.0874 us
+      tree.hop.simple: 2.4449 us
+      tree.fan: 0.4823
+      tree.chain_rate: 26.748 GB/s
+      tree.level: 0.10639 us
+      tree.contention: 0.96802
+      nvls_tree.latency: 2.6216 us
     coverage:
       - {collective: allgather, algorithm: pat, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 512 KiB..8 GiB}
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 1, bytes: 1 MiB..128 MiB}

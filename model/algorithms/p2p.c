@@ -103,7 +103,7 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
     } else {
         /* The receiver announces its buffer before the data can follow. */
         double first =
-            cp_net_credit(call) + cp_net_hop(call, s.chunk, s.channels) + s.chunk / copy_rate(call);
+            cp_net_credit(call) + cp_net_hop(call, s.chunk, 1) + s.chunk / copy_rate(call);
         channel.us += (part / s.chunk - 1) * cp_value(comm, CP_P2P_NET_CHUNK);
         cp_term transfer = cp_longer(cp_longer(channel, link), remote_limit(call, &s));
 

@@ -23,12 +23,16 @@ static double chunk_of(const cp_call *call, double share)
     return cp_min(chunk, share);
 }
 
-/* NCCL gives the channels that its search found to the first tree, and their copies to the second.
- * A call on few channels therefore loads one tree only. */
+/* NCCL gives the channels that its search found to the first tree, and their copies to the second,
+ * so a call on few channels loads one tree only. The search finds one channel for each adapter, or
+ * from Hopper on two if a domain has under eight ranks. It can find more for a very fast adapter,
+ * which is left out so that a faster link is never slower. */
 static void spread_over_trees(const cp_call *call, double channels, cp_tree_stream *stream)
 {
+    const cp_topology *topology = &call->comm->topology;
     double sharers = cp_channels_per_adapter(call, channels);
-    double found = cp_channels_per_adapter(call, cp_max(1, 0.5 * call->comm->nccl.channels));
+    double found =
+        topology->hardware->accelerator.sm >= 90 && topology->ranks_per_domain < 8 ? 2 : 1;
     double pairs = floor(sharers / (2 * found));
 
     stream->first = pairs * found + cp_min(found, sharers - 2 * pairs * found);

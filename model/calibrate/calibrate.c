@@ -67,9 +67,12 @@ static bool prepare(const study *s, size_t left_out, cp_fit *fit)
     fit->parent = s->parent;
     start_from(s->parent, &fit->profile);
     fit->rows = calloc(s->count, sizeof *fit->rows);
-    for (size_t i = 0; fit->rows && i < s->count; i++)
-        if (s->folds[i] != left_out)
-            fit->rows[fit->row_count++].observation = &s->observations[i];
+    for (size_t i = 0; fit->rows && i < s->count; i++) {
+        if (s->folds[i] == left_out)
+            continue;
+        fit->rows[fit->row_count++].observation = &s->observations[i];
+        fit->one_node_rows += s->observations[i].comm.topology.domains == 1;
+    }
     return fit->rows != NULL;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     const cp_profile *parent;
     cp_profile profile; /* the current values; fitted marks the free ones */
     cp_fit_row *rows;
-    size_t row_count;
+    size_t row_count, one_node_rows;
     size_t free[CP_MAX_PARAMETERS];
     size_t free_count;
     cp_verdict verdicts[CP_MAX_PARAMETERS];

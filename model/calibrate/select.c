@@ -2,7 +2,11 @@
  *
  * Each round linearises the model, and frees the parameters that would lower the loss most once
  * those already free had adjusted to them. A parameter that the rows cannot tell from the free ones
- * promises nothing, so it keeps the parent's value. */
+ * promises nothing, so it keeps the parent's value.
+ *
+ * A few leading parameters are what mostly differs between two clusters of a kind. They are tried
+ * first, and over a wide range, since a link that does not bind at the parent's values has no
+ * slope there. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +17,8 @@
 /* To be freed, a parameter must gain more than noise would, and a share of the whole loss. */
 #define LEAST_GAIN 2.0
 #define LEAST_GAIN_SHARE 0.0005
+#define LEADING_GAIN_SHARE 0.1
+#define SCAN_STEPS 24 /* across a parameter's bounds */
 #define ROWS_PER_PICK                                                                              \
     100 /* a round frees one parameter for so many rows: big sets need no care                     \
          */
@@ -23,7 +29,6 @@ typedef struct {
     double curvature[CP_MAX_PARAMETERS][CP_MAX_PARAMETERS];
     double gradient[CP_MAX_PARAMETERS];
     double loss;
-    size_t one_node_rows;
     bool seen[CP_MAX_PARAMETERS];
 } equations;
 
@@ -45,7 +50,6 @@ static void linearise(cp_fit *fit, equations *s)
         memset(row->depends, true, sizeof row->depends);
         cp_fit_slopes(fit, row, all, s->count, slopes);
         s->loss += residual * residual;
-        s->one_node_rows += row->observation->comm.topology.domains == 1;
         for (size_t i = 0; i < s->count; i++) {
             row->depends[i] = slopes[i] != 0;
             if (!row->depends[i])
@@ -84,7 +88,7 @@ static double gain_of(const cp_fit *fit, const equations *s, size_t i)
 
 /* Runs across nodes cannot tell a slow NVLink from a slow network, and must not spoil what is known
  * of one node. So its parameters have a budget of their own, from the rows on one node. */
-static bool is_affordable(const cp_fit *fit, const equations *s, size_t i)
+static bool is_affordable(const cp_fit *fit, size_t i)
 {
     size_t freed = 0;
 
@@ -92,12 +96,65 @@ static bool is_affordable(const cp_fit *fit, const equations *s, size_t i)
         return true;
     for (size_t j = 0; j < CP_FIRST_NETWORK_PARAMETER; j++)
         freed += fit->profile.fitted[j];
-    return freed < s->one_node_rows / CP_ROWS_PER_PARAMETER;
+    return freed < fit->one_node_rows / CP_ROWS_PER_PARAMETER;
 }
 
 static bool is_worth_freeing(const cp_fit *fit, const equations *s, size_t i)
 {
     return !fit->profile.fitted[i] && gain_of(fit, s, i) > LEAST_GAIN + LEAST_GAIN_SHARE * s->loss;
+}
+
+static void set_free(cp_fit *fit, size_t i)
+{
+    fit->free[fit->free_count++] = i;
+    fit->profile.fitted[i] = true;
+}
+
+static double loss_with(cp_fit *fit, size_t i, double value)
+{
+    double kept = fit->profile.values[i];
+    double loss = pow(log(value / kept) / CP_PRIOR_WIDTH, 2);
+
+    fit->profile.values[i] = value;
+    cp_fit_evaluate(fit);
+    fit->profile.values[i] = kept;
+    for (const cp_fit_row *row = fit->rows; row < fit->rows + fit->row_count; row++)
+        loss += pow(cp_residual(row->us, row->observation->us), 2);
+    return loss;
+}
+
+/* Frees the leading parameter that lowers the loss most, at its best value, if the gain is large.
+ */
+static void pick_leading(cp_fit *fit, const equations *s)
+{
+    static const size_t leading[] = {CP_LAUNCH, CP_SCALE_UP_EFFICIENCY, CP_LAUNCH_NET, CP_NET_HOP,
+                                     CP_NET_EFFICIENCY};
+    double least = s->loss * (1 - LEADING_GAIN_SHARE) - LEAST_GAIN;
+    size_t best = s->count;
+    double best_value = 0;
+
+    for (const size_t *i = leading; i < leading + CP_COUNT(leading); i++) {
+        const cp_parameter *parameter = &cp_model_schema()->parameters[*i];
+
+        if (fit->profile.fitted[*i] || !s->seen[*i] || !is_affordable(fit, *i))
+            continue;
+        for (int step = 0; step < SCAN_STEPS; step++) {
+            double value =
+                parameter->min * pow(parameter->max / parameter->min, (step + 0.5) / SCAN_STEPS);
+            double loss = loss_with(fit, *i, value);
+
+            if (loss < least) {
+                least = loss;
+                best = *i;
+                best_value = value;
+            }
+        }
+    }
+    if (best < s->count) {
+        fit->profile.values[best] = best_value;
+        set_free(fit, best);
+    }
+    cp_fit_evaluate(fit);
 }
 
 /* Frees parameters until most are free or none is worth it. */
@@ -107,13 +164,12 @@ static void pick(cp_fit *fit, equations *s, size_t most)
         size_t best = s->count;
 
         for (size_t i = 0; i < s->count; i++)
-            if (is_worth_freeing(fit, s, i) && is_affordable(fit, s, i) &&
+            if (is_worth_freeing(fit, s, i) && is_affordable(fit, i) &&
                 (best == s->count || gain_of(fit, s, i) > gain_of(fit, s, best)))
                 best = i;
         if (best == s->count)
             return;
-        fit->free[fit->free_count++] = best;
-        fit->profile.fitted[best] = true;
+        set_free(fit, best);
         eliminate(s, best);
     }
 }
@@ -141,6 +197,17 @@ cp_status cp_fit_run(cp_fit *fit, cp_error *err)
     if (!s)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
     cp_fit_evaluate(fit);
+    linearise(fit, s);
+    while (status == CP_OK && fit->free_count < budget) {
+        size_t before = fit->free_count;
+
+        pick_leading(fit, s);
+        if (fit->free_count == before)
+            break;
+        linearise(fit, s);
+        status = cp_fit_solve(fit, err);
+        linearise(fit, s);
+    }
     while (status == CP_OK) {
         size_t before = fit->free_count;
 

@@ -37,10 +37,10 @@ static void groups_share_scarce_adapters(void **state)
     assert_contains(place(&hardware, 2, 2, 8).adapter_limit, "shared");
     assert_near(place(&hardware, 2, 4, 4).adapter_rate, 12500, 1e-6);
 
-    /* GPUs 0 to 2 and 3 to 5 reach two NICs each, but only three together. */
+    /* GPUs 0 to 2 and 3 to 5 reach two NICs each, but only one is their own. */
     cp_topology threes = place(&hardware, 2, 6, 2);
 
-    assert_near(threes.adapters * threes.adapter_rate, 1.5 * 12500, 1e-6);
+    assert_near(threes.adapters * threes.adapter_rate, 12500, 1e-6);
 }
 
 static void the_narrowest_limit_is_named(void **state)

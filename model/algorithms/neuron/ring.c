@@ -9,10 +9,15 @@
 
 static const char hop_latency[] = "hop latency";
 
+static double streamed(const cp_stage *stage, double ranks)
+{
+    return stage->rooted ? stage->bytes : stage->bytes * (ranks - 1) / ranks;
+}
+
 static void add_ring(const cp_stage *stage, double steps, double accesses, cp_cost *cost)
 {
     const cp_comm *comm = stage->comm;
-    double moved = stage->bytes * (stage->ranks - 1) / stage->ranks;
+    double moved = streamed(stage, stage->ranks);
     double node_hops = (stage->nodes - 1) * cp_value(comm, CP_NEURON_NODE_HOP);
     cp_term stream =
         cp_longer(cp_neighbour_time(stage, moved), cp_memory_time(stage, accesses * moved, true));
@@ -27,7 +32,7 @@ void cp_ring_phase(const cp_stage *stage, cp_cost *cost)
         add_ring(stage, stage->ranks - 1, 1, cost);
         return;
     }
-    cp_term stream = cp_network_time(stage, stage->bytes * (stage->ranks - 1) / stage->ranks);
+    cp_term stream = cp_network_time(stage, streamed(stage, stage->ranks));
 
     cp_cost_add(cost, hop_latency, (stage->ranks - 1) * cp_round_latency(stage, 1, true));
     cp_cost_add(cost, stream.name, stream.us);
@@ -45,7 +50,7 @@ static void flat_ring_phase(const cp_stage *local, cp_cost *cost)
     const cp_topology *topology = &local->comm->topology;
     cp_stage network = {.comm = local->comm, .network = true};
     double ranks = topology->shape.ranks;
-    double moved = local->bytes * (ranks - 1) / ranks;
+    double moved = streamed(local, ranks);
     cp_term stream = cp_longer(cp_neighbour_time(local, moved), cp_memory_time(local, moved, true));
 
     stream = cp_longer(stream, cp_network_time(&network, moved / local->ranks));

@@ -45,6 +45,7 @@ void cp_add_phases(cp_collective collective, cp_stage stage, cp_phase *phase, cp
     if (stage.ranks == 1)
         return;
     stage.reduces = collective != CP_ALLGATHER && collective != CP_BROADCAST;
+    stage.rooted = !(CP_PHASED & CP_BIT(collective));
     phase(&stage, cost);
     stage.reduces = false;
     if (collective == CP_ALLREDUCE)

@@ -20,6 +20,7 @@ typedef struct {
     int cores, chips, nodes; /* within a domain: ranks per chip, and all its chips and nodes */
     double bytes;            /* the whole buffer */
     bool reduces;
+    bool rooted; /* broadcast or reduce: a rank has no part of its own to leave out */
 } cp_stage;
 
 extern const char cp_round_latency_name[];
