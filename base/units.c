@@ -18,6 +18,9 @@ static const unit rate_units[] = {
     {"Mb/s", 0.125}, {"kB/s", 1e-3},    {"KB/s", 1e-3},    {"Gbps", 125},   {"Tbps", 125e3},
     {"Mbps", 0.125}, {"Tbit/s", 125e3}, {"Mbit/s", 0.125}, {"Gbit/s", 125}, {"GBps", 1e3}};
 
+static const unit flops_units[] = {
+    {"TFLOP/s", 1e6}, {"PFLOP/s", 1e9}, {"TFLOPS", 1e6}, {"PFLOPS", 1e9}};
+
 /* The micro sign and the Greek letter look alike, so both are read. */
 static const unit time_units[] = {{"us", 1},  {"ms", 1e3},    {"ns", 1e-3},
                                   {"s", 1e6}, {"\u00b5s", 1}, {"\u03bcs", 1}};
@@ -153,6 +156,16 @@ cp_status cp_parse_rate(const char *text, double *rate, cp_error *err)
     return CP_OK;
 }
 
+cp_status cp_parse_flops(const char *text, double *flops, cp_error *err)
+{
+    double value = 0;
+
+    if (!scan_with_unit(text, flops_units, CP_COUNT(flops_units), &value) || value <= 0)
+        return refuse("a rate above zero with its unit, such as 989 TFLOP/s", text, err);
+    *flops = value;
+    return CP_OK;
+}
+
 cp_status cp_parse_time(const char *text, double *us, cp_error *err)
 {
     double value = 0;
@@ -235,6 +248,11 @@ cp_text cp_format_rate(double rate)
     if (rate > 0 && rate < 0.1 * CP_GB_PER_S)
         return format_with_unit(rate, 3, "MB/s");
     return format_with_unit(rate / CP_GB_PER_S, 4, "GB/s");
+}
+
+cp_text cp_format_flops(double flops)
+{
+    return format_with_unit(flops / CP_TFLOPS, 6, "TFLOP/s");
 }
 
 cp_text cp_format_time(double us)

@@ -17,6 +17,7 @@
 #define CP_TIB ((uint64_t)1 << 40)
 #define CP_MAX_SIZE (1024 * CP_TIB)
 #define CP_GB_PER_S 1000.0 /* in bytes per microsecond */
+#define CP_TFLOPS 1e6      /* in operations per microsecond */
 
 cp_status cp_parse_bool(const char *text, bool *value, cp_error *err);
 cp_status cp_parse_int(const char *text, int min, int max, int *value, cp_error *err);
@@ -30,6 +31,9 @@ cp_status cp_parse_size(const char *text, uint64_t *bytes, cp_error *err);
 
 /* "450 GB/s" or "200 Gb/s": above zero, decimal, and the unit is required. */
 cp_status cp_parse_rate(const char *text, double *rate, cp_error *err);
+
+/* "989 TFLOP/s" or "2.25 PFLOP/s": above zero, and the unit is required. */
+cp_status cp_parse_flops(const char *text, double *flops, cp_error *err);
 
 /* "18 us", "1.5ms": zero or more, and the unit is required. */
 cp_status cp_parse_time(const char *text, double *us, cp_error *err);
@@ -46,6 +50,7 @@ cp_text cp_format_number(double value, int digits);
 /* For people: "512 B", "1.5 MiB"; "450 GB/s"; "12.3 us", "4.56 ms". The parsers read them. */
 cp_text cp_format_size(uint64_t bytes);
 cp_text cp_format_rate(double rate);
+cp_text cp_format_flops(double flops);
 cp_text cp_format_time(double us);
 
 #endif

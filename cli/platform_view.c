@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "hwdb/record.h"
 #include "model/layout.h"
+#include "model/parameters.h"
 #include "policy/candidate.h"
 
 const char *cli_figure_value(const cp_platform *platform, const char *key)
@@ -57,12 +57,10 @@ cli_phrase cli_list_profiles(const cp_platform *platform, bool mark_default)
 
 cli_phrase cli_list_aliases(const cp_platform *platform)
 {
-    const cp_yaml *aliases =
-        cp_yaml_find(cp_yaml_root(platform->record->layers[0].document), "aliases");
     cli_phrase list = {""};
 
-    for (const cp_yaml *alias = aliases ? aliases->first : NULL; alias; alias = alias->next)
-        append(&list, alias->text, "");
+    for (size_t i = 0; cp_platform_alias(platform, i); i++)
+        append(&list, cp_platform_alias(platform, i), "");
     return list;
 }
 
@@ -177,16 +175,39 @@ static cp_text parameter_text(cp_unit unit, double value)
                                 : cp_format_number(value, 4);
 }
 
-static void show_parameters(cp_output *out, const cp_profile *profile)
+/* Marks, at their first parameters, the family that the platform's runtime reads and any other in
+ * which the profile has something of its own. NCCL's family is the first; another runtime's
+ * parameters start with its name. */
+static void find_families(const cp_comm *comm, bool shown[CP_MAX_PARAMETERS])
 {
     const cp_profile_schema *schema = cp_model_schema();
-    size_t fitted = 0;
+    cp_runtime_kind runtime = comm->platform->hardware.runtime.kind;
+    const char *prefix = cli_figure_value(comm->platform, "runtime.kind");
 
-    for (size_t i = 0; i < schema->count; i++)
+    shown[0] = runtime == CP_RUNTIME_NCCL;
+    for (size_t i = 0; i < schema->count; i++) {
+        const char *name = schema->parameters[i].name;
+
+        if (comm->profile->fitted[i] || strncmp(name, prefix, strlen(prefix)) == 0)
+            shown[cp_family_of(i)] = true;
+    }
+}
+
+static void show_parameters(cp_output *out, const cp_comm *comm)
+{
+    const cp_profile_schema *schema = cp_model_schema();
+    const cp_profile *profile = comm->profile;
+    bool shown[CP_MAX_PARAMETERS] = {false};
+    size_t fitted = 0, count = 0;
+
+    find_families(comm, shown);
+    for (size_t i = 0; i < schema->count; i++) {
         fitted += profile->fitted[i];
+        count += shown[cp_family_of(i)];
+    }
     cp_output_paragraph(
         out, "Profile %s fitted %zu of the model's %zu parameters%s%s:", profile->name, fitted,
-        schema->count, profile->parent[0] ? ", starting from " : "", profile->parent);
+        count, profile->parent[0] ? ", starting from " : "", profile->parent);
     for (size_t i = 0; i < schema->count; i++) {
         const cp_parameter *parameter = &schema->parameters[i];
         cp_text value = parameter_text(parameter->unit, profile->values[i]);
@@ -198,7 +219,8 @@ static void show_parameters(cp_output *out, const cp_profile *profile)
             {{"meaning", "Meaning"}, cp_cell_text(parameter->help)},
         };
 
-        cp_output_fields(out, "parameters", fields, CP_COUNT(fields));
+        if (shown[cp_family_of(i)])
+            cp_output_fields(out, "parameters", fields, CP_COUNT(fields));
     }
 }
 
@@ -277,7 +299,7 @@ cp_status cli_show_platform(cp_output *out, const cp_comm *comms, size_t comm_co
     show_links(out, &layout);
     show_communicators(out, comms, comm_count);
     show_profiles(out, platform);
-    show_parameters(out, comms->profile);
+    show_parameters(out, comms);
     cp_layout_free(&layout);
     return CP_OK;
 }

@@ -65,6 +65,8 @@ static const char *default_stripe_size(const cp_hardware *hardware)
 #define TUNED(member, collective)                                                                  \
     KEY_AT(vendor_tuner, member, vendor_tuner.ranks_per_node[collective], RANKS),                  \
         .help = "ranks per node at which the tuner decides", .fallback = "none", .why = "default"
+#define UNKNOWN .fallback = "none", .why = "default: not known", .cosmetic = true
+#define FLOPS(member) KEY(accelerator, member, FLOPS), 0.001 * CP_TFLOPS, 1e6 * CP_TFLOPS, UNKNOWN
 
 const cp_key cp_keys[] = {
     {KEY(accelerator, model, TEXT), .help = "the accelerator's name", .fallback = "none",
@@ -75,6 +77,10 @@ const cp_key cp_keys[] = {
     {KEY(accelerator, sm, INT), 0, 999, .help = "CUDA compute capability, such as 90"},
     {KEY(accelerator, memory_bandwidth, RATE), MIN_RATE, 10 * MAX_RATE,
      .help = "of one accelerator's memory", .fallback = "none", .why = "default: not a limit"},
+    {KEY(accelerator, memory, SIZE), CP_MIB, CP_MAX_SIZE, .help = "of one chip", UNKNOWN},
+    {FLOPS(bf16_flops), .help = "of one chip, dense, such as 989 TFLOP/s"},
+    {FLOPS(fp8_flops), .help = "of one chip, dense"},
+    {FLOPS(fp4_flops), .help = "of one chip, dense"},
 
     {KEY(scale_up, kind, ENUM), .choices = scale_up_kinds,
      .help = "nvswitch, nvlink, torus, pcie or switch"},
@@ -203,6 +209,8 @@ static cp_text format_bound(const cp_key *key, double bound)
         return cp_format_time(bound);
     case CP_KEY_SIZE:
         return cp_format_size((uint64_t)bound);
+    case CP_KEY_FLOPS:
+        return cp_format_flops(bound);
     default:
         return cp_format_number(bound, 6);
     }
@@ -217,6 +225,8 @@ static cp_status parse_figure(const cp_key *key, const char *text, value *parsed
         status = cp_parse_rate(text, &parsed->real, err);
     else if (key->type == CP_KEY_TIME)
         status = cp_parse_time(text, &parsed->real, err);
+    else if (key->type == CP_KEY_FLOPS)
+        status = cp_parse_flops(text, &parsed->real, err);
     else
         status = cp_parse_number(text, &parsed->real, err);
 
@@ -314,7 +324,8 @@ void cp_key_show(const cp_key *key, const char *text, const cp_hardware *hardwar
 
 bool cp_key_equal(const cp_key *key, const cp_hardware *a, const cp_hardware *b)
 {
-    if (key->type != CP_KEY_NUMBER && key->type != CP_KEY_RATE && key->type != CP_KEY_TIME)
+    if (key->type != CP_KEY_NUMBER && key->type != CP_KEY_RATE && key->type != CP_KEY_TIME &&
+        key->type != CP_KEY_FLOPS)
         return memcmp((const char *)a + key->offset, (const char *)b + key->offset, key->size) == 0;
     /* One figure in two units may differ in its last bit. */
     double figure = value_of(key, a).real;

@@ -5,7 +5,7 @@
 
 #include "hwdb/platform.h"
 
-#define CP_KEY_COUNT 41
+#define CP_KEY_COUNT 45
 #define CP_VALUE_SIZE 256
 
 typedef enum {
@@ -17,6 +17,7 @@ typedef enum {
     CP_KEY_RATE,
     CP_KEY_TIME,
     CP_KEY_SIZE,
+    CP_KEY_FLOPS,
     CP_KEY_RANKS /* a list of ranks per node, as a bit mask */
 } cp_key_type;
 
@@ -35,7 +36,7 @@ typedef struct {
     const char *(*derive)(const cp_hardware *hardware);
     const char *why; /* the default is what it is */
     bool assumed;    /* the default is a guess */
-    bool cosmetic;   /* no prediction depends on it */
+    bool cosmetic;   /* no collective depends on it */
 } cp_key;
 
 extern const cp_key cp_keys[];
@@ -55,7 +56,7 @@ void cp_key_show(const cp_key *key, const char *text, const cp_hardware *hardwar
 
 bool cp_key_equal(const cp_key *key, const cp_hardware *a, const cp_hardware *b);
 
-/* Whether every figure that a prediction can depend on is the same. */
+/* Whether every figure that a collective can depend on is the same. */
 bool cp_hardware_equal(const cp_hardware *a, const cp_hardware *b);
 
 /* Refuses figures that contradict each other. *blamed is then the name of the key to change. */

@@ -14,7 +14,8 @@ static cp_status read_identity(cp_platform *platform, cp_layer *layer, cp_error 
     static const char *const keys[] = {
         "format",      "name",         "description", "aliases",         "extends",
         "accelerator", "scale_up",     "host",        "network",         "runtime",
-        "nccl",        "vendor_tuner", "sources",     "default_profile", "profiles"};
+        "nccl",        "vendor_tuner", "sources",     "default_profile", "profiles",
+        "moe"};
     const cp_yaml *root = cp_yaml_root(layer->document);
     const cp_yaml *name = cp_yaml_find(root, "name");
     const cp_yaml *aliases = cp_yaml_find(root, "aliases");
@@ -241,9 +242,27 @@ bool cp_platform_answers_to(const cp_platform *platform, const char *name)
     for (size_t i = 0; i < record->layer_count; i++)
         if (cp_name_equal(record->layers[i].name, name))
             return true;
-    const cp_yaml *aliases = cp_yaml_find(cp_yaml_root(record->layers[0].document), "aliases");
-    for (const cp_yaml *alias = aliases ? aliases->first : NULL; alias; alias = alias->next)
-        if (cp_name_equal(alias->text, name))
+    for (size_t i = 0; cp_platform_alias(platform, i); i++)
+        if (cp_name_equal(cp_platform_alias(platform, i), name))
             return true;
     return false;
+}
+
+const char *cp_platform_alias(const cp_platform *platform, size_t index)
+{
+    const cp_yaml *root = cp_yaml_root(platform->record->layers[0].document);
+    const cp_yaml *aliases = cp_yaml_find(root, "aliases");
+    const cp_yaml *alias = aliases ? aliases->first : NULL;
+    for (; alias && index > 0; index--)
+        alias = alias->next;
+    return alias ? alias->text : NULL;
+}
+
+const cp_yaml *cp_platform_moe(const cp_platform *platform)
+{
+    const cp_platform_record *record = platform->record;
+    const cp_yaml *section = NULL;
+    for (size_t i = 0; i < record->layer_count && !section; i++)
+        section = cp_yaml_find(cp_yaml_root(record->layers[i].document), "moe");
+    return section;
 }

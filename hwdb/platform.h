@@ -4,6 +4,7 @@
 #define COLLPLAN_HWDB_PLATFORM_H
 
 #include "hwdb/profile.h"
+#include "hwdb/yaml.h"
 
 typedef enum {
     CP_SCALE_UP_NVSWITCH,
@@ -40,6 +41,9 @@ typedef struct {
         int cores;               /* of those that share a chip, with its memory and its links */
         int sm;                  /* compute capability: 90, 103 */
         double memory_bandwidth; /* 0: not stated, so not a limit */
+        /* Of one chip; 0: not known. No collective depends on these. */
+        uint64_t memory;
+        double bf16_flops, fp8_flops, fp4_flops;
     } accelerator;
     struct {
         cp_scale_up_kind kind;
@@ -117,6 +121,12 @@ cp_status cp_platform_profile(const cp_platform *platform, const char *name,
 /* Whether name is the platform's own, one of its aliases, or the name of one that it extends. */
 bool cp_platform_answers_to(const cp_platform *platform, const char *name);
 
+/* The platform's own aliases in order, then NULL. */
+const char *cp_platform_alias(const cp_platform *platform, size_t index);
+
+/* The "moe" section, which model/moe/ reads: that of the nearest file that has one, or NULL. */
+const cp_yaml *cp_platform_moe(const cp_platform *platform);
+
 /* The built-in platforms in order, then NULL. */
 const char *cp_platform_builtin(size_t index);
 
@@ -138,5 +148,9 @@ bool cp_platform_figure(const cp_platform *platform, size_t index, cp_figure *fi
  * Overrides of the hardware are written too; those of parameters live on only in profile. */
 cp_status cp_platform_save(const cp_platform *platform, const cp_profile *profile,
                            bool make_default, const char *path, cp_error *err);
+
+/* The same for a new "moe" section, given as an unindented block of YAML. */
+cp_status cp_platform_save_moe(const cp_platform *platform, const char *section, const char *path,
+                               cp_error *err);
 
 #endif

@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "hwdb/profile_yaml.h"
@@ -170,24 +171,56 @@ static cp_status verify(const cp_platform *platform, const char *path, const cha
     return status;
 }
 
-cp_status cp_platform_save(const cp_platform *platform, const cp_profile *profile,
-                           bool make_default, const char *path, cp_error *err)
+/* Whether path is a file that defines the platform called name, rather than extending it. */
+static bool defines(const char *path, const char *name)
 {
+    struct stat about;
     cp_yaml_document *document = NULL;
-    cp_status status = platform->record->layers[0].builtin
-                           ? start_from_builtin(platform, path, &document, err)
-                           : start_from_file(platform, path, &document, err);
+    cp_error ignored;
+    if (strcmp(path, "-") == 0 || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
+        cp_yaml_load(path, &document, &ignored) != CP_OK)
+        return false;
+    const cp_yaml *own = cp_yaml_find(cp_yaml_root(document), "name");
+    const cp_yaml *parent = cp_yaml_find(cp_yaml_root(document), "extends");
+    bool found =
+        own && cp_name_equal(own->text, name) && !(parent && cp_name_equal(parent->text, name));
+    cp_yaml_free(document);
+    return found;
+}
+
+/* A built-in's source must not become a file that extends that built-in: its figures would be lost,
+ * and the next build would embed a cycle. */
+static cp_status spare_sources(const cp_platform_record *record, const char *path, cp_error *err)
+{
+    for (size_t i = 0; i < record->layer_count; i++)
+        if (record->layers[i].builtin && defines(path, record->layers[i].name))
+            return cp_fail(err, CP_ERR_INPUT,
+                           "it defines %s, and would only extend the built-in of that name; give "
+                           "it to -p to change it in place, or write another file",
+                           record->layers[i].name);
+    return CP_OK;
+}
+
+/* The text of the platform as it is, overrides included. */
+static cp_status start(const cp_platform *platform, const char *path, cp_yaml_document **document,
+                       cp_error *err)
+{
+    cp_status status = spare_sources(platform->record, path, err);
     if (status == CP_OK)
-        status = write_overrides(platform, &document, err);
+        status = platform->record->layers[0].builtin
+                     ? start_from_builtin(platform, path, document, err)
+                     : start_from_file(platform, path, document, err);
     if (status == CP_OK)
-        status = mark_borrowed(platform, &document, err);
-    if (status == CP_OK)
-        status = write_default(platform, profile->name, make_default, &document, err);
-    if (status == CP_OK)
-        status = write_profile(platform, profile, &document, err);
+        status = write_overrides(platform, document, err);
+    return status == CP_OK ? mark_borrowed(platform, document, err) : status;
+}
+
+/* Writes the document unless status is a failure, and frees it. */
+static cp_status finish(const cp_platform *platform, const char *path, cp_yaml_document *document,
+                        cp_status status, cp_error *err)
+{
     if (status == CP_OK)
         status = verify(platform, path, cp_yaml_source(document), err);
-
     if (status == CP_OK)
         status =
             cp_file_write(path, cp_yaml_source(document), strlen(cp_yaml_source(document)), err);
@@ -195,4 +228,26 @@ cp_status cp_platform_save(const cp_platform *platform, const cp_profile *profil
         cp_error_locate(err, "%s was not written", path);
     cp_yaml_free(document);
     return status;
+}
+
+cp_status cp_platform_save(const cp_platform *platform, const cp_profile *profile,
+                           bool make_default, const char *path, cp_error *err)
+{
+    cp_yaml_document *document = NULL;
+    cp_status status = start(platform, path, &document, err);
+    if (status == CP_OK)
+        status = write_default(platform, profile->name, make_default, &document, err);
+    if (status == CP_OK)
+        status = write_profile(platform, profile, &document, err);
+    return finish(platform, path, document, status, err);
+}
+
+cp_status cp_platform_save_moe(const cp_platform *platform, const char *section, const char *path,
+                               cp_error *err)
+{
+    cp_yaml_document *document = NULL;
+    cp_status status = start(platform, path, &document, err);
+    if (status == CP_OK)
+        status = cp_yaml_set(&document, PATH("moe"), section, err);
+    return finish(platform, path, document, status, err);
 }

@@ -8,6 +8,8 @@ accelerator:
   count: 8
   sm: 80
   memory_bandwidth: 2039 GB/s
+  memory: 80 GiB
+  bf16_flops: 312 TFLOP/s
 scale_up:
   kind: nvswitch
   bandwidth: 300 GB/s

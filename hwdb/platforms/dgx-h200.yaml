@@ -8,6 +8,9 @@ accelerator:
   count: 8
   sm: 90
   memory_bandwidth: 4800 GB/s
+  memory: 141 GiB
+  bf16_flops: 989 TFLOP/s
+  fp8_flops: 1979 TFLOP/s
 scale_up:
   kind: nvswitch
   bandwidth: 450 GB/s

@@ -8,6 +8,10 @@ accelerator:
   count: 4
   sm: 100
   memory_bandwidth: 8000 GB/s
+  memory: 189471 MiB
+  bf16_flops: 2500 TFLOP/s
+  fp8_flops: 5000 TFLOP/s
+  fp4_flops: 10000 TFLOP/s
 scale_up:
   kind: nvswitch
   bandwidth: 900 GB/s

@@ -8,6 +8,10 @@ accelerator:
   count: 4
   sm: 103
   memory_bandwidth: 8000 GB/s
+  memory: 284208 MiB
+  bf16_flops: 2500 TFLOP/s
+  fp8_flops: 5000 TFLOP/s
+  fp4_flops: 15000 TFLOP/s
 scale_up:
   kind: nvswitch
   bandwidth: 900 GB/s

@@ -8,6 +8,10 @@ accelerator:
   count: 8
   sm: 103
   memory_bandwidth: 7750 GB/s
+  memory: 275040 MiB
+  bf16_flops: 2250 TFLOP/s
+  fp8_flops: 4500 TFLOP/s
+  fp4_flops: 14000 TFLOP/s
 scale_up:
   kind: nvswitch
   bandwidth: 900 GB/s

@@ -7,6 +7,9 @@ accelerator:
   count: 4
   sm: 90
   memory_bandwidth: 3350 GB/s
+  memory: 80 GiB
+  bf16_flops: 989 TFLOP/s
+  fp8_flops: 1979 TFLOP/s
 scale_up:
   kind: nvlink
   bandwidth: 450 GB/s

@@ -8,6 +8,8 @@ accelerator:
   count: 8
   sm: 80
   memory_bandwidth: 1555 GB/s
+  memory: 40 GiB
+  bf16_flops: 312 TFLOP/s
 scale_up:
   kind: nvswitch
   bandwidth: 300 GB/s

@@ -8,6 +8,10 @@ accelerator:
   count: 8
   sm: 100
   memory_bandwidth: 7700 GB/s
+  memory: 179 GiB
+  bf16_flops: 2250 TFLOP/s
+  fp8_flops: 4500 TFLOP/s
+  fp4_flops: 9000 TFLOP/s
 scale_up:
   kind: nvswitch
   bandwidth: 900 GB/s

@@ -7,6 +7,9 @@ accelerator:
   count: 8
   sm: 89
   memory_bandwidth: 864 GB/s
+  memory: 48 GiB
+  bf16_flops: 362 TFLOP/s
+  fp8_flops: 733 TFLOP/s
 scale_up:
   kind: pcie
   bandwidth: 31.5 GB/s

@@ -9,6 +9,9 @@ accelerator:
   cores: 2
   sm: 0
   memory_bandwidth: 880 GB/s
+  memory: 32 GiB
+  bf16_flops: 190 TFLOP/s
+  fp8_flops: 190 TFLOP/s
 scale_up:
   kind: torus
   bandwidth: 384 GB/s

@@ -9,6 +9,9 @@ accelerator:
   cores: 4
   sm: 0
   memory_bandwidth: 2900 GB/s
+  memory: 96 GiB
+  bf16_flops: 667 TFLOP/s
+  fp8_flops: 1299 TFLOP/s
 scale_up:
   kind: torus
   bandwidth: 512 GB/s

@@ -9,6 +9,10 @@ accelerator:
   cores: 4
   sm: 0
   memory_bandwidth: 4900 GB/s
+  memory: 144 GiB
+  bf16_flops: 671 TFLOP/s
+  fp8_flops: 2517 TFLOP/s
+  fp4_flops: 2517 TFLOP/s
 scale_up:
   kind: switch
   bandwidth: 1280 GB/s

@@ -1,4 +1,6 @@
 /* `platforms`, `platforms show` and `platforms check`. */
+#include <string.h>
+
 #include "tests/cli/support/program.h"
 
 #define HEAD "format: 1\nname: mine\nextends: p5en\n"
@@ -81,9 +83,28 @@ static void check_points_into_a_bad_file(void **state)
     assert_refused(test_format("platforms check %s", test_scratch_path("none.yaml")), "none.yaml");
 }
 
+static void show_lists_the_parameters_of_the_platforms_own_runtime(void **state)
+{
+    (void)state;
+    assert_null(strstr(run_ok("platforms show p5en"), "neuron.step"));
+    assert_contains(run_ok("platforms show trn2 --profile datasheet"), "neuron.step");
+    assert_null(strstr(run_ok("platforms show trn2"), "tree."));
+}
+
+static void figures_that_no_collective_reads_keep_the_calibration(void **state)
+{
+    (void)state;
+    assert_string_equal(run_ok("predict -p p5en -n 16 -c allreduce -s 1G --format csv --set "
+                               "accelerator.memory=1GiB --set accelerator.fp8_flops=1PFLOP/s"),
+                        run_ok("predict -p p5en -n 16 -c allreduce -s 1G --format csv"));
+    assert_refused("platforms show p5en --set accelerator.fp8_flops=1979", "989 TFLOP/s");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(show_lists_the_parameters_of_the_platforms_own_runtime),
+        cmocka_unit_test(figures_that_no_collective_reads_keep_the_calibration),
         cmocka_unit_test(the_list_gives_aliases_and_hardware),
         cmocka_unit_test(every_built_in_shows_and_checks),
         cmocka_unit_test(show_gives_sources_and_what_follows_from_the_figures),

@@ -122,6 +122,30 @@ static void a_builtin_is_saved_by_extending_it(void **state)
     cp_platform_free(platform);
 }
 
+static void a_builtin_is_never_saved_over_its_source(void **state)
+{
+    const char *source = test_read_file(test_source_path("hwdb/platforms/trn1.yaml"));
+    const char *path = test_write_file("trn1.yaml", source);
+    const char *const names[] = {"trn1", "trn1n"}; /* which extends trn1 */
+    cp_error err;
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(names); i++) {
+        cp_platform *platform = load_shipped(names[i]);
+        assert_int_equal(cp_platform_save(platform, platform->profiles, true, path, &err),
+                         CP_ERR_INPUT);
+        assert_contains(err.message, "it defines trn1");
+        assert_string_equal(test_read_file(path), source);
+        cp_platform_free(platform);
+    }
+
+    /* An earlier output of the same name may be replaced. */
+    cp_platform *platform = load_shipped("trn1");
+    test_write_file("trn1.yaml", "name: trn1\nextends: trn1\n");
+    assert_ok(cp_platform_save(platform, platform->profiles, true, path, &err), &err);
+    cp_platform_free(platform);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +153,7 @@ int main(void)
         cmocka_unit_test(every_alias_finds_its_own_platform),
         cmocka_unit_test(a_near_name_is_suggested_but_not_used),
         cmocka_unit_test(a_builtin_is_saved_by_extending_it),
+        cmocka_unit_test(a_builtin_is_never_saved_over_its_source),
     };
     return cmocka_run_group_tests(tests, admit_shipped_profiles, NULL);
 }
