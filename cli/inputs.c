@@ -105,7 +105,7 @@ static cp_status read_options(const cli_args *args, const cli_option *table,
     return status;
 }
 
-static cp_status check_runs(const cp_logs *logs, size_t first, bool anything, cp_error *err)
+cp_status cli_check_runs(const cp_logs *logs, size_t first, bool anything, cp_error *err)
 {
     for (size_t i = first; i < logs->run_count; i++) {
         const cp_log_run *run = &logs->runs[i];
@@ -172,7 +172,7 @@ cp_status cli_load_logs(const cli_args *args, const char *const *paths, size_t c
         if (status != CP_OK)
             rename_options(table, err);
         else if (use != CLI_EVERY_RUN)
-            status = check_runs(logs, runs, logs->rows.count + logs->link_count > results, err);
+            status = cli_check_runs(logs, runs, logs->rows.count + logs->link_count > results, err);
     }
     for (const cli_option *option = table; status == CP_OK && option->name; option++)
         if (logs->run_count == 0 && cli_has(args, option->name))

@@ -23,6 +23,10 @@ cp_status cli_load_logs(const cli_args *args, const char *const *paths, size_t c
                         const cp_platform *platform, cli_input_use use, cp_logs *logs,
                         cp_error *err);
 
+/* Warns of each run from first on that went wrong. Unless there is anything else to go on, the last
+ * one is an error instead. */
+cp_status cli_check_runs(const cp_logs *logs, size_t first, bool anything, cp_error *err);
+
 /* Warns of each link test, for a command that has no use for them. */
 void cli_ignore_link_tests(const cp_logs *logs);
 

@@ -16,20 +16,25 @@ const char *cp_point_flag_name(cp_point_flag flag)
     return names[flag];
 }
 
+int cp_measurement_order(const cp_measurement *a, const cp_measurement *b)
+{
+    const int keys[] = {ORDER(a->collective, b->collective), ORDER(a->nodes, b->nodes),
+                        ORDER(a->ranks, b->ranks), ORDER(a->groups, b->groups)};
+
+    for (size_t i = 0; i < CP_COUNT(keys); i++)
+        if (keys[i])
+            return keys[i];
+    return strcmp(a->profile, b->profile);
+}
+
 static int by_sweep(const cp_measurement *a, const cp_measurement *b)
 {
-    const int numbers[] = {ORDER(a->nodes, b->nodes), ORDER(a->ranks, b->ranks),
-                           ORDER(a->groups, b->groups), ORDER(a->collective, b->collective),
-                           ORDER(a->channels, b->channels)};
     const char *const texts[][2] = {{a->file, b->file},
                                     {a->source, b->source},
                                     {a->platform, b->platform},
-                                    {a->profile, b->profile},
                                     {a->library, b->library}};
-    int order = 0;
+    int order = a->channels == b->channels ? cp_measurement_order(a, b) : a->channels - b->channels;
 
-    for (size_t i = 0; i < CP_COUNT(numbers) && !order; i++)
-        order = numbers[i];
     for (size_t i = 0; i < CP_COUNT(texts) && !order; i++)
         order = strcmp(texts[i][0], texts[i][1]);
     return order;

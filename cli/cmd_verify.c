@@ -1,0 +1,123 @@
+/* `collplan verify`: predictions against measurements, as a gate. */
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/inputs.h"
+#include "cli/options.h"
+#include "cli/verification_report.h"
+
+static const cli_option options[] = {
+    {"tolerance", "PERCENT", "the largest median error that passes (default: 25%)", 0, false}, {0}};
+
+/* "15%", "15" and "0.15" are the same. */
+static cp_status read_tolerance(const cli_args *args, double *tolerance, cp_error *err)
+{
+    const char *text = cli_text(args, "tolerance");
+    cp_text digits;
+    double value = 0;
+
+    if (!text)
+        return CP_OK;
+
+    const size_t length = strcspn(text, "%");
+    (void)snprintf(digits.text, sizeof digits.text, "%.*s", (int)length, text);
+    if (length >= sizeof digits.text || (text[length] && text[length + 1]) ||
+        cp_parse_number(digits.text, &value, err) != CP_OK || value < 0)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "--tolerance: expected a percentage such as 15%%, got '%.40s'", text);
+    *tolerance = text[length] || value >= 1 ? value / 100 : value;
+    if (!text[length] && value > 0 && value <= 1)
+        cli_warn("taking --tolerance %s as %s%%", text, cp_format_number(100 * *tolerance, 6).text);
+    return CP_OK;
+}
+
+/* Prints the comparison, and fails if it does. */
+static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
+                             const cp_measurement_set *rows, double tolerance, size_t wrong_runs,
+                             cp_error *err)
+{
+    const cp_reference reference = {platform, cli_text(args, "profile"), cli_text(args, "library")};
+    cp_verification result;
+    cp_output *out = NULL;
+    cp_status status = cp_verify(&reference, rows, tolerance, &result, err);
+
+    if (status != CP_OK)
+        return status;
+    if (result.other_rows)
+        cli_warn("left out %zu rows of other platforms", result.other_rows);
+    status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+    if (status == CP_OK) {
+        cli_print_verification(out, &result, wrong_runs);
+        status = cp_output_close(out, err);
+    }
+    if (status == CP_OK && result.failed_curves)
+        status = cp_fail(err, CP_ERR_FAILED,
+                         "%zu of %s beyond the tolerance of %s%%; 'collplan diagnose' looks for "
+                         "the cause",
+                         result.failed_curves, cli_counted((int)result.curve_count, "run").text,
+                         cp_format_number(100 * tolerance, 4).text);
+    if (status == CP_OK && wrong_runs)
+        status = cp_fail(err, CP_ERR_FAILED, "%s went wrong; see the warnings",
+                         cli_counted((int)wrong_runs, "run").text);
+    cp_verification_free(&result);
+    return status;
+}
+
+static size_t count_wrong_runs(const cp_logs *logs)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < logs->run_count; i++)
+        count += logs->runs[i].state != CP_RUN_TIMED && logs->runs[i].state != CP_RUN_NOT_MODELLED;
+    return count;
+}
+
+static cp_status verify_files(const cli_args *args, const cp_platform *platform, double tolerance,
+                              cp_error *err)
+{
+    cp_logs logs = {0};
+    cp_status status = cli_load_logs(args, args->operands, args->operand_count, platform,
+                                     CLI_EVERY_RUN, &logs, err);
+    const size_t wrong_runs = count_wrong_runs(&logs);
+
+    if (status == CP_OK) {
+        cli_ignore_link_tests(&logs);
+        status = cli_check_runs(&logs, 0, logs.rows.count > 0, err);
+        if (status != CP_OK && wrong_runs)
+            status = CP_ERR_FAILED;
+    }
+    if (status == CP_OK)
+        status = verify_rows(args, platform, &logs.rows, tolerance, wrong_runs, err);
+    cp_logs_free(&logs);
+    return status;
+}
+
+static cp_status run(const cli_args *args, cp_error *err)
+{
+    double tolerance = CP_DEFAULT_TOLERANCE;
+    cp_platform *platform = NULL;
+    cp_status status = read_tolerance(args, &tolerance, err);
+
+    if (status == CP_OK)
+        status = cli_load_platform(args, NULL, &platform, err);
+    if (status == CP_OK)
+        status = verify_files(args, platform, tolerance, err);
+    cp_platform_free(platform);
+    return status;
+}
+
+const cli_command cmd_verify = {
+    .name = "verify",
+    .summary = "compare predictions with logs or measurements, and pass or fail them",
+    .usage = "-p P FILE... [OPTION...]",
+    .details =
+        "A run fails if its median error, over all sizes or over the large ones, is beyond the\n"
+        "tolerance, or if it went wrong. A stall or a warm-up row is flagged and not counted.\n"
+        "Where a size was measured with several algorithms, the winners are compared too.",
+    .example = "collplan verify -p p5 all_reduce.log --tolerance 15%",
+    .options = {cli_platform_options, options, cli_log_options, cli_set_options,
+                cli_profile_options, cli_format_options},
+    .min_operands = 1,
+    .max_operands = CLI_MANY,
+    .run = run,
+};
