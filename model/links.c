@@ -9,7 +9,7 @@ const char cp_flow_control_name[] = "flow control";
 const char cp_fill_name[] = "pipeline fill";
 
 /* LL sends a 4-byte flag with every 4 bytes of data, and LL128 8 bytes with every 120. */
-static double on_wire(const cp_call *call, double bytes)
+double cp_on_wire(const cp_call *call, double bytes)
 {
     static const double factor[] = {[CP_LL] = 2, [CP_LL128] = 128.0 / 120, [CP_SIMPLE] = 1};
 
@@ -53,7 +53,7 @@ double cp_net_hop(const cp_call *call, double bytes, double sharers)
 {
     const cp_comm *comm = call->comm;
     const cp_hardware *hardware = &comm->platform->hardware;
-    double wire = on_wire(call, bytes);
+    double wire = cp_on_wire(call, bytes);
     double ramp_size = cp_value(comm, CP_NET_RAMP_SIZE);
     double ramp = wire / sqrt(wire * wire + ramp_size * ramp_size);
     double past_eager = cp_max(0, 1 - (double)hardware->network.eager_limit / wire);
@@ -85,7 +85,7 @@ cp_term cp_adapter_limit(const cp_call *call, double bytes)
     const cp_topology *topology = &call->comm->topology;
     double rate = topology->adapter_rate * cp_value(call->comm, CP_NET_EFFICIENCY);
 
-    return (cp_term){topology->adapter_limit, on_wire(call, bytes) / rate};
+    return (cp_term){topology->adapter_limit, cp_on_wire(call, bytes) / rate};
 }
 
 cp_term cp_host_limit(const cp_call *call, double bytes)
@@ -95,13 +95,14 @@ cp_term cp_host_limit(const cp_call *call, double bytes)
     double rate = cp_value(call->comm, CP_NET_HOST_RATE) * topology->nodes_per_domain;
 
     return (cp_term){"host memory",
-                     staged ? topology->shape.groups * on_wire(call, bytes) / rate : 0};
+                     staged ? topology->shape.groups * cp_on_wire(call, bytes) / rate : 0};
 }
 
 static double skewed(const cp_call *call, double bytes, double steps, cp_parameter_id efficiency)
 {
     const cp_comm *comm = call->comm;
-    double us = on_wire(call, bytes) / (comm->topology.scale_up_rate * cp_value(comm, efficiency));
+    double us =
+        cp_on_wire(call, bytes) / (comm->topology.scale_up_rate * cp_value(comm, efficiency));
 
     return us + sqrt(us * cp_value(comm, CP_SCALE_UP_SKEW) / steps);
 }

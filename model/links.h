@@ -10,6 +10,9 @@ extern const char cp_channel_rate_name[];
 extern const char cp_flow_control_name[];
 extern const char cp_fill_name[];
 
+/* The bytes that travel for so much data. */
+double cp_on_wire(const cp_call *call, double bytes);
+
 /* Adds what every collective pays once. */
 void cp_add_launch(const cp_call *call, cp_cost *cost);
 
