@@ -169,10 +169,12 @@ cp_status cp_verify(const cp_reference *reference, const cp_measurement_set *set
                             .tolerance = tolerance};
     double *scratch = calloc(set->count, sizeof *scratch);
     cp_curves curves = {0};
-    cp_status status = made.rows && made.curves && scratch
-                           ? cp_curves_find(set, &curves, err)
-                           : cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_status status = CP_OK;
 
+    if (!made.rows || !made.curves || !scratch)
+        status = cp_fail(err, CP_ERR_FAILED, "out of memory");
+    if (status == CP_OK)
+        status = cp_curves_find(set, &curves, err);
     if (status == CP_OK)
         status = check_all(reference, &curves, &made, err);
     if (status == CP_OK)

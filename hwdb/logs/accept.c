@@ -262,6 +262,11 @@ static void report(const cp_intake *intake, const cp_draft *draft, const row_cou
                        "not one run but %d separate jobs, each with its own rank 0; taking them as "
                        "repeats",
                        draft->roster.jobs > 1 ? draft->roster.jobs : draft->jobs);
+    if (draft->clues.quotes[CP_CLUE_OWN_TUNER].line && !draft->clues.pick_count &&
+        !intake->options->algorithm)
+        cp_intake_warn(intake, draft->clues.quotes[CP_CLUE_OWN_TUNER].line,
+                       "collplan's tuner was loaded, but what ran is not logged; taking the "
+                       "default; add TUNING to NCCL_DEBUG_SUBSYS, or pass --algorithm best");
     if (draft->jobs > 0 && draft->footers == 0)
         cp_intake_warn(intake, draft->line, "the run is cut short: it has no closing lines");
 }

@@ -37,12 +37,13 @@ static const struct {
     {"NET/OFI Selected ", "rovider is ", CP_CLUE_PROVIDER},
     {"NET/OFI Running on ", "large platform", CP_CLUE_INSTANCE},
     {"NET/OFI ", "initialization failed", CP_CLUE_PLUGIN_FAILED},
-    {"NET/IB : Using", NULL, CP_CLUE_IB_DEVICES},
+    {"NET/IB : Using", NULL, CP_CLUE_NICS},
     {"NET/", "GPU Direct RDMA Disabled", CP_CLUE_GPUDIRECT_DISABLED},
     {"NVLS multicast support is not", NULL, CP_CLUE_NO_NVLS},
     {"Using network Socket", NULL, CP_CLUE_SOCKETS},
     {"Using network ", NULL, CP_CLUE_NETWORK},
     {"Using tuner plugin", NULL, CP_CLUE_TUNER},
+    {"TUNER/collplan: ", NULL, CP_CLUE_OWN_TUNER},
     {"TUNER/Plugin: ", "internal tuner", CP_CLUE_NO_TUNER},
     {"TUNER/Plugin: Could not find", NULL, CP_CLUE_NO_TUNER},
     {"TUNER/Plugin: Using ", NULL, CP_CLUE_TUNER},
@@ -114,21 +115,22 @@ static void read_variable(cp_clues *clues, const char *message, size_t line)
     set_variable(clues, name, value, line);
 }
 
-static void count_nics(cp_clues *clues, int nics)
+static void count_nics(cp_clues *clues, int nics, const char *message, size_t line)
 {
-    if (nics > 0 && (clues->least_nics == 0 || nics < clues->least_nics))
-        clues->least_nics = nics;
-    if (nics > clues->most_nics)
-        clues->most_nics = nics;
+    if (nics <= 0 || (clues->nics > 0 && nics >= clues->nics))
+        return;
+    clues->nics = nics;
+    clues->quotes[CP_CLUE_NICS].line = 0;
+    cp_clues_quote(clues, CP_CLUE_NICS, message, line);
 }
 
-/* "NET/IB : Using [0]mlx5_0:1/IB [1]mlx5_1:1/IB [RO]; OOB eth0" */
+/* "NET/IB : Using [0]mlx5_0:1/IB [1]={[1] mlx5_1:1/RoCE, [2] mlx5_2:1/RoCE} [RO]; OOB eth0" */
 static int count_ib_devices(const char *message)
 {
     int count = 0;
 
-    for (const char *at = message; (at = strchr(at, '[')); at++)
-        count += at[1] >= '0' && at[1] <= '9';
+    for (const char *at = message; (at = strchr(at, '/')); at++)
+        count += at > message && at[-1] >= '0' && at[-1] <= '9' && (at[1] == 'I' || at[1] == 'R');
     return count;
 }
 
@@ -196,9 +198,9 @@ static bool read_pattern(cp_clues *clues, const char *message, size_t line)
             continue;
         cp_clues_quote(clues, patterns[i].clue, message, line);
         if (patterns[i].clue == CP_CLUE_PROVIDER)
-            count_nics(clues, cp_count_after(message, "(found"));
-        if (patterns[i].clue == CP_CLUE_IB_DEVICES)
-            count_nics(clues, count_ib_devices(message));
+            count_nics(clues, cp_count_after(message, "(found"), message, line);
+        if (patterns[i].clue == CP_CLUE_NICS)
+            count_nics(clues, count_ib_devices(message), message, line);
         return true;
     }
     return false;
@@ -223,8 +225,6 @@ void cp_clues_merge(cp_clues *clues, const cp_clues *more)
     for (size_t i = 0; i < CP_CLUE_COUNT; i++)
         if (!clues->quotes[i].line)
             clues->quotes[i] = more->quotes[i];
-    count_nics(clues, more->least_nics);
-    count_nics(clues, more->most_nics);
 }
 
 const char *cp_clues_setting(const cp_clues *clues, cp_clue variable)

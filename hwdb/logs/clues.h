@@ -10,13 +10,13 @@
 
 typedef enum {
     CP_CLUE_VERSION,
-    CP_CLUE_SHAPE,         /* "nRanks 16 nNodes 2" */
-    CP_CLUE_INSTANCE,      /* the instance type, by AWS's plugin */
-    CP_CLUE_NETWORK,       /* a network other than sockets */
-    CP_CLUE_PROVIDER,      /* a libfabric provider other than TCP */
-    CP_CLUE_SOCKETS,       /* either of those is TCP, on any rank */
-    CP_CLUE_PLUGIN_FAILED, /* the network plugin did not start */
-    CP_CLUE_IB_DEVICES,
+    CP_CLUE_SHAPE,              /* "nRanks 16 nNodes 2" */
+    CP_CLUE_INSTANCE,           /* the instance type, by AWS's plugin */
+    CP_CLUE_NETWORK,            /* a network other than sockets */
+    CP_CLUE_PROVIDER,           /* a libfabric provider other than TCP */
+    CP_CLUE_SOCKETS,            /* either of those is TCP, on any rank */
+    CP_CLUE_PLUGIN_FAILED,      /* the network plugin did not start */
+    CP_CLUE_NICS,               /* not the first such line, but the one with the fewest */
     CP_CLUE_GPUDIRECT,          /* a connection uses it */
     CP_CLUE_STAGED,             /* a connection does not */
     CP_CLUE_GPUDIRECT_DISABLED, /* for an adapter */
@@ -26,6 +26,7 @@ typedef enum {
     CP_CLUE_NO_PATH, /* a graph search failed */
     CP_CLUE_TUNER,
     CP_CLUE_NO_TUNER,
+    CP_CLUE_OWN_TUNER, /* collplan's account of what it loaded */
     CP_CLUE_WARNING,
     CP_CLUE_FAILURE, /* of the benchmark itself */
 
@@ -45,7 +46,7 @@ typedef enum {
 
 typedef struct {
     size_t line; /* 0: the log does not say it */
-    char text[120];
+    char text[160];
 } cp_quote;
 
 /* A choice for one size, in NCCL's numbering; -1 where none was logged. */
@@ -61,7 +62,7 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     cp_quote quotes[CP_CLUE_COUNT]; /* the first line of each kind */
-    int least_nics, most_nics;      /* that a rank found; 0 if none says */
+    int nics;                       /* the fewest that a rank found; 0 if none says */
     cp_logged_pick picks[CP_MAX_LOGGED_PICKS];
     size_t pick_count;
 } cp_clues;

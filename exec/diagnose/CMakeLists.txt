@@ -1,0 +1,1 @@
+cp_library(cp_diagnose LINKS cp_verify)

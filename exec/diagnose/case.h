@@ -1,0 +1,49 @@
+/* One run under examination. Private to this folder. */
+#ifndef COLLPLAN_EXEC_DIAGNOSE_CASE_H
+#define COLLPLAN_EXEC_DIAGNOSE_CASE_H
+
+#include "exec/diagnose/diagnose.h"
+
+#define CP_MAX_CASE_POINTS 64
+
+typedef struct {
+    uint64_t bytes;
+    double us; /* the fastest repeat */
+    double expected_us;
+    double latency_share; /* of that */
+} cp_case_point;
+
+typedef struct {
+    cp_comm comm;   /* in good health */
+    cp_query query; /* with what was knowingly forced; its size is each point's */
+    cp_case_point points[CP_MAX_CASE_POINTS]; /* by rising size; at least one */
+    size_t count;
+    const cp_clues *clues; /* never NULL */
+} cp_case;
+
+/* How well a fault, at its best severity, explains the curve. */
+typedef struct {
+    double log_weight;  /* its prior times its likelihood; -infinity if it cannot apply */
+    double misfit;      /* the root mean square of log(measured / modelled) */
+    double unexplained; /* measured / modelled time, at the largest size */
+    char severity[sizeof((cp_faulty *)NULL)->severity];
+} cp_fault_fit;
+
+/* Fills fits, and sets *other to the log weight of a cause that is none of them. */
+cp_status cp_fit_faults(const cp_case *c, cp_fault_fit fits[CP_FAULT_COUNT], double *other,
+                        cp_error *err);
+
+/* What NCCL's lines say of a fault. */
+typedef struct {
+    const cp_quote *shown; /* the line that shows it, or NULL */
+    bool ruled_out;
+} cp_testimony;
+
+cp_testimony cp_testimony_on(const cp_case *c, cp_fault_id fault);
+
+/* Adds what the log and the shape are worth remarking on. */
+void cp_add_findings(const cp_case *c, cp_diagnosis *diagnosis);
+
+cp_sentence cp_sentence_of(const char *format, ...) CP_PRINTF(1, 2);
+
+#endif

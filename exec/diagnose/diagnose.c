@@ -1,0 +1,290 @@
+#include "exec/diagnose/diagnose.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "exec/diagnose/case.h"
+
+/* A size is small if latency is more than this share of its time. */
+#define SMALL_LATENCY_SHARE 0.6
+#define LARGEST_SIZES 3
+
+/* How many times slower than expected a run may be. Bandwidth within a domain hardly varies, while
+ * across a network it may by as much as the prediction's range. Healthy runs vary by 40% at small
+ * sizes, and on one node by far more, since a process that drives several GPUs launches in turn. */
+#define LARGE_LIMIT 1.2
+#define LARGE_NETWORK_LIMIT 1.25
+#define LARGE_WIDEST_LIMIT 1.45
+#define SMALL_NETWORK_LIMIT 1.8
+#define SMALL_LIMIT 4.0
+#define MIDDLE_LIMIT 2.0
+#define TOO_FAST 0.55 /* at large sizes */
+
+#define LEAST_LIKELIHOOD 0.02 /* to be listed, after the first two */
+#define SURE_LIKELIHOOD 0.8
+#define SURE_MISFIT 0.25
+#define SURE_POINTS 4
+/* A logged fault comes first unless the run is this much slower than the fault could make it. */
+#define UNEXPLAINED 1.5
+
+const char *cp_health_name(cp_health health)
+{
+    static const char *const names[] = {
+        [CP_HEALTHY] = "healthy", [CP_SLOW] = "slow", [CP_WRONG] = "wrong"};
+
+    return names[health];
+}
+
+/* One point for each size, thinned if there are many. */
+static void choose_points(const cp_curve *curve, cp_case *c)
+{
+    const size_t stride = (curve->count - 1) / CP_MAX_CASE_POINTS + 1;
+    size_t sizes = 0;
+
+    for (size_t i = 0; i < curve->count; i++)
+        sizes += i == 0 || curve->points[i].row->bytes != curve->points[i - 1].row->bytes;
+    for (size_t i = 0, taken = 0; i < curve->count && c->count < CP_MAX_CASE_POINTS; i++) {
+        const cp_measurement *row = curve->points[i].row;
+
+        if (curve->points[i].flag != CP_POINT_SOUND ||
+            (i > 0 && row->bytes == curve->points[i - 1].row->bytes) ||
+            (sizes > CP_MAX_CASE_POINTS && c->count > 0 && i < taken + stride))
+            continue;
+        c->points[c->count++] = (cp_case_point){.bytes = row->bytes, .us = row->time_us};
+        taken = i;
+    }
+}
+
+/* What NCCL chose for itself may be the fault, so only what was forced shapes the expectation. So
+ * too with CSV whose rows name different choices. */
+static cp_measurement question_of(const cp_curve *curve, const cp_log_run *run)
+{
+    cp_measurement question = *curve->points->row;
+
+    for (size_t i = 1; i < curve->count; i++) {
+        if (!cp_name_equal(question.algorithm, curve->points[i].row->algorithm))
+            question.algorithm = "";
+        if (!cp_name_equal(question.protocol, curve->points[i].row->protocol))
+            question.protocol = "";
+    }
+    if (run) {
+        question.algorithm = run->algorithm;
+        question.protocol = run->protocol;
+        question.channels = run->channels;
+    }
+    return question;
+}
+
+/* *range is the factor by which the largest size's prediction may be exceeded. */
+static cp_status open_case(const cp_reference *reference, const cp_curve *curve,
+                           const cp_log_run *run, cp_case *c, double *range, cp_error *err)
+{
+    static const cp_clues no_clues;
+    const cp_measurement question = question_of(curve, run);
+    cp_status status = cp_reference_ask(reference, &question, &c->comm, &c->query, err);
+
+    c->clues = run ? &run->clues : &no_clues;
+    choose_points(curve, c);
+    for (size_t i = 0; i < c->count && status == CP_OK; i++) {
+        cp_case_point *point = &c->points[i];
+        cp_prediction expected;
+
+        c->query.bytes = point->bytes;
+        if (cp_predict(&c->comm, &c->query, &expected, err) != CP_OK)
+            return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", question.file, question.line);
+        point->expected_us = expected.cost.us;
+        point->latency_share =
+            cp_latency_share(&c->comm, c->query.collective, expected.candidate, expected.cost.us);
+        *range = expected.high_us / expected.cost.us;
+    }
+    return status;
+}
+
+/* The median of measured over expected time, at the largest few sizes whose latency share is from
+ * least up to most. */
+static double median_ratio(const cp_case *c, double least, double most, size_t few)
+{
+    double ratios[CP_MAX_CASE_POINTS];
+    size_t count = 0;
+
+    for (size_t i = c->count; i-- > 0 && count < few;)
+        if (c->points[i].latency_share >= least && c->points[i].latency_share < most)
+            ratios[count++] = c->points[i].us / c->points[i].expected_us;
+    return cp_quantile(ratios, count, 0.5);
+}
+
+static void measure(const cp_case *c, cp_diagnosis *d)
+{
+    const cp_case_point *last = &c->points[c->count - 1];
+    const int ranks = c->comm.topology.shape.ranks;
+
+    d->small_ratio = median_ratio(c, SMALL_LATENCY_SHARE, INFINITY, c->count);
+    d->middle_ratio = median_ratio(c, CP_LARGE_LATENCY_SHARE, SMALL_LATENCY_SHARE, c->count);
+    d->large_ratio = fmax(median_ratio(c, 0, CP_LARGE_LATENCY_SHARE, c->count),
+                          median_ratio(c, 0, CP_LARGE_LATENCY_SHARE, LARGEST_SIZES));
+    d->busbw = cp_bus_bandwidth(c->query.collective, ranks, last->bytes, last->us);
+    d->expected_busbw =
+        cp_bus_bandwidth(c->query.collective, ranks, last->bytes, last->expected_us);
+}
+
+static void judge(const cp_case *c, double range, cp_diagnosis *d)
+{
+    const bool network = c->comm.topology.domains > 1;
+    const bool unmeasured = c->comm.profile->borrowed || c->comm.profile->rows == 0;
+    const double large_limit = network || unmeasured
+                                   ? fmin(fmax(range, LARGE_NETWORK_LIMIT), LARGE_WIDEST_LIMIT)
+                                   : LARGE_LIMIT;
+    const struct {
+        const char *name;
+        double ratio, limit;
+    } bands[] = {{"Large", d->large_ratio, large_limit},
+                 {"Small", d->small_ratio, network ? SMALL_NETWORK_LIMIT : SMALL_LIMIT},
+                 {"Middle", d->middle_ratio, network ? SMALL_NETWORK_LIMIT : MIDDLE_LIMIT}};
+    size_t decisive = CP_COUNT(bands) - 1;
+
+    for (size_t i = CP_COUNT(bands); i-- > 0;)
+        if (!isnan(bands[i].ratio))
+            decisive = i;
+    for (size_t i = CP_COUNT(bands); i-- > 0;) {
+        if (bands[i].ratio > bands[i].limit) {
+            decisive = i;
+            d->health = CP_SLOW;
+        }
+    }
+    d->reason = cp_sentence_of(
+        "%s sizes take %s times as long as expected; the limit is %s. At %s, busbw is %s against "
+        "an expected %s.",
+        bands[decisive].name, cp_format_number(bands[decisive].ratio, 3).text,
+        cp_format_number(bands[decisive].limit, 3).text,
+        cp_format_size(c->points[c->count - 1].bytes).text, cp_format_rate(d->busbw).text,
+        cp_format_rate(d->expected_busbw).text);
+    if (d->large_ratio < TOO_FAST) {
+        d->health = CP_WRONG;
+        d->reason =
+            cp_sentence_of("Busbw is %s where %s is expected: too fast for this hardware "
+                           "and shape. Check -p and --nodes.",
+                           cp_format_rate(d->busbw).text, cp_format_rate(d->expected_busbw).text);
+    } else if (d->health == CP_HEALTHY && isnan(d->large_ratio) &&
+               cp_testimony_on(c, CP_FAULT_SOCKETS).shown) {
+        d->health = CP_SLOW;
+        d->reason = cp_sentence_of("The sizes are too small to show it, but the run used TCP.");
+    }
+}
+
+static cp_sentence evidence_for(const cp_fault_fit *fit, const cp_quote *shown)
+{
+    const cp_sentence line = shown
+                                 ? cp_sentence_of("Line %zu says '%s'. ", shown->line, shown->text)
+                                 : (cp_sentence){""};
+
+    if (!isfinite(fit->misfit))
+        return cp_sentence_of("%sIn the model, that would not slow this run.", line.text);
+    return cp_sentence_of("%sWith %s, the model is typically %.0f%% from the measured times.",
+                          line.text, fit->severity, 100 * expm1(fit->misfit));
+}
+
+typedef struct {
+    cp_cause cause;
+    bool leads; /* it is logged, and can account for the run */
+    double misfit;
+} suspect;
+
+static int by_rank(const void *left, const void *right)
+{
+    const suspect *a = left;
+    const suspect *b = right;
+
+    if (a->leads != b->leads)
+        return b->leads - a->leads;
+    if (a->cause.likelihood != b->cause.likelihood)
+        return a->cause.likelihood < b->cause.likelihood ? 1 : -1;
+    return (int)a->cause.fault - (int)b->cause.fault;
+}
+
+static size_t list_suspects(const cp_case *c, const cp_fault_fit *fits, double other,
+                            suspect *suspects)
+{
+    double total = 0;
+    double most = other;
+    size_t count = 0;
+
+    for (cp_fault_id id = CP_FAULT_SOCKETS; id < CP_FAULT_COUNT; id++) {
+        const cp_testimony said = cp_testimony_on(c, id);
+
+        if (said.ruled_out || (!said.shown && !isfinite(fits[id].log_weight)))
+            continue;
+        suspects[count++] = (suspect){
+            .cause = {id, said.shown != NULL, 0, evidence_for(&fits[id], said.shown)},
+            .leads = said.shown && (id == CP_FAULT_SOCKETS || fits[id].unexplained < UNEXPLAINED),
+            .misfit = fits[id].misfit};
+        most = fmax(most, fits[id].log_weight);
+    }
+    for (size_t i = 0; i < count; i++)
+        total += suspects[i].cause.likelihood =
+            exp(fits[suspects[i].cause.fault].log_weight - most);
+    for (size_t i = 0; i < count; i++)
+        suspects[i].cause.likelihood /= total + exp(other - most);
+    qsort(suspects, count, sizeof *suspects, by_rank);
+    return count;
+}
+
+static cp_status find_causes(const cp_case *c, cp_diagnosis *d, cp_error *err)
+{
+    cp_fault_fit fits[CP_FAULT_COUNT];
+    suspect suspects[CP_FAULT_COUNT];
+    double other = 0;
+    const cp_status status = cp_fit_faults(c, fits, &other, err);
+
+    if (status != CP_OK)
+        return status;
+
+    const size_t count = list_suspects(c, fits, other, suspects);
+    for (size_t i = 0; i < count; i++)
+        if (i < 2 || suspects[i].cause.logged || suspects[i].cause.likelihood >= LEAST_LIKELIHOOD)
+            d->causes[d->cause_count++] = suspects[i].cause;
+    d->determined = count > 0 && (suspects->leads ||
+                                  (suspects->cause.likelihood >= SURE_LIKELIHOOD &&
+                                   suspects->misfit <= SURE_MISFIT && c->count >= SURE_POINTS));
+    return CP_OK;
+}
+
+static cp_status examine(const cp_reference *reference, const cp_curve *curve,
+                         const cp_log_run *run, cp_diagnosis *d, cp_error *err)
+{
+    cp_case c = {0};
+    double range = 1;
+    cp_status status = open_case(reference, curve, run, &c, &range, err);
+
+    if (status != CP_OK || c.count == 0)
+        return status;
+    measure(&c, d);
+    judge(&c, range, d);
+    if (d->health == CP_SLOW)
+        status = find_causes(&c, d, err);
+    cp_add_findings(&c, d);
+    return status;
+}
+
+cp_status cp_diagnose(const cp_reference *reference, const cp_curve *curve, const cp_log_run *run,
+                      cp_diagnosis *diagnosis, cp_error *err)
+{
+    *diagnosis = (cp_diagnosis){.small_ratio = NAN,
+                                .middle_ratio = NAN,
+                                .large_ratio = NAN,
+                                .busbw = NAN,
+                                .expected_busbw = NAN};
+
+    const cp_status status = curve ? examine(reference, curve, run, diagnosis, err) : CP_OK;
+    if (!run)
+        return status;
+
+    const cp_quote *failure = &run->clues.quotes[CP_CLUE_FAILURE];
+    if (run->state != CP_RUN_TIMED)
+        diagnosis->reason = cp_sentence_of("Not a sound run: %s.", run->problem);
+    else if (failure->line)
+        diagnosis->reason = cp_sentence_of("The benchmark failed part of the way; line %zu: %s.",
+                                           failure->line, failure->text);
+    if (run->state != CP_RUN_TIMED || failure->line)
+        diagnosis->health = CP_WRONG;
+    return status;
+}
