@@ -2,7 +2,7 @@
  * docs/settings.md again with `collplan vars --reference`. */
 #include "base/settings.h"
 
-static const char *const formats[] = {"table", "csv", "json", "html", NULL};
+static const char *const formats[] = {"table", "csv", "json", "html", "dot", "svg", NULL};
 
 static const char *const transfers[] = {"auto", "write", "sendrecv", NULL};
 
@@ -24,8 +24,8 @@ static const cp_setting settings[CP_SETTING_COUNT] = {
                            "or ~/.config, if that exists.",
                            .environment_only = true},
     [CP_SETTING_FORMAT] = {"COLLPLAN_FORMAT", CP_TYPE_CHOICE, "table",
-                           "How results are printed. Only some commands have html, and a batch is "
-                           "CSV unless this is set.",
+                           "How results are printed. Only some commands have html, dot or svg, and "
+                           "a batch is CSV unless this is set.",
                            .flag = "--format", .choices = formats},
     [CP_SETTING_RULES] = {"COLLPLAN_RULES", CP_TYPE_TEXT, "",
                           "Rule sets to add to the default one: shipped names or files, between "

@@ -1,6 +1,9 @@
-/* `collplan platforms`: list the built-in platforms, show one, or check a file. */
+/* `collplan platforms`: list the built-in platforms, show or draw one, check a file, or
+ * import one. */
 #include "cli/options.h"
+#include "cli/platform_drawing.h"
 #include "cli/platform_view.h"
+#include "cli/vars.h"
 
 static void print_summary(cp_output *out, const cp_platform *platform)
 {
@@ -106,7 +109,23 @@ static cp_status print_all(cp_output *out, const char *name, const cp_comm *comm
 
 static cp_status run_show(const cli_args *args, cp_error *err)
 {
-    return with_platform(args, print_all, err);
+    cp_settings *vars = NULL;
+    cp_platform *platform = NULL;
+    cp_status status = cli_vars_load(args, &vars, err);
+
+    if (status != CP_OK)
+        return status;
+    const char *format = cp_settings_text(vars, CP_SETTING_FORMAT);
+
+    if (cli_is_drawing_format(format))
+        status = cli_load_platform(args, args->operands[0], &platform, err);
+    else
+        status = with_platform(args, print_all, err);
+    if (platform)
+        status = cli_draw_platform(platform, format, err);
+    cp_platform_free(platform);
+    cp_settings_free(vars);
+    return status;
 }
 
 /* Warns if rate, which key sets, cannot be reached because of limit, which other_key sets. */
@@ -167,12 +186,16 @@ static cp_status run_check(const cli_args *args, cp_error *err)
     return with_platform(args, print_check, err);
 }
 
+static const cli_option show_options[] = {
+    {"format", "FORMAT", "table, csv or json; or dot or svg, to draw one node", 0, false}, {0}};
+
 static const cli_command show = {
     .name = "show",
     .summary = "show a platform's figures with their sources, its topology and its profiles",
     .usage = "P [OPTION...]",
-    .example = "collplan platforms show p5en --profile 2025",
-    .options = {cli_set_options, cli_profile_options, cli_format_options},
+    .example = "collplan platforms show p5en --profile 2025\n"
+               "collplan platforms show p5en --format svg > p5en.svg",
+    .options = {cli_set_options, cli_profile_options, show_options},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_show,
@@ -190,11 +213,11 @@ static const cli_command check = {
     .run = run_check,
 };
 
-static const cli_command *const subcommands[] = {&show, &check, NULL};
+static const cli_command *const subcommands[] = {&show, &check, &cli_platforms_import, NULL};
 
 const cli_command cmd_platforms = {
     .name = "platforms",
-    .summary = "list the built-in platforms, show one, or check a platform file",
+    .summary = "list the built-in platforms, show one, or check or import a platform file",
     .usage = "[OPTION...]\nCOMMAND [OPTION...]",
     .example = "collplan platforms\ncollplan platforms show p5en",
     .options = {cli_format_options},

@@ -31,6 +31,9 @@ cli_phrase cli_describe_accelerators(const cp_platform *platform)
 
     if (!hardware->accelerator.model[0])
         return cli_phrase_of("%d x SM%d", hardware->accelerator.count, hardware->accelerator.sm);
+    if (cp_cores_per_chip(hardware) > 1)
+        return cli_phrase_of("%d x %s (%d ranks)", cp_chip_count(hardware),
+                             hardware->accelerator.model, hardware->accelerator.count);
     return cli_phrase_of("%d x %s", hardware->accelerator.count, hardware->accelerator.model);
 }
 

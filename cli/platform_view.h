@@ -4,6 +4,7 @@
 
 #include "base/output/output.h"
 #include "cli/answer.h"
+#include "cli/command.h"
 
 /* "8 x H200 SXM"; "16 x 200 Gb/s efa"; "2025, 2026", or with mark_default "2025, 2026*". */
 cli_phrase cli_describe_accelerators(const cp_platform *platform);
@@ -16,5 +17,7 @@ const char *cli_figure_value(const cp_platform *platform, const char *key);
 
 /* comms are full communicators on the platform, whose channel counts are shown. */
 cp_status cli_show_platform(cp_output *out, const cp_comm *comms, size_t comm_count, cp_error *err);
+
+extern const cli_command cli_platforms_import;
 
 #endif

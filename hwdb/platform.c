@@ -122,7 +122,7 @@ static cp_status override_parameter(cp_platform *platform, const char *name, con
     return CP_OK;
 }
 
-static cp_status override(cp_platform *platform, const char *assignment, cp_error *err)
+cp_status cp_override_split(const char *assignment, char *key, const char **value, cp_error *err)
 {
     const char *equals = strchr(assignment, '=');
     if (!equals || equals == assignment)
@@ -131,9 +131,17 @@ static cp_status override(cp_platform *platform, const char *assignment, cp_erro
     int length = (int)(equals - assignment);
     while (length > 0 && assignment[length - 1] == ' ')
         length--;
+    snprintf(key, (size_t)2 * CP_NAME_SIZE, "%.*s", length, assignment);
+    *value = equals + 1 + strspn(equals + 1, " ");
+    return CP_OK;
+}
+
+static cp_status override(cp_platform *platform, const char *assignment, cp_error *err)
+{
     char key[2 * CP_NAME_SIZE];
-    snprintf(key, sizeof key, "%.*s", length, assignment);
-    const char *text = equals + 1 + strspn(equals + 1, " ");
+    const char *text = NULL;
+    if (cp_override_split(assignment, key, &text, err) != CP_OK)
+        return CP_ERR_INPUT;
 
     size_t prefix = strlen(PARAMETER_PREFIX);
     cp_status status = strncmp(key, PARAMETER_PREFIX, prefix) == 0

@@ -65,6 +65,9 @@ cp_status cp_figures_finish(cp_platform *platform, cp_error *err);
 
 /* platform.c */
 
+/* Splits "KEY=VALUE". key has 2 * CP_NAME_SIZE bytes, and *value points into assignment. */
+cp_status cp_override_split(const char *assignment, char *key, const char **value, cp_error *err);
+
 /* As cp_platform_load(), of text as if path held it. */
 cp_status cp_platform_parse(const char *path, const char *text, const cp_profile_schema *schema,
                             cp_platform **platform, cp_error *err);

@@ -41,11 +41,19 @@ static void join(builder *build, cp_link_kind kind, cp_part a, cp_part b, double
     layout->link_count++;
 }
 
+/* The cores of one chip share its link, and so its switch. */
+static int accelerators_per_switch(const cp_hardware *hardware)
+{
+    int cores = cp_cores_per_chip(hardware);
+
+    return (hardware->host.accelerators_per_switch + cores - 1) / cores * cores;
+}
+
 static void add_host(builder *build)
 {
     const cp_hardware *hardware = build->hardware;
     int sockets = hardware->host.sockets;
-    int switches = (hardware->accelerator.count - 1) / hardware->host.accelerators_per_switch + 1;
+    int switches = (hardware->accelerator.count - 1) / accelerators_per_switch(hardware) + 1;
 
     for (int i = 0; i < sockets; i++) {
         cp_part socket = add_part(build, CP_PART_SOCKET);
@@ -62,7 +70,7 @@ static void add_host(builder *build)
 static void plug_in(builder *build, cp_part_kind kind, int accelerator)
 {
     const cp_hardware *hardware = build->hardware;
-    cp_part above = part(CP_PART_PCIE_SWITCH, accelerator / hardware->host.accelerators_per_switch);
+    cp_part above = part(CP_PART_PCIE_SWITCH, accelerator / accelerators_per_switch(hardware));
 
     if (hardware->host.nested_switches) {
         cp_part nested = add_part(build, CP_PART_PCIE_SWITCH);

@@ -1,0 +1,149 @@
+#include "hwdb/import/import.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/lines.h"
+#include "hwdb/import/draft.h"
+#include "hwdb/record.h"
+#include "hwdb/yaml_edit.h"
+
+typedef struct {
+    cp_survey survey;
+    cp_draft draft;
+    char input[CP_TOPOLOGY_MAX_BYTES + 1];
+} work;
+
+/* Gives UTF-8 with '\n' after each line, however the file was saved. */
+static cp_status read_text(const char *path, char *text, cp_error *err)
+{
+    cp_lines *lines = NULL;
+    char *line = NULL;
+    size_t used = 0, length = 0;
+    cp_status status = cp_lines_open(path, CP_TOPOLOGY_MAX_BYTES, &lines, err);
+
+    if (status != CP_OK)
+        return status;
+    while ((status = cp_lines_next(lines, &line, &length, err)) == CP_OK && line) {
+        if (used + length >= CP_TOPOLOGY_MAX_BYTES) {
+            status = cp_fail(err, CP_ERR_INPUT, "%s: expected at most %zu MiB", cp_file_name(path),
+                             CP_TOPOLOGY_MAX_BYTES >> 20U);
+            break;
+        }
+        memcpy(text + used, line, length);
+        used += length;
+        text[used++] = '\n';
+    }
+    cp_lines_close(lines);
+    return status;
+}
+
+static cp_status survey_file(const char *path, work *w, cp_error *err)
+{
+    const char *file = cp_file_name(path);
+    cp_status status = read_text(path, w->input, err);
+
+    if (status != CP_OK)
+        return status;
+    bool xml = strstr(w->input, "<system") ||
+               (w->input[strspn(w->input, " \t\n")] == '<' && !strstr(w->input, "GPU0"));
+
+    status = xml ? cp_survey_xml(file, w->input, &w->survey, err)
+                 : cp_survey_matrix(file, w->input, &w->survey, err);
+    if (status == CP_OK && w->survey.gpu_count == 0)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%s: expected a <gpu>, or a <pci> of class 0x03, and found neither; set "
+                       "NCCL_TOPO_DUMP_FILE in a job on the whole node to get a full topology",
+                       file);
+    return status;
+}
+
+static cp_status override(cp_draft *draft, const char *assignment, cp_error *err)
+{
+    char key[2 * CP_NAME_SIZE];
+    const char *value = NULL;
+
+    if (cp_override_split(assignment, key, &value, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (cp_draft_state(draft, key, value, "given with --set", err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "--set %s", key);
+    return CP_OK;
+}
+
+static void write_figures(FILE *out, const cp_draft *draft)
+{
+    const char *section = "";
+
+    for (size_t i = 0; i < CP_KEY_COUNT; i++) {
+        if (!*draft->figures[i].value)
+            continue;
+        if (strcmp(section, cp_keys[i].section) != 0)
+            (void)fprintf(out, "%s:\n", cp_keys[i].section);
+        section = cp_keys[i].section;
+        (void)fprintf(out, "  %s: ", cp_keys[i].member);
+        if (cp_keys[i].type == CP_KEY_TEXT)
+            cp_yaml_write_text(out, draft->figures[i].value);
+        else
+            (void)fputs(draft->figures[i].value, out);
+        (void)fputc('\n', out);
+    }
+    (void)fputs("\nsources:\n", out);
+    for (size_t i = 0; i < CP_KEY_COUNT; i++) {
+        if (!*draft->figures[i].value)
+            continue;
+        (void)fprintf(out, "  %s: ", cp_keys[i].name);
+        cp_yaml_write_text(out, draft->figures[i].source);
+        (void)fputc('\n', out);
+    }
+}
+
+static cp_status write_file(const cp_topology_source *source, const work *w, char **text,
+                            cp_error *err)
+{
+    const char *path = strcmp(source->output, "-") != 0 ? source->output : source->path;
+    char stem[CP_NAME_SIZE];
+    size_t length = 0;
+    FILE *out = open_memstream(text, &length);
+
+    if (!out)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_path_stem(strcmp(path, "-") != 0 ? path : "imported", stem);
+    (void)fprintf(out,
+                  "# A starting point: check each figure whose source says that it is assumed.\n"
+                  "format: %d\nname: ",
+                  CP_PLATFORM_FORMAT);
+    cp_yaml_write_text(out, source->name ? source->name : stem);
+    (void)fprintf(out, "\ndescription: Imported from %s\n\n", w->survey.format);
+    write_figures(out, &w->draft);
+
+    bool failed = ferror(out) != 0;
+
+    return fclose(out) != 0 || failed ? cp_fail(err, CP_ERR_FAILED, "out of memory") : CP_OK;
+}
+
+cp_status cp_topology_import(const cp_topology_source *source, char **text, cp_platform **platform,
+                             cp_error *err)
+{
+    work *w = calloc(1, sizeof *w);
+    char *written = NULL;
+
+    if (!w)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_status status = survey_file(source->path, w, err);
+
+    for (size_t i = 0; i < source->override_count && status == CP_OK; i++)
+        status = override(&w->draft, source->overrides[i], err);
+    if (status == CP_OK) {
+        cp_draft_complete(&w->draft, &w->survey);
+        status = write_file(source, w, &written, err);
+    }
+    if (status == CP_OK)
+        status = cp_platform_parse("the imported platform", written, source->schema, platform, err);
+    if (status == CP_OK)
+        *text = written;
+    else
+        free(written);
+    free(w);
+    return status;
+}

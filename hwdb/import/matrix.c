@@ -1,0 +1,216 @@
+/* Reads the matrix of `nvidia-smi topo -m`, by its words and not its columns, since pasting turns
+ * tabs into spaces and adds prefixes, colour codes and table rules. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "hwdb/import/survey.h"
+
+#define DIGITS "0123456789"
+#define MAX_DEVICES (CP_SURVEY_GPUS + CP_SURVEY_NICS)
+#define MAX_WORDS (MAX_DEVICES + 64)
+
+typedef struct {
+    cp_survey *survey;
+    char *words[MAX_WORDS]; /* of the current line */
+    int word_count;
+    const char *labels[MAX_DEVICES]; /* the GPUs, then the NICs */
+    int label_count;
+    bool seen[MAX_DEVICES];
+    const char *numa[CP_SURVEY_GPUS];
+} reader;
+
+/* The length of what is only decoration at the start of text. A colour code may have lost its
+ * escape character, or had it spelt out. */
+static size_t decoration(const char *text)
+{
+    static const char *const marks[] = {"\033",   "^[",     "\\033",  "\\x1b", "\\u001b", "\\t",
+                                        "\u00a0", "\ufffd", "\u241b", "|",     "`",       "*"};
+    size_t digits = *text == '[' ? strspn(text + 1, DIGITS ";") : 0;
+
+    if (digits && text[digits + 1] == 'm')
+        return digits + 2;
+    for (size_t i = 0; i < CP_COUNT(marks); i++)
+        if (strncmp(text, marks[i], strlen(marks[i])) == 0)
+            return strlen(marks[i]);
+    return 0;
+}
+
+static void split(reader *r, char *line)
+{
+    char *rest = NULL;
+
+    for (char *at = line; *at; at++)
+        memset(at, ' ', decoration(at));
+    r->word_count = 0;
+    for (char *word = strtok_r(line, " \t", &rest); word && r->word_count < MAX_WORDS;
+         word = strtok_r(NULL, " \t", &rest))
+        r->words[r->word_count++] = word;
+}
+
+static bool is_numbered(const char *word, const char *prefix)
+{
+    size_t length = strlen(prefix);
+
+    return strncmp(word, prefix, length) == 0 && word[length] &&
+           !word[length + strspn(word + length, DIGITS)];
+}
+
+static cp_status read_cell(const char *word, cp_nearness *nearness, int *links, cp_error *err)
+{
+    static const char *const names[] = {"PIX", "PXB", "X", "PHB", "NODE", "SYS", "SOC", "C2C"};
+    size_t index = 0;
+
+    *nearness = CP_APART;
+    *links = 0;
+    if (is_numbered(word, "NV"))
+        return cp_parse_int(word + 2, 1, CP_SURVEY_MAX_LINKS, links, err);
+    if (cp_parse_name(word, "connection", names, CP_COUNT(names), &index, err) != CP_OK)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "expected X, NV#, PIX, PXB, PHB, NODE or SYS, got '%.40s'", word);
+    if (index < 2)
+        *nearness = index == 0 ? CP_SAME_SWITCH : CP_NESTED_SWITCHES;
+    return CP_OK;
+}
+
+/* Where the header starts in this line, or -1 if it is not the header. */
+static int find_header(const reader *r)
+{
+    for (int i = 0; i + 1 < r->word_count; i++)
+        if (strcmp(r->words[i], "GPU0") == 0 &&
+            (is_numbered(r->words[i + 1], "GPU") || is_numbered(r->words[i + 1], "NIC") ||
+             strncmp(r->words[i + 1], "mlx", 3) == 0 || strcmp(r->words[i + 1], "CPU") == 0))
+            return i;
+    return -1;
+}
+
+static cp_status read_header(reader *r, int first, cp_error *err)
+{
+    cp_survey *survey = r->survey;
+
+    for (int i = first; i < r->word_count && strcmp(r->words[i], "CPU") != 0; i++) {
+        bool gpu = survey->nic_count == 0 && is_numbered(r->words[i], "GPU");
+
+        if (gpu ? survey->gpu_count == CP_SURVEY_GPUS : survey->nic_count == CP_SURVEY_NICS)
+            return cp_fail(err, CP_ERR_INPUT, "more than %d GPUs or %d NICs", CP_SURVEY_GPUS,
+                           CP_SURVEY_NICS);
+        r->labels[r->label_count++] = r->words[i];
+        if (gpu)
+            survey->gpu_count++;
+        else
+            (void)snprintf(survey->nics[survey->nic_count++].name, CP_NAME_SIZE, "%s", r->words[i]);
+    }
+    return CP_OK;
+}
+
+static void store(cp_survey *survey, int row, int column, cp_nearness nearness, int links)
+{
+    int gpus = survey->gpu_count;
+
+    if (row < gpus && column < gpus) {
+        survey->gpus[row].to_gpu[column] = nearness;
+        survey->gpus[row].peer_links[column] = links;
+    } else if (row < gpus) {
+        survey->gpus[row].to_nic[column - gpus] = nearness;
+    } else if (column >= gpus && nearness == CP_SAME_SWITCH) {
+        survey->nics[row - gpus].twin = true;
+    }
+}
+
+/* After the cells come the CPU affinity, the NUMA affinity and the GPU's own NUMA node. */
+static cp_status read_row(reader *r, int row, char *const *cells, int count, cp_error *err)
+{
+    if (count < r->label_count)
+        return cp_fail(err, CP_ERR_INPUT, "%.40s: expected %d cells, got %d; is the line wrapped?",
+                       r->labels[row], r->label_count, count);
+    for (int column = 0; column < r->label_count; column++) {
+        cp_nearness nearness = CP_APART;
+        int links = 0;
+        cp_status status = read_cell(cells[column], &nearness, &links, err);
+
+        if (status == CP_OK && (column == row) != cp_name_equal(cells[column], "X"))
+            status = cp_fail(err, CP_ERR_INPUT, "expected X on the diagonal alone, got '%.40s'",
+                             cells[column]);
+        if (status != CP_OK)
+            return cp_fail_at(err, status, "%.40s to %.40s", r->labels[row], r->labels[column]);
+        store(r->survey, row, column, nearness, links);
+    }
+    r->seen[row] = true;
+    if (row < r->survey->gpu_count && count > r->label_count + 1)
+        r->numa[row] = cells[r->label_count + 1];
+    if (row < r->survey->gpu_count && count > r->label_count + 2)
+        r->survey->coherent |= is_numbered(cells[r->label_count + 2], "");
+    return CP_OK;
+}
+
+/* A row of the matrix, an entry of the NIC legend, or anything else, which is passed over. */
+static cp_status read_line(reader *r, cp_error *err)
+{
+    cp_survey *survey = r->survey;
+
+    for (int i = 0; i + 1 < r->word_count; i++) {
+        for (int row = 0; row < r->label_count; row++) {
+            size_t length = strlen(r->labels[row]);
+
+            if (strncmp(r->words[i], r->labels[row], length) != 0)
+                continue;
+            if (!r->words[i][length] && !r->seen[row])
+                return read_row(r, row, r->words + i + 1, r->word_count - i - 1, err);
+            if (row >= survey->gpu_count && strcmp(r->words[i] + length, ":") == 0) {
+                (void)snprintf(survey->nics[row - survey->gpu_count].name, CP_NAME_SIZE, "%s",
+                               r->words[i + 1]);
+                return CP_OK;
+            }
+        }
+    }
+    return CP_OK;
+}
+
+static int count_numa_nodes(const reader *r)
+{
+    int count = 0;
+
+    for (int i = 0; i < r->survey->gpu_count; i++) {
+        bool fresh = r->numa[i] && strspn(r->numa[i], DIGITS) > 0;
+
+        for (int earlier = 0; fresh && earlier < i; earlier++)
+            fresh = !r->numa[earlier] || strcmp(r->numa[earlier], r->numa[i]) != 0;
+        count += fresh;
+    }
+    return count;
+}
+
+cp_status cp_survey_matrix(const char *file, char *text, cp_survey *survey, cp_error *err)
+{
+    reader r = {.survey = survey};
+    size_t number = 0, header_line = 0;
+
+    survey->format = "nvidia-smi topo -m";
+    survey->links_listed = survey->links_to_peers = true;
+    for (char *end = strchr(text, '\n'); end; text = end + 1, end = strchr(text, '\n')) {
+        *end = '\0';
+        number++;
+        split(&r, text);
+        int header = find_header(&r);
+
+        if (header >= 0 && header_line)
+            break; /* another node's */
+        if (header >= 0)
+            header_line = number;
+        if ((header >= 0 ? read_header(&r, header, err) : read_line(&r, err)) != CP_OK)
+            return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", file, number);
+    }
+    if (!header_line)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%s: expected NCCL's topology XML, or the output of 'nvidia-smi topo -m' "
+                       "from its line of column names (GPU0 GPU1 ...) on",
+                       file);
+    for (int i = 0; i < survey->gpu_count; i++)
+        if (!r.seen[i])
+            return cp_fail(err, CP_ERR_INPUT,
+                           "%s:%zu: %.40s has a column but no row; is the text cut short?", file,
+                           header_line, r.labels[i]);
+    survey->numa_nodes = count_numa_nodes(&r);
+    return CP_OK;
+}
