@@ -23,6 +23,8 @@ typedef struct {
     cp_nccl_algorithm nccl;
     unsigned collectives; /* bit per cp_collective */
     unsigned protocols;   /* bit per cp_protocol */
+    /* The cost was checked against runs at several channel counts, so it may advise one. */
+    bool channels_studied;
 
     /* Why it cannot run this call, whatever its channels, or NULL if it can. */
     const char *(*obstacle)(const cp_call *call);

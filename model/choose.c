@@ -7,7 +7,6 @@
 
 /* Fewer channels must gain more than rounding error to displace the library's count. */
 #define CLEAR_GAIN (1 - 1e-9)
-#define SMALL_CHUNK 32768
 
 static cp_call call_of(const cp_comm *comm, const cp_query *query, cp_protocol protocol)
 {
@@ -34,14 +33,9 @@ void cp_price(const cp_comm *comm, cp_collective collective, uint64_t bytes, cp_
     cost->bottleneck = largest.name;
 }
 
-uint64_t cp_fewer_channels_limit(const cp_comm *comm)
+bool cp_tries_fewer_channels(const cp_comm *comm, const cp_algorithm *algorithm)
 {
-    uint64_t buffer = comm->platform->hardware.nccl.buffer_size;
-    uint64_t small_chunks = SMALL_CHUNK * (uint64_t)comm->topology.shape.ranks;
-
-    if (comm->topology.domains == 1)
-        return 0;
-    return (uint64_t)comm->nccl.channels * (buffer > small_chunks ? buffer : small_chunks);
+    return comm->topology.domains > 1 && algorithm->channels_studied;
 }
 
 /* Prices a pair that can run. With search, at its best channel count. */
@@ -53,8 +47,7 @@ static cp_rival price_pair(const cp_algorithm *algorithm, cp_call call, int chan
     add_up(algorithm, &call, &cost);
     cp_rival best = {{algorithm, call.protocol, call.channels}, cost.us, NULL};
 
-    if (!search || channels != CP_CHANNELS_UNSET || algorithm->nccl == CP_NCCL_NONE ||
-        call.bytes > cp_fewer_channels_limit(call.comm))
+    if (!search || channels != CP_CHANNELS_UNSET || !cp_tries_fewer_channels(call.comm, algorithm))
         return best;
     int used = cost.channels_used;
 

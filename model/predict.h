@@ -95,10 +95,9 @@ cp_status cp_predict(const cp_comm *comm, const cp_query *query, cp_prediction *
 cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *candidate, double *us,
                     cp_error *err);
 
-/* Up to this size, CP_PICK_BEST also tries the powers of two below the library's channel count; a
- * tuner can lower that count but not raise it. Fewer channels gain only by sending fewer, larger
- * network messages, so it is 0 within one domain, and ends where the messages are large anyway. */
-uint64_t cp_fewer_channels_limit(const cp_comm *comm);
+/* Whether CP_PICK_BEST also tries the powers of two below the library's channel count; a tuner can
+ * lower that count but not raise it. Fewer channels gain only by sending fewer network messages. */
+bool cp_tries_fewer_channels(const cp_comm *comm, const cp_algorithm *algorithm);
 
 /* The cost of a candidate that can run. */
 void cp_price(const cp_comm *comm, cp_collective collective, uint64_t bytes, cp_candidate candidate,

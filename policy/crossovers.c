@@ -66,8 +66,7 @@ static void enter_pair(race *r, field *all, cp_candidate pair, uint64_t max_byte
 
     pair.channels = asked > 0 ? asked : pair.algorithm->channels(r->comm);
     enter(r, all, pair);
-    if (asked != CP_CHANNELS_UNSET || pair.algorithm->nccl == CP_NCCL_NONE ||
-        max_bytes > cp_fewer_channels_limit(r->comm))
+    if (asked != CP_CHANNELS_UNSET || !cp_tries_fewer_channels(r->comm, pair.algorithm))
         return;
     cp_price(r->comm, r->query->collective, max_bytes, pair, &cost);
     for (pair.channels = CP_MAX_CHANNELS; pair.channels >= 1; pair.channels /= 2)
@@ -172,8 +171,8 @@ static cp_status search(const race *r, const field *live, const standings *low,
     return status == CP_OK ? search(r, &kept, &middle, high) : status;
 }
 
-static cp_status run_race(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
-                          uint64_t max_bytes, cp_crossover_sink sink)
+cp_status cp_crossovers_find(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
+                             uint64_t max_bytes, cp_crossover_sink sink)
 {
     race r = {.comm = comm, .query = query, .sink = sink};
     field all = {0};
@@ -193,20 +192,4 @@ static cp_status run_race(const cp_comm *comm, const cp_query *query, uint64_t m
     run_at(&r, &all, min_bytes, &low);
     run_at(&r, &all, max_bytes, &high);
     return search(&r, &all, &low, &high);
-}
-
-cp_status cp_crossovers_find(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
-                             uint64_t max_bytes, cp_crossover_sink sink)
-{
-    uint64_t limit = cp_fewer_channels_limit(comm);
-
-    if (query->channels != CP_CHANNELS_UNSET || limit < min_bytes || limit >= max_bytes)
-        return run_race(comm, query, min_bytes, max_bytes, sink);
-
-    /* The field shrinks there. */
-    cp_status status = run_race(comm, query, min_bytes, limit, sink);
-
-    if (status == CP_OK)
-        status = sink.found(sink.context, limit);
-    return status == CP_OK ? run_race(comm, query, limit + 1, max_bytes, sink) : status;
 }

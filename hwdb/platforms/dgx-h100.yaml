@@ -41,59 +41,59 @@ profiles:
     fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, nccl-tests-cluster, dgxc-benchmarking, together, nccl-tests-309, nccl-tests-322, dstack, orcd)"
     rows: 773
     error: {median: 3.38%, p90: 13.3%}
-    held_out_error: {median: 3.43%, p90: 14.1%}
+    held_out_error: {median: 3.45%, p90: 14.1%}
     latency_spread: 19.8%
     bandwidth_spread: 11.5%
     tie_margin: 5%
     fitted:
-      launch.net: 5.8503 us
-      net.hop: 0.44516
-      net.hop.ll128: 1.3756 us
-      net.ramp.ll: 5.4175 us
-      net.ramp.simple: 20.417 us
-      net.message.ll: 0.97322 us
-      net.message.ll128: 2.1105 us
-      net.efficiency: 0.99983
-      ring.net_rate.simple: 21.799 GB/s
+      launch.net: 5.8463 us
+      net.hop: 0.4457
+      net.hop.ll128: 1.3758 us
+      net.ramp.ll: 5.4267 us
+      net.ramp.simple: 20.457 us
+      net.message.ll: 0.9751 us
+      net.message.ll128: 2.1091 us
+      net.efficiency: 0.9996
+      ring.net_rate.simple: 21.794 GB/s
       tree.rate.simple: 34.714 GB/s
-      tree.hop.ll: 1.0569 us
-      tree.hop.ll128: 2.3523 us
+      tree.hop.ll: 1.0571 us
+      tree.hop.ll128: 2.3517 us
       tree.efficiency: 1
       p2p.net_chunk: 3.4685 us
-      p2p.net_efficiency: 0.89286
+      p2p.net_efficiency: 0.8928
     inherited:
       launch: 4.8763 us
       launch.simple: 10.126 us
       scale_up.hop.ll: 0.74731 us
-      scale_up.efficiency: 0.78804
-      scale_up.skew: 4.4288 us
-      nvls.latency: 4.0424 us
-      nvls.efficiency: 0.68196
-      p2p.peer: 0.16479 us
-      p2p.simple: 3.6876 us
+      scale_up.efficiency: 0.78803
+      scale_up.skew: 4.4285 us
+      nvls.latency: 4.0438 us
+      nvls.efficiency: 0.68198
+      p2p.peer: 0.1648 us
+      p2p.simple: 3.6877 us
       p2p.rate: 19.952 GB/s
-      net.hop.simple: 5.5749 us
-      net.credit.ll: 0.34386
-      net.credit.ll128: 0.91876
-      net.credit.simple: 0.65224
-      net.ramp.ll128: 5.6583 us
-      net.ramp_size: 26.928 KiB
-      net.rendezvous: 0.0080736
-      net.message.simple: 1.823 us
-      net.queueing: 0.070037
-      net.posting: 0.069365
-      net.host_rate: 83.908 GB/s
+      net.hop.simple: 5.5753 us
+      net.credit.ll: 0.34561
+      net.credit.ll128: 0.91862
+      net.credit.simple: 0.65206
+      net.ramp.ll128: 5.684 us
+      net.ramp_size: 27.018 KiB
+      net.rendezvous: 0.0080998
+      net.message.simple: 1.8235 us
+      net.queueing: 0.070494
+      net.posting: 0.069379
+      net.host_rate: 83.907 GB/s
       ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 29.609 GB/s
-      ring.contention: 1.865
-      tree.rate.ll: 3.4015 GB/s
-      tree.rate.ll128: 12.088 GB/s
-      tree.hop.simple: 2.4449 us
-      tree.fan: 0.4823
-      tree.chain_rate: 26.748 GB/s
-      tree.level: 0.10639 us
-      tree.contention: 0.96802
-      nvls_tree.latency: 2.6216 us
+      ring.net_rate.ll128: 29.563 GB/s
+      ring.contention: 1.8606
+      tree.rate.ll: 3.4036 GB/s
+      tree.rate.ll128: 12.095 GB/s
+      tree.hop.simple: 2.4464 us
+      tree.fan: 0.48285
+      tree.chain_rate: 26.757 GB/s
+      tree.level: 0.10614 us
+      tree.contention: 0.96932
+      nvls_tree.latency: 2.6214 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..16 GiB}

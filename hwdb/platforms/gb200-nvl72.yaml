@@ -44,66 +44,65 @@ profiles:
     library: "2.30.7"
     fitted_to: "single-node.csv, nvl72.csv (aiconfigurator, ai-performance-engineering, coreweave)"
     rows: 311
-    error: {median: 2.51%, p90: 9.06%}
-    held_out_error: {median: 2.88%, p90: 10.6%}
+    error: {median: 2.56%, p90: 9.33%}
+    held_out_error: {median: 3.15%, p90: 10.2%}
     latency_spread: 12.6%
-    bandwidth_spread: 18.7%
-    tie_margin: 5.93%
+    bandwidth_spread: 18.1%
+    tie_margin: 6.63%
     fitted:
-      launch: 7.9504 us
-      scale_up.hop.ll: 1.3014 us
-      scale_up.skew: 7.1998 us
-      ring.rate.ll128: 21.029 GB/s
-      ring.rate.simple: 24.479 GB/s
-      nvls.latency: 16.078 us
-      nvls.step: 1.04 us
-      p2p.launch: 9.5949 us
-      p2p.rate: 21.113 GB/s
-      net.efficiency: 0.52241
-      ring.contention: 0.71857
-      tree.rate.simple: 11.75 GB/s
-      tree.hop.ll: 1.4424 us
-      tree.hop.ll128: 2.5605 us
-      tree.chain_rate: 22.983 GB/s
+      launch: 7.9475 us
+      scale_up.hop.ll: 1.3021 us
+      scale_up.skew: 7.2143 us
+      ring.rate.ll128: 20.981 GB/s
+      ring.rate.simple: 24.52 GB/s
+      nvls.latency: 14.318 us
+      p2p.launch: 9.5975 us
+      p2p.rate: 21.115 GB/s
+      net.efficiency: 0.52596
+      ring.contention: 0.70476
+      tree.rate.simple: 11.891 GB/s
+      tree.hop.ll: 1.4426 us
+      tree.hop.ll128: 2.5573 us
+      tree.chain_rate: 23.045 GB/s
     inherited:
-      launch.simple: 6.4634 us
-      scale_up.hop.simple: 10.645 us
-      scale_up.efficiency: 0.78804
-      ring.chain_exposed: 0.025078
-      nvls.efficiency: 0.57064
-      p2p.peer: 0.33163 us
-      p2p.simple: 3.6876 us
-      launch.net: 7.8981 us
-      net.hop: 0.44516
-      net.hop.ll128: 1.3756 us
-      net.hop.simple: 5.5749 us
-      net.credit.ll: 0.34386
-      net.credit.ll128: 0.91876
-      net.credit.simple: 0.65224
-      net.ramp.ll: 5.4175 us
-      net.ramp.ll128: 5.6583 us
-      net.ramp.simple: 20.417 us
-      net.ramp_size: 26.928 KiB
-      net.rendezvous: 0.0080736
-      net.message.ll: 0.74067 us
-      net.message.ll128: 2.1103 us
-      net.message.simple: 1.1441 us
-      net.queueing: 0.070037
-      net.posting: 0.069365
-      net.host_rate: 83.908 GB/s
-      ring.net_rate.ll: 11.59 GB/s
-      ring.net_rate.ll128: 29.609 GB/s
-      ring.net_rate.simple: 22.867 GB/s
-      tree.rate.ll: 3.4015 GB/s
-      tree.rate.ll128: 12.088 GB/s
-      tree.hop.simple: 2.4449 us
-      tree.fan: 0.87206
-      tree.level: 0.10639 us
-      tree.efficiency: 0.78258
-      tree.contention: 0.49173
-      nvls_tree.latency: 2.6216 us
+      launch.simple: 6.755 us
+      scale_up.hop.simple: 10.564 us
+      scale_up.efficiency: 0.78803
+      ring.chain_exposed: 0.024496
+      nvls.efficiency: 0.56323
+      p2p.peer: 0.33016 us
+      p2p.simple: 3.6877 us
+      launch.net: 6.4018 us
+      net.hop: 0.4457
+      net.hop.ll128: 1.3758 us
+      net.hop.simple: 5.5753 us
+      net.credit.ll: 0.34561
+      net.credit.ll128: 0.91862
+      net.credit.simple: 0.65206
+      net.ramp.ll: 5.4267 us
+      net.ramp.ll128: 8.4365 us
+      net.ramp.simple: 16.967 us
+      net.ramp_size: 27.018 KiB
+      net.rendezvous: 0.0080998
+      net.message.ll: 0.78651 us
+      net.message.ll128: 2.1058 us
+      net.message.simple: 1.1446 us
+      net.queueing: 0.070494
+      net.posting: 0.069379
+      net.host_rate: 83.907 GB/s
+      ring.net_rate.ll: 11.557 GB/s
+      ring.net_rate.ll128: 29.563 GB/s
+      ring.net_rate.simple: 22.714 GB/s
+      tree.rate.ll: 3.4036 GB/s
+      tree.rate.ll128: 12.099 GB/s
+      tree.hop.simple: 2.4464 us
+      tree.fan: 0.76526
+      tree.level: 0.10614 us
+      tree.efficiency: 0.78725
+      tree.contention: 0.55001
+      nvls_tree.latency: 2.6214 us
       p2p.net_chunk: 3.4685 us
-      p2p.net_efficiency: 0.89286
+      p2p.net_efficiency: 0.8928
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..512 MiB}

@@ -43,63 +43,63 @@ profiles:
     library: "2.30.7"
     fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, oci-quickstarts, nccl-ebpf)"
     rows: 269
-    error: {median: 3.04%, p90: 7.86%}
-    held_out_error: {median: 3.28%, p90: 9.16%}
-    latency_spread: 12%
-    bandwidth_spread: 16.3%
+    error: {median: 3.1%, p90: 7.93%}
+    held_out_error: {median: 3.43%, p90: 8.96%}
+    latency_spread: 11.9%
+    bandwidth_spread: 16.9%
     tie_margin: 5%
     fitted:
-      scale_up.skew: 6.5233 us
-      ring.rate.simple: 24.65 GB/s
-      nvls.efficiency: 0.5325
-      p2p.rate: 21.059 GB/s
-      net.efficiency: 0.97929
-      ring.contention: 0.75526
-      p2p.net_efficiency: 0.98541
+      scale_up.skew: 6.6517 us
+      ring.rate.simple: 24.685 GB/s
+      nvls.efficiency: 0.52151
+      p2p.rate: 21.076 GB/s
+      net.efficiency: 0.99781
+      ring.contention: 0.72453
+      p2p.net_efficiency: 0.96746
     inherited:
-      launch: 7.2456 us
-      launch.simple: 6.4634 us
-      scale_up.hop.ll: 1.2434 us
-      scale_up.hop.simple: 10.645 us
-      scale_up.efficiency: 0.78804
-      ring.chain_exposed: 0.025078
-      nvls.latency: 11.815 us
-      p2p.launch: 8.9675 us
-      p2p.peer: 0.33163 us
-      p2p.simple: 3.6876 us
-      launch.net: 7.8981 us
-      net.hop: 0.44516
-      net.hop.ll128: 1.3756 us
-      net.hop.simple: 5.5749 us
-      net.credit.ll: 0.34386
-      net.credit.ll128: 0.91876
-      net.credit.simple: 0.65224
-      net.ramp.ll: 5.4175 us
-      net.ramp.ll128: 5.6583 us
-      net.ramp.simple: 20.417 us
-      net.ramp_size: 26.928 KiB
-      net.rendezvous: 0.0080736
-      net.message.ll: 0.74067 us
-      net.message.ll128: 2.1103 us
-      net.message.simple: 1.1441 us
-      net.queueing: 0.070037
-      net.posting: 0.069365
-      net.host_rate: 83.908 GB/s
-      ring.net_rate.ll: 11.59 GB/s
-      ring.net_rate.ll128: 29.609 GB/s
-      ring.net_rate.simple: 22.867 GB/s
-      tree.rate.ll: 3.4015 GB/s
-      tree.rate.ll128: 12.088 GB/s
-      tree.rate.simple: 17.864 GB/s
-      tree.hop.ll: 1.2772 us
-      tree.hop.ll128: 3.2151 us
-      tree.hop.simple: 2.4449 us
-      tree.fan: 0.87206
-      tree.chain_rate: 26.748 GB/s
-      tree.level: 0.10639 us
-      tree.efficiency: 0.78258
-      tree.contention: 0.49173
-      nvls_tree.latency: 2.6216 us
+      launch: 7.2443 us
+      launch.simple: 6.755 us
+      scale_up.hop.ll: 1.2436 us
+      scale_up.hop.simple: 10.564 us
+      scale_up.efficiency: 0.78803
+      ring.chain_exposed: 0.024496
+      nvls.latency: 8.6665 us
+      p2p.launch: 8.9728 us
+      p2p.peer: 0.33016 us
+      p2p.simple: 3.6877 us
+      launch.net: 6.4018 us
+      net.hop: 0.4457
+      net.hop.ll128: 1.3758 us
+      net.hop.simple: 5.5753 us
+      net.credit.ll: 0.34561
+      net.credit.ll128: 0.91862
+      net.credit.simple: 0.65206
+      net.ramp.ll: 5.4267 us
+      net.ramp.ll128: 8.4365 us
+      net.ramp.simple: 16.967 us
+      net.ramp_size: 27.018 KiB
+      net.rendezvous: 0.0080998
+      net.message.ll: 0.78651 us
+      net.message.ll128: 2.1058 us
+      net.message.simple: 1.1446 us
+      net.queueing: 0.070494
+      net.posting: 0.069379
+      net.host_rate: 83.907 GB/s
+      ring.net_rate.ll: 11.557 GB/s
+      ring.net_rate.ll128: 29.563 GB/s
+      ring.net_rate.simple: 22.714 GB/s
+      tree.rate.ll: 3.4036 GB/s
+      tree.rate.ll128: 12.099 GB/s
+      tree.rate.simple: 16.541 GB/s
+      tree.hop.ll: 1.3889 us
+      tree.hop.ll128: 3.2218 us
+      tree.hop.simple: 2.4464 us
+      tree.fan: 0.76526
+      tree.chain_rate: 26.757 GB/s
+      tree.level: 0.10614 us
+      tree.efficiency: 0.78725
+      tree.contention: 0.55001
+      nvls_tree.latency: 2.6214 us
       p2p.net_chunk: 3.4685 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB}

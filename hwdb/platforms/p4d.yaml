@@ -50,62 +50,62 @@ profiles:
     fitted_to: aws-other.csv (awsome-distributed)
     rows: 29
     error: {median: 4.1%, p90: 11.7%}
-    held_out_error: {median: 4.15%, p90: 12%}
-    latency_spread: 21%
+    held_out_error: {median: 3.95%, p90: 12%}
+    latency_spread: 20.9%
     bandwidth_spread: 23%
-    tie_margin: 5.87%
+    tie_margin: 5.59%
     fitted:
-      net.hop: 1.9061
-      tree.chain_rate: 34.881 GB/s
+      net.hop: 1.9058
+      tree.chain_rate: 34.882 GB/s
     inherited:
-      launch: 8.4198 us
-      launch.simple: 15.596 us
+      launch: 8.4197 us
+      launch.simple: 15.597 us
       scale_up.hop.ll: 0.86718 us
-      scale_up.hop.ll128: 4.0616 us
-      scale_up.hop.simple: 8.5187 us
-      scale_up.efficiency: 0.68375
-      scale_up.skew: 9.4963 us
-      ring.rate.ll: 7.2625 GB/s
-      nvls.latency: 4.0424 us
-      nvls.efficiency: 0.68196
+      scale_up.hop.ll128: 4.0641 us
+      scale_up.hop.simple: 8.5211 us
+      scale_up.efficiency: 0.68377
+      scale_up.skew: 9.4993 us
+      ring.rate.ll: 7.2603 GB/s
+      nvls.latency: 4.0438 us
+      nvls.efficiency: 0.68198
       p2p.launch: 11.198 us
-      p2p.peer: 0.16479 us
-      p2p.simple: 1.8279 us
-      p2p.rate: 30.57 GB/s
-      launch.net: 2.6613 us
-      net.hop.ll128: 2.311 us
-      net.hop.simple: 5.5749 us
-      net.credit.ll: 0.60242
-      net.credit.ll128: 0.91876
-      net.credit.simple: 0.24062
-      net.ramp.ll: 2.7363 us
-      net.ramp.ll128: 5.6583 us
-      net.ramp.simple: 5.4163 us
-      net.ramp_size: 26.928 KiB
-      net.rendezvous: 0.0080736
-      net.message.ll: 3.1754 us
-      net.message.ll128: 1.4824 us
-      net.message.simple: 4.795 us
-      net.queueing: 0.070037
-      net.posting: 0.3088
-      net.efficiency: 0.89577
-      net.host_rate: 217.14 GB/s
+      p2p.peer: 0.1648 us
+      p2p.simple: 1.8275 us
+      p2p.rate: 30.536 GB/s
+      launch.net: 2.6547 us
+      net.hop.ll128: 2.3115 us
+      net.hop.simple: 5.5753 us
+      net.credit.ll: 0.60239
+      net.credit.ll128: 0.91862
+      net.credit.simple: 0.24065
+      net.ramp.ll: 2.7339 us
+      net.ramp.ll128: 5.684 us
+      net.ramp.simple: 5.4174 us
+      net.ramp_size: 27.018 KiB
+      net.rendezvous: 0.0080998
+      net.message.ll: 3.1761 us
+      net.message.ll128: 1.4819 us
+      net.message.simple: 4.7927 us
+      net.queueing: 0.070494
+      net.posting: 0.30789
+      net.efficiency: 0.89583
+      net.host_rate: 217.15 GB/s
       ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 22.504 GB/s
-      ring.net_rate.simple: 29.395 GB/s
-      ring.contention: 1.865
-      tree.rate.ll: 3.4015 GB/s
-      tree.rate.ll128: 12.088 GB/s
-      tree.rate.simple: 16.061 GB/s
-      tree.hop.ll: 0.41823 us
-      tree.hop.ll128: 1.0874 us
-      tree.hop.simple: 2.4449 us
-      tree.fan: 0.69282
-      tree.level: 0.10639 us
-      tree.efficiency: 0.94011
-      tree.contention: 0.96802
-      nvls_tree.latency: 2.6216 us
-      p2p.net_peer: 5.5928 us
-      p2p.contention: 2.4948
+      ring.net_rate.ll128: 22.502 GB/s
+      ring.net_rate.simple: 29.392 GB/s
+      ring.contention: 1.8606
+      tree.rate.ll: 3.4036 GB/s
+      tree.rate.ll128: 12.095 GB/s
+      tree.rate.simple: 16.071 GB/s
+      tree.hop.ll: 0.41874 us
+      tree.hop.ll128: 1.0848 us
+      tree.hop.simple: 2.4464 us
+      tree.fan: 0.69277
+      tree.level: 0.10614 us
+      tree.efficiency: 0.9405
+      tree.contention: 0.96932
+      nvls_tree.latency: 2.6214 us
+      p2p.net_peer: 5.5924 us
+      p2p.contention: 2.4945
     coverage:
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 B..2 GiB}

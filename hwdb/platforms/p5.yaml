@@ -61,60 +61,60 @@ profiles:
     fitted_to: "p5-default.csv, aws-other.csv (smol-playbook, awsome-distributed)"
     rows: 460
     error: {median: 4.53%, p90: 17.1%}
-    held_out_error: {median: 5.02%, p90: 18.6%}
-    latency_spread: 22.7%
+    held_out_error: {median: 5.01%, p90: 18.6%}
+    latency_spread: 22.6%
     bandwidth_spread: 15.2%
-    tie_margin: 7.1%
+    tie_margin: 7.09%
     fitted:
-      scale_up.efficiency: 0.75225
-      ring.rate.ll: 15.579 GB/s
-      p2p.simple: 1.8474 us
+      scale_up.efficiency: 0.75218
+      ring.rate.ll: 15.576 GB/s
+      p2p.simple: 1.8473 us
       p2p.rate: 24.148 GB/s
-      launch.net: 2.6613 us
-      net.hop: 1.3762
-      net.credit.ll: 0.60242
-      net.credit.simple: 0.24062
-      net.ramp.simple: 5.4163 us
-      net.message.simple: 4.795 us
-      net.posting: 0.3088
-      net.efficiency: 0.89577
-      net.host_rate: 217.14 GB/s
-      ring.net_rate.ll128: 22.504 GB/s
-      tree.hop.ll: 0.41823 us
-      tree.fan: 0.69282
-      p2p.net_peer: 5.5928 us
-      p2p.contention: 2.4948
+      launch.net: 2.6547 us
+      net.hop: 1.3763
+      net.credit.ll: 0.60239
+      net.credit.simple: 0.24065
+      net.ramp.simple: 5.4174 us
+      net.message.simple: 4.7927 us
+      net.posting: 0.30789
+      net.efficiency: 0.89583
+      net.host_rate: 217.15 GB/s
+      ring.net_rate.ll128: 22.502 GB/s
+      tree.hop.ll: 0.41874 us
+      tree.fan: 0.69277
+      p2p.net_peer: 5.5924 us
+      p2p.contention: 2.4945
     inherited:
       launch: 4.8763 us
       launch.simple: 10.126 us
       scale_up.hop.ll: 0.74731 us
-      scale_up.skew: 4.4288 us
-      nvls.latency: 4.0424 us
-      nvls.efficiency: 0.68196
-      p2p.peer: 0.16479 us
-      net.hop.ll128: 2.311 us
-      net.hop.simple: 5.5749 us
-      net.credit.ll128: 0.91876
-      net.ramp.ll: 2.7363 us
-      net.ramp.ll128: 5.6583 us
-      net.ramp_size: 26.928 KiB
-      net.rendezvous: 0.0080736
-      net.message.ll: 3.1754 us
-      net.message.ll128: 1.4824 us
-      net.queueing: 0.070037
+      scale_up.skew: 4.4285 us
+      nvls.latency: 4.0438 us
+      nvls.efficiency: 0.68198
+      p2p.peer: 0.1648 us
+      net.hop.ll128: 2.3115 us
+      net.hop.simple: 5.5753 us
+      net.credit.ll128: 0.91862
+      net.ramp.ll: 2.7339 us
+      net.ramp.ll128: 5.684 us
+      net.ramp_size: 27.018 KiB
+      net.rendezvous: 0.0080998
+      net.message.ll: 3.1761 us
+      net.message.ll128: 1.4819 us
+      net.queueing: 0.070494
       ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.simple: 29.395 GB/s
-      ring.contention: 1.865
-      tree.rate.ll: 3.4015 GB/s
-      tree.rate.ll128: 12.088 GB/s
-      tree.rate.simple: 16.061 GB/s
-      tree.hop.ll128: 1.0874 us
-      tree.hop.simple: 2.4449 us
-      tree.chain_rate: 26.748 GB/s
-      tree.level: 0.10639 us
-      tree.efficiency: 0.94011
-      tree.contention: 0.96802
-      nvls_tree.latency: 2.6216 us
+      ring.net_rate.simple: 29.392 GB/s
+      ring.contention: 1.8606
+      tree.rate.ll: 3.4036 GB/s
+      tree.rate.ll128: 12.095 GB/s
+      tree.rate.simple: 16.071 GB/s
+      tree.hop.ll128: 1.0848 us
+      tree.hop.simple: 2.4464 us
+      tree.chain_rate: 26.757 GB/s
+      tree.level: 0.10614 us
+      tree.efficiency: 0.9405
+      tree.contention: 0.96932
+      nvls_tree.latency: 2.6214 us
     coverage:
       - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 128 B..128 KiB}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 256 KiB..8 GiB}

@@ -63,55 +63,55 @@ profiles:
     bandwidth_spread: 9.56%
     tie_margin: 5%
     fitted:
-      net.hop: 0.9474
-      net.message.simple: 3.3957 us
+      net.hop: 0.94762
+      net.message.simple: 3.3951 us
     inherited:
       launch: 4.8763 us
       launch.simple: 10.126 us
       scale_up.hop.ll: 0.74731 us
-      scale_up.efficiency: 0.75225
-      scale_up.skew: 4.4288 us
-      ring.rate.ll: 15.579 GB/s
-      nvls.latency: 4.0424 us
-      nvls.efficiency: 0.68196
-      p2p.peer: 0.16479 us
-      p2p.simple: 1.8474 us
+      scale_up.efficiency: 0.75218
+      scale_up.skew: 4.4285 us
+      ring.rate.ll: 15.576 GB/s
+      nvls.latency: 4.0438 us
+      nvls.efficiency: 0.68198
+      p2p.peer: 0.1648 us
+      p2p.simple: 1.8473 us
       p2p.rate: 24.148 GB/s
-      launch.net: 2.6613 us
-      net.hop.ll128: 2.311 us
-      net.hop.simple: 5.5749 us
-      net.credit.ll: 0.60242
-      net.credit.ll128: 0.91876
-      net.credit.simple: 0.24062
-      net.ramp.ll: 2.7363 us
-      net.ramp.ll128: 5.6583 us
-      net.ramp.simple: 5.4163 us
-      net.ramp_size: 26.928 KiB
-      net.rendezvous: 0.0080736
-      net.message.ll: 3.1754 us
-      net.message.ll128: 1.4824 us
-      net.queueing: 0.070037
-      net.posting: 0.3088
-      net.efficiency: 0.89577
-      net.host_rate: 217.14 GB/s
+      launch.net: 2.6547 us
+      net.hop.ll128: 2.3115 us
+      net.hop.simple: 5.5753 us
+      net.credit.ll: 0.60239
+      net.credit.ll128: 0.91862
+      net.credit.simple: 0.24065
+      net.ramp.ll: 2.7339 us
+      net.ramp.ll128: 5.684 us
+      net.ramp.simple: 5.4174 us
+      net.ramp_size: 27.018 KiB
+      net.rendezvous: 0.0080998
+      net.message.ll: 3.1761 us
+      net.message.ll128: 1.4819 us
+      net.queueing: 0.070494
+      net.posting: 0.30789
+      net.efficiency: 0.89583
+      net.host_rate: 217.15 GB/s
       ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 22.504 GB/s
-      ring.net_rate.simple: 29.395 GB/s
-      ring.contention: 1.865
-      tree.rate.ll: 3.4015 GB/s
-      tree.rate.ll128: 12.088 GB/s
-      tree.rate.simple: 16.061 GB/s
-      tree.hop.ll: 0.41823 us
-      tree.hop.ll128: 1.0874 us
-      tree.hop.simple: 2.4449 us
-      tree.fan: 0.69282
-      tree.chain_rate: 26.748 GB/s
-      tree.level: 0.10639 us
-      tree.efficiency: 0.94011
-      tree.contention: 0.96802
-      nvls_tree.latency: 2.6216 us
-      p2p.net_peer: 5.5928 us
-      p2p.contention: 2.4948
+      ring.net_rate.ll128: 22.502 GB/s
+      ring.net_rate.simple: 29.392 GB/s
+      ring.contention: 1.8606
+      tree.rate.ll: 3.4036 GB/s
+      tree.rate.ll128: 12.095 GB/s
+      tree.rate.simple: 16.071 GB/s
+      tree.hop.ll: 0.41874 us
+      tree.hop.ll128: 1.0848 us
+      tree.hop.simple: 2.4464 us
+      tree.fan: 0.69277
+      tree.chain_rate: 26.757 GB/s
+      tree.level: 0.10614 us
+      tree.efficiency: 0.9405
+      tree.contention: 0.96932
+      nvls_tree.latency: 2.6214 us
+      p2p.net_peer: 5.5924 us
+      p2p.contention: 2.4945
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..4 GiB}

@@ -60,58 +60,58 @@ profiles:
     library: "2.30.7"
     fitted_to: "p5en-channels.csv, aws-other.csv (gauge-2026, efa-validation, ml-engineering)"
     rows: 2616
-    error: {median: 2.93%, p90: 9.73%}
-    held_out_error: {median: 2.95%, p90: 9.77%}
+    error: {median: 2.93%, p90: 9.74%}
+    held_out_error: {median: 2.96%, p90: 9.77%}
     latency_spread: 12.7%
     bandwidth_spread: 12.5%
     tie_margin: 4.09%
     fitted:
-      launch.net: 5.4044 us
-      net.hop: 0.77634
-      net.hop.ll128: 2.311 us
-      net.hop.simple: 5.5749 us
-      net.credit.ll128: 0.91876
-      net.credit.simple: 0.65224
-      net.ramp.ll: 2.7363 us
-      net.ramp.simple: 12.93 us
-      net.ramp_size: 26.928 KiB
-      net.rendezvous: 0.0080736
-      net.message.ll: 3.1754 us
-      net.message.ll128: 1.4824 us
-      net.message.simple: 1.823 us
-      net.queueing: 0.070037
-      net.posting: 0.069365
-      net.efficiency: 0.92074
-      net.host_rate: 83.908 GB/s
+      launch.net: 5.3782 us
+      net.hop: 0.77661
+      net.hop.ll128: 2.3115 us
+      net.hop.simple: 5.5753 us
+      net.credit.ll128: 0.91862
+      net.credit.simple: 0.65206
+      net.ramp.ll: 2.7339 us
+      net.ramp.simple: 12.94 us
+      net.ramp_size: 27.018 KiB
+      net.rendezvous: 0.0080998
+      net.message.ll: 3.1761 us
+      net.message.ll128: 1.4819 us
+      net.message.simple: 1.8235 us
+      net.queueing: 0.070494
+      net.posting: 0.069379
+      net.efficiency: 0.9204
+      net.host_rate: 83.907 GB/s
       ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 29.609 GB/s
-      ring.net_rate.simple: 29.395 GB/s
-      ring.contention: 1.865
-      tree.rate.ll: 3.4015 GB/s
-      tree.rate.ll128: 12.088 GB/s
-      tree.rate.simple: 16.061 GB/s
-      tree.hop.ll: 0.89111 us
-      tree.hop.ll128: 1.0874 us
-      tree.hop.simple: 2.4449 us
-      tree.fan: 0.4823
-      tree.chain_rate: 26.748 GB/s
-      tree.level: 0.10639 us
-      tree.contention: 0.96802
+      ring.net_rate.ll128: 29.563 GB/s
+      ring.net_rate.simple: 29.392 GB/s
+      ring.contention: 1.8606
+      tree.rate.ll: 3.4036 GB/s
+      tree.rate.ll128: 12.095 GB/s
+      tree.rate.simple: 16.071 GB/s
+      tree.hop.ll: 0.89218 us
+      tree.hop.ll128: 1.0848 us
+      tree.hop.simple: 2.4464 us
+      tree.fan: 0.48285
+      tree.chain_rate: 26.757 GB/s
+      tree.level: 0.10614 us
+      tree.contention: 0.96932
     inherited:
       launch: 4.8763 us
       launch.simple: 10.126 us
       scale_up.hop.ll: 0.74731 us
-      scale_up.efficiency: 0.78804
-      scale_up.skew: 4.4288 us
-      nvls.latency: 4.0424 us
-      nvls.efficiency: 0.68196
-      p2p.peer: 0.16479 us
-      p2p.simple: 3.6876 us
+      scale_up.efficiency: 0.78803
+      scale_up.skew: 4.4285 us
+      nvls.latency: 4.0438 us
+      nvls.efficiency: 0.68198
+      p2p.peer: 0.1648 us
+      p2p.simple: 3.6877 us
       p2p.rate: 19.952 GB/s
-      net.credit.ll: 0.34386
-      net.ramp.ll128: 5.6583 us
-      tree.efficiency: 0.94011
-      nvls_tree.latency: 2.6216 us
+      net.credit.ll: 0.34561
+      net.ramp.ll128: 5.684 us
+      tree.efficiency: 0.9405
+      nvls_tree.latency: 2.6214 us
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..4 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..1 GiB}
@@ -130,56 +130,56 @@ profiles:
     library: "2.28.9"
     fitted_to: "p5en-forced.csv, aws-other.csv (gauge-2025, efa-validation, ml-engineering)"
     rows: 2166
-    error: {median: 2.6%, p90: 8.44%}
-    held_out_error: {median: 2.7%, p90: 8.65%}
-    latency_spread: 16%
-    bandwidth_spread: 7.29%
-    tie_margin: 4.79%
+    error: {median: 2.61%, p90: 8.45%}
+    held_out_error: {median: 2.71%, p90: 8.7%}
+    latency_spread: 15.9%
+    bandwidth_spread: 7.25%
+    tie_margin: 4.78%
     fitted:
-      net.hop: 1.0169
-      net.hop.simple: 7.8487 us
-      net.credit.ll: 0.34386
-      net.credit.ll128: 0.70266
-      net.credit.simple: 0.40135
-      net.ramp.ll: 1.6739 us
-      net.ramp.simple: 68.725 us
-      net.ramp_size: 265.17 KiB
-      net.message.ll: 3.8188 us
-      net.message.ll128: 3.4992 us
-      net.message.simple: 3.4576 us
-      net.queueing: 0.10244
-      net.posting: 0.32184
-      net.efficiency: 0.87996
-      net.host_rate: 72.059 GB/s
-      ring.net_rate.ll: 3.7366 GB/s
-      ring.net_rate.ll128: 33.316 GB/s
-      ring.net_rate.simple: 100.61 GB/s
-      ring.contention: 1.4812
-      tree.rate.ll: 2.4773 GB/s
+      net.hop: 1.016
+      net.hop.simple: 7.8627 us
+      net.credit.ll: 0.34561
+      net.credit.ll128: 0.70702
+      net.credit.simple: 0.40404
+      net.ramp.ll: 1.6831 us
+      net.ramp.simple: 69.293 us
+      net.ramp_size: 268.03 KiB
+      net.message.ll: 3.8205 us
+      net.message.ll128: 3.5004 us
+      net.message.simple: 3.4571 us
+      net.queueing: 0.10123
+      net.posting: 0.32256
+      net.efficiency: 0.8789
+      net.host_rate: 72.074 GB/s
+      ring.net_rate.ll: 3.7149 GB/s
+      ring.net_rate.ll128: 33.047 GB/s
+      ring.net_rate.simple: 103.07 GB/s
+      ring.contention: 1.4631
+      tree.rate.ll: 2.4774 GB/s
       tree.rate.ll128: 11.039 GB/s
-      tree.rate.simple: 20.215 GB/s
-      tree.hop.ll: 0.79556 us
-      tree.hop.ll128: 1.3373 us
-      tree.hop.simple: 1.834 us
-      tree.fan: 0.25393
-      tree.chain_rate: 37.299 GB/s
-      tree.contention: 0.11778
-      nvls_tree.latency: 2.6216 us
+      tree.rate.simple: 20.501 GB/s
+      tree.hop.ll: 0.80189 us
+      tree.hop.ll128: 1.34 us
+      tree.hop.simple: 1.8442 us
+      tree.fan: 0.25352
+      tree.chain_rate: 37.371 GB/s
+      tree.contention: 0.121
+      nvls_tree.latency: 2.6214 us
     inherited:
       launch: 4.8763 us
       launch.simple: 10.126 us
       scale_up.hop.ll: 0.74731 us
-      scale_up.efficiency: 0.78804
-      scale_up.skew: 4.4288 us
-      nvls.latency: 4.0424 us
-      nvls.efficiency: 0.68196
-      p2p.peer: 0.16479 us
-      p2p.simple: 3.6876 us
+      scale_up.efficiency: 0.78803
+      scale_up.skew: 4.4285 us
+      nvls.latency: 4.0438 us
+      nvls.efficiency: 0.68198
+      p2p.peer: 0.1648 us
+      p2p.simple: 3.6877 us
       p2p.rate: 19.952 GB/s
-      net.ramp.ll128: 5.6583 us
-      net.rendezvous: 0.011678
-      tree.level: 0.20871 us
-      tree.efficiency: 0.94011
+      net.ramp.ll128: 5.684 us
+      net.rendezvous: 0.011682
+      tree.level: 0.20791 us
+      tree.efficiency: 0.9405
     coverage:
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..256 MiB}

@@ -61,61 +61,61 @@ profiles:
     library: "2.30.7"
     fitted_to: "aws-other.csv (p6b300-testkit, awsome-distributed)"
     rows: 30
-    error: {median: 14.5%, p90: 27.1%}
-    held_out_error: {median: 14.5%, p90: 27.1%}
+    error: {median: 15.5%, p90: 27.1%}
+    held_out_error: {median: 15.5%, p90: 27.1%}
     latency_spread: 39.9%
     bandwidth_spread: 36%
-    tie_margin: 20.5%
+    tie_margin: 21.9%
     inherited:
-      launch: 7.2456 us
-      launch.simple: 6.4634 us
-      scale_up.hop.ll: 1.2434 us
-      scale_up.hop.simple: 10.645 us
-      scale_up.efficiency: 0.78804
-      scale_up.skew: 6.5233 us
-      ring.rate.simple: 24.65 GB/s
-      ring.chain_exposed: 0.025078
-      nvls.latency: 11.815 us
-      nvls.efficiency: 0.5325
-      p2p.launch: 8.9675 us
-      p2p.peer: 0.33163 us
-      p2p.simple: 3.6876 us
-      p2p.rate: 21.059 GB/s
-      launch.net: 5.4044 us
-      net.hop: 0.77634
-      net.hop.ll128: 2.311 us
-      net.hop.simple: 5.5749 us
-      net.credit.ll: 0.34386
-      net.credit.ll128: 0.91876
-      net.credit.simple: 0.65224
-      net.ramp.ll: 2.7363 us
-      net.ramp.ll128: 5.6583 us
-      net.ramp.simple: 12.93 us
-      net.ramp_size: 26.928 KiB
-      net.rendezvous: 0.0080736
-      net.message.ll: 3.1754 us
-      net.message.ll128: 1.7395 us
-      net.message.simple: 1.0707 us
-      net.queueing: 0.070037
-      net.posting: 0.069365
-      net.efficiency: 0.95304
-      net.host_rate: 66.73 GB/s
+      launch: 7.2443 us
+      launch.simple: 6.755 us
+      scale_up.hop.ll: 1.2436 us
+      scale_up.hop.simple: 10.564 us
+      scale_up.efficiency: 0.78803
+      scale_up.skew: 6.6517 us
+      ring.rate.simple: 24.685 GB/s
+      ring.chain_exposed: 0.024496
+      nvls.latency: 8.6665 us
+      nvls.efficiency: 0.52151
+      p2p.launch: 8.9728 us
+      p2p.peer: 0.33016 us
+      p2p.simple: 3.6877 us
+      p2p.rate: 21.076 GB/s
+      launch.net: 5.3782 us
+      net.hop: 0.77661
+      net.hop.ll128: 2.3115 us
+      net.hop.simple: 5.5753 us
+      net.credit.ll: 0.34561
+      net.credit.ll128: 0.91862
+      net.credit.simple: 0.65206
+      net.ramp.ll: 2.7339 us
+      net.ramp.ll128: 5.684 us
+      net.ramp.simple: 12.94 us
+      net.ramp_size: 27.018 KiB
+      net.rendezvous: 0.0080998
+      net.message.ll: 3.1761 us
+      net.message.ll128: 1.7398 us
+      net.message.simple: 1.0691 us
+      net.queueing: 0.070494
+      net.posting: 0.069379
+      net.efficiency: 0.95307
+      net.host_rate: 66.719 GB/s
       ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 39.737 GB/s
-      ring.net_rate.simple: 29.395 GB/s
-      ring.contention: 1.865
-      tree.rate.ll: 3.4015 GB/s
-      tree.rate.ll128: 12.088 GB/s
-      tree.rate.simple: 16.061 GB/s
-      tree.hop.ll: 0.89111 us
-      tree.hop.ll128: 1.0874 us
-      tree.hop.simple: 2.4449 us
-      tree.fan: 0.4823
-      tree.chain_rate: 26.748 GB/s
-      tree.level: 0.10639 us
-      tree.efficiency: 0.8688
-      tree.contention: 0.96802
-      nvls_tree.latency: 2.6216 us
+      ring.net_rate.ll128: 39.766 GB/s
+      ring.net_rate.simple: 29.392 GB/s
+      ring.contention: 1.8606
+      tree.rate.ll: 3.4036 GB/s
+      tree.rate.ll128: 12.095 GB/s
+      tree.rate.simple: 16.071 GB/s
+      tree.hop.ll: 0.89218 us
+      tree.hop.ll128: 1.0848 us
+      tree.hop.simple: 2.4464 us
+      tree.fan: 0.48285
+      tree.chain_rate: 26.757 GB/s
+      tree.level: 0.10614 us
+      tree.efficiency: 0.86887
+      tree.contention: 0.96932
+      nvls_tree.latency: 2.6214 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..16 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 256 MiB..8 GiB}

@@ -9,6 +9,10 @@
 #include "model/links.h"
 #include "model/parameters.h"
 
+/* A last, short loop still pays a whole loop's latency. After this many that is lost in the noise,
+ * and charging it would only make close rivals swap places at every loop. */
+#define MANY_LOOPS 8
+
 typedef struct {
     const cp_call *call;
     double channels;
@@ -86,13 +90,14 @@ static void add_loops(ring *r, cp_cost *cost)
     int ranks = call->comm->topology.shape.ranks;
     double steps = (call->collective == CP_ALLREDUCE ? 2.0 : 1.0) * (ranks - 1);
     double share = (double)call->bytes / r->channels / ranks;
-    double full_loops = floor(share / r->full_chunk);
-    double rest = share - full_loops * r->full_chunk;
+    double loops = share / r->full_chunk;
+    double full_loops = loops < MANY_LOOPS ? floor(loops) : loops;
+    double rest = loops < MANY_LOOPS ? share - full_loops * r->full_chunk : 0;
     double largest = cp_min(share, r->full_chunk);
 
     r->stages = (steps + 1) / steps;
     if (full_loops > 0)
-        add_steps(r, r->full_chunk, full_loops * steps, steps * share / r->full_chunk, cost);
+        add_steps(r, r->full_chunk, full_loops * steps, steps * loops, cost);
     if (rest > 0)
         add_steps(r, rest, steps, steps * share / rest, cost);
     cp_note_channels(cost, r->channels, largest);
@@ -171,6 +176,7 @@ const cp_algorithm cp_ring = {
     .collectives = CP_BIT(CP_ALLREDUCE) | CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER) |
                    CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE),
     .protocols = CP_ALL_PROTOCOLS,
+    .channels_studied = true,
     .obstacle = ring_obstacle,
     .channels = cp_collective_channels,
     .cost = ring_cost,

@@ -78,6 +78,7 @@ const cp_algorithm cp_tree = {
     .nccl = CP_NCCL_TREE,
     .collectives = CP_BIT(CP_ALLREDUCE),
     .protocols = CP_ALL_PROTOCOLS,
+    .channels_studied = true,
     .obstacle = tree_obstacle,
     .channels = cp_collective_channels,
     .cost = tree_cost,

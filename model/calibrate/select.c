@@ -127,7 +127,7 @@ static double loss_with(cp_fit *fit, size_t i, double value)
  */
 static void pick_leading(cp_fit *fit, const equations *s)
 {
-    static const size_t leading[] = {CP_LAUNCH, CP_SCALE_UP_EFFICIENCY, CP_LAUNCH_NET, CP_NET_HOP,
+    static const size_t leading[] = {CP_LAUNCH, CP_SCALE_UP_EFFICIENCY, CP_NET_HOP,
                                      CP_NET_EFFICIENCY};
     double least = s->loss * (1 - LEADING_GAIN_SHARE) - LEAST_GAIN;
     size_t best = s->count;

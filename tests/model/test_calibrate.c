@@ -106,6 +106,7 @@ static void runs_across_nodes_leave_one_node_alone(void **state)
     (void)state;
     truth.values[CP_LAUNCH] += 30;
     add_sweep(2, "default", "", 0.02);
+    add_sweep(16, "default", "", 0.02); /* one node count cannot tell a launch from a hop */
     require(calibrate() >= 1);
     for (size_t i = 0; i < CP_FIRST_NETWORK_PARAMETER; i++)
         require(!result.profile.fitted[i]);

@@ -146,7 +146,7 @@ static const char *only_ring_simple(const void *context, const cp_comm *comm, co
 
 static void a_filter_narrows_our_choice_but_not_nccls(void **state)
 {
-    const cp_filter filter = {only_ring_simple, NULL};
+    const cp_filter filter = {.veto = only_ring_simple};
     cp_platform *platform = load("p5en");
     cp_comm comm = comm_on(platform, (cp_shape){16, 128, 1});
     cp_query query = cp_query_best(CP_ALLREDUCE, 1);
