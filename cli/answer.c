@@ -167,7 +167,8 @@ void cli_print_answer(cp_output *out, const char *key, const cp_comm *comm, cons
         query->channels == CP_CHANNELS_UNSET ? cp_cell_empty() : cp_cell_integer(query->channels),
         cp_cell_size(query->bytes),
         cp_cell_text(library.text),
-        cp_cell_text(comm->profile->name),
+        cp_cell_text(
+            (prediction->candidate.algorithm->tactic ? comm->tactics : comm->profile)->name),
     };
 
     cli_answer_cells(prediction, note, cells + CLI_QUESTION_COLUMNS);

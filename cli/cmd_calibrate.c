@@ -7,6 +7,7 @@
 #include "cli/options.h"
 #include "model/nccl/version.h"
 #include "model/parameters.h"
+#include "model/tactic.h"
 
 #define POOR_FIT 0.25 /* median error */
 
@@ -25,6 +26,8 @@ typedef struct {
     char parent_name[2 * CP_NAME_SIZE];
     const char *label; /* rows of other profiles are left out; "" if no row has one */
     const char *library;
+    bool tactics;          /* some rows time a tactic, so the profile is about those alone */
+    const char *framework; /* of the first such row, or NULL */
     cp_measurement_set rows;
     cp_observation *observations;
     size_t count;
@@ -39,6 +42,17 @@ static cp_status load_inputs(const cli_args *args, job *j, cp_error *err)
     for (size_t i = 0; status == CP_OK && i < args->operand_count; i++)
         status = cp_measurement_load(args->operands[i], &j->rows, err);
     return status;
+}
+
+static void find_tactics(job *j)
+{
+    for (size_t i = 0; i < j->rows.count && !j->tactics; i++) {
+        const cp_measurement *row = &j->rows.rows[i];
+
+        j->tactics =
+            cp_tactic_named(row->algorithm) && cp_platform_answers_to(j->platform, row->platform);
+        j->framework = j->tactics ? cp_framework_of(row->library) : NULL;
+    }
 }
 
 /* One profile describes one software stack, so rows that name several must not be mixed. */
@@ -116,6 +130,8 @@ static cp_status find_parent(const cli_args *args, job *j, cp_error *err)
         return cp_fail(err, CP_ERR_INPUT, "give the parent by --profile or by --parent, not both");
     if (!name && cp_platform_profile(j->platform, j->label, &own, err) == CP_OK)
         name = j->label;
+    if (j->tactics && (!name || !*name))
+        name = cp_tactic_profile(j->platform, j->framework)->name;
     cp_status status = cli_blame(cp_platform_profile(j->platform, name, &own, err), "profile", err);
 
     if (status != CP_OK)
@@ -143,6 +159,9 @@ static void add_once(char list[CP_TEXT_SIZE], const char *word)
 static cp_status observe(job *j, cp_error *err)
 {
     char sources[CP_TEXT_SIZE] = "";
+    /* The tactics' parent says nothing of NCCL, which one of them calls. */
+    const cp_profile *profile =
+        j->tactics ? &j->platform->profiles[j->platform->default_profile] : &j->parent;
 
     j->observations = calloc(j->rows.count + 1, sizeof *j->observations);
     if (!j->observations)
@@ -151,10 +170,12 @@ static cp_status observe(job *j, cp_error *err)
         const char *slash = strrchr(row->file, '/');
 
         if (!cp_platform_answers_to(j->platform, row->platform) ||
-            (*row->profile && strcmp(row->profile, j->label) != 0))
+            (*row->profile && strcmp(row->profile, j->label) != 0) ||
+            (j->tactics &&
+             (!cp_tactic_named(row->algorithm) || cp_framework_of(row->library) != j->framework)))
             continue;
         cp_observation *observation = &j->observations[j->count++];
-        cp_status status = cp_observe(j->platform, &j->parent, j->library, row, observation, err);
+        cp_status status = cp_observe(j->platform, profile, j->library, row, observation, err);
 
         if (status != CP_OK)
             return status;
@@ -166,7 +187,8 @@ static cp_status observe(job *j, cp_error *err)
                        j->rows.rows->file, j->rows.rows->line, j->platform->name,
                        j->rows.rows->platform);
     if (j->count < j->rows.count)
-        cli_warn("left out %zu rows of other platforms or profiles", j->rows.count - j->count);
+        cli_warn("left out %zu rows of other platforms or profiles%s", j->rows.count - j->count,
+                 j->tactics ? ", or that are not one framework's tactics" : "");
     size_t used = strlen(j->origin);
 
     if (*sources)
@@ -179,6 +201,8 @@ static cp_status describe(const cli_args *args, job *j, cp_error *err)
     cp_profile *profile = &j->result.profile;
     const char *name = cli_text(args, "name");
 
+    if (!name && j->tactics && !*j->label)
+        name = j->framework ? j->framework : CP_TACTIC_PROFILE;
     if (!name)
         name = *j->label ? j->label : "calibrated";
     if (!*name || strlen(name) >= sizeof profile->name)
@@ -203,8 +227,8 @@ static cp_status write_results(const cli_args *args, const job *j, cp_error *err
         cli_warn("a fit did no better than the parent on rows left out, so its values are kept");
     if (j->result.profile.error.median > POOR_FIT)
         cli_warn("the fit is poor: check that the rows are from this hardware, in good health");
-    status = cp_platform_save(j->platform, &j->result.profile, !cli_has(args, "keep-default"), path,
-                              err);
+    status = cp_platform_save(j->platform, &j->result.profile,
+                              !j->tactics && !cli_has(args, "keep-default"), path, err);
     if (status == CP_OK && strcmp(path, "-") != 0)
         cli_print_calibration(out, path, &j->parent, &j->result);
     return cli_output_close(out, status, err);
@@ -220,8 +244,10 @@ static cp_status calibrate(const cli_args *args, job *j, cp_error *err)
                            "library", err);
     if (status == CP_OK)
         status = load_inputs(args, j, err);
-    if (status == CP_OK)
+    if (status == CP_OK) {
+        find_tactics(j);
         status = find_label(args, j, err);
+    }
     if (status == CP_OK)
         status = find_parent(args, j, err);
     if (status != CP_OK)

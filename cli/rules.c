@@ -60,6 +60,7 @@ void cli_policy_free(cli_policy *policy)
 void cli_print_rule_cost(cp_output *out, const cli_rule_cost *cost)
 {
     const cp_field fields[] = {
+        {{"tokens", "Tokens"}, cost->tokens ? cp_cell_integer(cost->tokens) : cp_cell_empty()},
         {{"rule", "Rule that fired"}, cp_cell_text(cost->rule->name)},
         {{"action", "Says"}, cp_cell_text(cost->rule->action)},
         {{"without_it", "Without it"}, cp_cell_text(cost->instead)},
@@ -104,7 +105,7 @@ void cli_explain_rules(cp_output *out, const cp_policy *policy, const cp_comm *c
         without.waived = ruling.fired[i];
 
         double without_us = time_under(&without, comm, query, &name);
-        cli_print_rule_cost(out, &(cli_rule_cost){ruling.fired[i], name.text, us, without_us});
+        cli_print_rule_cost(out, &(cli_rule_cost){ruling.fired[i], name.text, us, without_us, 0});
     }
     for (size_t i = 0; i < ruling.count; i++)
         cp_output_paragraph(out, "%s: %s (%s).", ruling.fired[i]->name, ruling.fired[i]->reason,

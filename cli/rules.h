@@ -29,6 +29,7 @@ typedef struct {
     const cp_rule *rule;
     const char *instead; /* the choice without it */
     double us, without_us;
+    int tokens; /* 0 if the choice is not by token count */
 } cli_rule_cost;
 
 /* Adds a row to the list "rules". */

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *name;
     cp_runtime_kind runtime; /* that has it; each runtime has its own row of a name like "ring" */
+    bool tactic;             /* one of model/tactic.h, which are in a list of their own */
     cp_nccl_algorithm nccl;
     unsigned collectives; /* bit per cp_collective */
     unsigned protocols;   /* bit per cp_protocol */

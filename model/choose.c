@@ -83,6 +83,12 @@ static size_t list_pairs(const cp_comm *comm, const cp_query *query, const cp_al
     const cp_algorithm *algorithm = NULL;
     size_t count = 0;
 
+    if (only && only->tactic && (only->collectives & CP_BIT(query->collective))) {
+        const cp_call call = call_of(comm, query, CP_SIMPLE);
+
+        pairs[0] = (cp_rival){{only, CP_SIMPLE, 0}, INFINITY, cp_obstacle(only, &call)};
+        return 1;
+    }
     for (size_t i = 0; (algorithm = cp_algorithm_at(i)); i++) {
         if (algorithm->runtime != comm->platform->hardware.runtime.kind ||
             !(algorithm->collectives & CP_BIT(query->collective)) ||
@@ -150,6 +156,11 @@ static cp_status check(const cp_comm *comm, const cp_query *query, cp_error *err
     if (query->pick == CP_PICK_NCCL && comm->platform->hardware.runtime.kind != CP_RUNTIME_NCCL)
         return cp_fail(err, CP_ERR_INPUT, "%s does not run NCCL; ask for 'default' instead",
                        comm->platform->name);
+    if (query->pick == CP_PICK_DEFAULT && comm->framework)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "expected the tactic that %s ran; 'collplan tactic allreduce --batch' "
+                       "fills it in",
+                       comm->framework);
     if (query->bytes < 1)
         return cp_fail(err, CP_ERR_INPUT, "expected a size of at least 1 byte, got 0");
     if (query->channels < CP_CHANNELS_UNSET || query->channels > CP_MAX_CHANNELS)

@@ -1,11 +1,33 @@
 #include "model/comm.h"
 
+#include <string.h>
+
 #include "model/nccl/version.h"
+#include "model/tactic.h"
+
+/* The platform's profile for all but the tactics. */
+static const cp_profile *main_profile(const cp_platform *platform)
+{
+    const cp_profile *profile = &platform->profiles[platform->default_profile];
+    cp_error unused; /* the datasheet is always found */
+
+    if (cp_is_tactic_profile(profile))
+        (void)cp_platform_profile(platform, "datasheet", &profile, &unused);
+    return profile;
+}
 
 cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, cp_shape shape,
                        const char *library, cp_comm *comm, cp_error *err)
 {
-    const char *named = library && *library ? library : profile->library;
+    const char *framework = cp_framework_of(library);
+    const cp_profile *tactics = profile;
+
+    if (cp_is_tactic_profile(profile))
+        profile = main_profile(platform);
+    else if (strcmp(profile->name, "datasheet") != 0)
+        tactics = cp_tactic_profile(platform, framework);
+
+    const char *named = library && *library && !framework ? library : profile->library;
     int version = CP_NCCL_LATEST;
     cp_topology topology;
     cp_status status = *named ? cp_nccl_parse_version(named, &version, err) : CP_OK;
@@ -17,6 +39,8 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
 
     comm->platform = platform;
     comm->profile = profile;
+    comm->tactics = tactics;
+    comm->framework = framework;
     comm->topology = topology;
     cp_nccl_setup_init(&topology, version, &comm->nccl);
     return CP_OK;

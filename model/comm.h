@@ -7,6 +7,8 @@
 typedef struct {
     const cp_platform *platform;
     const cp_profile *profile;
+    const cp_profile *tactics; /* the profile that the tactics read instead */
+    const char *framework;     /* that the library is, or NULL if it is NCCL itself */
     cp_topology topology;
     cp_nccl_setup nccl;
 } cp_comm;
@@ -14,8 +16,10 @@ typedef struct {
 /* The parameters that the model reads from a profile, for cp_platform_load(). */
 const cp_profile_schema *cp_model_schema(void);
 
-/* library may be NULL or "", for the profile's or else the latest. The communicator borrows the
- * platform and the profile, owns nothing, and may be copied and shared among threads. */
+/* library may be NULL or "", for the profile's or else the latest, or a framework such as
+ * "vllm-0.24.0". A profile of tactics is joined by the platform's own for the rest, and the
+ * reverse. The communicator borrows the platform and the profile, owns nothing, and may be copied
+ * and shared among threads. */
 cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, cp_shape shape,
                        const char *library, cp_comm *comm, cp_error *err);
 

@@ -130,6 +130,39 @@ static const cp_parameter parameters[] = {
                                      "the multiple of network.latency that a hop pays"},
     [CP_NEURON_NET_EFFICIENCY] = {"neuron.net_efficiency", RATIO(0.85, 0.1, 1),
                                   "the share of an adapter's rate that carries data"},
+
+    [CP_TACTIC_PEER] = {"tactic.peer", US(0.1, 0.005, 2), "what each peer adds to a round"},
+    [CP_TACTIC_KERNEL] = {"tactic.kernel", US(1, 0.2, 10),
+                          "one more small kernel: a copy or a norm"},
+    [CP_TACTIC_MEMORY_EFFICIENCY] = {"tactic.memory_efficiency", RATIO(0.8, 0.2, 1),
+                                     "the share of the memory's rate that such a kernel gets"},
+    [CP_TACTIC_HOST] = {"tactic.host", US(0.1, 0.1, 500),
+                        "the host's time for each call, which a CUDA graph hides"},
+    [CP_ONESHOT_LATENCY] = {"oneshot.latency", US(3.5, 0.5, 50),
+                            "launching the Lamport kernel and polling once"},
+    [CP_ONESHOT_EFFICIENCY] = {"oneshot.efficiency", RATIO(0.7, 0.1, 1),
+                               "the share of the scale-up link's rate that it gets"},
+    [CP_ONESHOT_RATE] = {"oneshot.rate", GB_PER_S(1500, 50, 10000),
+                         "its own pass over the message"},
+    [CP_ONESHOT_PULL_LATENCY] = {"oneshot_pull.latency", US(5, 0.5, 50),
+                                 "the launch and two barriers"},
+    [CP_ONESHOT_PULL_EFFICIENCY] = {"oneshot_pull.efficiency", RATIO(0.8, 0.1, 1),
+                                    "its share of the link's rate"},
+    [CP_ONESHOT_PULL_RATE] = {"oneshot_pull.rate", GB_PER_S(300, 30, 10000),
+                              "its own pass over the message"},
+    [CP_TWOSHOT_LATENCY] = {"twoshot.latency", US(12, 1, 80), "the launch and three barriers"},
+    [CP_TWOSHOT_EFFICIENCY] = {"twoshot.efficiency", RATIO(0.75, 0.1, 1),
+                               "its share of the link's rate"},
+    [CP_TWOSHOT_RATE] = {"twoshot.rate", GB_PER_S(600, 30, 10000), "its own pass over the message"},
+    [CP_SYMM_MEM_LATENCY] = {"twoshot_symm_mem.latency", US(12, 1, 80),
+                             "the launch and its barriers"},
+    [CP_SYMM_MEM_EFFICIENCY] = {"twoshot_symm_mem.efficiency", RATIO(0.6, 0.1, 1),
+                                "its share of the link's rate"},
+    [CP_MULTIMEM_LATENCY] = {"multimem.latency", US(9, 1, 80), "the launch and its barriers"},
+    [CP_MULTIMEM_EFFICIENCY] = {"multimem.efficiency", RATIO(0.6, 0.1, 1),
+                                "its share of the link's rate"},
+    [CP_NCCL_SYMMETRIC_SHARE] = {"nccl_symmetric.share", RATIO(1, 0.1, 3),
+                                 "its time on registered windows, over plain NCCL's"},
 };
 
 static_assert(CP_COUNT(parameters) == CP_PARAMETER_COUNT, "a parameter has no row");
@@ -137,7 +170,7 @@ static_assert(CP_PARAMETER_COUNT <= CP_MAX_PARAMETERS, "a profile cannot hold ev
 
 size_t cp_family_of(size_t parameter)
 {
-    static const size_t firsts[] = {0, CP_FIRST_NEURON_PARAMETER};
+    static const size_t firsts[] = {0, CP_FIRST_NEURON_PARAMETER, CP_FIRST_TACTIC_PARAMETER};
     size_t family = 0;
 
     for (size_t i = 0; i < CP_COUNT(firsts) && firsts[i] <= parameter; i++)

@@ -38,9 +38,14 @@ static bool within_scale(const cp_coverage *fitted, const cp_comm *comm, uint64_
            bytes >= fitted->min_bytes && bytes <= fitted->max_bytes;
 }
 
+static const cp_profile *profile_of(const cp_comm *comm, cp_candidate candidate)
+{
+    return candidate.algorithm->tactic ? comm->tactics : comm->profile;
+}
+
 static coverage coverage_of(const cp_comm *comm, const cp_query *query, cp_candidate candidate)
 {
-    const cp_profile *profile = comm->profile;
+    const cp_profile *profile = profile_of(comm, candidate);
     bool one_node = comm->topology.shape.nodes == 1;
     coverage found = UNMEASURED;
 
@@ -67,7 +72,7 @@ static cp_spread wider(cp_spread a, cp_spread b)
 static cp_basis judge(const cp_comm *comm, const cp_query *query, cp_candidate candidate,
                       cp_spread *spread)
 {
-    const cp_profile *profile = comm->profile;
+    const cp_profile *profile = profile_of(comm, candidate);
     cp_spread fitted = {profile->latency_spread, profile->bandwidth_spread};
     cp_spread beyond = {BEYOND_SCALE_FACTOR * fitted.latency,
                         BEYOND_SCALE_FACTOR * fitted.bandwidth};

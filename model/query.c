@@ -1,5 +1,6 @@
 /* Reading a query's names. */
 #include "model/predict.h"
+#include "model/tactic.h"
 
 #define MOST_NAMES 64
 
@@ -19,7 +20,7 @@ static const cp_algorithm *first_named(const char *text)
     for (size_t i = 0; (algorithm = cp_algorithm_at(i)); i++)
         if (cp_name_equal(text, algorithm->name))
             break;
-    return algorithm;
+    return algorithm ? algorithm : cp_tactic_named(text);
 }
 
 static cp_status parse_algorithm(const char *text, cp_query *query, cp_error *err)
@@ -43,6 +44,8 @@ static cp_status parse_algorithm(const char *text, cp_query *query, cp_error *er
     for (size_t i = 0; count < MOST_NAMES && (algorithm = cp_algorithm_at(i)); i++)
         if (first_named(algorithm->name) == algorithm)
             names[count++] = algorithm->name;
+    for (cp_tactic t = CP_TACTIC_NCCL + 1; count < MOST_NAMES && t < CP_TACTIC_COUNT; t++)
+        names[count++] = cp_tactic_name(t);
     return cp_parse_name(text, "algorithm", names, count, &index, err);
 }
 

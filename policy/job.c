@@ -3,11 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/names.h"
+#include "model/tactic.h"
 
 #define DIGITS "0123456789"
 
-const char *const cp_job_frameworks[] = {"trtllm", "vllm", "sglang", NULL};
 const char *const cp_job_dtypes[] = {"fp64",  "fp32",        "fp16",
                                      "bf16",  "fp8",         "fp8_block",
                                      "nvfp4", "w4a16_mxfp4", "w4a8_mxfp4_mxfp8",
@@ -73,10 +72,10 @@ cp_status cp_job_set_framework(cp_job *job, const char *text, cp_error *err)
 
     size_t length = strcspn(text, DIGITS);
     (void)snprintf(name, sizeof name, "%.*s", (int)length, text);
-    if (cp_parse_listed(name, "framework", cp_job_frameworks, &index, err) != CP_OK ||
+    if (cp_parse_listed(name, "framework", cp_frameworks, &index, err) != CP_OK ||
         (text[length] && cp_parse_version_span(text + length, &first, &last, err) != CP_OK))
         return CP_ERR_INPUT;
-    job->framework = cp_job_frameworks[index];
+    job->framework = cp_frameworks[index];
     job->framework_version = first;
     return CP_OK;
 }

@@ -14,7 +14,8 @@ typedef enum {
     CP_TRAIT_COUNT
 } cp_trait;
 
-/* All zeros says that nothing is known. The names are those of the lists below. */
+/* All zeros says that nothing is known. The names are those of cp_frameworks and the lists below.
+ */
 typedef struct {
     const char *framework; /* or NULL */
     int framework_version; /* major * 10000 + minor * 100 + patch; 0: unknown */
@@ -23,7 +24,7 @@ typedef struct {
 } cp_job;
 
 /* Each ends in NULL. */
-extern const char *const cp_job_frameworks[], *const cp_job_dtypes[], *const cp_job_traits[];
+extern const char *const cp_job_dtypes[], *const cp_job_traits[];
 
 /* Each of these leaves the job as it is if text is NULL or "". A framework is "vllm" or
  * "vllm-0.20.1", and traits go between commas. */

@@ -56,8 +56,7 @@ static bool applies(const cp_rule_entry *entry, const cp_policy *policy,
                     const cp_situation *situation)
 {
     return entry->rule.decision == situation->decision && &entry->rule != policy->waived &&
-           cp_conditions_hold(&entry->when, &policy->job, situation) &&
-           !(entry->unless.count && cp_conditions_hold(&entry->unless, &policy->job, situation));
+           cp_conditions_apply(&entry->when, &entry->unless, &policy->job, situation);
 }
 
 static void withdraw(cp_ruling *ruling, const cp_rule *rule)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "model/tactic.h"
 
 #define UNKNOWN (-1)
 
@@ -57,7 +58,7 @@ static const struct {
 } facts[FACT_COUNT] = {
     [DTYPE] = {"dtype", AS_NAME, 0, cp_job_dtypes},
     [TRAIT] = {"trait", AS_NAME, 0, cp_job_traits},
-    [FRAMEWORK] = {"framework", AS_NAME, 0, cp_job_frameworks},
+    [FRAMEWORK] = {"framework", AS_NAME, 0, cp_frameworks},
     [FRAMEWORK_VERSION] = {"framework_version", AS_VERSION, 0, NULL},
     [SM] = {"sm", AS_CAPABILITY, 0, NULL},
     [COLLECTIVE] = {"collective", AS_COLLECTIVE, CP_BIT(CP_DECIDE_MOE), NULL},
@@ -116,7 +117,7 @@ static int64_t value_of(fact_id fact, const cp_job *job, const cp_situation *s)
     case DTYPE:
         return place_of(job->dtype, cp_job_dtypes);
     case FRAMEWORK:
-        return place_of(job->framework, cp_job_frameworks);
+        return place_of(job->framework, cp_frameworks);
     case FRAMEWORK_VERSION:
         return unless_zero(job->framework_version);
     case SM:
@@ -157,13 +158,19 @@ static bool holds(const cp_condition *condition, const cp_job *job, const cp_sit
     return false;
 }
 
-bool cp_conditions_hold(const cp_conditions *conditions, const cp_job *job,
-                        const cp_situation *situation)
+static bool all_hold(const cp_conditions *conditions, const cp_job *job,
+                     const cp_situation *situation)
 {
     for (size_t i = 0; i < conditions->count; i++)
         if (!holds(&conditions->items[i], job, situation))
             return false;
     return true;
+}
+
+bool cp_conditions_apply(const cp_conditions *when, const cp_conditions *unless, const cp_job *job,
+                         const cp_situation *situation)
+{
+    return all_hold(when, job, situation) && !(unless->count && all_hold(unless, job, situation));
 }
 
 uint64_t cp_conditions_steady(const cp_conditions *conditions, uint64_t bytes, uint64_t last)
@@ -241,23 +248,29 @@ static cp_status parse_bound(fact_id fact, const char *text, size_t length, cp_r
     return length ? parse_value(fact, bound, span, err) : CP_OK;
 }
 
-/* "8", "2..8", "9.." or "..4". */
+/* "8", "2..8", "9..", "..4" or "..<4". */
 static cp_status parse_span(fact_id fact, const char *text, cp_rule_span *span, cp_error *err)
 {
     const char *dots = strstr(text, "..");
+    bool below = dots && dots[2] == '<' && dots[3];
+    const char *high = dots ? dots + 2 + below : "";
     cp_rule_span from = {0, 0}, to = {INT64_MAX, INT64_MAX};
 
     if (facts[fact].type < AS_COUNT)
         return parse_value(fact, text, span, err);
-    if (strpbrk(text, "<>=") || strcmp(text, "..") == 0)
-        return cp_fail(err, CP_ERR_INPUT,
-                       "expected a value or a range written LOW..HIGH, LOW.. or ..HIGH, got '%s'",
-                       text);
+    if (strpbrk(text, ">=") || strchr(text, '<') != (below ? dots + 2 : NULL) ||
+        (dots == text && !*high))
+        return cp_fail(
+            err, CP_ERR_INPUT,
+            "expected a value or a range written LOW..HIGH, LOW.., ..HIGH or ..<HIGH, got '%s'",
+            text);
     if (!dots)
         return parse_value(fact, text, span, err);
     if (parse_bound(fact, text, (size_t)(dots - text), &from, err) != CP_OK ||
-        parse_bound(fact, dots + 2, strlen(dots + 2), &to, err) != CP_OK)
+        parse_bound(fact, high, strlen(high), &to, err) != CP_OK)
         return CP_ERR_INPUT;
+    if (below)
+        to.high = to.low - 1;
     if (from.low > to.high)
         return cp_fail(err, CP_ERR_INPUT, "expected a range that rises, got '%s'", text);
     *span = (cp_rule_span){from.low, to.high};

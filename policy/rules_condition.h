@@ -1,4 +1,4 @@
-/* The conditions of a rule: the facts that it may test, and how. Private to the rule engine. */
+/* The conditions of a rule: the facts that it may test, and how. Private to this folder. */
 #ifndef COLLPLAN_POLICY_RULES_CONDITION_H
 #define COLLPLAN_POLICY_RULES_CONDITION_H
 
@@ -27,9 +27,9 @@ typedef struct {
 cp_status cp_conditions_read(const cp_yaml *map, cp_decision decision, cp_conditions *conditions,
                              cp_error *err);
 
-/* Whether all of them hold. */
-bool cp_conditions_hold(const cp_conditions *conditions, const cp_job *job,
-                        const cp_situation *situation);
+/* Whether all of when hold, and unless is empty or has one that does not. */
+bool cp_conditions_apply(const cp_conditions *when, const cp_conditions *unless, const cp_job *job,
+                         const cp_situation *situation);
 
 /* The largest size, up to last, for which they hold or fail just as they do for bytes. */
 uint64_t cp_conditions_steady(const cp_conditions *conditions, uint64_t bytes, uint64_t last);

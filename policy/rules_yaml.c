@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/tactic.h"
 #include "policy/rules_condition.h"
 
 #define FORMAT 1
@@ -10,8 +11,6 @@
 
 static const char *const decisions[] = {"algorithm", "tactic", "moe"};
 static const char *const features[] = {"symmetric_window"};
-static const char *const tactics[] = {"nccl",    "nccl_symmetric",   "oneshot",  "oneshot_pull",
-                                      "twoshot", "twoshot_symm_mem", "multimem", "mnnvl"};
 static const char *const backends[] = {
     "triton",   "triton_oai",     "flashinfer_cutlass", "flashinfer_trtllm", "flashinfer_cutedsl",
     "deepgemm", "trtllm_cutlass", "trtllm_gen"};
@@ -32,8 +31,9 @@ static size_t list_candidates(cp_decision decision, const char *names[MAX_NAMES]
         return CP_COUNT(backends);
     }
     if (decision == CP_DECIDE_TACTIC) {
-        memcpy((void *)names, (const void *)tactics, sizeof tactics);
-        return CP_COUNT(tactics);
+        for (cp_tactic t = 0; t < CP_TACTIC_COUNT; t++)
+            names[t] = cp_tactic_name(t);
+        return CP_TACTIC_COUNT;
     }
     for (size_t i = 0; count < MAX_NAMES && (algorithm = cp_algorithm_at(i)); i++) {
         size_t at = 0;

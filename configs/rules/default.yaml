@@ -16,14 +16,15 @@ rules:
 
   - name: trtllm-cache-miss
     for: tactic
-    when: {framework: trtllm}
+    unless: {framework: [vllm, sglang]}
     fallback: nccl_symmetric
     reason: TensorRT-LLM's AUTO runs NCCL_SYMMETRIC where its tuning cache has no entry
     source: NVIDIA/TensorRT-LLM, tensorrt_llm/_torch/custom_ops/torch_custom_ops.py
 
   - name: gb10-no-symmetric
     for: tactic
-    when: {framework: trtllm, sm: 121}
+    when: {sm: 121}
+    unless: {framework: [vllm, sglang]}
     exclude: nccl_symmetric
     fallback: nccl
     overrides: trtllm-cache-miss

@@ -7,6 +7,7 @@
 #include <gsl/gsl_statistics_double.h>
 
 #include "model/calibrate/fit.h"
+#include "model/tactic.h"
 
 /* Another run on the same kind of hardware differs from those fitted by about this much, which
  * cross-validation within one source cannot see. */
@@ -22,7 +23,7 @@ cp_trial cp_try(const cp_profile *profile, const cp_observation *observation)
     cp_trial trial = {.observation = observation};
     cp_comm comm = observation->comm;
 
-    comm.profile = profile;
+    cp_comm_use(&comm, observation->query.algorithm, profile);
     trial.us = cp_fit_predict(profile, observation, &trial.candidate);
     trial.latency_share =
         cp_latency_share(&comm, observation->query.collective, trial.candidate, trial.us);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "model/calibrate/fit.h"
+#include "model/tactic.h"
 
 /* Errors below this count by their square and larger ones by their size (the soft L1 loss), so
  * that a stalled run pulls no harder than any other miss. */
@@ -36,7 +37,7 @@ double cp_fit_predict(const cp_profile *profile, const cp_observation *observati
     cp_error unused; /* cp_observe() found an answer, and no parameter bears on whether there is */
     double us = 0;
 
-    comm.profile = profile;
+    cp_comm_use(&comm, observation->query.algorithm, profile);
     (void)cp_choose(&comm, &observation->query, candidate, &us, &unused);
     return us;
 }
@@ -68,7 +69,7 @@ void cp_fit_slopes(cp_fit *fit, const cp_fit_row *row, const size_t *parameters,
     double root = sqrt(1 + miss * miss);
     double by_log_time = sqrt((1 + root) / 2) / root / NOISE;
 
-    comm.profile = &fit->profile;
+    cp_comm_use(&comm, query->algorithm, &fit->profile);
     for (size_t i = 0; i < count; i++) {
         double *value = &fit->profile.values[parameters[i]];
         double kept = *value;

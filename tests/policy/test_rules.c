@@ -87,6 +87,7 @@ static void conditions_test_each_fact(void **state)
         {"ranks", "128", "129.."},
         {"ranks_per_node", "2 .. 8", "1..7"},
         {"size", "..1M", "1048577.."},
+        {"size", "..<1025K", "..<1M"},
         {"collective", "AllReduce", "[allgather, reduce]"},
         {"nccl_version", "..2.28", "2.28.10.."},
         {"scale_up.kind", "nvswitch", "pcie"},

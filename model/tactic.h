@@ -1,0 +1,59 @@
+/* All-reduce tactics: the kernels that inference frameworks run in NCCL's place.
+ *
+ * Each is an algorithm that runs only when it is forced, so plans and tables never hold one. Their
+ * parameters live in profiles of their own: "tactics" for no framework in particular, and one named
+ * after each framework. */
+#ifndef COLLPLAN_MODEL_TACTIC_H
+#define COLLPLAN_MODEL_TACTIC_H
+
+#include "model/algorithm.h"
+
+#define CP_TACTIC_PROFILE "tactics"
+
+/* In the order that settles ties. */
+typedef enum {
+    CP_TACTIC_NCCL, /* stock NCCL's pick, which has no algorithm of its own */
+    CP_TACTIC_NCCL_SYMMETRIC,
+    CP_TACTIC_ONESHOT,
+    CP_TACTIC_ONESHOT_PULL,
+    CP_TACTIC_TWOSHOT,
+    CP_TACTIC_TWOSHOT_SYMM_MEM,
+    CP_TACTIC_MULTIMEM,
+    CP_TACTIC_MNNVL,
+    CP_TACTIC_COUNT
+} cp_tactic;
+
+const char *cp_tactic_name(cp_tactic tactic);
+const cp_algorithm *cp_tactic_algorithm(cp_tactic tactic); /* NULL for CP_TACTIC_NCCL */
+cp_status cp_parse_tactic(const char *text, cp_tactic *tactic, cp_error *err);
+
+/* The algorithm of that name among the tactics, or NULL. */
+const cp_algorithm *cp_tactic_named(const char *text);
+
+/* "trtllm", "vllm" and "sglang", then NULL. */
+extern const char *const cp_frameworks[];
+
+/* The framework that a library such as "vllm-0.24.0" is, or NULL. */
+const char *cp_framework_of(const char *library);
+
+/* Whether a profile was fitted to tactics. */
+bool cp_is_tactic_profile(const cp_profile *profile);
+
+/* The platform's profile for a framework, which may be NULL; or else its profile for tactics at
+ * large; or else the datasheet's. */
+const cp_profile *cp_tactic_profile(const cp_platform *platform, const char *framework);
+
+/* Makes a profile the source of the parameters that an algorithm reads. NULL is any of NCCL's. */
+void cp_comm_use(cp_comm *comm, const cp_algorithm *algorithm, const cp_profile *profile);
+
+/* The names of two terms: copying a message into symmetric memory and out again, and the wait of
+ * cp_tactic_host_wait(). */
+extern const char cp_staging_name[], cp_host_wait_name[];
+
+/* The time that the device takes to read or write so many bytes of its own memory. */
+double cp_tactic_memory_us(const cp_comm *comm, double bytes);
+
+/* How much longer than device_us a call takes because the host cannot launch calls that fast. */
+double cp_tactic_host_wait(const cp_comm *comm, double device_us);
+
+#endif
