@@ -31,6 +31,7 @@ typedef struct cli_command {
     const char *example; /* whole command lines */
     const cli_option *options[CLI_MAX_OPTION_TABLES];
     int min_operands, max_operands;
+    bool heeds_faults; /* of the platform; other commands warn that they ignore them */
     const struct cli_command *const *subcommands; /* ending in NULL; or NULL */
 
     /* main() prints the message of a failure and turns the status into the exit status. NULL if

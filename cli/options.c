@@ -52,6 +52,10 @@ cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform 
     status = cp_platform_load(name ? name : cli_text(args, "platform"), overrides, count,
                               cp_model_schema(), platform, err);
     free((void *)overrides);
+    if (status == CP_OK && cp_has_faults(&(*platform)->hardware.faults) &&
+        !args->command->heeds_faults)
+        cli_warn("the closed form ignores the faults of %s; 'collplan simulate' applies them",
+                 (*platform)->name);
     return status;
 }
 

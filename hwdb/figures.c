@@ -215,6 +215,23 @@ static cp_status settle_tuner(cp_platform *platform, cp_error *err)
     return CP_OK;
 }
 
+/* How bad a fault is means nothing without its place: an omission, unless that was set to none. */
+static cp_status check_faults(const cp_platform *platform, cp_error *err)
+{
+    static const char *const pairs[][2] = {{"faults.slow_nic_share", "faults.slow_nic"},
+                                           {"faults.degraded_link_share", "faults.degraded_link"},
+                                           {"faults.straggler_delay", "faults.straggler"}};
+    const cp_origin *origins = platform->record->origins;
+    for (size_t i = 0; i < CP_COUNT(pairs); i++) {
+        if (is_stated(&origins[index_of(pairs[i][0])]) &&
+            !is_stated(&origins[index_of(pairs[i][1])])) {
+            cp_error_set(err, "expected %s as well, to say which", pairs[i][1]);
+            return blame(platform, index_of(pairs[i][0]), err);
+        }
+    }
+    return CP_OK;
+}
+
 cp_status cp_figures_finish(cp_platform *platform, cp_error *err)
 {
     cp_origin *origins = platform->record->origins;
@@ -223,6 +240,8 @@ cp_status cp_figures_finish(cp_platform *platform, cp_error *err)
     cp_status status = check_required(platform, err);
     if (status == CP_OK)
         status = settle_tuner(platform, err);
+    if (status == CP_OK)
+        status = check_faults(platform, err);
     if (status == CP_OK)
         status = fill_defaults(origins, hardware, err);
     if (status != CP_OK)

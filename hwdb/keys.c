@@ -67,6 +67,9 @@ static const char *default_stripe_size(const cp_hardware *hardware)
         .help = "ranks per node at which the tuner decides", .fallback = "none", .why = "default"
 #define UNKNOWN .fallback = "none", .why = "default: not known", .cosmetic = true
 #define FLOPS(member) KEY(accelerator, member, FLOPS), 0.001 * CP_TFLOPS, 1e6 * CP_TFLOPS, UNKNOWN
+/* A fault is no change of hardware: profiles still hold for the rest of the cluster. */
+#define FAULT(member, type, fallback_)                                                             \
+    KEY(faults, member, type), .fallback = (fallback_), .why = "default", .cosmetic = true
 
 const cp_key cp_keys[] = {
     {KEY(accelerator, model, TEXT), .help = "the accelerator's name", .fallback = "none",
@@ -152,6 +155,18 @@ const cp_key cp_keys[] = {
     {TUNED(reduce, CP_REDUCE)},
     {TUNED(alltoall, CP_ALLTOALL)},
     {TUNED(sendrecv, CP_SENDRECV)},
+
+    {FAULT(node, INT, "0"), .max = 65535, .help = "the node that has the faulty NICs and link"},
+    {FAULT(slow_nic, INDEX, "none"), .max = 255, .help = "a NIC that is slow"},
+    {FAULT(slow_nic_share, NUMBER, "0.5"), .min = 0.001, .max = 1,
+     .help = "of its rate that is left"},
+    {FAULT(dead_nic, INDEX, "none"), .max = 255, .help = "a NIC that the job runs without"},
+    {FAULT(degraded_link, INDEX, "none"), .max = MAX_ACCELERATORS - 1,
+     .help = "a chip whose scale-up links are slow"},
+    {FAULT(degraded_link_share, NUMBER, "0.5"), .min = 0.001, .max = 1,
+     .help = "of their rate that is left"},
+    {FAULT(straggler, INDEX, "none"), .max = 1 << 22, .help = "a rank that joins the call late"},
+    {FAULT(straggler_delay, TIME, "1 ms"), .max = 1000 * MAX_TIME, .help = "how late it is"},
 };
 
 _Static_assert(CP_COUNT(cp_keys) == CP_KEY_COUNT, "CP_KEY_COUNT counts the rows");
@@ -184,6 +199,7 @@ typedef union {
     char text[CP_NAME_SIZE];
     bool flag;
     int whole;
+    cp_index index;
     double real;
     uint64_t bits;
 } value;
@@ -280,6 +296,9 @@ static cp_status parse_value(const cp_key *key, const char *text, value *parsed,
         return cp_parse_bool(text, &parsed->flag, err);
     case CP_KEY_INT:
         return cp_parse_int(text, (int)key->min, (int)key->max, &parsed->whole, err);
+    case CP_KEY_INDEX:
+        parsed->index.given = true;
+        return cp_parse_int(text, 0, (int)key->max, &parsed->index.index, err);
     case CP_KEY_ENUM:
         return parse_choice(key, text, &parsed->whole, err);
     case CP_KEY_RANKS:
@@ -346,6 +365,7 @@ bool cp_hardware_equal(const cp_hardware *a, const cp_hardware *b)
 cp_status cp_hardware_check(const cp_hardware *hardware, const char **blamed, cp_error *err)
 {
     cp_scale_up_kind fabric = hardware->scale_up.kind;
+    const cp_faults *faults = &hardware->faults;
     const struct {
         bool broken;
         const char *key, *expected;
@@ -363,6 +383,12 @@ cp_status cp_hardware_check(const cp_hardware *hardware, const char **blamed, cp
          "host.accelerators_per_switch", "no more than accelerator.count"},
         {hardware->network.reduces && hardware->network.kind == CP_NETWORK_TCP, "network.reduces",
          "false when network.kind is tcp"},
+        {faults->slow_nic.index >= hardware->network.nics, "faults.slow_nic",
+         "a NIC counted from 0, so less than network.nics"},
+        {faults->dead_nic.index >= hardware->network.nics, "faults.dead_nic",
+         "a NIC counted from 0, so less than network.nics"},
+        {faults->degraded_link.index * hardware->accelerator.cores >= hardware->accelerator.count,
+         "faults.degraded_link", "one of a node's chips, counted from 0"},
     };
     for (size_t i = 0; i < CP_COUNT(rules); i++) {
         if (rules[i].broken) {

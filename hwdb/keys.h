@@ -5,13 +5,14 @@
 
 #include "hwdb/platform.h"
 
-#define CP_KEY_COUNT 45
+#define CP_KEY_COUNT 53
 #define CP_VALUE_SIZE 256
 
 typedef enum {
     CP_KEY_TEXT,
     CP_KEY_BOOL,
     CP_KEY_INT,
+    CP_KEY_INDEX, /* a cp_index */
     CP_KEY_ENUM,
     CP_KEY_NUMBER,
     CP_KEY_RATE,

@@ -12,10 +12,9 @@
 static cp_status read_identity(cp_platform *platform, cp_layer *layer, cp_error *err)
 {
     static const char *const keys[] = {
-        "format",      "name",         "description", "aliases",         "extends",
-        "accelerator", "scale_up",     "host",        "network",         "runtime",
-        "nccl",        "vendor_tuner", "sources",     "default_profile", "profiles",
-        "moe"};
+        "format",   "name",    "description",     "aliases",  "extends", "accelerator",
+        "scale_up", "host",    "network",         "runtime",  "nccl",    "vendor_tuner",
+        "faults",   "sources", "default_profile", "profiles", "moe"};
     const cp_yaml *root = cp_yaml_root(layer->document);
     const cp_yaml *name = cp_yaml_find(root, "name");
     const cp_yaml *aliases = cp_yaml_find(root, "aliases");

@@ -3,6 +3,7 @@
 #ifndef COLLPLAN_HWDB_PLATFORM_H
 #define COLLPLAN_HWDB_PLATFORM_H
 
+#include "hwdb/faults.h"
 #include "hwdb/profile.h"
 #include "hwdb/yaml.h"
 
@@ -91,6 +92,7 @@ typedef struct {
         /* Keys allreduce, allgather...: lists of ranks per node. Bit r - 1 stands for r. */
         uint64_t ranks_per_node[CP_COLLECTIVE_COUNT];
     } vendor_tuner;
+    cp_faults faults;
 } cp_hardware;
 
 typedef struct cp_platform_record cp_platform_record;

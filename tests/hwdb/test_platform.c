@@ -173,10 +173,12 @@ static void every_key_is_documented(void **state)
 {
     (void)state;
     const char *page = test_read_file(test_source_path("docs/platforms.md"));
+    const char *faults = test_read_file(test_source_path("docs/simulate.md"));
     cp_platform *platform = load_text(MACHINE, NULL);
     cp_figure figure;
     for (size_t i = 0; cp_platform_figure(platform, i, &figure); i++)
-        assert_contains(page, test_format("`%s`", figure.key));
+        assert_contains(strstr(figure.key, "faults.") ? faults : page,
+                        test_format("`%s`", figure.key));
     cp_platform_free(platform);
 }
 

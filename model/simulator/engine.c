@@ -1,0 +1,486 @@
+#include "model/simulator/engine.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "model/simulator/calendar.h"
+
+#define NONE UINT32_MAX
+
+/* One of a connection's buffers. While it holds a message, the times at which the receiver can
+ * start on that and can have all of it. Afterwards, first_us is when the receiver let it go. */
+typedef struct {
+    double first_us, last_us;
+} slot;
+
+/* The messages from one endpoint to one lane. */
+typedef struct {
+    uint32_t receiver, sender; /* lanes; sender is NONE until it has come to its first send */
+    int from;                  /* endpoint */
+    uint32_t next;             /* in its hash bucket */
+    uint32_t sent, taken, window;
+    uint32_t listed[2]; /* its place among the transfers of the sender's and the receiver's round */
+    cp_route route;
+    slot slots[]; /* a window of them */
+} connection;
+
+typedef struct {
+    uint32_t connection;
+    bool sends;
+    uint64_t bytes;
+} transfer;
+
+typedef enum {
+    NEEDS_ROUND,
+    NEEDS_SLOTS, /* for its sends */
+    IN_CALENDAR,
+    NEEDS_MESSAGES,
+    DONE
+} lane_state;
+
+typedef struct {
+    lane_state state;
+    int endpoint, number;
+    uint32_t waits_on; /* a connection, or NONE */
+    uint32_t next_awake;
+    uint32_t recent[2];            /* the last connection that it sent and received on, plus 1 */
+    uint32_t count, room, checked; /* transfers; those before checked are known to be ready */
+    transfer *transfers;
+    uint64_t next_round;
+    double ready_us;  /* when it can start its next work */
+    double finish_us; /* the earliest that this can end, as the data is still coming in */
+    double owed_us;   /* the work on what it has received, which is done as that is passed on */
+    double send_us, receive_us; /* the work of the current round */
+    double worked_us, round_trips_us;
+} lane;
+
+typedef struct {
+    const cp_schedule *schedule;
+    const cp_timing *timing;
+    cp_network *network;
+    const cp_observer *observer;
+    lane *lanes;
+    uint32_t lane_count;
+    uint32_t awake; /* lanes that may be able to go on */
+    char *connections;
+    size_t connection_size;
+    uint32_t connection_count, connection_room; /* which is also the number of buckets */
+    uint32_t *buckets;
+    cp_calendar calendar;
+    cp_round round;
+    cp_run_totals totals;
+} engine;
+
+static cp_status out_of_memory(cp_error *err)
+{
+    return cp_fail(err, CP_ERR_FAILED, "out of memory for the simulation");
+}
+
+static connection *connection_at(const engine *e, uint32_t index)
+{
+    return (connection *)(e->connections + index * e->connection_size);
+}
+
+static const cp_hop_timing *hop_of(const engine *e, const connection *c)
+{
+    return c->route.remote ? &e->timing->remote : &e->timing->local;
+}
+
+static uint32_t window_of(const cp_hop_timing *hop)
+{
+    return hop->window ? hop->window : CP_MAX_WINDOW;
+}
+
+static uint32_t *bucket_of(const engine *e, int from, uint32_t receiver)
+{
+    uint64_t hash = ((uint64_t)receiver << 32 | (uint32_t)from) * UINT64_C(0x9e3779b97f4a7c15);
+
+    return &e->buckets[(hash >> 32) & (e->connection_room - 1)];
+}
+
+static void file_connection(engine *e, uint32_t index)
+{
+    connection *c = connection_at(e, index);
+    uint32_t *bucket = bucket_of(e, c->from, c->receiver);
+
+    c->next = *bucket;
+    *bucket = index;
+}
+
+static cp_status grow_connections(engine *e, cp_error *err)
+{
+    uint32_t room = e->connection_room ? 2 * e->connection_room : 64;
+    char *connections = realloc(e->connections, room * e->connection_size);
+
+    if (!connections)
+        return out_of_memory(err);
+    e->connections = connections;
+    free(e->buckets);
+    e->buckets = calloc(room, sizeof *e->buckets);
+    if (!e->buckets)
+        return out_of_memory(err);
+    e->connection_room = room;
+    for (uint32_t i = 0; i < room; i++)
+        e->buckets[i] = NONE;
+    for (uint32_t i = 0; i < e->connection_count; i++)
+        file_connection(e, i);
+    return CP_OK;
+}
+
+static double start_of(const engine *e, int endpoint)
+{
+    const cp_faults *faults = &e->network->faults;
+    bool late = faults->straggler.given && faults->straggler.index == endpoint;
+
+    return e->timing->launch_us + (late ? faults->straggler_delay : 0);
+}
+
+static cp_status find_connection(engine *e, int from, uint32_t receiver, uint32_t *index,
+                                 cp_error *err)
+{
+    for (*index = *bucket_of(e, from, receiver); *index != NONE;) {
+        const connection *c = connection_at(e, *index);
+
+        if (c->from == from && c->receiver == receiver)
+            return CP_OK;
+        *index = c->next;
+    }
+    if (e->connection_count == CP_MAX_CONNECTIONS)
+        return cp_fail(err, CP_ERR_INPUT, "too large to simulate: over %d connections; use predict",
+                       CP_MAX_CONNECTIONS);
+    if (e->connection_count == e->connection_room && grow_connections(e, err) != CP_OK)
+        return CP_ERR_FAILED;
+    connection *c = connection_at(e, e->connection_count);
+    int to = e->lanes[receiver].endpoint;
+
+    *c = (connection){.receiver = receiver, .sender = NONE, .from = from};
+    if (!cp_network_route(e->network, from, to, &c->route))
+        return out_of_memory(err);
+    c->window = window_of(hop_of(e, c));
+    for (uint32_t i = 0; i < c->window; i++)
+        c->slots[i] = (slot){.first_us = start_of(e, to)};
+    *index = e->connection_count++;
+    file_connection(e, *index);
+    return CP_OK;
+}
+
+static cp_status add_transfer(engine *e, lane *l, const cp_step *step, cp_error *err)
+{
+    bool sends = step->kind == CP_STEP_SEND;
+    int from = sends ? l->endpoint : step->peer;
+    uint32_t receiver =
+        (uint32_t)((sends ? step->peer : l->endpoint) * e->schedule->lanes + step->lane);
+    uint32_t index = l->recent[sends] - 1;
+
+    if (index == NONE || connection_at(e, index)->from != from ||
+        connection_at(e, index)->receiver != receiver) {
+        cp_status status = find_connection(e, from, receiver, &index, err);
+
+        if (status != CP_OK)
+            return status;
+        l->recent[sends] = index + 1;
+    }
+    connection *c = connection_at(e, index);
+
+    if (c->listed[sends] < l->count && l->transfers[c->listed[sends]].connection == index) {
+        l->transfers[c->listed[sends]].bytes += step->length;
+        return CP_OK;
+    }
+    if (l->count == l->room) {
+        uint32_t room = l->room ? 2 * l->room : 2;
+        transfer *transfers = realloc(l->transfers, room * sizeof *transfers);
+
+        if (!transfers)
+            return out_of_memory(err);
+        l->transfers = transfers;
+        l->room = room;
+    }
+    if (sends)
+        c->sender = (uint32_t)(l - e->lanes);
+    c->listed[sends] = l->count;
+    l->transfers[l->count++] = (transfer){index, sends, step->length};
+    return CP_OK;
+}
+
+static double work_on(const cp_pace *pace, double largest, double total)
+{
+    return total > 0
+               ? pace->fixed_us + pace->us_per_byte * (largest + pace->fan * (total - largest))
+               : 0;
+}
+
+/* Prices the round that is in e->round. A switch works at the speed of its links. */
+static void price_round(const engine *e, lane *l)
+{
+    int ranks = e->schedule->spec.ranks;
+    double largest[2] = {0, 0};
+    double total[2] = {0, 0};
+    bool only_switch = true;
+    bool reduces = false;
+
+    for (uint32_t i = 0; i < l->count; i++) {
+        const transfer *t = &l->transfers[i];
+
+        largest[t->sends] = cp_max(largest[t->sends], (double)t->bytes);
+        total[t->sends] += (double)t->bytes;
+    }
+    for (size_t i = 0; i < e->round.count; i++) {
+        const cp_step *step = &e->round.steps[i];
+
+        reduces |= step->kind == CP_STEP_RECEIVE_REDUCE;
+        only_switch &= step->kind == CP_STEP_COPY ||
+                       (step->peer >= ranks && step->peer < ranks + e->schedule->domains);
+    }
+    const cp_pace *pace = only_switch ? &e->timing->switch_pace : &e->timing->pace;
+    double factor = l->endpoint < ranks;
+
+    l->send_us = factor * work_on(pace, largest[true], total[true]);
+    l->receive_us =
+        factor * work_on(pace, largest[false], total[false]) * (1 + reduces * pace->reduce);
+    l->state = total[true] > 0 ? NEEDS_SLOTS : NEEDS_MESSAGES;
+}
+
+/* Does the lane's next piece of work, and returns how long that takes. */
+static double work(lane *l, double us)
+{
+    us = cp_max(us, l->owed_us);
+    l->owed_us = 0;
+    l->worked_us += us;
+    l->ready_us += us;
+    l->finish_us = cp_max(l->finish_us, l->ready_us);
+    return us;
+}
+
+static cp_status next_round(engine *e, lane *l, cp_error *err)
+{
+    if (l->next_round == e->schedule->rounds) {
+        work(l, 0);
+        l->state = DONE;
+        if (l->endpoint < e->schedule->spec.ranks)
+            e->totals.us = cp_max(e->totals.us, l->finish_us);
+        e->totals.first_us = cp_min(e->totals.first_us, l->finish_us);
+        e->totals.window_us = cp_max(e->totals.window_us, l->round_trips_us);
+        e->totals.lane_us = cp_max(e->totals.lane_us, l->worked_us);
+        return CP_OK;
+    }
+    cp_status status =
+        cp_schedule_round(e->schedule, l->endpoint, l->number, l->next_round++, &e->round, err);
+
+    l->count = l->checked = 0;
+    for (size_t i = 0; i < e->round.count && status == CP_OK; i++) {
+        const cp_step *step = &e->round.steps[i];
+
+        if (step->kind == CP_STEP_SEND || cp_step_receives(step))
+            status = add_transfer(e, l, step, err);
+    }
+    price_round(e, l);
+    if (l->state == NEEDS_MESSAGES)
+        work(l, 0);
+    return status;
+}
+
+static void wake(engine *e, uint32_t index, uint32_t by_connection)
+{
+    if (index == NONE || e->lanes[index].waits_on != by_connection)
+        return;
+    e->lanes[index].waits_on = NONE;
+    e->lanes[index].next_awake = e->awake;
+    e->awake = index;
+}
+
+static bool is_eager(const engine *e, uint64_t bytes)
+{
+    return bytes <= e->network->topology->hardware->network.eager_limit;
+}
+
+/* When a send may use its slot. Across the network the sender must first hear from the receiver,
+ * except that eager messages may fill the first window unasked. */
+static double slot_ready(const engine *e, const connection *c, uint64_t bytes)
+{
+    double released = c->slots[c->sent & (c->window - 1)].first_us;
+
+    if (c->sent < c->window && (!c->route.remote || is_eager(e, bytes)))
+        return 0;
+    return c->route.remote ? released + e->timing->credit_us : released;
+}
+
+static void claim_slots(engine *e, lane *l)
+{
+    for (; l->checked < l->count; l->checked++) {
+        const transfer *t = &l->transfers[l->checked];
+        const connection *c = connection_at(e, t->connection);
+
+        if (!t->sends)
+            continue;
+        if (c->sent - c->taken == c->window) {
+            l->waits_on = t->connection;
+            return;
+        }
+        /* The kernel fills a buffer of its own for the network, and need not wait to do so. */
+        double lead = c->route.remote ? l->send_us * (1 - e->timing->remote.overlap) : 0;
+
+        l->ready_us = cp_max(l->ready_us, slot_ready(e, c, t->bytes) - lead);
+    }
+    l->state = IN_CALENDAR;
+    cp_calendar_add(&e->calendar, (cp_event){l->ready_us, (uint32_t)(l - e->lanes)});
+}
+
+static void take_messages(engine *e, lane *l)
+{
+    for (; l->checked < l->count; l->checked++) {
+        const transfer *t = &l->transfers[l->checked];
+        const connection *c = connection_at(e, t->connection);
+
+        if (t->sends)
+            continue;
+        if (c->sent == c->taken) {
+            l->waits_on = t->connection;
+            return;
+        }
+        const slot *s = &c->slots[c->taken & (c->window - 1)];
+
+        l->ready_us = cp_max(l->ready_us, s->first_us);
+        l->finish_us = cp_max(l->finish_us, s->last_us);
+    }
+    l->owed_us = l->receive_us;
+    for (const transfer *t = l->transfers; t < l->transfers + l->count; t++) {
+        connection *c = connection_at(e, t->connection);
+
+        if (t->sends)
+            continue;
+        double overlap = hop_of(e, c)->overlap;
+
+        c->slots[c->taken++ & (c->window - 1)].first_us =
+            cp_max(l->finish_us, l->ready_us + l->owed_us * (1 - overlap));
+        wake(e, c->sender, t->connection);
+    }
+    l->state = NEEDS_ROUND;
+}
+
+static double remote_delay(const engine *e, uint64_t bytes)
+{
+    const cp_timing *timing = e->timing;
+    double size = (double)bytes;
+
+    return timing->ramp_us * size / sqrt(size * size + timing->ramp_bytes * timing->ramp_bytes) +
+           timing->staging_us_per_byte * size + (is_eager(e, bytes) ? 0 : timing->rendezvous_us);
+}
+
+/* Within a domain a kernel writes to its peer as it works. A NIC sends what is already written. */
+static void send_message(engine *e, lane *l, const transfer *t, double now_us, double work_us)
+{
+    connection *c = connection_at(e, t->connection);
+    bool remote = c->route.remote;
+    double overlap = hop_of(e, c)->overlap;
+    double delay = c->route.latency_us + (remote ? remote_delay(e, t->bytes) : 0);
+    cp_passage passage = cp_network_carry(e->network, &c->route, t->bytes, now_us);
+    double lead = work_us * (1 - overlap);
+    double tail = remote ? passage.alone_us * (1 - overlap) : 0;
+    double through = passage.through_us + (remote ? lead : 0);
+    slot *s = &c->slots[c->sent++ & (c->window - 1)];
+
+    s->first_us = cp_max(now_us + lead, through - passage.alone_us * overlap) + delay;
+    s->last_us = cp_max(l->finish_us + tail, through) + delay;
+    e->totals.messages++;
+    e->totals.transit_us += lead + tail + delay;
+    if (remote)
+        l->round_trips_us += (lead + tail + delay + e->timing->credit_us) / c->window;
+    if (e->observer)
+        e->observer->message(e->observer->context,
+                             &(cp_message){l->endpoint, l->number, e->lanes[c->receiver].endpoint,
+                                           t->bytes, now_us, s->last_us, remote,
+                                           remote && is_eager(e, t->bytes)});
+    wake(e, c->receiver, t->connection);
+}
+
+static void post_sends(engine *e, cp_event event)
+{
+    lane *l = &e->lanes[event.lane];
+    double work_us = work(l, l->send_us);
+
+    e->totals.events++;
+    for (const transfer *t = l->transfers; t < l->transfers + l->count; t++)
+        if (t->sends)
+            send_message(e, l, t, event.us, work_us);
+    l->state = NEEDS_MESSAGES;
+    l->checked = 0;
+    l->next_awake = e->awake;
+    e->awake = event.lane;
+}
+
+/* Takes every lane that is awake as far as it can go without an event. */
+static cp_status settle(engine *e, cp_error *err)
+{
+    cp_status status = CP_OK;
+
+    while (e->awake != NONE && status == CP_OK) {
+        lane *l = &e->lanes[e->awake];
+
+        e->awake = l->next_awake;
+        while (l->waits_on == NONE && l->state != IN_CALENDAR && l->state != DONE &&
+               status == CP_OK) {
+            if (l->state == NEEDS_ROUND)
+                status = next_round(e, l, err);
+            else if (l->state == NEEDS_SLOTS)
+                claim_slots(e, l);
+            else
+                take_messages(e, l);
+        }
+    }
+    return status;
+}
+
+static cp_status run(engine *e, cp_error *err)
+{
+    e->lanes = calloc(e->lane_count, sizeof *e->lanes);
+    e->calendar.events = calloc(e->lane_count, sizeof *e->calendar.events);
+    if (!e->lanes || !e->calendar.events)
+        return out_of_memory(err);
+    for (uint32_t i = 0; i < e->lane_count; i++) {
+        int endpoint = (int)i / e->schedule->lanes;
+
+        e->lanes[i] = (lane){.endpoint = endpoint,
+                             .number = (int)i % e->schedule->lanes,
+                             .waits_on = NONE,
+                             .next_awake = i + 1 < e->lane_count ? i + 1 : NONE,
+                             .ready_us = start_of(e, endpoint)};
+    }
+    cp_status status = grow_connections(e, err);
+
+    while (status == CP_OK && (status = settle(e, err)) == CP_OK && e->calendar.count > 0)
+        post_sends(e, cp_calendar_take(&e->calendar));
+    for (uint32_t i = 0; i < e->lane_count && status == CP_OK; i++)
+        if (e->lanes[i].state != DONE)
+            return cp_fail(err, CP_ERR_FAILED, "the schedule deadlocks in lane %d of rank %d",
+                           e->lanes[i].number, e->lanes[i].endpoint);
+    return status;
+}
+
+cp_status cp_engine_run(const cp_schedule *schedule, cp_network *network,
+                        const cp_observer *observer, cp_run_totals *totals, cp_error *err)
+{
+    uint32_t local = window_of(&network->timing->local);
+    uint32_t remote = window_of(&network->timing->remote);
+    engine e = {
+        .schedule = schedule,
+        .timing = network->timing,
+        .network = network,
+        .observer = observer,
+        .totals = {.first_us = INFINITY},
+        .lane_count = (uint32_t)schedule->endpoints * (uint32_t)schedule->lanes,
+        .connection_size = sizeof(connection) + (local > remote ? local : remote) * sizeof(slot),
+    };
+    cp_status status = run(&e, err);
+
+    e.totals.transit_us /= e.lane_count;
+    if (status == CP_OK)
+        *totals = e.totals;
+    for (uint32_t i = 0; e.lanes && i < e.lane_count; i++)
+        free(e.lanes[i].transfers);
+    free(e.lanes);
+    free(e.calendar.events);
+    free(e.connections);
+    free(e.buckets);
+    cp_round_free(&e.round);
+    return status;
+}

@@ -1,0 +1,40 @@
+/* The discrete-event run of a schedule, whose elements are bytes, over a network.
+ *
+ * An event is a lane posting the sends of a round. All that it sends to one peer in that round is
+ * one message. A lane works on the data as it sends, and goes on once its own messages are on their
+ * way and those for it have come. A sender may be only a window of messages ahead of its receiver.
+ */
+#ifndef COLLPLAN_MODEL_SIMULATOR_ENGINE_H
+#define COLLPLAN_MODEL_SIMULATOR_ENGINE_H
+
+#include "model/simulator/network.h"
+
+#define CP_MAX_CONNECTIONS 3000000 /* between pairs of lanes */
+
+typedef struct {
+    int from, lane, to;
+    uint64_t bytes;
+    double posted_us, arrived_us;
+    bool remote, eager;
+} cp_message;
+
+/* Sees every message, in the order that they are posted. */
+typedef struct {
+    void (*message)(void *context, const cp_message *message);
+    void *context;
+} cp_observer;
+
+typedef struct {
+    double us;         /* from the common start until the last rank is done */
+    double first_us;   /* until the first lane is */
+    double lane_us;    /* that the busiest lane worked */
+    double transit_us; /* that an average lane's messages would take, one by one, on idle links */
+    double window_us;  /* the most that a lane's would take over the network, a window at a time */
+    uint64_t events, messages;
+} cp_run_totals;
+
+/* The network keeps the load of each link. observer may be NULL. */
+cp_status cp_engine_run(const cp_schedule *schedule, cp_network *network,
+                        const cp_observer *observer, cp_run_totals *totals, cp_error *err);
+
+#endif

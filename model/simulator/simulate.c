@@ -1,0 +1,314 @@
+#include "model/simulator/simulate.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/in_switch.h"
+#include "model/simulator/orders.h"
+
+#define AGREEMENT 0.15 /* with the closed form, within which a run shares its basis */
+#define SAMPLED_ROUNDS 8
+
+typedef struct {
+    const cp_comm *comm;
+    const cp_query *query;
+    const cp_prediction *closed_form;
+    const cp_faults *faults;
+    const char *algorithm;
+    cp_schedule_spec spec;
+    cp_schedule schedule;
+    cp_crowd crowd;
+} job;
+
+static bool runs(const job *j, const char *algorithm)
+{
+    return strcmp(j->algorithm, algorithm) == 0;
+}
+
+static uint64_t divide_up(uint64_t a, uint64_t b)
+{
+    return a / b + (a % b != 0);
+}
+
+/* Neuron has no channels to set, but runs a ring along every cycle and through every adapter. */
+static void cut_for_neuron(job *j)
+{
+    const cp_topology *topology = &j->comm->topology;
+    cp_schedule_spec *spec = &j->spec;
+    bool chained = spec->collective == CP_BROADCAST || spec->collective == CP_REDUCE;
+
+    spec->channels = strstr(j->algorithm, "ring") ? cp_scale_up_rings(topology) : 1;
+    if (runs(j, "ring") && topology->domains > 1 && topology->adapters > spec->channels)
+        spec->channels = topology->adapters;
+    spec->chunk = chained ? divide_up(spec->count, (uint64_t)spec->channels * 16) : 0;
+}
+
+static void describe(job *j)
+{
+    const cp_topology *topology = &j->comm->topology;
+    const cp_cost *cut = &j->closed_form->cost;
+    cp_collective collective = j->query->collective;
+    bool has_blocks =
+        collective == CP_ALLGATHER || collective == CP_REDUCESCATTER || collective == CP_ALLTOALL;
+    cp_schedule_spec *spec = &j->spec;
+
+    *spec = (cp_schedule_spec){
+        .collective = collective,
+        .ranks = topology->shape.ranks,
+        .ranks_per_domain = topology->ranks_per_domain,
+        .ranks_per_chip = cp_cores_per_chip(topology->hardware),
+        .count = divide_up(j->query->bytes, has_blocks ? (uint64_t)topology->shape.ranks : 1),
+        .channels = cut->channels_used > 1 ? cut->channels_used : 1,
+        .chunk = (uint64_t)ceil(cut->chunk_bytes),
+        .heads = runs(j, "collnet_direct") ? topology->adapters : cp_nvls_heads(j->comm),
+    };
+    if (j->closed_form->candidate.algorithm->runtime == CP_RUNTIME_NEURON)
+        cut_for_neuron(j);
+    if (runs(j, "pat"))
+        spec->batch = (int)cp_min(spec->ranks, (double)topology->hardware->nccl.buffer_size /
+                                                   cp_max(1, cut->chunk_bytes));
+    spec->order_count = spec->channels;
+    /* NCCL gives the channels that it found to the first tree, and their copies to the second. */
+    if (runs(j, "tree") && topology->domains > 1 && j->comm->nccl.tree.channels > 0)
+        spec->order_count = j->comm->nccl.tree.channels;
+}
+
+static cp_status build(job *j, cp_error *err)
+{
+    int *orders = cp_orders_make(&j->comm->topology, j->spec.order_count);
+    cp_schedule_spec spec = j->spec;
+
+    if (!orders)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    spec.orders = orders;
+    cp_schedule_free(&j->schedule);
+    cp_status status = cp_schedule_init(j->algorithm, &spec, &j->schedule, err);
+
+    free(orders);
+    return status;
+}
+
+typedef struct {
+    double lanes, steps, messages, connections;
+} effort;
+
+/* Counts the peers that a round sends to, which a builder lists together. */
+static double peers_of(const cp_round *round)
+{
+    double peers = 0;
+
+    for (size_t i = 0; i < round->count; i++)
+        peers += round->steps[i].kind == CP_STEP_SEND &&
+                 (i == 0 || round->steps[i - 1].peer != round->steps[i].peer);
+    return peers;
+}
+
+/* From a few rounds of one rank's first channel. An empty round counts as a step. */
+static cp_status estimate(const cp_schedule *schedule, effort *total, cp_error *err)
+{
+    uint64_t samples = schedule->rounds < SAMPLED_ROUNDS ? schedule->rounds : SAMPLED_ROUNDS;
+    double copies = (double)schedule->endpoints * schedule->spec.channels;
+    cp_round round = {0};
+    cp_status status = CP_OK;
+
+    *total = (effort){.lanes = (double)schedule->endpoints * schedule->lanes};
+    for (int lane = 0; lane < schedule->lanes / schedule->spec.channels; lane++) {
+        double most_peers = 0;
+
+        for (uint64_t i = 0; i < samples && status == CP_OK; i++) {
+            double weight = copies * (double)schedule->rounds / (double)samples;
+
+            status = cp_schedule_round(schedule, schedule->spec.ranks / 2, lane,
+                                       i * (schedule->rounds / samples), &round, err);
+            total->steps += weight * cp_max(1, (double)round.count);
+            total->messages += weight * peers_of(&round);
+            most_peers = cp_max(most_peers, peers_of(&round));
+        }
+        total->connections += copies * most_peers;
+    }
+    cp_round_free(&round);
+    return status;
+}
+
+/* On healthy switched domains every channel of a ring is the same but for a rotation, so one can
+ * run alone, on its share of each link. */
+static bool can_fold(const job *j)
+{
+    cp_scale_up_kind kind = j->comm->platform->hardware.scale_up.kind;
+
+    return runs(j, "ring") && j->spec.channels > 1 && kind == CP_SCALE_UP_NVSWITCH &&
+           !cp_has_link_faults(j->faults);
+}
+
+static void fold(job *j)
+{
+    const cp_topology *topology = &j->comm->topology;
+    int channels = j->spec.channels;
+    /* A channel leaves the domain instead of using one of the chips' ports. */
+    int absent = topology->domains > 1 ? channels / topology->ranks_per_domain : 0;
+
+    j->crowd = (cp_crowd){.scale_up = cp_max(1, channels - absent),
+                          .adapter = ceil((double)channels / topology->adapters),
+                          .host = ceil((double)channels / topology->nodes_per_domain)};
+    j->spec.count = divide_up(j->spec.count, (uint64_t)channels);
+    j->spec.channels = j->spec.order_count = 1;
+}
+
+static cp_status refuse_above(double amount, double limit, const char *what, cp_error *err)
+{
+    if (amount <= limit)
+        return CP_OK;
+    return cp_fail(err, CP_ERR_INPUT,
+                   "too large to simulate: about %.0f %s, and the limit is %.0f; "
+                   "'collplan predict' answers at any scale",
+                   amount, what, limit);
+}
+
+static cp_status prepare(job *j, const cp_simulate_options *options, cp_error *err)
+{
+    double fold_steps = options->fold_steps > 0 ? options->fold_steps : CP_SIMULATE_FOLD_STEPS;
+    effort total = {0};
+    cp_status status = refuse_above(j->spec.ranks, CP_SIMULATE_MAX_RANKS, "ranks", err);
+
+    if (status == CP_OK)
+        status = build(j, err);
+    if (status == CP_OK)
+        status = estimate(&j->schedule, &total, err);
+    if (status == CP_OK && total.steps > fold_steps && can_fold(j)) {
+        fold(j);
+        status = build(j, err);
+        if (status == CP_OK)
+            status = estimate(&j->schedule, &total, err);
+    }
+    if (status == CP_OK)
+        status = refuse_above(total.steps, CP_SIMULATE_MAX_STEPS, "steps", err);
+    if (status == CP_OK)
+        status = refuse_above(total.lanes, CP_SIMULATE_MAX_LANES, "lanes", err);
+    if (status == CP_OK)
+        status = refuse_above(total.connections, CP_MAX_CONNECTIONS, "connections", err);
+    if (status == CP_OK && options->observer && total.messages > options->most_observed)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "too large to trace: about %.0f messages, and the limit is %.0f; "
+                       "try fewer nodes or channels, or a smaller size",
+                       total.messages, options->most_observed);
+    return status;
+}
+
+static bool as_busy(double a_us, double b_us)
+{
+    return fabs(a_us - b_us) <= 0.005 * b_us;
+}
+
+static double crowd_on(const job *j, cp_queue_kind kind)
+{
+    if (kind == CP_QUEUE_POSTING)
+        return NAN;
+    if (kind == CP_QUEUE_HOST)
+        return j->crowd.host;
+    return kind == CP_QUEUE_PCIE || kind == CP_QUEUE_NIC ? j->crowd.adapter : j->crowd.scale_up;
+}
+
+/* Empties the network's record of the links that it lists. */
+static void list_busiest(const job *j, cp_network *network, cp_simulation *simulation)
+{
+    size_t count = cp_network_queue_count(network);
+
+    while (simulation->busiest_count < CP_BUSIEST_LINKS) {
+        size_t top = 0;
+
+        for (size_t i = 1; i < count; i++)
+            if (network->queues[i].busy_us > network->queues[top].busy_us)
+                top = i;
+        if (network->queues[top].busy_us == 0)
+            return;
+        cp_queue_kind kind = cp_network_queue_kind(network, top);
+        cp_link_load *load = &simulation->busiest[simulation->busiest_count++];
+
+        *load = (cp_link_load){.alike = -1,
+                               .busy_us = network->queues[top].busy_us,
+                               .bytes = network->queues[top].bytes * crowd_on(j, kind)};
+        cp_network_queue_name(network, top, load->name, sizeof load->name);
+        for (size_t i = 0; i < count; i++) {
+            if (as_busy(network->queues[i].busy_us, load->busy_us) &&
+                cp_network_queue_kind(network, i) == kind) {
+                network->queues[i].busy_us = 0;
+                load->alike++;
+            }
+        }
+    }
+}
+
+/* No run of the simulator was fitted to anything. It inherits the closed form's standing where the
+ * two agree, and its range covers both where they should. */
+static cp_prediction judge(const job *j, const cp_run_totals *run, cp_allowance allowance)
+{
+    const cp_prediction *closed = j->closed_form;
+    cp_prediction result = {.candidate = closed->candidate, .basis = closed->basis};
+    double factor = closed->high_us / closed->cost.us;
+
+    cp_cost_add(&result.cost, "events", run->us - allowance.hidden_us);
+    cp_cost_add(&result.cost, "jitter", allowance.jitter_us);
+    double us = result.cost.us;
+
+    if (cp_has_faults(j->faults)) {
+        result.basis = CP_BASIS_DATASHEET;
+        factor = cp_max(factor, 1 + CP_DATASHEET_SPREAD.bandwidth);
+    }
+    result.low_us = us / factor;
+    result.high_us = us * factor;
+    if (!cp_has_faults(j->faults)) {
+        result.low_us = cp_min(result.low_us, closed->low_us);
+        result.high_us = cp_max(result.high_us, closed->high_us);
+    }
+    if (result.basis == CP_BASIS_CALIBRATED && fabs(us / closed->cost.us - 1) > AGREEMENT)
+        result.basis = CP_BASIS_EXTRAPOLATED;
+    return result;
+}
+
+static cp_status run_job(const job *j, const cp_observer *observer, cp_simulation *simulation,
+                         cp_error *err)
+{
+    cp_timing timing = cp_timing_of(j->comm, j->closed_form->candidate, &j->schedule);
+    cp_network network;
+    cp_status status =
+        cp_network_init(&j->comm->topology, &timing, j->faults, j->crowd, &network, err);
+
+    if (status == CP_OK)
+        status = cp_engine_run(&j->schedule, &network, observer, &simulation->run, err);
+    if (status == CP_OK) {
+        simulation->allowance = cp_allowance_for(&network, &simulation->run);
+        simulation->prediction = judge(j, &simulation->run, simulation->allowance);
+        simulation->channels_run = j->spec.channels;
+        list_busiest(j, &network, simulation);
+    }
+    cp_network_free(&network);
+    return status;
+}
+
+cp_status cp_simulate(const cp_comm *comm, const cp_query *query, const cp_prediction *closed_form,
+                      const cp_simulate_options *options, cp_simulation *simulation, cp_error *err)
+{
+    job j = {
+        .comm = comm,
+        .query = query,
+        .closed_form = closed_form,
+        .faults = &comm->platform->hardware.faults,
+        .algorithm = closed_form->candidate.algorithm->name,
+        .crowd = CP_NO_CROWD,
+    };
+
+    if (comm->topology.shape.ranks == 1)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "one rank sends nothing to simulate; 'collplan predict' times its copy");
+    describe(&j);
+    cp_simulation result = {.channels = j.spec.channels};
+    cp_status status = prepare(&j, options, err);
+
+    if (status == CP_OK)
+        status = run_job(&j, options->observer, &result, err);
+    if (status == CP_OK)
+        *simulation = result;
+    cp_schedule_free(&j.schedule);
+    return status;
+}
