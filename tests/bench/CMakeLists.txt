@@ -10,3 +10,6 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE cp_bench_support cp_test_support)
   add_dependencies(${name} collplan)
 endforeach()
+
+target_link_libraries(bench_reduce PRIVATE cp_host_kernels cp_launch)
+add_subdirectory(fabric)

@@ -5,6 +5,8 @@
 
 #define PEERS_AT_ONCE 128
 #define FEW_RANKS 8
+#define PAIR_LIMIT 65536 /* between two ranks, one step sends no more than a ring, but adds more   \
+                          */
 
 static bool needs_switches(const char *algorithm, cp_collective collective)
 {
@@ -45,7 +47,8 @@ static const char *default_algorithm(const cp_case *call, const cp_fabric_shape 
 
     if (!cp_schedule_implements("ring", call->collective))
         return "p2p";
-    if (small && shape->ranks <= FEW_RANKS && call->collective == CP_ALLREDUCE)
+    if (call->collective == CP_ALLREDUCE &&
+        (shape->ranks == 2 ? call->bytes <= PAIR_LIMIT : small && shape->ranks <= FEW_RANKS))
         return "single_step_mesh";
     return small && cp_schedule_implements("rdh", call->collective) ? "rdh" : "ring";
 }

@@ -9,6 +9,7 @@
 
 struct cp_early_packet {
     uint64_t call;
+    size_t offset, bytes;
     cp_early_packet *next;
     char data[];
 };
@@ -17,43 +18,56 @@ long cp_eager_send(cp_transport *transport, cp_transfer *transfer)
 {
     if (transport->call > transport->peers[transfer->peer].call_heard + WINDOW)
         return -FI_EAGAIN;
-    int rail = transport->eager_cursor;
-    long result =
-        cp_transport_send_packet(transport, transfer->peer, CP_PACKET_EAGER,
-                                 cp_transfer_subject(transfer), transfer->data, transfer->bytes);
+    while (transfer->bytes_moved < transfer->bytes) {
+        size_t offset = transfer->bytes_moved, left = transfer->bytes - offset;
+        size_t bytes = left < transport->eager_piece ? left : transport->eager_piece;
+        cp_header header = {CP_PACKET_EAGER, (uint16_t)offset,
+                            .subject = cp_transfer_subject(transfer)};
+        int rail = transport->eager_cursor;
+        long result = cp_transport_send_packet(transport, transfer->peer, header,
+                                               transfer->data + offset, bytes);
 
-    if (result != 0)
-        return result;
-    if (transport->profiler)
-        cp_profiler_count(transport->profiler, transfer->peer, rail, transfer->bytes);
+        if (result != 0)
+            return result;
+        transfer->bytes_moved += bytes;
+        if (transport->profiler)
+            cp_profiler_count(transport->profiler, transfer->peer, rail, bytes);
+    }
     cp_transfer_finish(transport, transfer);
     return 0;
 }
 
+static void deliver(cp_transport *transport, cp_transfer *transfer, size_t offset, const void *data,
+                    size_t bytes)
+{
+    memcpy(transfer->data + offset, data, bytes);
+    transfer->bytes_moved += bytes;
+    if (transfer->bytes_moved == transfer->bytes)
+        cp_transfer_finish(transport, transfer);
+}
+
 void cp_eager_receive(cp_transport *transport, cp_transfer *transfer)
 {
-    cp_early_packet **link = &transfer->early;
+    for (cp_early_packet **link = &transfer->early; *link;) {
+        cp_early_packet *packet = *link;
 
-    while (*link && (*link)->call != transport->call)
-        link = &(*link)->next;
-    cp_early_packet *packet = *link;
-
-    if (!packet)
-        return;
-    memcpy(transfer->data, packet->data, transfer->bytes);
-    *link = packet->next;
-    packet->next = transport->spare_packets;
-    transport->spare_packets = packet;
-    cp_transfer_finish(transport, transfer);
+        if (packet->call != transport->call) {
+            link = &packet->next;
+            continue;
+        }
+        deliver(transport, transfer, packet->offset, packet->data, packet->bytes);
+        *link = packet->next;
+        packet->next = transport->spare_packets;
+        transport->spare_packets = packet;
+    }
 }
 
 cp_status cp_eager_arrive(cp_transport *transport, cp_transfer *transfer, const cp_header *header,
-                          cp_error *err)
+                          size_t bytes, cp_error *err)
 {
     transport->data_moved = true;
     if (transfer->open && header->call == transport->call) {
-        memcpy(transfer->data, header + 1, transfer->bytes);
-        cp_transfer_finish(transport, transfer);
+        deliver(transport, transfer, header->offset, header + 1, bytes);
         return CP_OK;
     }
 
@@ -62,12 +76,11 @@ cp_status cp_eager_arrive(cp_transport *transport, cp_transfer *transfer, const 
     if (packet)
         transport->spare_packets = packet->next;
     else
-        packet = malloc(sizeof *packet + transport->eager_limit);
+        packet = malloc(sizeof *packet + transport->eager_piece);
     if (!packet)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    memcpy(packet->data, header + 1, transfer->bytes);
-    packet->call = header->call;
-    packet->next = transfer->early;
+    *packet = (cp_early_packet){header->call, header->offset, bytes, transfer->early};
+    memcpy(packet->data, header + 1, bytes);
     transfer->early = packet;
     return CP_OK;
 }

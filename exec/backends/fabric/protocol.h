@@ -21,18 +21,18 @@ struct cp_transfer_protocol {
 
 extern const cp_transfer_protocol cp_write_protocol, cp_sendrecv_protocol;
 
-/* transport.c */
+/* transport.c. Sending fills in the header's source and call. */
 uint64_t cp_transfer_subject(const cp_transfer *transfer);
 void cp_transfer_finish(cp_transport *transport, cp_transfer *transfer);
-long cp_transport_send_packet(cp_transport *transport, int peer, cp_packet_kind kind,
-                              uint64_t subject, const void *payload, size_t bytes);
+long cp_transport_send_packet(cp_transport *transport, int peer, cp_header header,
+                              const void *payload, size_t bytes);
 cp_status cp_transport_check(long result, int peer, cp_error *err);
 
 /* eager.c */
 long cp_eager_send(cp_transport *transport, cp_transfer *transfer);
 void cp_eager_receive(cp_transport *transport, cp_transfer *transfer);
 cp_status cp_eager_arrive(cp_transport *transport, cp_transfer *transfer, const cp_header *header,
-                          cp_error *err);
+                          size_t bytes, cp_error *err);
 cp_status cp_eager_grant(cp_transport *transport, cp_error *err);
 void cp_eager_free(cp_early_packet *list);
 

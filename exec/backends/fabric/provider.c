@@ -78,10 +78,14 @@ static bool is_named(const struct fi_info *info, const char *name)
 
 static bool is_present(const char *name)
 {
-    struct fi_info *list = query(name, false, false);
-    bool present = list && is_named(list, name);
+    bool present = false;
 
-    fi_freeinfo(list);
+    for (int writes = 0; writes < 2 && !present; writes++) {
+        struct fi_info *list = query(name, writes, false);
+
+        present = list && is_named(list, name);
+        fi_freeinfo(list);
+    }
     return present;
 }
 
@@ -146,7 +150,9 @@ static cp_status negotiate(const char *name, const cp_fabric_options *options, b
     }
     query_best(name, may_write, may_send, on_gpu && options->gpudirect, provider);
     if (!provider->list)
-        return cp_fail(err, CP_ERR_UNAVAILABLE, "provider %s: %s", name, no_writes);
+        return cp_fail(err, CP_ERR_UNAVAILABLE, "provider %s: %s", name,
+                       options->mode == CP_TRANSFER_SENDRECV ? "the provider has no tagged messages"
+                                                             : no_writes);
     if (!provider->writes && options->mode == CP_TRANSFER_AUTO)
         cp_provider_warn(provider, no_writes, "data goes by send and receive");
     if (on_gpu && options->gpudirect && !provider->gpudirect)

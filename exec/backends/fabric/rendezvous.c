@@ -67,13 +67,14 @@ static void make_offer(cp_transport *transport, cp_transfer *transfer)
 
 long cp_rendezvous_receive(cp_transport *transport, cp_transfer *transfer)
 {
+    cp_header header = {CP_PACKET_OFFER, .subject = cp_transfer_subject(transfer)};
+
     if (!transfer->has_offer)
         make_offer(transport, transfer);
     long result = transport->protocol->expect ? post_stripes(transport, transfer) : 0;
 
     if (result == 0)
-        result = cp_transport_send_packet(transport, transfer->peer, CP_PACKET_OFFER,
-                                          cp_transfer_subject(transfer), &transfer->offer,
+        result = cp_transport_send_packet(transport, transfer->peer, header, &transfer->offer,
                                           sizeof transfer->offer);
     if (result == 0)
         transfer->has_offer = false;

@@ -4,8 +4,10 @@
 cp_status cp_transport_signal(cp_transport *transport, int peer, cp_packet_kind kind,
                               uint64_t subject, cp_error *err)
 {
+    cp_header header = {.kind = (uint16_t)kind, .subject = subject};
+
     for (;;) {
-        long result = cp_transport_send_packet(transport, peer, kind, subject, NULL, 0);
+        long result = cp_transport_send_packet(transport, peer, header, NULL, 0);
 
         if (result != -FI_EAGAIN)
             return cp_transport_check(result, peer, err);

@@ -11,6 +11,9 @@
 #define SUBJECT_BITS 43
 #define SUBJECT_MASK (((uint64_t)1 << SUBJECT_BITS) - 1)
 
+#define MIN_PIECE 1024
+#define MAX_PIECE 8192 /* with its header, within EFA's MTU */
+
 uint64_t cp_transfer_subject(const cp_transfer *transfer)
 {
     return (uint64_t)transfer->lane << ORDINAL_BITS | transfer->ordinal;
@@ -45,6 +48,17 @@ static cp_transfer *dequeue(cp_transfer_queue *queue)
     return transfer;
 }
 
+/* Above its inject size, shm makes a system call, which takes longer than a few more packets. */
+static cp_status open_wire(cp_transport *transport, const cp_provider *provider, cp_error *err)
+{
+    size_t inject_size = transport->rails.at[0].endpoints[CP_DATA_ENDPOINT].inject_size;
+    size_t piece =
+        provider->is_shm && inject_size > MIN_PIECE ? inject_size - sizeof(cp_header) : MAX_PIECE;
+
+    transport->eager_piece = piece;
+    return cp_wire_open(&transport->rails, &transport->regions, piece, &transport->wire, err);
+}
+
 cp_status cp_transport_open(cp_provider *provider, const cp_fabric_options *options,
                             const cp_team *team, const cp_gpu *gpu, cp_transport *transport,
                             cp_error *err)
@@ -61,13 +75,10 @@ cp_status cp_transport_open(cp_provider *provider, const cp_fabric_options *opti
     if (!transport->peers || !transport->eager_sources)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
 
-    size_t payload =
-        transport->eager_limit > sizeof(cp_offer) ? transport->eager_limit : sizeof(cp_offer);
     cp_status status = cp_rails_open(provider, options, team, &transport->rails, err);
 
     if (status == CP_OK)
-        status =
-            cp_wire_open(&transport->rails, &transport->regions, payload, &transport->wire, err);
+        status = open_wire(transport, provider, err);
     /* Nobody may send to a rank that has yet to learn the sender's address. */
     if (status == CP_OK)
         status = cp_team_barrier(team, err);
@@ -155,15 +166,17 @@ cp_status cp_transport_check(long result, int peer, cp_error *err)
     return cp_fail(err, CP_ERR_FAILED, "lost rank %d: %s", peer, fi_strerror((int)-result));
 }
 
-long cp_transport_send_packet(cp_transport *transport, int peer, cp_packet_kind kind,
-                              uint64_t subject, const void *payload, size_t bytes)
+long cp_transport_send_packet(cp_transport *transport, int peer, cp_header header,
+                              const void *payload, size_t bytes)
 {
-    bool is_data = kind == CP_PACKET_EAGER;
+    bool is_data = header.kind == CP_PACKET_EAGER;
     int *cursor = is_data ? &transport->eager_cursor : &transport->control_cursor;
-    cp_header header = {kind, transport->team->rank, transport->call, subject};
+
+    header.source = transport->team->rank;
+    header.call = transport->call;
     long result = cp_wire_send(&transport->wire, peer, *cursor,
                                is_data ? CP_DATA_ENDPOINT : CP_CONTROL_ENDPOINT, &header, payload,
-                               bytes, kind == CP_PACKET_BARRIER);
+                               bytes, header.kind == CP_PACKET_BARRIER);
 
     if (result == 0) {
         transport->peers[peer].call_told = transport->call;
@@ -215,6 +228,7 @@ cp_status cp_transport_start(cp_transport *transport, cp_transfer *transfer, cp_
 
     transfer->open = true;
     transfer->stripes_posted = transfer->stripes_done = 0;
+    transfer->bytes_moved = 0;
     if (transfer->eager && !transfer->sending)
         cp_eager_receive(transport, transfer);
     else if (!transfer->eager && transfer->sending && !transfer->has_offer)
@@ -265,11 +279,11 @@ static cp_status on_packet(void *context, const cp_header *header, size_t bytes,
                          : NULL;
 
     if (!entry || entry->transfer->eager == is_offer ||
-        bytes != (is_offer ? sizeof(cp_offer) : entry->transfer->bytes))
+        (is_offer ? bytes != sizeof(cp_offer) : header->offset + bytes > entry->transfer->bytes))
         return cp_fail(err, CP_ERR_FAILED, "rank %d is running a different collective",
                        header->source);
     return is_offer ? take_offer(transport, entry->transfer, header, err)
-                    : cp_eager_arrive(transport, entry->transfer, header, err);
+                    : cp_eager_arrive(transport, entry->transfer, header, bytes, err);
 }
 
 static void on_stripe_done(void *context, cp_transfer *transfer)

@@ -38,6 +38,7 @@ struct cp_transfer {
     cp_offer offer;
     cp_stripes stripes;
     int stripes_posted, stripes_done;
+    size_t bytes_moved; /* eagerly */
     cp_early_packet *early;
     cp_transfer *next; /* in the backlog, or among the finished */
 };
@@ -62,6 +63,7 @@ typedef struct {
     const cp_team *team;
     const cp_transfer_protocol *protocol;
     size_t eager_limit, stripe_size;
+    size_t eager_piece; /* the most data in one packet */
     cp_rails rails;
     cp_regions regions;
     cp_wire wire;

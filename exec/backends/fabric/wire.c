@@ -39,7 +39,7 @@ cp_status cp_wire_open(cp_rails *rails, cp_regions *regions, size_t max_payload,
     size_t endpoints = (size_t)rails->count * (size_t)rails->endpoint_count;
     size_t count = CP_OUTGOING_OPS + CP_INBOXES * endpoints;
     size_t packet_size = sizeof(cp_header) + max_payload;
-    size_t stride = (packet_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    size_t stride = CACHE_LINE + (max_payload + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     size_t slab_bytes = cp_round_to_pages(count * stride);
 
     *wire = (cp_wire){.rails = rails, .packet_size = packet_size};
@@ -50,7 +50,8 @@ cp_status cp_wire_open(cp_rails *rails, cp_regions *regions, size_t max_payload,
     for (size_t i = 0; i < count; i++) {
         cp_op *op = &wire->ops[i];
 
-        op->packet = (cp_header *)(wire->slab + i * stride);
+        /* An aligned payload can be copied twice as fast. */
+        op->packet = (cp_header *)(wire->slab + i * stride + CACHE_LINE) - 1;
         op->kind = CP_OP_INBOX;
         op->rail = (int)(i % endpoints) / rails->endpoint_count;
         op->endpoint = (cp_endpoint_kind)(i % (size_t)rails->endpoint_count);

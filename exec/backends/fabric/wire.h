@@ -16,9 +16,10 @@
 #define CP_POLL_BATCH 16
 
 typedef struct {
-    uint32_t kind;
-    int32_t source; /* the rank that sent it */
-    uint64_t call;  /* that the source was in */
+    uint16_t kind;
+    uint16_t offset; /* of the payload, in a message that takes several packets */
+    int32_t source;  /* the rank that sent it */
+    uint64_t call;   /* that the source was in */
     uint64_t subject;
 } cp_header;
 
