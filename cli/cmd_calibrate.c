@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/calibration_report.h"
-#include "cli/options.h"
+#include "cli/link_calibration.h"
 #include "model/nccl/version.h"
 #include "model/parameters.h"
 #include "model/tactic.h"
@@ -21,14 +21,16 @@ static const cli_option options[] = {
     {0}};
 
 typedef struct {
-    cp_platform *platform;
+    cp_platform *stated;
+    const cp_platform *platform; /* that, or the one with the latency of a link test */
     cp_profile parent;
     char parent_name[2 * CP_NAME_SIZE];
     const char *label; /* rows of other profiles are left out; "" if no row has one */
     const char *library;
     bool tactics;          /* some rows time a tactic, so the profile is about those alone */
     const char *framework; /* of the first such row, or NULL */
-    cp_measurement_set rows;
+    cp_logs logs;
+    cli_link_figures link;
     cp_observation *observations;
     size_t count;
     char origin[CP_TEXT_SIZE]; /* the files and sources of the observations */
@@ -37,17 +39,21 @@ typedef struct {
 
 static cp_status load_inputs(const cli_args *args, job *j, cp_error *err)
 {
-    cp_status status = cli_load_platform(args, NULL, &j->platform, err);
+    cp_status status = cli_load_platform(args, NULL, &j->stated, err);
 
-    for (size_t i = 0; status == CP_OK && i < args->operand_count; i++)
-        status = cp_measurement_load(args->operands[i], &j->rows, err);
+    if (status == CP_OK)
+        status = cli_load_logs(args, args->operands, args->operand_count, j->stated,
+                               CLI_TUNING_DATA, &j->logs, err);
+    if (status == CP_OK)
+        status = cli_read_link_figures(args, j->stated, &j->logs, &j->link, err);
+    j->platform = j->link.platform ? j->link.platform : j->stated;
     return status;
 }
 
 static void find_tactics(job *j)
 {
-    for (size_t i = 0; i < j->rows.count && !j->tactics; i++) {
-        const cp_measurement *row = &j->rows.rows[i];
+    for (size_t i = 0; i < j->logs.rows.count && !j->tactics; i++) {
+        const cp_measurement *row = &j->logs.rows.rows[i];
 
         j->tactics =
             cp_tactic_named(row->algorithm) && cp_platform_answers_to(j->platform, row->platform);
@@ -62,7 +68,9 @@ static cp_status find_label(const cli_args *args, job *j, cp_error *err)
     const char *wanted = cli_has(args, "name") ? cli_text(args, "name") : cli_text(args, "profile");
     const cp_measurement *other = NULL;
 
-    for (const cp_measurement *row = j->rows.rows; row < j->rows.rows + j->rows.count; row++) {
+    for (size_t i = 0; i < j->logs.rows.count; i++) {
+        const cp_measurement *row = &j->logs.rows.rows[i];
+
         if (!*row->profile || !cp_platform_answers_to(j->platform, row->platform))
             continue;
         if (wanted && strcmp(row->profile, wanted) == 0) {
@@ -156,6 +164,13 @@ static void add_once(char list[CP_TEXT_SIZE], const char *word)
         (void)snprintf(list + used, CP_TEXT_SIZE - used, "%s%s", used ? ", " : "", word);
 }
 
+static void add_file(job *j, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    add_once(j->origin, slash ? slash + 1 : path);
+}
+
 static cp_status observe(job *j, cp_error *err)
 {
     char sources[CP_TEXT_SIZE] = "";
@@ -163,11 +178,11 @@ static cp_status observe(job *j, cp_error *err)
     const cp_profile *profile =
         j->tactics ? &j->platform->profiles[j->platform->default_profile] : &j->parent;
 
-    j->observations = calloc(j->rows.count + 1, sizeof *j->observations);
+    j->observations = calloc(j->logs.rows.count + 1, sizeof *j->observations);
     if (!j->observations)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    for (const cp_measurement *row = j->rows.rows; row < j->rows.rows + j->rows.count; row++) {
-        const char *slash = strrchr(row->file, '/');
+    for (size_t i = 0; i < j->logs.rows.count; i++) {
+        const cp_measurement *row = &j->logs.rows.rows[i];
 
         if (!cp_platform_answers_to(j->platform, row->platform) ||
             (*row->profile && strcmp(row->profile, j->label) != 0) ||
@@ -179,21 +194,44 @@ static cp_status observe(job *j, cp_error *err)
 
         if (status != CP_OK)
             return status;
-        add_once(j->origin, slash ? slash + 1 : row->file);
-        add_once(sources, row->source);
+        add_file(j, row->file);
+        if (!cp_logs_run_of(&j->logs, row))
+            add_once(sources, row->source);
     }
     if (j->count == 0)
         return cp_fail(err, CP_ERR_INPUT, "%s:%zu: platform: expected rows for '%s', got '%s'",
-                       j->rows.rows->file, j->rows.rows->line, j->platform->name,
-                       j->rows.rows->platform);
-    if (j->count < j->rows.count)
-        cli_warn("left out %zu rows of other platforms or profiles%s", j->rows.count - j->count,
+                       j->logs.rows.rows->file, j->logs.rows.rows->line, j->platform->name,
+                       j->logs.rows.rows->platform);
+    if (j->count < j->logs.rows.count)
+        cli_warn("left out %zu rows of other platforms or profiles%s",
+                 j->logs.rows.count - j->count,
                  j->tactics ? ", or that are not one framework's tactics" : "");
     size_t used = strlen(j->origin);
 
     if (*sources)
         (void)snprintf(j->origin + used, sizeof j->origin - used, " (%s)", sources);
     return CP_OK;
+}
+
+/* Link tests set where the fit starts. By themselves, they leave the rest of the parent as it is.
+ */
+static cp_status fit(job *j, cp_error *err)
+{
+    cp_profile *profile = &j->result.profile;
+
+    cli_apply_link_figures(&j->link, &j->parent);
+    for (size_t i = 0; i < j->logs.link_count; i++)
+        add_file(j, j->logs.links[i].file);
+    if (j->logs.rows.count == 0) {
+        memcpy(profile->values, j->parent.values, sizeof profile->values);
+        profile->model_version = cp_model_schema()->model_version;
+        cli_apply_link_figures(&j->link, profile);
+        return CP_OK;
+    }
+
+    const cp_status status = observe(j, err);
+    return status == CP_OK ? cp_calibrate(&j->parent, j->observations, j->count, &j->result, err)
+                           : status;
 }
 
 static cp_status describe(const cli_args *args, job *j, cp_error *err)
@@ -229,8 +267,14 @@ static cp_status write_results(const cli_args *args, const job *j, cp_error *err
         cli_warn("the fit is poor: check that the rows are from this hardware, in good health");
     status = cp_platform_save(j->platform, &j->result.profile,
                               !j->tactics && !cli_has(args, "keep-default"), path, err);
-    if (status == CP_OK && strcmp(path, "-") != 0)
+    if (status != CP_OK || strcmp(path, "-") == 0)
+        return cli_output_close(out, status, err);
+    if (j->logs.link_count > 0)
+        cli_print_link_figures(out, &j->link);
+    if (j->count > 0)
         cli_print_calibration(out, path, &j->parent, &j->result);
+    else
+        cp_output_paragraph(out, "Wrote %s, with the profile '%s'.", path, j->result.profile.name);
     return cli_output_close(out, status, err);
 }
 
@@ -254,9 +298,7 @@ static cp_status calibrate(const cli_args *args, job *j, cp_error *err)
         return status;
 
     j->library = version ? cli_text(args, "library") : j->parent.library;
-    status = observe(j, err);
-    if (status == CP_OK)
-        status = cp_calibrate(&j->parent, j->observations, j->count, &j->result, err);
+    status = fit(j, err);
     if (status == CP_OK)
         status = describe(args, j, err);
     return status == CP_OK ? write_results(args, j, err) : status;
@@ -271,24 +313,27 @@ static cp_status run(const cli_args *args, cp_error *err)
     cp_status status = calibrate(args, j, err);
 
     free(j->observations);
-    cp_measurement_set_free(&j->rows);
-    cp_platform_free(j->platform);
+    cp_logs_free(&j->logs);
+    cp_platform_free(j->link.platform);
+    cp_platform_free(j->stated);
     free(j);
     return status;
 }
 
 const cli_command cmd_calibrate = {
     .name = "calibrate",
-    .summary = "fit the model to measurements, and write a platform file",
+    .summary = "fit the model to measurements or logs, and write a platform file",
     .usage = "-p P FILE... -o PLATFORM.yaml [OPTION...]",
     .details =
         "The fit starts from the profile that --profile names, or else the one that the rows "
         "name, or\n"
         "the default. It frees at most one parameter for each ten rows; the others keep "
-        "their values.",
+        "their values.\n"
+        "A FILE is measurement CSV or a log. Tests of one link (OSU, fabtests) set the network's\n"
+        "latency and the efficiency of its NICs.",
     .example = "collplan calibrate -p p5en sweep.csv -o my-cluster.yaml",
-    .options = {cli_platform_options, options, cli_set_options, cli_profile_options,
-                cli_format_options},
+    .options = {cli_platform_options, options, cli_log_options, cli_link_options, cli_set_options,
+                cli_profile_options, cli_format_options},
     .min_operands = 1,
     .max_operands = CLI_MANY,
     .run = run,

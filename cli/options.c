@@ -38,6 +38,12 @@ const cli_option cli_format_options[] = {{"format", "FORMAT", "table, csv or jso
 cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform **platform,
                             cp_error *err)
 {
+    return cli_load_platform_with(args, name, NULL, platform, err);
+}
+
+cp_status cli_load_platform_with(const cli_args *args, const char *name, const char *setting,
+                                 cp_platform **platform, cp_error *err)
+{
     cp_status status = name ? CP_OK : cli_require(args, "platform", err);
     if (status != CP_OK)
         return status;
@@ -48,6 +54,8 @@ cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform 
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
     for (; cli_text_at(args, "set", count); count++)
         overrides[count] = cli_text_at(args, "set", count);
+    if (setting)
+        overrides[count++] = setting;
 
     status = cp_platform_load(name ? name : cli_text(args, "platform"), overrides, count,
                               cp_model_schema(), platform, err);

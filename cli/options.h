@@ -22,6 +22,10 @@ extern const cli_option cli_format_options[];   /* --format */
 cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform **platform,
                             cp_error *err);
 
+/* The same, with one more "KEY=VALUE". */
+cp_status cli_load_platform_with(const cli_args *args, const char *name, const char *setting,
+                                 cp_platform **platform, cp_error *err);
+
 /* Requires -n. */
 cp_status cli_read_shape(const cli_args *args, cp_shape *shape, cp_error *err);
 

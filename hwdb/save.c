@@ -96,7 +96,7 @@ static cp_status write_overrides(const cp_platform *platform, cp_yaml_document *
                                           : cp_yaml_set(document, place, origin->value, err);
         if (status == CP_OK && !same)
             status = cp_yaml_set_text(document, PATH("sources", key->name),
-                                      "given with --set when this file was written", err);
+                                      "given to calibrate, by --set or a link test", err);
     }
     return status;
 }

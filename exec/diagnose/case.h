@@ -26,6 +26,7 @@ typedef struct {
     double log_weight;  /* its prior times its likelihood; -infinity if it cannot apply */
     double misfit;      /* the root mean square of log(measured / modelled) */
     double unexplained; /* measured / modelled time, at the largest size */
+    bool forces_ring;
     char severity[sizeof((cp_faulty *)NULL)->severity];
 } cp_fault_fit;
 

@@ -22,7 +22,7 @@
 
 #define LEAST_LIKELIHOOD 0.02 /* to be listed, after the first two */
 #define SURE_LIKELIHOOD 0.8
-#define SURE_MISFIT 0.25
+#define SURE_MISFIT 0.15
 #define SURE_POINTS 4
 /* A logged fault comes first unless the run is this much slower than the fault could make it. */
 #define UNEXPLAINED 1.5
@@ -186,7 +186,6 @@ static cp_sentence evidence_for(const cp_fault_fit *fit, const cp_quote *shown)
 typedef struct {
     cp_cause cause;
     bool leads; /* it is logged, and can account for the run */
-    double misfit;
 } suspect;
 
 static int by_rank(const void *left, const void *right)
@@ -215,8 +214,7 @@ static size_t list_suspects(const cp_case *c, const cp_fault_fit *fits, double o
             continue;
         suspects[count++] = (suspect){
             .cause = {id, said.shown != NULL, 0, evidence_for(&fits[id], said.shown)},
-            .leads = said.shown && (id == CP_FAULT_SOCKETS || fits[id].unexplained < UNEXPLAINED),
-            .misfit = fits[id].misfit};
+            .leads = said.shown && (id == CP_FAULT_SOCKETS || fits[id].unexplained < UNEXPLAINED)};
         most = fmax(most, fits[id].log_weight);
     }
     for (size_t i = 0; i < count; i++)
@@ -226,6 +224,20 @@ static size_t list_suspects(const cp_case *c, const cp_fault_fit *fits, double o
         suspects[i].cause.likelihood /= total + exp(other - most);
     qsort(suspects, count, sizeof *suspects, by_rank);
     return count;
+}
+
+static bool stands_out(const cp_case *c, const cp_fault_fit *fits, const suspect *suspects,
+                       size_t count)
+{
+    double likelihood = suspects->cause.likelihood;
+
+    /* A forced ring looks like NVLS being off, and that cause names both. */
+    for (size_t i = 1; i < count && suspects->cause.fault == CP_FAULT_NO_NVLS; i++)
+        if (suspects[i].cause.fault == CP_FAULT_POOR_ALGORITHM &&
+            fits[CP_FAULT_POOR_ALGORITHM].forces_ring)
+            likelihood += suspects[i].cause.likelihood;
+    return suspects->leads || (likelihood >= SURE_LIKELIHOOD && c->count >= SURE_POINTS &&
+                               fits[suspects->cause.fault].misfit <= SURE_MISFIT);
 }
 
 static cp_status find_causes(const cp_case *c, cp_diagnosis *d, cp_error *err)
@@ -242,9 +254,7 @@ static cp_status find_causes(const cp_case *c, cp_diagnosis *d, cp_error *err)
     for (size_t i = 0; i < count; i++)
         if (i < 2 || suspects[i].cause.logged || suspects[i].cause.likelihood >= LEAST_LIKELIHOOD)
             d->causes[d->cause_count++] = suspects[i].cause;
-    d->determined = count > 0 && (suspects->leads ||
-                                  (suspects->cause.likelihood >= SURE_LIKELIHOOD &&
-                                   suspects->misfit <= SURE_MISFIT && c->count >= SURE_POINTS));
+    d->determined = count > 0 && stands_out(c, fits, suspects, count);
     return CP_OK;
 }
 

@@ -125,6 +125,8 @@ static void keep_best(const residuals *r, const cp_faulty *faulty, cp_fault_fit 
         fit->unexplained = exp(r->residual[i]);
     }
     fit->misfit = sqrt(squares / (double)r->count);
+    fit->forces_ring =
+        faulty->query.pick == CP_PICK_FORCED && faulty->query.algorithm->nccl == CP_NCCL_RING;
     memcpy(fit->severity, faulty->severity, sizeof fit->severity);
 }
 

@@ -134,17 +134,20 @@ static void check_hardware(const cp_intake *intake, const cp_draft *draft)
     const cp_text instance = find_instance(&draft->clues);
     const char *device = draft->roster.device;
     char model[CP_NAME_SIZE];
+    char family[CP_NAME_SIZE];
 
     if (!platform)
         return;
 
-    /* "H100" of "H100 SXM". */
+    /* "H100" of "H100 SXM", and "p5" of "p5.48xlarge". */
     const char *full = platform->hardware.accelerator.model;
     cp_word_copy((cp_word){full, strcspn(full, " ")}, model, sizeof model);
+    cp_word_copy((cp_word){instance.text, strcspn(instance.text, ".")}, family, sizeof family);
     if (*device && strpbrk(model, "0123456789") && !strstr(device, model))
         cp_intake_warn(intake, draft->line, "the log's accelerator is %s, but %s has %s; check -p",
                        device, platform->name, full);
-    else if (*instance.text && !cp_platform_answers_to(platform, instance.text))
+    else if (*instance.text && !cp_platform_answers_to(platform, instance.text) &&
+             !cp_platform_answers_to(platform, family))
         cp_intake_warn(intake, draft->line, "the log is from %s, but -p is %s", instance.text,
                        platform->name);
 }
