@@ -220,7 +220,7 @@ static cp_status read_all(cp_lines *lines, buffer *all, cp_error *err)
 
 cp_status cp_read_json_log(cp_lines *lines, const cp_intake *intake, cp_error *err)
 {
-    size_t line = cp_lines_number(lines);
+    size_t line = cp_lines_number(lines) + 1;
     buffer all = {0};
     bool last = false;
     cp_status status = read_all(lines, &all, err);
