@@ -5,6 +5,9 @@ extern const cp_algorithm cp_tree, cp_ring, cp_collnet_direct, cp_collnet_chain,
 extern const cp_algorithm cp_neuron_single_step_mesh, cp_neuron_mesh, cp_neuron_rdh,
     cp_neuron_kangaring, cp_neuron_ring, cp_neuron_hier_mesh, cp_neuron_hier_rdh,
     cp_neuron_hier_ring, cp_neuron_p2p;
+extern const cp_algorithm cp_host_ring, cp_host_tree, cp_host_rdh, cp_host_pat, cp_host_mesh,
+    cp_host_single_step_mesh, cp_host_kangaring, cp_host_hier_ring, cp_host_hier_rdh,
+    cp_host_hier_mesh, cp_host_p2p;
 
 /* The order settles ties. NCCL's come in its own. */
 static const cp_algorithm *const algorithms[] = {
@@ -26,6 +29,18 @@ static const cp_algorithm *const algorithms[] = {
     &cp_neuron_hier_rdh,
     &cp_neuron_hier_ring,
     &cp_neuron_p2p,
+
+    &cp_host_ring,
+    &cp_host_tree,
+    &cp_host_rdh,
+    &cp_host_pat,
+    &cp_host_mesh,
+    &cp_host_single_step_mesh,
+    &cp_host_kangaring,
+    &cp_host_hier_ring,
+    &cp_host_hier_rdh,
+    &cp_host_hier_mesh,
+    &cp_host_p2p,
 };
 
 const cp_algorithm *cp_algorithm_at(size_t index)

@@ -163,6 +163,28 @@ static const cp_parameter parameters[] = {
                                 "its share of the link's rate"},
     [CP_NCCL_SYMMETRIC_SHARE] = {"nccl_symmetric.share", RATIO(1, 0.1, 3),
                                  "its time on registered windows, over plain NCCL's"},
+
+    [CP_HOST_LATENCY] = {"host.latency", US(0.5, 0.01, 100000), "a small message within a node"},
+    [CP_HOST_MESSAGE] = {"host.message", RATIO(0.5, 0.01, 2),
+                         "each further message of a round, in latencies"},
+    [CP_HOST_LINK] = {"host.link.4k", RATIO(1, 0.001, 1000),
+                      "the multiple of its rate that a link gives 4 KiB"},
+    [CP_HOST_LINK + 1] = {"host.link.32k", RATIO(1, 0.001, 1000), "the same, for 32 KiB"},
+    [CP_HOST_LINK + 2] = {"host.link.256k", RATIO(1, 0.001, 1000), "the same, for 256 KiB"},
+    [CP_HOST_LINK + 3] = {"host.link.2m", RATIO(1, 0.001, 1000), "the same, for 2 MiB"},
+    [CP_HOST_LINK + 4] = {"host.link.16m", RATIO(1, 0.001, 1000), "the same, for 16 MiB"},
+    [CP_HOST_REDUCE] = {"host.reduce.4k", GB_PER_S(10, 0.001, 10000),
+                        "a rank's rate of adding 4 KiB"},
+    [CP_HOST_REDUCE + 1] = {"host.reduce.32k", GB_PER_S(10, 0.001, 10000), "the same, for 32 KiB"},
+    [CP_HOST_REDUCE + 2] = {"host.reduce.256k", GB_PER_S(10, 0.001, 10000),
+                            "the same, for 256 KiB"},
+    [CP_HOST_REDUCE + 3] = {"host.reduce.2m", GB_PER_S(10, 0.001, 10000), "the same, for 2 MiB"},
+    [CP_HOST_REDUCE + 4] = {"host.reduce.16m", GB_PER_S(10, 0.001, 10000), "the same, for 16 MiB"},
+    [CP_HOST_COPY] = {"host.copy.4k", GB_PER_S(10, 0.001, 10000), "a rank's rate of copying 4 KiB"},
+    [CP_HOST_COPY + 1] = {"host.copy.32k", GB_PER_S(10, 0.001, 10000), "the same, for 32 KiB"},
+    [CP_HOST_COPY + 2] = {"host.copy.256k", GB_PER_S(10, 0.001, 10000), "the same, for 256 KiB"},
+    [CP_HOST_COPY + 3] = {"host.copy.2m", GB_PER_S(10, 0.001, 10000), "the same, for 2 MiB"},
+    [CP_HOST_COPY + 4] = {"host.copy.16m", GB_PER_S(10, 0.001, 10000), "the same, for 16 MiB"},
 };
 
 static_assert(CP_COUNT(parameters) == CP_PARAMETER_COUNT, "a parameter has no row");
@@ -170,7 +192,8 @@ static_assert(CP_PARAMETER_COUNT <= CP_MAX_PARAMETERS, "a profile cannot hold ev
 
 size_t cp_family_of(size_t parameter)
 {
-    static const size_t firsts[] = {0, CP_FIRST_NEURON_PARAMETER, CP_FIRST_TACTIC_PARAMETER};
+    static const size_t firsts[] = {0, CP_FIRST_NEURON_PARAMETER, CP_FIRST_TACTIC_PARAMETER,
+                                    CP_FIRST_HOST_PARAMETER};
     size_t family = 0;
 
     for (size_t i = 0; i < CP_COUNT(firsts) && firsts[i] <= parameter; i++)

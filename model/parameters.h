@@ -2,6 +2,7 @@
 #ifndef COLLPLAN_MODEL_PARAMETERS_H
 #define COLLPLAN_MODEL_PARAMETERS_H
 
+#include "model/algorithms/host/sizes.h"
 #include "model/comm.h"
 
 /* Declares one parameter for each protocol, so that name + protocol picks it. */
@@ -93,6 +94,14 @@ typedef enum {
     CP_MULTIMEM_LATENCY,
     CP_MULTIMEM_EFFICIENCY,
     CP_NCCL_SYMMETRIC_SHARE,
+
+    CP_FIRST_HOST_PARAMETER,
+    CP_HOST_LATENCY = CP_FIRST_HOST_PARAMETER,
+    CP_HOST_MESSAGE,
+    CP_HOST_LINK, /* this and the next two have a value for each of cp_host_size() */
+    CP_HOST_REDUCE = CP_HOST_LINK + CP_HOST_SIZES,
+    CP_HOST_COPY = CP_HOST_REDUCE + CP_HOST_SIZES,
+    CP_LAST_HOST_PARAMETER = CP_HOST_COPY + CP_HOST_SIZES - 1,
 
     CP_PARAMETER_COUNT
 } cp_parameter_id;

@@ -1,0 +1,177 @@
+/* The host runtime's algorithms that give each rank a block of the buffer. An all-reduce is a
+ * reduce-scatter and then an all-gather, and the hierarchical forms nest those by level. */
+#include "model/algorithms/host/relays.h"
+
+#define BLOCK_COLLECTIVES (CP_BIT(CP_ALLREDUCE) | CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER))
+
+/* A reduce-scatter or an all-gather among the members of one level. */
+typedef struct {
+    cp_host_link link;
+    int members;
+    double bytes; /* all their blocks together */
+    bool reduces;
+} phase;
+
+typedef void (*pattern)(const phase *p, cp_cost *cost);
+
+static void add_rounds(const phase *p, double count, double messages, double blocks, cp_cost *cost)
+{
+    double moved = blocks * p->bytes / p->members;
+
+    cp_host_add_rounds(&p->link, count, (cp_host_round){messages, moved, p->reduces ? moved : 0},
+                       cost);
+}
+
+static void ring(const phase *p, cp_cost *cost)
+{
+    add_rounds(p, p->members - 1, 1, 1, cost);
+}
+
+/* A rank on the ring passes on two blocks in a round, and two more to or from its partner. */
+static void kangaring(const phase *p, cp_cost *cost)
+{
+    int pairs = (p->members + 1) / 2;
+
+    add_rounds(p, pairs - 1, 4, 4, cost);
+    add_rounds(p, 1, 2, 2, cost);
+    add_rounds(p, p->link.call->collective != CP_ALLREDUCE, 1, 1, cost);
+}
+
+static void mesh(const phase *p, cp_cost *cost)
+{
+    add_rounds(p, 1, p->members - 1, p->members - 1, cost);
+}
+
+static void pat(const phase *p, cp_cost *cost)
+{
+    for (int distance = 1; distance < p->members; distance *= 2) {
+        int blocks = (p->members + distance - 1) / (2 * distance);
+
+        add_rounds(p, 1, blocks, blocks, cost);
+    }
+}
+
+/* Members beyond a power of two hand a partner their whole buffer, and take one block back. */
+static void rdh(const phase *p, cp_cost *cost)
+{
+    int players = 1;
+
+    for (; 2 * players <= p->members; players *= 2)
+        add_rounds(p, 1, 1, (double)p->members / (2 * players), cost);
+    if (players == p->members)
+        return;
+    add_rounds(p, 1, 1, p->members, cost);
+    add_rounds(p, p->link.call->collective != CP_ALLREDUCE, 1, 1, cost);
+}
+
+static void add_level(pattern add_phase, phase p, cp_cost *cost)
+{
+    cp_collective collective = p.link.call->collective;
+
+    if (p.members == 1)
+        return;
+    if (collective != CP_REDUCESCATTER)
+        add_phase(&p, cost);
+    p.reduces = true;
+    if (collective != CP_ALLGATHER)
+        add_phase(&p, cost);
+}
+
+static void add_own_block(const cp_call *call, cp_cost *cost)
+{
+    int ranks = call->comm->topology.shape.ranks;
+
+    if (call->collective == CP_ALLGATHER || ranks == 1)
+        cp_host_add_copy(call, (double)call->bytes / ranks, cost);
+}
+
+static void add_flat(const cp_call *call, pattern add_phase, int senders, cp_cost *cost)
+{
+    phase all = {cp_host_outer_link(call, senders), call->comm->topology.shape.ranks,
+                 (double)call->bytes, false};
+
+    add_level(add_phase, all, cost);
+    add_own_block(call, cost);
+}
+
+static void add_nested(const cp_call *call, pattern add_phase, cp_cost *cost)
+{
+    const cp_topology *topology = &call->comm->topology;
+    int local = topology->ranks_per_domain;
+    phase within = {cp_host_local_link(call), local, (double)call->bytes, false};
+    phase across = {cp_host_outer_link(call, local), topology->domains, within.bytes / local,
+                    false};
+
+    add_level(add_phase, within, cost);
+    add_level(add_phase, across, cost);
+    add_own_block(call, cost);
+}
+
+static const char *nested_obstacle(const cp_call *call)
+{
+    const cp_topology *topology = &call->comm->topology;
+
+    if (topology->domains == 1 || topology->ranks_per_domain == 1)
+        return "needs several nodes with several ranks each";
+    return NULL;
+}
+
+/* A ring leaves each node once; in the others every rank sends across the network. */
+static void ring_cost(const cp_call *call, cp_cost *cost)
+{
+    if (CP_BIT(call->collective) & BLOCK_COLLECTIVES)
+        add_flat(call, ring, 1, cost);
+    else
+        cp_host_chain_cost(call, cost);
+}
+
+static void kangaring_cost(const cp_call *call, cp_cost *cost)
+{
+    add_flat(call, kangaring, 1, cost);
+}
+
+static void rdh_cost(const cp_call *call, cp_cost *cost)
+{
+    add_flat(call, rdh, call->comm->topology.ranks_per_domain, cost);
+}
+
+static void pat_cost(const cp_call *call, cp_cost *cost)
+{
+    add_flat(call, pat, call->comm->topology.ranks_per_domain, cost);
+}
+
+static void mesh_cost(const cp_call *call, cp_cost *cost)
+{
+    add_flat(call, mesh, call->comm->topology.ranks_per_domain, cost);
+}
+
+static void hier_ring_cost(const cp_call *call, cp_cost *cost)
+{
+    add_nested(call, ring, cost);
+}
+
+static void hier_rdh_cost(const cp_call *call, cp_cost *cost)
+{
+    add_nested(call, rdh, cost);
+}
+
+static void hier_mesh_cost(const cp_call *call, cp_cost *cost)
+{
+    add_nested(call, mesh, cost);
+}
+
+#define ROW(algorithm, collectives_, obstacle_)                                                    \
+    const cp_algorithm cp_host_##algorithm = {.name = #algorithm,                                  \
+                                              CP_HOST_ALGORITHM,                                   \
+                                              .collectives = (collectives_),                       \
+                                              .obstacle = (obstacle_),                             \
+                                              .cost = algorithm##_cost}
+
+ROW(ring, BLOCK_COLLECTIVES | CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE), cp_host_no_obstacle);
+ROW(kangaring, BLOCK_COLLECTIVES, cp_host_no_obstacle);
+ROW(rdh, BLOCK_COLLECTIVES, cp_host_no_obstacle);
+ROW(pat, CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER), cp_host_no_obstacle);
+ROW(mesh, BLOCK_COLLECTIVES, cp_host_no_obstacle);
+ROW(hier_ring, BLOCK_COLLECTIVES, nested_obstacle);
+ROW(hier_rdh, BLOCK_COLLECTIVES, nested_obstacle);
+ROW(hier_mesh, BLOCK_COLLECTIVES, nested_obstacle);

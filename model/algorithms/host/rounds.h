@@ -1,0 +1,38 @@
+/* The host runtime, which is collplan's own fabric backend: CPUs that run the schedules of
+ * model/schedule/ in rounds. A round moves its messages and then adds them up, with no overlap. */
+#ifndef COLLPLAN_MODEL_ALGORITHMS_HOST_ROUNDS_H
+#define COLLPLAN_MODEL_ALGORITHMS_HOST_ROUNDS_H
+
+#include "model/algorithm.h"
+
+#define CP_HOST_CHUNK (512.0 * 1024) /* the backend's default */
+
+#define CP_HOST_ALGORITHM                                                                          \
+    .runtime = CP_RUNTIME_HOST, .nccl = CP_NCCL_NONE, .protocols = CP_BIT(CP_SIMPLE),              \
+    .channels = cp_host_channels
+
+int cp_host_channels(const cp_comm *comm);
+const char *cp_host_no_obstacle(const cp_call *call);
+
+/* What carries a rank's messages. */
+typedef struct {
+    const cp_call *call;
+    double latency_us, rate;
+} cp_host_link;
+
+cp_host_link cp_host_local_link(const cp_call *call);
+
+/* The slowest link of the communicator, when senders ranks of each node use the network at once. */
+cp_host_link cp_host_outer_link(const cp_call *call, int senders);
+
+/* What a round asks of its busiest rank, over all channels. */
+typedef struct {
+    double messages; /* of each channel */
+    double moved;    /* bytes in, or out if they are more */
+    double added;
+} cp_host_round;
+
+void cp_host_add_rounds(const cp_host_link *link, double count, cp_host_round round, cp_cost *cost);
+void cp_host_add_copy(const cp_call *call, double bytes, cp_cost *cost);
+
+#endif
