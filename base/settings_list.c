@@ -66,6 +66,9 @@ static const cp_setting settings[CP_SETTING_COUNT] = {
     [CP_SETTING_PROFILER_TRACE] =
         {"COLLPLAN_PROFILER_TRACE", CP_TYPE_TEXT, "",
          "The file to which rank 0 writes a Perfetto trace of one call of each case."},
+    [CP_SETTING_MODULES] = {"COLLPLAN_MODULES", CP_TYPE_TEXT, "",
+                            "The folder of the backends' modules. By default they are found "
+                            "relative to the program."},
 };
 
 const cp_setting *cp_setting_at(cp_setting_id id)

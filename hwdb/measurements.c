@@ -134,6 +134,8 @@ static cp_status read_fields(cp_measurement_reader *reader, cp_measurement *row,
         return refuse(reader, BYTES, "a size of at least 1 byte", err);
     if (reader->mode == CP_READ_QUESTIONS)
         return CP_OK;
+    if (strstr(row->source, CP_SHARED_GPU_LABEL))
+        return refuse(reader, SOURCE, "a run with a GPU for each rank", err);
     if (cp_csv_number(reader->csv, reader->column[TIME_US], &row->time_us, err) != CP_OK)
         return CP_ERR_INPUT;
     return row->time_us > 0 ? CP_OK : refuse(reader, TIME_US, "a time above zero", err);

@@ -13,6 +13,9 @@
 #define CP_MAX_CHANNELS 64
 #define CP_MAX_MEASUREMENTS 1000000 /* in one set; a reader has no limit */
 
+/* In a source, this marks a time that says nothing of the hardware. It cannot be read as one. */
+#define CP_SHARED_GPU_LABEL "ranks share a GPU"
+
 /* Text members are never NULL; an absent column reads as "". */
 typedef struct {
     const char *platform;

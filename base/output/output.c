@@ -24,7 +24,7 @@ cp_status cp_parse_format(const char *text, cp_format *format, cp_error *err)
     return status;
 }
 
-static void drain(cp_output *out)
+void cp_output_flush(cp_output *out)
 {
     errno = 0;
     if (!out->error &&
@@ -36,7 +36,7 @@ static void drain(cp_output *out)
 void cp_put_char(cp_output *out, char c)
 {
     if (out->used == sizeof out->buffer)
-        drain(out);
+        cp_output_flush(out);
     out->buffer[out->used++] = c;
 }
 
@@ -86,7 +86,7 @@ cp_status cp_output_close(cp_output *out, cp_error *err)
     end_list(out);
     if (writers[out->format]->finish)
         writers[out->format]->finish(out);
-    drain(out);
+    cp_output_flush(out);
 
     int error = out->error;
     free(out);

@@ -38,6 +38,9 @@ cp_status cp_output_close(cp_output *out, cp_error *err);
 
 cp_format cp_output_format(const cp_output *out);
 
+/* Writes out the CSV or JSON rows so far, for results that come slowly. */
+void cp_output_flush(cp_output *out);
+
 /* Whether a write has failed, so that a long loop can stop. */
 bool cp_output_failed(const cp_output *out);
 

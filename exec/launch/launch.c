@@ -111,7 +111,9 @@ static void note_end(cp_launch *launch, int child, const siginfo_t *end)
     if (exited && (launch->board->ending || (launch->finishing && end->si_status == 0)))
         return;
     launch->board->ending = true;
-    if (*launch->lost.message || *launch->stuck.message)
+    /* SIGTERM may have been sent to every process of the job. */
+    if (*launch->lost.message || *launch->stuck.message ||
+        (!exited && end->si_status == interrupted_by))
         return;
     if (exited)
         cp_error_set(&launch->lost, "%s exited early, with status %d", name_of(launch, child).text,
@@ -194,11 +196,11 @@ static cp_status wind_up(cp_launch *launch, cp_error *err)
         kill_the_rest(launch);
         (void)all_end_within(launch, board->timeout_us);
     }
+    if (*launch->lost.message)
+        return cp_fail(err, CP_ERR_FAILED, "%s%s", launch->lost.message, launch->stuck.message);
     if (interrupted_by)
         return cp_fail(err, CP_ERR_FAILED, "interrupted by signal %d (%s)%s", (int)interrupted_by,
                        strsignal(interrupted_by), launch->stuck.message);
-    if (*launch->lost.message)
-        return cp_fail(err, CP_ERR_FAILED, "%s%s", launch->lost.message, launch->stuck.message);
     if (board->status == CP_OK)
         return cp_fail(err, CP_ERR_FAILED, "lost touch with %s", name_of(launch, 0).text);
     return cp_fail(err, board->status, "%s%s", board->failure.message, launch->stuck.message);

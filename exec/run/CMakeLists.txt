@@ -1,1 +1,1 @@
-cp_library(cp_run LINKS cp_launch m)
+cp_library(cp_run LINKS cp_launch cp_model m)

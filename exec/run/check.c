@@ -9,7 +9,7 @@
 
 typedef struct {
     const cp_rank *rank;
-    cp_reference reference;
+    cp_reference_data reference;
     size_t element_size;
     unsigned char *want, *got;
     cp_errata *errata;

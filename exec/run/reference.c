@@ -25,7 +25,7 @@ static uint64_t lesser(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-static source source_of(const cp_reference *reference)
+static source source_of(const cp_reference_data *reference)
 {
     const cp_case *call = reference->call;
     uint64_t affordable = ADDENDS_PER_BUFFER / (call->bytes / cp_element_size(call->element));
@@ -133,12 +133,12 @@ static uint32_t output(const source *from, const cp_case *call, uint64_t block, 
     }
 }
 
-bool cp_reference_has_output(const cp_reference *reference, int rank)
+bool cp_reference_has_output(const cp_reference_data *reference, int rank)
 {
     return reference->call->collective != CP_REDUCE || rank == reference->call->root;
 }
 
-void cp_reference_fill(const cp_reference *reference, int rank, cp_case_buffer buffer,
+void cp_reference_fill(const cp_reference_data *reference, int rank, cp_case_buffer buffer,
                        uint64_t first, size_t count, void *elements)
 {
     const cp_case *call = reference->call;

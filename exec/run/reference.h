@@ -16,13 +16,13 @@ typedef struct {
     const cp_case *call;
     int ranks;
     uint64_t seed;
-} cp_reference;
+} cp_reference_data;
 
 /* Whether that rank's output is defined: in a reduce only the root's is. */
-bool cp_reference_has_output(const cp_reference *reference, int rank);
+bool cp_reference_has_output(const cp_reference_data *reference, int rank);
 
 /* Writes count elements of a rank's buffer, from the element numbered first. */
-void cp_reference_fill(const cp_reference *reference, int rank, cp_case_buffer buffer,
+void cp_reference_fill(const cp_reference_data *reference, int rank, cp_case_buffer buffer,
                        uint64_t first, size_t count, void *elements);
 
 #endif

@@ -12,6 +12,7 @@ struct cp_runner {
     const cp_backend *backend;
     cp_launch *launch;
     cp_roster roster;
+    cp_whereabouts whereabouts[];
 };
 
 cp_status cp_backend_load(const char *name, const char *modules, const cp_backend **backend,
@@ -100,24 +101,47 @@ static cp_status plan_launch(const cp_runner_options *options, cp_launch_plan *p
     return status;
 }
 
+static cp_status greet(const cp_backend *backend, cp_launch *launch, cp_runner **runner,
+                       cp_error *err)
+{
+    cp_roster roster;
+    cp_status status = cp_launch_receive(launch, &roster, sizeof roster, err);
+
+    if (status != CP_OK)
+        return status;
+    cp_runner *made = calloc(1, sizeof *made + (size_t)roster.ranks * sizeof(cp_whereabouts));
+
+    if (!made)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    made->backend = backend;
+    made->launch = launch;
+    made->roster = roster;
+    for (int rank = 0; roster.rank == 0 && rank < roster.ranks && status == CP_OK; rank++)
+        status = cp_launch_receive(launch, &made->whereabouts[rank], sizeof(cp_whereabouts), err);
+    if (status == CP_OK)
+        *runner = made;
+    else
+        free(made);
+    return status;
+}
+
 cp_status cp_runner_start(const cp_runner_options *options, cp_runner **runner, cp_error *err)
 {
-    cp_runner started = {.backend = options->backend};
     cp_launch_plan plan;
+    cp_launch *launch = NULL;
     cp_status status = plan_launch(options, &plan, err);
 
     if (status == CP_OK)
-        status = cp_launch_start(&plan, &started.launch, err);
+        status = cp_launch_start(&plan, &launch, err);
     if (status != CP_OK)
         return status;
-    status = cp_launch_receive(started.launch, &started.roster, sizeof started.roster, err);
-    if (status != CP_OK)
-        return end(started.launch, status, err);
-    *runner = malloc(sizeof **runner);
-    if (!*runner)
-        return end(started.launch, cp_fail(err, CP_ERR_FAILED, "out of memory"), err);
-    **runner = started;
-    return CP_OK;
+    status = greet(options->backend, launch, runner, err);
+    return status == CP_OK ? CP_OK : end(launch, status, err);
+}
+
+const cp_whereabouts *cp_runner_whereabouts(const cp_runner *runner, int rank)
+{
+    return &runner->whereabouts[rank];
 }
 
 const cp_roster *cp_runner_roster(const cp_runner *runner)

@@ -19,9 +19,16 @@ typedef struct {
 
 typedef struct {
     int rank; /* that this process started. Unless it is 0, all that is left is to stop. */
-    int ranks, machines;
+    int ranks;
+    int nodes; /* the machines; but ranks that share one and talk by network count as one each */
     cp_setup setup; /* rank 0's */
 } cp_roster;
+
+typedef struct {
+    long pid;
+    int local_rank;
+    char host[68];
+} cp_whereabouts;
 
 /* After warm-up calls, a case is timed in several runs of back-to-back calls. */
 typedef struct {
@@ -34,6 +41,11 @@ typedef struct {
 typedef struct {
     double min_us, median_us, max_us;
 } cp_timing;
+
+static inline double cp_timing_spread(cp_timing timing)
+{
+    return (timing.max_us - timing.min_us) / timing.median_us;
+}
 
 /* Wrong elements, and the first of them. */
 typedef struct {
@@ -68,6 +80,7 @@ typedef struct cp_runner cp_runner;
 /* Starts the ranks and opens the backend on each. */
 cp_status cp_runner_start(const cp_runner_options *options, cp_runner **runner, cp_error *err);
 const cp_roster *cp_runner_roster(const cp_runner *runner);
+const cp_whereabouts *cp_runner_whereabouts(const cp_runner *runner, int rank);
 
 /* Checks and times a case. A refusal or a wrong answer is a result; a failure has ended the job. */
 cp_status cp_runner_measure(cp_runner *runner, const cp_case *call, cp_method method,

@@ -1,8 +1,11 @@
 #include "exec/run/serve.h"
 
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "exec/run/measure.h"
 
@@ -10,9 +13,31 @@
 
 static cp_status reply(int line, const void *message, size_t bytes, cp_error *err)
 {
-    if (line >= 0 && send(line, message, bytes, MSG_NOSIGNAL | MSG_DONTWAIT) != (ssize_t)bytes)
+    if (line >= 0 && send(line, message, bytes, MSG_NOSIGNAL) != (ssize_t)bytes)
         return cp_fail(err, CP_ERR_FAILED, "lost touch with the supervising process");
     return CP_OK;
+}
+
+static cp_status introduce(const cp_team *team, int line, const cp_roster *roster, cp_error *err)
+{
+    cp_whereabouts own = {.pid = getpid(), .local_rank = team->local_rank};
+    cp_whereabouts *all = calloc((size_t)team->ranks, sizeof own);
+
+    if (!all)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    (void)gethostname(own.host, sizeof own.host - 1);
+    cp_status status = team->allgather(team, &own, sizeof own, all, err);
+
+    if (status == CP_OK)
+        status = reply(line, roster, sizeof *roster, err);
+    for (int rank = 0; team->rank == 0 && rank < team->ranks && status == CP_OK; rank++) {
+        /* Readers of the table count nodes by their names. */
+        if (rank > 0 && roster->nodes == team->ranks && strcmp(all[rank].host, own.host) == 0)
+            (void)snprintf(all[rank].host, sizeof own.host, "%.50s-%d", own.host, rank);
+        status = reply(line, &all[rank], sizeof own, err);
+    }
+    free(all);
+    return status;
 }
 
 static cp_request listen_to(int line)
@@ -53,7 +78,7 @@ cp_status cp_serve(const cp_team *team, int line, const void *options, cp_error 
 {
     const cp_runner_options *given = options;
     cp_rank rank = {.backend = given->backend, .team = team};
-    cp_roster roster = {.rank = team->rank, .ranks = team->ranks, .machines = team->machines};
+    cp_roster roster = {.rank = team->rank, .ranks = team->ranks};
 
     if (given->ranks && given->ranks != team->ranks)
         return cp_fail(err, CP_ERR_INPUT, "%d ranks were asked for, but the launcher started %d",
@@ -62,10 +87,12 @@ cp_status cp_serve(const cp_team *team, int line, const void *options, cp_error 
 
     if (status != CP_OK)
         return status;
+    roster.nodes = roster.setup.networked && team->machines == 1 ? team->ranks : team->machines;
+
     cp_request *requests = calloc((size_t)team->ranks, sizeof *requests);
 
     if (requests)
-        status = reply(line, &roster, sizeof roster, err);
+        status = introduce(team, line, &roster, err);
     else
         status = cp_fail(err, CP_ERR_FAILED, "out of memory");
     if (status == CP_OK)

@@ -5,15 +5,18 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "exec/backends/pmix/tree.h"
 #include "exec/launch/launcher.h"
 #include "exec/launch/wait.h"
+
+static const char address_key[] = "collplan.address";
 
 /* Like PMIx's own, this state is one to a process. A fence may call back after we have given up. */
 static struct {
     const cp_team *alone;
     double timeout_us;
     pmix_proc_t self;
-    uint64_t round;
+    cp_socket_tree tree;
     pmix_info_t collect;
     atomic_bool fenced;
     pmix_status_t fence_status;
@@ -58,68 +61,64 @@ static cp_status fence(const cp_team *team, cp_error *err)
     return code == PMIX_SUCCESS ? CP_OK : failed("PMIx_Fence", code, err);
 }
 
-/* Every fence gathers every key again, so a key for each round would make a sweep quadratic. Two
- * take turns, and each value starts with its round, so that an old one cannot pass for new. */
-static const char *current_key(void)
+static cp_status post_address(cp_error *err)
 {
-    return job.round % 2 ? "collplan.odd" : "collplan.even";
-}
+    pmix_value_t value = {.type = PMIX_BYTE_OBJECT,
+                          .data.bo = {(char *)&job.tree.address, sizeof job.tree.address}};
+    pmix_status_t code = PMIx_Put(PMIX_GLOBAL, address_key, &value);
 
-static cp_status post(const void *mine, size_t bytes, cp_error *err)
-{
-    char *stamped = malloc(sizeof job.round + bytes);
-
-    if (!stamped)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    memcpy(stamped, &job.round, sizeof job.round);
-    memcpy(stamped + sizeof job.round, mine, bytes);
-
-    pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {stamped, sizeof job.round + bytes}};
-    pmix_status_t code = PMIx_Put(PMIX_GLOBAL, current_key(), &value);
-
-    free(stamped);
     if (code == PMIX_SUCCESS)
         code = PMIx_Commit();
     return code == PMIX_SUCCESS ? CP_OK : failed("PMIx_Put", code, err);
 }
 
-static bool fetch(int rank, bool afresh, void *data, size_t bytes)
+static cp_status get_address(int rank, cp_tree_address *address, cp_error *err)
 {
     pmix_proc_t peer = job.self;
-    pmix_info_t refresh = {.key = PMIX_GET_REFRESH_CACHE,
-                           .value = {.type = PMIX_BOOL, .data.flag = true}};
     pmix_value_t *value = NULL;
 
     peer.rank = (pmix_rank_t)rank;
-    if (PMIx_Get(&peer, current_key(), afresh ? &refresh : NULL, afresh, &value) != PMIX_SUCCESS)
-        return false;
-    bool current = value->type == PMIX_BYTE_OBJECT &&
-                   value->data.bo.size == sizeof job.round + bytes &&
-                   memcmp(value->data.bo.bytes, &job.round, sizeof job.round) == 0;
+    pmix_status_t code = PMIx_Get(&peer, address_key, NULL, 0, &value);
 
-    if (current)
-        memcpy(data, value->data.bo.bytes + sizeof job.round, bytes);
+    if (code != PMIX_SUCCESS)
+        return failed("PMIx_Get", code, err);
+    bool fits = value->type == PMIX_BYTE_OBJECT && value->data.bo.size == sizeof *address;
+
+    if (fits)
+        memcpy(address, value->data.bo.bytes, sizeof *address);
     PMIX_VALUE_RELEASE(value);
-    return current;
+    return fits ? CP_OK : cp_fail(err, CP_ERR_FAILED, "rank %d runs another version", rank);
+}
+
+static cp_status meet(const cp_team *team, cp_error *err)
+{
+    cp_tree_address parent;
+    cp_status status = cp_socket_tree_listen(team, job.timeout_us, &job.tree, err);
+
+    if (status == CP_OK)
+        status = post_address(err);
+    if (status == CP_OK)
+        status = fence(team, err);
+    if (status == CP_OK)
+        status = get_address(cp_tree_parent_of(team->rank), &parent, err);
+    return status == CP_OK ? cp_socket_tree_link(&job.tree, &parent, err) : status;
 }
 
 static cp_status allgather(const cp_team *team, const void *mine, size_t bytes, void *all,
                            cp_error *err)
 {
-    if (bytes == 0)
-        return fence(team, err);
-    job.round++;
-    if (post(mine, bytes, err) != CP_OK || fence(team, err) != CP_OK)
-        return CP_ERR_FAILED;
-    for (int rank = 0; rank < team->ranks; rank++) {
-        char *slot = (char *)all + (size_t)rank * bytes;
+    if (bytes > 0)
+        return cp_socket_tree_allgather(&job.tree, mine, bytes, all, err);
 
-        if (rank == team->rank)
-            memmove(slot, mine, bytes);
-        else if (!fetch(rank, false, slot, bytes) && !fetch(rank, true, slot, bytes))
-            return cp_fail(err, CP_ERR_FAILED, "PMIx did not deliver what rank %d posted", rank);
-    }
-    return CP_OK;
+    /* A barrier has to send something. */
+    char *marks = calloc((size_t)team->ranks, 1);
+
+    if (!marks)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_status status = cp_socket_tree_allgather(&job.tree, marks, 1, marks, err);
+
+    free(marks);
+    return status;
 }
 
 static cp_status get_count(pmix_rank_t about, const char *key, int *count, cp_error *err)
@@ -173,12 +172,15 @@ static cp_status join(const cp_team *alone, double timeout_us, cp_team *team, cp
         status = get_count(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE, &team->local_ranks, err);
     if (status == CP_OK)
         status = get_count(job.self.rank, PMIX_LOCAL_RANK, &team->local_rank, err);
+    if (status == CP_OK)
+        status = meet(team, err);
     return status == CP_OK ? count_machines(team, err) : status;
 }
 
 static void leave(cp_team *team)
 {
     (void)team;
+    cp_socket_tree_close(&job.tree);
     (void)PMIx_Finalize(NULL, 0);
 }
 

@@ -1,0 +1,1 @@
+cp_library(cp_probe LINKS cp_run)

@@ -1,0 +1,124 @@
+/* A probe as a platform file. The hardware holds the link's rate for long messages, and the profile
+ * holds multiples of it, so that editing the rate changes every prediction. */
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/units.h"
+#include "exec/probe/probe.h"
+#include "model/parameters.h"
+
+#define DIGITS 4
+#define LONGEST (CP_HOST_SIZES - 1)
+
+static cp_text rate_text(double rate)
+{
+    return cp_format_number(rate / CP_GB_PER_S, DIGITS);
+}
+
+static void write_hardware(FILE *file, const cp_probe *probe)
+{
+    const cp_roster *roster = &probe->roster;
+    int local = (roster->ranks - 1) / roster->nodes + 1;
+    int rails = roster->setup.rails > 0 ? roster->setup.rails : 1;
+    double rate = probe->link_rate[LONGEST];
+
+    fprintf(file, "runtime: {kind: host}\naccelerator: {model: process, count: %d, sm: 0}\n",
+            local);
+    fprintf(file, "scale_up: {kind: switch, bandwidth: %s GB/s}\n",
+            rate_text(roster->nodes > 1 ? probe->copy_rate[LONGEST] : rate).text);
+    if (roster->nodes == 1) {
+        fputs("network: {kind: tcp, nics: 1, bandwidth: 10 Gb/s, latency: 40 us}\n\n"
+              "sources:\n"
+              "  scale_up: measured, with every rank sending at once\n"
+              "  network: assumed, as all the ranks were on one machine\n",
+              file);
+        return;
+    }
+    fprintf(file,
+            "network: {kind: %s, nics: %d, bandwidth: %s GB/s, latency: %s us}\n\n"
+            "sources:\n"
+            "  scale_up: assumed, the measured rate of a copy in memory\n"
+            "  network: measured, with one rank of each node sending at once\n",
+            strstr(roster->setup.transport, "efa") ? "efa" : "tcp", local * rails,
+            rate_text(rate / rails).text, cp_format_number(probe->latency_us, DIGITS).text);
+    if (local > 1)
+        fputs("  network.nics: assumed, that every rank has rails of its own\n", file);
+}
+
+static void write_parameter(FILE *file, int id, double value)
+{
+    const cp_parameter *parameter = &cp_model_schema()->parameters[id];
+    double possible = fmin(fmax(value, parameter->min), parameter->max);
+
+    fprintf(file, "      %s: ", parameter->name);
+    if (parameter->unit == CP_UNIT_RATE)
+        fprintf(file, "%s GB/s\n", rate_text(possible).text);
+    else
+        fprintf(file, "%s%s\n", cp_format_number(possible, DIGITS).text,
+                parameter->unit == CP_UNIT_TIME ? " us" : "");
+}
+
+static void write_platform(FILE *file, const cp_probe *probe)
+{
+    const cp_roster *roster = &probe->roster;
+
+    fprintf(file,
+            "# Written by collplan run --probe.\nformat: 1\nname: " CP_PROBED_NAME "\n"
+            "description: \"%d ranks on %d node%s, %s\"\n\n",
+            roster->ranks, roster->nodes, roster->nodes > 1 ? "s" : "", roster->setup.transport);
+    write_hardware(file, probe);
+    fprintf(file, "\nprofiles:\n  probe:\n    model: %d\n    fitted:\n",
+            cp_model_schema()->model_version);
+    if (roster->nodes == 1)
+        write_parameter(file, CP_HOST_LATENCY, probe->latency_us);
+    for (int i = 0; i < CP_HOST_SIZES; i++)
+        write_parameter(file, CP_HOST_LINK + i, probe->link_rate[i] / probe->link_rate[LONGEST]);
+    for (int i = 0; i < CP_HOST_SIZES; i++)
+        write_parameter(file, CP_HOST_REDUCE + i, probe->reduce_rate[i]);
+    for (int i = 0; i < CP_HOST_SIZES; i++)
+        write_parameter(file, CP_HOST_COPY + i, probe->copy_rate[i]);
+}
+
+cp_status cp_probe_save(const cp_probe *probe, const char *path, cp_error *err)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+
+    if (!file)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    write_platform(file, probe);
+    if (fclose(file) != 0) {
+        free(text);
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    }
+    cp_status status = cp_file_write(path, text, length, err);
+
+    free(text);
+    return status;
+}
+
+cp_status cp_probe_platform(const cp_probe *probe, const char *const *overrides, size_t count,
+                            cp_platform **platform, cp_error *err)
+{
+    FILE *file = tmpfile();
+    char path[48];
+    cp_status status = CP_OK;
+
+    if (!file)
+        return cp_fail(err, CP_ERR_FAILED, "cannot make a temporary file: %s",
+                       cp_errno_reason(errno).text);
+    write_platform(file, probe);
+    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
+    if (fflush(file) != 0)
+        status = cp_fail(err, CP_ERR_FAILED, "cannot write a temporary file: %s",
+                         cp_errno_reason(errno).text);
+    if (status == CP_OK)
+        status = cp_platform_load(path, overrides, count, cp_model_schema(), platform, err);
+    (void)!fclose(file);
+    return status;
+}

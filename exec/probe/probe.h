@@ -1,0 +1,31 @@
+/* Measuring the machine that a job runs on, and describing it as a platform.
+ *
+ * The probe times only the parts that collectives are made of: a message, a sum and a copy, at a
+ * few sizes, with every rank busy at once. It runs no algorithm that the model then predicts. */
+#ifndef COLLPLAN_EXEC_PROBE_PROBE_H
+#define COLLPLAN_EXEC_PROBE_PROBE_H
+
+#include "exec/run/runner.h"
+#include "hwdb/platform.h"
+#include "model/algorithms/host/sizes.h"
+
+#define CP_PROBED_NAME "local"
+
+typedef struct {
+    cp_roster roster;
+    double latency_us; /* of the smallest message */
+    /* At each of the model's sizes. A link's rate is what is left after the latency. */
+    double link_rate[CP_HOST_SIZES], reduce_rate[CP_HOST_SIZES], copy_rate[CP_HOST_SIZES];
+} cp_probe;
+
+/* Needs two ranks or more, and a backend that has time_local(). */
+cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err);
+
+/* Writes the platform file. */
+cp_status cp_probe_save(const cp_probe *probe, const char *path, cp_error *err);
+
+/* The platform that the file would give, with "KEY=VALUE" overrides. The caller frees it. */
+cp_status cp_probe_platform(const cp_probe *probe, const char *const *overrides, size_t count,
+                            cp_platform **platform, cp_error *err);
+
+#endif

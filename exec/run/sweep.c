@@ -1,0 +1,282 @@
+#include "exec/run/sweep.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "exec/run/runner.h"
+
+#define MAX_NAMES 64
+
+static const char library_pick[] = "default";
+
+/* What the backend offers for one collective. */
+typedef struct {
+    const cp_sweep_request *request;
+    cp_collective collective;
+    cp_choice choices[CP_MAX_CHOICES];
+    size_t count;
+} menu;
+
+static void read_menu(const cp_sweep_request *request, cp_collective collective, menu *offered)
+{
+    offered->request = request;
+    offered->collective = collective;
+    offered->count = request->backend->choices(request->job, collective, offered->choices);
+}
+
+static bool is_default(const char *name)
+{
+    return strcmp(name, library_pick) == 0;
+}
+
+static cp_choice choice_of(const char *algorithm, const char *protocol, int channels)
+{
+    cp_choice choice = {.channels = channels};
+
+    (void)snprintf(choice.algorithm, sizeof choice.algorithm, "%s", algorithm);
+    (void)snprintf(choice.protocol, sizeof choice.protocol, "%s", protocol);
+    return choice;
+}
+
+/* A name that only the model knows is let through, so that the backend can say why not. */
+static cp_status name_algorithm(const char *text, cp_sweep_request *request, cp_error *err)
+{
+    cp_choice seen[MAX_NAMES];
+    const char *names[MAX_NAMES] = {"all", "best", library_pick};
+    size_t count = 3;
+    size_t index = 0;
+    menu offered;
+
+    for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
+        read_menu(request, c, &offered);
+        for (size_t i = 0; i < offered.count && count < MAX_NAMES; i++) {
+            for (index = 0; index < count; index++)
+                if (strcmp(names[index], offered.choices[i].algorithm) == 0)
+                    break;
+            seen[count] = offered.choices[i];
+            names[count] = seen[count].algorithm;
+            count += index == count;
+        }
+    }
+    cp_status status = cp_parse_name(text, "algorithm", names, count, &index, err);
+    const char *name = status == CP_OK ? names[index] : NULL;
+
+    for (size_t i = 0; !name && cp_algorithm_at(i); i++)
+        if (cp_name_equal(text, cp_algorithm_at(i)->name))
+            name = cp_algorithm_at(i)->name;
+    if (!name)
+        return status;
+    (void)snprintf(request->choice.algorithm, sizeof request->choice.algorithm, "%s", name);
+    return CP_OK;
+}
+
+cp_status cp_sweep_choose(const char *algorithm, const char *protocol, int channels,
+                          cp_sweep_request *request, cp_error *err)
+{
+    cp_query *query = &request->query;
+    bool planned =
+        !algorithm || cp_name_equal(algorithm, "best") || cp_name_equal(algorithm, "nccl");
+
+    *query = cp_query_best(CP_ALLREDUCE, 0);
+    query->channels = channels;
+    cp_status status =
+        cp_query_choose(planned ? algorithm : NULL, protocol, CP_PICK_BEST, query, err);
+
+    if (status != CP_OK)
+        return status;
+    request->choice = choice_of(
+        library_pick, query->protocol_forced ? cp_protocol_name(query->protocol) : library_pick,
+        channels > 0 ? channels : 0);
+    if (planned)
+        request->kind = CP_SWEEP_PLANNED;
+    else
+        request->kind = cp_name_equal(algorithm, "all") ? CP_SWEEP_ALL : CP_SWEEP_ONE;
+    return request->kind == CP_SWEEP_ONE ? name_algorithm(algorithm, request, err) : CP_OK;
+}
+
+cp_choice_name cp_choice_name_of(const cp_choice *choice)
+{
+    bool has_protocol = !is_default(choice->protocol) && *choice->protocol;
+    char channels[16] = "";
+    cp_choice_name name;
+
+    if (choice->channels > 0)
+        (void)snprintf(channels, sizeof channels, "/%d", choice->channels);
+    (void)snprintf(name.text, sizeof name.text, "%s%s%s%s%s",
+                   choice->table && is_default(choice->algorithm) ? "table" : choice->algorithm,
+                   has_protocol ? "/" : "", has_protocol ? choice->protocol : "", channels,
+                   choice->symmetric ? "+symmetric" : "");
+    return name;
+}
+
+bool cp_can_be_in_place(cp_collective collective)
+{
+    return collective != CP_ALLTOALL && collective != CP_SENDRECV;
+}
+
+/* A cp_filter: the user's rules, and then what the backend cannot run. */
+static const char *veto(const void *context, const cp_comm *comm, const cp_query *query,
+                        const cp_algorithm *algorithm, cp_protocol protocol)
+{
+    const menu *offered = context;
+    const cp_filter *rules = offered->request->query.filter;
+    const char *reason =
+        rules ? rules->veto(rules->context, comm, query, algorithm, protocol) : NULL;
+
+    for (size_t i = 0; i < offered->count && !reason; i++) {
+        const cp_choice *choice = &offered->choices[i];
+        const char *has = is_default(choice->protocol) ? "simple" : choice->protocol;
+
+        if (strcmp(choice->algorithm, algorithm->name) == 0 &&
+            strcmp(has, cp_protocol_name(protocol)) == 0)
+            return NULL;
+    }
+    return reason ? reason : "this backend does not have it";
+}
+
+static cp_status check_rules(const void *context, const cp_comm *comm, const cp_query *query,
+                             cp_error *err)
+{
+    const cp_filter *rules = ((const menu *)context)->request->query.filter;
+
+    return rules && rules->check ? rules->check(rules->context, comm, query, err) : CP_OK;
+}
+
+static cp_status plan(const menu *offered, const cp_comm *comm, cp_case *call, cp_error *err)
+{
+    const cp_filter filter = {.veto = veto, .check = check_rules, .context = offered};
+    cp_query query = offered->request->query;
+    cp_candidate pick;
+    double us = 0;
+
+    query.collective = call->collective;
+    query.bytes = call->bytes;
+    query.filter = &filter;
+    cp_status status = cp_choose(comm, &query, &pick, &us, err);
+
+    if (status != CP_OK)
+        return status;
+    /* The library's own count is asked for as such, in case the model has it wrong. */
+    bool usual = query.channels <= 0 && pick.channels == pick.algorithm->channels(comm);
+
+    call->choice =
+        choice_of(pick.algorithm->name, cp_protocol_name(pick.protocol), usual ? 0 : pick.channels);
+    call->choice.symmetric = offered->request->choice.symmetric;
+    return CP_OK;
+}
+
+static cp_status append(cp_sweep *sweep, const cp_sweep_case *next, cp_error *err)
+{
+    if (sweep->count == sweep->capacity) {
+        size_t capacity = 2 * sweep->capacity + 64;
+        cp_sweep_case *cases = realloc(sweep->cases, capacity * sizeof *cases);
+
+        if (!cases)
+            return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        sweep->cases = cases;
+        sweep->capacity = capacity;
+    }
+    sweep->cases[sweep->count++] = *next;
+    return CP_OK;
+}
+
+static cp_status add_series(const menu *offered, cp_choice choice, int ranks, const cp_comm *comm,
+                            cp_sweep *sweep, cp_error *err)
+{
+    const cp_sweep_request *request = offered->request;
+    cp_sweep_case next = {.series = cp_choice_name_of(&choice)};
+    cp_status status = CP_OK;
+
+    if (request->kind == CP_SWEEP_PLANNED)
+        next.series = request->query.pick == CP_PICK_BEST ? (cp_choice_name){"best"}
+                                                          : (cp_choice_name){"nccl"};
+    for (uint64_t bytes = request->min_bytes; bytes <= request->max_bytes && status == CP_OK;
+         bytes *= (uint64_t)request->factor) {
+        uint64_t before = next.call.bytes;
+
+        next.call = cp_case_of(offered->collective, choice, request->element, bytes, ranks);
+        next.call.root = request->root;
+        next.call.in_place = request->in_place && cp_can_be_in_place(offered->collective);
+        if (next.call.bytes == before)
+            continue;
+        if (request->kind == CP_SWEEP_PLANNED)
+            status = plan(offered, comm, &next.call, err);
+        if (status == CP_OK)
+            status = append(sweep, &next, err);
+    }
+    return status;
+}
+
+/* The backend's choices that agree with wanted, at its channel count if it has one. */
+static size_t narrow(const menu *offered, const cp_choice *wanted, cp_choice *kept)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < offered->count; i++) {
+        cp_choice choice = offered->choices[i];
+        bool keep =
+            (is_default(wanted->protocol) || strcmp(choice.protocol, wanted->protocol) == 0) &&
+            (choice.symmetric || !wanted->symmetric);
+
+        if (wanted->channels)
+            choice.channels = wanted->channels;
+        for (size_t j = 0; j < count && keep; j++)
+            keep = strcmp(cp_choice_name_of(&kept[j]).text, cp_choice_name_of(&choice).text) != 0;
+        if (keep)
+            kept[count++] = choice;
+    }
+    return count;
+}
+
+static size_t list_series(const menu *offered, cp_choice series[CP_MAX_CHOICES])
+{
+    const cp_sweep_request *request = offered->request;
+
+    if (request->kind == CP_SWEEP_ALL)
+        return narrow(offered, &request->choice, series);
+    series[0] = series[1] = request->choice;
+    if (request->kind != CP_SWEEP_TABLE)
+        return 1;
+    series[0].table = false;
+    series[1].table = true;
+    return 2;
+}
+
+cp_status cp_sweep_init(const cp_sweep_request *request, int ranks, const cp_comm *comm,
+                        cp_sweep *sweep, cp_error *err)
+{
+    cp_status status = CP_OK;
+    size_t series_count = 0;
+
+    *sweep = (cp_sweep){0};
+    if (request->root >= ranks)
+        return cp_fail(err, CP_ERR_INPUT, "expected a root from 0 to %d, got %d", ranks - 1,
+                       request->root);
+    for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
+        cp_choice series[CP_MAX_CHOICES];
+        menu offered;
+
+        if (!(request->collectives & CP_BIT(c)))
+            continue;
+        read_menu(request, c, &offered);
+        size_t count = list_series(&offered, series);
+
+        for (size_t i = 0; i < count && status == CP_OK; i++)
+            status = add_series(&offered, series[i], ranks, comm, sweep, err);
+        series_count += count;
+    }
+    if (status == CP_OK && series_count == 0)
+        return cp_fail(err, CP_ERR_INPUT, "this backend has nothing that fits those options");
+    if (status == CP_OK && sweep->count == 0)
+        return cp_fail(err, CP_ERR_INPUT, "%s is too small to hold an element for each rank",
+                       cp_format_size(request->max_bytes).text);
+    return status;
+}
+
+void cp_sweep_free(cp_sweep *sweep)
+{
+    free(sweep->cases);
+    *sweep = (cp_sweep){0};
+}

@@ -1,0 +1,125 @@
+/* The fabric backend between real processes. Exit status 0 means that every result was checked. */
+#include <signal.h>
+#include <string.h>
+
+#include "tests/run/support/job.h"
+
+/* One size is eager and the other is not, and neither divides evenly. */
+#define EVERYTHING "run --backend fabric -c all --algorithm all -b 1100 -e 110000 -f 100 " BRIEFLY
+#define BRIEFLY "-w 0 --iters 1 --runs 1 --format json "
+
+static void assert_everything_ran(outcome result, int ranks, int nodes)
+{
+    static const char *const collectives[] = {
+        "allreduce", "allgather", "reducescatter", "broadcast", "reduce", "alltoall", "sendrecv"};
+    static const char *const algorithms[] = {"ring", "tree", "rdh", "pat", "mesh", "p2p"};
+    json_t *rows = rows_of(result);
+
+    assert_null(strstr(result.err, "refused"));
+    for (size_t i = 0; i < CP_COUNT(collectives); i++)
+        assert_near(number_of(row_with(rows, "collective", collectives[i]), "ranks"), ranks, 0);
+    for (size_t i = 0; i < CP_COUNT(algorithms); i++)
+        assert_near(number_of(row_with(rows, "algorithm", algorithms[i]), "nodes"), nodes, 0);
+    json_decref(rows);
+}
+
+static void sweep_rank_counts(const char *provider, bool networked)
+{
+    static const struct {
+        int ranks;
+        const char *options;
+    } jobs[] = {
+        {2, "-d fp32"}, {3, "-d fp16 --in-place"}, {4, "-d int32"}, {8, "-d bf16 --root 5"}};
+
+    use_module("fabric");
+    for (size_t i = 0; i < CP_COUNT(jobs); i++)
+        assert_everything_ran(run(test_format(EVERYTHING "--provider %s -r %d %s", provider,
+                                              jobs[i].ranks, jobs[i].options)),
+                              jobs[i].ranks, networked ? jobs[i].ranks : 1);
+}
+
+static void on_shared_memory(void **state)
+{
+    (void)state;
+    sweep_rank_counts("shm", false);
+}
+
+static void on_loopback_tcp(void **state)
+{
+    (void)state;
+    sweep_rank_counts("tcp", true);
+}
+
+static void efa_is_never_replaced_in_silence(void **state)
+{
+    (void)state;
+    use_module("fabric");
+    need_command("test ! -d /sys/module/efa", "this machine has EFA");
+    outcome result = run("run --backend fabric --provider efa");
+
+    assert_int_equal(result.status, 3);
+    assert_string_equal(result.out, "");
+    assert_contains(result.err, "shm");
+}
+
+/* Open MPI's, under the name that it keeps when MPICH is installed too. */
+static const char *mpirun(void)
+{
+    use_module("fabric");
+    use_module("pmix");
+    const char *command = test_format("'%s'", test_source_path("tests/cluster/mpirun"));
+
+    need_command(test_format("%s --version", command), "Open MPI is not installed");
+    return test_format("%s -n 3", command);
+}
+
+static void under_mpirun(void **state)
+{
+    (void)state;
+    assert_everything_ran(job_finish(job_start(mpirun(), EVERYTHING "--provider shm")), 3, 1);
+}
+
+static void a_rank_is_killed_under_mpirun(void **state)
+{
+    pid_t job = job_start(mpirun(), "run --backend fabric --provider shm --algorithm ring -e 8M "
+                                    "-f 1024 --iters 300 --runs 1");
+    const char *table = job_await(job, "float");
+
+    (void)state;
+    require(kill(pid_of_rank(table, 1), SIGKILL) == 0);
+    outcome result = job_finish(job);
+
+    assert_int_not_equal(result.status, 0);
+    assert_contains(result.err, "rank 1 was killed by signal 9");
+    for (int rank = 0; rank < 3; rank++)
+        assert_no_trace_of(pid_of_rank(table, rank));
+}
+
+/* Its times are a benchmark's business: see bench_cluster.c. */
+static void on_a_cluster_of_namespaces(void **state)
+{
+    const char *cluster = test_format("'%s'", test_source_path("tests/cluster/namespaces"));
+
+    (void)state;
+    use_module("fabric");
+    need_command(test_format("%s true", cluster), "network namespaces cannot be made here");
+    outcome result = job_finish(job_start(
+        cluster, "run --backend fabric --provider tcp -r 4 --netns node -c all --algorithm all "
+                 "-s 600000 " BRIEFLY));
+
+    assert_everything_ran(result, 4, 4);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(on_shared_memory),
+        cmocka_unit_test(on_loopback_tcp),
+        cmocka_unit_test(efa_is_never_replaced_in_silence),
+        cmocka_unit_test(under_mpirun),
+        cmocka_unit_test(a_rank_is_killed_under_mpirun),
+        cmocka_unit_test(on_a_cluster_of_namespaces),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
