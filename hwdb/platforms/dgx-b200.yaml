@@ -120,3 +120,170 @@ profiles:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 2 GiB..8 GiB}
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 2 GiB..8 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 32..64, ranks_per_node: 8, bytes: 2 GiB..4 GiB}
+  tactics:
+    model: 1
+    parent: "dgx-b200:datasheet"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 151
+    error: {median: 4.33%, p90: 15.8%}
+    held_out_error: {median: 4.89%, p90: 19.2%}
+    latency_spread: 22.4%
+    bandwidth_spread: 13%
+    tie_margin: 6.92%
+    fitted:
+      tactic.peer: 0.13551 us
+      oneshot.latency: 4.384 us
+      oneshot.rate: 3096.6 GB/s
+      oneshot_pull.latency: 6.6799 us
+      oneshot_pull.rate: 195.77 GB/s
+      twoshot.latency: 15.34 us
+      twoshot.efficiency: 0.99996
+      twoshot.rate: 2499.1 GB/s
+      twoshot_symm_mem.latency: 17.797 us
+      twoshot_symm_mem.efficiency: 0.74554
+      multimem.efficiency: 0.50658
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 KiB..16 MiB}
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..1 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..128 MiB}
+  trtllm:
+    model: 1
+    parent: "dgx-b200:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 46
+    error: {median: 3.71%, p90: 8.85%}
+    held_out_error: {median: 4.25%, p90: 10.4%}
+    latency_spread: 16.8%
+    bandwidth_spread: 30%
+    tie_margin: 6.01%
+    fitted:
+      oneshot.latency: 4.6166 us
+      oneshot.efficiency: 0.79417
+      twoshot.latency: 23.248 us
+    inherited:
+      tactic.peer: 0.13551 us
+      oneshot.rate: 3096.6 GB/s
+      oneshot_pull.latency: 6.6799 us
+      oneshot_pull.rate: 195.77 GB/s
+      twoshot.efficiency: 0.99996
+      twoshot.rate: 2499.1 GB/s
+      twoshot_symm_mem.latency: 17.797 us
+      twoshot_symm_mem.efficiency: 0.74554
+      multimem.efficiency: 0.50658
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 2 MiB..4 MiB}
+  vllm:
+    model: 1
+    parent: "dgx-b200:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 54
+    error: {median: 2.64%, p90: 8.56%}
+    held_out_error: {median: 2.64%, p90: 8.56%}
+    latency_spread: 15.4%
+    bandwidth_spread: 14.7%
+    tie_margin: 5%
+    inherited:
+      tactic.peer: 0.13551 us
+      oneshot.latency: 4.384 us
+      oneshot.rate: 3096.6 GB/s
+      oneshot_pull.latency: 6.6799 us
+      oneshot_pull.rate: 195.77 GB/s
+      twoshot.latency: 15.34 us
+      twoshot.efficiency: 0.99996
+      twoshot.rate: 2499.1 GB/s
+      twoshot_symm_mem.latency: 17.797 us
+      twoshot_symm_mem.efficiency: 0.74554
+      multimem.efficiency: 0.50658
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..1 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..1 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..128 MiB}
+  sglang:
+    model: 1
+    parent: "dgx-b200:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 51
+    error: {median: 5.07%, p90: 12%}
+    held_out_error: {median: 5.91%, p90: 12.6%}
+    latency_spread: 18.1%
+    bandwidth_spread: 19%
+    tie_margin: 8.35%
+    fitted:
+      oneshot.latency: 4.0714 us
+      oneshot.efficiency: 0.61778
+      twoshot.latency: 10.697 us
+      twoshot.efficiency: 0.85471
+    inherited:
+      tactic.peer: 0.13551 us
+      oneshot.rate: 3096.6 GB/s
+      oneshot_pull.latency: 6.6799 us
+      oneshot_pull.rate: 195.77 GB/s
+      twoshot.rate: 2499.1 GB/s
+      twoshot_symm_mem.latency: 17.797 us
+      twoshot_symm_mem.efficiency: 0.74554
+      multimem.efficiency: 0.50658
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 1 MiB..16 MiB}
+  vllm-eager:
+    model: 1
+    parent: "dgx-b200:vllm"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 54
+    error: {median: 5.46%, p90: 17.2%}
+    held_out_error: {median: 5.79%, p90: 26.5%}
+    latency_spread: 41.4%
+    bandwidth_spread: 18.1%
+    tie_margin: 8.19%
+    fitted:
+      tactic.host: 21.089 us
+      twoshot.latency: 25.001 us
+      twoshot_symm_mem.latency: 27.564 us
+      multimem.latency: 22.56 us
+    inherited:
+      tactic.peer: 0.13551 us
+      oneshot.latency: 4.384 us
+      oneshot.rate: 3096.6 GB/s
+      oneshot_pull.latency: 6.6799 us
+      oneshot_pull.rate: 195.77 GB/s
+      twoshot.efficiency: 0.99996
+      twoshot.rate: 2499.1 GB/s
+      twoshot_symm_mem.efficiency: 0.74554
+      multimem.efficiency: 0.50658
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..1 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..1 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..128 MiB}
+  sglang-eager:
+    model: 1
+    parent: "dgx-b200:sglang"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 51
+    error: {median: 4.09%, p90: 53.6%}
+    held_out_error: {median: 4.66%, p90: 53.6%}
+    latency_spread: 116%
+    bandwidth_spread: 30%
+    tie_margin: 6.6%
+    fitted:
+      oneshot.efficiency: 0.48632
+      twoshot.latency: 21.974 us
+      twoshot.efficiency: 0.76734
+    inherited:
+      tactic.peer: 0.13551 us
+      tactic.host: 30 us
+      oneshot.latency: 4.0714 us
+      oneshot.rate: 3096.6 GB/s
+      oneshot_pull.latency: 6.6799 us
+      oneshot_pull.rate: 195.77 GB/s
+      twoshot.rate: 2499.1 GB/s
+      twoshot_symm_mem.latency: 17.797 us
+      twoshot_symm_mem.efficiency: 0.74554
+      multimem.efficiency: 0.50658
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 1 MiB..16 MiB}

@@ -121,3 +121,167 @@ profiles:
       - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..4, ranks_per_node: 8, bytes: 256 KiB..8 MiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 1..2, bytes: 8 B..512 KiB}
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 2, bytes: 128 MiB..8 GiB}
+  tactics:
+    model: 1
+    parent: "dgx-h100:datasheet"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 153
+    error: {median: 2.98%, p90: 12.6%}
+    held_out_error: {median: 3.26%, p90: 14%}
+    latency_spread: 14.8%
+    bandwidth_spread: 22%
+    tie_margin: 5%
+    fitted:
+      oneshot.latency: 2.5833 us
+      oneshot.rate: 3723.7 GB/s
+      oneshot_pull.latency: 4.2055 us
+      oneshot_pull.efficiency: 0.69784
+      oneshot_pull.rate: 461.18 GB/s
+      twoshot.latency: 6.4627 us
+      twoshot.rate: 1006.3 GB/s
+      twoshot_symm_mem.efficiency: 0.83466
+      multimem.latency: 6.0835 us
+      multimem.efficiency: 0.71601
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..16 MiB}
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..4 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 8 MiB..64 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
+  trtllm:
+    model: 1
+    parent: "dgx-h100:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 46
+    error: {median: 3.08%, p90: 9.42%}
+    held_out_error: {median: 4.3%, p90: 10.3%}
+    latency_spread: 15.9%
+    bandwidth_spread: 25.3%
+    tie_margin: 6.08%
+    fitted:
+      oneshot.latency: 2.6451 us
+      twoshot.latency: 11.933 us
+      twoshot.efficiency: 0.4986
+    inherited:
+      oneshot.rate: 3723.7 GB/s
+      oneshot_pull.latency: 4.2055 us
+      oneshot_pull.efficiency: 0.69784
+      oneshot_pull.rate: 461.18 GB/s
+      twoshot.rate: 1006.3 GB/s
+      twoshot_symm_mem.efficiency: 0.83466
+      multimem.latency: 6.0835 us
+      multimem.efficiency: 0.71601
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 512 KiB..4 MiB}
+  vllm:
+    model: 1
+    parent: "dgx-h100:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 56
+    error: {median: 1.18%, p90: 4.9%}
+    held_out_error: {median: 1.18%, p90: 4.9%}
+    latency_spread: 13.2%
+    bandwidth_spread: 9.36%
+    tie_margin: 5%
+    inherited:
+      oneshot.latency: 2.5833 us
+      oneshot.rate: 3723.7 GB/s
+      oneshot_pull.latency: 4.2055 us
+      oneshot_pull.efficiency: 0.69784
+      oneshot_pull.rate: 461.18 GB/s
+      twoshot.latency: 6.4627 us
+      twoshot.rate: 1006.3 GB/s
+      twoshot_symm_mem.efficiency: 0.83466
+      multimem.latency: 6.0835 us
+      multimem.efficiency: 0.71601
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..4 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 8 MiB..64 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..4 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
+  sglang:
+    model: 1
+    parent: "dgx-h100:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 51
+    error: {median: 3.41%, p90: 8.7%}
+    held_out_error: {median: 3.77%, p90: 11.1%}
+    latency_spread: 16.7%
+    bandwidth_spread: 17.4%
+    tie_margin: 5.33%
+    fitted:
+      tactic.peer: 0.15534 us
+      oneshot.latency: 2.3362 us
+      twoshot.latency: 5.1075 us
+      twoshot.rate: 1578.9 GB/s
+    inherited:
+      oneshot.rate: 3723.7 GB/s
+      oneshot_pull.latency: 4.2055 us
+      oneshot_pull.efficiency: 0.69784
+      oneshot_pull.rate: 461.18 GB/s
+      twoshot_symm_mem.efficiency: 0.83466
+      multimem.latency: 6.0835 us
+      multimem.efficiency: 0.71601
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..16 MiB}
+  vllm-eager:
+    model: 1
+    parent: "dgx-h100:vllm"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 56
+    error: {median: 5.61%, p90: 10.6%}
+    held_out_error: {median: 6.08%, p90: 17.7%}
+    latency_spread: 26.9%
+    bandwidth_spread: 17.7%
+    tie_margin: 8.59%
+    fitted:
+      tactic.memory_efficiency: 0.93585
+      tactic.host: 21.492 us
+      twoshot.efficiency: 0.51506
+      twoshot_symm_mem.efficiency: 0.59474
+      multimem.latency: 30.213 us
+    inherited:
+      oneshot.latency: 2.5833 us
+      oneshot.rate: 3723.7 GB/s
+      oneshot_pull.latency: 4.2055 us
+      oneshot_pull.efficiency: 0.69784
+      oneshot_pull.rate: 461.18 GB/s
+      twoshot.latency: 6.4627 us
+      twoshot.rate: 1006.3 GB/s
+      multimem.efficiency: 0.71601
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..4 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 8 MiB..64 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..4 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
+  sglang-eager:
+    model: 1
+    parent: "dgx-h100:sglang"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 51
+    error: {median: 6.19%, p90: 13.6%}
+    held_out_error: {median: 6.27%, p90: 13.8%}
+    latency_spread: 21.1%
+    bandwidth_spread: 22.2%
+    tie_margin: 8.86%
+    fitted:
+      tactic.host: 31.769 us
+      oneshot.efficiency: 0.53654
+      twoshot.efficiency: 0.51954
+    inherited:
+      tactic.peer: 0.15534 us
+      oneshot.latency: 2.3362 us
+      oneshot.rate: 3723.7 GB/s
+      oneshot_pull.latency: 4.2055 us
+      oneshot_pull.efficiency: 0.69784
+      oneshot_pull.rate: 461.18 GB/s
+      twoshot.latency: 5.1075 us
+      twoshot.rate: 1578.9 GB/s
+      twoshot_symm_mem.efficiency: 0.83466
+      multimem.latency: 6.0835 us
+      multimem.efficiency: 0.71601
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..16 MiB}

@@ -124,3 +124,135 @@ profiles:
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 64 MiB..1 GiB}
       - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 64 MiB..4 GiB}
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 36..360, ranks_per_node: 4, bytes: 512 MiB..16 GiB}
+  tactics:
+    model: 1
+    parent: "gb200-nvl72:datasheet"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 99
+    error: {median: 3.58%, p90: 11.3%}
+    held_out_error: {median: 4.28%, p90: 12%}
+    latency_spread: 16%
+    bandwidth_spread: 27.4%
+    tie_margin: 5.18%
+    fitted:
+      oneshot.latency: 4.0315 us
+      oneshot.rate: 2652.8 GB/s
+      oneshot_pull.rate: 208.5 GB/s
+      twoshot.latency: 9.3623 us
+      twoshot.efficiency: 0.98945
+      twoshot.rate: 1200 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 512 KiB..16 MiB}
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..1 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
+  trtllm:
+    model: 1
+    parent: "gb200-nvl72:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 31
+    error: {median: 3.49%, p90: 9.96%}
+    held_out_error: {median: 5.09%, p90: 9.89%}
+    latency_spread: 17.1%
+    bandwidth_spread: 23.3%
+    tie_margin: 7.2%
+    fitted:
+      tactic.peer: 0.21125 us
+      oneshot.efficiency: 0.7801
+      twoshot.latency: 14.71 us
+    inherited:
+      oneshot.latency: 4.0315 us
+      oneshot.rate: 2652.8 GB/s
+      oneshot_pull.rate: 208.5 GB/s
+      twoshot.efficiency: 0.98945
+      twoshot.rate: 1200 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 4 MiB..4 MiB}
+  vllm:
+    model: 1
+    parent: "gb200-nvl72:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 34
+    error: {median: 2.25%, p90: 14.4%}
+    held_out_error: {median: 2.25%, p90: 14.4%}
+    latency_spread: 22.3%
+    bandwidth_spread: 23.4%
+    tie_margin: 5%
+    inherited:
+      oneshot.latency: 4.0315 us
+      oneshot.rate: 2652.8 GB/s
+      oneshot_pull.rate: 208.5 GB/s
+      twoshot.latency: 9.3623 us
+      twoshot.efficiency: 0.98945
+      twoshot.rate: 1200 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..1 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..1 MiB}
+  sglang:
+    model: 1
+    parent: "gb200-nvl72:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 34
+    error: {median: 3.76%, p90: 7.38%}
+    held_out_error: {median: 3.76%, p90: 7.38%}
+    latency_spread: 15.3%
+    bandwidth_spread: 23.6%
+    tie_margin: 5.32%
+    inherited:
+      oneshot.latency: 4.0315 us
+      oneshot.rate: 2652.8 GB/s
+      oneshot_pull.rate: 208.5 GB/s
+      twoshot.latency: 9.3623 us
+      twoshot.efficiency: 0.98945
+      twoshot.rate: 1200 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..16 MiB}
+  vllm-eager:
+    model: 1
+    parent: "gb200-nvl72:vllm"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 34
+    error: {median: 3.35%, p90: 14%}
+    held_out_error: {median: 3.96%, p90: 16.1%}
+    latency_spread: 23.9%
+    bandwidth_spread: 30%
+    tie_margin: 5.59%
+    fitted:
+      tactic.host: 44.95 us
+      twoshot_symm_mem.latency: 24.559 us
+    inherited:
+      oneshot.latency: 4.0315 us
+      oneshot.rate: 2652.8 GB/s
+      oneshot_pull.rate: 208.5 GB/s
+      twoshot.latency: 9.3623 us
+      twoshot.efficiency: 0.98945
+      twoshot.rate: 1200 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..1 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..1 MiB}
+  sglang-eager:
+    model: 1
+    parent: "gb200-nvl72:sglang"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 34
+    error: {median: 1.71%, p90: 8.66%}
+    held_out_error: {median: 1.94%, p90: 8.97%}
+    latency_spread: 16.5%
+    bandwidth_spread: 30%
+    tie_margin: 5%
+    fitted:
+      tactic.host: 72.07 us
+    inherited:
+      oneshot.latency: 4.0315 us
+      oneshot.rate: 2652.8 GB/s
+      oneshot_pull.rate: 208.5 GB/s
+      twoshot.latency: 9.3623 us
+      twoshot.efficiency: 0.98945
+      twoshot.rate: 1200 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 4 MiB..16 MiB}

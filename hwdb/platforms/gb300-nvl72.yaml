@@ -120,3 +120,144 @@ profiles:
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 32, ranks_per_node: 4, bytes: 1 GiB..16 GiB}
       - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 16, ranks_per_node: 4, bytes: 512 KiB..1 MiB}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..16, ranks_per_node: 4, bytes: 512 KiB..16 GiB}
+  tactics:
+    model: 1
+    parent: "gb300-nvl72:datasheet"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 98
+    error: {median: 4.85%, p90: 15.5%}
+    held_out_error: {median: 5.57%, p90: 15.7%}
+    latency_spread: 19.9%
+    bandwidth_spread: 18%
+    tie_margin: 7.87%
+    fitted:
+      oneshot.latency: 3.9996 us
+      oneshot.rate: 2829 GB/s
+      oneshot_pull.latency: 6.9225 us
+      oneshot_pull.rate: 178.7 GB/s
+      twoshot.latency: 15.941 us
+      twoshot.efficiency: 1
+      twoshot.rate: 2490.5 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 512 KiB..16 MiB}
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..2 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 MiB}
+  trtllm:
+    model: 1
+    parent: "gb300-nvl72:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 31
+    error: {median: 3.26%, p90: 6.14%}
+    held_out_error: {median: 3.03%, p90: 6.2%}
+    latency_spread: 14.7%
+    bandwidth_spread: 25.1%
+    tie_margin: 5%
+    fitted:
+      oneshot.latency: 4.3301 us
+      oneshot.efficiency: 0.80285
+    inherited:
+      oneshot.rate: 2829 GB/s
+      oneshot_pull.latency: 6.9225 us
+      oneshot_pull.rate: 178.7 GB/s
+      twoshot.latency: 15.941 us
+      twoshot.efficiency: 1
+      twoshot.rate: 2490.5 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 4 MiB..4 MiB}
+  vllm:
+    model: 1
+    parent: "gb300-nvl72:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 33
+    error: {median: 2.26%, p90: 9.52%}
+    held_out_error: {median: 2.26%, p90: 9.52%}
+    latency_spread: 16.8%
+    bandwidth_spread: 21.8%
+    tie_margin: 5%
+    inherited:
+      oneshot.latency: 3.9996 us
+      oneshot.rate: 2829 GB/s
+      oneshot_pull.latency: 6.9225 us
+      oneshot_pull.rate: 178.7 GB/s
+      twoshot.latency: 15.941 us
+      twoshot.efficiency: 1
+      twoshot.rate: 2490.5 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..2 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..2 MiB}
+  sglang:
+    model: 1
+    parent: "gb300-nvl72:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 34
+    error: {median: 3.29%, p90: 11%}
+    held_out_error: {median: 4.47%, p90: 12.5%}
+    latency_spread: 20.1%
+    bandwidth_spread: 23.5%
+    tie_margin: 6.32%
+    fitted:
+      oneshot.latency: 3.529 us
+      oneshot.efficiency: 0.605
+      twoshot.latency: 11.378 us
+    inherited:
+      oneshot.rate: 2829 GB/s
+      oneshot_pull.latency: 6.9225 us
+      oneshot_pull.rate: 178.7 GB/s
+      twoshot.efficiency: 1
+      twoshot.rate: 2490.5 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..16 MiB}
+  vllm-eager:
+    model: 1
+    parent: "gb300-nvl72:vllm"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 33
+    error: {median: 3.38%, p90: 6.88%}
+    held_out_error: {median: 3.95%, p90: 13.9%}
+    latency_spread: 20.5%
+    bandwidth_spread: 30%
+    tie_margin: 5.59%
+    fitted:
+      tactic.host: 47.85 us
+      twoshot_symm_mem.latency: 64.723 us
+      twoshot_symm_mem.efficiency: 1
+    inherited:
+      oneshot.latency: 3.9996 us
+      oneshot.rate: 2829 GB/s
+      oneshot_pull.latency: 6.9225 us
+      oneshot_pull.rate: 178.7 GB/s
+      twoshot.latency: 15.941 us
+      twoshot.efficiency: 1
+      twoshot.rate: 2490.5 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..2 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..2 MiB}
+  sglang-eager:
+    model: 1
+    parent: "gb300-nvl72:sglang"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 34
+    error: {median: 1.23%, p90: 8.79%}
+    held_out_error: {median: 1.3%, p90: 9.01%}
+    latency_spread: 16.6%
+    bandwidth_spread: 30%
+    tie_margin: 5%
+    fitted:
+      tactic.host: 72.862 us
+    inherited:
+      oneshot.latency: 3.529 us
+      oneshot.efficiency: 0.605
+      oneshot.rate: 2829 GB/s
+      oneshot_pull.latency: 6.9225 us
+      oneshot_pull.rate: 178.7 GB/s
+      twoshot.latency: 11.378 us
+      twoshot.efficiency: 1
+      twoshot.rate: 2490.5 GB/s
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 4 MiB..16 MiB}

@@ -114,3 +114,179 @@ profiles:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 GiB..16 GiB}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 GiB..8 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..32 MiB}
+  tactics:
+    model: 1
+    parent: "hgx-b300:tactics"
+    fitted_to: "allreduce-forced.csv (vllm-project/vllm#37756)"
+    rows: 56
+    error: {median: 3.62%, p90: 8.89%}
+    held_out_error: {median: 6.23%, p90: 13.4%}
+    latency_spread: 18.6%
+    bandwidth_spread: 19%
+    tie_margin: 8.82%
+    fitted:
+      tactic.memory_efficiency: 0.36264
+      oneshot_pull.efficiency: 1
+      oneshot_pull.rate: 273.79 GB/s
+      twoshot.efficiency: 0.29264
+      twoshot_symm_mem.latency: 15.926 us
+    inherited:
+      tactic.peer: 0.12189 us
+      oneshot.latency: 4.2833 us
+      oneshot.rate: 2853.8 GB/s
+      oneshot_pull.latency: 6.5652 us
+      twoshot.latency: 16.51 us
+      twoshot.rate: 2709.4 GB/s
+      multimem.efficiency: 0.52902
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 16 KiB..128 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 16 KiB..128 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 16 KiB..128 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 16 KiB..128 MiB}
+  trtllm:
+    model: 1
+    parent: "hgx-b300:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 46
+    error: {median: 4.47%, p90: 9.62%}
+    held_out_error: {median: 6.48%, p90: 10.4%}
+    latency_spread: 16.5%
+    bandwidth_spread: 25.1%
+    tie_margin: 9.16%
+    fitted:
+      oneshot.latency: 4.4249 us
+      oneshot.efficiency: 0.78757
+      twoshot.efficiency: 0.4306
+    inherited:
+      tactic.peer: 0.12189 us
+      tactic.memory_efficiency: 0.36264
+      oneshot.rate: 2853.8 GB/s
+      oneshot_pull.latency: 6.5652 us
+      oneshot_pull.efficiency: 1
+      oneshot_pull.rate: 273.79 GB/s
+      twoshot.latency: 16.51 us
+      twoshot.rate: 2709.4 GB/s
+      twoshot_symm_mem.latency: 15.926 us
+      multimem.efficiency: 0.52902
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 2 MiB..4 MiB}
+  vllm:
+    model: 1
+    parent: "hgx-b300:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 52
+    error: {median: 2.78%, p90: 10.5%}
+    held_out_error: {median: 3.15%, p90: 11.2%}
+    latency_spread: 17.7%
+    bandwidth_spread: 15.9%
+    tie_margin: 5%
+    fitted:
+      tactic.memory_efficiency: 0.43867
+      oneshot_pull.rate: 167.88 GB/s
+      twoshot.efficiency: 0.37455
+      twoshot_symm_mem.efficiency: 0.95042
+      multimem.efficiency: 0.68006
+    inherited:
+      tactic.peer: 0.12189 us
+      oneshot.latency: 4.2833 us
+      oneshot.rate: 2853.8 GB/s
+      oneshot_pull.latency: 6.5652 us
+      oneshot_pull.efficiency: 1
+      twoshot.latency: 16.51 us
+      twoshot.rate: 2709.4 GB/s
+      twoshot_symm_mem.latency: 15.926 us
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..2 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..2 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..64 MiB}
+  sglang:
+    model: 1
+    parent: "hgx-b300:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 51
+    error: {median: 5.01%, p90: 12.5%}
+    held_out_error: {median: 5.34%, p90: 16.3%}
+    latency_spread: 20.9%
+    bandwidth_spread: 18.6%
+    tie_margin: 7.55%
+    fitted:
+      oneshot.latency: 4.1051 us
+      oneshot.efficiency: 0.6135
+      twoshot.latency: 10.878 us
+      twoshot.efficiency: 0.83835
+    inherited:
+      tactic.peer: 0.12189 us
+      tactic.memory_efficiency: 0.36264
+      oneshot.rate: 2853.8 GB/s
+      oneshot_pull.latency: 6.5652 us
+      oneshot_pull.efficiency: 1
+      oneshot_pull.rate: 273.79 GB/s
+      twoshot.rate: 2709.4 GB/s
+      twoshot_symm_mem.latency: 15.926 us
+      multimem.efficiency: 0.52902
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 1 MiB..16 MiB}
+  vllm-eager:
+    model: 1
+    parent: "hgx-b300:vllm"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 52
+    error: {median: 3.7%, p90: 13.5%}
+    held_out_error: {median: 4.28%, p90: 16.7%}
+    latency_spread: 22.3%
+    bandwidth_spread: 16.8%
+    tie_margin: 6.05%
+    fitted:
+      tactic.memory_efficiency: 0.38085
+      tactic.host: 20.703 us
+      twoshot.latency: 24.528 us
+      twoshot_symm_mem.latency: 21.738 us
+      multimem.latency: 16.707 us
+    inherited:
+      tactic.peer: 0.12189 us
+      oneshot.latency: 4.2833 us
+      oneshot.rate: 2853.8 GB/s
+      oneshot_pull.latency: 6.5652 us
+      oneshot_pull.efficiency: 1
+      oneshot_pull.rate: 167.88 GB/s
+      twoshot.efficiency: 0.37455
+      twoshot.rate: 2709.4 GB/s
+      twoshot_symm_mem.efficiency: 0.95042
+      multimem.efficiency: 0.68006
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..2 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..2 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..64 MiB}
+  sglang-eager:
+    model: 1
+    parent: "hgx-b300:sglang"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 51
+    error: {median: 2.56%, p90: 5.58%}
+    held_out_error: {median: 2.98%, p90: 10.2%}
+    latency_spread: 16.2%
+    bandwidth_spread: 30%
+    tie_margin: 5%
+    fitted:
+      oneshot.efficiency: 0.50145
+      twoshot.latency: 25.981 us
+      twoshot.efficiency: 0.87368
+    inherited:
+      tactic.peer: 0.12189 us
+      tactic.memory_efficiency: 0.36264
+      tactic.host: 30 us
+      oneshot.latency: 4.1051 us
+      oneshot.rate: 2853.8 GB/s
+      oneshot_pull.latency: 6.5652 us
+      oneshot_pull.efficiency: 1
+      oneshot_pull.rate: 273.79 GB/s
+      twoshot.rate: 2709.4 GB/s
+      twoshot_symm_mem.latency: 15.926 us
+      multimem.efficiency: 0.52902
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 1 MiB..16 MiB}

@@ -197,3 +197,166 @@ profiles:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..2 MiB}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..32 MiB}
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 64 MiB..256 MiB}
+  tactics:
+    model: 1
+    borrowed: true
+    parent: "dgx-h200:datasheet"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 153
+    error: {median: 3.51%, p90: 14.8%}
+    held_out_error: {median: 3.76%, p90: 16.8%}
+    latency_spread: 17.9%
+    bandwidth_spread: 22.6%
+    tie_margin: 5.32%
+    fitted:
+      oneshot.latency: 2.5434 us
+      oneshot.rate: 4215.9 GB/s
+      oneshot_pull.latency: 4.2804 us
+      oneshot_pull.rate: 375.26 GB/s
+      twoshot.latency: 6.2857 us
+      twoshot.rate: 1177.6 GB/s
+      twoshot_symm_mem.efficiency: 0.79906
+      multimem.latency: 5.4345 us
+      multimem.efficiency: 0.68395
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..16 MiB}
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..4 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 8 MiB..64 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
+  trtllm:
+    model: 1
+    borrowed: true
+    parent: "dgx-h200:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 46
+    error: {median: 3.31%, p90: 8.77%}
+    held_out_error: {median: 3.94%, p90: 11.6%}
+    latency_spread: 16.5%
+    bandwidth_spread: 21.5%
+    tie_margin: 5.57%
+    fitted:
+      oneshot.latency: 2.6074 us
+      twoshot.latency: 14.064 us
+    inherited:
+      oneshot.rate: 4215.9 GB/s
+      oneshot_pull.latency: 4.2804 us
+      oneshot_pull.rate: 375.26 GB/s
+      twoshot.rate: 1177.6 GB/s
+      twoshot_symm_mem.efficiency: 0.79906
+      multimem.latency: 5.4345 us
+      multimem.efficiency: 0.68395
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 512 KiB..4 MiB}
+  vllm:
+    model: 1
+    borrowed: true
+    parent: "dgx-h200:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 56
+    error: {median: 1.86%, p90: 4.96%}
+    held_out_error: {median: 1.86%, p90: 4.96%}
+    latency_spread: 12.8%
+    bandwidth_spread: 9.14%
+    tie_margin: 5%
+    inherited:
+      oneshot.latency: 2.5434 us
+      oneshot.rate: 4215.9 GB/s
+      oneshot_pull.latency: 4.2804 us
+      oneshot_pull.rate: 375.26 GB/s
+      twoshot.latency: 6.2857 us
+      twoshot.rate: 1177.6 GB/s
+      twoshot_symm_mem.efficiency: 0.79906
+      multimem.latency: 5.4345 us
+      multimem.efficiency: 0.68395
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..4 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 8 MiB..64 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..4 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
+  sglang:
+    model: 1
+    borrowed: true
+    parent: "dgx-h200:tactics"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 51
+    error: {median: 3.31%, p90: 11.2%}
+    held_out_error: {median: 4.91%, p90: 13.6%}
+    latency_spread: 19.8%
+    bandwidth_spread: 17.5%
+    tie_margin: 6.94%
+    fitted:
+      tactic.peer: 0.1496 us
+      oneshot.latency: 2.3197 us
+      twoshot.latency: 4.161 us
+    inherited:
+      oneshot.rate: 4215.9 GB/s
+      oneshot_pull.latency: 4.2804 us
+      oneshot_pull.rate: 375.26 GB/s
+      twoshot.rate: 1177.6 GB/s
+      twoshot_symm_mem.efficiency: 0.79906
+      multimem.latency: 5.4345 us
+      multimem.efficiency: 0.68395
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..16 MiB}
+  vllm-eager:
+    model: 1
+    borrowed: true
+    parent: "dgx-h200:vllm"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 56
+    error: {median: 1.59%, p90: 14%}
+    held_out_error: {median: 1.93%, p90: 21.8%}
+    latency_spread: 30%
+    bandwidth_spread: 15.4%
+    tie_margin: 5%
+    fitted:
+      tactic.memory_efficiency: 0.9966
+      tactic.host: 20.885 us
+      twoshot.efficiency: 0.51845
+      twoshot_symm_mem.efficiency: 0.60372
+      multimem.latency: 25.656 us
+    inherited:
+      oneshot.latency: 2.5434 us
+      oneshot.rate: 4215.9 GB/s
+      oneshot_pull.latency: 4.2804 us
+      oneshot_pull.rate: 375.26 GB/s
+      twoshot.latency: 6.2857 us
+      twoshot.rate: 1177.6 GB/s
+      multimem.efficiency: 0.68395
+    coverage:
+      - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..4 MiB}
+      - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 8 MiB..64 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..4 MiB}
+      - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
+  sglang-eager:
+    model: 1
+    borrowed: true
+    parent: "dgx-h200:sglang"
+    fitted_to: allreduce-auto.csv (aiconfigurator)
+    rows: 51
+    error: {median: 1.73%, p90: 12.5%}
+    held_out_error: {median: 2.55%, p90: 12.5%}
+    latency_spread: 19%
+    bandwidth_spread: 21.8%
+    tie_margin: 5%
+    fitted:
+      oneshot.efficiency: 0.56081
+      twoshot.efficiency: 0.56309
+    inherited:
+      tactic.peer: 0.1496 us
+      tactic.host: 30 us
+      oneshot.latency: 2.3197 us
+      oneshot.rate: 4215.9 GB/s
+      oneshot_pull.latency: 4.2804 us
+      oneshot_pull.rate: 375.26 GB/s
+      twoshot.latency: 4.161 us
+      twoshot.rate: 1177.6 GB/s
+      twoshot_symm_mem.efficiency: 0.79906
+      multimem.latency: 5.4345 us
+      multimem.efficiency: 0.68395
+    coverage:
+      - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
+      - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..16 MiB}
