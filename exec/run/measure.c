@@ -25,7 +25,7 @@ static int by_value(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-cp_timing cp_timing_of(double *us, int runs)
+static cp_timing summarise(double *us, int runs)
 {
     qsort(us, (size_t)runs, sizeof *us, by_value);
     return (cp_timing){us[0], (us[(runs - 1) / 2] + us[runs / 2]) / 2, us[runs - 1]};
@@ -153,6 +153,6 @@ cp_status cp_measure(const cp_rank *rank, const cp_request *request, uint64_t se
     memcpy(result->outcome.refusal, t.merged.refusal, sizeof t.merged.refusal);
     result->errata = t.merged.errata;
     if (is_sound(&t))
-        result->timing = cp_timing_of(t.merged.us, request->method.runs);
+        result->timing = summarise(t.merged.us, request->method.runs);
     return CP_OK;
 }

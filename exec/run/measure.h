@@ -9,7 +9,4 @@
 cp_status cp_measure(const cp_rank *rank, const cp_request *request, uint64_t serial,
                      cp_result *result, cp_error *err);
 
-/* Sorts the times of one or more runs, and summarises them. */
-cp_timing cp_timing_of(double *us, int runs);
-
 #endif
