@@ -14,6 +14,7 @@ typedef struct {
     cp_measurement_set rows;
     cp_timings timings;
     cp_table table;
+    size_t overrides;
 } job;
 
 /* The files after --measurements, in order, then NULL. */
@@ -100,6 +101,7 @@ static cp_status note_provenance(const cli_args *args, job *j, cp_error *err)
         return status;
     cp_text library = cp_nccl_version_name(site.comm.nccl.version);
     cp_text per_node = cp_span_name((cp_span){1, cp_most_per_node(tuning->platform)});
+    cp_text usual_nodes = cp_span_name(cp_table_usual_nodes(tuning->platform));
     cli_phrase margin = percent_of(tuning->margin);
     cli_phrase noise = percent_of(j->timings.noise);
     cli_phrase measurements = describe_measurements(args, j);
@@ -115,7 +117,7 @@ static cp_status note_provenance(const cli_args *args, job *j, cp_error *err)
         {"margin", margin.text},
         {"measurements", measurements.text},
         {"noise", *measurements.text ? noise.text : ""},
-        {"nodes", cli_has(args, "nodes") ? cli_text(args, "nodes") : CP_DEFAULT_TABLE_NODES},
+        {"nodes", cli_has(args, "nodes") ? cli_text(args, "nodes") : usual_nodes.text},
         {"per_node", per_node.text},
     };
 
@@ -146,8 +148,7 @@ static void print_gains(cp_output *out, const job *j)
     cp_output_paragraph(out, "Gains are predicted, over stock NCCL, for full nodes and powers of "
                              "two from 1 KiB to 16 GiB.");
     if (j->rows.count > 0)
-        cp_output_paragraph(out, "Measurements overruled the model at %zu sizes.",
-                            j->timings.overrides);
+        cp_output_paragraph(out, "Measurements overruled the model at %zu sizes.", j->overrides);
     if (*j->loaded.platform->hardware.vendor_tuner.name)
         cp_output_paragraph(out,
                             "The plugin displaces %s's tuner, so the gain over this platform's "
@@ -162,7 +163,9 @@ static cp_status prepare(const cli_args *args, job *j, cp_error *err)
     if (status == CP_OK)
         status = cli_require(args, "output", err);
     if (status == CP_OK)
-        status = cli_spans(args, "nodes", CP_DEFAULT_TABLE_NODES, CP_MAX_NODES, &j->nodes, err);
+        status =
+            cli_spans(args, "nodes", cp_span_name(cp_table_usual_nodes(j->loaded.platform)).text,
+                      CP_MAX_NODES, &j->nodes, err);
     if (status == CP_OK)
         status = cli_share(args, "margin", &j->loaded.tuning.margin, err);
     if (status == CP_OK)
@@ -176,7 +179,8 @@ static cp_status prepare(const cli_args *args, job *j, cp_error *err)
 static cp_status build(const cli_args *args, job *j, cp_output *out, cp_error *err)
 {
     bool quiet = false;
-    cp_status status = cp_table_build(&j->loaded.tuning, &j->nodes, &j->timings, &j->table, err);
+    cp_status status =
+        cp_table_build(&j->loaded.tuning, &j->nodes, &j->timings, &j->table, &j->overrides, err);
 
     if (status == CP_OK)
         status = cli_table_save(args, &j->table, &quiet, err);
@@ -213,8 +217,7 @@ static cp_status run(const cli_args *args, cp_error *err)
 
 static const cli_option options[] = {
     {"output", "TABLE", "the file to write", 'o', false},
-    {"nodes", "LIST", "node counts, such as 2,4,16-32 (default: " CP_DEFAULT_TABLE_NODES ")", 'n',
-     false},
+    {"nodes", "LIST", "node counts, such as 2,4,16-32 (default: 1-4096)", 'n', false},
     {"margin", "SHARE", "the gain needed to override NCCL, such as 5% (default: by the profile)", 0,
      false},
     {"measurements", "FILE...", "timings whose winners override the model", 0, true},
@@ -229,7 +232,7 @@ const cli_command cli_table_build = {
                "fill their nodes.\n"
                "A node is what NCCL calls one: an NVLink domain. Picks that were not measured at "
                "that scale need\n"
-               "twice the margin, and those never measured on the platform five times.",
+               "twice the margin, and those never measured on the platform eight times.",
     .example = "collplan table build -p p5en -o p5en.table",
     .options = {CLI_TUNING_OPTIONS, options, CLI_POLICY_OPTIONS, cli_format_options},
     .max_operands = CLI_MANY,

@@ -1,1 +1,2 @@
-cp_library(cp_table LINKS cp_policy)
+find_package(Threads REQUIRED)
+cp_library(cp_table LINKS cp_policy Threads::Threads)

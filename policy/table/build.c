@@ -1,18 +1,32 @@
 #include "policy/table/build.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
 #include "policy/table/decide.h"
 
 /* Node counts are first cut into so many bands between powers of two, which each stand alone. A
  * band takes the decisions of its middle, and is halved if either end then loses too much. */
 #define BANDS_PER_OCTAVE 16
 #define MOST_BAND_LOSS 0.01
+#define USUAL_HOSTS 4096
+#define MOST_THREADS 15
 
 typedef struct {
     const cp_tuning *tuning;
-    cp_timings *timings;
+    const cp_timings *timings;
     cp_table *table;
     cp_regions regions;
+    size_t overrides;
 } builder;
+
+cp_span cp_table_usual_nodes(const cp_platform *platform)
+{
+    return (cp_span){1, (USUAL_HOSTS - 1) / platform->hardware.scale_up.nodes + 1};
+}
 
 static int power_of_two_within(int count)
 {
@@ -69,7 +83,7 @@ static cp_status decide(builder *b, const cp_band *band, int nodes, cp_error *er
 
     cp_status status = cp_decide_regions(&contest, &b->regions, err);
     if (status == CP_OK && b->timings)
-        status = cp_timings_apply(b->timings, &contest, &b->regions, err);
+        status = cp_timings_apply(b->timings, &contest, &b->regions, &b->overrides, err);
     return status;
 }
 
@@ -107,20 +121,91 @@ static cp_status add_span(builder *b, cp_band band, cp_span nodes, cp_error *err
     return status;
 }
 
-cp_status cp_table_build(const cp_tuning *tuning, const cp_spans *nodes, cp_timings *timings,
-                         cp_table *table, cp_error *err)
+/* The bands of one collective and count of ranks per node. */
+typedef struct {
+    cp_table table;
+    size_t overrides;
+    cp_status status;
+    cp_error err;
+} part;
+
+typedef struct {
+    const cp_tuning *tuning;
+    const cp_spans *nodes;
+    const cp_timings *timings;
+    part *parts;
+    int count;
+    atomic_int next;
+} workload;
+
+static void *build_parts(void *argument)
 {
-    builder b = {.tuning = tuning, .timings = timings, .table = table};
+    workload *work = argument;
+    int most = cp_most_per_node(work->tuning->platform);
+
+    for (int i = work->next++; i < work->count; i = work->next++) {
+        part *own = &work->parts[i];
+        builder b = {.tuning = work->tuning, .timings = work->timings, .table = &own->table};
+        const cp_band band = {.collective = (cp_collective)(i / most),
+                              .per_node = {most - i % most, most - i % most}};
+
+        for (size_t k = 0; k < work->nodes->count && own->status == CP_OK; k++)
+            own->status = add_span(&b, band, work->nodes->items[k], &own->err);
+        own->overrides = b.overrides;
+    }
+    return NULL;
+}
+
+/* The calling thread works too, so a thread that cannot start only costs time. */
+static void build_in_parallel(workload *work)
+{
+    pthread_t threads[MOST_THREADS];
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    int started = 0;
+
+    while (started < MOST_THREADS && started + 1 < cores &&
+           pthread_create(&threads[started], NULL, build_parts, work) == 0)
+        started++;
+    (void)build_parts(work);
+    while (started > 0)
+        (void)pthread_join(threads[--started], NULL);
+}
+
+static cp_status append_part(const part *from, cp_table *table, cp_error *err)
+{
+    cp_status status = from->status;
+    cp_regions regions;
+
+    if (status != CP_OK)
+        *err = from->err;
+    for (size_t i = 0; i < from->table.band_count && status == CP_OK; i++) {
+        const cp_band *band = &from->table.bands[i];
+
+        regions.count = band->count;
+        memcpy(regions.items, from->table.regions + band->first, band->count * sizeof(cp_region));
+        status = cp_table_add(table, *band, &regions, err);
+    }
+    return status;
+}
+
+cp_status cp_table_build(const cp_tuning *tuning, const cp_spans *nodes, const cp_timings *timings,
+                         cp_table *table, size_t *overrides, cp_error *err)
+{
+    int count = CP_TUNED_COLLECTIVES * cp_most_per_node(tuning->platform);
+    part *parts = calloc((size_t)count, sizeof *parts);
     cp_status status = CP_OK;
 
-    for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++) {
-        for (int per_node = cp_most_per_node(tuning->platform); per_node >= 1; per_node--) {
-            const cp_band band = {.collective = c, .per_node = {per_node, per_node}};
-
-            for (size_t i = 0; i < nodes->count && status == CP_OK; i++)
-                status = add_span(&b, band, nodes->items[i], err);
-        }
+    if (!parts)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    build_in_parallel(&(workload){tuning, nodes, timings, parts, count, 0});
+    *overrides = 0;
+    for (int i = 0; i < count; i++) {
+        if (status == CP_OK)
+            status = append_part(&parts[i], table, err);
+        *overrides += parts[i].overrides;
+        cp_table_free(&parts[i].table);
     }
+    free(parts);
     return status;
 }
 

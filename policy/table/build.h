@@ -5,11 +5,13 @@
 #include "policy/table/measured.h"
 #include "policy/table/words.h"
 
-#define CP_DEFAULT_TABLE_NODES "1-4096"
+/* The node counts that a table covers unless told otherwise: up to 4,096 hosts' worth. */
+cp_span cp_table_usual_nodes(const cp_platform *platform);
 
-/* Adds bands for every tuned collective and count of ranks per node. timings may be NULL. */
-cp_status cp_table_build(const cp_tuning *tuning, const cp_spans *nodes, cp_timings *timings,
-                         cp_table *table, cp_error *err);
+/* Adds bands for every tuned collective and count of ranks per node. timings may be NULL;
+ * *overrides is the number of sizes at which they overruled the model. */
+cp_status cp_table_build(const cp_tuning *tuning, const cp_spans *nodes, const cp_timings *timings,
+                         cp_table *table, size_t *overrides, cp_error *err);
 
 /* Over full nodes and the powers of two from 1 KiB to 16 GiB, by the model. A gain is stock NCCL's
  * time over ours, less 1. */

@@ -9,10 +9,12 @@
 /* In margins. The last two follow the widening of a prediction's range with its basis. */
 #define MEASURED_HERE 1.0
 #define MEASURED_AT_OTHER_SCALES 2.0
-#define NEVER_MEASURED 5.0
+#define NEVER_MEASURED 8.0
 
 /* Fewer channels never make up for being this many times slower than the leader. */
-#define OUT_OF_REACH 3.0
+#define OUT_OF_REACH 2.0
+/* Once halving the channels costs this much, bandwidth binds, and halving again cannot help. */
+#define PAST_THE_DIP 1.5
 
 static void weigh_evidence(const cp_contest *contest, cp_entrant *entrant)
 {
@@ -145,18 +147,16 @@ static void challenge(const cp_heat *heat, size_t entrant, int channels, double 
     }
 }
 
-/* Halves the channels for as long as that helps. */
 static void challenge_with_fewer_channels(const cp_heat *heat, size_t entrant, leader *best)
 {
     double last = heat->us[entrant];
-    int channels = CP_MAX_CHANNELS;
 
-    while (channels > 0 && channels >= heat->channels_used[entrant])
-        channels /= 2;
-    for (; channels > 0; channels /= 2) {
+    for (int channels = CP_MAX_CHANNELS; channels > 0; channels /= 2) {
+        if (channels >= heat->channels_used[entrant])
+            continue;
         double us = time_with(heat, entrant, channels);
 
-        if (us > last)
+        if (us > last * PAST_THE_DIP)
             return;
         challenge(heat, entrant, channels, us, best);
         last = us;

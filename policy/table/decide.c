@@ -13,6 +13,7 @@
 typedef struct {
     int point;
     cp_candidate pick;
+    size_t stock; /* where NCCL changes its pick, a short stretch may need ours */
 } verdict;
 
 static uint64_t size_at(int point)
@@ -40,7 +41,7 @@ static cp_status decide_at(const cp_contest *contest, int point, verdict *decide
     double score = 0;
 
     cp_heat_run(contest, size_at(point), &heat);
-    *decided = (verdict){point, cp_heat_winner(&heat, &score)};
+    *decided = (verdict){point, cp_heat_winner(&heat, &score), heat.stock};
     if (isinf(score) && contest->count > 0 && contest->tuning->policy)
         return blame_rules(contest, heat.bytes, err);
     return CP_OK;
@@ -49,7 +50,7 @@ static cp_status decide_at(const cp_contest *contest, int point, verdict *decide
 static cp_status bisect(const cp_contest *contest, verdict low, verdict high, cp_regions *regions,
                         cp_error *err)
 {
-    if (cp_same_candidate(low.pick, high.pick))
+    if (cp_same_candidate(low.pick, high.pick) && low.stock == high.stock)
         return CP_OK;
     if (high.point - low.point == 1)
         return cp_regions_add(regions, (cp_region){size_at(high.point), {high.pick}}, err);

@@ -207,8 +207,8 @@ static cp_status paint(cp_regions *regions, uint64_t from, uint64_t to, cp_candi
     return status;
 }
 
-cp_status cp_timings_apply(cp_timings *timings, const cp_contest *contest, cp_regions *regions,
-                           cp_error *err)
+cp_status cp_timings_apply(const cp_timings *timings, const cp_contest *contest,
+                           cp_regions *regions, size_t *overrides, cp_error *err)
 {
     const cp_topology *topology = &contest->comm->topology;
     const cp_timing shape = {.collective = contest->collective,
@@ -230,7 +230,7 @@ cp_status cp_timings_apply(cp_timings *timings, const cp_contest *contest, cp_re
 
         if (!winner)
             continue;
-        timings->overrides++;
+        ++*overrides;
         status = paint(regions, border(run->bytes, run > first ? (double)run[-1].bytes : bytes / 2),
                        border(run->bytes, next < end ? (double)next->bytes : bytes * 2),
                        winner->pick, err);

@@ -21,7 +21,6 @@ typedef struct {
 
     size_t used;      /* rows */
     cp_error why_not; /* the first row that was not, and why */
-    size_t overrides; /* sizes at which cp_timings_apply() has overruled the model */
 } cp_timings;
 
 /* Takes the rows that force a pair on the tuning's platform and profile, with their hosts filled.
@@ -32,8 +31,8 @@ cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *s
 /* The least measured node count within band, or 0. */
 int cp_timings_first_nodes(const cp_timings *timings, const cp_band *band);
 
-/* Changes the model's regions for the contest's shape. */
-cp_status cp_timings_apply(cp_timings *timings, const cp_contest *contest, cp_regions *regions,
-                           cp_error *err);
+/* Changes the model's regions for the contest's shape, and counts each size that it changes. */
+cp_status cp_timings_apply(const cp_timings *timings, const cp_contest *contest,
+                           cp_regions *regions, size_t *overrides, cp_error *err);
 
 #endif

@@ -1,8 +1,8 @@
 #include "policy/table/tuning.h"
 
-/* The share of the tie margin that a gain must exceed. That margin is one standard error of the
- * ratio of two candidates' times, so a lead of this much is real two times in three. Asking for
- * more loses more in gains forgone than it saves; docs/tables.md has the figures. */
+/* The share of the tie margin, the median error in the ratio of two close candidates' times, that a
+ * gain must exceed. A lead of this much is real three times in five, and a wrong call this close
+ * costs little. Asking for more forgoes more than it saves; docs/tables.md has the figures. */
 #define MARGIN_SHARE 0.4
 
 static cp_status require_nccl(const cp_platform *platform, cp_error *err)

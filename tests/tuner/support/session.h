@@ -1,0 +1,37 @@
+/* The built plugin, loaded for one communicator. */
+#ifndef COLLPLAN_TESTS_TUNER_SUPPORT_SESSION_H
+#define COLLPLAN_TESTS_TUNER_SUPPORT_SESSION_H
+
+#include "policy/table/tuning.h"
+#include "policy/table/words.h"
+#include "policy/tuner/host/host.h"
+#include "tests/cli/support/program.h"
+
+/* Sets the plugin's two variables, each unless NULL, and clears all else that it reads. */
+void configure_tuner(const char *table, const char *platform);
+void set_variable(const char *name, const char *value);
+
+/* Writes a sealed table with these bands, and returns its path. */
+const char *table_with(const char *bands);
+
+/* Runs `table build` with the arguments, and returns the table's path. */
+const char *table_built(const char *name, const char *arguments);
+
+typedef struct {
+    cp_plugin plugin;
+    void *context;
+    int result; /* of init */
+} session;
+
+/* api 0 is the newest. */
+session try_session(int api, int ranks, cp_abi_domains domains);
+session open_session(int api, int nodes, int per_node); /* init must succeed */
+void close_session(session *s);
+
+/* What the last session logged, each line after "WARN " or "INFO ". */
+const char *session_log(void);
+
+/* What NCCL runs once the plugin has seen the call. */
+cp_candidate session_pick(const session *s, cp_plugin_call call);
+
+#endif

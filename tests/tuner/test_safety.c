@@ -1,0 +1,247 @@
+/* What the plugin does to NCCL's cost table, under every API. */
+#include <math.h>
+#include <string.h>
+
+#include "tests/tuner/support/session.h"
+
+#define BANDS                                                                                      \
+    "allreduce per_node 8 nodes 1-16\n"                                                            \
+    "0..1K nccl\n"                                                                                 \
+    "1K..1000K tree/ll128:4 ring/simple\n"                                                         \
+    "1000K..1G nvls_tree/simple\n"                                                                 \
+    "1G..max ring/simple:8 tree/simple\n"                                                          \
+    "allgather per_node 1 nodes 16\n"                                                              \
+    "0..max pat/simple:2 ring/ll\n"
+
+/* Left alone, NCCL picks tree/ll for all-reduce and ring/simple for the rest. */
+static cp_plugin_call offer(cp_collective collective, uint64_t bytes)
+{
+    const cp_plugin_call allreduce = {.costs = {{50, 60, 70},
+                                                {80, 90, 100},
+                                                {-1, -1, -1},
+                                                {-1, -1, -1},
+                                                {-1, -1, -1},
+                                                {-1, -1, 65},
+                                                {-1, -1, -1}}};
+    const cp_plugin_call other = {.costs = {{-1, -1, -1},
+                                            {80, 90, 40},
+                                            {-1, -1, -1},
+                                            {-1, -1, -1},
+                                            {-1, -1, -1},
+                                            {-1, -1, -1},
+                                            {-1, -1, 65}}};
+    cp_plugin_call call = collective == CP_ALLREDUCE ? allreduce : other;
+
+    call.collective = collective;
+    call.bytes = bytes;
+    call.algorithms = CP_NCCL_ALGORITHM_COUNT;
+    return call;
+}
+
+#define assert_picks(s, call, name)                                                                \
+    assert_string_equal(cp_pick_name(session_pick(s, call)).text, name)
+
+static bool is_untouched(const session *s, cp_plugin_call call)
+{
+    const cp_plugin_call before = call;
+    bool same = true;
+
+    assert_int_equal(cp_plugin_ask(&s->plugin, s->context, &call), CP_ABI_SUCCESS);
+    for (size_t a = 0; a < CP_NCCL_ALGORITHM_COUNT; a++)
+        for (size_t p = 0; p < CP_PROTOCOL_COUNT; p++)
+            same &= call.costs[a][p] == before.costs[a][p];
+    return same && call.channels == before.channels;
+}
+
+static int use_bands(void **state)
+{
+    (void)state;
+    configure_tuner(table_with(BANDS), NULL);
+    return 0;
+}
+
+static void every_api_with_costs_follows_the_table(void **state)
+{
+    (void)state;
+    for (int api = 3; api <= CP_ABI_NEWEST; api++) {
+        session s = open_session(api, 16, 8);
+
+        assert_int_equal(s.plugin.api, api);
+        assert_string_equal(s.plugin.name, "collplan");
+        assert_true(is_untouched(&s, offer(CP_ALLREDUCE, 0)));
+        assert_true(is_untouched(&s, offer(CP_ALLREDUCE, 1023)));
+        assert_picks(&s, offer(CP_ALLREDUCE, 1024), "tree/ll128:4");
+        assert_picks(&s, offer(CP_ALLREDUCE, 1023999), "tree/ll128:4");
+        assert_picks(&s, offer(CP_ALLREDUCE, 1024000), "nvls_tree/simple");
+        assert_picks(&s, offer(CP_ALLREDUCE, UINT64_MAX), "ring/simple:8");
+        assert_true(is_untouched(&s, offer(CP_ALLGATHER, 4096)));
+        close_session(&s);
+    }
+}
+
+static void a_disabled_pick_gives_way_to_its_fallback_and_then_to_nccl(void **state)
+{
+    session s = open_session(0, 16, 8);
+    cp_plugin_call call = offer(CP_ALLREDUCE, 4096);
+
+    (void)state;
+    call.costs[CP_NCCL_TREE][CP_LL128] = NAN;
+    assert_picks(&s, call, "ring/simple");
+    call.costs[CP_NCCL_TREE][CP_LL128] = -1;
+    assert_picks(&s, call, "ring/simple");
+    call.costs[CP_NCCL_RING][CP_SIMPLE] = -1024; /* disabled, and then multiplied for fp8 */
+    assert_true(is_untouched(&s, call));
+    close_session(&s);
+}
+
+static void whatever_is_disabled_stays_so(void **state)
+{
+    test_rng rng = {3};
+
+    (void)state;
+    set_variable("NCCL_ALGO", "^tree");
+    set_variable("NCCL_PROTO", "simple");
+    for (int api = 3; api <= CP_ABI_NEWEST; api++) {
+        session s = open_session(api, 16, 8);
+
+        for (int i = 0; i < 2000; i++) {
+            cp_plugin_call before = offer(CP_ALLREDUCE, test_random(&rng) >> (24U + i % 40U));
+
+            for (int k = 0; k < 21; k++)
+                if (test_random(&rng) % 2)
+                    before.costs[k / 3][k % 3] = -1;
+            cp_plugin_call after = before;
+
+            assert_int_equal(cp_plugin_ask(&s.plugin, s.context, &after), CP_ABI_SUCCESS);
+            for (int k = 0; k < 21; k++)
+                assert_int_equal(after.costs[k / 3][k % 3] < 0, before.costs[k / 3][k % 3] < 0);
+        }
+        close_session(&s);
+    }
+}
+
+static void six_rows_have_no_pat(void **state)
+{
+    session s = open_session(3, 16, 1);
+    cp_plugin_call call = offer(CP_ALLGATHER, 4096);
+
+    (void)state;
+    assert_picks(&s, call, "pat/simple:2");
+    call.algorithms = 6; /* NCCL 2.22; what follows them on its stack is not ours to touch */
+    assert_int_equal(cp_plugin_ask(&s.plugin, s.context, &call), CP_ABI_SUCCESS);
+    assert_near(call.costs[CP_NCCL_PAT][CP_SIMPLE], 65, 0);
+    assert_string_equal(cp_pick_name(cp_plugin_call_pick(&call)).text, "ring/ll");
+    close_session(&s);
+}
+
+static void the_fp8_guard_keeps_ring_out(void **state)
+{
+    session s = open_session(0, 16, 8);
+    cp_plugin_call call = offer(CP_ALLREDUCE, CP_GIB);
+
+    (void)state;
+    /* Even where ring is otherwise NCCL's clear favourite. */
+    call.costs[CP_NCCL_RING][CP_SIMPLE] = 10;
+    assert_picks(&s, call, "ring/simple:8");
+    for (size_t p = 0; p < CP_PROTOCOL_COUNT; p++)
+        call.costs[CP_NCCL_RING][p] *= 1024;
+    assert_picks(&s, call, "tree/simple");
+    close_session(&s);
+}
+
+static void api_v2_picks_only_what_is_safe_unseen(void **state)
+{
+    session s = open_session(2, 16, 8);
+    cp_plugin_call no_nvls = offer(CP_ALLREDUCE, CP_MIB);
+
+    (void)state;
+    no_nvls.costs[CP_NCCL_NVLS_TREE][CP_SIMPLE] = -1;
+    assert_picks(&s, offer(CP_ALLREDUCE, 4096), "ring/simple");
+    assert_picks(&s, offer(CP_ALLREDUCE, CP_MIB), "nvls_tree/simple");
+    assert_true(is_untouched(&s, no_nvls));
+    assert_picks(&s, offer(CP_ALLREDUCE, CP_GIB), "ring/simple:8");
+    close_session(&s);
+
+    s = open_session(2, 1, 8);
+    assert_true(is_untouched(&s, offer(CP_ALLREDUCE, CP_MIB)));
+    close_session(&s);
+    s = open_session(2, 16, 1);
+    assert_true(is_untouched(&s, offer(CP_ALLGATHER, 4096)));
+    close_session(&s);
+}
+
+static void api_v2_defers_to_nccls_variables(void **state)
+{
+    static const char *const variables[] = {"NCCL_ALGO", "NCCL_PROTO"};
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(variables); i++) {
+        set_variable(variables[i], "^x");
+        session s = open_session(2, 16, 8);
+
+        assert_true(is_untouched(&s, offer(CP_ALLREDUCE, CP_GIB)));
+        close_session(&s);
+        set_variable(variables[i], NULL);
+    }
+}
+
+static void uneven_or_unlisted_shapes_are_left_alone(void **state)
+{
+    static const struct {
+        int api, ranks;
+        cp_abi_domains domains;
+        const char *why;
+    } cases[] = {{6, 128, {16, 4, 12}, "uneven"},
+                 {4, 129, {16, 8, 9}, "uneven"},
+                 {6, 136, {17, 8, 8}, "no answer"},
+                 {3, 8, {0, 0, 0}, "NCCL chooses"}};
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(cases); i++) {
+        session s = try_session(cases[i].api, cases[i].ranks, cases[i].domains);
+
+        assert_int_equal(s.result, CP_ABI_SUCCESS);
+        assert_contains(session_log(), cases[i].why);
+        assert_true(is_untouched(&s, offer(CP_ALLREDUCE, CP_GIB)));
+        close_session(&s);
+    }
+}
+
+static void odd_calls_succeed_and_registration_does_not_count(void **state)
+{
+    session s = open_session(6, 16, 8);
+    const cp_abi_v6 *entry = s.plugin.entry;
+    cp_plugin_call call = offer(CP_ALLREDUCE, 4096);
+    float **costs = (float **)(void *)call.costs;
+
+    (void)state;
+    for (int collective = -1; collective < 12; collective++)
+        if (collective != CP_ABI_ALLREDUCE)
+            assert_int_equal(
+                entry->v5.ask(s.context, collective, 4096, 1, costs, 7, 3, 0, &call.channels), 0);
+    assert_int_equal(entry->v5.ask(s.context, CP_ABI_ALLREDUCE, 4096, 1, NULL, 7, 3, 0, NULL), 0);
+    assert_int_equal(entry->v5.ask(s.context, CP_ABI_ALLREDUCE, 4096, 1, costs, 5, 4, 0, NULL), 0);
+    assert_string_equal(cp_pick_name(cp_plugin_call_pick(&call)).text, "tree/ll");
+    assert_int_equal(
+        entry->v5.ask(s.context, CP_ABI_ALLREDUCE, 4096, 9, costs, 7, 3, 1, &call.channels), 0);
+    assert_string_equal(cp_pick_name(cp_plugin_call_pick(&call)).text, "tree/ll128:4");
+    close_session(&s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(every_api_with_costs_follows_the_table, use_bands),
+        cmocka_unit_test_setup(a_disabled_pick_gives_way_to_its_fallback_and_then_to_nccl,
+                               use_bands),
+        cmocka_unit_test_setup(whatever_is_disabled_stays_so, use_bands),
+        cmocka_unit_test_setup(six_rows_have_no_pat, use_bands),
+        cmocka_unit_test_setup(the_fp8_guard_keeps_ring_out, use_bands),
+        cmocka_unit_test_setup(api_v2_picks_only_what_is_safe_unseen, use_bands),
+        cmocka_unit_test_setup(api_v2_defers_to_nccls_variables, use_bands),
+        cmocka_unit_test_setup(uneven_or_unlisted_shapes_are_left_alone, use_bands),
+        cmocka_unit_test_setup(odd_calls_succeed_and_registration_does_not_count, use_bands),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
