@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/inputs.h"
 #include "cli/rules.h"
 #include "cli/table_common.h"
 #include "model/nccl/version.h"
@@ -11,7 +12,8 @@ typedef struct {
     cli_tuning loaded;
     cli_policy policy;
     cp_spans nodes;
-    cp_measurement_set rows;
+    size_t file_count;
+    cp_logs logs;
     cp_timings timings;
     cp_table table;
     size_t overrides;
@@ -29,25 +31,42 @@ static const char *measurement_file(const cli_args *args, size_t index)
     return index - flagged < args->operand_count ? args->operands[index - flagged] : NULL;
 }
 
-static cp_status load_timings(const cli_args *args, job *j, cp_error *err)
+static cp_status load_files(const cli_args *args, job *j, cp_error *err)
 {
-    cp_status status = CP_OK;
-
     if (!cli_has(args, "measurements") && args->operand_count > 0)
         return cp_fail(err, CP_ERR_INPUT, "unexpected '%s'; files follow --measurements or -o",
                        args->operands[0]);
-    for (size_t i = 0; status == CP_OK && measurement_file(args, i); i++)
-        status = cp_measurement_load(measurement_file(args, i), &j->rows, err);
+
+    const char **paths =
+        (const char **)calloc(args->setting_count + args->operand_count, sizeof *paths);
+    if (!paths)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    for (; measurement_file(args, j->file_count); j->file_count++)
+        paths[j->file_count] = measurement_file(args, j->file_count);
+
+    cp_status status = cli_load_logs(args, paths, j->file_count, j->loaded.platform,
+                                     CLI_TUNING_DATA, &j->logs, err);
+
+    cli_ignore_link_tests(&j->logs);
+    free((void *)paths);
+    return status;
+}
+
+static cp_status load_timings(const cli_args *args, job *j, cp_error *err)
+{
+    cp_status status = load_files(args, j, err);
+
     if (status == CP_OK)
-        status = cp_timings_gather(&j->loaded.tuning, &j->rows, &j->timings, err);
+        status = cp_timings_gather(&j->loaded.tuning, &j->logs.rows, &j->timings, err);
     if (status != CP_OK)
         return status;
-    if (j->rows.count > 0 && j->timings.used == 0)
+    if (j->logs.rows.count > 0 && j->timings.used == 0)
         return cp_fail(err, CP_ERR_INPUT, "no measurement can be used; the first: %s",
                        j->timings.why_not.message);
-    if (j->timings.used < j->rows.count)
+    if (j->timings.used < j->logs.rows.count)
         cli_warn("%zu of %zu measurements are not used; the first: %s",
-                 j->rows.count - j->timings.used, j->rows.count, j->timings.why_not.message);
+                 j->logs.rows.count - j->timings.used, j->logs.rows.count,
+                 j->timings.why_not.message);
     return cli_share(args, "noise", &j->timings.noise, err);
 }
 
@@ -80,10 +99,8 @@ static cp_status note_lists(const cli_args *args, cp_table *table, cp_error *err
 
 static cli_phrase describe_measurements(const cli_args *args, const job *j)
 {
-    size_t files = 0;
+    size_t files = j->file_count;
 
-    while (measurement_file(args, files))
-        files++;
     if (files == 0)
         return (cli_phrase){""};
     return cli_phrase_of("%zu rows of %s%s", j->timings.used,
@@ -147,7 +164,7 @@ static void print_gains(cp_output *out, const job *j)
     }
     cp_output_paragraph(out, "Gains are predicted, over stock NCCL, for full nodes and powers of "
                              "two from 1 KiB to 16 GiB.");
-    if (j->rows.count > 0)
+    if (j->logs.rows.count > 0)
         cp_output_paragraph(out, "Measurements overruled the model at %zu sizes.", j->overrides);
     if (*j->loaded.platform->hardware.vendor_tuner.name)
         cp_output_paragraph(out,
@@ -209,7 +226,7 @@ static cp_status run(const cli_args *args, cp_error *err)
         status = cli_output_close(out, build(args, &j, out, err), err);
     cp_table_free(&j.table);
     free(j.timings.items);
-    cp_measurement_set_free(&j.rows);
+    cp_logs_free(&j.logs);
     cli_policy_free(&j.policy);
     cli_tuning_free(&j.loaded);
     return status;
@@ -220,7 +237,7 @@ static const cli_option options[] = {
     {"nodes", "LIST", "node counts, such as 2,4,16-32 (default: 1-4096)", 'n', false},
     {"margin", "SHARE", "the gain needed to override NCCL, such as 5% (default: by the profile)", 0,
      false},
-    {"measurements", "FILE...", "timings whose winners override the model", 0, true},
+    {"measurements", "FILE...", "logs or CSV whose winners override the model", 0, true},
     {"noise", "SHARE", "the lead that a measured winner needs (default: 2%)", 0, false},
     {0}};
 
@@ -234,7 +251,8 @@ const cli_command cli_table_build = {
                "that scale need\n"
                "twice the margin, and those never measured on the platform eight times.",
     .example = "collplan table build -p p5en -o p5en.table",
-    .options = {CLI_TUNING_OPTIONS, options, CLI_POLICY_OPTIONS, cli_format_options},
+    .options = {CLI_TUNING_OPTIONS, options, CLI_POLICY_OPTIONS, cli_prefixed_log_options,
+                cli_format_options},
     .max_operands = CLI_MANY,
     .run = run,
 };

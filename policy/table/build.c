@@ -70,6 +70,43 @@ static bool serves(const builder *b, const cp_band *band, int nodes)
     return true;
 }
 
+/* Whether the same rules fire on all of a band's node counts, at the situation's size. */
+static bool same_rules_at(const cp_policy *policy, const cp_band *band, cp_situation situation)
+{
+    int hosts_per_node = situation.nodes / band->nodes.min;
+    cp_ruling first;
+    cp_ruling other;
+    cp_error conflict; /* deciding reports it */
+
+    (void)cp_policy_rule(policy, &situation, &first, &conflict);
+    for (int nodes = band->nodes.min + 1; nodes <= band->nodes.max; nodes++) {
+        situation.nodes = nodes * hosts_per_node;
+        situation.ranks = nodes * band->per_node.min;
+        (void)cp_policy_rule(policy, &situation, &other, &conflict);
+        if (other.count != first.count)
+            return false;
+        for (size_t i = 0; i < first.count; i++)
+            if (other.fired[i] != first.fired[i])
+                return false;
+    }
+    return true;
+}
+
+static bool has_one_set_of_rules(const cp_tuning *tuning, const cp_band *band)
+{
+    cp_site site;
+    cp_error unused;
+
+    if (!tuning->policy ||
+        cp_site_init(tuning, band->nodes.min, band->per_node.min, &site, &unused) != CP_OK)
+        return true;
+    for (uint64_t bytes = 1; bytes <= CP_MAX_SIZE; bytes = cp_rules_steady_until(tuning, bytes) + 1)
+        if (!same_rules_at(tuning->policy, band,
+                           cp_situation_of(&site.comm, band->collective, bytes)))
+            return false;
+    return true;
+}
+
 /* A shape that the platform cannot hold evenly is left to NCCL. */
 static cp_status decide(builder *b, const cp_band *band, int nodes, cp_error *err)
 {
@@ -95,7 +132,8 @@ static cp_status add_band(builder *b, cp_band band, cp_error *err)
 
     if (status != CP_OK)
         return status;
-    if ((nodes.min == middle || serves(b, &band, nodes.min)) &&
+    if (has_one_set_of_rules(b->tuning, &band) &&
+        (nodes.min == middle || serves(b, &band, nodes.min)) &&
         (nodes.max == middle || serves(b, &band, nodes.max)))
         return cp_table_extend(b->table, band, &b->regions, err);
 

@@ -89,8 +89,10 @@ void cp_heat_run(const cp_contest *contest, uint64_t bytes, cp_heat *heat)
         }
         heat->us[i] = INFINITY;
         if (filter &&
-            filter->veto(filter->context, contest->comm, &query, pair.algorithm, pair.protocol))
+            filter->veto(filter->context, contest->comm, &query, pair.algorithm, pair.protocol)) {
+            heat->ruled = true;
             continue;
+        }
         cp_price(contest->comm, contest->collective, bytes, pair, &cost);
         heat->us[i] = cost.us;
         heat->channels_used[i] = cost.channels_used;
@@ -118,6 +120,10 @@ static double handicap(const cp_heat *heat, size_t entrant, int channels)
     double margin = heat->contest->tuning->margin;
     double pair = 1 + margin * cp_max(entrants[entrant].doubt, entrants[heat->stock].doubt);
 
+    /* Naming NCCL's own pick then stands in for deferring. */
+    if (heat->ruled && entrant == heat->stock && channels == CP_CHANNELS_LIBRARY)
+        return 1;
+
     return channels == CP_CHANNELS_LIBRARY ? pair
                                            : pair * (1 + margin * entrants[entrant].channel_doubt);
 }
@@ -125,7 +131,7 @@ static double handicap(const cp_heat *heat, size_t entrant, int channels)
 double cp_heat_score(const cp_heat *heat, cp_candidate pick)
 {
     if (!pick.algorithm)
-        return heat->us[heat->stock];
+        return heat->ruled ? INFINITY : heat->us[heat->stock];
     for (size_t i = 0; i < heat->contest->count; i++)
         if (cp_same_pair(heat->contest->entrants[i].pair, pick))
             return time_with(heat, i, pick.channels) * handicap(heat, i, pick.channels);
@@ -165,7 +171,7 @@ static void challenge_with_fewer_channels(const cp_heat *heat, size_t entrant, l
 
 cp_candidate cp_heat_winner(const cp_heat *heat, double *score)
 {
-    leader best = {.score = heat->us[heat->stock]};
+    leader best = {.score = cp_heat_score(heat, (cp_candidate){0})};
 
     for (size_t i = 0; i < heat->contest->count; i++)
         challenge(heat, i, CP_CHANNELS_LIBRARY, heat->us[i], &best);

@@ -37,6 +37,7 @@ typedef struct {
     size_t stock;               /* the entrant that NCCL would pick */
     double us[CP_MAX_ENTRANTS]; /* infinite where a rule vetoes it */
     int channels_used[CP_MAX_ENTRANTS];
+    bool ruled; /* a rule vetoes something, so NCCL, which knows no rules, may not choose */
 } cp_heat;
 
 void cp_heat_run(const cp_contest *contest, uint64_t bytes, cp_heat *heat);

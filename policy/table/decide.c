@@ -10,17 +10,28 @@
 #define STRIDE 32
 #define LAST_POINT (CP_DECIDED_OCTAVES * STEPS_PER_OCTAVE)
 
+/* The search over one stretch of sizes, in which the same rules apply. */
+typedef struct {
+    const cp_contest *contest;
+    uint64_t first, last;
+    cp_regions *regions;
+    cp_error *err;
+} search;
+
 typedef struct {
     int point;
     cp_candidate pick;
     size_t stock; /* where NCCL changes its pick, a short stretch may need ours */
 } verdict;
 
-static uint64_t size_at(int point)
+static uint64_t size_at(const search *s, int point)
 {
     uint64_t octave = CP_FIRST_DECIDED << (unsigned)(point / STEPS_PER_OCTAVE);
+    uint64_t bytes = octave + octave / STEPS_PER_OCTAVE * (uint64_t)(point % STEPS_PER_OCTAVE);
 
-    return octave + octave / STEPS_PER_OCTAVE * (uint64_t)(point % STEPS_PER_OCTAVE);
+    if (bytes < s->first)
+        return s->first;
+    return bytes < s->last ? bytes : s->last;
 }
 
 static cp_status blame_rules(const cp_contest *contest, uint64_t bytes, cp_error *err)
@@ -35,39 +46,37 @@ static cp_status blame_rules(const cp_contest *contest, uint64_t bytes, cp_error
                       topology->domains, topology->ranks_per_domain);
 }
 
-static cp_status decide_at(const cp_contest *contest, int point, verdict *decided, cp_error *err)
+static cp_status decide_at(const search *s, int point, verdict *decided)
 {
     cp_heat heat;
     double score = 0;
 
-    cp_heat_run(contest, size_at(point), &heat);
+    cp_heat_run(s->contest, size_at(s, point), &heat);
     *decided = (verdict){point, cp_heat_winner(&heat, &score), heat.stock};
-    if (isinf(score) && contest->count > 0 && contest->tuning->policy)
-        return blame_rules(contest, heat.bytes, err);
-    return CP_OK;
+    return heat.ruled && isinf(score) ? blame_rules(s->contest, heat.bytes, s->err) : CP_OK;
 }
 
-static cp_status bisect(const cp_contest *contest, verdict low, verdict high, cp_regions *regions,
-                        cp_error *err)
+static cp_status bisect(const search *s, verdict low, verdict high)
 {
     if (cp_same_candidate(low.pick, high.pick) && low.stock == high.stock)
         return CP_OK;
     if (high.point - low.point == 1)
-        return cp_regions_add(regions, (cp_region){size_at(high.point), {high.pick}}, err);
+        return cp_regions_add(s->regions, (cp_region){size_at(s, high.point), {high.pick}}, s->err);
 
     verdict middle;
-    cp_status status = decide_at(contest, (low.point + high.point) / 2, &middle, err);
+    cp_status status = decide_at(s, (low.point + high.point) / 2, &middle);
 
     if (status == CP_OK)
-        status = bisect(contest, low, middle, regions, err);
-    return status == CP_OK ? bisect(contest, middle, high, regions, err) : status;
+        status = bisect(s, low, middle);
+    return status == CP_OK ? bisect(s, middle, high) : status;
 }
 
 /* Judges by the region's two ends. */
 static cp_candidate fallback_for(const cp_contest *contest, cp_candidate pick, uint64_t first,
                                  uint64_t last)
 {
-    cp_candidate fallback = {0};
+    const cp_candidate defer = {0};
+    cp_candidate fallback = defer;
     double lowest = INFINITY;
     cp_heat ends[2];
 
@@ -80,8 +89,8 @@ static cp_candidate fallback_for(const cp_contest *contest, cp_candidate pick, u
         double at_first = cp_heat_score(&ends[0], other);
         double at_last = cp_heat_score(&ends[1], other);
 
-        if (!cp_same_pair(other, pick) && at_first < ends[0].us[ends[0].stock] &&
-            at_last < ends[1].us[ends[1].stock] && at_first * at_last < lowest) {
+        if (!cp_same_pair(other, pick) && at_first < cp_heat_score(&ends[0], defer) &&
+            at_last < cp_heat_score(&ends[1], defer) && at_first * at_last < lowest) {
             lowest = at_first * at_last;
             fallback = other;
         }
@@ -89,29 +98,66 @@ static cp_candidate fallback_for(const cp_contest *contest, cp_candidate pick, u
     return fallback;
 }
 
-cp_status cp_decide_regions(const cp_contest *contest, cp_regions *regions, cp_error *err)
+static cp_status find_picks(const search *s)
 {
     verdict low;
-    cp_status status = decide_at(contest, 0, &low, err);
+    cp_status status = decide_at(s, 0, &low);
 
-    regions->count = 0;
     if (status == CP_OK)
-        status = cp_regions_add(regions, (cp_region){0, {low.pick}}, err);
+        status = cp_regions_add(s->regions, (cp_region){s->first, {low.pick}}, s->err);
     while (status == CP_OK && low.point < LAST_POINT) {
         verdict high;
 
-        status = decide_at(contest, low.point + STRIDE, &high, err);
+        status = decide_at(s, low.point + STRIDE, &high);
         if (status == CP_OK)
-            status = bisect(contest, low, high, regions, err);
+            status = bisect(s, low, high);
         low = high;
     }
-    for (size_t i = 0; i < regions->count && status == CP_OK; i++) {
-        cp_region *region = &regions->items[i];
+    return status;
+}
 
-        if (region->picks[0].algorithm)
-            region->picks[1] =
-                fallback_for(contest, region->picks[0], i ? region->from : CP_FIRST_DECIDED,
-                             i + 1 < regions->count ? region[1].from - 1 : size_at(LAST_POINT));
+static cp_status decide_stretch(const search *s, cp_regions *all)
+{
+    const cp_regions *found = s->regions;
+    cp_status status = find_picks(s);
+
+    for (size_t i = 0; i < found->count && status == CP_OK; i++) {
+        cp_region region = found->items[i];
+        uint64_t last =
+            i + 1 < found->count ? found->items[i + 1].from - 1 : size_at(s, LAST_POINT);
+
+        if (region.picks[0].algorithm)
+            region.picks[1] =
+                fallback_for(s->contest, region.picks[0], i ? region.from : size_at(s, 0), last);
+        region.from = all->count ? region.from : 0;
+        status = cp_regions_add(all, region, s->err);
+    }
+    return status;
+}
+
+uint64_t cp_rules_steady_until(const cp_tuning *tuning, uint64_t bytes)
+{
+    if (!tuning->policy)
+        return CP_MAX_SIZE;
+
+    cp_filter filter = cp_policy_filter(tuning->policy);
+    uint64_t last = filter.steady_until(filter.context, bytes);
+
+    return last < CP_MAX_SIZE ? last : CP_MAX_SIZE;
+}
+
+cp_status cp_decide_regions(const cp_contest *contest, cp_regions *regions, cp_error *err)
+{
+    cp_regions found;
+    search s = {.contest = contest, .regions = &found, .err = err};
+    cp_status status = CP_OK;
+
+    regions->count = 0;
+    while (status == CP_OK && s.last < CP_MAX_SIZE) {
+        s.first = s.last + 1;
+        s.last = cp_rules_steady_until(contest->tuning, s.first);
+        found.count = 0;
+        status = decide_stretch(&s, regions);
     }
     return status;
 }

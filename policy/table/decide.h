@@ -12,4 +12,7 @@
  * if the rules leave nothing to run at some size. */
 cp_status cp_decide_regions(const cp_contest *contest, cp_regions *regions, cp_error *err);
 
+/* The last size, up to CP_MAX_SIZE, at which the rules that apply are those at bytes. */
+uint64_t cp_rules_steady_until(const cp_tuning *tuning, uint64_t bytes);
+
 #endif

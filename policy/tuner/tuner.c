@@ -5,17 +5,22 @@
 
 #include "policy/tuner/abi.h"
 
-#define OCTAVES 64
+/* Sizes are indexed by their leading one and so many bits after it. That is the grid on which built
+ * tables start their regions, so only others need a search, and that within one rung. */
+#define RUNG_BITS 6U
+#define RUNGS ((64U - RUNG_BITS + 1) << RUNG_BITS)
 
 /* To keep fp8 sums precise, NCCL multiplies its ring costs by 1024, and tells a tuner nothing else.
  * Without that, ring costs at least 0.4 of the cheapest other entry, and where a table picks it,
  * far less than this many times. Seeing a guard that is not there only defers. */
 #define FP8_GUARD_RATIO 64.0F
 
-/* The region that holds each power of two, so that a search covers one octave. */
+/* For each rung, the regions that hold its first and last sizes. */
 typedef struct {
     const cp_region *regions;
-    uint8_t at_power[OCTAVES + 1];
+    struct {
+        uint8_t first, last;
+    } rungs[RUNGS];
 } ladder;
 
 struct cp_tuner {
@@ -35,13 +40,31 @@ int cp_abi_collective(cp_collective collective)
     return numbers[collective];
 }
 
+static inline size_t rung_of(uint64_t bytes)
+{
+    unsigned shift = 63U - RUNG_BITS - (unsigned)__builtin_clzll(bytes | 1U << RUNG_BITS);
+
+    return ((size_t)shift << RUNG_BITS) + (bytes >> shift);
+}
+
 static void build_ladder(const cp_region *regions, size_t count, ladder *steps)
 {
     steps->regions = regions;
-    for (unsigned power = 1; power < OCTAVES; power++)
-        steps->at_power[power] =
-            (uint8_t)(cp_region_at(regions, count, UINT64_C(1) << power) - regions);
-    steps->at_power[OCTAVES] = (uint8_t)(count - 1);
+    for (size_t i = 1; i < count; i++) {
+        size_t rung = rung_of(regions[i].from);
+        bool at_start = rung_of(regions[i].from - 1) < rung;
+
+        steps->rungs[rung].last = (uint8_t)i;
+        if (at_start)
+            steps->rungs[rung].first = (uint8_t)i;
+    }
+    /* Where no region starts, the one before goes on. */
+    for (size_t rung = 1; rung < RUNGS; rung++) {
+        if (steps->rungs[rung].first == 0)
+            steps->rungs[rung].first = steps->rungs[rung - 1].last;
+        if (steps->rungs[rung].last == 0)
+            steps->rungs[rung].last = steps->rungs[rung].first;
+    }
 }
 
 cp_status cp_tuner_make(const cp_table *table, int nodes, cp_tuner **tuner, cp_error *err)
@@ -71,26 +94,31 @@ static inline const cp_candidate *picks_for(const cp_tuner *tuner, int collectiv
         return none.picks;
 
     const ladder *steps = &tuner->ladders[collective];
-    int power = OCTAVES - 1 - __builtin_clzll(bytes | 1U);
-    const cp_region *first = steps->regions + steps->at_power[power];
-    size_t count = (size_t)(steps->at_power[power + 1] - steps->at_power[power]) + 1;
+    size_t rung = rung_of(bytes);
+    size_t first = steps->rungs[rung].first;
 
-    return cp_region_at(first, count, bytes)->picks;
+    return cp_region_at(steps->regions + first, steps->rungs[rung].last - first + 1, bytes)->picks;
+}
+
+/* As unsigned integers, costs keep their order, and disabled ones come after all that are not. */
+static inline uint32_t rank_of(float cost)
+{
+    uint32_t bits = 0;
+
+    memcpy(&bits, &cost, sizeof bits);
+    return bits;
 }
 
 /* Only tree has more protocols than Simple, besides ring. */
 static bool guards_fp8(const float *costs, int algorithms, float ring_cost)
 {
-    float bound = ring_cost * (1 / FP8_GUARD_RATIO);
+    uint32_t bound = rank_of(ring_cost * (1 / FP8_GUARD_RATIO));
     bool guarded = false;
 
     for (int p = 0; p < CP_PROTOCOL_COUNT; p++)
-        guarded |= costs[p] < bound && costs[p] >= 0;
-    for (int a = CP_NCCL_RING + 1; a < algorithms; a++) {
-        float cost = costs[a * CP_PROTOCOL_COUNT + CP_SIMPLE];
-
-        guarded |= cost < bound && cost >= 0;
-    }
+        guarded |= rank_of(costs[p]) < bound;
+    for (int a = CP_NCCL_RING + 1; a < CP_NCCL_ALGORITHM_COUNT; a++)
+        guarded |= a < algorithms && rank_of(costs[a * CP_PROTOCOL_COUNT + CP_SIMPLE]) < bound;
     return guarded;
 }
 

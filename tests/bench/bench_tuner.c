@@ -73,8 +73,8 @@ static bool time_plugin(const char *what, const char *variable, const char *valu
     return bench_at_most(test_format("a call, %s", what), median(call_ns), 20, "ns") && met;
 }
 
-/* The most regions that a band may have, eight to an octave, and all of them ring: the slowest to
- * look up and to check. */
+/* The most regions that a band may have, eight to an octave and off the usual grid. All are
+ * ring, which takes the longest to check. */
 static const char *densest_table(void)
 {
     const char *text = "format: 1\n";
@@ -83,7 +83,7 @@ static const char *densest_table(void)
     for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++) {
         text = test_format("%s%s per_node 8 nodes %d\n0..", text, cp_collective_name(c), NODES);
         for (unsigned i = 1; i < CP_MAX_REGIONS; i++) {
-            unsigned long long from = (8ULL + i % 8) << (i / 8);
+            unsigned long long from = ((8ULL + i % 8) << (i / 8)) + (1ULL << (i / 8)) / 3;
 
             text = test_format("%s%llu ring/simple:%u\n%llu..", text, from, 1 + i % 2, from);
         }

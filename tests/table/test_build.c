@@ -1,5 +1,6 @@
 /* Built tables against the model that they come from, and against measurements. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "policy/candidate.h"
 #include "policy/table/build.h"
@@ -203,6 +204,33 @@ static void a_node_is_an_nvlink_domain(void **state)
     close_subject(&s);
 }
 
+static void a_rule_holds_to_the_byte_and_the_node(void **state)
+{
+    const char *path =
+        test_write_file("r.yaml", "format: 1\nrules:\n"
+                                  "  - {name: r, reason: x, source: y, pin: ring/ll,\n"
+                                  "     when: {nodes: 1030, size: 1000001..1000010}}\n");
+    cp_rules *rules = NULL;
+    subject s;
+    cp_error err;
+
+    (void)state;
+    open_subject("p5en", &s);
+    assert_ok(cp_rules_load(path, &rules, &err), &err);
+    s.tuning.policy = &(const cp_policy){.rules = rules};
+    build(&s, "1025-1080", NULL);
+    for (int nodes = 1029; nodes <= 1031; nodes++) {
+        for (uint64_t bytes = 1000000; bytes <= 1000011; bytes++) {
+            cp_text name = cp_pick_name(pick_at(&s, CP_ALLREDUCE, nodes, 8, bytes));
+
+            assert_int_equal(strncmp(name.text, "ring/ll", strlen("ring/ll")) == 0,
+                             nodes == 1030 && bytes > 1000000 && bytes < 1000011);
+        }
+    }
+    cp_rules_free(rules);
+    close_subject(&s);
+}
+
 /* The pick for 1 MiB on 100 nodes, of which the rows speak. */
 static const char *pick_given(subject *s, const char *rows)
 {
@@ -275,6 +303,7 @@ int main(void)
         cmocka_unit_test(an_override_clears_its_margin_which_grows_without_evidence),
         cmocka_unit_test(every_platform_gets_a_table_that_is_whole_and_safe),
         cmocka_unit_test(a_node_is_an_nvlink_domain),
+        cmocka_unit_test(a_rule_holds_to_the_byte_and_the_node),
         cmocka_unit_test(measured_winners_override_the_model_beyond_the_noise),
         cmocka_unit_test(an_unsafe_protocol_never_wins_however_fast),
     };

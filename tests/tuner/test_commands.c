@@ -48,6 +48,42 @@ static void build_reports_its_gain_and_refuses_bad_requests(void **state)
                    "m.csv:2", "it is for p5");
 }
 
+/* A log of 4 x 8 ranks that forced a pair, with one size. */
+static const char *log_of(const char *algorithm, const char *protocol, int us, int wrong)
+{
+    const char *text = "# Collective test starting: all_reduce_perf\n"
+                       "# nThread 1 nGpus 1 minBytes 1048576 maxBytes 1048576 step: 2(factor) "
+                       "warmup iters: 5 iters: 20 validation: 1\n";
+
+    text = test_format("%sh:1:1 [0] NCCL INFO NCCL_ALGO set by environment to %s\n"
+                       "h:1:1 [0] NCCL INFO NCCL_PROTO set by environment to %s\n",
+                       text, algorithm, protocol);
+    text = test_format(
+        "%s# size count type redop root time algbw busbw #wrong time algbw busbw #wrong\n", text);
+    text = test_format("%s1048576 262144 float sum -1", text);
+    for (int half = 0; half < 2; half++)
+        text = test_format("%s %d.0 %.2f %.2f %d", text, us, 1048.576 / us, 1048.576 / us * 62 / 32,
+                           wrong);
+    return test_format("%s\n# Out of bounds values : %d %s\n# Avg bus bandwidth : 1\n", text, wrong,
+                       wrong ? "FAILED" : "OK");
+}
+
+static void a_run_with_wrong_values_never_wins(void **state)
+{
+    (void)state;
+    for (int wrong = 0; wrong <= 1; wrong++) {
+        const char *log =
+            test_write_file("runs.log", test_format("%s%s%s", log_of("Ring", "LL128", 20, wrong),
+                                                    log_of("Ring", "Simple", 30, 0),
+                                                    log_of("Tree", "Simple", 90, 0)));
+        const char *text = test_read_file(table_built(
+            "t", test_format("-p p5en -n 4 --log-nodes 4 --log-ranks 32 --measurements %s", log)));
+
+        assert_contains(text,
+                        wrong ? "  741456..1482911 ring/simple" : "  741456..1482911 ring/ll128");
+    }
+}
+
 static void a_rule_keeps_its_pair_from_being_left_to_nccl(void **state)
 {
     const char *path = table_built("t", "-p p5en -n 16 --rules no-ll128");
@@ -237,6 +273,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_inputs_give_the_same_bytes),
         cmocka_unit_test(build_reports_its_gain_and_refuses_bad_requests),
+        cmocka_unit_test(a_run_with_wrong_values_never_wins),
         cmocka_unit_test(a_rule_keeps_its_pair_from_being_left_to_nccl),
         cmocka_unit_test(an_edit_fails_the_check_until_it_is_resealed),
         cmocka_unit_test(an_unsafe_table_is_not_sealed),

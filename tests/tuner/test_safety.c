@@ -1,6 +1,6 @@
 /* What the plugin does to NCCL's cost table, under every API. */
+#include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "tests/tuner/support/session.h"
 
@@ -105,7 +105,8 @@ static void whatever_is_disabled_stays_so(void **state)
         session s = open_session(api, 16, 8);
 
         for (int i = 0; i < 2000; i++) {
-            cp_plugin_call before = offer(CP_ALLREDUCE, test_random(&rng) >> (24U + i % 40U));
+            cp_plugin_call before =
+                offer(CP_ALLREDUCE, test_random(&rng) >> (24U + (unsigned)i % 40U));
 
             for (int k = 0; k < 21; k++)
                 if (test_random(&rng) % 2)
@@ -207,6 +208,33 @@ static void uneven_or_unlisted_shapes_are_left_alone(void **state)
     }
 }
 
+static void regions_are_found_to_the_byte(void **state)
+{
+    uint64_t starts[60] = {0};
+    const char *text = "allreduce per_node 8 nodes 16\n0..";
+    test_rng rng = {9};
+
+    (void)state;
+    /* Some crowd together, some fall on powers of two, and region i sets i + 1 channels. */
+    for (size_t i = 1; i < CP_COUNT(starts); i++) {
+        uint64_t step = i % 3 ? 1 + test_random(&rng) % 3 : starts[i - 1] * 2 + 7;
+
+        starts[i] = starts[i - 1] + step;
+        if (i % 9 == 0)
+            starts[i] = UINT64_C(1) << (64U - (unsigned)__builtin_clzll(starts[i]));
+        text =
+            test_format("%s%" PRIu64 " tree/ll:%zu\n%" PRIu64 "..", text, starts[i], i, starts[i]);
+    }
+    configure_tuner(table_with(test_format("%smax tree/ll:60\n", text)), NULL);
+    session s = open_session(0, 16, 8);
+
+    for (size_t i = 1; i < CP_COUNT(starts); i++) {
+        assert_int_equal(session_pick(&s, offer(CP_ALLREDUCE, starts[i] - 1)).channels, i);
+        assert_int_equal(session_pick(&s, offer(CP_ALLREDUCE, starts[i])).channels, i + 1);
+    }
+    close_session(&s);
+}
+
 static void odd_calls_succeed_and_registration_does_not_count(void **state)
 {
     session s = open_session(6, 16, 8);
@@ -240,6 +268,7 @@ int main(void)
         cmocka_unit_test_setup(api_v2_picks_only_what_is_safe_unseen, use_bands),
         cmocka_unit_test_setup(api_v2_defers_to_nccls_variables, use_bands),
         cmocka_unit_test_setup(uneven_or_unlisted_shapes_are_left_alone, use_bands),
+        cmocka_unit_test(regions_are_found_to_the_byte),
         cmocka_unit_test_setup(odd_calls_succeed_and_registration_does_not_count, use_bands),
     };
 

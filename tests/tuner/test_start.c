@@ -58,7 +58,7 @@ static void a_bad_source_fails_init_unless_deferring_is_asked_for(void **state)
         {test_write_file("cut", "format: 1\n" BANDS), "p5en", "no digest"},
         {test_write_file("bad", "format: 1\n" BANDS "digest: 0\n"), NULL, "the file says 0"},
         {NULL, "p5ne", "COLLPLAN_PLATFORM: unknown platform"},
-        {table_with(BANDS), "p5ne", "p5en"},
+        {table_with(BANDS), "p5ne", "did you mean"},
         {NULL, "trn2", "no way to force an algorithm"},
     };
 
