@@ -1,0 +1,3 @@
+if(TARGET cp_cuda_headers)
+  cp_kernel_module(cuda)
+endif()

@@ -1,0 +1,252 @@
+/* The cuda backend: our own all-reduce kernels, with a thread for each rank. */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "exec/backends/cuda/choices.h"
+#include "exec/backends/cuda/workspace.h"
+#include "exec/backends/gpu/lane.h"
+
+/* Ranks that share a GPU share its launch queue. One that ran far ahead could fill it with kernels
+ * that wait for launches which no longer fit. */
+#define SHARED_LAUNCHES_AHEAD 16
+
+struct cp_session {
+    cp_lane lane;
+    void *blocks[2];
+    unsigned launches;
+    cp_local_step step;
+    size_t step_bytes;
+};
+
+/* What all ranks' kernels touch. Rank 0 makes it, between barriers. After a failure ranks close
+ * without meeting, and the others' kernels may still be running, so the last to leave frees it. */
+static struct {
+    pthread_mutex_t lock;
+    int sessions;
+    cp_gpu_group group;
+    cp_gpu_workspace line_up, work;
+} common = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static cp_status launch(cp_session *session, const cp_gpu_workspace *workspace, cp_error *err)
+{
+    cp_gpu_call call = workspace->call;
+
+    call.rank = session->lane.team->rank;
+    call.input = session->lane.buffers[CP_CASE_INPUT];
+    call.output = session->lane.buffers[CP_CASE_OUTPUT];
+    return CP_CUDA(err, cp_gpu_allreduce, &call, session->lane.stream);
+}
+
+static cp_status queue_line_up(cp_session *session, cp_error *err)
+{
+    return launch(session, &common.line_up, err);
+}
+
+static cp_status queue_allreduce(cp_session *session, cp_error *err)
+{
+    cp_status status = launch(session, &common.work, err);
+
+    if (status == CP_OK && common.group.devices < common.group.ranks &&
+        ++session->launches % SHARED_LAUNCHES_AHEAD == 0)
+        status = cp_team_barrier(session->lane.team, err);
+    return status;
+}
+
+static cp_status queue_step(cp_session *session, cp_error *err)
+{
+    void *to = session->blocks[1], *from = session->blocks[0];
+
+    if (session->step == CP_LOCAL_COPY)
+        return CP_CUDA(err, cp_gpu_copy, to, from, session->step_bytes, session->lane.stream);
+    return CP_CUDA(err, cp_gpu_reduce, CP_ELEMENT_FP32, to, to, from,
+                   session->step_bytes / sizeof(float), session->lane.stream);
+}
+
+static cp_status watch(cp_session *session, cp_error *err)
+{
+    (void)session;
+    return cp_gpu_group_check(&common.group, err);
+}
+
+static cp_status allocate_blocks(cp_session *session, const size_t bytes[2], cp_error *err)
+{
+    cp_status status = CP_OK;
+
+    for (int i = 0; i < 2 && status == CP_OK && bytes[i] > 0; i++)
+        status = CP_CUDA(err, cudaMalloc, &session->blocks[i], bytes[i]);
+    return status;
+}
+
+static void free_blocks(cp_session *session)
+{
+    for (int i = 0; i < 2; i++) {
+        if (session->blocks[i])
+            (void)cudaFree(session->blocks[i]);
+        session->blocks[i] = NULL;
+    }
+}
+
+static cp_status discover(const cp_run_job *job, cp_setup *setup, cp_error *err)
+{
+    (void)job;
+    return cp_gpu_describe(0, setup, err);
+}
+
+static void close_session(cp_session *session)
+{
+    if (session->lane.stream && cudaStreamQuery(session->lane.stream) != cudaSuccess)
+        cp_gpu_group_cancel(&common.group);
+    cp_lane_close(&session->lane);
+    free_blocks(session);
+    free(session);
+
+    (void)pthread_mutex_lock(&common.lock);
+    if (--common.sessions == 0) {
+        cp_gpu_workspace_destroy(&common.work);
+        cp_gpu_workspace_destroy(&common.line_up);
+        cp_gpu_group_close(&common.group);
+    }
+    (void)pthread_mutex_unlock(&common.lock);
+}
+
+static cp_status open_common(const cp_run_job *job, const cp_team *team, cp_error *err)
+{
+    /* With nothing to sum, one-shot is only its barriers. */
+    cp_gpu_shape nothing = {.kernel = CP_GPU_PULL, .element = CP_ELEMENT_FP32};
+    cp_status status = cp_gpu_group_open(&common.group, team->ranks, job->timeout_us, err);
+
+    if (status == CP_OK)
+        status = cp_gpu_workspace_create(&common.line_up, &common.group, nothing, err);
+    return status;
+}
+
+static cp_status describe(int device, cp_setup *setup, cp_error *err)
+{
+    setup->shared_device = common.group.devices < common.group.ranks;
+    (void)snprintf(setup->transport, sizeof setup->transport, "CUDA %d.%d, %s",
+                   CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10,
+                   common.group.devices > 1 ? "peer access" : "one GPU");
+    return cp_gpu_describe(device, setup, err);
+}
+
+static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_session **opened,
+                              cp_setup *setup, cp_error *err)
+{
+    if (!team->threads && team->ranks > 1)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "the cuda backend runs on one machine, without mpirun or srun");
+    if (job->table || job->provider)
+        return cp_fail(err, CP_ERR_INPUT, "the cuda backend takes no table and no provider");
+
+    cp_session *session = calloc(1, sizeof *session);
+
+    if (!session)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    /* The kernels give up first, as they can say on whom. */
+    session->lane = (cp_lane){.team = team,
+                              .session = session,
+                              .graph = job->graph,
+                              .timeout_us = 2 * job->timeout_us,
+                              .line_up = queue_line_up,
+                              .watch = watch};
+    (void)pthread_mutex_lock(&common.lock);
+    common.sessions++;
+    (void)pthread_mutex_unlock(&common.lock);
+
+    cp_status status = team->rank == 0 ? open_common(job, team, err) : CP_OK;
+
+    if (status == CP_OK)
+        status = cp_team_barrier(team, err);
+    if (status == CP_OK)
+        status = describe(cp_gpu_group_device(&common.group, team->rank), setup, err);
+    if (status == CP_OK)
+        status = cp_lane_open(&session->lane, cp_gpu_group_device(&common.group, team->rank), err);
+    if (status == CP_OK)
+        *opened = session;
+    else
+        close_session(session);
+    return status;
+}
+
+static cp_status prepare(cp_session *session, const cp_case *call, cp_outcome *outcome,
+                         cp_error *err)
+{
+    const cp_team *team = session->lane.team;
+    cp_gpu_shape shape;
+    size_t bytes[2];
+
+    if (!cp_cuda_shape_of(call, &shape, outcome))
+        return CP_OK;
+    cp_lane_block_sizes(call, bytes);
+
+    cp_status status = allocate_blocks(session, bytes, err);
+
+    if (status == CP_OK)
+        cp_lane_place_buffers(&session->lane, call, session->blocks);
+    if (status == CP_OK && team->rank == 0)
+        status = cp_gpu_workspace_create(&common.work, &common.group, shape, err);
+    status = cp_gpu_refuse_unavailable(status, outcome, err);
+    if (status == CP_OK)
+        status = CP_CUDA(err, cudaSetDevice, cp_gpu_group_device(&common.group, team->rank));
+    return status == CP_OK ? cp_team_barrier(team, err) : status;
+}
+
+static cp_status write_buffer(cp_session *session, cp_case_buffer buffer, uint64_t offset,
+                              const void *data, size_t bytes, cp_error *err)
+{
+    return cp_lane_write(&session->lane, buffer, offset, data, bytes, err);
+}
+
+static cp_status read_buffer(cp_session *session, cp_case_buffer buffer, uint64_t offset,
+                             void *data, size_t bytes, cp_error *err)
+{
+    return cp_lane_read(&session->lane, buffer, offset, data, bytes, err);
+}
+
+static cp_status run(cp_session *session, int calls, double *us, cp_error *err)
+{
+    return cp_lane_time(&session->lane, queue_allreduce, calls, us, err);
+}
+
+static cp_status finish(cp_session *session, cp_outcome *outcome, cp_error *err)
+{
+    cp_status status = cp_team_barrier(session->lane.team, err);
+
+    (void)outcome;
+    if (status != CP_OK)
+        return status;
+    if (session->lane.team->rank == 0)
+        cp_gpu_workspace_destroy(&common.work);
+    free_blocks(session);
+    return CP_OK;
+}
+
+static cp_status time_local(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
+                            double *us, cp_error *err)
+{
+    cp_status status = allocate_blocks(session, (size_t[]){bytes, bytes}, err);
+
+    session->step = step;
+    session->step_bytes = bytes;
+    if (status == CP_OK)
+        status = cp_lane_time(&session->lane, queue_step, calls, us, err);
+    if (status == CP_OK)
+        free_blocks(session);
+    return status;
+}
+
+const cp_backend cp_backend_module = {
+    .version = CP_BACKEND_VERSION,
+    .threads = true,
+    .discover = discover,
+    .choices = cp_cuda_choices,
+    .open = open_session,
+    .close = close_session,
+    .prepare = prepare,
+    .write = write_buffer,
+    .read = read_buffer,
+    .run = run,
+    .finish = finish,
+    .time_local = time_local,
+};

@@ -1,0 +1,123 @@
+/* The oldest interfaces that do the job, tuner v3 and profiler v1. NCCL 2.23 to 2.30 take both. */
+#include "exec/backends/nccl/plugins.h"
+
+#include <stdatomic.h>
+
+#include "exec/backends/nccl/plugin_abi.h"
+
+static cp_nccl_pick wanted = {CP_ANY, CP_ANY, 0};
+static int tuned_communicators;
+static int *event_mask; /* NCCL's, which it reads at each collective */
+
+/* NCCL may call its plugins from threads of its own. */
+static atomic_bool asked, disabled, seen;
+static atomic_int ran_algorithm, ran_protocol, ran_channels;
+
+void cp_plugins_steer(cp_nccl_pick pick)
+{
+    wanted = pick;
+}
+
+bool cp_plugins_tuner_is_loaded(void)
+{
+    return tuned_communicators > 0;
+}
+
+static void set_events(int events)
+{
+    if (event_mask)
+        __atomic_store_n(event_mask, events, __ATOMIC_RELAXED);
+}
+
+void cp_plugins_start_watching(void)
+{
+    asked = disabled = seen = false;
+    set_events(CP_PROFILE_GROUP | CP_PROFILE_COLLECTIVE);
+}
+
+cp_nccl_sighting cp_plugins_stop_watching(void)
+{
+    set_events(0);
+    return (cp_nccl_sighting){asked, disabled, seen, {ran_algorithm, ran_protocol, ran_channels}};
+}
+
+static ncclResult_t start_tuner(size_t ranks, size_t nodes, void *logger, void **context)
+{
+    (void)ranks, (void)nodes, (void)logger;
+    *context = &wanted;
+    tuned_communicators++;
+    return ncclSuccess;
+}
+
+static ncclResult_t stop_tuner(void *context)
+{
+    (void)context;
+    tuned_communicators--;
+    return ncclSuccess;
+}
+
+static bool is_wanted(int entry, int protocols)
+{
+    return (wanted.algorithm == CP_ANY || wanted.algorithm == entry / protocols) &&
+           (wanted.protocol == CP_ANY || wanted.protocol == entry % protocols);
+}
+
+/* A negative cost marks a pair that is not allowed. The costs are the same on every rank. */
+static ncclResult_t tune(void *context, int collective, size_t bytes, int pipelined, float *costs,
+                         int algorithms, int protocols, int *channels)
+{
+    bool allowed = false;
+
+    (void)context, (void)collective, (void)bytes, (void)pipelined;
+    for (int entry = 0; entry < algorithms * protocols; entry++)
+        allowed |= is_wanted(entry, protocols) && costs[entry] >= 0;
+    atomic_store_explicit(&asked, true, memory_order_relaxed);
+    if (!allowed) {
+        disabled = true;
+        return ncclSuccess;
+    }
+    for (int entry = 0; entry < algorithms * protocols; entry++) {
+        if (!is_wanted(entry, protocols))
+            costs[entry] = -1;
+    }
+    *channels = wanted.channels;
+    return ncclSuccess;
+}
+
+static ncclResult_t start_profiler(void **context, int *events)
+{
+    *context = &event_mask;
+    event_mask = events;
+    set_events(0);
+    return ncclSuccess;
+}
+
+static ncclResult_t start_event(void *context, void **handle, const cp_profiler_event *event)
+{
+    *handle = context; /* older versions report no collective of a group without one */
+    if (event->type == CP_PROFILE_COLLECTIVE) {
+        ran_algorithm = event->collective.algorithm;
+        ran_protocol = event->collective.protocol;
+        ran_channels = event->collective.channels;
+        seen = true;
+    }
+    return ncclSuccess;
+}
+
+static ncclResult_t ignore(void *handle)
+{
+    (void)handle;
+    return ncclSuccess;
+}
+
+static ncclResult_t ignore_state(void *handle, int state, void *details)
+{
+    (void)state, (void)details;
+    return ignore(handle);
+}
+
+__attribute__((visibility("default")))
+const cp_steering_plugin ncclTunerPlugin_v3 = {"collplan-run", start_tuner, tune, stop_tuner};
+
+__attribute__((visibility("default"))) const cp_profiler_plugin ncclProfiler_v1 = {
+    "collplan-run", start_profiler, start_event, ignore, ignore_state, ignore};

@@ -1,0 +1,44 @@
+/* This module is also two plugins of the NCCL that it drives: a tuner that steers it to one
+ * algorithm and protocol, and a profiler that sees what it then runs.
+ *
+ * NCCL_ALGO and NCCL_PROTO would need a communicator for each pair, and naming LL128 there switches
+ * off NCCL's check that it is safe. The tuner only strikes entries out of NCCL's own cost table, so
+ * nothing runs that NCCL would not allow.
+ *
+ * Plugins belong to a process, and so does this state: there is one rank in each. */
+#ifndef COLLPLAN_EXEC_BACKENDS_NCCL_PLUGINS_H
+#define COLLPLAN_EXEC_BACKENDS_NCCL_PLUGINS_H
+
+#include <stdbool.h>
+
+/* The module's soname, which finds it among the loaded libraries. NCCL 2.27.3 takes no path. */
+#define CP_PLUGINS_NAME "libcollplan-nccl.so"
+
+#define CP_ANY (-1)
+
+/* In NCCL's numbering. */
+typedef struct {
+    int algorithm, protocol; /* or CP_ANY */
+    int channels;            /* or 0 */
+} cp_nccl_pick;
+
+#define CP_NO_PICK ((cp_nccl_pick){CP_ANY, CP_ANY, 0})
+
+typedef struct {
+    bool asked;    /* the tuner was, which it is not for a symmetric kernel */
+    bool disabled; /* NCCL allows nothing that fits the pick, so it was left to choose */
+    bool seen;     /* the profiler saw a collective... */
+    cp_nccl_pick ran;
+} cp_nccl_sighting;
+
+/* Applies to the collectives that are queued from now on. */
+void cp_plugins_steer(cp_nccl_pick pick);
+
+/* Whether the tuner serves a communicator. */
+bool cp_plugins_tuner_is_loaded(void);
+
+/* Watches the collectives between these two. At other times the profiler gets no events. */
+void cp_plugins_start_watching(void);
+cp_nccl_sighting cp_plugins_stop_watching(void);
+
+#endif
