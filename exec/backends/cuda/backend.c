@@ -15,8 +15,6 @@ struct cp_session {
     cp_lane lane;
     void *blocks[2];
     unsigned launches;
-    cp_local_step step;
-    size_t step_bytes;
 };
 
 /* What all ranks' kernels touch. Rank 0 makes it, between barriers. After a failure ranks close
@@ -51,16 +49,6 @@ static cp_status queue_allreduce(cp_session *session, cp_error *err)
         ++session->launches % SHARED_LAUNCHES_AHEAD == 0)
         status = cp_team_barrier(session->lane.team, err);
     return status;
-}
-
-static cp_status queue_step(cp_session *session, cp_error *err)
-{
-    void *to = session->blocks[1], *from = session->blocks[0];
-
-    if (session->step == CP_LOCAL_COPY)
-        return CP_CUDA(err, cp_gpu_copy, to, from, session->step_bytes, session->lane.stream);
-    return CP_CUDA(err, cp_gpu_reduce, CP_ELEMENT_FP32, to, to, from,
-                   session->step_bytes / sizeof(float), session->lane.stream);
 }
 
 static cp_status watch(cp_session *session, cp_error *err)
@@ -222,20 +210,6 @@ static cp_status finish(cp_session *session, cp_outcome *outcome, cp_error *err)
     return CP_OK;
 }
 
-static cp_status time_local(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
-                            double *us, cp_error *err)
-{
-    cp_status status = allocate_blocks(session, (size_t[]){bytes, bytes}, err);
-
-    session->step = step;
-    session->step_bytes = bytes;
-    if (status == CP_OK)
-        status = cp_lane_time(&session->lane, queue_step, calls, us, err);
-    if (status == CP_OK)
-        free_blocks(session);
-    return status;
-}
-
 const cp_backend cp_backend_module = {
     .version = CP_BACKEND_VERSION,
     .threads = true,
@@ -248,5 +222,4 @@ const cp_backend cp_backend_module = {
     .read = read_buffer,
     .run = run,
     .finish = finish,
-    .time_local = time_local,
 };
