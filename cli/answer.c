@@ -141,7 +141,11 @@ static void print_for_people(cp_output *out, const cp_comm *comm, const cp_query
         {{NULL, "Note"}, cp_cell_text(note)},
     };
 
-    cli_print_comm(out, comm);
+    cp_comm shown = *comm;
+
+    if (prediction->candidate.algorithm->tactic)
+        shown.profile = comm->tactics;
+    cli_print_comm(out, &shown);
     cp_output_record(out, NULL, fields, CP_COUNT(fields));
 }
 

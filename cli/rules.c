@@ -57,12 +57,18 @@ void cli_policy_free(cli_policy *policy)
     *policy = (cli_policy){0};
 }
 
+void cli_print_rule(cp_output *out, const cp_rule *rule)
+{
+    cp_output_paragraph(out, "Rule %s (%s): %s. Source: %s", rule->name, rule->action, rule->reason,
+                        rule->source);
+}
+
 void cli_print_rule_cost(cp_output *out, const cli_rule_cost *cost)
 {
     const cp_field fields[] = {
         {{"tokens", "Tokens"}, cost->tokens ? cp_cell_integer(cost->tokens) : cp_cell_empty()},
         {{"rule", "Rule that fired"}, cp_cell_text(cost->rule->name)},
-        {{"action", "Says"}, cp_cell_text(cost->rule->action)},
+        {{"action", NULL}, cp_cell_text(cost->rule->action)},
         {{"without_it", "Without it"}, cp_cell_text(cost->instead)},
         {{"cost_us", "Costs"}, cp_cell_time(cost->us - cost->without_us)},
         {{"cost_percent", "Slower by"}, cp_cell_percent(cost->us / cost->without_us - 1)},
@@ -108,8 +114,7 @@ void cli_explain_rules(cp_output *out, const cp_policy *policy, const cp_comm *c
         cli_print_rule_cost(out, &(cli_rule_cost){ruling.fired[i], name.text, us, without_us, 0});
     }
     for (size_t i = 0; i < ruling.count; i++)
-        cp_output_paragraph(out, "%s: %s (%s).", ruling.fired[i]->name, ruling.fired[i]->reason,
-                            ruling.fired[i]->source);
+        cli_print_rule(out, ruling.fired[i]);
     if (ruling.count && query->pick != CP_PICK_BEST)
         cp_output_paragraph(out, "Rules bind only the algorithm 'best', so these changed nothing.");
 
@@ -161,7 +166,7 @@ void cli_note_rules(cp_output *out, const cp_policy *policy, const cp_comm *comm
         for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT && !fired; c++)
             fired = fires_in(rule, policy, comm, c, &plans[c]);
         if (fired)
-            cp_output_paragraph(out, "Rule %s (%s): %s.", rule->name, rule->action, rule->reason);
+            cli_print_rule(out, rule);
         any = any || fired;
     }
     if (any && policy->job.dtype)

@@ -23,6 +23,9 @@ typedef struct {
 cp_status cli_policy_load(const cli_args *args, cli_policy *policy, cp_error *err);
 void cli_policy_free(cli_policy *policy);
 
+/* In a table, a paragraph with its action, reason and source. */
+void cli_print_rule(cp_output *out, const cp_rule *rule);
+
 /* A rule that fired, and the time of the choice with it and without. A time is not finite if there
  * is no choice. */
 typedef struct {

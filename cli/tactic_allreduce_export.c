@@ -203,14 +203,18 @@ static cp_status start_ladder(const cp_tactic_query *query, ladder *l, cp_error 
     return CP_OK;
 }
 
-/* Puts a rung ahead of those so far, and returns the largest size that it should take, or 0. */
+/* Puts a rung ahead of those so far, and returns the largest size that it should take, or 0. It
+ * needs more than a tie to take a size that it does not have by default. */
 static uint64_t add_rung(ladder *l, unsigned tactics)
 {
     double saved = 0, most_saved = 0;
     unsigned taken = 0;
 
     for (unsigned i = 0; i < SIZES; i++) {
-        saved += (l->next_us[i] - time_of(&l->points[i], tactics)) / time_of(&l->points[i], ~0U);
+        const point *p = &l->points[i];
+        double margin = tactics & CP_BIT(p->usual) ? 0 : CP_DEFAULT_TIE_MARGIN;
+
+        saved += (l->next_us[i] - time_of(p, tactics) * (1 + margin)) / time_of(p, ~0U);
         if (saved > most_saved) {
             most_saved = saved;
             taken = i + 1;
@@ -221,11 +225,42 @@ static uint64_t add_rung(ladder *l, unsigned tactics)
     return taken ? SMALLEST << (taken - 1) : 0;
 }
 
+/* vLLM's own two kernels share one rung. It switches between them at a fixed size, unless the
+ * environment names one; *algorithm is that name, or NULL. */
+static uint64_t add_custom_rung(const ladder *start, int ranks, const char **algorithm)
+{
+    static const char *const algorithms[] = {NULL, "1stage", "2stage"};
+    double least = INFINITY;
+    uint64_t limit = 0;
+
+    for (size_t a = 0; a < CP_COUNT(algorithms); a++) {
+        ladder l = *start;
+        double total = 0;
+
+        for (point *p = l.points; p < l.points + SIZES; p++) {
+            bool one_stage = a ? a == 1 : ranks == 2 || p->usual == CP_TACTIC_ONESHOT_PULL;
+
+            p->us[one_stage ? CP_TACTIC_TWOSHOT : CP_TACTIC_ONESHOT_PULL] = INFINITY;
+        }
+
+        uint64_t bytes = add_rung(&l, CP_BIT(CP_TACTIC_ONESHOT_PULL) | CP_BIT(CP_TACTIC_TWOSHOT));
+        for (unsigned i = 0; i < SIZES; i++)
+            total += l.next_us[i] / time_of(&start->points[i], ~0U);
+        if (total < least - CP_DEFAULT_TIE_MARGIN) {
+            least = total;
+            limit = bytes;
+            *algorithm = algorithms[a];
+        }
+    }
+    return limit;
+}
+
 static cp_status export_vllm(const cli_args *args, const cp_tactic_query *query, cp_error *err)
 {
     int ranks = query->comm->topology.shape.ranks,
         sm = query->comm->platform->hardware.accelerator.sm;
     cp_tactic_query plain = *query;
+    const char *algorithm = NULL;
     ladder l, fused;
 
     (void)args;
@@ -234,7 +269,7 @@ static cp_status export_vllm(const cli_args *args, const cp_tactic_query *query,
         return CP_ERR_INPUT;
 
     uint64_t symmetric = add_rung(&l, SYMM_MEM);
-    uint64_t custom = add_rung(&l, CP_BIT(CP_TACTIC_ONESHOT_PULL) | CP_BIT(CP_TACTIC_TWOSHOT));
+    uint64_t custom = add_custom_rung(&l, ranks, &algorithm);
 
     print_origin(query, "#");
     (void)printf("# In vllm/distributed/device_communicators/all_reduce_utils.py. The first limit "
@@ -248,6 +283,8 @@ static cp_status export_vllm(const cli_args *args, const cp_tactic_query *query,
             sm / 10, sm % 10, ranks, (unsigned long long)symmetric, cp_format_size(symmetric).text);
     else
         (void)puts("# In the environment: VLLM_ALLREDUCE_USE_SYMM_MEM=0");
+    if (algorithm)
+        (void)printf("# In the environment: VLLM_CUSTOM_ALLREDUCE_ALGO=%s\n", algorithm);
     if (query->fusion == CP_FUSION_NONE)
         return CP_OK;
     (void)add_rung(&fused, SYMM_MEM);

@@ -231,12 +231,8 @@ static void note_rules(const cp_tactic_choice *choice, cp_ruling *seen)
 static void print_footing(cp_output *out, const cp_tactic_query *query, const summary *s,
                           size_t count)
 {
-    for (size_t i = 0; i < s->rules.count; i++) {
-        const cp_rule *rule = s->rules.fired[i];
-
-        cp_output_paragraph(out, "Rule %s (%s): %s (%s).", rule->name, rule->action, rule->reason,
-                            rule->source);
-    }
+    for (size_t i = 0; i < s->rules.count; i++)
+        cli_print_rule(out, s->rules.fired[i]);
     if (cp_framework_has_window(query->framework))
         cp_output_paragraph(out, "A symmetric-memory window for the output is %s.",
                             s->windows == count ? "requested"
@@ -245,8 +241,7 @@ static void print_footing(cp_output *out, const cp_tactic_query *query, const su
     cp_output_paragraph(out,
                         "Times are predictions unless the basis says measured. The default is %s, "
                         "and the gain is in speed over that.",
-                        query->policy.job.framework ? "what the framework runs when left alone"
-                                                    : "NCCL, as no --framework was named");
+                        cp_framework_default_is(query->framework));
 }
 
 cp_status cli_tactic_sweep(const cli_args *args, const cp_tactic_query *query, const int *tokens,

@@ -26,6 +26,7 @@ typedef struct {
 
 struct cp_framework {
     bool window;
+    char default_is[CP_TEXT_SIZE];
     entry_list offers, defaults;
 };
 
@@ -69,11 +70,14 @@ static cp_status read_list(const cp_yaml *root, const char *key, entry_list *lis
 
 static cp_status read_framework(const cp_yaml *root, cp_framework *framework, cp_error *err)
 {
-    static const char *const keys[] = {"format", "output_window", "tactics", "default"};
+    static const char *const keys[] = {"format", "output_window", "tactics", "default_is",
+                                       "default"};
     int version = 0;
 
     if (cp_yaml_version(cp_yaml_find(root, "format"), FORMAT, &version, err) ||
         cp_yaml_keys(root, keys, CP_COUNT(keys), err) ||
+        cp_yaml_copy(cp_yaml_find(root, "default_is"), framework->default_is,
+                     sizeof framework->default_is, err) ||
         cp_yaml_bool(cp_yaml_find(root, "output_window"), &framework->window, err))
         return CP_ERR_INPUT;
 
@@ -135,6 +139,11 @@ cp_offer cp_framework_offer(const cp_framework *framework, cp_tactic tactic, con
             none.obstacle = e->needs;
     }
     return none;
+}
+
+const char *cp_framework_default_is(const cp_framework *framework)
+{
+    return framework->default_is;
 }
 
 cp_tactic cp_framework_default(const cp_framework *framework, unsigned eligible, const cp_job *job,

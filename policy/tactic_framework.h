@@ -27,6 +27,9 @@ typedef struct {
 cp_offer cp_framework_offer(const cp_framework *framework, cp_tactic tactic, const cp_job *job,
                             const cp_situation *situation);
 
+/* For people: whose default it gives, such as "that of vLLM 0.24". */
+const char *cp_framework_default_is(const cp_framework *framework);
+
 /* What it runs when left alone, given a bit for each tactic that can run. */
 cp_tactic cp_framework_default(const cp_framework *framework, unsigned eligible, const cp_job *job,
                                const cp_situation *situation);

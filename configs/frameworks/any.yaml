@@ -11,4 +11,5 @@ tactics:
   - {tactic: twoshot_symm_mem}
   - {tactic: multimem}
   - {tactic: mnnvl, fuses: true}
+default_is: NCCL, as no framework was named
 default: []

@@ -8,6 +8,7 @@ tactics:
   - {tactic: oneshot, when: {ranks: [2, 4, 6, 8]}, workspace: 16M, needs: "2, 4, 6 or 8 ranks"}
   - {tactic: twoshot, when: {ranks: [2, 4, 6, 8]}, workspace: 16M, needs: "2, 4, 6 or 8 ranks"}
 
+default_is: that of SGLang 0.5.14
 default:
   - {tactic: oneshot, when: {sm: 90..99, ranks: 2}}
   - {tactic: oneshot, when: {sm: 90..99, ranks: 4, size: ..384K}}

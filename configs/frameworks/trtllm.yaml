@@ -19,6 +19,7 @@ tactics:
 
 # Its table's cells are raw measurements; these are the crossovers of its unfused rows. Where the
 # cells alternate (SM90, 4 ranks), this is its MIN_LATENCY rule.
+default_is: that of TensorRT-LLM 1.3 with its autotuner off
 default:
   - {tactic: mnnvl}
   - {tactic: nccl_symmetric, when: {hidden: 16384.., ranks: 2, size: ..16000000}}

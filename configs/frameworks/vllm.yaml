@@ -24,6 +24,7 @@ tactics:
   - {tactic: twoshot_symm_mem, when: {dtype: bf16, sm: [100, 103], ranks: [2, 4]},
      needs: "bf16, and 2 ranks of SM90, or 2 or 4 of SM100 or SM103"}
 
+default_is: that of vLLM 0.24
 default:
   - {tactic: oneshot, when: {sm: [90, 100, 103], ranks: 2, size: ..32M}}
   - {tactic: oneshot, when: {sm: 90, ranks: 4, size: ..2M}}

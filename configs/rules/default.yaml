@@ -6,13 +6,13 @@ rules:
     exclude: ring
     fallback: ring
     reason: a long ring rounds an fp8 sum at every hop, so NCCL uses it only as a last resort
-    source: NCCL 2.30.7, src/enqueue.cc (updateCollCostTable)
+    source: NCCL 2.30.7, updateCollCostTable in src/enqueue.cc
 
   - name: nvls-data-types
     when: {dtype: [fp8, int8], collective: [allreduce, reducescatter]}
     exclude: [nvls, nvls_tree]
     reason: NCCL has no in-switch reduction for 8-bit types
-    source: NCCL 2.30.7, src/include/device.h (ncclNvlsSupported)
+    source: NCCL 2.30.7, ncclNvlsSupported in src/include/device.h
 
   - name: trtllm-cache-miss
     for: tactic

@@ -198,6 +198,7 @@ static void exports_hold_the_crossovers(void **state)
     assert_contains(run_ok(test_format("%s sglang", ask)), "PUSH_SIZE_KB=64\n");
     assert_contains(run_ok(test_format("%s sglang", ask)), "PULL_SIZE_KB=1024\n");
     assert_contains(run_ok(test_format("%s vllm", ask)), "(\"10.3\", {})[8] = 1048592");
+    assert_contains(run_ok(test_format("%s vllm", ask)), "VLLM_CUSTOM_ALLREDUCE_ALGO=2stage");
     assert_contains(table, "{4, 4, 4, 4, 5, 5, 5, 5, 0, 0, 0, 0, 0, 0, 0}, // hidden 4096");
     for (const char *at = table; (at = strstr(at, "// hidden")); at++)
         rows++;
