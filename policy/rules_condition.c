@@ -298,11 +298,12 @@ static cp_status read_condition(const cp_yaml *node, fact_id fact, cp_condition 
                                 cp_error *err)
 {
     const cp_yaml *items[CP_MAX_RULE_ITEMS];
+    size_t count = 0;
 
-    condition->fact = fact;
-    if (cp_rule_items(node, items, &condition->span_count, err) != CP_OK)
+    if (cp_rule_items(node, items, &count, err) != CP_OK)
         return CP_ERR_INPUT;
-    for (size_t i = 0; i < condition->span_count; i++)
+    *condition = (cp_condition){.fact = fact, .span_count = count};
+    for (size_t i = 0; i < count; i++)
         if (parse_span(fact, items[i]->text, &condition->spans[i], err) != CP_OK)
             return cp_yaml_fail_at(items[i], err);
     return CP_OK;
