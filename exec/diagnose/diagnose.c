@@ -9,8 +9,8 @@
 #define SMALL_LATENCY_SHARE 0.6
 #define LARGEST_SIZES 3
 
-/* How many times slower than expected a run may be. Bandwidth within a domain hardly varies, while
- * across a network it may by as much as the prediction's range. Healthy runs vary by 40% at small
+/* How many times slower than expected a run may be. Bandwidth within a full node hardly varies, while
+ * elsewhere it may by as much as the prediction's range. Healthy runs vary by 40% at small
  * sizes, and on one node by far more, since a process that drives several GPUs launches in turn. */
 #define LARGE_LIMIT 1.2
 #define LARGE_NETWORK_LIMIT 1.25
@@ -18,6 +18,7 @@
 #define SMALL_NETWORK_LIMIT 1.8
 #define SMALL_LIMIT 4.0
 #define MIDDLE_LIMIT 2.0
+#define NVLS_HINT 1.08
 #define TOO_FAST 0.55 /* at large sizes */
 
 #define LEAST_LIKELIHOOD 0.02 /* to be listed, after the first two */
@@ -131,7 +132,8 @@ static void judge(const cp_case *c, double range, cp_diagnosis *d)
 {
     const bool network = c->comm.topology.domains > 1;
     const bool unmeasured = c->comm.profile->borrowed || c->comm.profile->rows == 0;
-    const double large_limit = network || unmeasured
+    const bool full = c->comm.topology.ranks_per_node == c->comm.platform->hardware.accelerator.count;
+    const double large_limit = network || unmeasured || !full
                                    ? fmin(fmax(range, LARGE_NETWORK_LIMIT), LARGE_WIDEST_LIMIT)
                                    : LARGE_LIMIT;
     const struct {
@@ -258,6 +260,23 @@ static cp_status find_causes(const cp_case *c, cp_diagnosis *d, cp_error *err)
     return CP_OK;
 }
 
+/* On some hardware NVLS gains less than the limit allows. */
+static cp_status check_nvls(const cp_case *c, cp_diagnosis *d, cp_error *err)
+{
+    cp_fault_fit fits[CP_FAULT_COUNT];
+    double other = 0;
+
+    if (!(d->large_ratio > NVLS_HINT) || c->comm.topology.domains > 1)
+        return CP_OK;
+
+    const cp_status status = cp_fit_faults(c, fits, &other, err);
+    if (status == CP_OK && fabs(log(fits[CP_FAULT_NO_NVLS].unexplained)) < log(d->large_ratio) / 2)
+        d->findings[d->finding_count++] =
+            cp_sentence_of("Though within the limit, busbw is nearer the plateau without NVLS. %s",
+                           cp_fault_at(CP_FAULT_NO_NVLS)->test);
+    return status;
+}
+
 static cp_status examine(const cp_reference *reference, const cp_curve *curve,
                          const cp_log_run *run, cp_diagnosis *d, cp_error *err)
 {
@@ -271,6 +290,8 @@ static cp_status examine(const cp_reference *reference, const cp_curve *curve,
     judge(&c, range, d);
     if (d->health == CP_SLOW)
         status = find_causes(&c, d, err);
+    else if (d->health == CP_HEALTHY)
+        status = check_nvls(&c, d, err);
     cp_add_findings(&c, d);
     return status;
 }

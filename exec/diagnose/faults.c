@@ -207,7 +207,8 @@ static const cp_fault faults[CP_FAULT_COUNT] = {
                                0.7, 5, uses_nccl, inject_few_channels},
     [CP_FAULT_POOR_ALGORITHM] = {"poor_algorithm", "a poor algorithm or protocol",
                                  "Rerun with NCCL_DEBUG=INFO NCCL_DEBUG_SUBSYS=ENV,TUNING, and "
-                                 "compare the 'Bytes -> Algo' lines with 'collplan plan'.",
+                                 "compare the 'Bytes -> Algo' lines, or nccom-test's "
+"algorithm column, with 'collplan plan'.",
                                  1, 32 * (CP_PROTOCOL_COUNT + 1), always, inject_poor_algorithm},
 };
 

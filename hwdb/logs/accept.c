@@ -61,6 +61,15 @@ static const char *known_name(const char *text)
     return NULL;
 }
 
+/* NCCL tunes no sends, and has some algorithms for all-reduce alone. */
+static bool bears_on(const char *choice, cp_collective collective)
+{
+    return collective == CP_ALLREDUCE ||
+           (collective != CP_ALLTOALL && collective != CP_SENDRECV &&
+            !cp_name_equal(choice, "tree") && !cp_name_equal(choice, "nvls_tree") &&
+            !cp_name_equal(choice, "collnet_chain"));
+}
+
 static const char *find_forced(const cp_intake *intake, const cp_clues *clues, cp_clue variable,
                                cp_collective collective)
 {
@@ -77,6 +86,10 @@ static const char *find_forced(const cp_intake *intake, const cp_clues *clues, c
                        given);
     if (given)
         return known_name(given) ? known_name(given) : given;
+    if (*choices && !bears_on(choices, collective)) {
+        cp_intake_warn(intake, quote->line, "%s has no bearing on %s; taking the default", quote->text, cp_collective_name(collective));
+        return "";
+    }
     if (*choices && !known_name(choices))
         cp_intake_warn(intake, quote->line,
                        "%s does not force one choice; taking the default; if you know what ran, "

@@ -77,8 +77,8 @@ static cp_status begin_osu(cp_link_reader *reader, const cp_words *header, cp_er
                            reader->title);
     if (!*reader->title)
         return cp_fail(err, CP_ERR_INPUT,
-                       "a table like OSU's, but without the title that says which test it is; put "
-                       "back the line such as '# OSU MPI Bandwidth Test'");
+                       "it is like OSU's, but without the title that says which test it is; put "
+"back the line such as '# OSU MPI Bandwidth Test'");
     if (latency)
         reader->test.kind = CP_LINK_PINGPONG;
     else if (strstr(reader->title, "Bi-"))
@@ -148,7 +148,9 @@ void cp_link_row(cp_link_reader *reader, const cp_words *words)
     cp_link_test *test = &reader->test;
     cp_link_point point;
 
-    if (!(reader->fabtests ? read_fabtests : read_osu)(reader, words, &point))
+    /* Sizes rise, so figures that do not are some other program's. */
+    if (!(reader->fabtests ? read_fabtests : read_osu)(reader, words, &point) ||
+        (test->count > 0 && point.bytes < test->points[test->count - 1].bytes))
         return;
     if (isfinite(point.us) && point.us > 0 && test->count < CP_MAX_LINK_POINTS)
         test->points[test->count++] = point;

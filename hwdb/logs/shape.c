@@ -9,6 +9,8 @@
 #include "hwdb/logs/draft.h"
 
 #define MOST_RANKS (1 << 22)
+#define AS_PRINTED 1.02 /* times the rounding of the last digit */
+#define REPRINTED 5.0   /* for figures that a script or a person has been over */
 #define BIT(collective) (1U << (unsigned)(collective))
 #define IN_PARTS (BIT(CP_ALLGATHER) | BIT(CP_REDUCESCATTER) | BIT(CP_ALLTOALL))
 #define REDUCING (BIT(CP_ALLREDUCE) | BIT(CP_REDUCESCATTER) | BIT(CP_REDUCE))
@@ -36,7 +38,8 @@ typedef struct {
     cp_measurement *out;
 } inquiry;
 
-static cp_status gather(const cp_draft *draft, evidence *seen, cp_error *err)
+/* Allows each figure looseness times its rounding. */
+static cp_status gather(const cp_draft *draft, double looseness, evidence *seen, cp_error *err)
 {
     *seen = (evidence){.most_factor = INFINITY};
     for (const cp_log_row *row = draft->rows; row < draft->rows + draft->row_count; row++) {
@@ -52,14 +55,15 @@ static cp_status gather(const cp_draft *draft, evidence *seen, cp_error *err)
             *(isnan(row->timings[1].wrong) ? &seen->one_side_checked : &seen->both_sides_checked) =
                 true;
         for (const cp_log_timing *t = row->timings; t < row->timings + row->timing_count; t++) {
-            const double slack = 1.02 * t->algbw.slack; /* for the rounding of the rounding */
+            const double slack = looseness * t->algbw.slack;
+const double bus_slack = looseness * t->busbw.slack;
 
             if (t->algbw.value <= slack)
                 continue;
             seen->least_factor = fmax(seen->least_factor,
-                                      (t->busbw.value - t->busbw.slack) / (t->algbw.value + slack));
+                                      (t->busbw.value - bus_slack) / (t->algbw.value + slack));
             seen->most_factor = fmin(seen->most_factor,
-                                     (t->busbw.value + t->busbw.slack) / (t->algbw.value - slack));
+                                     (t->busbw.value + bus_slack) / (t->algbw.value - slack));
         }
         if (seen->least_factor > seen->most_factor)
             return cp_fail(err, CP_ERR_INPUT,
@@ -345,8 +349,10 @@ cp_status cp_infer_shape(const cp_intake *intake, cp_draft *draft, cp_log_run *r
                  .draft = draft,
                  .listed = cp_roster_shape_of(&draft->roster),
                  .out = common};
-    cp_status status = gather(draft, &q.seen, err);
+    cp_status status = gather(draft, q.listed.ranks > 1 ? REPRINTED : AS_PRINTED, &q.seen, err);
 
+    if (status != CP_OK || (q.seen.sample && possible_collectives(&q) == 0))
+        status = gather(draft, REPRINTED, &q.seen, err);
     if (status != CP_OK)
         return status;
     if (!q.seen.sample) {

@@ -67,8 +67,9 @@ static void mark_start(reader *r)
 static cp_status read_preamble(reader *r, size_t kind, const char *line, cp_error *err)
 {
     const bool stale = !has_begun(r) && r->intake->logs->run_count > r->intake->first_run;
-    const bool over = r->draft.row_count > 0 || r->draft.clues.quotes[CP_CLUE_FAILURE].line ||
-                      r->draft.clues.quotes[CP_CLUE_VERSION].line;
+    /* Jobs that start together mix their first lines, but one that got further is over. */
+    const bool further = r->headers > 0 || r->draft.clues.quotes[CP_CLUE_FAILURE].line;
+    const bool over = r->draft.row_count > 0 || (further && r->preambles[kind] >= r->draft.jobs);
     const cp_status status = stale || (has_begun(r) && over) ? finish_run(r, err) : CP_OK;
     const int version = cp_count_after(line, "nccl-library=");
 
@@ -162,7 +163,11 @@ static cp_status begin_link_test(reader *r, const cp_words *header, cp_error *er
 
     (void)snprintf(r->link.test.file, sizeof r->link.test.file, "%s", r->intake->file);
     r->link.test.line = r->line;
-    return status == CP_OK ? located(r, cp_link_begin(&r->link, header, err), err) : status;
+    if (status == CP_OK && cp_link_begin(&r->link, header, err) != CP_OK) {
+        cp_intake_warn(r->intake, r->line, "skipped a table: %s", err->message);
+        r->link.open = false;
+    }
+    return status;
 }
 
 static void read_nccom_command(reader *r, const cp_words *words)
@@ -190,8 +195,8 @@ static void read_remark(reader *r, const char *line, const cp_words *words)
         r->row_open = false;
     } else if ((found = strstr(line, "Out of bounds values"))) {
         draft->failed_check |= cp_count_after(found, ":") > 0;
-    } else if (strstr(line, "test concluded")) {
-        if (has_begun(r) && cp_find_program(line, draft->program, sizeof draft->program))
+    } else if ((found = strstr(line, "test concluded"))) {
+if (has_begun(r) && cp_find_program(found, draft->program, sizeof draft->program))
             draft->program_sure = true;
     } else if ((found = strstr(line, "Test NCCL failure")) ||
                (found = strstr(line, "Test CUDA failure"))) {
@@ -214,7 +219,7 @@ static cp_status read_other(reader *r, const char *line, const cp_words *words, 
 
     for (size_t i = 0; i < CP_COUNT(preambles); i++)
         if (strstr(line, preambles[i]) && (i != 2 || strstr(line, " nGpus ")))
-            return read_preamble(r, i, line, err);
+            return read_preamble(r, i, strstr(line, preambles[i]), err);
     if (cp_is_roster_line(words)) {
         status = finish_if_repeated(r, r->draft.roster.jobs, err);
         mark_start(r);
