@@ -9,8 +9,8 @@
 #define SMALL_LATENCY_SHARE 0.6
 #define LARGEST_SIZES 3
 
-/* How many times slower than expected a run may be. Bandwidth within a full node hardly varies, while
- * elsewhere it may by as much as the prediction's range. Healthy runs vary by 40% at small
+/* How many times slower than expected a run may be. Bandwidth within a full node hardly varies,
+ * while elsewhere it may by as much as the prediction's range. Healthy runs vary by 40% at small
  * sizes, and on one node by far more, since a process that drives several GPUs launches in turn. */
 #define LARGE_LIMIT 1.2
 #define LARGE_NETWORK_LIMIT 1.25
@@ -132,7 +132,8 @@ static void judge(const cp_case *c, double range, cp_diagnosis *d)
 {
     const bool network = c->comm.topology.domains > 1;
     const bool unmeasured = c->comm.profile->borrowed || c->comm.profile->rows == 0;
-    const bool full = c->comm.topology.ranks_per_node == c->comm.platform->hardware.accelerator.count;
+    const bool full =
+        c->comm.topology.ranks_per_node == c->comm.platform->hardware.accelerator.count;
     const double large_limit = network || unmeasured || !full
                                    ? fmin(fmax(range, LARGE_NETWORK_LIMIT), LARGE_WIDEST_LIMIT)
                                    : LARGE_LIMIT;

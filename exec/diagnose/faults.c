@@ -208,7 +208,7 @@ static const cp_fault faults[CP_FAULT_COUNT] = {
     [CP_FAULT_POOR_ALGORITHM] = {"poor_algorithm", "a poor algorithm or protocol",
                                  "Rerun with NCCL_DEBUG=INFO NCCL_DEBUG_SUBSYS=ENV,TUNING, and "
                                  "compare the 'Bytes -> Algo' lines, or nccom-test's "
-"algorithm column, with 'collplan plan'.",
+                                 "algorithm column, with 'collplan plan'.",
                                  1, 32 * (CP_PROTOCOL_COUNT + 1), always, inject_poor_algorithm},
 };
 

@@ -87,7 +87,8 @@ static const char *find_forced(const cp_intake *intake, const cp_clues *clues, c
     if (given)
         return known_name(given) ? known_name(given) : given;
     if (*choices && !bears_on(choices, collective)) {
-        cp_intake_warn(intake, quote->line, "%s has no bearing on %s; taking the default", quote->text, cp_collective_name(collective));
+        cp_intake_warn(intake, quote->line, "%s has no bearing on %s; taking the default",
+                       quote->text, cp_collective_name(collective));
         return "";
     }
     if (*choices && !known_name(choices))

@@ -78,7 +78,7 @@ static cp_status begin_osu(cp_link_reader *reader, const cp_words *header, cp_er
     if (!*reader->title)
         return cp_fail(err, CP_ERR_INPUT,
                        "it is like OSU's, but without the title that says which test it is; put "
-"back the line such as '# OSU MPI Bandwidth Test'");
+                       "back the line such as '# OSU MPI Bandwidth Test'");
     if (latency)
         reader->test.kind = CP_LINK_PINGPONG;
     else if (strstr(reader->title, "Bi-"))

@@ -56,14 +56,14 @@ static cp_status gather(const cp_draft *draft, double looseness, evidence *seen,
                 true;
         for (const cp_log_timing *t = row->timings; t < row->timings + row->timing_count; t++) {
             const double slack = looseness * t->algbw.slack;
-const double bus_slack = looseness * t->busbw.slack;
+            const double bus_slack = looseness * t->busbw.slack;
 
             if (t->algbw.value <= slack)
                 continue;
-            seen->least_factor = fmax(seen->least_factor,
-                                      (t->busbw.value - bus_slack) / (t->algbw.value + slack));
-            seen->most_factor = fmin(seen->most_factor,
-                                     (t->busbw.value + bus_slack) / (t->algbw.value - slack));
+            seen->least_factor =
+                fmax(seen->least_factor, (t->busbw.value - bus_slack) / (t->algbw.value + slack));
+            seen->most_factor =
+                fmin(seen->most_factor, (t->busbw.value + bus_slack) / (t->algbw.value - slack));
         }
         if (seen->least_factor > seen->most_factor)
             return cp_fail(err, CP_ERR_INPUT,

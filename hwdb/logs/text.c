@@ -196,7 +196,7 @@ static void read_remark(reader *r, const char *line, const cp_words *words)
     } else if ((found = strstr(line, "Out of bounds values"))) {
         draft->failed_check |= cp_count_after(found, ":") > 0;
     } else if ((found = strstr(line, "test concluded"))) {
-if (has_begun(r) && cp_find_program(found, draft->program, sizeof draft->program))
+        if (has_begun(r) && cp_find_program(found, draft->program, sizeof draft->program))
             draft->program_sure = true;
     } else if ((found = strstr(line, "Test NCCL failure")) ||
                (found = strstr(line, "Test CUDA failure"))) {

@@ -17,12 +17,13 @@ static void write_row(FILE *file, double bytes)
 {
     const char *timing = timing_text(bytes, 50 + bytes / 250e3, 1.875, "0");
     const char *debug = test_format(
-        INFO "AllReduce: %.0f Bytes -> Algo RING proto SIMPLE channel{Lo..Hi}={0..15}\n" INFO
-             "AllReduce: opCount 1f sendbuff 0x7f3a40000000 recvbuff 0x7f3640000000 count %.0f "
-             "datatype 7 op 0 root 0 comm 0x55d0c8a4e7b0 [nranks=16] stream 0x55d0c7f1b2c0\n" INFO
-             "Channel 03/0 : 7[7] -> 8[0] [send] via NET/Libfabric/3/GDRDMA\n" INFO
-             "Channel 03/0 : 0[0] -> 1[1] via P2P/CUMEM\n" PREFIX
-             "libfabric:4025:1690073387::efa:cq:progress():939<info> 12 completions on endpoint 3\n",
+        INFO
+        "AllReduce: %.0f Bytes -> Algo RING proto SIMPLE channel{Lo..Hi}={0..15}\n" INFO
+        "AllReduce: opCount 1f sendbuff 0x7f3a40000000 recvbuff 0x7f3640000000 count %.0f "
+        "datatype 7 op 0 root 0 comm 0x55d0c8a4e7b0 [nranks=16] stream 0x55d0c7f1b2c0\n" INFO
+        "Channel 03/0 : 7[7] -> 8[0] [send] via NET/Libfabric/3/GDRDMA\n" INFO
+        "Channel 03/0 : 0[0] -> 1[1] via P2P/CUMEM\n" PREFIX
+        "libfabric:4025:1690073387::efa:cq:progress():939<info> 12 completions on endpoint 3\n",
         bytes, bytes / 4);
 
     (void)fprintf(file, PREFIX "%12.0f  %12.0f  float  sum  -1", bytes, bytes / 4);

@@ -73,8 +73,9 @@ static void what_import_prints_verify_reads(void **state)
     const char *csv = run_ok(test_format("import %s", log));
 
     (void)state;
-    assert_string_equal(line_of(csv, 0), "platform,nodes,ranks,groups,collective,algorithm,protocol,"
-                                         "channels,bytes,time_us,library,profile,source");
+    assert_string_equal(line_of(csv, 0),
+                        "platform,nodes,ranks,groups,collective,algorithm,protocol,"
+                        "channels,bytes,time_us,library,profile,source");
     assert_contains(line_of(csv, 1), "unknown,2,16,1,allreduce,default,default,0,1024,");
     assert_int_equal(count_lines(csv), SIZES + 1);
     assert_int_equal(run_with_input("verify -p p5 - --tolerance 0.1%", csv).status, 0);
@@ -86,8 +87,8 @@ static void what_import_prints_verify_reads(void **state)
 static void verify_gates_on_the_tolerance(void **state)
 {
     const sweep healthy = modelled(2, "default", "");
-    const char *verify =
-        test_format("verify -p p5 %s", write_log("a.log", "ab", "", scaled(healthy, 0, SIZES, 1.25)));
+    const char *verify = test_format("verify -p p5 %s",
+                                     write_log("a.log", "ab", "", scaled(healthy, 0, SIZES, 1.25)));
 
     (void)state;
     /* Predicted over measured is 1 / 1.25. */
@@ -98,7 +99,8 @@ static void verify_gates_on_the_tolerance(void **state)
     assert_refused(test_format("%s --tolerance much", verify), "--tolerance", "15%");
 
     /* Half the bandwidth leaves the median of the sweep as it was. */
-    verify = test_format("verify -p p5 %s", write_log("a.log", "ab", "", scaled(healthy, 17, SIZES, 2)));
+    verify =
+        test_format("verify -p p5 %s", write_log("a.log", "ab", "", scaled(healthy, 17, SIZES, 2)));
     assert_near(summary_of(verify, 1, "median_error_percent"), 0, 0.05);
     assert_near(summary_of(verify, 1, "flagged_rows"), 0, 0);
 }
@@ -115,9 +117,10 @@ static void stalls_are_flagged_and_fail_nothing(void **state)
     assert_string_equal(text_of(json_array_get(rows, 20), "flag"), "stall");
     assert_near(number_of(json_object_get(json, "summary"), "flagged_rows"), 2, 0);
     json_decref(json);
-    assert_near(summary_of(test_format("calibrate -p p5 %s -o %s", log, test_scratch_path("a.yaml")),
-                           0, "rows"),
-                SIZES - 2, 0);
+    assert_near(
+        summary_of(test_format("calibrate -p p5 %s -o %s", log, test_scratch_path("a.yaml")), 0,
+                   "rows"),
+        SIZES - 2, 0);
 }
 
 static void winners_are_compared_among_what_was_measured(void **state)
@@ -156,7 +159,8 @@ static void wrong_values_fail_both_checks(void **state)
 
 static const char *cause_of(const char *debug, sweep s)
 {
-    json_t *json = json_of(test_format("diagnose -p p5 %s", write_log("a.log", "abcd", debug, s)), 1);
+    json_t *json =
+        json_of(test_format("diagnose -p p5 %s", write_log("a.log", "abcd", debug, s)), 1);
     const char *cause =
         test_format("%s", text_of(json_array_get(json_object_get(json, "runs"), 0), "cause"));
 
@@ -171,11 +175,13 @@ static void nccls_lines_settle_the_cause(void **state)
     (void)state;
     assert_string_equal(cause_of("", slow), "cause not determined");
     assert_string_equal(cause_of(SAYS("Using network Socket"), slow), "sockets");
+    assert_string_equal(cause_of(SAYS("NET/OFI Selected Provider is tcp (found 1 nics)")
+                                     SAYS("Using network Libfabric"),
+                                 slow),
+                        "sockets");
     assert_string_equal(
-        cause_of(SAYS("NET/OFI Selected Provider is tcp (found 1 nics)") SAYS("Using network Libfabric"), slow),
-        "sockets");
-    assert_string_equal(cause_of(SAYS("Channel 00/0 : 7[7] -> 8[0] [send] via NET/Libfabric/0"), slow),
-                        "gpudirect_off");
+        cause_of(SAYS("Channel 00/0 : 7[7] -> 8[0] [send] via NET/Libfabric/0"), slow),
+        "gpudirect_off");
     assert_string_equal(cause_of(SAYS("NET/OFI Selected provider is efa (found 32 nics)")
                                      SAYS("NET/OFI Selected provider is efa (found 8 nics)"),
                                  slow),
@@ -190,7 +196,8 @@ static void nccls_lines_settle_the_cause(void **state)
 static void a_forced_run_is_judged_by_its_algorithm(void **state)
 {
     const sweep ring = modelled(1, "ring", "");
-    const char *forced = write_log("a.log", "a", SAYS("NCCL_ALGO set by environment to Ring"), ring);
+    const char *forced =
+        write_log("a.log", "a", SAYS("NCCL_ALGO set by environment to Ring"), ring);
     const char *silent = write_log("b.log", "a", "", ring);
 
     (void)state;
@@ -203,11 +210,11 @@ static void the_tuners_picks_are_checked(void **state)
 {
     const char *log = write_log(
         "a.log", "ab",
-        SAYS("TUNER/Plugin: Using other (v4)")
-            SAYS("NET/OFI Region Tuner choosing algo 0 proto 0 with cost 0.0 us for coll 4 size 1024.")
-                SAYS("NET/OFI Region Tuner choosing algo 1 proto 0 with cost 0.0 us for coll 4 size 2048.")
-                    SAYS("AllReduce: 1024 Bytes -> Algo TREE proto LL channel{Lo..Hi}={0..0}")
-                        SAYS("2048 Bytes -> Algo 0 proto 0 time 9.0"),
+        SAYS("TUNER/Plugin: Using other (v4)") SAYS("NET/OFI Region Tuner choosing algo 0 proto 0 "
+                                                    "with cost 0.0 us for coll 4 size 1024.") SAYS(
+            "NET/OFI Region Tuner choosing algo 1 proto 0 with cost 0.0 us for coll 4 size 2048.")
+            SAYS("AllReduce: 1024 Bytes -> Algo TREE proto LL channel{Lo..Hi}={0..0}")
+                SAYS("2048 Bytes -> Algo 0 proto 0 time 9.0"),
         modelled(2, "default", ""));
     const char *out = run_ok(test_format("diagnose -p p5 %s", log));
 
@@ -220,9 +227,9 @@ static void pairs_show_the_bad_node(void **state)
 {
     const sweep fast = modelled(2, "default", "");
     const sweep slow = scaled(fast, 12, SIZES, 2);
-    const outcome o = run(test_format("diagnose -p p5 %s %s %s", write_log("1.log", "ab", "", fast),
-                                      write_log("2.log", "ac", "", slow),
-                                      write_log("3.log", "cb", "", slow)));
+    const outcome o =
+        run(test_format("diagnose -p p5 %s %s %s", write_log("1.log", "ab", "", fast),
+                        write_log("2.log", "ac", "", slow), write_log("3.log", "cb", "", slow)));
 
     (void)state;
     assert_int_equal(o.status, 1);
@@ -235,8 +242,8 @@ static void a_log_leads_to_a_better_model_and_a_table(void **state)
     const char *fitted = write_log("2.log", "ab", "", modelled(2, "default", cluster));
     const char *unseen = write_log("4.log", "abcd", "", modelled(4, "default", cluster));
     const char *platform = test_scratch_path("mine.yaml");
-    const double before =
-        summary_of(test_format("verify -p p5 %s --tolerance 99", unseen), 0, "median_error_percent");
+    const double before = summary_of(test_format("verify -p p5 %s --tolerance 99", unseen), 0,
+                                     "median_error_percent");
 
     (void)state;
     assert_int_equal(run(test_format("calibrate -p p5 %s -o %s", fitted, platform)).status, 0);
@@ -245,11 +252,12 @@ static void a_log_leads_to_a_better_model_and_a_table(void **state)
 
     const char *table = test_scratch_path("mine.table");
     const char *ring = write_log("ring.log", "ab", "", modelled(2, "ring", cluster));
-    assert_int_equal(run(test_format("table build -p %s -n 2 --measurements %s --log-algorithm ring "
-                                     "--log-protocol simple -o %s",
-                                     platform, ring, table))
-                         .status,
-                     0);
+    assert_int_equal(
+        run(test_format("table build -p %s -n 2 --measurements %s --log-algorithm ring "
+                        "--log-protocol simple -o %s",
+                        platform, ring, table))
+            .status,
+        0);
     assert_contains(test_read_file(table), "24 rows of ring.log");
 }
 

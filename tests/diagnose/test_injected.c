@@ -20,8 +20,8 @@ typedef struct {
 } injection;
 
 static const injection injections[] = {
-    {CP_FAULT_SOCKETS, .settings = {"network.kind=tcp", "network.nics=1", "network.bandwidth=20 Gb/s",
-                                    "network.latency=60 us"}},
+    {CP_FAULT_SOCKETS, .settings = {"network.kind=tcp", "network.nics=1",
+                                    "network.bandwidth=20 Gb/s", "network.latency=60 us"}},
     {CP_FAULT_SOCKETS, .settings = {"network.kind=tcp", "network.nics=1",
                                     "network.bandwidth=90 Gb/s", "network.latency=35 us"}},
     {CP_FAULT_SOCKETS, .settings = {"network.kind=tcp"}},
@@ -118,7 +118,8 @@ static cp_measurement question_of(const cp_platform *platform, size_t index)
                             .nodes = nodes,
                             .ranks = 8 * nodes,
                             .groups = 1,
-                            .collective = index < CP_COUNT(node_counts) ? CP_ALLREDUCE : CP_ALLGATHER,
+                            .collective =
+                                index < CP_COUNT(node_counts) ? CP_ALLREDUCE : CP_ALLGATHER,
                             .algorithm = "",
                             .protocol = "",
                             .library = "",

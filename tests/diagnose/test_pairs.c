@@ -17,8 +17,8 @@ static size_t compare(const char *text)
     cp_error err;
 
     for (size_t at = 0; at < strlen(text); at += 4)
-        runs[count++] = (cp_pair_run){{test_format("%c", text[at]), test_format("%c", text[at + 1])},
-                                      text[at + 2] == '-'};
+        runs[count++] = (cp_pair_run){
+            {test_format("%c", text[at]), test_format("%c", text[at + 1])}, text[at + 2] == '-'};
     assert_ok(cp_compare_pairs(runs, count, findings, &found, &err), &err);
     return found;
 }

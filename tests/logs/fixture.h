@@ -5,7 +5,8 @@
 #include "tests/support/support.h"
 
 #define START "# nThread 1 nGpus 1 minBytes 8 maxBytes 8 step: 2(factor) validation: 1\n"
-#define HEADER "#  size  count  type  redop  root  time  algbw  busbw  #wrong  time  algbw  busbw  #wrong\n"
+#define HEADER                                                                                     \
+    "#  size  count  type  redop  root  time  algbw  busbw  #wrong  time  algbw  busbw  #wrong\n"
 #define FOOTER "# Out of bounds values : 0 OK\n# Avg bus bandwidth    : 1.5\n"
 
 /* factor is busbw over algbw. */
@@ -29,8 +30,9 @@ static inline const char *rank_list(const char *hosts, int groups)
     const char *list = "";
 
     for (int rank = 0; hosts[rank / 8]; rank++)
-        list = test_format("%s#  Rank %2d Group %2d Pid 77 on node-%c device %d [0x10] NVIDIA H100\n",
-                           list, rank, rank % groups, hosts[rank / 8], rank % 8);
+        list =
+            test_format("%s#  Rank %2d Group %2d Pid 77 on node-%c device %d [0x10] NVIDIA H100\n",
+                        list, rank, rank % groups, hosts[rank / 8], rank % 8);
     return list;
 }
 

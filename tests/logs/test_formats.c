@@ -31,7 +31,8 @@ static void json_gives_what_text_does(void **state)
     assert_string_equal(r->rows->library, "nccl-2.28.9");
     assert_string_equal(r->warnings, "");
 
-    r = read_log(JSON_START JSON_RESULT("0.0") JSON_END "\n" JSON_START JSON_RESULT("7.0") JSON_END);
+    r = read_log(JSON_START JSON_RESULT("0.0") JSON_END "\n" JSON_START JSON_RESULT("7.0")
+                     JSON_END);
     require(r->count == 1 && r->logs.run_count == 2);
     assert_int_equal(r->logs.runs[1].state, CP_RUN_WRONG_VALUES);
     assert_int_equal(r->logs.runs[1].line, 2);
@@ -53,17 +54,19 @@ static void other_json_is_refused(void **state)
     assert_contains(refusal("{\"a\":1}", nothing), "not from nccl-tests");
     assert_contains(refusal("{\n\"a\":}", nothing), "run.log:2: not valid JSON");
     assert_contains(refusal("{\"a\":[[[[[[[[[[[[[[[[[[[[", nothing), "nested deeper");
-    assert_contains(refusal("{\"results\":[{\"size\":-8}]}", nothing), "results[0]: expected a size");
+    assert_contains(refusal("{\"results\":[{\"size\":-8}]}", nothing),
+                    "results[0]: expected a size");
 }
 
 static void osu_gives_latency_and_one_way_rate(void **state)
 {
-    const reading *r = read_log("# OSU MPI-CUDA Latency Test v7.4\n# Datatype: MPI_CHAR.\n"
-                                "# Size  Avg Latency(us)\n1  10.00\n2  90.00\n4  12.00\n4096  30.00\n"
-                                "0: # OSU MPI Bandwidth Test v7.4\n0: # Size  Bandwidth (MB/s)\n"
-                                "0: 1024  99000.00\n0: 1048576  11000.00\n0: 2097152  12000.00\n"
-                                "# OSU MPI Bi-Directional Bandwidth Test v7.4\n"
-                                "# Size  Bandwidth (MB/s)\n4194304  20000.00\n");
+    const reading *r =
+        read_log("# OSU MPI-CUDA Latency Test v7.4\n# Datatype: MPI_CHAR.\n"
+                 "# Size  Avg Latency(us)\n1  10.00\n2  90.00\n4  12.00\n4096  30.00\n"
+                 "0: # OSU MPI Bandwidth Test v7.4\n0: # Size  Bandwidth (MB/s)\n"
+                 "0: 1024  99000.00\n0: 1048576  11000.00\n0: 2097152  12000.00\n"
+                 "# OSU MPI Bi-Directional Bandwidth Test v7.4\n"
+                 "# Size  Bandwidth (MB/s)\n4194304  20000.00\n");
 
     (void)state;
     require(r->logs.link_count == 3);
@@ -71,15 +74,19 @@ static void osu_gives_latency_and_one_way_rate(void **state)
     assert_near(cp_link_rate(&r->logs.links[0]), 0, 0);
     assert_near(cp_link_rate(&r->logs.links[1]), 12 * CP_GB_PER_S, 1e-6);
     assert_near(cp_link_rate(&r->logs.links[2]), 10 * CP_GB_PER_S, 1e-6);
-    assert_contains(try_reading("# OSU MPI Allreduce Latency Test v7.4\n# Size Avg Latency(us)\n", nothing)->warnings,
-                    "does not test one link");
-    assert_contains(try_reading("# Size  Bandwidth (MB/s)\n1 2.00\n", nothing)->warnings, "without the title");
+    assert_contains(
+        try_reading("# OSU MPI Allreduce Latency Test v7.4\n# Size Avg Latency(us)\n", nothing)
+            ->warnings,
+        "does not test one link");
+    assert_contains(try_reading("# Size  Bandwidth (MB/s)\n1 2.00\n", nothing)->warnings,
+                    "without the title");
 }
 
 static void a_streams_gap_is_no_latency(void **state)
 {
-    const char *table = "bytes iters total time MB/sec usec/xfer Mxfers/sec\n"
-                        "64 10k 1.2m 0.30s 4.27 15.00 0.07\n1m 100 100m 0.01s 10485.76 100.00 0.01\n";
+    const char *table =
+        "bytes iters total time MB/sec usec/xfer Mxfers/sec\n"
+        "64 10k 1.2m 0.30s 4.27 15.00 0.07\n1m 100 100m 0.01s 10485.76 100.00 0.01\n";
     const reading *r = read_log(table);
 
     (void)state;

@@ -100,7 +100,8 @@ static void wrong_values_never_become_rows(void **state)
     (void)state;
     for (size_t i = 0; i < CP_COUNT(counts); i++) {
         r = read_on_two_nodes(test_format(
-            ROW "\n2000000000 500000000 float sum -1 8000.0 250.00 468.75 0 8000.0 250.00 468.75 %s",
+            ROW
+            "\n2000000000 500000000 float sum -1 8000.0 250.00 468.75 0 8000.0 250.00 468.75 %s",
             counts[i]));
         assert_int_equal(r->count, 1);
         assert_int_equal(r->logs.runs->state, CP_RUN_WRONG_VALUES);

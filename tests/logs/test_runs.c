@@ -48,10 +48,12 @@ static void the_columns_give_the_collective(void **state)
 static void what_is_ambiguous_names_its_option(void **state)
 {
     const char *unchecked = row_of(16, "none -1", 15.0 / 16, "N/A", "N/A");
-    const cp_log_options alltoall = {.nodes = 2, .collective_given = true, .collective = CP_ALLTOALL};
+    const cp_log_options alltoall = {
+        .nodes = 2, .collective_given = true, .collective = CP_ALLTOALL};
 
     (void)state;
-    assert_contains(refusal(unchecked, nothing), "allgather or alltoall; say which with --collective");
+    assert_contains(refusal(unchecked, nothing),
+                    "allgather or alltoall; say which with --collective");
     assert_int_equal(read_with(unchecked, alltoall)->rows->collective, CP_ALLTOALL);
     assert_contains(refusal(allreduce_row(GB, 4000, 16), alltoall), "this run is of allreduce");
     assert_contains(refusal(allreduce_row(GB, 4000, 16), nothing), "pass --nodes or -p");
@@ -91,18 +93,19 @@ static void split_groups_are_found(void **state)
     assert_int_equal(r->rows->groups, 8);
 
     const char *unlisted = test_format("%s%s", rank_list("abcd", 1), row);
-    assert_contains(refusal(unlisted, nothing), "the log has 32 ranks, but busbw/algbw fits 4 ranks");
+    assert_contains(refusal(unlisted, nothing),
+                    "the log has 32 ranks, but busbw/algbw fits 4 ranks");
     assert_int_equal(read_with(unlisted, (cp_log_options){.groups = 8})->rows->ranks, 4);
 }
 
 static void runs_in_one_file_are_kept_apart(void **state)
 {
-    const reading *r = read_log(test_format(
-        "+ NCCL_ALGO=Tree ./all_reduce_perf\n" START "%s" HEADER "%s" /* cut short */
-        "+ NCCL_ALGO=NVLSTree NCCL_PROTO=Simple ./all_reduce_perf\n" START "%s" HEADER "%s" FOOTER
-            START "%s" HEADER "%s" FOOTER,
-        rank_list("ab", 1), allreduce_row(GB, 5000, 16), rank_list("abc", 1),
-        allreduce_row(GB, 6000, 24), rank_list("a", 1), allreduce_row(GB, 4000, 8)));
+    const reading *r = read_log(
+        test_format("+ NCCL_ALGO=Tree ./all_reduce_perf\n" START "%s" HEADER "%s" /* cut short */
+                    "+ NCCL_ALGO=NVLSTree NCCL_PROTO=Simple ./all_reduce_perf\n" START "%s" HEADER
+                    "%s" FOOTER START "%s" HEADER "%s" FOOTER,
+                    rank_list("ab", 1), allreduce_row(GB, 5000, 16), rank_list("abc", 1),
+                    allreduce_row(GB, 6000, 24), rank_list("a", 1), allreduce_row(GB, 4000, 8)));
 
     (void)state;
     require(r->count == 3 && r->logs.run_count == 3);
@@ -122,14 +125,15 @@ static void runs_in_one_file_are_kept_apart(void **state)
 
 static void nccls_lines_give_the_version_and_settings(void **state)
 {
-    const reading *r = read_log(test_format(
-        START "NCCL version 2.27.5+cuda12.9\n" SAYS("comm 0x1 rank 0 nRanks 16 nNodes 4 localRanks 4")
-            SAYS("NCCL_ALGO set by environment to tree;allreduce:ring")
-                SAYS("NCCL_PROTO set by environment to ^LL128")
-                    SAYS("NCCL_MAX_NCHANNELS set by environment to 4.")
-                        SAYS("AllReduce: 2000000000 Bytes -> Algo RING proto LL channel{Lo..Hi}={0..3}")
-                            "%s%s",
-        allreduce_row(GB, 5000, 16), allreduce_row(2 * GB, 9000, 16)));
+    const reading *r =
+        read_log(test_format(START "NCCL version 2.27.5+cuda12.9\n" SAYS(
+                                 "comm 0x1 rank 0 nRanks 16 nNodes 4 localRanks 4")
+                                 SAYS("NCCL_ALGO set by environment to tree;allreduce:ring")
+                                     SAYS("NCCL_PROTO set by environment to ^LL128")
+                                         SAYS("NCCL_MAX_NCHANNELS set by environment to 4.")
+                                             SAYS("AllReduce: 2000000000 Bytes -> Algo RING proto "
+                                                  "LL channel{Lo..Hi}={0..3}") "%s%s",
+                             allreduce_row(GB, 5000, 16), allreduce_row(2 * GB, 9000, 16)));
 
     (void)state;
     assert_string_equal(r->rows->library, "nccl-2.27.5");
@@ -182,7 +186,8 @@ static void other_files_are_told_by_their_content(void **state)
     assert_near(r->rows->time_us, 61.5, 0);
     assert_int_equal(r->rows->line, 4);
     assert_int_equal(r->logs.run_count, 0);
-    assert_contains(refusal("platform,nodes,ranks,collective,bytes\n", nothing), "no column 'time_us'");
+    assert_contains(refusal("platform,nodes,ranks,collective,bytes\n", nothing),
+                    "no column 'time_us'");
     assert_contains(refusal("\n \n", nothing), "the file is empty");
     assert_contains(refusal("Dear all,\n", nothing), "found no results");
     assert_contains(refusal("\x1f\x8b\x08", nothing), "gzip");
@@ -198,7 +203,8 @@ static void a_log_may_end_anywhere(void **state)
 
     (void)state;
     for (int length = 0; log[length]; length++) {
-        const reading *r = try_reading(test_format("%.*s", length, log), (cp_log_options){.nodes = 2});
+        const reading *r =
+            try_reading(test_format("%.*s", length, log), (cp_log_options){.nodes = 2});
 
         for (size_t i = 0; i < r->count; i++) {
             assert_near(r->rows[i].time_us, (double)r->rows[i].bytes / 200e3, 1e-9);
@@ -217,7 +223,7 @@ int main(void)
         cmocka_unit_test(runs_in_one_file_are_kept_apart),
         cmocka_unit_test(nccls_lines_give_the_version_and_settings),
         cmocka_unit_test(stray_lines_do_not_split_or_rename_a_run),
-cmocka_unit_test(runs_that_went_wrong_say_how),
+        cmocka_unit_test(runs_that_went_wrong_say_how),
         cmocka_unit_test(other_files_are_told_by_their_content),
         cmocka_unit_test(a_log_may_end_anywhere),
     };
