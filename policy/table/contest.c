@@ -6,9 +6,9 @@
 #include "model/nccl/estimate.h"
 #include "policy/candidate.h"
 
-/* In margins. The last two follow the widening of a prediction's range with its basis. */
+/* In margins. */
 #define MEASURED_HERE 1.0
-#define MEASURED_AT_OTHER_SCALES 2.0
+#define MEASURED_ELSEWHERE 2.0 /* at other scales, or for another profile of the platform */
 #define NEVER_MEASURED 8.0
 
 /* Fewer channels never make up for being this many times slower than the leader. */
@@ -16,28 +16,39 @@
 /* Once halving the channels costs this much, bandwidth binds, and halving again cannot help. */
 #define PAST_THE_DIP 1.5
 
-static void weigh_evidence(const cp_contest *contest, cp_entrant *entrant)
+/* A profile other than the communicator's speaks of another software stack. */
+static void weigh_profile(const cp_contest *contest, const cp_profile *profile, cp_entrant *entrant)
 {
-    const cp_profile *profile = contest->comm->profile;
+    bool own = profile == contest->comm->profile;
     int hosts = contest->comm->topology.shape.nodes;
     int local = contest->comm->topology.ranks_per_node;
 
-    entrant->doubt = entrant->channel_doubt = NEVER_MEASURED;
     for (size_t i = 0; i < profile->coverage_count && !profile->borrowed; i++) {
         const cp_coverage *fitted = &profile->coverage[i];
         bool here = cp_span_holds((cp_span){fitted->min_nodes, fitted->max_nodes}, hosts) &&
                     local >= fitted->min_ranks_per_node && local <= fitted->max_ranks_per_node;
-        double doubt = here ? MEASURED_HERE : MEASURED_AT_OTHER_SCALES;
+        double doubt = own && here ? MEASURED_HERE : MEASURED_ELSEWHERE;
 
+        /* Runs on one node say nothing of the network, and the reverse. */
         if (fitted->collective != contest->collective ||
             fitted->protocol != entrant->pair.protocol ||
             (hosts == 1 ? fitted->min_nodes > 1 : fitted->max_nodes == 1) ||
             strcmp(fitted->algorithm, entrant->pair.algorithm->name) != 0)
             continue;
         entrant->doubt = cp_min(entrant->doubt, doubt);
-        if (fitted->min_channels < fitted->max_channels)
+        if (own && fitted->min_channels < fitted->max_channels)
             entrant->channel_doubt = cp_min(entrant->channel_doubt, doubt);
     }
+}
+
+static void weigh_evidence(const cp_contest *contest, cp_entrant *entrant)
+{
+    const cp_platform *platform = contest->comm->platform;
+    const cp_profile *own = contest->comm->profile;
+
+    entrant->doubt = entrant->channel_doubt = NEVER_MEASURED;
+    for (size_t i = 0; i < platform->profile_count && own->rows > 0 && !own->borrowed; i++)
+        weigh_profile(contest, &platform->profiles[i], entrant);
 }
 
 static double nccl_estimate(const cp_contest *contest, cp_candidate pair, uint64_t bytes)

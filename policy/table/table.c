@@ -47,7 +47,7 @@ const char *cp_table_noted(const cp_table *table, const char *key, size_t index)
 
 static bool make_room(cp_table *table, size_t regions)
 {
-    if (table->band_count == table->band_capacity) {
+    if (!table->bands || table->band_count == table->band_capacity) {
         size_t capacity = 2 * table->band_capacity + 8;
         cp_band *grown = realloc(table->bands, capacity * sizeof *grown);
 
