@@ -6,6 +6,7 @@
 #include "model/channel.h"
 #include "model/in_switch.h"
 #include "model/links.h"
+#include "model/nccl/graphs.h"
 #include "model/parameters.h"
 
 /* share is one head's part on one channel. */
@@ -52,6 +53,9 @@ static const char *nvls_obstacle(const cp_call *call)
 {
     const char *obstacle = cp_nvls_obstacle(call);
 
+    if (!obstacle && call->collective != CP_ALLREDUCE &&
+        call->comm->topology.ranks_per_domain > CP_NCCL_MAX_NVLS_HEADS)
+        return "NCCL offers it for this collective on at most 32 ranks of one NVLink domain";
     if (obstacle || call->comm->topology.domains == 1)
         return obstacle;
     if (!call->comm->platform->hardware.network.reduces)
