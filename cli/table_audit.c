@@ -119,19 +119,25 @@ static cp_status read_decisions(const char *path, job *j, cp_error *err)
     cp_measurement_reader *reader = NULL;
     cp_measurement row;
     cp_row_status got = CP_ROW_OK;
+    size_t others = 0;
     cp_status status = cp_measurement_open(path, CP_READ_QUESTIONS, &reader, err);
 
     if (status != CP_OK)
         return status;
-    while (status == CP_OK && (got = cp_measurement_next(reader, &row, err)) == CP_ROW_OK)
-        if (cp_platform_answers_to(j->loaded.platform, row.platform) &&
-            add_row(j, &row, err) != CP_OK)
+    while (status == CP_OK && (got = cp_measurement_next(reader, &row, err)) == CP_ROW_OK) {
+        if (!cp_platform_answers_to(j->loaded.platform, row.platform))
+            others++;
+        else if (add_row(j, &row, err) != CP_OK)
             status = cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", row.file, row.line);
+    }
     cp_measurement_close(reader);
     if (status != CP_OK || got != CP_ROW_END)
         return CP_ERR_INPUT;
     if (j->count == 0)
         return cp_fail(err, CP_ERR_INPUT, "%s: no row is for %s", path, j->loaded.platform->name);
+    if (others > 0)
+        cli_warn("%zu of %zu rows are for other platforms, and are left out", others,
+                 others + j->count);
     return CP_OK;
 }
 

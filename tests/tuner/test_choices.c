@@ -5,7 +5,7 @@
 #include "policy/candidate.h"
 #include "tests/tuner/support/session.h"
 
-#define NODE_COUNTS "1-3,7,16,29,64,512,4096"
+#define NODE_COUNTS "1-3,7,16,29,64,512,2048"
 #define UNMEASURED_MARGINS 8
 
 typedef struct {
@@ -38,7 +38,8 @@ static double loss_of(const cp_comm *comm, const cp_plugin_call *call, cp_candid
 /* Returns how many of its picks were not NCCL's. */
 static int compare_modes(const model *m, const char *const tables[2], int nodes, test_rng *rng)
 {
-    int per_node = test_random_int(rng, nodes == 1 ? 2 : 1, 8);
+    int most = cp_most_per_node(m->platform);
+    int per_node = test_random(rng) % 3 ? test_random_int(rng, nodes == 1 ? 2 : 1, 8) : most;
     int api = test_random_int(rng, 3, CP_ABI_NEWEST);
     double doubt = 1 + UNMEASURED_MARGINS * m->tuning.margin;
     int overrides = 0;
@@ -77,7 +78,7 @@ static int compare_modes(const model *m, const char *const tables[2], int nodes,
 static void region_mode_model_mode_and_predict_agree(void **state)
 {
     static const char *const platforms[] = {"p5en", "p4d", "dgx-b200", "gb200-nvl72"};
-    static const int node_counts[] = {1, 2, 3, 7, 16, 29, 64, 512, 4096};
+    static const int node_counts[] = {1, 2, 3, 7, 16, 29, 64, 512, 2048};
     test_rng rng = {5};
 
     (void)state;

@@ -245,7 +245,7 @@ static void audit_prices_a_plugin_or_a_file_as_predict_does(void **state)
 {
     const char *file = test_write_file(
         "d.csv", "platform,nodes,ranks,collective,bytes,algorithm,protocol,channels\n"
-                 "p5,2,16,allreduce,8,ring,simple,1\n"
+
                  "p5en,16,128,allreduce,16G,ring,simple,1\n");
     double want =
         100 * (predicted(" --algorithm ring --protocol simple --channels 1") / predicted("") - 1);
@@ -256,6 +256,7 @@ static void audit_prices_a_plugin_or_a_file_as_predict_does(void **state)
     assert_near(number_of(summary, "decisions"), 1, 0);
     assert_near(number_of(summary, "mean_loss_percent"), want, want * 1e-3);
     json_decref(report);
+    assert_refused(test_format("table audit %s -p p5", file), "no row is for p5");
     assert_contains(audit_with_fault("one-channel").out, "ring/simple:1");
 
     const char *table = table_built("t", "-p p5en -n 16");
