@@ -60,16 +60,22 @@ json_t *cp_profile_json(const cp_job_profile *profile)
     return NULL;
 }
 
+/* Process 0 is the kernel's to Perfetto. */
+static int process_of(int rank)
+{
+    return rank + 1;
+}
+
 static bool add_slice(json_t *events, const char *name, int rank, const cp_span *span,
                       double shift_us, json_t *details)
 {
     double start_us = tidy(span->start_us + shift_us);
 
-    return json_array_append_new(events,
-                                 json_pack("{ss ss si si sf sf so}", "name", name, "ph", "X", "pid",
-                                           rank, "tid", 0, "ts", start_us, "dur",
-                                           tidy(tidy(span->end_us + shift_us) - start_us), "args",
-                                           details)) == 0;
+    return json_array_append_new(events, json_pack("{ss ss si si sf sf so}", "name", name, "ph",
+                                                   "X", "pid", process_of(rank), "tid",
+                                                   process_of(rank), "ts", start_us, "dur",
+                                                   tidy(tidy(span->end_us + shift_us) - start_us),
+                                                   "args", details)) == 0;
 }
 
 /* Messages overlap without nesting, so they are asynchronous events, each with an id. */
@@ -78,14 +84,16 @@ static bool add_message(json_t *events, int rank, const cp_span *span, double sh
     json_int_t id = (json_int_t)json_array_size(events);
     const char *name = span_names[span->kind];
 
-    return json_array_append_new(
-               events, json_pack("{ss ss ss sI si si sf s{si si sI}}", "name", name, "cat", name,
-                                 "ph", "b", "id", id, "pid", rank, "tid", 0, "ts",
-                                 tidy(span->start_us + shift_us), "args", "peer", span->peer,
-                                 "lane", span->lane, "bytes", (json_int_t)span->bytes)) == 0 &&
+    return json_array_append_new(events, json_pack("{ss ss ss sI si si sf s{si si sI}}", "name",
+                                                   name, "cat", name, "ph", "b", "id", id, "pid",
+                                                   process_of(rank), "tid", process_of(rank), "ts",
+                                                   tidy(span->start_us + shift_us), "args", "peer",
+                                                   span->peer, "lane", span->lane, "bytes",
+                                                   (json_int_t)span->bytes)) == 0 &&
            json_array_append_new(events, json_pack("{ss ss ss sI si si sf}", "name", name, "cat",
-                                                   name, "ph", "e", "id", id, "pid", rank, "tid", 0,
-                                                   "ts", tidy(span->end_us + shift_us))) == 0;
+                                                   name, "ph", "e", "id", id, "pid",
+                                                   process_of(rank), "tid", process_of(rank), "ts",
+                                                   tidy(span->end_us + shift_us))) == 0;
 }
 
 static bool add_span(const cp_job_profile *profile, int rank, const cp_span *span, double shift_us,
@@ -122,8 +130,8 @@ bool cp_profile_name_tracks(int ranks, json_t *events)
 {
     for (int rank = 0; rank < ranks; rank++)
         if (json_array_append_new(events, json_pack("{ss ss si s{so}}", "name", "process_name",
-                                                    "ph", "M", "pid", rank, "args", "name",
-                                                    json_sprintf("rank %d", rank))) != 0)
+                                                    "ph", "M", "pid", process_of(rank), "args",
+                                                    "name", json_sprintf("rank %d", rank))) != 0)
             return false;
     return true;
 }

@@ -30,14 +30,18 @@ static void keep_fastest(timings *best, const timings *next)
 
 static void time_ours(timings *best)
 {
-    cp_runner *runner = pair_start(false);
+    cp_runner *runner = pair_start(&cp_backend_module, false);
     timings next;
 
     for (int size = 0; size < PAIR_SIZES; size++) {
         cp_method method = {PAIR_WARMUP, pair_calls(pair_sizes[size]), PAIR_RUNS};
 
-        for (int place = 0; place < 2; place++)
-            next.us[place][size] = pair_allreduce_us(runner, pair_sizes[size], place, method);
+        for (int place = 0; place < 2; place++) {
+            cp_case call = pair_allreduce(pair_sizes[size]);
+
+            call.in_place = place;
+            next.us[place][size] = pair_time_us(runner, call, method);
+        }
     }
     pair_stop(runner);
     keep_fastest(best, &next);

@@ -1,54 +1,55 @@
-/* What the transport profiler adds to an all-reduce between 2 ranks over shared memory. Jobs with
- * and without it take turns, and the figure is the median over the turns of their ratio. */
+/* What the transport profiler adds to an all-reduce between 2 ranks over shared memory. Cases with
+ * and without it take turns in one job, and each figure is the median of their ratios. */
 #include <stdlib.h>
 
-#include "exec/run/measure.h"
+#include "exec/backends/fabric/session.h"
 #include "tests/bench/fabric/pair.h"
 #include "tests/bench/support/bench.h"
 
-#define TURNS 41
+#define TURNS 101
 #define TARGET_PERCENT 2
 
-static const size_t sizes[] = {1 << 20, 8};
-
-static void time_job(bool profile, const char *every, double us[CP_COUNT(sizes)])
+/* An all-reduce has no root, so that says whether the case is profiled. */
+static cp_status prepare(cp_session *session, const cp_case *call, cp_outcome *outcome,
+                         cp_error *err)
 {
-    if (every)
-        setenv("COLLPLAN_PROFILER_EVERY", every, 1);
-    else
-        unsetenv("COLLPLAN_PROFILER_EVERY");
-    cp_runner *runner = pair_start(profile);
+    static cp_profiler *profiler;
 
-    for (size_t i = 0; i < CP_COUNT(sizes); i++)
-        us[i] = pair_allreduce_us(runner, sizes[i], false, (cp_method){PAIR_WARMUP, 16, 15});
-    pair_stop(runner);
+    if (session->profiler)
+        profiler = session->profiler;
+    session->profiler = call->root ? profiler : NULL;
+    return cp_backend_module.prepare(session, call, outcome, err);
 }
 
-static double median_percent(double *ratios)
+static double cost_percent(size_t bytes, int calls)
 {
-    return 100 * (cp_timing_of(ratios, TURNS).median_us - 1);
+    cp_backend backend = cp_backend_module;
+    cp_case call = pair_allreduce(bytes);
+    double ratios[TURNS];
+
+    backend.prepare = prepare;
+    cp_runner *runner = pair_start(&backend, true);
+
+    for (int turn = 0; turn < TURNS; turn++) {
+        double us[2];
+
+        for (int i = 0; i < 2; i++) {
+            call.root = (turn + i + 1) % 2;
+            us[call.root] = pair_time_us(runner, call, (cp_method){PAIR_WARMUP, calls, PAIR_RUNS});
+        }
+        ratios[turn] = us[1] / us[0];
+    }
+    pair_stop(runner);
+    return 100 * (bench_median(ratios, TURNS) - 1);
 }
 
 int main(void)
 {
-    double usual[CP_COUNT(sizes)][TURNS], every_call[CP_COUNT(sizes)][TURNS];
+    bool met = bench_at_most("profiler at 1 MiB", cost_percent(1 << 20, 8), TARGET_PERCENT, "%");
 
-    for (int turn = 0; turn < TURNS; turn++) {
-        double off[CP_COUNT(sizes)], some[CP_COUNT(sizes)], all[CP_COUNT(sizes)];
-
-        time_job(true, NULL, some);
-        time_job(false, NULL, off);
-        time_job(true, "1", all);
-        for (size_t i = 0; i < CP_COUNT(sizes); i++) {
-            usual[i][turn] = some[i] / off[i];
-            every_call[i][turn] = all[i] / off[i];
-        }
-    }
-
-    bool met = bench_at_most("profiler at 1 MiB", median_percent(usual[0]), TARGET_PERCENT, "%");
-
-    bench_note("  sampling every call", median_percent(every_call[0]), "%");
-    bench_note("profiler at 8 bytes", median_percent(usual[1]), "%");
-    bench_note("  sampling every call", median_percent(every_call[1]), "%");
+    bench_note("profiler at 8 bytes", cost_percent(8, 200), "%");
+    setenv("COLLPLAN_PROFILER_EVERY", "1", 1);
+    bench_note("sampling every call, at 1 MiB", cost_percent(1 << 20, 8), "%");
+    bench_note("sampling every call, at 8 bytes", cost_percent(8, 200), "%");
     return met ? EXIT_SUCCESS : EXIT_FAILURE;
 }

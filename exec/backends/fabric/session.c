@@ -121,8 +121,14 @@ static cp_status load_device(const void **device, cp_error *err)
 {
     static const cp_module module = {"cuda_memory", "the CUDA toolkit", "cp_device_module",
                                      CP_DEVICE_VERSION};
+    cp_settings *settings = NULL;
+    cp_status status = cp_settings_load(CP_SETTINGS_PROGRAM, NULL, &settings, err);
 
-    return cp_module_load(&module, NULL, device, err);
+    if (status != CP_OK)
+        return status;
+    status = cp_module_load(&module, cp_settings_text(settings, CP_SETTING_MODULES), device, err);
+    cp_settings_free(settings);
+    return status;
 }
 
 cp_status cp_fabric_open(const cp_run_job *job, const cp_team *team, cp_session **session,

@@ -1,11 +1,16 @@
 # What the benchmarks of the fabric backend share, and the MPI program that they are compared with.
 
+set(benchmarks bench_mpi bench_overhead bench_profiler)
+if(NOT TARGET cp_fabric_objects)
+  set_target_properties(${benchmarks} PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
 add_library(cp_bench_fabric STATIC pair.c)
-target_link_libraries(cp_bench_fabric PUBLIC cp_run)
-target_compile_definitions(cp_bench_fabric PRIVATE MODULES="${PROJECT_BINARY_DIR}/modules")
-add_dependencies(cp_bench_fabric modules)
-target_link_libraries(bench_mpi PRIVATE cp_bench_fabric)
-target_link_libraries(bench_profiler PRIVATE cp_bench_fabric)
+target_link_libraries(cp_bench_fabric PUBLIC cp_run cp_fabric_objects)
+foreach(benchmark IN LISTS benchmarks)
+  target_link_libraries(${benchmark} PRIVATE cp_bench_fabric)
+endforeach()
 
 # Defines NAME_RUN and NAME_PROGRAM for bench_mpi, as "" if that MPI is absent.
 function(cp_mpi_peer name package launcher)

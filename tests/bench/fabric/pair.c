@@ -3,23 +3,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void insist(cp_status status, const cp_error *err)
+void pair_insist(cp_runner *runner, cp_status status, cp_error *err)
 {
     if (status == CP_OK)
         return;
-    printf("%s: %s\n", status == CP_ERR_UNAVAILABLE ? "skipped" : "failed", err->message);
-    exit(status == CP_ERR_UNAVAILABLE ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (runner)
+        (void)cp_runner_stop(runner, status, err);
+    printf("failed: %s\n", err->message);
+    exit(EXIT_FAILURE);
 }
 
-cp_runner *pair_start(bool profile)
+cp_runner *pair_start(const cp_backend *backend, bool profile)
 {
-    cp_runner_options options = {.job = {.provider = "shm", .profile = profile, .timeout_us = 60e6},
-                                 .ranks = 2};
+    cp_runner_options options = {
+        backend, {.provider = "shm", .profile = profile, .timeout_us = 60e6}, .ranks = 2};
     cp_runner *runner = NULL;
     cp_error err;
 
-    insist(cp_backend_load("fabric", MODULES, &options.backend, &err), &err);
-    insist(cp_runner_start(&options, &runner, &err), &err);
+    pair_insist(NULL, cp_runner_start(&options, &runner, &err), &err);
     return runner;
 }
 
@@ -27,22 +28,24 @@ void pair_stop(cp_runner *runner)
 {
     cp_error err;
 
-    insist(cp_runner_stop(runner, CP_OK, &err), &err);
+    pair_insist(NULL, cp_runner_stop(runner, CP_OK, &err), &err);
 }
 
-double pair_allreduce_us(cp_runner *runner, size_t bytes, bool in_place, cp_method method)
+cp_case pair_allreduce(size_t bytes)
+{
+    cp_choice choice = {.algorithm = "default", .protocol = "default"};
+
+    return cp_case_of(CP_ALLREDUCE, choice, CP_ELEMENT_FP32, bytes, 2);
+}
+
+double pair_time_us(cp_runner *runner, cp_case call, cp_method method)
 {
     static cp_result result;
-    cp_choice choice = {.algorithm = "default", .protocol = "default"};
-    cp_case call = cp_case_of(CP_ALLREDUCE, choice, CP_ELEMENT_FP32, bytes, 2);
     cp_error err;
-
-    call.in_place = in_place;
     cp_status status = cp_runner_measure(runner, &call, method, &result, &err);
 
     if (status == CP_OK && result.timing.min_us == 0)
-        status = cp_fail(&err, CP_ERR_FAILED, "%zu bytes were refused or wrong", bytes);
-    if (status != CP_OK)
-        insist(cp_runner_stop(runner, status, &err), &err);
+        status = cp_fail(&err, CP_ERR_FAILED, "an all-reduce was refused or wrong");
+    pair_insist(runner, status, &err);
     return result.timing.min_us;
 }

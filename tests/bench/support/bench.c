@@ -62,7 +62,7 @@ static int compare(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static double median(double *values, int count)
+double bench_median(double *values, int count)
 {
     qsort(values, (size_t)count, sizeof *values, compare);
     return values[count / 2];
@@ -85,7 +85,7 @@ bench_result bench_run(const char *const *arguments, int repeats)
         wall[i] = now_s() - start;
         cpu[i] = children_cpu_s() - cpu_before;
     }
-    return (bench_result){median(wall, repeats), median(cpu, repeats),
+    return (bench_result){bench_median(wall, repeats), bench_median(cpu, repeats),
                           (double)children_usage().ru_maxrss / 1024};
 }
 

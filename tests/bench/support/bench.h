@@ -13,6 +13,9 @@ typedef struct {
  */
 bench_result bench_run(const char *const *arguments, int repeats);
 
+/* Sorts the values. */
+double bench_median(double *values, int count);
+
 /* Each prints a line, and returns whether the target is met. */
 bool bench_at_most(const char *what, double value, double target, const char *unit);
 bool bench_at_least(const char *what, double value, double target, const char *unit);

@@ -1,0 +1,30 @@
+/* A profile beside the model's terms, so that a miss shows which of them is wrong. */
+#ifndef COLLPLAN_EXEC_PROFILER_TERMS_H
+#define COLLPLAN_EXEC_PROFILER_TERMS_H
+
+#include "exec/backend.h"
+#include "model/cost.h"
+
+/* A rank cannot tell a message's latency from its time on the link, so both are one part. */
+typedef enum {
+    CP_SHARE_REGISTRATION, /* the model has no term for it */
+    CP_SHARE_MESSAGES,     /* the phases control and data; every term but the next two */
+    CP_SHARE_LOCAL,        /* the phase reduction; the terms reduction and copy */
+    CP_SHARE_COUNT
+} cp_share_kind;
+
+typedef struct {
+    const char *name;
+    double measured_us, predicted_us;
+    const char *term; /* the model's largest in this part, or NULL */
+} cp_time_share;
+
+typedef struct {
+    cp_time_share shares[CP_SHARE_COUNT];
+    cp_share_kind worst; /* that the model misses by the most time */
+} cp_terms_beside;
+
+/* False if the outcome has no profile. */
+bool cp_put_terms_beside(const cp_outcome *outcome, const cp_cost *cost, cp_terms_beside *beside);
+
+#endif
