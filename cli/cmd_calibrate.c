@@ -5,6 +5,7 @@
 
 #include "cli/calibration_report.h"
 #include "cli/link_calibration.h"
+#include "cli/moe_timings.h"
 #include "model/nccl/version.h"
 #include "model/parameters.h"
 #include "model/tactic.h"
@@ -18,6 +19,7 @@ static const cli_option options[] = {
     {"network-parent", "P[:PROFILE]", "take the parameters that act across nodes from this one", 0,
      false},
     {"keep-default", NULL, "do not make the new profile the default", 0, false},
+    CLI_MOE_INPUT_OPTION,
     {0}};
 
 typedef struct {
@@ -306,6 +308,8 @@ static cp_status calibrate(const cli_args *args, job *j, cp_error *err)
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
+    if (cli_has_moe_timings(args))
+        return cli_calibrate_moe(args, err);
     job *j = calloc(1, sizeof *j);
 
     if (!j)

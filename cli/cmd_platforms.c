@@ -186,16 +186,14 @@ static cp_status run_check(const cli_args *args, cp_error *err)
     return with_platform(args, print_check, err);
 }
 
-static const cli_option show_options[] = {
-    {"format", "FORMAT", "table, csv or json; or dot or svg, to draw one node", 0, false}, {0}};
-
 static const cli_command show = {
     .name = "show",
     .summary = "show a platform's figures with their sources, its topology and its profiles",
     .usage = "P [OPTION...]",
+    .details = "With --format dot or --format svg, it draws one node instead.",
     .example = "collplan platforms show p5en --profile 2025\n"
                "collplan platforms show p5en --format svg > p5en.svg",
-    .options = {cli_set_options, cli_profile_options, show_options},
+    .options = {cli_set_options, cli_profile_options, cli_format_options},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_show,

@@ -3,11 +3,14 @@
 #include <string.h>
 
 #include "cli/inputs.h"
+#include "cli/moe_timings.h"
 #include "cli/options.h"
 #include "cli/verification_report.h"
 
 static const cli_option options[] = {
-    {"tolerance", "PERCENT", "the largest median error that passes (default: 25%)", 0, false}, {0}};
+    {"tolerance", "PERCENT", "the largest median error that passes (default: 25%)", 0, false},
+    CLI_MOE_INPUT_OPTION,
+    {0}};
 
 /* "15%", "15" and "0.15" are the same. */
 static cp_status read_tolerance(const cli_args *args, double *tolerance, cp_error *err)
@@ -98,6 +101,8 @@ static cp_status run(const cli_args *args, cp_error *err)
     cp_platform *platform = NULL;
     cp_status status = read_tolerance(args, &tolerance, err);
 
+    if (status == CP_OK && cli_has_moe_timings(args))
+        return cli_verify_moe(args, tolerance, err);
     if (status == CP_OK)
         status = cli_load_platform(args, NULL, &platform, err);
     if (status == CP_OK)

@@ -5,6 +5,7 @@
 
 #include "model/layout.h"
 #include "model/parameters.h"
+#include "model/tactic.h"
 #include "policy/candidate.h"
 
 const char *cli_figure_value(const cp_platform *platform, const char *key)
@@ -49,11 +50,15 @@ cli_phrase cli_describe_network(const cp_platform *platform)
 cli_phrase cli_list_profiles(const cp_platform *platform, bool mark_default)
 {
     cli_phrase list = {""};
+    size_t count = 0;
 
+    for (size_t i = 0; i < platform->profile_count; i++)
+        count += !cp_is_tactic_profile(&platform->profiles[i]);
     for (size_t i = 0; i < platform->profile_count; i++) {
-        bool marked = mark_default && platform->profile_count > 1 && i == platform->default_profile;
+        bool marked = mark_default && count > 1 && i == platform->default_profile;
 
-        append(&list, platform->profiles[i].name, marked ? "*" : "");
+        if (!cp_is_tactic_profile(&platform->profiles[i]))
+            append(&list, platform->profiles[i].name, marked ? "*" : "");
     }
     return list;
 }

@@ -2,3 +2,5 @@ cp_library(cp_model DIRS . nccl algorithms algorithms/neuron algorithms/host LIN
 add_subdirectory(calibrate)
 add_subdirectory(schedule)
 add_subdirectory(simulator)
+add_subdirectory(moe)
+add_subdirectory(transformer)

@@ -37,3 +37,26 @@ rules:
     exclude: [nccl_symmetric, oneshot, twoshot_symm_mem, multimem]
     reason: VLLM_BATCH_INVARIANT turns off FlashInfer's all-reduce and symmetric memory
     source: vllm-project/vllm, vllm/distributed/device_communicators/{all_reduce_utils,symm_mem}.py
+
+  # A refit reloads checkpoint-shaped weights into a live engine. See docs/moe.md.
+  - name: refit-flashinfer-trtllm
+    for: moe
+    when: {trait: refit, framework: [vllm, sglang]}
+    unless: {framework: vllm, framework_version: 0.21.., dtype: bf16}
+    exclude: flashinfer_trtllm
+    reason: it turns expert weights into 4-D blocks, so a refit fails; vLLM 0.21 is reported to fix that for bf16
+    source: NVIDIA-NeMo/RL pull requests 2873 and 3296
+
+  - name: refit-flashinfer-cutlass
+    for: moe
+    when: {trait: refit, framework: [vllm, sglang]}
+    exclude: flashinfer_cutlass
+    reason: it reorders expert weights, so after a refit the output is wrong, with no error; no fixed version is known
+    source: NVIDIA-NeMo/RL issue 2618 and pull request 2873
+
+  - name: refit-unproven
+    for: moe
+    when: {trait: refit, framework: [vllm, sglang]}
+    exclude: [flashinfer_cutedsl, deepgemm]
+    reason: assumed to break too, as they keep weights or scales in layouts of their own
+    source: NVIDIA-NeMo/RL, nemo_rl/models/generation/vllm/refit_loader.py, which takes only Triton's layout

@@ -8,6 +8,7 @@
 #include <gsl/gsl_matrix.h>
 
 #include "model/calibrate/calibrate.h"
+#include "model/calibrate/solver.h"
 
 /* Moving a parameter by a factor of e^this costs as much as one row that is off by the noise. */
 #define CP_PRIOR_WIDTH 0.5
@@ -35,9 +36,6 @@ double cp_fit_predict(const cp_profile *profile, const cp_observation *observati
 
 /* Brings each row's candidate and time up to date with the values. */
 void cp_fit_evaluate(cp_fit *fit);
-
-/* A prediction's signed residual, whose square is its loss. */
-double cp_residual(double predicted_us, double measured_us);
 
 /* The derivatives of a row's residual by the logarithms of the listed parameters. Those that it is
  * not marked as depending on get 0. */

@@ -7,7 +7,6 @@
 /* Errors below this count by their square and larger ones by their size (the soft L1 loss), so
  * that a stalled run pulls no harder than any other miss. */
 #define NOISE 0.05
-#define NUDGE 1e-4
 
 cp_status cp_observe(const cp_platform *platform, const cp_profile *profile, const char *library,
                      const cp_measurement *row, cp_observation *observation, cp_error *err)
@@ -78,9 +77,45 @@ void cp_fit_slopes(cp_fit *fit, const cp_fit_row *row, const size_t *parameters,
         slopes[i] = 0;
         if (!row->depends[parameters[i]])
             continue;
-        *value = kept * (1 + NUDGE);
+        *value = kept * (1 + CP_NUDGE);
         cp_price(&comm, query->collective, query->bytes, row->candidate, &cost);
         *value = kept;
-        slopes[i] = by_log_time * (cost.us / row->us - 1) / NUDGE;
+        slopes[i] = by_log_time * (cost.us / row->us - 1) / CP_NUDGE;
     }
+}
+
+static void on_move(void *fit)
+{
+    cp_fit_evaluate(fit);
+}
+
+static double residual_of(void *context, size_t row)
+{
+    const cp_fit *fit = context;
+
+    return cp_residual(fit->rows[row].us, fit->rows[row].observation->us);
+}
+
+static void slopes_of(void *context, size_t row, double *slopes)
+{
+    cp_fit *fit = context;
+
+    cp_fit_slopes(fit, &fit->rows[row], fit->free, fit->free_count, slopes);
+}
+
+cp_status cp_fit_solve(cp_fit *fit, cp_error *err)
+{
+    const cp_least_squares problem = {.parameters = cp_model_schema()->parameters,
+                                      .values = fit->profile.values,
+                                      .prior = fit->parent->values,
+                                      .prior_width = CP_PRIOR_WIDTH,
+                                      .free = fit->free,
+                                      .free_count = fit->free_count,
+                                      .row_count = fit->row_count,
+                                      .context = fit,
+                                      .moved = on_move,
+                                      .residual = residual_of,
+                                      .slopes = slopes_of};
+
+    return cp_solve(&problem, err);
 }

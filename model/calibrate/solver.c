@@ -2,12 +2,14 @@
  *
  * Its solver knows no bounds, so it moves an angle whose sine spans the logarithms of a parameter's
  * least and greatest values. */
+#include "model/calibrate/solver.h"
+
 #include <math.h>
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_multifit_nlinear.h>
 
-#include "model/calibrate/fit.h"
+#include "model/cost.h"
 
 #define MOST_ITERATIONS 60
 #define LEAST_PROGRESS 3e-4 /* of the loss, in one iteration */
@@ -17,55 +19,55 @@ typedef struct {
     double middle, radius;
 } log_span;
 
-static log_span span_of(size_t parameter)
+static log_span span_of(const cp_parameter *p)
 {
-    const cp_parameter *p = &cp_model_schema()->parameters[parameter];
-
     return (log_span){log(p->max * p->min) / 2, log(p->max / p->min) / 2};
 }
 
-static void take_angles(cp_fit *fit, const gsl_vector *angles)
+static void take_angles(const cp_least_squares *fit, const gsl_vector *angles)
 {
     for (size_t i = 0; i < fit->free_count; i++) {
-        const cp_parameter *p = &cp_model_schema()->parameters[fit->free[i]];
-        log_span span = span_of(fit->free[i]);
+        const cp_parameter *p = &fit->parameters[fit->free[i]];
+        log_span span = span_of(p);
         double value = exp(span.middle + span.radius * sin(gsl_vector_get(angles, i)));
 
-        fit->profile.values[fit->free[i]] = cp_min(p->max, cp_max(p->min, value));
+        fit->values[fit->free[i]] = cp_min(p->max, cp_max(p->min, value));
     }
-    cp_fit_evaluate(fit);
+    if (fit->moved)
+        fit->moved(fit->context);
 }
 
 static int residuals(const gsl_vector *angles, void *context, gsl_vector *out)
 {
-    cp_fit *fit = context;
+    const cp_least_squares *fit = context;
 
     take_angles(fit, angles);
     for (size_t i = 0; i < fit->row_count; i++)
-        gsl_vector_set(out, i, cp_residual(fit->rows[i].us, fit->rows[i].observation->us));
+        gsl_vector_set(out, i, fit->residual(fit->context, i));
     for (size_t i = 0; i < fit->free_count; i++) {
-        double moved = log(fit->profile.values[fit->free[i]] / fit->parent->values[fit->free[i]]);
+        double moved = log(fit->values[fit->free[i]] / fit->prior[fit->free[i]]);
 
-        gsl_vector_set(out, fit->row_count + i, moved / CP_PRIOR_WIDTH);
+        gsl_vector_set(out, fit->row_count + i, moved / fit->prior_width);
     }
     return GSL_SUCCESS;
 }
 
 static int jacobian(const gsl_vector *angles, void *context, gsl_matrix *out)
 {
-    cp_fit *fit = context;
+    const cp_least_squares *fit = context;
     double log_by_angle[CP_MAX_PARAMETERS] = {0};
 
     take_angles(fit, angles);
     gsl_matrix_set_zero(out);
     for (size_t i = 0; i < fit->free_count; i++) {
-        log_by_angle[i] = span_of(fit->free[i]).radius * cos(gsl_vector_get(angles, i));
-        gsl_matrix_set(out, fit->row_count + i, i, log_by_angle[i] / CP_PRIOR_WIDTH);
+        log_by_angle[i] =
+            span_of(&fit->parameters[fit->free[i]]).radius * cos(gsl_vector_get(angles, i));
+        gsl_matrix_set(out, fit->row_count + i, i, log_by_angle[i] / fit->prior_width);
     }
     for (size_t row = 0; row < fit->row_count; row++) {
         double *slopes = gsl_matrix_ptr(out, row, 0);
 
-        cp_fit_slopes(fit, &fit->rows[row], fit->free, fit->free_count, slopes);
+        fit->slopes(fit->context, row, slopes);
         for (size_t i = 0; i < fit->free_count; i++)
             slopes[i] *= log_by_angle[i];
     }
@@ -88,20 +90,21 @@ static void descend(gsl_multifit_nlinear_workspace *work)
     }
 }
 
-cp_status cp_fit_solve(cp_fit *fit, cp_error *err)
+cp_status cp_solve(const cp_least_squares *fit, cp_error *err)
 {
+    cp_least_squares own = *fit; /* GSL wants one that it may change */
     gsl_multifit_nlinear_fdf problem = {.f = residuals,
                                         .df = jacobian,
                                         .n = fit->row_count + fit->free_count,
                                         .p = fit->free_count,
-                                        .params = fit};
+                                        .params = &own};
     gsl_multifit_nlinear_parameters settings = gsl_multifit_nlinear_default_parameters();
     double angles[CP_MAX_PARAMETERS];
     gsl_vector_view start = gsl_vector_view_array(angles, fit->free_count);
 
     for (size_t i = 0; i < fit->free_count; i++) {
-        log_span span = span_of(fit->free[i]);
-        double sine = (log(fit->profile.values[fit->free[i]]) - span.middle) / span.radius;
+        log_span span = span_of(&fit->parameters[fit->free[i]]);
+        double sine = (log(fit->values[fit->free[i]]) - span.middle) / span.radius;
 
         angles[i] = asin(cp_min(EDGE, cp_max(-EDGE, sine)));
     }

@@ -1,0 +1,2 @@
+cp_library(cp_moe LINKS cp_calibrate)
+cp_embed(cp_moe cp_shipped_moe_fits ${PROJECT_SOURCE_DIR}/hwdb/moe)

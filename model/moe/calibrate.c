@@ -1,0 +1,246 @@
+/* Few model shapes are ever timed, so a kernel's own rows cannot settle all its parameters. The GPU
+ * is fitted first, then each backend, then each kernel, and each is pulled towards the one before. */
+#include "model/moe/calibrate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
+
+#include "model/calibrate/calibrate.h"
+#include "model/calibrate/solver.h"
+
+#define PRIOR_WIDTH 0.15
+#define MOST_FOLDS 8 /* further shapes share them */
+#define NO_FOLD (-1)
+
+typedef struct {
+    const cp_moe_timings *timings;
+    int *folds;   /* of each row */
+    int left_out; /* the fold that is not to be seen */
+    const cp_moe_timing **rows; /* of the fit at hand */
+    size_t row_count;
+    cp_moe_fit fit;
+} fitter;
+
+bool cp_moe_same_shape(const cp_moe_layer *a, const cp_moe_layer *b)
+{
+    return a->hidden == b->hidden && a->intermediate == b->intermediate &&
+           a->experts == b->experts && a->topk == b->topk;
+}
+
+static double residual(void *context, size_t row)
+{
+    const fitter *f = context;
+
+    return cp_residual(cp_moe_time(&f->rows[row]->demand, f->fit.values, NULL), f->rows[row]->us);
+}
+
+static void slopes(void *context, size_t row, double *out)
+{
+    fitter *f = context;
+    double before = residual(f, row);
+
+    for (int i = 0; i < f->fit.freed; i++) {
+        double kept = f->fit.values[i];
+
+        f->fit.values[i] *= 1 + CP_NUDGE;
+        out[i] = (residual(f, row) - before) / CP_NUDGE;
+        f->fit.values[i] = kept;
+    }
+}
+
+/* Gathers the rows of a kernel or pattern, and returns how many parameters they may free. */
+static int gather(fitter *f, cp_moe_kernel kernel)
+{
+    f->row_count = 0;
+    for (size_t i = 0; i < f->timings->count; i++)
+        if (f->folds[i] != f->left_out && cp_moe_kernel_covers(kernel, f->timings->rows[i].kernel))
+            f->rows[f->row_count++] = &f->timings->rows[i];
+    size_t allowed = f->row_count / CP_ROWS_PER_PARAMETER;
+
+    return allowed < CP_MOE_PARAMETER_COUNT ? (int)allowed : CP_MOE_PARAMETER_COUNT;
+}
+
+static void note_coverage(fitter *f)
+{
+    cp_moe_fit *fit = &f->fit;
+
+    fit->min_tokens = fit->min_expert = INFINITY;
+    fit->max_tokens = fit->max_expert = fit->max_ep = 0;
+    for (size_t i = 0; i < f->row_count; i++) {
+        const cp_moe_layer *layer = &f->rows[i]->layer;
+        double expert = (double)layer->hidden * layer->intermediate;
+
+        fit->min_tokens = cp_min(fit->min_tokens, layer->tokens);
+        fit->max_tokens = cp_max(fit->max_tokens, layer->tokens);
+        fit->min_expert = cp_min(fit->min_expert, expert);
+        fit->max_expert = cp_max(fit->max_expert, expert);
+        fit->max_ep = cp_max(fit->max_ep, layer->ep);
+    }
+}
+
+/* Fits the gathered rows, from the kernel's earlier fit or else its backend's. */
+static cp_status fit_kernel(fitter *f, cp_moe_kernel kernel, int freed, cp_moe_fits *fits, cp_error *err)
+{
+    const cp_moe_fit *earlier = cp_moe_fit_of(fits, kernel);
+    cp_moe_fit parent = earlier ? *earlier
+                                : cp_moe_nearest_fit(fits, (cp_moe_kernel){CP_MOE_ANY, kernel.backend, CP_MOE_ANY});
+    size_t free_ones[CP_MOE_PARAMETER_COUNT];
+
+    for (size_t i = 0; i < CP_MOE_PARAMETER_COUNT; i++)
+        free_ones[i] = i;
+    f->fit = parent;
+    f->fit.kernel = kernel;
+    f->fit.rows = (int)f->row_count;
+    f->fit.freed = freed;
+    f->fit.borrowed = false;
+    note_coverage(f);
+
+    const cp_least_squares problem = {.parameters = cp_moe_parameters, .values = f->fit.values,
+        .prior = parent.values, .prior_width = PRIOR_WIDTH, .free = free_ones, .free_count = (size_t)freed,
+        .row_count = f->row_count, .residual = residual, .slopes = slopes, .context = f};
+    cp_status status = cp_solve(&problem, err);
+
+    fits->fits[earlier ? (size_t)(earlier - fits->fits) : fits->count++] = f->fit;
+    return status;
+}
+
+/* The GPU's and the backends' fits get what the kernels leave of the allowance, and are made only
+ * where this GPU has none. */
+static cp_status fit_all(fitter *f, cp_moe_fits *fits, cp_error *err)
+{
+    cp_status status = CP_OK;
+
+    gather(f, CP_MOE_EVERY_KERNEL);
+    int spare = (int)(f->row_count / CP_ROWS_PER_PARAMETER);
+
+    for (int i = 0; i < CP_MOE_KERNEL_COUNT; i++)
+        spare -= gather(f, cp_moe_kernel_at(i));
+    for (int backend = CP_MOE_ANY; backend < CP_MOE_BACKEND_COUNT && status == CP_OK; backend++) {
+        cp_moe_kernel pattern = {CP_MOE_ANY, backend, CP_MOE_ANY};
+        const cp_moe_fit *earlier = cp_moe_fit_of(fits, pattern);
+        int freed = gather(f, pattern);
+
+        if (freed > 0 && freed <= spare && (!earlier || earlier->borrowed)) {
+            spare -= freed;
+            status = fit_kernel(f, pattern, freed, fits, err);
+        }
+    }
+    for (int i = 0; i < CP_MOE_KERNEL_COUNT && status == CP_OK; i++) {
+        int freed = gather(f, cp_moe_kernel_at(i));
+
+        if (freed > 0)
+            status = fit_kernel(f, cp_moe_kernel_at(i), freed, fits, err);
+    }
+    return status;
+}
+
+/* Returns how many folds there are. */
+static int assign_folds(const cp_moe_timings *timings, int *folds)
+{
+    const cp_moe_layer *shapes[MOST_FOLDS] = {NULL};
+    int count = 0;
+
+    for (size_t i = 0; i < timings->count; i++) {
+        const cp_moe_layer *layer = &timings->rows[i].layer;
+        int fold = 0;
+
+        while (fold < count && !cp_moe_same_shape(shapes[fold], layer))
+            fold++;
+        if (fold == MOST_FOLDS)
+            fold = (layer->hidden + layer->intermediate) / CP_MOE_TILE % MOST_FOLDS;
+        else if (fold == count)
+            shapes[count++] = layer;
+        folds[i] = fold;
+    }
+    return count;
+}
+
+static void predict_row(const cp_moe_fits *fits, cp_moe_timing *row)
+{
+    row->predicted_us = cp_moe_predict(fits, row->kernel, &row->layer, &row->demand).cost.us;
+}
+
+void cp_moe_predict_timings(const cp_moe_fits *fits, cp_moe_timings *timings)
+{
+    for (size_t i = 0; i < timings->count; i++)
+        predict_row(fits, &timings->rows[i]);
+}
+
+static cp_status cross_validate(fitter *f, cp_moe_timings *timings, cp_moe_fits *fits,
+                                cp_moe_fits *trial, cp_error *err)
+{
+    int fold_count = assign_folds(timings, f->folds);
+    cp_moe_score score;
+
+    for (size_t i = 0; i < timings->count; i++)
+        timings->rows[i].predicted_us = 0;
+    if (fold_count < 2)
+        return CP_OK;
+    for (f->left_out = 0; f->left_out < fold_count; f->left_out++) {
+        *trial = *fits;
+        if (fit_all(f, trial, err) != CP_OK)
+            return CP_ERR_FAILED;
+        for (size_t i = 0; i < timings->count; i++)
+            if (f->folds[i] == f->left_out)
+                predict_row(trial, &timings->rows[i]);
+    }
+    cp_status status = cp_moe_score_of(timings, (cp_moe_subset){.kernel = CP_MOE_EVERY_KERNEL}, &score, err);
+
+    /* A few kernels' errors must not narrow the range of those that were fitted earlier. */
+    if (status == CP_OK && score.error.p90 > fits->held_out_error.p90)
+        fits->held_out_error = score.error;
+    return status;
+}
+
+cp_status cp_moe_calibrate(const cp_hardware *hardware, cp_moe_timings *timings, cp_moe_fits *fits,
+                           cp_error *err)
+{
+    fitter f = {.timings = timings,
+                .folds = calloc(timings->count + 1, sizeof *f.folds),
+                .rows = (const cp_moe_timing **)calloc(timings->count + 1, sizeof *f.rows)};
+    cp_moe_fits *trial = malloc(sizeof *trial);
+    cp_status status = CP_ERR_FAILED;
+
+    if (f.folds && f.rows && trial)
+        status = cross_validate(&f, timings, fits, trial, err);
+    else
+        cp_error_set(err, "out of memory");
+    f.left_out = NO_FOLD;
+    if (status == CP_OK)
+        status = fit_all(&f, fits, err);
+    fits->gpu = cp_moe_gpu_of(hardware);
+    free(trial);
+    free((void *)f.rows);
+    free(f.folds);
+    return status;
+}
+
+static double quantile(double *numbers, size_t count, double fraction)
+{
+    gsl_sort(numbers, 1, count);
+    return count ? gsl_stats_quantile_from_sorted_data(numbers, 1, count, fraction) : NAN;
+}
+
+cp_status cp_moe_score_of(const cp_moe_timings *timings, cp_moe_subset subset, cp_moe_score *score,
+                          cp_error *err)
+{
+    double *errors = calloc(timings->count + 1, sizeof *errors);
+    size_t count = 0;
+
+    if (!errors)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    for (const cp_moe_timing *row = timings->rows; row < timings->rows + timings->count; row++)
+        if (row->predicted_us > 0 && cp_moe_kernel_covers(subset.kernel, row->kernel) &&
+            (!subset.shape || cp_moe_same_shape(subset.shape, &row->layer)) &&
+            (!subset.ep_of_one || row->layer.ep == 1))
+            errors[count++] = row->predicted_us / row->us - 1;
+    *score = (cp_moe_score){.rows = count, .bias = quantile(errors, count, 0.5)};
+    for (size_t i = 0; i < count; i++)
+        errors[i] = fabs(errors[i]);
+    score->error = (cp_accuracy){quantile(errors, count, 0.5), quantile(errors, count, 0.9)};
+    free(errors);
+    return CP_OK;
+}

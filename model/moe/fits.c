@@ -1,0 +1,149 @@
+#include "model/moe/fits.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "hwdb/embedded.h"
+
+/* Of the range. The first is about the 90th percentile of the shipped fits' held-out errors, and
+ * the second of those for data types that the fit had not seen. The third is assumed. */
+#define USUAL_SPREAD 0.35
+#define UNTIMED_SPREAD 0.6
+#define DATASHEET_SPREAD 1.0
+
+#define SAME_GPU 1e-5 /* a distance that rounding in a file can cause */
+
+extern const cp_embedded_file cp_shipped_moe_fits[];
+
+cp_moe_gpu cp_moe_gpu_of(const cp_hardware *hardware)
+{
+    return (cp_moe_gpu){hardware->accelerator.sm, hardware->accelerator.memory_bandwidth,
+                        hardware->accelerator.bf16_flops, hardware->accelerator.fp8_flops,
+                        hardware->accelerator.fp4_flops};
+}
+
+static double apart(double a, double b)
+{
+    return a == b ? 0 : fabs(a - b) / cp_max(a, b);
+}
+
+/* The architecture decides which kernels exist, so it counts for more than any rate. */
+static double distance(cp_moe_gpu a, cp_moe_gpu b)
+{
+    return 5.0 * abs(a.sm - b.sm) + apart(a.memory_bandwidth, b.memory_bandwidth) +
+           apart(a.bf16_flops, b.bf16_flops) + apart(a.fp8_flops, b.fp8_flops) +
+           apart(a.fp4_flops, b.fp4_flops);
+}
+
+static cp_status load_shipped(cp_moe_gpu gpu, cp_moe_fits *fits, cp_error *err)
+{
+    cp_moe_fits *other = malloc(sizeof *other);
+    cp_status status = CP_OK;
+
+    if (!other)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    for (const cp_embedded_file *file = cp_shipped_moe_fits; file->name && status == CP_OK; file++) {
+        cp_yaml_document *document = NULL;
+
+        status = cp_yaml_parse(file->name, file->text, file->length, &document, err);
+        if (status == CP_OK)
+            status = cp_moe_fits_read(cp_yaml_find(cp_yaml_root(document), "moe"), other, err);
+        if (status == CP_OK && (!fits->count || distance(gpu, other->gpu) < distance(gpu, fits->gpu)))
+            *fits = *other;
+        cp_yaml_free(document);
+    }
+    free(other);
+    return status;
+}
+
+cp_status cp_moe_fits_load(const cp_platform *platform, const char *profile, cp_moe_fits *fits,
+                           cp_error *err)
+{
+    const cp_yaml *section = cp_platform_moe(platform);
+    cp_moe_gpu gpu = cp_moe_gpu_of(&platform->hardware);
+
+    memset(fits, 0, sizeof *fits);
+    if (gpu.sm == 0)
+        return cp_fail(err, CP_ERR_INPUT, "%s has no CUDA GPU, and only CUDA's MoE kernels are modelled",
+                       platform->name);
+    if (profile && cp_name_equal(profile, "datasheet"))
+        return CP_OK;
+    cp_status status = section ? cp_moe_fits_read(section, fits, err) : load_shipped(gpu, fits, err);
+
+    for (size_t i = 0; i < fits->count; i++)
+        fits->fits[i].borrowed |= distance(gpu, fits->gpu) > SAME_GPU;
+    return status;
+}
+
+const cp_moe_fit *cp_moe_fit_of(const cp_moe_fits *fits, cp_moe_kernel kernel)
+{
+    for (size_t i = 0; i < fits->count; i++)
+        if (cp_moe_kernel_equal(fits->fits[i].kernel, kernel))
+            return &fits->fits[i];
+    return NULL;
+}
+
+cp_moe_fit cp_moe_nearest_fit(const cp_moe_fits *fits, cp_moe_kernel kernel)
+{
+    const cp_moe_kernel relatives[] = {
+        kernel,
+        {CP_MOE_VLLM, kernel.backend, kernel.dtype},
+        {CP_MOE_SGLANG, kernel.backend, kernel.dtype},
+        {CP_MOE_TRTLLM, kernel.backend, kernel.dtype},
+        {CP_MOE_ANY, kernel.backend, CP_MOE_ANY},
+        {CP_MOE_ANY, CP_MOE_ANY, CP_MOE_ANY},
+    };
+    cp_moe_fit initial = {.kernel = {CP_MOE_ANY, CP_MOE_ANY, CP_MOE_ANY}, .borrowed = true};
+
+    for (size_t i = 0; i < CP_COUNT(relatives); i++) {
+        const cp_moe_fit *fit = cp_moe_fit_of(fits, relatives[i]);
+
+        if (fit)
+            return *fit;
+    }
+    for (size_t i = 0; i < CP_MOE_PARAMETER_COUNT; i++)
+        initial.values[i] = cp_moe_parameters[i].initial;
+    return initial;
+}
+
+static const char *caveat_of(const cp_moe_fit *fit, cp_moe_kernel kernel, const cp_moe_layer *layer)
+{
+    double expert = (double)layer->hidden * layer->intermediate;
+
+    if (fit->kernel.backend == CP_MOE_ANY)
+        return "no timings of this backend";
+    if (fit->kernel.dtype == CP_MOE_ANY)
+        return "timed only in other data types";
+    if (fit->borrowed)
+        return "timed on another GPU";
+    if (fit->kernel.framework != kernel.framework)
+        return "timed in another framework";
+    if (expert < fit->min_expert || expert > fit->max_expert)
+        return "timed at other expert sizes";
+    if (layer->tokens < fit->min_tokens || layer->tokens > fit->max_tokens)
+        return "timed at other token counts";
+    return layer->ep > fit->max_ep ? "timed at a lower ep" : "";
+}
+
+cp_moe_prediction cp_moe_predict(const cp_moe_fits *fits, cp_moe_kernel kernel,
+                                 const cp_moe_layer *layer, const cp_moe_demand *demand)
+{
+    cp_moe_fit fit = cp_moe_nearest_fit(fits, kernel);
+    cp_moe_prediction made = {.timed = fit.kernel.dtype != CP_MOE_ANY && fit.rows > 0,
+                              .caveat = caveat_of(&fit, kernel, layer)};
+    double us = cp_moe_time(demand, fit.values, &made.cost);
+    double spread = fits->held_out_error.p90 > 0 ? fits->held_out_error.p90 : USUAL_SPREAD;
+
+    if (*made.caveat) {
+        made.basis = CP_BASIS_EXTRAPOLATED;
+        spread = cp_max(spread, made.timed ? USUAL_SPREAD : UNTIMED_SPREAD);
+    }
+    if (fit.borrowed || fit.rows == 0) {
+        made.basis = CP_BASIS_DATASHEET;
+        spread = cp_max(spread, DATASHEET_SPREAD);
+    }
+    made.low_us = us / (1 + spread);
+    made.high_us = us * (1 + spread);
+    return made;
+}

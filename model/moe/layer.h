@@ -1,0 +1,77 @@
+/* One mixture-of-experts layer at work, and the kernel that runs it. */
+#ifndef COLLPLAN_MODEL_MOE_LAYER_H
+#define COLLPLAN_MODEL_MOE_LAYER_H
+
+#include "hwdb/platform.h"
+
+#define CP_MOE_MAX_TOKENS (1 << 24)
+#define CP_MOE_MAX_WIDTH (1 << 20)
+#define CP_MOE_MAX_EXPERTS 4096
+#define CP_MOE_ANY (-1) /* in a fit's kernel: it stands for all */
+
+typedef enum { CP_MOE_TRTLLM, CP_MOE_VLLM, CP_MOE_SGLANG, CP_MOE_FRAMEWORK_COUNT } cp_moe_framework;
+
+typedef enum {
+    CP_MOE_TRITON,
+    CP_MOE_TRITON_OAI,
+    CP_MOE_FLASHINFER_CUTLASS,
+    CP_MOE_FLASHINFER_TRTLLM,
+    CP_MOE_FLASHINFER_CUTEDSL,
+    CP_MOE_DEEPGEMM,
+    CP_MOE_TRTLLM_CUTLASS,
+    CP_MOE_TRTLLM_GEN,
+    CP_MOE_BACKEND_COUNT
+} cp_moe_backend;
+
+typedef enum {
+    CP_MOE_BF16,
+    CP_MOE_FP8,
+    CP_MOE_FP8_BLOCK,
+    CP_MOE_NVFP4,
+    CP_MOE_W4A16_MXFP4,
+    CP_MOE_W4A8_MXFP4,
+    CP_MOE_DTYPE_COUNT
+} cp_moe_dtype;
+
+/* Of the three enums above. */
+typedef struct {
+    int framework, backend, dtype;
+} cp_moe_kernel;
+
+extern const char *const cp_moe_frameworks[CP_MOE_FRAMEWORK_COUNT];
+extern const char *const cp_moe_backends[CP_MOE_BACKEND_COUNT];
+extern const char *const cp_moe_dtypes[CP_MOE_DTYPE_COUNT];
+
+cp_status cp_moe_parse_framework(const char *text, int *framework, cp_error *err);
+cp_status cp_moe_parse_backend(const char *text, int *backend, cp_error *err);
+cp_status cp_moe_parse_dtype(const char *text, int *dtype, cp_error *err);
+
+/* Every combination, whether or not it exists. */
+#define CP_MOE_KERNEL_COUNT (CP_MOE_FRAMEWORK_COUNT * CP_MOE_BACKEND_COUNT * CP_MOE_DTYPE_COUNT)
+cp_moe_kernel cp_moe_kernel_at(int index);
+
+/* Whether pattern, whose members may be CP_MOE_ANY, takes in kernel; and whether they are one. */
+bool cp_moe_kernel_covers(cp_moe_kernel pattern, cp_moe_kernel kernel);
+bool cp_moe_kernel_equal(cp_moe_kernel a, cp_moe_kernel b);
+
+/* Bytes per weight, with its share of the scales, and per activation. */
+double cp_moe_weight_bytes(int dtype);
+double cp_moe_activation_bytes(int dtype);
+
+/* Counts are before sharding: a GPU holds experts / ep experts of width intermediate / tp. An expert
+ * is three matrices of hidden by intermediate: gate, up and down. */
+typedef struct {
+    int tokens, hidden, intermediate, experts, topk, tp, ep;
+    double skew; /* the exponent of the experts' popularity, above 1; 0: balanced */
+} cp_moe_layer;
+
+/* "balanced", or such as "power_law_1.2". */
+cp_status cp_moe_parse_distribution(const char *text, double *skew, cp_error *err);
+
+/* Fails if the counts contradict each other. */
+cp_status cp_moe_check_layer(const cp_moe_layer *layer, cp_error *err);
+
+/* Of one layer's experts on one GPU, in bytes. */
+double cp_moe_resident_bytes(const cp_moe_layer *layer, int dtype);
+
+#endif

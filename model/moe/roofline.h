@@ -1,0 +1,40 @@
+/* The time of one MoE layer on its busiest GPU, without communication. docs/moe.md explains it. */
+#ifndef COLLPLAN_MODEL_MOE_ROOFLINE_H
+#define COLLPLAN_MODEL_MOE_ROOFLINE_H
+
+#include "model/cost.h"
+#include "model/moe/routing.h"
+
+/* In the order in which a fit to few rows frees them. */
+typedef enum {
+    CP_MOE_LAUNCH,
+    CP_MOE_MEMORY_EFFICIENCY,
+    CP_MOE_COMPUTE_EFFICIENCY,
+    CP_MOE_ROW_PASSES,
+    CP_MOE_PADDING,
+    CP_MOE_TILE_PASSES,
+    CP_MOE_DEPTH,
+    CP_MOE_SLOT_PASSES,
+    CP_MOE_INNER_PASSES,
+    CP_MOE_OVERLAP,
+    CP_MOE_SORT,
+    CP_MOE_PARAMETER_COUNT
+} cp_moe_parameter;
+
+extern const cp_parameter cp_moe_parameters[CP_MOE_PARAMETER_COUNT];
+
+/* What a layer asks of a GPU, whatever the kernel. Times are at the datasheet's rates. */
+typedef struct {
+    double weights_us, arithmetic_us, padding_us;
+    double row_us, tile_us, slot_us, inner_us; /* of one pass over each */
+    double depth_kb, sort_levels;
+} cp_moe_demand;
+
+/* Fails, naming the key, if the platform lacks a figure that the data type needs. */
+cp_status cp_moe_demand_of(const cp_hardware *hardware, const cp_moe_layer *layer, int dtype,
+                           cp_moe_load load, cp_moe_demand *demand, cp_error *err);
+
+/* values are in the order of cp_moe_parameters. terms may be NULL. */
+double cp_moe_time(const cp_moe_demand *demand, const double *values, cp_cost *terms);
+
+#endif

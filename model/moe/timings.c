@@ -1,0 +1,188 @@
+#include "model/moe/timings.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Every file has those before FRAMEWORK, and timings those before PLATFORM. */
+enum { HIDDEN, INTERMEDIATE, EXPERTS, TOPK, TOKENS, DTYPE, FRAMEWORK, BACKEND, TIME, PLATFORM, VERSION, TP, EP, DISTRIBUTION };
+
+static const char *const names[CP_MOE_COLUMN_COUNT] = {
+    "hidden", "intermediate", "experts", "topk", "tokens", "dtype", "framework", "backend", "time_us",
+    "platform", "version", "tp", "ep", "distribution"};
+
+static bool is_known(const char *name)
+{
+    for (size_t i = 0; i < CP_MOE_COLUMN_COUNT; i++)
+        if (cp_name_equal(name, names[i]))
+            return true;
+    return false;
+}
+
+/* "distrib" or "ep_size", were it passed over, would silently change what the rows mean. */
+static cp_status refuse_slips(const cp_moe_reader *reader, cp_error *err)
+{
+    for (size_t column = 0; column < cp_csv_column_count(reader->csv); column++) {
+        const char *name = cp_csv_column_name(reader->csv, column);
+
+        for (size_t i = FRAMEWORK; i < CP_MOE_COLUMN_COUNT && !is_known(name); i++) {
+            bool slip = i == TP || i == EP ? strstr(name, names[i]) && strstr(name, "_size")
+                                           : cp_name_resembles(name, names[i]);
+
+            if (i != TIME && reader->columns[i] == CP_CSV_ABSENT && slip)
+                return cp_fail(err, CP_ERR_INPUT, "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
+                               cp_csv_file(reader->csv), cp_csv_line(reader->csv), name, names[i]);
+        }
+    }
+    return CP_OK;
+}
+
+cp_status cp_moe_open(const char *path, cp_read_mode mode, cp_moe_reader *reader, cp_error *err)
+{
+    cp_status status = cp_csv_open(path, names, mode == CP_READ_TIMINGS ? PLATFORM : FRAMEWORK, &reader->csv, err);
+
+    if (status != CP_OK)
+        return status;
+    reader->mode = mode;
+    for (size_t i = 0; i < CP_MOE_COLUMN_COUNT; i++)
+        reader->columns[i] = cp_csv_find(reader->csv, names[i]);
+    status = refuse_slips(reader, err);
+    if (status != CP_OK)
+        cp_csv_close(reader->csv);
+    return status;
+}
+
+bool cp_moe_is_file(const char *path)
+{
+    struct stat about;
+    cp_csv *csv = NULL;
+    cp_error ignored;
+
+    if (strcmp(path, "-") == 0 || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
+        cp_csv_open(path, &names[EXPERTS], 1, &csv, &ignored) != CP_OK)
+        return false;
+    cp_csv_close(csv);
+    return true;
+}
+
+static const char *cell(const cp_moe_reader *reader, size_t column)
+{
+    return cp_csv_cell(reader->csv, reader->columns[column]);
+}
+
+static cp_status read_layer(cp_moe_reader *reader, cp_moe_layer *layer, cp_error *err)
+{
+    const struct {
+        size_t column;
+        int max, *value;
+    } counts[] = {{TOKENS, CP_MOE_MAX_TOKENS, &layer->tokens}, {HIDDEN, CP_MOE_MAX_WIDTH, &layer->hidden},
+                  {INTERMEDIATE, CP_MOE_MAX_WIDTH, &layer->intermediate}, {EXPERTS, CP_MOE_MAX_EXPERTS, &layer->experts},
+                  {TOPK, CP_MOE_MAX_EXPERTS, &layer->topk}, {TP, CP_MOE_MAX_EXPERTS, &layer->tp}, {EP, CP_MOE_MAX_EXPERTS, &layer->ep}};
+    cp_csv *csv = reader->csv;
+
+    *layer = (cp_moe_layer){.tp = 1, .ep = 1};
+    for (size_t i = 0; i < CP_COUNT(counts); i++)
+        if ((counts[i].column < TP || *cell(reader, counts[i].column)) &&
+            cp_csv_int(csv, reader->columns[counts[i].column], 1, counts[i].max, counts[i].value, err) != CP_OK)
+            return CP_ERR_INPUT;
+    if (*cell(reader, DISTRIBUTION) &&
+        cp_moe_parse_distribution(cell(reader, DISTRIBUTION), &layer->skew, err) != CP_OK)
+        return cp_csv_fail_at(csv, reader->columns[DISTRIBUTION], err);
+    if (cp_moe_check_layer(layer, err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", cp_csv_file(csv), cp_csv_line(csv));
+    return CP_OK;
+}
+
+static cp_status read_kernel(const cp_moe_reader *reader, cp_moe_kernel *kernel, cp_error *err)
+{
+    const char *framework = cell(reader, FRAMEWORK), *backend = cell(reader, BACKEND);
+    bool timed = reader->mode == CP_READ_TIMINGS;
+
+    *kernel = (cp_moe_kernel){CP_MOE_ANY, CP_MOE_ANY, CP_MOE_ANY};
+    if ((timed || *framework) && cp_moe_parse_framework(framework, &kernel->framework, err) != CP_OK)
+        return cp_csv_fail_at(reader->csv, reader->columns[FRAMEWORK], err);
+    if ((timed || (*backend && !cp_name_equal(backend, "best"))) &&
+        cp_moe_parse_backend(backend, &kernel->backend, err) != CP_OK)
+        return cp_csv_fail_at(reader->csv, reader->columns[BACKEND], err);
+    if (cp_moe_parse_dtype(cell(reader, DTYPE), &kernel->dtype, err) != CP_OK)
+        return cp_csv_fail_at(reader->csv, reader->columns[DTYPE], err);
+    return CP_OK;
+}
+
+static cp_status read_time(cp_moe_reader *reader, double *us, cp_error *err)
+{
+    if (cp_csv_number(reader->csv, reader->columns[TIME], us, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (*us >= 0.001 && *us <= 1e12)
+        return CP_OK;
+    cp_error_set(err, "expected 0.001 to 10^12 microseconds, got '%.40s'", cell(reader, TIME));
+    return cp_csv_fail_at(reader->csv, reader->columns[TIME], err);
+}
+
+cp_row_status cp_moe_next(cp_moe_reader *reader, cp_moe_row *row, cp_error *err)
+{
+    cp_row_status status = cp_csv_next(reader->csv, err);
+
+    if (status != CP_ROW_OK)
+        return status;
+    *row = (cp_moe_row){.platform = cell(reader, PLATFORM), .version = cell(reader, VERSION)};
+    bool bad = read_kernel(reader, &row->kernel, err) || read_layer(reader, &row->layer, err) ||
+               (reader->mode == CP_READ_TIMINGS && read_time(reader, &row->time_us, err));
+
+    return bad ? CP_ROW_BAD : CP_ROW_OK;
+}
+
+static cp_status append(cp_moe_timings *timings, const cp_platform *platform, cp_moe_router *router,
+                        const cp_moe_row *row, cp_error *err)
+{
+    cp_moe_timing timing = {.kernel = row->kernel, .layer = row->layer, .us = row->time_us};
+
+    if (cp_moe_demand_of(&platform->hardware, &row->layer, row->kernel.dtype,
+                         cp_moe_route(router, &row->layer), &timing.demand, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (timings->count == CP_MAX_MEASUREMENTS)
+        return cp_fail(err, CP_ERR_INPUT, "more than %d rows", CP_MAX_MEASUREMENTS);
+    if (timings->count == timings->capacity) {
+        size_t capacity = 2 * timings->capacity + 256;
+        cp_moe_timing *grown = realloc(timings->rows, capacity * sizeof *grown);
+
+        if (!grown)
+            return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        timings->rows = grown;
+        timings->capacity = capacity;
+    }
+    timings->rows[timings->count++] = timing;
+    return CP_OK;
+}
+
+cp_status cp_moe_timings_load(const char *path, const cp_platform *platform, cp_moe_timings *timings,
+                              cp_error *err)
+{
+    cp_moe_reader reader;
+    cp_status status = cp_moe_open(path, CP_READ_TIMINGS, &reader, err);
+
+    if (status != CP_OK)
+        return status;
+    cp_moe_router *router = calloc(1, sizeof *router);
+
+    if (!router)
+        status = cp_fail(err, CP_ERR_FAILED, "out of memory");
+    while (status == CP_OK) {
+        cp_moe_row row;
+        cp_row_status read = cp_moe_next(&reader, &row, err);
+
+        if (read != CP_ROW_OK) {
+            status = read == CP_ROW_END ? CP_OK : CP_ERR_INPUT;
+            break;
+        }
+        if (*row.platform && !cp_platform_answers_to(platform, row.platform))
+            timings->other_rows++;
+        else
+            status = append(timings, platform, router, &row, err);
+        if (status != CP_OK)
+            cp_error_locate(err, "%s:%zu", cp_csv_file(reader.csv), cp_csv_line(reader.csv));
+    }
+    free(router);
+    cp_csv_close(reader.csv);
+    return status;
+}

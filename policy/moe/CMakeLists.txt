@@ -1,0 +1,1 @@
+cp_library(cp_moe_policy LINKS cp_moe cp_policy)
