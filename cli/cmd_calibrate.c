@@ -57,8 +57,9 @@ static void find_tactics(job *j)
     for (size_t i = 0; i < j->logs.rows.count && !j->tactics; i++) {
         const cp_measurement *row = &j->logs.rows.rows[i];
 
-        j->tactics =
-            cp_tactic_named(row->algorithm) && cp_platform_answers_to(j->platform, row->platform);
+        j->tactics = cp_tactic_named(row->algorithm) &&
+                     (!*row->profile || strcmp(row->profile, j->label) == 0) &&
+                     cp_platform_answers_to(j->platform, row->platform);
         j->framework = j->tactics ? cp_framework_of(row->library) : NULL;
     }
 }
@@ -290,12 +291,12 @@ static cp_status calibrate(const cli_args *args, job *j, cp_error *err)
                            "library", err);
     if (status == CP_OK)
         status = load_inputs(args, j, err);
+    if (status == CP_OK)
+        status = find_label(args, j, err);
     if (status == CP_OK) {
         find_tactics(j);
-        status = find_label(args, j, err);
-    }
-    if (status == CP_OK)
         status = find_parent(args, j, err);
+    }
     if (status != CP_OK)
         return status;
 

@@ -104,6 +104,12 @@ static cp_status read_row(batch *b, cp_comm *comm, cp_tactic_query *query, cp_er
 
     if (bad)
         return CP_ERR_INPUT;
+    if (!*tactic && !query->policy.job.framework)
+        return blame(b,
+                     cp_fail(err, CP_ERR_INPUT,
+                             "expected a tactic, or a framework to choose one, in this column or "
+                             "by --framework"),
+                     "framework", err);
     if (query->bytes == 0)
         return blame(b, cp_fail(err, CP_ERR_INPUT, "expected at least 1 byte, got 0"), "bytes",
                      err);
@@ -162,6 +168,10 @@ static cp_status answer_row(batch *b, cp_tactic_query query, cp_error *err)
     size_t count = cli_tactic_fields(&query, cp_tactic_name(tactic), tactic,
                                      &choice.options[tactic], library.text, NULL, fields);
 
+    /* The profile that the row belongs in, which the platform may not have yet. */
+    cp_text profile = cp_launch_profile_name(query.policy.job.framework, query.graph);
+    if (!cli_has(b->args, "profile"))
+        fields[CLI_QUESTION_COLUMNS - 1].cell = cp_cell_text(profile.text);
     fields[count++] = (cp_field){{"fusion", NULL}, cp_cell_text(cp_fusion_name(query.fusion))};
     fields[count++] = (cp_field){{"launch", NULL}, cp_cell_text(query.graph ? "graph" : "eager")};
     fields[count++] = (cp_field){{"time_us", NULL}, cp_cell_time(us)};
@@ -200,13 +210,7 @@ cp_status cli_tactic_batch(const cli_args *args, const cp_tactic_query *query, c
 
     if (status != CP_OK)
         return status;
-    if (cp_csv_find(b.csv, "tactic") == CP_CSV_ABSENT &&
-        cp_csv_find(b.csv, "framework") == CP_CSV_ABSENT && !query->policy.job.framework)
-        status = cp_fail(err, CP_ERR_INPUT,
-                         "%s: expected a column tactic or framework, or else --framework",
-                         cp_csv_file(b.csv));
-    if (status == CP_OK)
-        status = cli_output_open(args, b.scoring ? CP_FORMAT_TABLE : CP_FORMAT_CSV, &b.out, err);
+    status = cli_output_open(args, b.scoring ? CP_FORMAT_TABLE : CP_FORMAT_CSV, &b.out, err);
     if (status == CP_OK)
         status = cli_output_close(b.out, answer_rows(&b, *query, err), err);
     for (size_t i = 0; i < MAX_FRAMEWORKS; i++)

@@ -43,15 +43,23 @@ cp_status cp_parse_launch(const char *text, bool *graph, cp_error *err)
     return CP_OK;
 }
 
+cp_text cp_launch_profile_name(const char *framework, bool graph)
+{
+    cp_text name;
+
+    (void)snprintf(name.text, sizeof name.text, "%s%s", framework ? framework : CP_TACTIC_PROFILE,
+                   graph ? "" : "-eager");
+    return name;
+}
+
 const cp_profile *cp_launch_profile(const cp_platform *platform, const char *framework, bool graph,
                                     bool *paced)
 {
     const cp_profile *eager = NULL;
-    char name[CP_NAME_SIZE];
+    cp_text name = cp_launch_profile_name(framework, graph);
     cp_error unused;
 
-    (void)snprintf(name, sizeof name, "%s-eager", framework ? framework : CP_TACTIC_PROFILE);
-    *paced = graph || cp_platform_profile(platform, name, &eager, &unused) == CP_OK;
+    *paced = graph || cp_platform_profile(platform, name.text, &eager, &unused) == CP_OK;
     return eager ? eager : cp_tactic_profile(platform, framework);
 }
 

@@ -3,6 +3,7 @@
 #ifndef COLLPLAN_POLICY_TACTIC_H
 #define COLLPLAN_POLICY_TACTIC_H
 
+#include "base/units.h"
 #include "policy/tactic_framework.h"
 
 /* What follows the sum: a residual add and RMS norm, and perhaps quantisation. */
@@ -20,7 +21,10 @@ const char *cp_fusion_name(cp_fusion fusion);
 cp_status cp_parse_fusion(const char *text, cp_fusion *fusion, cp_error *err);
 cp_status cp_parse_launch(const char *text, bool *graph, cp_error *err);
 
-/* The platform's profile for a framework, which may be NULL, and a launch. *paced is false for an
+/* The name of the profile for a framework, which may be NULL, and a launch: "vllm-eager". */
+cp_text cp_launch_profile_name(const char *framework, bool graph);
+
+/* That profile, or the nearest that the platform has. *paced is false for an
  * eager launch whose cost on the host is not known. */
 const cp_profile *cp_launch_profile(const cp_platform *platform, const char *framework, bool graph,
                                     bool *paced);

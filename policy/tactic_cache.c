@@ -7,7 +7,6 @@
 #include "model/nccl/version.h"
 
 typedef struct {
-    cp_tactic_cache *cache;
     const cp_comm *comm;
     const cp_job *job;
     cp_measurement_reader *reader;
@@ -103,7 +102,8 @@ static cp_status append(cp_tactic_cache *cache, cp_tactic_entry entry, cp_error 
     return CP_OK;
 }
 
-static cp_status add_row(loader *l, const cp_measurement *row, cp_error *err)
+static cp_status add_row(loader *l, const cp_measurement *row, cp_tactic_cache *cache,
+                         cp_error *err)
 {
     cp_tactic_entry entry = {
         .nodes = row->nodes, .ranks = row->ranks, .bytes = row->bytes, .us = row->time_us};
@@ -116,20 +116,20 @@ static cp_status add_row(loader *l, const cp_measurement *row, cp_error *err)
         return CP_ERR_INPUT;
     entry.eager = !entry.graph || !*launch;
     if (!is_our_device(l, row->platform))
-        l->cache->other_device++;
+        cache->other_device++;
     else if (!find_tactic(row, &entry.tactic))
-        l->cache->other_kind++;
+        cache->other_kind++;
     else if (!is_our_version(l, row->library, entry.tactic))
-        l->cache->other_version++;
+        cache->other_version++;
     else
-        return append(l->cache, entry, err);
+        return append(cache, entry, err);
     return CP_OK;
 }
 
 cp_status cp_tactic_cache_load(cp_tactic_cache *cache, const char *path, const cp_comm *comm,
                                const cp_job *job, cp_error *err)
 {
-    loader l = {.cache = cache, .comm = comm, .job = job};
+    loader l = {.comm = comm, .job = job};
     cp_status status = cp_measurement_open(path, CP_READ_TIMINGS, &l.reader, err);
 
     if (status != CP_OK)
@@ -142,7 +142,7 @@ cp_status cp_tactic_cache_load(cp_tactic_cache *cache, const char *path, const c
             break;
         if (read != CP_ROW_OK)
             status = CP_ERR_INPUT;
-        else if ((status = add_row(&l, &row, err)) != CP_OK)
+        else if ((status = add_row(&l, &row, cache, err)) != CP_OK)
             cp_error_locate(err, "%s:%zu", row.file, row.line);
     }
     cp_measurement_close(l.reader);

@@ -17,6 +17,11 @@ cp_library(cp_test_support DIRS support LINKS PkgConfig::CMOCKA m)
 target_compile_definitions(cp_test_support PRIVATE CP_SOURCE_ROOT="${PROJECT_SOURCE_DIR}"
                            CP_LOCALES="${locales}")
 
+# Tests see neither the developer's settings nor CI's variables, of which the program would warn.
+set(clean BUILD PREFIX CONFIG FORMAT RULES)
+list(TRANSFORM clean REPLACE "(.+)" "COLLPLAN_\\1=unset:")
+list(APPEND clean XDG_CONFIG_HOME=set:${CMAKE_CURRENT_BINARY_DIR})
+
 # cp_tests(LIBRARY...): each test_*.c of the calling folder becomes a test, linked with LIBRARY.
 function(cp_tests)
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
@@ -27,7 +32,7 @@ function(cp_tests)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE ${ARGN} cp_test_support)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT_MODIFICATION "${clean}")
   endforeach()
 endfunction()
 

@@ -237,6 +237,29 @@ static void calibrating_tactics_leaves_nccl_alone(void **state)
                 first_number(test_format("%s p4d", ask), "predicted_us"), 0);
 }
 
+static void a_batch_feeds_calibrate(void **state)
+{
+    const char *text = "platform,framework,launch,ranks,bytes,time_us\n";
+
+    (void)state;
+    for (int bytes = 1024; bytes < 64 * 1024; bytes += 4096)
+        text =
+            test_format("%sp4d,sglang,graph,8,%d,5\np4d,vllm,graph,8,%d,9\n", text, bytes, bytes);
+
+    const char *rows =
+        run_ok(test_format(TACTIC "--batch %s", test_write_file("timings.csv", text)));
+    const char *mine = test_scratch_path("mine.yaml");
+
+    assert_contains(rows, "allreduce,oneshot_pull,,,1024,vllm,vllm,");
+    assert_int_equal(run(test_format("calibrate -p p4d %s --name vllm -o %s",
+                                     test_write_file("rows.csv", rows), mine))
+                         .status,
+                     0);
+    assert_near(
+        first_number(test_format(TACTIC "-p %s --framework vllm --tokens 4", mine), "predicted_us"),
+        9, 0.5);
+}
+
 static void a_score_counts_the_loss_of_each_pick(void **state)
 {
     (void)state;
@@ -281,6 +304,7 @@ int main(void)
         cmocka_unit_test(a_tactic_that_cannot_run_says_why),
         cmocka_unit_test(exports_hold_the_crossovers),
         cmocka_unit_test(calibrating_tactics_leaves_nccl_alone),
+        cmocka_unit_test(a_batch_feeds_calibrate),
         cmocka_unit_test(a_score_counts_the_loss_of_each_pick),
         cmocka_unit_test(published_timings_are_predicted),
     };
