@@ -1,4 +1,5 @@
 /* `collplan simulate`: one collective call, message by message, over the cluster's links. */
+#include <math.h>
 #include <string.h>
 
 #include "cli/answer.h"
@@ -24,6 +25,16 @@ static cli_phrase note_of(const study *s)
         "simulated; the closed form%s gives %s%s%s",
         cp_has_faults(&s->comm->platform->hardware.faults) ? ", without faults," : "",
         cp_format_time(s->closed_form.cost.us).text, *library.text ? "; " : "", library.text);
+}
+
+static void warn_of_disagreement(const study *s)
+{
+    double gap = fabs(s->simulation.prediction.cost.us / s->closed_form.cost.us - 1);
+
+    if (gap > CP_SIMULATE_AGREEMENT && !cp_has_faults(&s->comm->platform->hardware.faults))
+        cli_warn("this is %.0f%% from the closed form, which alone is fitted to measurements: "
+                 "take times from 'predict', and the effect of a fault from here",
+                 100 * gap);
 }
 
 static cp_cell time_if_any(const cp_output *out, double us)
@@ -123,6 +134,7 @@ static cp_status answer(const cli_args *args, const cp_comm *comm, const cp_filt
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status != CP_OK)
         return status;
+    warn_of_disagreement(&s);
     print_study(out, &s);
     return cp_output_close(out, err);
 }

@@ -30,6 +30,18 @@ static const struct {
     {"hier_rdh", &cp_hier_rdh_builder},
 };
 
+/* nccl_symmetric is not here, as it is whatever NCCL picks. */
+static const struct {
+    const char *tactic, *algorithm;
+} tactics[] = {
+    {"oneshot", "single_step_mesh"},
+    {"oneshot_pull", "single_step_mesh"},
+    {"twoshot", "mesh"},
+    {"twoshot_symm_mem", "mesh"},
+    {"multimem", "nvls"},
+    {"mnnvl", "nvls"},
+};
+
 const char *cp_schedule_algorithm_at(size_t index)
 {
     return index < CP_COUNT(algorithms) ? algorithms[index].name : NULL;
@@ -41,6 +53,9 @@ static cp_status find_builder(const char *algorithm, cp_collective collective,
     const char *names[CP_COUNT(algorithms)];
     size_t index = 0;
 
+    for (size_t i = 0; i < CP_COUNT(tactics); i++)
+        if (cp_name_equal(algorithm, tactics[i].tactic))
+            algorithm = tactics[i].algorithm;
     for (size_t i = 0; i < CP_COUNT(algorithms); i++)
         names[i] = algorithms[i].name;
     cp_status status = cp_parse_name(algorithm, "algorithm", names, CP_COUNT(names), &index, err);
@@ -87,6 +102,8 @@ static cp_status check_spec(const cp_schedule_spec *spec, cp_error *err)
     if (spec->ranks_per_domain < 0 || spec->ranks_per_chip < 0 || spec->heads < 0 ||
         spec->batch < 0 || spec->order_count < 0)
         return cp_fail(err, CP_ERR_INPUT, "a schedule's counts cannot be negative");
+    if ((unsigned)spec->local > CP_LOCAL_RING)
+        return cp_fail(err, CP_ERR_INPUT, "a schedule's local pattern is unknown");
     if (spec->orders && spec->ranks_per_domain > spec->ranks)
         return cp_fail(err, CP_ERR_INPUT, "an order cannot list more ranks than there are");
     if (spec->count > CP_SCHEDULE_MAX_ELEMENTS / blocks_in(spec, CP_BUFFER_INPUT) ||

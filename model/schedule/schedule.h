@@ -25,6 +25,14 @@
 #define CP_SCHEDULE_MAX_CHANNELS 1024
 #define CP_SCHEDULE_MAX_ELEMENTS (UINT64_C(1) << 50) /* in any one buffer */
 
+/* What a hierarchical algorithm runs within a domain. */
+typedef enum {
+    CP_LOCAL_ALIKE, /* as across domains */
+    CP_LOCAL_MESH,
+    CP_LOCAL_RDH,
+    CP_LOCAL_RING
+} cp_local_pattern;
+
 /* Lengths and offsets are in elements, of any type. Zero gives each member its default. */
 typedef struct {
     cp_collective collective; /* in CP_SENDRECV each rank sends its input to the next rank */
@@ -37,6 +45,7 @@ typedef struct {
     uint64_t chunk; /* the most of one block, or of a pipeline, that moves in a step. No limit */
     int heads;      /* ranks of a domain that drive its switch or the network's. All */
     int batch;      /* the most blocks (pat) or peers (p2p) in one round. All */
+    cp_local_pattern local;
 
     /* The ways that rings and chains run through a domain: order_count permutations of 0 to
      * ranks_per_domain - 1, end to end. Channels take them in turn. By default, rank order. */
@@ -98,6 +107,8 @@ typedef struct {
 /* The algorithms that have a schedule, in order, then NULL. */
 const char *cp_schedule_algorithm_at(size_t index);
 
+/* Here and below, an all-reduce tactic's name stands for the algorithm that moves data as it does.
+ */
 bool cp_schedule_implements(const char *algorithm, cp_collective collective);
 
 /* Fails, saying why, if the algorithm is unknown or cannot run the spec. On CP_OK the caller

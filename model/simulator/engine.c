@@ -202,11 +202,11 @@ static cp_status add_transfer(engine *e, lane *l, const cp_step *step, cp_error 
     return CP_OK;
 }
 
-static double work_on(const cp_pace *pace, double largest, double total)
+static double work_on(const cp_pace *pace, double largest, double total, bool adds)
 {
-    return total > 0
-               ? pace->fixed_us + pace->us_per_byte * (largest + pace->fan * (total - largest))
-               : 0;
+    double bytes = largest + pace->fan * (total - largest);
+
+    return total > 0 ? pace->fixed_us + bytes * (pace->us_per_byte + adds * pace->adding_us_per_byte) : 0;
 }
 
 /* Prices the round that is in e->round. A switch works at the speed of its links. */
@@ -234,9 +234,8 @@ static void price_round(const engine *e, lane *l)
     const cp_pace *pace = only_switch ? &e->timing->switch_pace : &e->timing->pace;
     double factor = l->endpoint < ranks;
 
-    l->send_us = factor * work_on(pace, largest[true], total[true]);
-    l->receive_us =
-        factor * work_on(pace, largest[false], total[false]) * (1 + reduces * pace->reduce);
+    l->send_us = factor * work_on(pace, largest[true], total[true], false);
+    l->receive_us = factor * work_on(pace, largest[false], total[false], reduces);
     l->state = total[true] > 0 ? NEEDS_SLOTS : NEEDS_MESSAGES;
 }
 

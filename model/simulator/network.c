@@ -42,6 +42,13 @@ cp_queue_kind cp_network_queue_kind(const cp_network *network, size_t queue)
     return (cp_queue_kind)kind;
 }
 
+double cp_crowd_on(cp_crowd crowd, cp_queue_kind kind)
+{
+    if (kind == CP_QUEUE_HOST)
+        return crowd.host;
+    return kind == CP_QUEUE_SCALE_UP || kind == CP_QUEUE_UPLINK ? crowd.scale_up : crowd.adapter;
+}
+
 /* Building. */
 
 static void count_queues(cp_network *network)
@@ -85,13 +92,13 @@ static double port_rate(const cp_network *network, int port)
     return rate / sharers;
 }
 
-static double us_per_byte(const cp_network *network, cp_crowd crowd, cp_queue_kind kind, int index)
+static double us_per_byte(const cp_network *network, cp_queue_kind kind, int index)
 {
     const cp_node_links *node = &network->node;
     const cp_timing *timing = network->timing;
-    double local = crowd.scale_up / (1 - timing->local.loss);
+    double local = 1 / (1 - timing->local.loss);
     double share = network->topology->adapter_rate / fmin(node->fabric_rate, node->pcie_rate);
-    double remote = crowd.adapter / (1 - timing->remote.loss) / share;
+    double remote = 1 / (1 - timing->remote.loss) / share;
 
     switch (kind) {
     case CP_QUEUE_SCALE_UP:
@@ -103,9 +110,9 @@ static double us_per_byte(const cp_network *network, cp_crowd crowd, cp_queue_ki
     case CP_QUEUE_NIC:
         return remote * network->rails / node->fabric_rate;
     case CP_QUEUE_HOST:
-        return crowd.host * network->topology->shape.groups * timing->host_us_per_byte;
+        return network->topology->shape.groups * timing->host_us_per_byte;
     default:
-        return crowd.adapter * timing->message_us; /* for each message */
+        return timing->message_us; /* for each message */
     }
 }
 
@@ -212,7 +219,8 @@ cp_status cp_network_init(const cp_topology *topology, const cp_timing *timing,
         cp_queue_kind kind = cp_network_queue_kind(network, i);
         int index = (int)i % network->first[CP_QUEUE_KINDS] - network->first[kind];
 
-        network->queues[i].us_per_byte = us_per_byte(network, crowd, kind, index);
+        network->queues[i].us_per_byte = cp_crowd_on(crowd, kind) * us_per_byte(network, kind, index);
+        network->queues[i].own_share = 1 / cp_crowd_on(crowd, kind);
     }
     for (int i = 0; i < adapters; i++)
         network->adapters[i] = (cp_rails){.first_nic = i % network->node.adapters * network->rails,
@@ -371,12 +379,13 @@ bool cp_network_route(cp_network *network, int from, int to, cp_route *route)
 static inline void serve(cp_queue *queue, double bytes, double now_us, cp_passage *passage)
 {
     double us = bytes * queue->us_per_byte;
+    double start = cp_max(queue->free_at, now_us);
 
-    queue->free_at = cp_max(queue->free_at, now_us) + us;
+    queue->free_at = start + us;
     queue->busy_us += us;
     queue->bytes += bytes;
-    passage->through_us = cp_max(passage->through_us, queue->free_at);
-    passage->alone_us = cp_max(passage->alone_us, us);
+    passage->through_us = cp_max(passage->through_us, start + us * queue->own_share);
+    passage->alone_us = cp_max(passage->alone_us, us * queue->own_share);
 }
 
 static cp_queue *nic_queue(cp_network *network, int adapter, int rail, int way)

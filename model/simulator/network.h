@@ -20,7 +20,8 @@ typedef enum {
 } cp_queue_kind;
 
 typedef struct {
-    double us_per_byte;
+    double us_per_byte; /* for a message and its like on the channels that it stands for */
+    double own_share;   /* of that time, which the message itself takes */
     double free_at, busy_us, bytes;
 } cp_queue;
 
@@ -78,6 +79,8 @@ typedef struct {
 /* Queues a message. Calls must come in order of time. */
 cp_passage cp_network_carry(cp_network *network, const cp_route *route, uint64_t bytes,
                             double now_us);
+
+double cp_crowd_on(cp_crowd crowd, cp_queue_kind kind);
 
 size_t cp_network_queue_count(const cp_network *network);
 cp_queue_kind cp_network_queue_kind(const cp_network *network, size_t queue);

@@ -1,5 +1,6 @@
 #include "model/simulator/orders.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "model/simulator/torus.h"
@@ -85,18 +86,57 @@ static void start_at(int *ranks, int count, int rank)
     reverse(ranks, ranks + count - 1);
 }
 
-int *cp_orders_make(const cp_topology *topology, int count)
+/* Each order enters the domain beside another adapter. */
+static void lay_ring(const cp_topology *topology, int index, int ring, int *order)
 {
     int size = topology->ranks_per_domain;
-    int *orders = calloc((size_t)count * (size_t)size, sizeof *orders);
 
-    for (int i = 0; orders && i < count; i++) {
-        int *order = orders + (size_t)i * (size_t)size;
+    follow_ring(topology, ring, order);
+    if (topology->domains > 1)
+        start_at(order, size, index % topology->adapters * size / topology->adapters);
+}
 
-        follow_ring(topology, i % cp_scale_up_rings(topology), order);
-        /* Each enters the domain beside another adapter. */
-        if (topology->domains > 1)
-            start_at(order, size, i % topology->adapters * size / topology->adapters);
+/* How many of the orders before this one leave the domain through the same adapter. */
+static int same_exits(const cp_topology *topology, const int *orders, const int *order)
+{
+    int size = topology->ranks_per_domain;
+    int same = 0;
+
+    for (; orders < order && topology->domains > 1; orders += size)
+        same += orders[size - 1] * topology->adapters / size ==
+                order[size - 1] * topology->adapters / size;
+    return same;
+}
+
+int *cp_orders_make(const cp_topology *topology, int count)
+{
+    int rings = cp_scale_up_rings(topology);
+    int *orders = calloc((size_t)count * (size_t)topology->ranks_per_domain, sizeof *orders);
+    int *uses = calloc((size_t)rings, sizeof *uses);
+
+    if (!orders || !uses) {
+        free(orders);
+        free(uses);
+        return NULL;
     }
+    /* Each takes the ring whose exit is least used, and of those the least used ring. */
+    for (int i = 0; i < count; i++) {
+        int *order = orders + (size_t)i * (size_t)topology->ranks_per_domain;
+        int best = 0;
+        int least = INT_MAX;
+
+        for (int ring = 0; ring < rings; ring++) {
+            lay_ring(topology, i, ring, order);
+            int load = same_exits(topology, orders, order) * count + uses[ring];
+
+            if (load < least) {
+                least = load;
+                best = ring;
+            }
+        }
+        uses[best]++;
+        lay_ring(topology, i, best, order);
+    }
+    free(uses);
     return orders;
 }

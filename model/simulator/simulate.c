@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "model/in_switch.h"
 #include "model/simulator/orders.h"
 
-#define AGREEMENT 0.15 /* with the closed form, within which a run shares its basis */
 #define SAMPLED_ROUNDS 8
+#define STREAMED_PIECES 16 /* where the runtime has no chunk size of its own */
 
 typedef struct {
     const cp_comm *comm;
@@ -38,10 +39,18 @@ static void cut_for_neuron(job *j)
     cp_schedule_spec *spec = &j->spec;
     bool chained = spec->collective == CP_BROADCAST || spec->collective == CP_REDUCE;
 
-    spec->channels = strstr(j->algorithm, "ring") ? cp_scale_up_rings(topology) : 1;
+    /* Within a domain, the ranges of Neuron's guide to intra-node collectives. */
+    if (strncmp(j->algorithm, "hier_", strlen("hier_")) == 0) {
+        spec->local = j->query->bytes < CP_MIB ? CP_LOCAL_MESH : CP_LOCAL_RDH;
+        if (j->query->bytes > 56 * CP_MIB)
+            spec->local = CP_LOCAL_RING;
+    }
+    spec->channels = runs(j, "ring") || runs(j, "kangaring") || spec->local == CP_LOCAL_RING
+                         ? cp_scale_up_rings(topology)
+                         : 1;
     if (runs(j, "ring") && topology->domains > 1 && topology->adapters > spec->channels)
         spec->channels = topology->adapters;
-    spec->chunk = chained ? divide_up(spec->count, (uint64_t)spec->channels * 16) : 0;
+    spec->chunk = chained ? divide_up(spec->count, (uint64_t)spec->channels * STREAMED_PIECES) : 0;
 }
 
 static void describe(job *j)
@@ -63,6 +72,11 @@ static void describe(job *j)
         .chunk = (uint64_t)ceil(cut->chunk_bytes),
         .heads = runs(j, "collnet_direct") ? topology->adapters : cp_nvls_heads(j->comm),
     };
+    if (j->closed_form->candidate.algorithm->tactic) {
+        /* A tactic's threads stream the data, rather than moving it whole. */
+        spec->heads = 0;
+        spec->chunk = divide_up(spec->count, (uint64_t)spec->ranks * STREAMED_PIECES);
+    }
     if (j->closed_form->candidate.algorithm->runtime == CP_RUNTIME_NEURON)
         cut_for_neuron(j);
     if (runs(j, "pat"))
@@ -200,15 +214,6 @@ static bool as_busy(double a_us, double b_us)
     return fabs(a_us - b_us) <= 0.005 * b_us;
 }
 
-static double crowd_on(const job *j, cp_queue_kind kind)
-{
-    if (kind == CP_QUEUE_POSTING)
-        return NAN;
-    if (kind == CP_QUEUE_HOST)
-        return j->crowd.host;
-    return kind == CP_QUEUE_PCIE || kind == CP_QUEUE_NIC ? j->crowd.adapter : j->crowd.scale_up;
-}
-
 /* Empties the network's record of the links that it lists. */
 static void list_busiest(const job *j, cp_network *network, cp_simulation *simulation)
 {
@@ -227,7 +232,7 @@ static void list_busiest(const job *j, cp_network *network, cp_simulation *simul
 
         *load = (cp_link_load){.alike = -1,
                                .busy_us = network->queues[top].busy_us,
-                               .bytes = network->queues[top].bytes * crowd_on(j, kind)};
+                               .bytes = kind == CP_QUEUE_POSTING ? 0 : network->queues[top].bytes * cp_crowd_on(j->crowd, kind)};
         cp_network_queue_name(network, top, load->name, sizeof load->name);
         for (size_t i = 0; i < count; i++) {
             if (as_busy(network->queues[i].busy_us, load->busy_us) &&
@@ -261,7 +266,8 @@ static cp_prediction judge(const job *j, const cp_run_totals *run, cp_allowance 
         result.low_us = cp_min(result.low_us, closed->low_us);
         result.high_us = cp_max(result.high_us, closed->high_us);
     }
-    if (result.basis == CP_BASIS_CALIBRATED && fabs(us / closed->cost.us - 1) > AGREEMENT)
+    if (result.basis == CP_BASIS_CALIBRATED &&
+        fabs(us / closed->cost.us - 1) > CP_SIMULATE_AGREEMENT)
         result.basis = CP_BASIS_EXTRAPOLATED;
     return result;
 }
@@ -301,6 +307,9 @@ cp_status cp_simulate(const cp_comm *comm, const cp_query *query, const cp_predi
     if (comm->topology.shape.ranks == 1)
         return cp_fail(err, CP_ERR_INPUT,
                        "one rank sends nothing to simulate; 'collplan predict' times its copy");
+    if (!cp_schedule_implements(j.algorithm, query->collective))
+        return cp_fail(err, CP_ERR_INPUT, "%s has no schedule of its own; try --algorithm nccl",
+                       j.algorithm);
     describe(&j);
     cp_simulation result = {.channels = j.spec.channels};
     cp_status status = prepare(&j, options, err);

@@ -12,6 +12,9 @@
 /* Past this many steps, a ring whose channels are all alike is run on one of them. */
 #define CP_SIMULATE_FOLD_STEPS 4000000
 
+/* A healthy run that is this close to the closed form shares its basis. */
+#define CP_SIMULATE_AGREEMENT 0.15
+
 #define CP_BUSIEST_LINKS 8
 
 typedef struct {
@@ -25,7 +28,7 @@ typedef struct {
     char name[64]; /* of the first of them */
     int alike;     /* the others */
     double busy_us;
-    double bytes; /* NaN for work that is not a link's */
+    double bytes; /* 0 for work that is not a link's */
 } cp_link_load;
 
 typedef struct {

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "model/channel.h"
-#include "model/in_switch.h"
 #include "model/links.h"
 #include "model/parameters.h"
+#include "model/tactic.h"
 
 /* A kernel that writes straight into its peer's memory lets the peer start almost at once. */
 #define CUT_THROUGH (15.0 / 16)
@@ -178,17 +178,21 @@ static void time_p2p(setting *s)
 static void time_neuron(setting *s, const char *algorithm)
 {
     const cp_hardware *hardware = &s->comm->platform->hardware;
-    bool streams = strstr(algorithm, "ring") != NULL;
+    bool kangaring = strcmp(algorithm, "kangaring") == 0;
+    bool streams =
+        kangaring || strcmp(algorithm, "ring") == 0 || s->schedule->spec.local == CP_LOCAL_RING;
     double step = value(s, CP_NEURON_STEP);
     double rate = hardware->accelerator.memory_bandwidth / cp_cores_per_chip(hardware) /
                   s->schedule->spec.channels *
                   value(s, streams ? CP_NEURON_STREAM_EFFICIENCY : CP_NEURON_EXCHANGE_EFFICIENCY);
+    /* KangaRing saves a quarter of a ring's accesses, and each step also serves the partner. */
+    double copy = rate > 0 ? (kangaring ? 1.5 : 2) / rate : 0;
 
     s->timing = (cp_timing){
         .launch_us = step * value(s, CP_NEURON_LAUNCH),
-        .pace = {.us_per_byte = rate > 0 ? 2 / rate : 0,
-                 .fan = strcmp(algorithm, "kangaring") != 0,
-                 .reduce = value(s, CP_NEURON_REDUCE) - 1},
+        .pace = {.us_per_byte = copy,
+                 .fan = !kangaring,
+                 .adding_us_per_byte = copy * (value(s, CP_NEURON_REDUCE) - 1)},
         .local = {.hop_us = streams ? step : step * value(s, CP_NEURON_EXCHANGE),
                   .loss = 1 - value(s, CP_NEURON_LINK_EFFICIENCY),
                   .overlap = streams ? CUT_THROUGH : 0},
@@ -197,8 +201,59 @@ static void time_neuron(setting *s, const char *algorithm)
         .node_hop_us = step * value(s, CP_NEURON_NODE_HOP),
         .message_us = step / cp_cores_per_chip(hardware),
     };
-    if (strcmp(algorithm, "kangaring") == 0)
-        s->timing.pace.us_per_byte *= 0.75; /* of a ring's memory accesses */
+    if (kangaring)
+        s->timing.local.hop_us *= 2;
+    if (s->schedule->spec.collective == CP_ALLTOALL)
+        lose(&s->timing.local, value(s, CP_NEURON_ALLTOALL_EFFICIENCY));
+}
+
+/* The fabric backend, at the rates of the largest known size that the buffer reaches. */
+static void time_host(setting *s)
+{
+    const double *values = s->comm->profile->values;
+    int size = 0;
+
+    while (size + 1 < CP_HOST_SIZES && cp_host_size(size + 1) <= s->schedule->length[CP_BUFFER_INPUT])
+        size++;
+    double loss = 1 - values[CP_HOST_LINK + size];
+
+    s->timing = (cp_timing){
+        .pace = {.fan = 1, .adding_us_per_byte = 1 / values[CP_HOST_REDUCE + size]},
+        .local = {.hop_us = values[CP_HOST_LATENCY], .loss = loss},
+        .remote = {.hop_us = s->comm->platform->hardware.network.latency, .loss = loss},
+    };
+}
+
+/* The kernel's latency and its own passes over the data come before any message. */
+static void time_tactic(setting *s, const char *tactic)
+{
+    static const struct {
+        const char *tactic;
+        cp_parameter_id latency, efficiency, rate; /* without a rate, it copies in and out */
+    } kernels[] = {
+        {"oneshot", CP_ONESHOT_LATENCY, CP_ONESHOT_EFFICIENCY, CP_ONESHOT_RATE},
+        {"oneshot_pull", CP_ONESHOT_PULL_LATENCY, CP_ONESHOT_PULL_EFFICIENCY, CP_ONESHOT_PULL_RATE},
+        {"twoshot", CP_TWOSHOT_LATENCY, CP_TWOSHOT_EFFICIENCY, CP_TWOSHOT_RATE},
+        {"twoshot_symm_mem", CP_SYMM_MEM_LATENCY, CP_SYMM_MEM_EFFICIENCY, CP_PARAMETER_COUNT},
+        {"multimem", CP_MULTIMEM_LATENCY, CP_MULTIMEM_EFFICIENCY, CP_PARAMETER_COUNT},
+        {"mnnvl", CP_ONESHOT_LATENCY, CP_ONESHOT_EFFICIENCY, CP_ONESHOT_RATE},
+    };
+    const double *values = s->comm->tactics->values;
+    double bytes = (double)s->schedule->spec.count;
+
+    for (size_t i = 0; i < CP_COUNT(kernels); i++) {
+        if (strcmp(tactic, kernels[i].tactic) != 0)
+            continue;
+        double us =
+            values[kernels[i].latency] + values[CP_TACTIC_PEER] * (s->schedule->spec.ranks - 1);
+
+        us += kernels[i].rate < CP_PARAMETER_COUNT
+                  ? bytes / values[kernels[i].rate]
+                  : 2 * values[CP_TACTIC_KERNEL] + cp_tactic_memory_us(s->comm, 4 * bytes);
+        s->timing = (cp_timing){
+            .launch_us = cp_max(us, values[CP_TACTIC_HOST]),
+            .local = {.loss = 1 - values[kernels[i].efficiency], .overlap = CUT_THROUGH, .window = 2}};
+    }
 }
 
 cp_timing cp_timing_of(const cp_comm *comm, cp_candidate candidate, const cp_schedule *schedule)
@@ -217,14 +272,20 @@ cp_timing cp_timing_of(const cp_comm *comm, cp_candidate candidate, const cp_sch
         {"p2p", time_p2p},
     };
     setting s = {.comm = comm, .schedule = schedule, .protocol = candidate.protocol};
+    const char *name = candidate.algorithm->name;
 
-    if (candidate.algorithm->runtime == CP_RUNTIME_NEURON) {
-        time_neuron(&s, candidate.algorithm->name);
+    if (candidate.algorithm->tactic)
+        time_tactic(&s, name);
+    else if (candidate.algorithm->runtime == CP_RUNTIME_NEURON)
+        time_neuron(&s, name);
+    else if (candidate.algorithm->runtime == CP_RUNTIME_HOST)
+        time_host(&s);
+    else
+        time_nccl(&s);
+    if (candidate.algorithm->runtime != CP_RUNTIME_NCCL)
         return s.timing;
-    }
-    time_nccl(&s);
     for (size_t i = 0; i < CP_COUNT(adjustments); i++)
-        if (strcmp(candidate.algorithm->name, adjustments[i].algorithm) == 0)
+        if (strcmp(name, adjustments[i].algorithm) == 0)
             adjustments[i].adjust(&s);
     return s.timing;
 }

@@ -12,7 +12,7 @@
 typedef struct {
     double fixed_us, us_per_byte;
     double fan;    /* the share of that work that each peer beyond the first adds */
-    double reduce; /* the share that adding takes beyond copying */
+    double adding_us_per_byte; /* more, for data that it adds up */
 } cp_pace;
 
 typedef struct {

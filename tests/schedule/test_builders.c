@@ -2,6 +2,7 @@
 #include "model/algorithm.h"
 #include "model/schedule/binary_tree.h"
 #include "model/schedule/check.h"
+#include "model/tactic.h"
 #include "tests/support/support.h"
 
 enum {
@@ -81,6 +82,7 @@ static void channels_chunks_and_orders_split_unevenly(void **state)
             .chunk = 2,
             .heads = ranks % 3,
             .batch = ranks % 4,
+            .local = (cp_local_pattern)(ranks / 2 % 4),
             .orders = orders,
             .order_count = 2,
         };
@@ -126,6 +128,8 @@ static void every_registered_algorithm_has_a_schedule(void **state)
                 fail_msg("%s has no schedule for %s", algorithm->name,
                          cp_collective_name((cp_collective)c));
     }
+    for (cp_tactic tactic = CP_TACTIC_NCCL_SYMMETRIC + 1; tactic < CP_TACTIC_COUNT; tactic++)
+        assert_true(cp_schedule_implements(cp_tactic_name(tactic), CP_ALLREDUCE));
 }
 
 typedef struct {

@@ -1,0 +1,149 @@
+/* The simulator with a real profile, beside the closed form. */
+#include "base/units.h"
+#include "model/simulator/simulate.h"
+#include "tests/support/support.h"
+
+typedef struct {
+    cp_prediction closed_form;
+    cp_simulation simulation;
+} pair;
+
+static cp_platform *load_p5en(const char *setting)
+{
+    cp_platform *platform = NULL;
+    cp_error err;
+
+    assert_ok(
+        cp_platform_load("p5en", &setting, setting != NULL, cp_model_schema(), &platform, &err),
+        &err);
+    return platform;
+}
+
+/* False if the candidate cannot run. */
+static bool compare(const cp_platform *platform, cp_shape shape, const cp_query *query,
+                    double fold_steps, pair *result)
+{
+    cp_comm comm;
+    cp_error err;
+
+    assert_ok(cp_comm_init(platform, &platform->profiles[platform->default_profile], shape, NULL,
+                           &comm, &err),
+              &err);
+    if (cp_predict(&comm, query, &result->closed_form, &err) != CP_OK)
+        return false;
+    assert_ok(cp_simulate(&comm, query, &result->closed_form,
+                          &(cp_simulate_options){.fold_steps = fold_steps}, &result->simulation,
+                          &err),
+              &err);
+    return true;
+}
+
+static cp_query forced(cp_collective collective, uint64_t bytes, const char *algorithm,
+                       const char *protocol)
+{
+    cp_query query = cp_query_best(collective, bytes);
+    cp_error err;
+
+    assert_ok(cp_query_choose(algorithm, protocol, CP_PICK_BEST, &query, &err), &err);
+    return query;
+}
+
+static int compare_algorithms(const cp_platform *platform, cp_shape shape, uint64_t bytes)
+{
+    int compared = 0;
+
+    for (size_t i = 0; cp_algorithm_at(i); i++) {
+        const cp_algorithm *algorithm = cp_algorithm_at(i);
+
+        /* LL's small chunks make a long run, and nobody picks it at these sizes. */
+        for (int c = 0; c < CP_COLLECTIVE_COUNT && algorithm->runtime == CP_RUNTIME_NCCL; c++) {
+            for (cp_protocol p = shape.nodes > 2 || bytes > 64 * CP_MIB ? CP_LL128 : CP_LL;
+                 p <= CP_SIMPLE; p++) {
+                cp_query query =
+                    forced((cp_collective)c, bytes, algorithm->name, cp_protocol_name(p));
+                pair both;
+
+                if (!compare(platform, shape, &query, 0, &both))
+                    continue;
+                double ratio = both.simulation.prediction.cost.us / both.closed_form.cost.us;
+
+                if (ratio < 0.85 || ratio > 1.15)
+                    test_fail("%s by %s/%s, %d nodes, %s: %.3f of the closed form",
+                              cp_collective_name(query.collective), algorithm->name,
+                              cp_protocol_name(p), shape.nodes, cp_format_size(bytes).text, ratio);
+                compared++;
+            }
+        }
+    }
+    return compared;
+}
+
+static void healthy_p5en_is_within_15_percent_of_the_closed_form(void **state)
+{
+    (void)state;
+    static const cp_shape shapes[] = {{1, 8, 1}, {2, 16, 1}, {4, 32, 1}, {8, 8, 1}, {16, 128, 1}};
+    cp_platform *platform = load_p5en(NULL);
+
+    for (size_t i = 0; i < CP_COUNT(shapes); i++)
+        for (uint64_t bytes = 64 * CP_MIB; bytes <= CP_GIB; bytes *= shapes[i].nodes > 4 ? 16 : 4)
+            assert_true(compare_algorithms(platform, shapes[i], bytes) >= 14);
+    cp_platform_free(platform);
+}
+
+static void one_nic_at_half_rate_doubles_a_ring_that_the_nics_bind(void **state)
+{
+    (void)state;
+    cp_query query = forced(CP_ALLREDUCE, 4 * CP_GIB, "ring", "simple");
+    cp_platform *healthy = load_p5en(NULL);
+    cp_platform *faulty = load_p5en("faults.slow_nic=3");
+    pair before;
+    pair after;
+
+    require(compare(healthy, (cp_shape){4, 32, 1}, &query, 0, &before));
+    require(compare(faulty, (cp_shape){4, 32, 1}, &query, 0, &after));
+
+    /* Each of 16 NICs carries a 16th of 2 * 31/32 of the data. The slow one has 12.5 GB/s, of
+     * which the profile loses a few percent. */
+    double bytes = 2.0 * 31 / 32 * 4 * CP_GIB / 16;
+
+    assert_string_equal(after.simulation.busiest[0].name, "node 0, NIC 3, out");
+    assert_near(after.simulation.busiest[0].bytes, bytes, 1);
+    assert_near(after.simulation.prediction.cost.us / (bytes / 12500), 1.05, 0.05);
+    assert_near(after.simulation.run.us / before.simulation.run.us, 2, 0.04);
+    assert_int_equal(after.simulation.prediction.basis, CP_BASIS_DATASHEET);
+    cp_platform_free(healthy);
+    cp_platform_free(faulty);
+}
+
+static void one_channel_stands_for_all_that_are_alike(void **state)
+{
+    (void)state;
+    cp_platform *platform = load_p5en(NULL);
+
+    for (uint64_t bytes = CP_MIB; bytes <= 4 * CP_GIB; bytes *= 16) {
+        for (cp_protocol p = CP_LL128; p <= CP_SIMPLE; p++) {
+            cp_query query = forced(CP_ALLREDUCE, bytes, "ring", cp_protocol_name(p));
+            pair whole;
+            pair folded;
+
+            require(compare(platform, (cp_shape){8, 64, 1}, &query, 0, &whole));
+            require(compare(platform, (cp_shape){8, 64, 1}, &query, 1, &folded));
+            assert_true(whole.simulation.channels_run > 1);
+            assert_int_equal(folded.simulation.channels_run, 1);
+            assert_near(folded.simulation.prediction.cost.us / whole.simulation.prediction.cost.us,
+                        1, 0.02);
+        }
+    }
+    cp_platform_free(platform);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(healthy_p5en_is_within_15_percent_of_the_closed_form),
+        cmocka_unit_test(one_nic_at_half_rate_doubles_a_ring_that_the_nics_bind),
+        cmocka_unit_test(one_channel_stands_for_all_that_are_alike),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
