@@ -2,10 +2,13 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "model/simulator/calendar.h"
 
 #define NONE UINT32_MAX
+#define CACHE_LINE 64
+#define CACHED_LANES 1024 /* about as many as a core's cache holds */
 
 /* One of a connection's buffers. While it holds a message, the times at which the receiver can
  * start on that and can have all of it. Afterwards, first_us is when the receiver let it go. */
@@ -46,6 +49,7 @@ typedef struct {
     uint32_t recent[2];            /* the last connection that it sent and received on, plus 1 */
     uint32_t count, room, checked; /* transfers; those before checked are known to be ready */
     transfer *transfers;
+    transfer few[2]; /* are the transfers of most lanes, and cost no further cache miss here */
     uint64_t next_round;
     double ready_us;  /* when it can start its next work */
     double finish_us; /* the earliest that this can end, as the data is still coming in */
@@ -164,6 +168,25 @@ static cp_status find_connection(engine *e, int from, uint32_t receiver, uint32_
     return CP_OK;
 }
 
+static void free_transfers(lane *l)
+{
+    if (l->room > CP_COUNT(l->few))
+        free(l->transfers);
+}
+
+static bool grow_transfers(lane *l)
+{
+    transfer *transfers = calloc(2 * (size_t)l->room, sizeof *transfers);
+
+    if (!transfers)
+        return false;
+    memcpy(transfers, l->transfers, l->count * sizeof *transfers);
+    free_transfers(l);
+    l->transfers = transfers;
+    l->room *= 2;
+    return true;
+}
+
 static cp_status add_transfer(engine *e, lane *l, const cp_step *step, cp_error *err)
 {
     bool sends = step->kind == CP_STEP_SEND;
@@ -186,15 +209,8 @@ static cp_status add_transfer(engine *e, lane *l, const cp_step *step, cp_error 
         l->transfers[c->listed[sends]].bytes += step->length;
         return CP_OK;
     }
-    if (l->count == l->room) {
-        uint32_t room = l->room ? 2 * l->room : 2;
-        transfer *transfers = realloc(l->transfers, room * sizeof *transfers);
-
-        if (!transfers)
-            return out_of_memory(err);
-        l->transfers = transfers;
-        l->room = room;
-    }
+    if (l->count == l->room && !grow_transfers(l))
+        return out_of_memory(err);
     if (sends)
         c->sender = (uint32_t)(l - e->lanes);
     c->listed[sends] = l->count;
@@ -206,7 +222,9 @@ static double work_on(const cp_pace *pace, double largest, double total, bool ad
 {
     double bytes = largest + pace->fan * (total - largest);
 
-    return total > 0 ? pace->fixed_us + bytes * (pace->us_per_byte + adds * pace->adding_us_per_byte) : 0;
+    return total > 0
+               ? pace->fixed_us + bytes * (pace->us_per_byte + adds * pace->adding_us_per_byte)
+               : 0;
 }
 
 /* Prices the round that is in e->round. A switch works at the speed of its links. */
@@ -392,11 +410,34 @@ static void send_message(engine *e, lane *l, const transfer *t, double now_us, d
     wake(e, c->receiver, t->connection);
 }
 
+static void prefetch(const void *start, size_t size)
+{
+    for (size_t i = 0; i < size + CACHE_LINE - 1; i += CACHE_LINE)
+        __builtin_prefetch((const char *)start + (i < size ? i : size - 1));
+}
+
+/* A large run is bound by cache misses, and the top of the calendar says which come next. */
+static void look_ahead(const engine *e, const lane *now)
+{
+    const cp_calendar *calendar = &e->calendar;
+
+    if (calendar->count < 3 || e->lane_count <= CACHED_LANES)
+        return;
+    const lane *next = &e->lanes[calendar->events[0].lane];
+
+    prefetch(&e->lanes[connection_at(e, now->transfers[0].connection)->receiver], sizeof(lane));
+    prefetch(&e->lanes[calendar->events[1].lane], sizeof(lane));
+    prefetch(&e->lanes[calendar->events[2].lane], sizeof(lane));
+    for (uint32_t i = 0; i < next->count && i < CP_COUNT(next->few); i++)
+        prefetch(connection_at(e, next->transfers[i].connection), e->connection_size);
+}
+
 static void post_sends(engine *e, cp_event event)
 {
     lane *l = &e->lanes[event.lane];
     double work_us = work(l, l->send_us);
 
+    look_ahead(e, l);
     e->totals.events++;
     for (const transfer *t = l->transfers; t < l->transfers + l->count; t++)
         if (t->sends)
@@ -441,6 +482,8 @@ static cp_status run(engine *e, cp_error *err)
         e->lanes[i] = (lane){.endpoint = endpoint,
                              .number = (int)i % e->schedule->lanes,
                              .waits_on = NONE,
+                             .room = CP_COUNT(e->lanes[i].few),
+                             .transfers = e->lanes[i].few,
                              .next_awake = i + 1 < e->lane_count ? i + 1 : NONE,
                              .ready_us = start_of(e, endpoint)};
     }
@@ -475,7 +518,7 @@ cp_status cp_engine_run(const cp_schedule *schedule, cp_network *network,
     if (status == CP_OK)
         *totals = e.totals;
     for (uint32_t i = 0; e.lanes && i < e.lane_count; i++)
-        free(e.lanes[i].transfers);
+        free_transfers(&e.lanes[i]);
     free(e.lanes);
     free(e.calendar.events);
     free(e.connections);

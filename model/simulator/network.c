@@ -219,7 +219,8 @@ cp_status cp_network_init(const cp_topology *topology, const cp_timing *timing,
         cp_queue_kind kind = cp_network_queue_kind(network, i);
         int index = (int)i % network->first[CP_QUEUE_KINDS] - network->first[kind];
 
-        network->queues[i].us_per_byte = cp_crowd_on(crowd, kind) * us_per_byte(network, kind, index);
+        network->queues[i].us_per_byte =
+            cp_crowd_on(crowd, kind) * us_per_byte(network, kind, index);
         network->queues[i].own_share = 1 / cp_crowd_on(crowd, kind);
     }
     for (int i = 0; i < adapters; i++)

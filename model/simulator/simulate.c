@@ -232,7 +232,9 @@ static void list_busiest(const job *j, cp_network *network, cp_simulation *simul
 
         *load = (cp_link_load){.alike = -1,
                                .busy_us = network->queues[top].busy_us,
-                               .bytes = kind == CP_QUEUE_POSTING ? 0 : network->queues[top].bytes * cp_crowd_on(j->crowd, kind)};
+                               .bytes = kind == CP_QUEUE_POSTING ? 0
+                                                                 : network->queues[top].bytes *
+                                                                       cp_crowd_on(j->crowd, kind)};
         cp_network_queue_name(network, top, load->name, sizeof load->name);
         for (size_t i = 0; i < count; i++) {
             if (as_busy(network->queues[i].busy_us, load->busy_us) &&

@@ -213,7 +213,8 @@ static void time_host(setting *s)
     const double *values = s->comm->profile->values;
     int size = 0;
 
-    while (size + 1 < CP_HOST_SIZES && cp_host_size(size + 1) <= s->schedule->length[CP_BUFFER_INPUT])
+    while (size + 1 < CP_HOST_SIZES &&
+           cp_host_size(size + 1) <= s->schedule->length[CP_BUFFER_INPUT])
         size++;
     double loss = 1 - values[CP_HOST_LINK + size];
 
@@ -250,9 +251,10 @@ static void time_tactic(setting *s, const char *tactic)
         us += kernels[i].rate < CP_PARAMETER_COUNT
                   ? bytes / values[kernels[i].rate]
                   : 2 * values[CP_TACTIC_KERNEL] + cp_tactic_memory_us(s->comm, 4 * bytes);
-        s->timing = (cp_timing){
-            .launch_us = cp_max(us, values[CP_TACTIC_HOST]),
-            .local = {.loss = 1 - values[kernels[i].efficiency], .overlap = CUT_THROUGH, .window = 2}};
+        s->timing = (cp_timing){.launch_us = cp_max(us, values[CP_TACTIC_HOST]),
+                                .local = {.loss = 1 - values[kernels[i].efficiency],
+                                          .overlap = CUT_THROUGH,
+                                          .window = 2}};
     }
 }
 

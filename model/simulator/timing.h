@@ -11,7 +11,7 @@
 /* How long a lane works on the data of one round. */
 typedef struct {
     double fixed_us, us_per_byte;
-    double fan;    /* the share of that work that each peer beyond the first adds */
+    double fan;                /* the share of that work that each peer beyond the first adds */
     double adding_us_per_byte; /* more, for data that it adds up */
 } cp_pace;
 
