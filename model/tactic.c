@@ -28,6 +28,12 @@ const cp_algorithm *cp_tactic_algorithm(cp_tactic tactic)
     return algorithms[tactic];
 }
 
+/* `run --symmetric` writes the short name. */
+static const char *in_full(const char *text)
+{
+    return cp_name_equal(text, "symmetric") ? cp_nccl_symmetric.name : text;
+}
+
 cp_status cp_parse_tactic(const char *text, cp_tactic *tactic, cp_error *err)
 {
     const char *names[CP_TACTIC_COUNT];
@@ -35,7 +41,7 @@ cp_status cp_parse_tactic(const char *text, cp_tactic *tactic, cp_error *err)
 
     for (cp_tactic t = 0; t < CP_TACTIC_COUNT; t++)
         names[t] = cp_tactic_name(t);
-    if (cp_parse_name(text, "tactic", names, CP_TACTIC_COUNT, &index, err) != CP_OK)
+    if (cp_parse_name(in_full(text), "tactic", names, CP_TACTIC_COUNT, &index, err) != CP_OK)
         return CP_ERR_INPUT;
     *tactic = (cp_tactic)index;
     return CP_OK;
@@ -44,7 +50,7 @@ cp_status cp_parse_tactic(const char *text, cp_tactic *tactic, cp_error *err)
 const cp_algorithm *cp_tactic_named(const char *text)
 {
     for (cp_tactic t = 0; t < CP_TACTIC_COUNT; t++)
-        if (algorithms[t] && cp_name_equal(text, algorithms[t]->name))
+        if (algorithms[t] && cp_name_equal(in_full(text), algorithms[t]->name))
             return algorithms[t];
     return NULL;
 }

@@ -73,7 +73,7 @@ static void explain_prices_a_rule(void **state)
 {
     (void)state;
     const char *cache =
-        test_write_file("cache.csv", HEADER "hgx-b300,1,8,allreduce,nccl_symmetric,8192,20,\n"
+        test_write_file("cache.csv", HEADER "hgx-b300,1,8,allreduce,symmetric,8192,20,\n"
                                             "hgx-b300,1,8,allreduce,nccl,8192,25,\n");
     json_t *result =
         run_json(test_format(B300 SM103_RULES " --tokens 1 --explain --cache %s", cache));
