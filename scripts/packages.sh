@@ -27,6 +27,7 @@ need_build_packages() {
     need lib:jansson libjansson-dev jansson-devel
     need lib:gsl libgsl-dev gsl-devel
     need lib:expat libexpat1-dev expat-devel
+    [[ -d /opt/amazon/efa ]] || need lib:libfabric libfabric-dev libfabric-devel
 }
 
 need_test_packages() {
