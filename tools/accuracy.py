@@ -12,7 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -21,6 +21,7 @@ Sets = dict[str, list[Row]]
 
 ROOT = Path(__file__).resolve().parent.parent
 PLATFORMS = ROOT / "hwdb" / "platforms"
+LEAST_ROWS = 10
 
 
 def read_sets(folder: Path) -> Sets:
@@ -62,20 +63,26 @@ def summary(answers: list[Row]) -> str:
     )
 
 
-def left_out(program: str, sets: Sets, nodes: str) -> list[Row]:
-    """Predicts the rows at one node count, on every platform, from a fit that saw none of them."""
+def rows_at(rows: list[Row], nodes: str) -> list[Row]:
+    """The rows at one node count, of the platforms that can be fitted without them."""
+    others = Counter(row["platform"] for row in rows if row["nodes"] != nodes)
+    return [row for row in rows if row["nodes"] == nodes and others[row["platform"]] >= LEAST_ROWS]
+
+
+def left_out(program: str, sets: Sets, held: list[Row]) -> list[Row]:
+    """Predicts rows from a fit that saw none of them."""
+    held_ids = {id(row) for row in held}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         shutil.copytree(PLATFORMS, folder, dirs_exist_ok=True)
         for name, rows in sets.items():
-            kept = [row for row in rows if row["nodes"] != nodes]
+            kept = [row for row in rows if id(row) not in held_ids]
             (folder / f"{name}.csv").write_text(as_csv(kept, list(rows[0])))
         subprocess.run(
             [str(ROOT / "tools" / "refit"), program, scratch, scratch],
             capture_output=True,
             check=True,
         )
-        held = [row for rows in sets.values() for row in rows if row["nodes"] == nodes]
         return predict(program, held, lambda row: {"platform": f"{folder / row['platform']}.yaml"})
 
 
@@ -96,8 +103,11 @@ def main() -> int:
 
     # Two nodes stay in: several platforms have no other runs across the network.
     counts = sorted({row["nodes"] for row in rows} - {"1", "2"}, key=int)
-    held_rows = [row for nodes in counts for row in rows if row["nodes"] == nodes]
-    held = by_profile(held_rows, [a for nodes in counts for a in left_out(program, sets, nodes)])
+    folds = [fold for nodes in counts if (fold := rows_at(rows, nodes))]
+    held = by_profile(
+        [row for fold in folds for row in fold],
+        [answer for fold in folds for answer in left_out(program, sets, fold)],
+    )
 
     print("| Platform | Rows | Node counts | Fitted | Node count left out | Datasheet alone |")
     print("|---|---|---|---|---|---|")
