@@ -58,3 +58,29 @@ target_link_libraries(cuda_double PUBLIC cp_cuda_headers Threads::Threads)
 
 add_library(cp_shim_kernels STATIC shim/kernels.cu)
 target_link_libraries(cp_shim_kernels PUBLIC cuda_double m)
+
+cp_library(cp_gpu_support DIRS support LINKS cp_run cp_run_support cuda_double ${CMAKE_DL_LIBS})
+set(test_modules ${PROJECT_BINARY_DIR}/test-modules)
+target_compile_definitions(cp_gpu_support PUBLIC TEST_MODULES="${test_modules}")
+
+# test_module(NAME LIBRARY): a backend's own objects, linked with a double.
+function(test_module name library)
+  add_library(test_module_${name} MODULE)
+  target_link_libraries(test_module_${name} PRIVATE cp_${name}_objects ${library})
+  set_target_properties(test_module_${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${test_modules})
+  add_dependencies(cp_gpu_support test_module_${name})
+endfunction()
+
+test_module(cuda cp_shim_kernels)
+test_module(cuda_memory cp_shim_kernels)
+foreach(name fabric pmix)
+  if(TARGET cp_${name}_objects)
+    test_module(${name} cp_base)
+  endif()
+endforeach()
+
+cp_tests(cp_gpu_support)
+if(TARGET cp_nccl_objects)
+  add_subdirectory(nccl)
+endif()

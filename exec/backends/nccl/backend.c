@@ -208,7 +208,7 @@ static bool can_try(cp_session *session, cp_outcome *outcome)
     else if (choice->table && !*comm->table_tuner)
         cp_gpu_refuse(outcome, "no table was given");
     else
-        return cp_libnccl_pick_of(&session->call, &session->pick, outcome);
+        return cp_libnccl_pick_of(&session->call, comm->team->ranks, &session->pick, outcome);
     return false;
 }
 
@@ -258,6 +258,7 @@ static cp_status prepare(cp_session *session, const cp_case *call, cp_outcome *o
     bool ready = false;
 
     session->call = *call;
+    session->call.choice = cp_libnccl_plain_choice(call->choice);
     if (can_try(session, outcome))
         status = cp_gpu_refuse_unavailable(allocate_blocks(session, err), outcome, err);
     if (status == CP_OK)

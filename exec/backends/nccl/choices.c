@@ -6,6 +6,7 @@
 #include "exec/backends/gpu/runtime.h"
 
 #define MOST_CHANNELS 64
+#define P2P_LL_BYTES 16384 /* the default of NCCL_P2P_LL_THRESHOLD */
 
 #define SUMS (1U << CP_ALLREDUCE)
 #define BLOCKS (1U << CP_ALLGATHER | 1U << CP_REDUCESCATTER)
@@ -51,7 +52,10 @@ size_t cp_libnccl_choices(const cp_run_job *job, cp_collective collective,
     size_t count = 0;
 
     choices[count++] = choice_of(CP_NO_PICK);
-    if (job->table && !cp_is_point_to_point(collective)) {
+    if (cp_is_point_to_point(collective)) {
+        choices[count++] = (cp_choice){.algorithm = "p2p", .protocol = "ll"};
+        choices[count++] = (cp_choice){.algorithm = "p2p", .protocol = "simple"};
+    } else if (job->table) {
         choices[count] = choice_of(CP_NO_PICK);
         choices[count++].table = true;
     }
@@ -79,26 +83,46 @@ static bool find(const char *name, const char *(*name_of)(int), int count, int *
     return false;
 }
 
-bool cp_libnccl_pick_of(const cp_case *call, cp_nccl_pick *pick, cp_outcome *outcome)
+/* Nothing steers sends and receives, so a choice must be what NCCL does anyway. */
+static void check_point_to_point(const cp_case *call, int ranks, cp_outcome *outcome)
 {
     const cp_choice *asked = &call->choice;
-    bool direct = cp_is_point_to_point(call->collective);
-    /* Our model's name for the one way that those have. */
-    const char *algorithm =
-        direct && strcmp(asked->algorithm, "p2p") == 0 ? "default" : asked->algorithm;
+    uint64_t part = call->bytes / (call->collective == CP_ALLTOALL ? (uint64_t)ranks : 1);
+    const char *protocol = cp_protocol_name(part <= P2P_LL_BYTES ? CP_LL : CP_SIMPLE);
 
-    pick->channels = asked->channels;
-    if (!find(algorithm, algorithm_name, (int)CP_COUNT(algorithms), &pick->algorithm) ||
-        !find(asked->protocol, protocol_name, CP_PROTOCOL_COUNT, &pick->protocol))
+    if ((strcmp(asked->algorithm, "default") != 0 && strcmp(asked->algorithm, "p2p") != 0) ||
+        (strcmp(asked->protocol, "default") != 0 && strcmp(asked->protocol, protocol) != 0) ||
+        asked->channels || asked->symmetric || asked->table)
+        cp_gpu_refuse(outcome, "NCCL runs this as p2p/%s, and no tuner can steer it", protocol);
+}
+
+bool cp_libnccl_pick_of(const cp_case *call, int ranks, cp_nccl_pick *pick, cp_outcome *outcome)
+{
+    const cp_choice *asked = &call->choice;
+
+    *pick = (cp_nccl_pick){CP_ANY, CP_ANY, asked->channels};
+    if (cp_is_point_to_point(call->collective))
+        check_point_to_point(call, ranks, outcome);
+    else if (!find(asked->algorithm, algorithm_name, (int)CP_COUNT(algorithms), &pick->algorithm) ||
+             !find(asked->protocol, protocol_name, CP_PROTOCOL_COUNT, &pick->protocol))
         cp_gpu_refuse(outcome, "NCCL has no %s/%s", asked->algorithm, asked->protocol);
-    else if (direct && (cp_is_forced(*pick) || asked->symmetric || asked->table))
-        cp_gpu_refuse(outcome, "NCCL runs %s as sends and receives, which a tuner cannot steer",
-                      cp_collective_name(call->collective));
     else if (asked->channels > MOST_CHANNELS)
         cp_gpu_refuse(outcome, "NCCL has at most %d channels", MOST_CHANNELS);
     else if (cp_is_forced(*pick) + asked->symmetric + asked->table > 1)
-        cp_gpu_refuse(outcome, "a forced choice, symmetric windows and a table exclude each other");
+        cp_gpu_refuse(outcome, "a forced choice, symmetric windows and a table exclude each other; "
+                               "give --algorithm default");
     return !*outcome->refusal;
+}
+
+cp_choice cp_libnccl_plain_choice(cp_choice choice)
+{
+    if (strcmp(choice.algorithm, "nccl_symmetric") == 0) {
+        cp_choice plain = choice_of((cp_nccl_pick){CP_ANY, CP_ANY, choice.channels});
+
+        plain.symmetric = true;
+        return plain;
+    }
+    return choice;
 }
 
 void cp_libnccl_confirm(const cp_case *call, cp_nccl_pick pick, bool steered,

@@ -8,6 +8,7 @@
 #include "tests/gpu/doubles/cuda.h"
 
 #define MAX_NODES 256
+#define ANY_DEVICE (-1)
 
 typedef struct {
     void (*work)(void *);
@@ -59,16 +60,22 @@ static cudaError_t release(void *object, const char *call)
     return double_fails(call) ? cudaErrorUnknown : cudaSuccess;
 }
 
+static cudaStream_t named(cudaStream_t stream)
+{
+    static _Thread_local struct CUstream_st own = {.device = ANY_DEVICE};
+
+    EXPECT(stream);
+    return stream == cudaStreamPerThread ? &own : stream; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Real launches fail on a stream of any device but the current one. */
 static cudaStream_t resolve(cudaStream_t stream)
 {
-    static _Thread_local struct CUstream_st own;
     int device = 0;
 
-    if (stream == cudaStreamPerThread) /* NOLINT(performance-no-int-to-ptr) */
-        return &own;
+    stream = named(stream);
     (void)cudaGetDevice(&device);
-    EXPECT(stream && stream->device == device);
+    EXPECT(stream->device == device || stream->device == ANY_DEVICE);
     return stream;
 }
 
@@ -133,7 +140,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
-    drain(resolve(stream));
+    drain(named(stream));
     FAIL_IF_DUE(cudaErrorUnknown);
     return cudaSuccess;
 }
