@@ -105,7 +105,7 @@ const cli_command cmd_run = {
     .example =
         "collplan run --backend fabric -r 4 -c allreduce --algorithm ring -b 1K -e 16M -f 4\n"
         "collplan run --probe -r 2 -o local.yaml",
-    .options = {cli_run_options, options, cli_platform_options, cli_set_options,
-                cli_profile_options, cli_rules_options, cli_format_options},
+    .options = {cli_run_subject_options, cli_run_options, options, cli_platform_options,
+                cli_set_options, cli_profile_options, cli_rules_options, cli_format_options},
     .run = run,
 };

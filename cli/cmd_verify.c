@@ -1,10 +1,12 @@
 /* `collplan verify`: predictions against measurements, as a gate. */
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/inputs.h"
 #include "cli/moe_timings.h"
 #include "cli/options.h"
+#include "cli/run_trial.h"
 #include "cli/verification_report.h"
 
 static const cli_option options[] = {
@@ -34,10 +36,10 @@ static cp_status read_tolerance(const cli_args *args, double *tolerance, cp_erro
     return CP_OK;
 }
 
-/* Prints the comparison, and fails if it does. */
+/* Prints the comparison, and fails if it does. trial is NULL for rows from files. */
 static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
                              const cp_measurement_set *rows, double tolerance, size_t wrong_runs,
-                             cp_error *err)
+                             const cli_trial *trial, cp_error *err)
 {
     const cp_reference reference = {platform, cli_text(args, "profile"), cli_text(args, "library")};
     cp_verification result;
@@ -50,6 +52,8 @@ static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
         cli_warn("left out %zu rows of other platforms", result.other_rows);
     status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK) {
+        if (trial)
+            cli_print_trial_profile(out, trial);
         cli_print_verification(out, &result, wrong_runs);
         status = cp_output_close(out, err);
     }
@@ -90,9 +94,59 @@ static cp_status verify_files(const cli_args *args, const cp_platform *platform,
             status = CP_ERR_FAILED;
     }
     if (status == CP_OK)
-        status = verify_rows(args, platform, &logs.rows, tolerance, wrong_runs, err);
+        status = verify_rows(args, platform, &logs.rows, tolerance, wrong_runs, NULL, err);
     cp_logs_free(&logs);
     return status;
+}
+
+static cp_status verify_gains(const cli_args *args, const cli_trial *trial, double tolerance,
+                              cp_error *err)
+{
+    cp_output *out = NULL;
+    cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+
+    if (status != CP_OK)
+        return status;
+    const double loss = cli_print_trial_gains(out, trial);
+
+    if (isnan(loss))
+        status = cp_fail(err, CP_ERR_FAILED, "no size ran both with the table and without it");
+    else if (loss > tolerance)
+        status = cp_fail(err, CP_ERR_FAILED, "the table loses up to %s%% against the default",
+                         cp_format_number(100 * loss, 3).text);
+    return cli_output_close(out, status, err);
+}
+
+/* What was finished is compared even if the job then failed, but that failure comes first. */
+static cp_status verify_backend(const cli_args *args, double tolerance, cp_error *err)
+{
+    cli_trial trial;
+    cp_error verdict;
+    cp_status compared = CP_OK;
+
+    if (args->operand_count > 0 || cli_has(args, "groups"))
+        return cp_fail(err, CP_ERR_INPUT, "--backend measures anew, so takes no files or --groups");
+    cp_status status = cli_trial_run(args, &trial, err);
+
+    if (trial.count > 0 && cli_has(args, "table"))
+        compared = verify_gains(args, &trial, tolerance, &verdict);
+    else if (trial.rows.count > 0)
+        compared = verify_rows(args, trial.job.cluster.platform, &trial.rows, tolerance,
+                               trial.job.wrong + (status != CP_OK), &trial, &verdict);
+    status = cli_trial_end(&trial, status, err);
+    if (status == CP_OK && compared != CP_OK)
+        *err = verdict;
+    return status == CP_OK ? compared : status;
+}
+
+static cp_status require_files(const cli_args *args, cp_error *err)
+{
+    for (const cli_option *option = cli_run_options; option->name; option++)
+        if (cli_has(args, option->name))
+            return cp_fail(err, CP_ERR_INPUT, "--%s is for a run: give --backend", option->name);
+    if (args->operand_count == 0)
+        return cp_fail(err, CP_ERR_INPUT, "expected a FILE of timings, or --backend to measure");
+    return CP_OK;
 }
 
 static cp_status run(const cli_args *args, cp_error *err)
@@ -101,6 +155,10 @@ static cp_status run(const cli_args *args, cp_error *err)
     cp_platform *platform = NULL;
     cp_status status = read_tolerance(args, &tolerance, err);
 
+    if (status == CP_OK && cli_has(args, "backend"))
+        return verify_backend(args, tolerance, err);
+    if (status == CP_OK)
+        status = require_files(args, err);
     if (status == CP_OK && cli_has_moe_timings(args))
         return cli_verify_moe(args, tolerance, err);
     if (status == CP_OK)
@@ -114,15 +172,20 @@ static cp_status run(const cli_args *args, cp_error *err)
 const cli_command cmd_verify = {
     .name = "verify",
     .summary = "compare predictions with logs or measurements, and pass or fail them",
-    .usage = "-p P FILE... [OPTION...]",
+    .usage = "-p P FILE... [OPTION...]\n[-p P] --backend fabric|cuda|nccl [OPTION...]",
     .details =
         "A run fails if its median error, over all sizes or over the large ones, is beyond the\n"
         "tolerance, or if it went wrong. A stall or a warm-up row is flagged and not counted.\n"
-        "Where a size was measured with several algorithms, the winners are compared too.",
-    .example = "collplan verify -p p5 all_reduce.log --tolerance 15%",
-    .options = {cli_platform_options, options, cli_log_options, cli_set_options,
+        "Where a size was measured with several algorithms, the winners are compared too.\n"
+        "\n"
+        "With --backend it measures as 'collplan run' does, and -c, -n, -r, --algorithm, "
+        "--protocol\n"
+        "and --channels mean what they do there; by default it tries every algorithm. Without -p\n"
+        "the fabric backend probes the machine first. With --table it shows that table's gain.",
+    .example = "collplan verify -p p5 all_reduce.log --tolerance 15%\n"
+               "collplan verify --backend fabric -r 2",
+    .options = {cli_platform_options, options, cli_log_options, cli_run_options, cli_set_options,
                 cli_profile_options, cli_format_options},
-    .min_operands = 1,
     .max_operands = CLI_MANY,
     .run = run,
 };

@@ -50,6 +50,8 @@ cp_status cli_run_start(const cli_args *args, cli_run_purpose purpose, cli_run *
     if (status != CP_OK)
         return status;
     job->request.sweep.query.filter = &job->policy.filter;
+    job->policy.policy.job.dtype = cli_element_name(job->request.sweep.element);
+    job->policy.policy.job.traits |= job->request.runner.job.graph ? CP_BIT(CP_TRAIT_GRAPH) : 0;
     job->roster = *cp_runner_roster(job->runner);
     if (job->roster.rank != 0)
         return CP_OK;
@@ -182,14 +184,25 @@ cp_status cli_run_measure(cli_run *job, size_t index, const cp_case *call, cp_re
     return CP_OK;
 }
 
+/* A pick made by a table or for a window must not pass for the library's default. */
+static const cp_choice *choice_to_record(const cp_result *result)
+{
+    static const cp_choice window = {.algorithm = "nccl_symmetric", .protocol = "simple"};
+    static const cp_choice unknown = {.algorithm = "table", .protocol = "default"};
+    const cp_choice *asked = &result->call.choice;
+    const cp_choice *ran = &result->outcome.ran;
+
+    if (asked->symmetric)
+        return &window;
+    if (asked->table)
+        return strcmp(ran->algorithm, "default") == 0 ? &unknown : ran;
+    return asked;
+}
+
 cp_measurement cli_run_measurement(const cli_run *job, const cp_result *result)
 {
     const cp_platform *platform = job->cluster.platform;
-    const cp_choice *asked = &result->call.choice;
-    /* A table's pick is not the library's default, and a window's kernel is no algorithm of ours.
-     */
-    const cp_choice *choice = asked->table || asked->symmetric ? &result->outcome.ran : asked;
-    bool unnamed = choice != asked && strcmp(choice->algorithm, "default") == 0;
+    const cp_choice *choice = choice_to_record(result);
 
     return (cp_measurement){
         .platform = platform ? platform->name : CP_PROBED_NAME,
@@ -197,9 +210,7 @@ cp_measurement cli_run_measurement(const cli_run *job, const cp_result *result)
         .ranks = job->roster.ranks,
         .groups = 1,
         .collective = result->call.collective,
-        .algorithm = asked->symmetric ? "symmetric"
-                     : unnamed        ? "table"
-                                      : choice->algorithm,
+        .algorithm = choice->algorithm,
         .protocol = choice->protocol,
         .channels = choice->channels,
         .bytes = result->call.bytes,

@@ -8,14 +8,17 @@
 #define MAX_FACTOR 1024
 #define MIN_TIMEOUT_US 1e5
 
-const cli_option cli_run_options[] = {
-    {"backend", "NAME", "fabric, cuda or nccl", 0, false},
+const cli_option cli_run_subject_options[] = {
     {"ranks", "RANKS", "to start here (default: the launcher's, or one a GPU, or 2)", 'r', false},
     {"nodes", "NODES", "fail unless the ranks are on this many", 'n', false},
     {"collective", "NAME", "allreduce (the default), another collective, or all", 'c', false},
     {"algorithm", "NAME", "best, nccl, default, all, or one to force, such as ring", 0, false},
     {"protocol", "NAME", "force ll, ll128 or simple", 0, false},
     {"channels", "N", "chunks that move in parallel; 0 is the backend's count", 0, false},
+    {0}};
+
+const cli_option cli_run_options[] = {
+    {"backend", "NAME", "fabric, cuda or nccl", 0, false},
     {"minbytes", "SIZE", "the first size (default: 8)", 'b', false},
     {"maxbytes", "SIZE", "the last size (default: 16M)", 'e', false},
     {"stepfactor", "N", "from one size to the next (default: 2, or 8 in verify)", 'f', false},

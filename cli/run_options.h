@@ -7,6 +7,8 @@
 #include "exec/run/runner.h"
 #include "exec/run/sweep.h"
 
+/* -r, -n, -c and the choice. verify has its own table of these, which also describe logs. */
+extern const cli_option cli_run_subject_options[];
 extern const cli_option cli_run_options[];
 
 typedef enum {

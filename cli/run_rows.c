@@ -51,7 +51,7 @@ void cli_print_run_row(cp_output *out, const cli_run *job, const cp_result *resu
         [TRANSPORT] = cp_cell_text(job->roster.setup.transport),
         cp_cell_text(ran.text),
         cp_cell_time(result->timing.min_us),
-        cp_cell_percent(cp_timing_spread(result->timing)),
+        cp_cell_percent(cp_run_spread(result->timing)),
         cp_cell_integer(result->calls),
         cp_cell_integer(job->request.method.runs),
     };

@@ -23,7 +23,7 @@ static const collective_style styles[] = {
 
 typedef struct {
     uint64_t bytes;
-    cp_timing timing;
+    cp_run_times timing;
     int calls;
     cp_choice_name ran;
 } detail;
@@ -121,7 +121,7 @@ static void print_footer(const cli_run *job, const table *t, bool complete)
         if (d->timing.median_us > 0)
             printf("# %10s  %10s  %10s  %6.1f%%  %5d  %s\n", cp_format_size(d->bytes).text,
                    cp_format_time(d->timing.min_us).text, cp_format_time(d->timing.median_us).text,
-                   100 * cp_timing_spread(d->timing), d->calls, d->ran.text);
+                   100 * cp_run_spread(d->timing), d->calls, d->ran.text);
     puts("#");
 }
 

@@ -30,8 +30,18 @@ need_build_packages() {
     [[ -d /opt/amazon/efa ]] || need lib:libfabric libfabric-dev libfabric-devel
 }
 
+# For `run` and `verify --backend`. Planning needs neither.
+need_backend_packages() {
+    need lib:libfabric libfabric-dev libfabric-devel
+    need lib:pmix libpmix-dev pmix-devel
+}
+
 need_test_packages() {
+    need_backend_packages
     need lib:cmocka libcmocka-dev libcmocka-devel
+    need unshare util-linux util-linux
+    PATH=$PATH:/usr/sbin:/sbin need tc iproute2 'iproute iproute-tc'
+    PATH=$PATH:/usr/lib64/openmpi/bin need ompi_info openmpi-bin openmpi
 }
 
 install_with_apt() {

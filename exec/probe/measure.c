@@ -49,7 +49,7 @@ static cp_status measure_link(cp_runner *runner, cp_probe *probe, cp_error *err)
 static cp_status measure_step(cp_runner *runner, cp_local_step step, double *rates, cp_error *err)
 {
     for (int i = 0; i < CP_HOST_SIZES; i++) {
-        cp_timing timing;
+        cp_run_times timing;
         cp_status status =
             cp_runner_time_local(runner, step, cp_host_size(i), method, &timing, err);
 

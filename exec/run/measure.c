@@ -25,10 +25,10 @@ static int by_value(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static cp_timing summarise(double *us, int runs)
+static cp_run_times summarise(double *us, int runs)
 {
     qsort(us, (size_t)runs, sizeof *us, by_value);
-    return (cp_timing){us[0], (us[(runs - 1) / 2] + us[runs / 2]) / 2, us[runs - 1]};
+    return (cp_run_times){us[0], (us[(runs - 1) / 2] + us[runs / 2]) / 2, us[runs - 1]};
 }
 
 static void merge(report *merged, const report *next, int runs)

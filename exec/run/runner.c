@@ -172,7 +172,7 @@ cp_status cp_runner_measure(cp_runner *runner, const cp_case *call, cp_method me
 }
 
 cp_status cp_runner_time_local(cp_runner *runner, cp_local_step step, uint64_t bytes,
-                               cp_method method, cp_timing *timing, cp_error *err)
+                               cp_method method, cp_run_times *timing, cp_error *err)
 {
     const cp_request request = {
         .kind = CP_REQUEST_LOCAL, .call.bytes = bytes, .step = step, .method = method};

@@ -40,9 +40,9 @@ typedef struct {
 /* Of one call. A run counts as the mean of its calls on its slowest rank. */
 typedef struct {
     double min_us, median_us, max_us;
-} cp_timing;
+} cp_run_times;
 
-static inline double cp_timing_spread(cp_timing timing)
+static inline double cp_run_spread(cp_run_times timing)
 {
     return (timing.max_us - timing.min_us) / timing.median_us;
 }
@@ -60,7 +60,7 @@ typedef struct {
     cp_case call;
     cp_outcome outcome; /* rank 0's, with any rank's refusal */
     cp_errata errata;
-    cp_timing timing;                   /* zero if it was refused or wrong */
+    cp_run_times timing;                /* zero if it was refused or wrong */
     int calls;                          /* in each run */
     cp_traffic traffic[CP_MAX_TRAFFIC]; /* rank 0's */
     size_t traffic_count;
@@ -88,7 +88,7 @@ cp_status cp_runner_measure(cp_runner *runner, const cp_case *call, cp_method me
 
 /* Times a step that every rank takes at once, by itself. The backend must have time_local(). */
 cp_status cp_runner_time_local(cp_runner *runner, cp_local_step step, uint64_t bytes,
-                               cp_method method, cp_timing *timing, cp_error *err);
+                               cp_method method, cp_run_times *timing, cp_error *err);
 
 /* Ends the ranks and frees the runner. Returns status if that is a failure, and otherwise whether
  * the job ended well. */

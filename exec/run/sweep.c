@@ -6,6 +6,7 @@
 
 #include "base/units.h"
 #include "exec/run/runner.h"
+#include "model/tactic.h"
 
 #define MAX_NAMES 64
 
@@ -144,6 +145,25 @@ static cp_status check_rules(const void *context, const cp_comm *comm, const cp_
     return rules && rules->check ? rules->check(rules->context, comm, query, err) : CP_OK;
 }
 
+/* Tactics run only when they are forced, so the best of a backend that has them is found here. */
+static void prefer_tactics(const menu *offered, const cp_comm *comm, cp_query query,
+                           cp_candidate *pick, double *us)
+{
+    query.pick = CP_PICK_FORCED;
+    for (size_t i = 0; i < offered->count; i++) {
+        cp_candidate rival;
+        double rival_us = 0;
+        cp_error obstacle;
+
+        query.algorithm = cp_tactic_named(offered->choices[i].algorithm);
+        if (query.algorithm && !veto(offered, comm, &query, query.algorithm, CP_SIMPLE) &&
+            cp_choose(comm, &query, &rival, &rival_us, &obstacle) == CP_OK && rival_us < *us) {
+            *pick = rival;
+            *us = rival_us;
+        }
+    }
+}
+
 static cp_status plan(const menu *offered, const cp_comm *comm, cp_case *call, cp_error *err)
 {
     const cp_filter filter = {.veto = veto, .check = check_rules, .context = offered};
@@ -158,6 +178,9 @@ static cp_status plan(const menu *offered, const cp_comm *comm, cp_case *call, c
 
     if (status != CP_OK)
         return status;
+    if (query.pick == CP_PICK_BEST)
+        prefer_tactics(offered, comm, query, &pick, &us);
+
     /* The library's own count is asked for as such, in case the model has it wrong. */
     bool usual = query.channels <= 0 && pick.channels == pick.algorithm->channels(comm);
 
@@ -187,9 +210,12 @@ static cp_status add_series(const menu *offered, cp_choice choice, int ranks, co
 {
     const cp_sweep_request *request = offered->request;
     cp_sweep_case next = {.series = cp_choice_name_of(&choice)};
+    /* NCCL's all-to-all, for one, leaves nothing to choose. */
+    bool planned = request->kind == CP_SWEEP_PLANNED &&
+                   !(offered->count == 1 && is_default(offered->choices->algorithm));
     cp_status status = CP_OK;
 
-    if (request->kind == CP_SWEEP_PLANNED)
+    if (planned)
         next.series = request->query.pick == CP_PICK_BEST ? (cp_choice_name){"best"}
                                                           : (cp_choice_name){"nccl"};
     for (uint64_t bytes = request->min_bytes; bytes <= request->max_bytes && status == CP_OK;
@@ -201,7 +227,7 @@ static cp_status add_series(const menu *offered, cp_choice choice, int ranks, co
         next.call.in_place = request->in_place && cp_can_be_in_place(offered->collective);
         if (next.call.bytes == before)
             continue;
-        if (request->kind == CP_SWEEP_PLANNED)
+        if (planned)
             status = plan(offered, comm, &next.call, err);
         if (status == CP_OK)
             status = append(sweep, &next, err);
@@ -234,6 +260,8 @@ static size_t list_series(const menu *offered, cp_choice series[CP_MAX_CHOICES])
 {
     const cp_sweep_request *request = offered->request;
 
+    if (request->kind == CP_SWEEP_PLANNED && offered->count == 0)
+        return 0;
     if (request->kind == CP_SWEEP_ALL)
         return narrow(offered, &request->choice, series);
     series[0] = series[1] = request->choice;

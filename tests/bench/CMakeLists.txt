@@ -14,6 +14,10 @@ endforeach()
 target_link_libraries(bench_reduce PRIVATE cp_host_kernels cp_launch)
 add_subdirectory(fabric)
 
+target_link_libraries(bench_cluster PRIVATE cp_base)
+target_compile_definitions(bench_cluster PRIVATE COLLPLAN_PROGRAM="$<TARGET_FILE:collplan>")
+add_dependencies(bench_cluster modules)
+
 target_link_libraries(bench_tuner PRIVATE cp_tuner_host)
 target_compile_definitions(bench_tuner PRIVATE PLUGIN="$<TARGET_FILE:nccl-tuner-collplan>")
 add_dependencies(bench_tuner nccl-tuner-collplan)

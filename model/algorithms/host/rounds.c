@@ -53,12 +53,17 @@ static double pace_at(const double *rates, double bytes)
     return 1 / rates[CP_HOST_SIZES - 1];
 }
 
-/* A small piece is slow for its overheads, and a piece of a large buffer for missing the cache. */
-static double time_for(const cp_call *call, cp_parameter_id first, double bytes)
+/* What a piece of the call's buffer takes beyond a fixed latency, at scale times the rates from
+ * first. A small piece is slow for its overheads. A piece of a large buffer misses the cache, so it
+ * takes at least its share of what the whole would. */
+static double time_for(const cp_call *call, cp_parameter_id first, double scale, double latency_us,
+                       double bytes)
 {
     const double *rates = &call->comm->profile->values[first];
+    double whole = cp_max(bytes, (double)call->bytes);
+    double whole_us = latency_us + whole * pace_at(rates, whole) / scale;
 
-    return bytes * cp_max(pace_at(rates, bytes), pace_at(rates, (double)call->bytes));
+    return cp_max(bytes * pace_at(rates, bytes) / scale, whole_us * bytes / whole - latency_us);
 }
 
 void cp_host_add_rounds(const cp_host_link *link, double count, cp_host_round round, cp_cost *cost)
@@ -71,13 +76,15 @@ void cp_host_add_rounds(const cp_host_link *link, double count, cp_host_round ro
     if (count <= 0)
         return;
     cp_cost_add(cost, latency_name, count * (1 + further) * link->latency_us);
-    cp_cost_add(cost, data_name, count * time_for(call, CP_HOST_LINK, round.moved) / link->rate);
+    cp_cost_add(cost, data_name,
+                count * time_for(call, CP_HOST_LINK, link->rate, link->latency_us, round.moved));
     if (round.added > 0)
-        cp_cost_add(cost, reduction_name, count * time_for(call, CP_HOST_REDUCE, round.added));
+        cp_cost_add(cost, reduction_name,
+                    count * time_for(call, CP_HOST_REDUCE, 1, 0, round.added));
 }
 
 void cp_host_add_copy(const cp_call *call, double bytes, cp_cost *cost)
 {
     cost->channels_used = call->channels;
-    cp_cost_add(cost, copy_name, time_for(call, CP_HOST_COPY, bytes));
+    cp_cost_add(cost, copy_name, time_for(call, CP_HOST_COPY, 1, 0, bytes));
 }

@@ -2,7 +2,7 @@
  * double precision. --provider names a fault, which strikes rank 1 at sizes from FAULTY_BYTES.
  *
  * Its times are made up: rank r takes (r + 1) x (1 us + bytes at 1 GB/s) in the first run of a
- * case, and 10% more in each later one. */
+ * case, and 10% more in each later one. A table halves that. */
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -129,7 +129,7 @@ static cp_status run(cp_session *s, int calls, double *us, cp_error *err)
 
     /* The first two calls of a case are its check and its warm-up. */
     *us = calls * (s->team->rank + 1) * (1 + (double)s->call.bytes / 1000) *
-          (1 + 0.1 * fmax(0, s->runs++ - 2));
+          (1 + 0.1 * fmax(0, s->runs++ - 2)) / (s->call.choice.table ? 2 : 1);
     return status;
 }
 
