@@ -90,12 +90,19 @@ static cp_status print_score(cp_output *out, const char *key, const job *j, cons
 
 static cp_status print_scores(cp_output *out, const char *key, const job *j, cp_error *err)
 {
+    static const char *const labels[] = {"ep 1", "all", "fitted kernels, ep 1", "fitted kernels"};
     const cp_moe_layer *shapes[MOST_SHAPES] = {NULL};
+    bool some_unknown = false;
     size_t count = 0;
 
-    if (print_score(out, key, j, "ep 1", (cp_moe_subset){CP_MOE_EVERY_KERNEL, NULL, true}, err) ||
-        print_score(out, key, j, "all", (cp_moe_subset){CP_MOE_EVERY_KERNEL, NULL, false}, err))
-        return CP_ERR_FAILED;
+    for (size_t i = 0; i < j->timings.count; i++)
+        some_unknown |= !j->timings.rows[i].kernel_known;
+    for (size_t i = 0; i < (some_unknown ? 4U : 2U); i++) {
+        cp_moe_subset subset = {CP_MOE_EVERY_KERNEL, .ep_of_one = i % 2 == 0, .known_kernels = i >= 2};
+
+        if (print_score(out, key, j, labels[i], subset, err) != CP_OK)
+            return CP_ERR_FAILED;
+    }
     for (size_t i = 0; i < j->timings.count && count < MOST_SHAPES; i++) {
         const cp_moe_layer *shape = &j->timings.rows[i].layer;
         size_t known = 0;
@@ -108,7 +115,7 @@ static cp_status print_scores(cp_output *out, const char *key, const job *j, cp_
         cli_phrase label = cli_phrase_of("%d x %d, top %d of %d", shape->hidden,
                                          shape->intermediate, shape->topk, shape->experts);
 
-        if (print_score(out, key, j, label.text, (cp_moe_subset){CP_MOE_EVERY_KERNEL, shape, false},
+        if (print_score(out, key, j, label.text, (cp_moe_subset){CP_MOE_EVERY_KERNEL, .shape = shape},
                         err))
             return CP_ERR_FAILED;
     }

@@ -141,12 +141,28 @@ static void print_reasons(cp_output *out, const cli_moe_study *study)
             {{"obstacle", "Cannot run"}, cp_cell_text(obstacle)},
             {{"caveat", "Less sure"}, cp_cell_text(caveat)},
             {{"rule", "Excluded by"}, cp_cell_text(rule ? rule->name : NULL)},
-            {{"reason", "Because"}, cp_cell_text(rule ? rule->reason : NULL)},
+            {{"reason", NULL}, cp_cell_text(rule ? rule->reason : NULL)},
             {{"source", NULL}, cp_cell_text(rule ? rule->source : NULL)},
         };
 
         if (obstacle || rule || *caveat)
             cp_output_fields(out, "reasons", fields, CP_COUNT(fields));
+    }
+}
+
+static void print_rules(cp_output *out, const cli_moe_study *study)
+{
+    const cp_rule *rule = NULL;
+
+    for (size_t r = 0; (rule = cp_rules_at(study->question.policy->rules, r)); r++) {
+        bool bites = false;
+
+        for (size_t i = 0; i < study->count; i++)
+            for (int backend = 0; backend < CP_MOE_BACKEND_COUNT; backend++)
+                bites |= study->choices[i].options[backend].excluded == rule &&
+                         !study->choices[i].options[backend].obstacle;
+        if (bites)
+            cp_output_paragraph(out, "%s: %s (%s).", rule->name, rule->reason, rule->source);
     }
 }
 
@@ -256,6 +272,7 @@ void cli_print_moe_study(cp_output *out, const cli_moe_study *study)
     print_layer(out, study);
     print_backends(out, study);
     print_reasons(out, study);
+    print_rules(out, study);
     if (study->question.layer.ep > 1)
         print_exchanges(out, study);
     print_rule_costs(out, study);

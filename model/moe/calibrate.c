@@ -1,5 +1,6 @@
 /* Few model shapes are ever timed, so a kernel's own rows cannot settle all its parameters. The GPU
- * is fitted first, then each backend, then each kernel, and each is pulled towards the one before. */
+ * is fitted first, then each backend, then each kernel, and each is pulled towards the one before.
+ */
 #include "model/moe/calibrate.h"
 
 #include <math.h>
@@ -17,8 +18,8 @@
 
 typedef struct {
     const cp_moe_timings *timings;
-    int *folds;   /* of each row */
-    int left_out; /* the fold that is not to be seen */
+    int *folds;                 /* of each row */
+    int left_out;               /* the fold that is not to be seen */
     const cp_moe_timing **rows; /* of the fit at hand */
     size_t row_count;
     cp_moe_fit fit;
@@ -67,7 +68,7 @@ static void note_coverage(fitter *f)
 {
     cp_moe_fit *fit = &f->fit;
 
-    fit->min_tokens = fit->min_expert = INFINITY;
+    fit->min_tokens = fit->min_expert = fit->min_ep = INFINITY;
     fit->max_tokens = fit->max_expert = fit->max_ep = 0;
     for (size_t i = 0; i < f->row_count; i++) {
         const cp_moe_layer *layer = &f->rows[i]->layer;
@@ -77,16 +78,19 @@ static void note_coverage(fitter *f)
         fit->max_tokens = cp_max(fit->max_tokens, layer->tokens);
         fit->min_expert = cp_min(fit->min_expert, expert);
         fit->max_expert = cp_max(fit->max_expert, expert);
+        fit->min_ep = cp_min(fit->min_ep, layer->ep);
         fit->max_ep = cp_max(fit->max_ep, layer->ep);
     }
 }
 
 /* Fits the gathered rows, from the kernel's earlier fit or else its backend's. */
-static cp_status fit_kernel(fitter *f, cp_moe_kernel kernel, int freed, cp_moe_fits *fits, cp_error *err)
+static cp_status fit_kernel(fitter *f, cp_moe_kernel kernel, int freed, cp_moe_fits *fits,
+                            cp_error *err)
 {
     const cp_moe_fit *earlier = cp_moe_fit_of(fits, kernel);
-    cp_moe_fit parent = earlier ? *earlier
-                                : cp_moe_nearest_fit(fits, (cp_moe_kernel){CP_MOE_ANY, kernel.backend, CP_MOE_ANY});
+    cp_moe_fit parent =
+        earlier ? *earlier
+                : cp_moe_nearest_fit(fits, (cp_moe_kernel){CP_MOE_ANY, kernel.backend, CP_MOE_ANY});
     size_t free_ones[CP_MOE_PARAMETER_COUNT];
 
     for (size_t i = 0; i < CP_MOE_PARAMETER_COUNT; i++)
@@ -98,9 +102,16 @@ static cp_status fit_kernel(fitter *f, cp_moe_kernel kernel, int freed, cp_moe_f
     f->fit.borrowed = false;
     note_coverage(f);
 
-    const cp_least_squares problem = {.parameters = cp_moe_parameters, .values = f->fit.values,
-        .prior = parent.values, .prior_width = PRIOR_WIDTH, .free = free_ones, .free_count = (size_t)freed,
-        .row_count = f->row_count, .residual = residual, .slopes = slopes, .context = f};
+    const cp_least_squares problem = {.parameters = cp_moe_parameters,
+                                      .values = f->fit.values,
+                                      .prior = parent.values,
+                                      .prior_width = PRIOR_WIDTH,
+                                      .free = free_ones,
+                                      .free_count = (size_t)freed,
+                                      .row_count = f->row_count,
+                                      .residual = residual,
+                                      .slopes = slopes,
+                                      .context = f};
     cp_status status = cp_solve(&problem, err);
 
     fits->fits[earlier ? (size_t)(earlier - fits->fits) : fits->count++] = f->fit;
@@ -161,6 +172,7 @@ static int assign_folds(const cp_moe_timings *timings, int *folds)
 static void predict_row(const cp_moe_fits *fits, cp_moe_timing *row)
 {
     row->predicted_us = cp_moe_predict(fits, row->kernel, &row->layer, &row->demand).cost.us;
+    row->kernel_known = cp_moe_fit_of(fits, row->kernel) != NULL;
 }
 
 void cp_moe_predict_timings(const cp_moe_fits *fits, cp_moe_timings *timings)
@@ -187,7 +199,8 @@ static cp_status cross_validate(fitter *f, cp_moe_timings *timings, cp_moe_fits 
             if (f->folds[i] == f->left_out)
                 predict_row(trial, &timings->rows[i]);
     }
-    cp_status status = cp_moe_score_of(timings, (cp_moe_subset){.kernel = CP_MOE_EVERY_KERNEL}, &score, err);
+    cp_status status =
+        cp_moe_score_of(timings, (cp_moe_subset){.kernel = CP_MOE_EVERY_KERNEL}, &score, err);
 
     /* A few kernels' errors must not narrow the range of those that were fitted earlier. */
     if (status == CP_OK && score.error.p90 > fits->held_out_error.p90)
@@ -235,7 +248,7 @@ cp_status cp_moe_score_of(const cp_moe_timings *timings, cp_moe_subset subset, c
     for (const cp_moe_timing *row = timings->rows; row < timings->rows + timings->count; row++)
         if (row->predicted_us > 0 && cp_moe_kernel_covers(subset.kernel, row->kernel) &&
             (!subset.shape || cp_moe_same_shape(subset.shape, &row->layer)) &&
-            (!subset.ep_of_one || row->layer.ep == 1))
+            (!subset.ep_of_one || row->layer.ep == 1) && (!subset.known_kernels || row->kernel_known))
             errors[count++] = row->predicted_us / row->us - 1;
     *score = (cp_moe_score){.rows = count, .bias = quantile(errors, count, 0.5)};
     for (size_t i = 0; i < count; i++)

@@ -20,7 +20,7 @@ void cp_moe_predict_timings(const cp_moe_fits *fits, cp_moe_timings *timings);
 typedef struct {
     cp_moe_kernel kernel;      /* a pattern */
     const cp_moe_layer *shape; /* or NULL */
-    bool ep_of_one;
+    bool ep_of_one, known_kernels;
 } cp_moe_subset;
 
 #define CP_MOE_EVERY_KERNEL ((cp_moe_kernel){CP_MOE_ANY, CP_MOE_ANY, CP_MOE_ANY})

@@ -43,13 +43,15 @@ static cp_status load_shipped(cp_moe_gpu gpu, cp_moe_fits *fits, cp_error *err)
 
     if (!other)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    for (const cp_embedded_file *file = cp_shipped_moe_fits; file->name && status == CP_OK; file++) {
+    for (const cp_embedded_file *file = cp_shipped_moe_fits; file->name && status == CP_OK;
+         file++) {
         cp_yaml_document *document = NULL;
 
         status = cp_yaml_parse(file->name, file->text, file->length, &document, err);
         if (status == CP_OK)
             status = cp_moe_fits_read(cp_yaml_find(cp_yaml_root(document), "moe"), other, err);
-        if (status == CP_OK && (!fits->count || distance(gpu, other->gpu) < distance(gpu, fits->gpu)))
+        if (status == CP_OK &&
+            (!fits->count || distance(gpu, other->gpu) < distance(gpu, fits->gpu)))
             *fits = *other;
         cp_yaml_free(document);
     }
@@ -65,11 +67,13 @@ cp_status cp_moe_fits_load(const cp_platform *platform, const char *profile, cp_
 
     memset(fits, 0, sizeof *fits);
     if (gpu.sm == 0)
-        return cp_fail(err, CP_ERR_INPUT, "%s has no CUDA GPU, and only CUDA's MoE kernels are modelled",
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%s has no CUDA GPU, and only CUDA's MoE kernels are modelled",
                        platform->name);
     if (profile && cp_name_equal(profile, "datasheet"))
         return CP_OK;
-    cp_status status = section ? cp_moe_fits_read(section, fits, err) : load_shipped(gpu, fits, err);
+    cp_status status =
+        section ? cp_moe_fits_read(section, fits, err) : load_shipped(gpu, fits, err);
 
     for (size_t i = 0; i < fits->count; i++)
         fits->fits[i].borrowed |= distance(gpu, fits->gpu) > SAME_GPU;
@@ -123,7 +127,7 @@ static const char *caveat_of(const cp_moe_fit *fit, cp_moe_kernel kernel, const 
         return "timed at other expert sizes";
     if (layer->tokens < fit->min_tokens || layer->tokens > fit->max_tokens)
         return "timed at other token counts";
-    return layer->ep > fit->max_ep ? "timed at a lower ep" : "";
+    return layer->ep < fit->min_ep || layer->ep > fit->max_ep ? "timed at other values of ep" : "";
 }
 
 cp_moe_prediction cp_moe_predict(const cp_moe_fits *fits, cp_moe_kernel kernel,

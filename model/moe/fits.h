@@ -9,7 +9,7 @@
 #include "model/predict.h"
 
 /* Every kernel, every backend, and one for the whole GPU. */
-#define CP_MOE_MAX_FITS                                                                          (CP_MOE_KERNEL_COUNT + CP_MOE_BACKEND_COUNT + 1)
+#define CP_MOE_MAX_FITS (CP_MOE_KERNEL_COUNT + CP_MOE_BACKEND_COUNT + 1)
 
 typedef struct {
     cp_moe_kernel kernel; /* exact; or only a backend; or all CP_MOE_ANY */
@@ -18,7 +18,7 @@ typedef struct {
     bool borrowed;   /* on another GPU */
 
     /* What the rows covered. An expert's size is hidden times intermediate. */
-    double min_tokens, max_tokens, min_expert, max_expert, max_ep;
+    double min_tokens, max_tokens, min_expert, max_expert, min_ep, max_ep;
 } cp_moe_fit;
 
 /* The figures of a GPU that the roofline reads. */

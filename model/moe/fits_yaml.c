@@ -30,6 +30,7 @@ static const member coverage_members[] = {{"min_tokens", offsetof(cp_moe_fit, mi
                                           {"max_tokens", offsetof(cp_moe_fit, max_tokens), 1},
                                           {"min_expert", offsetof(cp_moe_fit, min_expert), 1},
                                           {"max_expert", offsetof(cp_moe_fit, max_expert), 1},
+                                          {"min_ep", offsetof(cp_moe_fit, min_ep), 1},
                                           {"max_ep", offsetof(cp_moe_fit, max_ep), 1},
                                           {0}};
 
@@ -116,7 +117,8 @@ static cp_status add_fit(const cp_yaml *node, cp_moe_fits *fits, cp_error *err)
 
 cp_status cp_moe_fits_read(const cp_yaml *section, cp_moe_fits *fits, cp_error *err)
 {
-    static const char *const keys[] = {"model", "sm", "gpu", "fitted_to", "held_out_error", "kernels"};
+    static const char *const keys[] = {"model",          "sm",     "gpu", "fitted_to",
+                                       "held_out_error", "kernels"};
     const cp_yaml *kernels = cp_yaml_find(section, "kernels");
     int version = MODEL_VERSION;
 
@@ -126,7 +128,8 @@ cp_status cp_moe_fits_read(const cp_yaml *section, cp_moe_fits *fits, cp_error *
         cp_yaml_int(cp_yaml_find(section, "sm"), 0, 999, &fits->gpu.sm, err) ||
         read_members(cp_yaml_find(section, "gpu"), gpu_members, &fits->gpu, err) ||
         cp_yaml_copy(cp_yaml_find(section, "fitted_to"), fits->fitted_to, CP_TEXT_SIZE, err) ||
-        read_members(cp_yaml_find(section, "held_out_error"), error_members, &fits->held_out_error, err) ||
+        read_members(cp_yaml_find(section, "held_out_error"), error_members, &fits->held_out_error,
+                     err) ||
         cp_yaml_expect(kernels, CP_YAML_MAP, err))
         return CP_ERR_INPUT;
     for (const cp_yaml *node = kernels ? kernels->first : NULL; node; node = node->next)
@@ -135,7 +138,8 @@ cp_status cp_moe_fits_read(const cp_yaml *section, cp_moe_fits *fits, cp_error *
     return CP_OK;
 }
 
-static void write_members(FILE *out, const char *key, const member *members, const void *from, int digits)
+static void write_members(FILE *out, const char *key, const member *members, const void *from,
+                          int digits)
 {
     (void)fprintf(out, "%s: {", key);
     for (const member *at = members; at->name; at++) {
@@ -156,7 +160,8 @@ static void write_fit(FILE *out, const cp_moe_fit *fit)
         (void)fprintf(out, "  %s/%s/%s:\n", cp_moe_frameworks[kernel.framework],
                       cp_moe_backends[kernel.backend], cp_moe_dtypes[kernel.dtype]);
     else
-        (void)fprintf(out, "  %s:\n", kernel.backend == CP_MOE_ANY ? "any" : cp_moe_backends[kernel.backend]);
+        (void)fprintf(out, "  %s:\n",
+                      kernel.backend == CP_MOE_ANY ? "any" : cp_moe_backends[kernel.backend]);
     (void)fprintf(out, "    rows: %d\n    freed: %d\n%s", fit->rows, fit->freed,
                   fit->borrowed ? "    borrowed: true\n" : "");
     if (kernel.dtype != CP_MOE_ANY)
@@ -165,7 +170,8 @@ static void write_fit(FILE *out, const cp_moe_fit *fit)
     for (size_t i = 0; i < CP_MOE_PARAMETER_COUNT; i++) {
         if (i > 0)
             (void)fputs(i % VALUES_PER_LINE ? ", " : ",\n      ", out);
-        (void)fprintf(out, "%s: %s", cp_moe_parameters[i].name, cp_format_number(fit->values[i], 4).text);
+        (void)fprintf(out, "%s: %s", cp_moe_parameters[i].name,
+                      cp_format_number(fit->values[i], 4).text);
     }
     (void)fputs("}\n", out);
 }

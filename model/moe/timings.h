@@ -34,7 +34,10 @@ typedef struct {
     cp_moe_layer layer;
     cp_moe_demand demand;
     double us;
-    double predicted_us; /* for whoever holds the set to fill in */
+
+    /* For whoever holds the set to fill in. */
+    double predicted_us;
+    bool kernel_known; /* to the fits that gave it */
 } cp_moe_timing;
 
 /* Starts zeroed; the caller frees rows. */

@@ -75,7 +75,7 @@ const char *cp_moe_obstacle(cp_moe_kernel kernel, int sm, const cp_moe_layer *la
         return "not for this data type";
     if (!exists(kernel, sm))
         return "not for this data type on this GPU";
-    if (kernel.dtype == CP_MOE_FP8_BLOCK &&
+    if (kernel.dtype == CP_MOE_FP8_BLOCK && kernel.framework != CP_MOE_SGLANG &&
         (layer->hidden % SCALE_BLOCK || layer->intermediate / layer->tp % SCALE_BLOCK))
         return "block scales need hidden and intermediate / tp to be multiples of 128";
     if (kernel.backend == CP_MOE_TRITON && kernel.framework == CP_MOE_VLLM && layer->experts > 992)

@@ -34,7 +34,7 @@ static cp_status refuse(const cp_moe_question *question, const cp_moe_option *op
                            cp_moe_backends[i], options[i].obstacle ? "" : "excluded by rule ",
                            options[i].obstacle ? options[i].obstacle : options[i].excluded->name);
     }
-    return cp_fail(err, CP_ERR_INPUT, "no backend of %s is left for %s on SM%d (%s)",
+    return cp_fail(err, CP_ERR_INPUT, "no modelled backend of %s is left for %s on SM%d (%s)",
                    cp_moe_frameworks[question->kernel.framework],
                    cp_moe_dtypes[question->kernel.dtype], question->hardware->accelerator.sm,
                    reasons);
