@@ -105,11 +105,12 @@ cp_status cp_parse_tuned_collective(const char *text, cp_collective *collective,
 
 const cp_algorithm *cp_tuned_algorithm(cp_nccl_algorithm index)
 {
-    const cp_algorithm *algorithm = NULL;
+    size_t at = 0;
 
-    for (size_t i = 0; (algorithm = cp_algorithm_at(i)) && algorithm->nccl != index; i++)
-        continue;
-    return algorithm;
+    /* The registry has every one of NCCL's. */
+    while (cp_algorithm_at(at)->nccl != index)
+        at++;
+    return cp_algorithm_at(at);
 }
 
 cp_status cp_parse_tuned_algorithm(const char *text, const cp_algorithm **algorithm, cp_error *err)
