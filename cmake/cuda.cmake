@@ -30,12 +30,14 @@ endif()
 
 find_path(NCCL_INCLUDE_DIR nccl.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ENV NCCL_HOME PATH_SUFFIXES include)
 
-# cp_kernel_module(NAME): a module that links the kernels, and is not built without them.
+# cp_kernel_module(NAME): a module that links the kernels. Without them, only its objects.
 function(cp_kernel_module name)
-  cp_module(${name} LINKS cp_gpu)
   if(COLLPLAN_CUDA_ARCHITECTURES)
+    cp_module(${name} LINKS cp_gpu)
     target_link_libraries(cp_${name}_module PRIVATE cp_cuda_kernels)
   else()
-    set_target_properties(cp_${name}_module PROPERTIES EXCLUDE_FROM_ALL ON)
+    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    add_library(cp_${name}_objects OBJECT ${sources})
+    target_link_libraries(cp_${name}_objects PUBLIC cp_gpu)
   endif()
 endfunction()

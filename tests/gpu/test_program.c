@@ -1,0 +1,169 @@
+/* `collplan run` with the GPU backends: over the doubles, and then on a GPU if there is one. The
+ * program checks every result, so a row is a right answer. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/run/support/job.h"
+
+#define ONCE " --iters 1 --runs 1 -w 0"
+
+static void use_module_over_doubles(const char *name, int gpus)
+{
+    if (access(test_format("%s/%s.so", TEST_MODULES, name), F_OK) != 0)
+        skip();
+    setenv("COLLPLAN_MODULES", TEST_MODULES, 1);
+    setenv("CUDA_DOUBLE_GPUS", test_format("%d", gpus), 1);
+    setenv("NCCL_DOUBLE_FOLDER", test_scratch_dir(), 1);
+}
+
+static outcome run_rows(const char *arguments, size_t expected)
+{
+    outcome result = run(test_format("run %s --format json" ONCE, arguments));
+    json_t *rows = rows_of(result);
+
+    assert_int_equal(json_array_size(rows), expected);
+    json_decref(rows);
+    return result;
+}
+
+static void every_kernel_gives_right_sums(void **state)
+{
+    (void)state;
+    use_module_over_doubles("cuda", 3);
+    assert_string_equal(run_rows("--backend cuda --algorithm all -s 1030 -d bf16", 7).err, "");
+    run_rows("--backend cuda -r 2 --algorithm oneshot -s 600 --graph --in-place", 1);
+    run_rows("--backend cuda -r 1 --algorithm all -s 100 -d fp16", 6);
+}
+
+static void times_from_a_shared_gpu_cannot_calibrate(void **state)
+{
+    const char *file = test_scratch_path("shared.csv");
+
+    (void)state;
+    use_module_over_doubles("cuda", 1);
+    assert_contains(
+        run_rows(
+            test_format("--backend cuda -r 2 -p dgx-h100 --algorithm oneshot -s 64 -o %s", file), 1)
+            .err,
+        "ranks share a GPU");
+    assert_refused(test_format("calibrate -p dgx-h100 %s -o %s.yaml", file, file),
+                   "a GPU for each rank");
+}
+
+static void nccl_runs_every_collective(void **state)
+{
+    (void)state;
+    use_module_over_doubles("nccl", 3);
+    run_rows("--backend nccl -c all -s 1200 --root 1", 7);
+    run_rows("--backend nccl -c all -s 1200 -d fp16 --in-place --graph", 7);
+    run_rows("--backend nccl -c allgather -s 1200 --symmetric", 1);
+}
+
+/* The double allows the default, windows, and 5 pairs at each of 8 channel counts. */
+static void a_sweep_times_only_what_nccl_allows_and_resumes(void **state)
+{
+    const char *sweep = test_format("--backend nccl --algorithm all -b 64 -o %s --resume",
+                                    test_scratch_path("sweep.csv"));
+
+    (void)state;
+    use_module_over_doubles("nccl", 2);
+
+    outcome first = run_rows(test_format("%s -e 64", sweep), 2 + 5 * 8);
+
+    assert_contains(first.err, "NCCL does not allow ring/ll128 here");
+    assert_null(strstr(first.out, "ll128"));
+    run_rows(test_format("%s -e 128", sweep), 2 + 5 * 8);
+}
+
+static void nccl_needs_a_gpu_for_each_rank(void **state)
+{
+    (void)state;
+    use_module_over_doubles("nccl", 1);
+
+    outcome result = run("run --backend nccl -r 2");
+
+    assert_int_equal(result.status, 3);
+    assert_contains(result.err, "ranks 0 and 1 have the same one");
+}
+
+static void nccl_runs_under_a_launcher(void **state)
+{
+    const char *mpirun = "mpirun --allow-run-as-root --oversubscribe -n 2";
+
+    (void)state;
+    use_module_over_doubles("pmix", 2);
+    use_module_over_doubles("nccl", 2);
+    need_command(test_format("%s true", mpirun), "Open MPI cannot start jobs");
+
+    json_t *rows =
+        rows_of(job_finish(job_start(mpirun, "run --backend nccl -s 64 --format json" ONCE)));
+
+    assert_int_equal(number_of(json_array_get(rows, 0), "ranks"), 2);
+    json_decref(rows);
+}
+
+static void the_fabric_sums_gpu_buffers_with_our_kernels(void **state)
+{
+    (void)state;
+    use_module_over_doubles("fabric", 3);
+    setenv("COLLPLAN_FABRIC_GPUDIRECT", "false", 1);
+    run_rows("--backend fabric --memory cuda -r 3 --algorithm ring -s 20002 -d bf16", 1);
+    unsetenv("COLLPLAN_FABRIC_GPUDIRECT");
+}
+
+/* Without the hardware, this checks how the program says so, and then reports a skip. */
+static void run_on_hardware(const char *module, const char *arguments)
+{
+    use_module(module);
+
+    outcome result = run(test_format("run %s -b 24 -e 30M -f 33" ONCE, arguments));
+
+    if (result.status == 3) {
+        assert_int_equal(count_lines(result.err), 1);
+        assert_string_equal(result.out, "");
+        print_message("%s", result.err);
+        skip();
+    }
+    if (result.status != 0)
+        test_fail("%s", result.err);
+}
+
+static void cuda_on_a_gpu(void **state)
+{
+    (void)state;
+    run_on_hardware("cuda", "--backend cuda -r 2 --algorithm all");
+    run_on_hardware("cuda", "--backend cuda --algorithm all -d bf16 --graph");
+}
+
+static void nccl_on_gpus(void **state)
+{
+    (void)state;
+    run_on_hardware("nccl", "--backend nccl -r 2 -c all");
+    run_on_hardware("nccl", "--backend nccl --algorithm all --channels 2 --graph");
+}
+
+static void fabric_on_a_gpu(void **state)
+{
+    (void)state;
+    use_module("fabric");
+    run_on_hardware("cuda_memory", "--backend fabric --memory cuda -r 2 --algorithm ring");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kernel_gives_right_sums),
+        cmocka_unit_test(times_from_a_shared_gpu_cannot_calibrate),
+        cmocka_unit_test(nccl_runs_every_collective),
+        cmocka_unit_test(a_sweep_times_only_what_nccl_allows_and_resumes),
+        cmocka_unit_test(nccl_needs_a_gpu_for_each_rank),
+        cmocka_unit_test(nccl_runs_under_a_launcher),
+        cmocka_unit_test(the_fabric_sums_gpu_buffers_with_our_kernels),
+        cmocka_unit_test(cuda_on_a_gpu),
+        cmocka_unit_test(nccl_on_gpus),
+        cmocka_unit_test(fabric_on_a_gpu),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
