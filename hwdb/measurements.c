@@ -136,6 +136,10 @@ static cp_status read_fields(cp_measurement_reader *reader, cp_measurement *row,
         return CP_OK;
     if (strstr(row->source, CP_SHARED_GPU_LABEL))
         return refuse(reader, SOURCE, "a run with a GPU for each rank", err);
+    if (strstr(row->source, "collplan run on cuda") &&
+        (cp_name_equal(row->algorithm, "ring") || cp_name_equal(row->algorithm, "default")))
+        return refuse(reader, ALGORITHM, "a tactic, as the cuda backend's others are not NCCL's",
+                      err);
     if (cp_csv_number(reader->csv, reader->column[TIME_US], &row->time_us, err) != CP_OK)
         return CP_ERR_INPUT;
     return row->time_us > 0 ? CP_OK : refuse(reader, TIME_US, "a time above zero", err);

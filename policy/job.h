@@ -21,6 +21,7 @@ typedef struct {
     int framework_version; /* major * 10000 + minor * 100 + patch; 0: unknown */
     const char *dtype;     /* or NULL */
     unsigned traits;       /* bit per cp_trait */
+    int sm;                /* of the GPUs that it was found to run on, over the platform's */
 } cp_job;
 
 /* Each ends in NULL. */

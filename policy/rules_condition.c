@@ -121,7 +121,7 @@ static int64_t value_of(fact_id fact, const cp_job *job, const cp_situation *s)
     case FRAMEWORK_VERSION:
         return unless_zero(job->framework_version);
     case SM:
-        return unless_zero(s->sm);
+        return unless_zero(job->sm ? job->sm : s->sm);
     case COLLECTIVE:
         return s->collective;
     case LIBRARY:

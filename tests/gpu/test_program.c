@@ -51,6 +51,16 @@ static void times_from_a_shared_gpu_cannot_calibrate(void **state)
                    "a GPU for each rank");
 }
 
+static void our_own_ring_cannot_calibrate_nccls(void **state)
+{
+    const char *file = test_scratch_path("ring.csv");
+
+    (void)state;
+    use_module_over_doubles("cuda", 2);
+    run_rows(test_format("--backend cuda -p dgx-h100 --algorithm ring -s 64 -o %s", file), 1);
+    assert_refused(test_format("calibrate -p dgx-h100 %s -o %s.yaml", file, file), "not NCCL's");
+}
+
 static void nccl_runs_every_collective(void **state)
 {
     (void)state;
@@ -147,6 +157,7 @@ static void fabric_on_a_gpu(void **state)
 {
     (void)state;
     use_module("fabric");
+    setenv("COLLPLAN_FABRIC_GPUDIRECT", "false", 0); /* few builds of libfabric have CUDA */
     run_on_hardware("cuda_memory", "--backend fabric --memory cuda -r 2 --algorithm ring");
 }
 
@@ -155,6 +166,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kernel_gives_right_sums),
         cmocka_unit_test(times_from_a_shared_gpu_cannot_calibrate),
+        cmocka_unit_test(our_own_ring_cannot_calibrate_nccls),
         cmocka_unit_test(nccl_runs_every_collective),
         cmocka_unit_test(a_sweep_times_only_what_nccl_allows_and_resumes),
         cmocka_unit_test(nccl_needs_a_gpu_for_each_rank),

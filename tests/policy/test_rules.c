@@ -114,6 +114,9 @@ static void conditions_test_each_fact(void **state)
             test_fail("%s", cases[i].key);
     assert_false(fires("when: {sm: 90, nodes: 2}", job));
     assert_false(fires("when: {sm: 90}, unless: {nodes: 16}", job));
+    job.sm = 103;
+    assert_true(fires("when: {sm: 103}", job));
+    assert_false(fires("when: {sm: 90}", job));
 }
 
 static void nothing_holds_of_the_unknown(void **state)
