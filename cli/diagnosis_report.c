@@ -6,7 +6,7 @@ static cli_phrase name_of(const cli_diagnosed_run *at)
 {
     if (at->run)
         return cli_phrase_of("%s:%zu", at->run->file, at->run->line);
-    return cli_phrase_of("%s:%zu", at->row->file, at->row->line);
+    return at->row ? cli_phrase_of("%s:%zu", at->row->file, at->row->line) : (cli_phrase){""};
 }
 
 static void tell_run(cp_output *out, const cli_diagnosed_run *at)

@@ -62,12 +62,12 @@ cp_status cli_read_link_figures(const cli_args *args, const cp_platform *platfor
     const cp_link_test *widest = NULL;
     cp_status status = CP_OK;
 
-    for (size_t i = 0; i < logs->link_count; i++) {
+    for (size_t i = 0; logs->links && i < logs->link_count; i++) {
         const cp_link_test *test = &logs->links[i];
         const double latency = cp_link_latency(test);
         const double rate = cp_link_rate(test);
 
-        if (latency == 0 && rate == 0)
+        if (latency <= 0 && rate <= 0)
             return cp_fail(err, CP_ERR_INPUT, "%s:%zu: the test has no sizes of %s", test->file,
                            test->line,
                            test->kind == CP_LINK_PINGPONG ? "256 B or less, to show the latency"

@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+    const cp_checked_row *checked;
+} entry;
+
 static int by_question(const cp_measurement *a, const cp_measurement *b)
 {
     const int order = cp_measurement_order(a, b);
@@ -22,8 +26,8 @@ static int by_candidate(const cp_candidate *a, const cp_candidate *b)
 /* Of a candidate's repeats, the fastest comes first. */
 static int by_entry(const void *left, const void *right)
 {
-    const cp_checked_row *a = *(const cp_checked_row *const *)left;
-    const cp_checked_row *b = *(const cp_checked_row *const *)right;
+    const cp_checked_row *a = ((const entry *)left)->checked;
+    const cp_checked_row *b = ((const entry *)right)->checked;
     int order = by_question(a->row, b->row);
 
     if (!order)
@@ -35,18 +39,18 @@ static int by_entry(const void *left, const void *right)
 
 /* A limit on channels that a small size never reaches predicts the same time; the library's own
  * count, the highest, then wins. */
-static cp_contest judge(const cp_checked_row *const *entries, size_t count)
+static cp_contest judge(const entry *entries, size_t count)
 {
-    cp_contest contest = {entries[0], entries[0], .candidates = 1};
+    cp_contest contest = {entries[0].checked, entries[0].checked, .candidates = 1};
 
     for (size_t i = 1; i < count; i++) {
-        if (by_candidate(&entries[i]->candidate, &entries[i - 1]->candidate) == 0)
+        if (by_candidate(&entries[i].checked->candidate, &entries[i - 1].checked->candidate) == 0)
             continue;
         contest.candidates++;
-        if (entries[i]->predicted_us <= contest.predicted_winner->predicted_us)
-            contest.predicted_winner = entries[i];
-        if (entries[i]->row->time_us < contest.measured_winner->row->time_us)
-            contest.measured_winner = entries[i];
+        if (entries[i].checked->predicted_us <= contest.predicted_winner->predicted_us)
+            contest.predicted_winner = entries[i].checked;
+        if (entries[i].checked->row->time_us < contest.measured_winner->row->time_us)
+            contest.measured_winner = entries[i].checked;
     }
     contest.cost =
         contest.predicted_winner->row->time_us / contest.measured_winner->row->time_us - 1;
@@ -64,27 +68,27 @@ static void record(cp_verification *result, cp_contest contest)
 
 cp_status cp_hold_contests(cp_verification *result, cp_error *err)
 {
-    const cp_checked_row **entries =
-        (const cp_checked_row **)calloc(result->row_count + 1, sizeof *entries);
+    entry *entries = calloc(result->row_count + 1, sizeof *entries);
     size_t count = 0;
 
     result->contests = calloc(result->row_count / 2 + 1, sizeof *result->contests);
     if (!entries || !result->contests) {
-        free((void *)entries);
+        free(entries);
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
     }
     for (size_t i = 0; i < result->row_count; i++)
         if (result->rows[i].flag == CP_POINT_SOUND)
-            entries[count++] = &result->rows[i];
-    qsort((void *)entries, count, sizeof *entries, by_entry);
+            entries[count++].checked = &result->rows[i];
+    qsort(entries, count, sizeof *entries, by_entry);
     for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && by_question(entries[first]->row, entries[end]->row) == 0)
+        while (end < count &&
+               by_question(entries[first].checked->row, entries[end].checked->row) == 0)
             end++;
 
         const cp_contest contest = judge(entries + first, end - first);
         if (contest.candidates > 1)
             record(result, contest);
     }
-    free((void *)entries);
+    free(entries);
     return CP_OK;
 }

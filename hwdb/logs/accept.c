@@ -375,8 +375,8 @@ static cp_status add_run(const cp_intake *intake, const cp_draft *draft, cp_log_
     logs->runs = runs;
     *run = &runs[logs->run_count++];
     **run = (cp_log_run){.line = draft->line, .first_row = logs->rows.count, .clues = draft->clues};
-    (*run)->file = strdup(intake->file);
-    return (*run)->file ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
+    (void)snprintf((*run)->file, sizeof(*run)->file, "%s", intake->file);
+    return CP_OK;
 }
 
 cp_status cp_accept_draft(const cp_intake *intake, cp_draft *draft, cp_error *err)
@@ -393,5 +393,19 @@ cp_status cp_accept_draft(const cp_intake *intake, cp_draft *draft, cp_error *er
         return cp_fail_at(err, status, "%s:%zu", intake->file, draft->line);
     if (run->state == CP_RUN_NO_RESULTS)
         explain_no_results(draft, run);
+    return CP_OK;
+}
+
+cp_status cp_accept_link_test(cp_logs *logs, const cp_link_test *test, cp_error *err)
+{
+    if (logs->link_count == CP_MAX_LOG_RUNS)
+        return cp_fail(err, CP_ERR_INPUT, "%s:%zu: more than the limit of %d link tests",
+                       test->file, test->line, CP_MAX_LOG_RUNS);
+
+    cp_link_test *links = realloc(logs->links, (logs->link_count + 1) * sizeof *links);
+    if (!links)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    logs->links = links;
+    links[logs->link_count++] = *test;
     return CP_OK;
 }

@@ -46,6 +46,7 @@ cp_status cp_read_json_log(cp_lines *lines, const cp_intake *intake, cp_error *e
 
 /* Appends the run and its rows to the logs. */
 cp_status cp_accept_draft(const cp_intake *intake, cp_draft *draft, cp_error *err);
+cp_status cp_accept_link_test(cp_logs *logs, const cp_link_test *test, cp_error *err);
 
 /* Sets the collective, ranks, nodes and groups of *common, or else the state and problem of *run.
  * Fails if that takes an option. */

@@ -84,8 +84,6 @@ cp_status cp_logs_load(const char *path, const cp_log_options *options, cp_logs 
 
 void cp_logs_free(cp_logs *logs)
 {
-    for (size_t i = 0; i < logs->run_count; i++)
-        free(logs->runs[i].file);
     free(logs->runs);
     free(logs->links);
     cp_measurement_set_free(&logs->rows);

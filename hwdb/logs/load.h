@@ -38,7 +38,7 @@ typedef enum {
 
 /* One benchmark in a log, or several alike whose lines are mixed. */
 typedef struct {
-    char *file;
+    char file[CP_TEXT_SIZE];
     size_t line;
     cp_run_state state;
     char problem[320]; /* unless it is CP_RUN_TIMED */

@@ -5,8 +5,6 @@
 
 #include "hwdb/logs/draft.h"
 
-#define MAX_LINK_TESTS 4096
-
 typedef struct {
     const cp_intake *intake;
     size_t line;
@@ -134,7 +132,6 @@ static void continue_row(reader *r, const cp_words *words)
 
 static cp_status finish_link_test(reader *r, cp_error *err)
 {
-    cp_logs *logs = r->intake->logs;
     const cp_link_test *test = &r->link.test;
     const bool found = r->link.open && test->count > 0;
 
@@ -145,16 +142,7 @@ static cp_status finish_link_test(reader *r, cp_error *err)
         cp_intake_warn(r->intake, test->line,
                        "skipped %zu rows that are zero, or beyond the limit of %d", r->link.skipped,
                        CP_MAX_LINK_POINTS);
-    if (logs->link_count == MAX_LINK_TESTS)
-        return cp_fail(err, CP_ERR_INPUT, "%s:%zu: more than the limit of %d link tests",
-                       test->file, test->line, MAX_LINK_TESTS);
-
-    cp_link_test *links = realloc(logs->links, (logs->link_count + 1) * sizeof *links);
-    if (!links)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    logs->links = links;
-    links[logs->link_count++] = *test;
-    return CP_OK;
+    return cp_accept_link_test(r->intake->logs, test, err);
 }
 
 static cp_status begin_link_test(reader *r, const cp_words *header, cp_error *err)

@@ -208,14 +208,13 @@ static void a_forced_run_is_judged_by_its_algorithm(void **state)
 
 static void the_tuners_picks_are_checked(void **state)
 {
-    const char *log = write_log(
-        "a.log", "ab",
-        SAYS("TUNER/Plugin: Using other (v4)") SAYS("NET/OFI Region Tuner choosing algo 0 proto 0 "
-                                                    "with cost 0.0 us for coll 4 size 1024.") SAYS(
-            "NET/OFI Region Tuner choosing algo 1 proto 0 with cost 0.0 us for coll 4 size 2048.")
-            SAYS("AllReduce: 1024 Bytes -> Algo TREE proto LL channel{Lo..Hi}={0..0}")
-                SAYS("2048 Bytes -> Algo 0 proto 0 time 9.0"),
-        modelled(2, "default", ""));
+    const char *debug =
+        "NCCL INFO TUNER/Plugin: Using other (v4)\n"
+        "NCCL INFO NET/OFI Tuner choosing algo 0 proto 0 with cost 0 for coll 4 size 1024.\n"
+        "NCCL INFO NET/OFI Tuner choosing algo 1 proto 0 with cost 0 for coll 4 size 2048.\n"
+        "NCCL INFO AllReduce: 1024 Bytes -> Algo TREE proto LL channel{Lo..Hi}={0..0}\n"
+        "NCCL INFO 2048 Bytes -> Algo 0 proto 0 time 9.0\n";
+    const char *log = write_log("a.log", "ab", debug, modelled(2, "default", ""));
     const char *out = run_ok(test_format("diagnose -p p5 %s", log));
 
     (void)state;
