@@ -98,7 +98,8 @@ static cp_status print_scores(cp_output *out, const char *key, const job *j, cp_
     for (size_t i = 0; i < j->timings.count; i++)
         some_unknown |= !j->timings.rows[i].kernel_known;
     for (size_t i = 0; i < (some_unknown ? 4U : 2U); i++) {
-        cp_moe_subset subset = {CP_MOE_EVERY_KERNEL, .ep_of_one = i % 2 == 0, .known_kernels = i >= 2};
+        cp_moe_subset subset = {CP_MOE_EVERY_KERNEL, .ep_of_one = i % 2 == 0,
+                                .known_kernels = i >= 2};
 
         if (print_score(out, key, j, labels[i], subset, err) != CP_OK)
             return CP_ERR_FAILED;
@@ -115,8 +116,8 @@ static cp_status print_scores(cp_output *out, const char *key, const job *j, cp_
         cli_phrase label = cli_phrase_of("%d x %d, top %d of %d", shape->hidden,
                                          shape->intermediate, shape->topk, shape->experts);
 
-        if (print_score(out, key, j, label.text, (cp_moe_subset){CP_MOE_EVERY_KERNEL, .shape = shape},
-                        err))
+        if (print_score(out, key, j, label.text,
+                        (cp_moe_subset){CP_MOE_EVERY_KERNEL, .shape = shape}, err))
             return CP_ERR_FAILED;
     }
     return CP_OK;

@@ -213,7 +213,8 @@ cp_status cp_moe_calibrate(const cp_hardware *hardware, cp_moe_timings *timings,
 {
     fitter f = {.timings = timings,
                 .folds = calloc(timings->count + 1, sizeof *f.folds),
-                .rows = (const cp_moe_timing **)calloc(timings->count + 1, sizeof *f.rows)};
+                .rows =
+                    (const cp_moe_timing **)calloc(timings->count + 1, sizeof(cp_moe_timing *))};
     cp_moe_fits *trial = malloc(sizeof *trial);
     cp_status status = CP_ERR_FAILED;
 
@@ -248,7 +249,8 @@ cp_status cp_moe_score_of(const cp_moe_timings *timings, cp_moe_subset subset, c
     for (const cp_moe_timing *row = timings->rows; row < timings->rows + timings->count; row++)
         if (row->predicted_us > 0 && cp_moe_kernel_covers(subset.kernel, row->kernel) &&
             (!subset.shape || cp_moe_same_shape(subset.shape, &row->layer)) &&
-            (!subset.ep_of_one || row->layer.ep == 1) && (!subset.known_kernels || row->kernel_known))
+            (!subset.ep_of_one || row->layer.ep == 1) &&
+            (!subset.known_kernels || row->kernel_known))
             errors[count++] = row->predicted_us / row->us - 1;
     *score = (cp_moe_score){.rows = count, .bias = quantile(errors, count, 0.5)};
     for (size_t i = 0; i < count; i++)

@@ -15,8 +15,8 @@ cp_shape cp_moe_exchange_shape(const cp_hardware *hardware, const cp_moe_layer *
     return (cp_shape){.nodes = layer->ep / ranks_per_node, .ranks = layer->ep, .groups = groups};
 }
 
-static cp_status predict(const cp_comm *comm, double size, uint64_t *bytes, cp_prediction *prediction,
-                         cp_error *err)
+static cp_status predict(const cp_comm *comm, double size, uint64_t *bytes,
+                         cp_prediction *prediction, cp_error *err)
 {
     *bytes = (uint64_t)ceil(cp_min(size, (double)CP_MAX_SIZE));
 
@@ -34,5 +34,7 @@ cp_status cp_moe_predict_exchange(const cp_comm *comm, const cp_moe_layer *layer
     cp_status status = predict(comm, elements * cp_moe_activation_bytes(dtype),
                                &exchange->dispatch_bytes, &exchange->dispatch, err);
 
-    return status == CP_OK ? predict(comm, 2 * elements, &exchange->combine_bytes, &exchange->combine, err) : status;
+    return status == CP_OK
+               ? predict(comm, 2 * elements, &exchange->combine_bytes, &exchange->combine, err)
+               : status;
 }

@@ -18,14 +18,18 @@ const char *const cp_moe_backends[] = {
     [CP_MOE_TRTLLM_CUTLASS] = "trtllm_cutlass",
     [CP_MOE_TRTLLM_GEN] = "trtllm_gen",
 };
-const char *const cp_moe_dtypes[] = {"bf16", "fp8", "fp8_block", "nvfp4", "w4a16_mxfp4", "w4a8_mxfp4_mxfp8"};
+const char *const cp_moe_dtypes[] = {"bf16",  "fp8",         "fp8_block",
+                                     "nvfp4", "w4a16_mxfp4", "w4a8_mxfp4_mxfp8"};
 
 static cp_status parse(const char *text, const char *what, const char *const *names, size_t count,
                        int *value, cp_error *err)
 {
     /* fp16 is as wide as bf16, and runs as fast. */
-    static const char *const spellings[][2] = {{"bfloat16", "bf16"}, {"float16", "bf16"}, {"fp16", "bf16"},
-        {"mxfp4", "w4a16_mxfp4"}, {"tensorrt-llm", "trtllm"}};
+    static const char *const spellings[][2] = {{"bfloat16", "bf16"},
+                                               {"float16", "bf16"},
+                                               {"fp16", "bf16"},
+                                               {"mxfp4", "w4a16_mxfp4"},
+                                               {"tensorrt-llm", "trtllm"}};
     size_t index = 0;
 
     for (size_t i = 0; i < CP_COUNT(spellings); i++)
@@ -55,7 +59,8 @@ cp_status cp_moe_parse_dtype(const char *text, int *dtype, cp_error *err)
 cp_moe_kernel cp_moe_kernel_at(int index)
 {
     return (cp_moe_kernel){index / CP_MOE_DTYPE_COUNT / CP_MOE_BACKEND_COUNT,
-                           index / CP_MOE_DTYPE_COUNT % CP_MOE_BACKEND_COUNT, index % CP_MOE_DTYPE_COUNT};
+                           index / CP_MOE_DTYPE_COUNT % CP_MOE_BACKEND_COUNT,
+                           index % CP_MOE_DTYPE_COUNT};
 }
 
 bool cp_moe_kernel_covers(cp_moe_kernel pattern, cp_moe_kernel kernel)
@@ -102,7 +107,8 @@ cp_status cp_moe_parse_distribution(const char *text, double *skew, cp_error *er
          exponent > 4))
         return cp_fail(err, CP_ERR_INPUT,
                        "expected balanced, or power_law_ and an exponent from 1.001 to 4, such as "
-                       "power_law_1.2; got '%.40s'", text);
+                       "power_law_1.2; got '%.40s'",
+                       text);
     *skew = exponent;
     return CP_OK;
 }
@@ -116,7 +122,8 @@ cp_status cp_moe_check_layer(const cp_moe_layer *layer, cp_error *err)
         return cp_fail(err, CP_ERR_INPUT, "ep: expected a divisor of the %d experts, got %d",
                        layer->experts, layer->ep);
     if (layer->intermediate % layer->tp != 0)
-        return cp_fail(err, CP_ERR_INPUT, "tp: expected a divisor of the intermediate size %d, got %d",
+        return cp_fail(err, CP_ERR_INPUT,
+                       "tp: expected a divisor of the intermediate size %d, got %d",
                        layer->intermediate, layer->tp);
     return CP_OK;
 }

@@ -9,7 +9,12 @@
 #define CP_MOE_MAX_EXPERTS 4096
 #define CP_MOE_ANY (-1) /* in a fit's kernel: it stands for all */
 
-typedef enum { CP_MOE_TRTLLM, CP_MOE_VLLM, CP_MOE_SGLANG, CP_MOE_FRAMEWORK_COUNT } cp_moe_framework;
+typedef enum {
+    CP_MOE_TRTLLM,
+    CP_MOE_VLLM,
+    CP_MOE_SGLANG,
+    CP_MOE_FRAMEWORK_COUNT
+} cp_moe_framework;
 
 typedef enum {
     CP_MOE_TRITON,
@@ -58,8 +63,8 @@ bool cp_moe_kernel_equal(cp_moe_kernel a, cp_moe_kernel b);
 double cp_moe_weight_bytes(int dtype);
 double cp_moe_activation_bytes(int dtype);
 
-/* Counts are before sharding: a GPU holds experts / ep experts of width intermediate / tp. An expert
- * is three matrices of hidden by intermediate: gate, up and down. */
+/* Counts are before sharding: a GPU holds experts / ep experts of width intermediate / tp. An
+ * expert is three matrices of hidden by intermediate: gate, up and down. */
 typedef struct {
     int tokens, hidden, intermediate, experts, topk, tp, ep;
     double skew; /* the exponent of the experts' popularity, above 1; 0: balanced */

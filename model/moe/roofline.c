@@ -8,15 +8,24 @@ const cp_parameter cp_moe_parameters[] = {
     [CP_MOE_LAUNCH] = {"launch_us", CP_UNIT_NONE, 15, 0.5, 1000, "of the layer's kernels together"},
     [CP_MOE_MEMORY_EFFICIENCY] = {"memory_efficiency", CP_UNIT_NONE, 0.85, 0.02, 1.5,
                                   "of reading weights; the L2 cache can lift it above 1"},
-    [CP_MOE_COMPUTE_EFFICIENCY] = {"compute_efficiency", CP_UNIT_NONE, 0.6, 0.01, 1, "of the matrix products"},
-    [CP_MOE_ROW_PASSES] = {"row_passes", CP_UNIT_NONE, 3, 0.01, 300, "over the hidden vector of each local row"},
-    [CP_MOE_PADDING] = {"padding", CP_UNIT_NONE, 0.5, 0.005, 2, "the share of a tile's empty rows that is computed"},
-    [CP_MOE_TILE_PASSES] = {"tile_passes", CP_UNIT_NONE, 0.2, 0.001, 30, "over each tile's input and output, empty rows included"},
-    [CP_MOE_DEPTH] = {"depth_us", CP_UNIT_NONE, 0.5, 0.005, 30, "per kB of a column of weights, which one block walks in order"},
-    [CP_MOE_SLOT_PASSES] = {"slot_passes", CP_UNIT_NONE, 2, 0.01, 100, "over the hidden vector of each row of the batch, local or not"},
-    [CP_MOE_INNER_PASSES] = {"inner_passes", CP_UNIT_NONE, 2, 0.01, 100, "over the intermediate vector of each row of the batch"},
-    [CP_MOE_OVERLAP] = {"overlap", CP_UNIT_NONE, 2.5, 1, 12, "the norm that joins reading and arithmetic: 1 adds them"},
-    [CP_MOE_SORT] = {"sort_us", CP_UNIT_NONE, 0.3, 0.005, 30, "of sorting tokens by expert, for each doubling of the batch"},
+    [CP_MOE_COMPUTE_EFFICIENCY] = {"compute_efficiency", CP_UNIT_NONE, 0.6, 0.01, 1,
+                                   "of the matrix products"},
+    [CP_MOE_ROW_PASSES] = {"row_passes", CP_UNIT_NONE, 3, 0.01, 300,
+                           "over the hidden vector of each local row"},
+    [CP_MOE_PADDING] = {"padding", CP_UNIT_NONE, 0.5, 0.005, 2,
+                        "the share of a tile's empty rows that is computed"},
+    [CP_MOE_TILE_PASSES] = {"tile_passes", CP_UNIT_NONE, 0.2, 0.001, 30,
+                            "over each tile's input and output, empty rows included"},
+    [CP_MOE_DEPTH] = {"depth_us", CP_UNIT_NONE, 0.5, 0.005, 30,
+                      "per kB of a column of weights, which one block walks in order"},
+    [CP_MOE_SLOT_PASSES] = {"slot_passes", CP_UNIT_NONE, 2, 0.01, 100,
+                            "over the hidden vector of each row of the batch, local or not"},
+    [CP_MOE_INNER_PASSES] = {"inner_passes", CP_UNIT_NONE, 2, 0.01, 100,
+                             "over the intermediate vector of each row of the batch"},
+    [CP_MOE_OVERLAP] = {"overlap", CP_UNIT_NONE, 2.5, 1, 12,
+                        "the norm that joins reading and arithmetic: 1 adds them"},
+    [CP_MOE_SORT] = {"sort_us", CP_UNIT_NONE, 0.3, 0.005, 30,
+                     "of sorting tokens by expert, for each doubling of the batch"},
 };
 
 static double in_tiles(double width)
@@ -48,8 +57,10 @@ cp_status cp_moe_demand_of(const cp_hardware *hardware, const cp_moe_layer *laye
                        "%s needs accelerator.%s, which the platform does not state; if the GPU has "
                        "it, add it to the file or give it with --set",
                        cp_moe_dtypes[dtype], rate <= 0 ? "memory_bandwidth" : key);
-    double hidden = in_tiles(layer->hidden), inner = in_tiles((double)layer->intermediate / layer->tp);
-    double weights = 3 * hidden * inner; /* of one expert; each is a multiply and an add for a row */
+    double hidden = in_tiles(layer->hidden),
+           inner = in_tiles((double)layer->intermediate / layer->tp);
+    double weights =
+        3 * hidden * inner; /* of one expert; each is a multiply and an add for a row */
     double slots = (double)layer->tokens * layer->topk;
     double element_us = ACTIVATION_BYTES / rate;
 
@@ -70,8 +81,9 @@ cp_status cp_moe_demand_of(const cp_hardware *hardware, const cp_moe_layer *laye
 double cp_moe_time(const cp_moe_demand *demand, const double *values, cp_cost *terms)
 {
     cp_term reading = {"reading weights", demand->weights_us / values[CP_MOE_MEMORY_EFFICIENCY]};
-    cp_term arithmetic = {"arithmetic", (demand->arithmetic_us + values[CP_MOE_PADDING] * demand->padding_us) /
-                                            values[CP_MOE_COMPUTE_EFFICIENCY]};
+    cp_term arithmetic = {"arithmetic",
+                          (demand->arithmetic_us + values[CP_MOE_PADDING] * demand->padding_us) /
+                              values[CP_MOE_COMPUTE_EFFICIENCY]};
     cp_term products = cp_longer(reading, arithmetic);
     double norm = values[CP_MOE_OVERLAP];
 
@@ -85,7 +97,9 @@ double cp_moe_time(const cp_moe_demand *demand, const double *values, cp_cost *t
     double us = latency.us + products.us + moving.us;
 
     if (terms)
-        *terms = (cp_cost){.us = us, .terms = {latency, products, moving}, .term_count = 3,
+        *terms = (cp_cost){.us = us,
+                           .terms = {latency, products, moving},
+                           .term_count = 3,
                            .bottleneck = cp_longer(products, cp_longer(latency, moving)).name};
     return us;
 }

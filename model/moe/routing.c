@@ -27,8 +27,8 @@ static double uniform(uint64_t *state)
     return (double)(*state >> 11U) * 0x1p-53;
 }
 
-/* Rounding, and the limit of one row per token, leave some rows missing or over. The GPUs take turns
- * to add them to their idlest expert, or to take them from their busiest. */
+/* Rounding, and the limit of one row per token, leave some rows missing or over. The GPUs take
+ * turns to add them to their idlest expert, or to take them from their busiest. */
 static void settle(const cp_moe_layer *layer, double missing, double *counts)
 {
     int local = layer->experts / layer->ep;

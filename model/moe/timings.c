@@ -5,11 +5,26 @@
 #include <sys/stat.h>
 
 /* Every file has those before FRAMEWORK, and timings those before PLATFORM. */
-enum { HIDDEN, INTERMEDIATE, EXPERTS, TOPK, TOKENS, DTYPE, FRAMEWORK, BACKEND, TIME, PLATFORM, VERSION, TP, EP, DISTRIBUTION };
+enum {
+    HIDDEN,
+    INTERMEDIATE,
+    EXPERTS,
+    TOPK,
+    TOKENS,
+    DTYPE,
+    FRAMEWORK,
+    BACKEND,
+    TIME,
+    PLATFORM,
+    VERSION,
+    TP,
+    EP,
+    DISTRIBUTION
+};
 
 static const char *const names[CP_MOE_COLUMN_COUNT] = {
-    "hidden", "intermediate", "experts", "topk", "tokens", "dtype", "framework", "backend", "time_us",
-    "platform", "version", "tp", "ep", "distribution"};
+    "hidden",  "intermediate", "experts",  "topk",    "tokens", "dtype", "framework",
+    "backend", "time_us",      "platform", "version", "tp",     "ep",    "distribution"};
 
 static bool is_known(const char *name)
 {
@@ -30,7 +45,8 @@ static cp_status refuse_slips(const cp_moe_reader *reader, cp_error *err)
                                            : cp_name_resembles(name, names[i]);
 
             if (i != TIME && reader->columns[i] == CP_CSV_ABSENT && slip)
-                return cp_fail(err, CP_ERR_INPUT, "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
+                return cp_fail(err, CP_ERR_INPUT,
+                               "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
                                cp_csv_file(reader->csv), cp_csv_line(reader->csv), name, names[i]);
         }
     }
@@ -39,7 +55,8 @@ static cp_status refuse_slips(const cp_moe_reader *reader, cp_error *err)
 
 cp_status cp_moe_open(const char *path, cp_read_mode mode, cp_moe_reader *reader, cp_error *err)
 {
-    cp_status status = cp_csv_open(path, names, mode == CP_READ_TIMINGS ? PLATFORM : FRAMEWORK, &reader->csv, err);
+    cp_status status =
+        cp_csv_open(path, names, mode == CP_READ_TIMINGS ? PLATFORM : FRAMEWORK, &reader->csv, err);
 
     if (status != CP_OK)
         return status;
@@ -75,15 +92,20 @@ static cp_status read_layer(cp_moe_reader *reader, cp_moe_layer *layer, cp_error
     const struct {
         size_t column;
         int max, *value;
-    } counts[] = {{TOKENS, CP_MOE_MAX_TOKENS, &layer->tokens}, {HIDDEN, CP_MOE_MAX_WIDTH, &layer->hidden},
-                  {INTERMEDIATE, CP_MOE_MAX_WIDTH, &layer->intermediate}, {EXPERTS, CP_MOE_MAX_EXPERTS, &layer->experts},
-                  {TOPK, CP_MOE_MAX_EXPERTS, &layer->topk}, {TP, CP_MOE_MAX_EXPERTS, &layer->tp}, {EP, CP_MOE_MAX_EXPERTS, &layer->ep}};
+    } counts[] = {{TOKENS, CP_MOE_MAX_TOKENS, &layer->tokens},
+                  {HIDDEN, CP_MOE_MAX_WIDTH, &layer->hidden},
+                  {INTERMEDIATE, CP_MOE_MAX_WIDTH, &layer->intermediate},
+                  {EXPERTS, CP_MOE_MAX_EXPERTS, &layer->experts},
+                  {TOPK, CP_MOE_MAX_EXPERTS, &layer->topk},
+                  {TP, CP_MOE_MAX_EXPERTS, &layer->tp},
+                  {EP, CP_MOE_MAX_EXPERTS, &layer->ep}};
     cp_csv *csv = reader->csv;
 
     *layer = (cp_moe_layer){.tp = 1, .ep = 1};
     for (size_t i = 0; i < CP_COUNT(counts); i++)
         if ((counts[i].column < TP || *cell(reader, counts[i].column)) &&
-            cp_csv_int(csv, reader->columns[counts[i].column], 1, counts[i].max, counts[i].value, err) != CP_OK)
+            cp_csv_int(csv, reader->columns[counts[i].column], 1, counts[i].max, counts[i].value,
+                       err) != CP_OK)
             return CP_ERR_INPUT;
     if (*cell(reader, DISTRIBUTION) &&
         cp_moe_parse_distribution(cell(reader, DISTRIBUTION), &layer->skew, err) != CP_OK)
@@ -99,7 +121,8 @@ static cp_status read_kernel(const cp_moe_reader *reader, cp_moe_kernel *kernel,
     bool timed = reader->mode == CP_READ_TIMINGS;
 
     *kernel = (cp_moe_kernel){CP_MOE_ANY, CP_MOE_ANY, CP_MOE_ANY};
-    if ((timed || *framework) && cp_moe_parse_framework(framework, &kernel->framework, err) != CP_OK)
+    if ((timed || *framework) &&
+        cp_moe_parse_framework(framework, &kernel->framework, err) != CP_OK)
         return cp_csv_fail_at(reader->csv, reader->columns[FRAMEWORK], err);
     if ((timed || (*backend && !cp_name_equal(backend, "best"))) &&
         cp_moe_parse_backend(backend, &kernel->backend, err) != CP_OK)
@@ -155,8 +178,8 @@ static cp_status append(cp_moe_timings *timings, const cp_platform *platform, cp
     return CP_OK;
 }
 
-cp_status cp_moe_timings_load(const char *path, const cp_platform *platform, cp_moe_timings *timings,
-                              cp_error *err)
+cp_status cp_moe_timings_load(const char *path, const cp_platform *platform,
+                              cp_moe_timings *timings, cp_error *err)
 {
     cp_moe_reader reader;
     cp_status status = cp_moe_open(path, CP_READ_TIMINGS, &reader, err);

@@ -48,7 +48,7 @@ typedef struct {
 } cp_moe_timings;
 
 /* Appends the rows that name the platform, or none. Fails at the first bad row. */
-cp_status cp_moe_timings_load(const char *path, const cp_platform *platform, cp_moe_timings *timings,
-                              cp_error *err);
+cp_status cp_moe_timings_load(const char *path, const cp_platform *platform,
+                              cp_moe_timings *timings, cp_error *err);
 
 #endif

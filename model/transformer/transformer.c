@@ -39,8 +39,12 @@ static const dimension dimensions[] = {
     {DIMENSION(kv_rank), MAX_WIDTH, {"kv_lora_rank"}},
     {DIMENSION(rope_size), MAX_WIDTH, {"qk_rope_head_dim"}},
     {DIMENSION(moe_layers), MAX_COUNT, {NULL}},
-    {DIMENSION(experts), MAX_COUNT, {"n_routed_experts", "num_local_experts", "num_experts", "moe_num_experts"}},
-    {DIMENSION(topk), MAX_COUNT, {"num_experts_per_tok", "experts_per_token", "num_experts_per_token", "moe_k"}},
+    {DIMENSION(experts),
+     MAX_COUNT,
+     {"n_routed_experts", "num_local_experts", "num_experts", "moe_num_experts"}},
+    {DIMENSION(topk),
+     MAX_COUNT,
+     {"num_experts_per_tok", "experts_per_token", "num_experts_per_token", "moe_k"}},
     {DIMENSION(shared_experts), MAX_COUNT, {"n_shared_experts", "num_shared_experts"}},
     {DIMENSION(expert_intermediate), MAX_WIDTH, {"moe_intermediate_size", "intermediate_size"}},
 };
@@ -66,7 +70,8 @@ static cp_status read_yaml(const cp_yaml *root, cp_transformer *model, cp_error 
     for (size_t i = 0; i < CP_COUNT(dimensions); i++) {
         int value = 0;
 
-        if (cp_yaml_int(cp_yaml_find(root, dimensions[i].key), 0, dimensions[i].max, &value, err) != CP_OK)
+        if (cp_yaml_int(cp_yaml_find(root, dimensions[i].key), 0, dimensions[i].max, &value, err) !=
+            CP_OK)
             return CP_ERR_INPUT;
         set(model, &dimensions[i], value);
         keys[i + 3] = dimensions[i].key;
@@ -81,7 +86,8 @@ static cp_status read_yaml(const cp_yaml *root, cp_transformer *model, cp_error 
 }
 
 /* Leaves *value as it is if the key is absent or null. */
-static cp_status read_count(const json_t *config, const char *key, int max, int *value, cp_error *err)
+static cp_status read_count(const json_t *config, const char *key, int max, int *value,
+                            cp_error *err)
 {
     const json_t *member = json_object_get(config, key);
     double number = json_number_value(member);
@@ -125,7 +131,8 @@ static const char *dtype_of(const json_t *root, const json_t *config)
 {
     const json_t *own = json_object_get(config, "quantization_config");
     const json_t *quantization = own ? own : json_object_get(root, "quantization_config");
-    const char *method = text_of(quantization, "quant_algo", text_of(quantization, "quant_method", NULL));
+    const char *method =
+        text_of(quantization, "quant_algo", text_of(quantization, "quant_method", NULL));
 
     if (!method)
         return text_of(config, "dtype", text_of(config, "torch_dtype", "bf16"));
@@ -162,10 +169,12 @@ static cp_status load_json(const char *path, cp_transformer *model, cp_error *er
     if (status != CP_OK)
         return status;
     size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    json_t *root = json_loadb(text + mark, length - mark, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
+    json_t *root = json_loadb(text + mark, length - mark,
+                              JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
 
     if (!root)
-        status = cp_fail(err, CP_ERR_INPUT, "%s:%d: expected JSON in UTF-8: %s", cp_file_name(path), problem.line, problem.text);
+        status = cp_fail(err, CP_ERR_INPUT, "%s:%d: expected JSON in UTF-8: %s", cp_file_name(path),
+                         problem.line, problem.text);
     else if (read_config(root, model, err) != CP_OK)
         status = cp_fail_at(err, CP_ERR_INPUT, "%s", cp_file_name(path));
     json_decref(root);
@@ -198,10 +207,12 @@ static cp_status read_model(const char *name, cp_transformer *model, cp_error *e
     bool yaml = dot && (cp_name_equal(dot, ".yaml") || cp_name_equal(dot, ".yml"));
 
     if (!yaml && (exists || strcmp(name, "-") == 0 || (dot && cp_name_equal(dot, ".json")))) {
-        (void)snprintf(path, sizeof path, "%s%s", name, exists && S_ISDIR(about.st_mode) ? "/config.json" : "");
+        (void)snprintf(path, sizeof path, "%s%s", name,
+                       exists && S_ISDIR(about.st_mode) ? "/config.json" : "");
         return load_json(path, model, err);
     }
-    cp_status status = yaml ? cp_yaml_load(name, &document, err) : find_preset(name, &document, err);
+    cp_status status =
+        yaml ? cp_yaml_load(name, &document, err) : find_preset(name, &document, err);
 
     if (status == CP_OK)
         status = read_yaml(cp_yaml_root(document), model, err);
@@ -214,18 +225,22 @@ cp_status cp_transformer_load(const char *name, cp_transformer *model, cp_error 
     cp_transformer made = {.dtype = "bf16"};
     size_t length = strlen(name);
 
-    (void)snprintf(made.name, sizeof made.name, "%s", name + (length < CP_NAME_SIZE ? 0 : length - CP_NAME_SIZE + 1));
+    (void)snprintf(made.name, sizeof made.name, "%s",
+                   name + (length < CP_NAME_SIZE ? 0 : length - CP_NAME_SIZE + 1));
     cp_status status = read_model(name, &made, err);
 
     if (status != CP_OK)
         return status;
     if (!made.hidden || !made.layers)
         return cp_fail(err, CP_ERR_INPUT, "%s: expected %s", name,
-                       made.hidden ? "the count of layers (num_hidden_layers)" : "the hidden size (hidden_size)");
+                       made.hidden ? "the count of layers (num_hidden_layers)"
+                                   : "the hidden size (hidden_size)");
     if (made.experts && (!made.topk || !made.expert_intermediate || made.moe_layers < 1))
-        return cp_fail(err, CP_ERR_INPUT,
-                       "%s: it has experts, so expected their intermediate size "
-                       "(moe_intermediate_size), topk (num_experts_per_tok) and a layer that has them", name);
+        return cp_fail(
+            err, CP_ERR_INPUT,
+            "%s: it has experts, so expected their intermediate size "
+            "(moe_intermediate_size), topk (num_experts_per_tok) and a layer that has them",
+            name);
     if (!made.experts)
         made.expert_intermediate = 0;
     if (!made.kv_heads)

@@ -13,7 +13,8 @@ bool cp_moe_offered(int framework, int backend);
 /* Why the kernel cannot run the layer, or NULL. */
 const char *cp_moe_obstacle(cp_moe_kernel kernel, int sm, const cp_moe_layer *layer);
 
-/* The line that pins the kernel's backend: in the framework's options, or with refit in NeMo RL's. */
+/* The line that pins the kernel's backend: in the framework's options, or with refit in NeMo RL's.
+ */
 typedef struct {
     char text[96];
 } cp_moe_setting;
