@@ -21,6 +21,14 @@ typedef float floats __attribute__((vector_size(BLOCK)));
 typedef uint32_t words __attribute__((vector_size(BLOCK)));
 typedef int32_t integers __attribute__((vector_size(BLOCK)));
 
+/* GCC 12's analyser takes a vector of 8 lanes for a 3-bit integer. */
+#if __GNUC__ >= 11
+#pragma GCC diagnostic ignored "-Wanalyzer-shift-count-overflow"
+#endif
+
+/* All ones where a < b, for values under 2^31. GCC would compare vectors this wide lane by lane. */
+#define BELOW(a, b) ((words)((integers)((a) - (b)) >> 31))
+
 /* Adds one block to another. By address, because the baseline ABI has no registers this wide. */
 typedef void block_adder(words *sum, const words *addend);
 
@@ -50,7 +58,7 @@ INLINE void widen_fp16(words *x)
 {
     words size = *x & 0x7fff;
     words finite = (words)((floats)(size << 13) * 0x1p112F);
-    words special = (words)((integers)size >= 0x7c00) & 0x7f800000;
+    words special = BELOW(0x7bff, size) & 0x7f800000;
 
     *x = finite | special | (*x & 0x8000) << 16;
 }
@@ -58,33 +66,37 @@ INLINE void widen_fp16(words *x)
 INLINE void narrow_fp16(words *x)
 {
     words size = *x & 0x7fffffff;
-    words is_subnormal = (words)((integers)size < 0x38800000); /* 2^-14 */
-    words is_huge = (words)((integers)size >= 0x47800000);     /* 2^16 */
-    words is_nan = (words)((integers)size > 0x7f800000);
+    words is_subnormal = BELOW(size, 0x38800000); /* 2^-14 */
+    words is_huge = BELOW(0x477fffff, size);      /* 2^16 */
+    words is_nan = BELOW(0x7f800000, size);
 
     /* The last bit of 0.5 is worth 2^-24, as that of a subnormal fp16 is. */
     words subnormal = (words)((floats)size + 0.5F) & 0x7ff;
-    words normal = (size - (112 << 23) + 0xfff + (size >> 13 & 1)) >> 13;
+    /* The biases differ by 112, which is 0x38000000 as an exponent. */
+    words normal = (size - 0x38000000 + 0xfff + (size >> 13 & 1)) >> 13;
     words huge = 0x7c00 | (is_nan & 0x200);
 
     *x = (is_subnormal & subnormal) | (is_huge & huge) | (~(is_subnormal | is_huge) & normal) |
          (*x >> 16 & 0x8000);
 }
 
+INLINE void add_low_fp16(words *sum, const words *addend)
+{
+    words wide = *addend;
+
+    widen_fp16(sum);
+    widen_fp16(&wide);
+    add_fp32(sum, &wide);
+    narrow_fp16(sum);
+}
+
 INLINE void add_fp16(words *sum, const words *addend)
 {
-    words total = {0};
+    words high = *sum >> 16, high_addend = *addend >> 16;
 
-    for (unsigned shift = 0; shift <= 16; shift += 16) {
-        words a = *sum >> shift, b = *addend >> shift;
-
-        widen_fp16(&a);
-        widen_fp16(&b);
-        add_fp32(&a, &b);
-        narrow_fp16(&a);
-        total |= a << shift;
-    }
-    *sum = total;
+    add_low_fp16(sum, addend);
+    add_low_fp16(&high, &high_addend);
+    *sum |= high << 16;
 }
 
 INLINE void add_all(block_adder *add, char *sum, const char *a, const char *b, size_t bytes)

@@ -32,7 +32,7 @@ static cp_status lay_out(const cp_program *program, const cp_case *call, int ran
     where->callers_input = (base){CP_ARENA_OUTPUT, input_offset};
     where->of[CP_BUFFER_OUTPUT].offset = output_offset;
     if (overlap)
-        where->of[CP_BUFFER_INPUT] = where->callers_input;
+        where->of[CP_BUFFER_INPUT] = (base){CP_ARENA_OUTPUT, input_offset};
     return status;
 }
 

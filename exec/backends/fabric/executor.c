@@ -38,7 +38,7 @@ static cp_status start_round(cp_executor *executor, cp_lane *lane, cp_error *err
         if (action->transfer && action->kind != CP_STEP_SEND)
             status = start_transfer(executor, action, err);
     for (cp_action *action = lane->round; status == CP_OK && action < lane->round_end; action++)
-        if (action->kind == CP_STEP_SEND)
+        if (action->transfer && action->kind == CP_STEP_SEND)
             status = start_transfer(executor, action, err);
     return status;
 }

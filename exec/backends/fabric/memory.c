@@ -17,7 +17,7 @@ static void release(cp_memory *memory, cp_arena *arena)
     if (!arena->start)
         return;
     cp_regions_forget(memory->regions, arena->start, arena->bytes);
-    if (arena->on_gpu)
+    if (arena->on_gpu && memory->device)
         memory->device->release(arena->start);
     else
         free(arena->start);

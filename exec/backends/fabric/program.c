@@ -21,7 +21,7 @@ static cp_status make_room(cp_program *program, size_t more, cp_error *err)
         return cp_fail(err, CP_ERR_INPUT,
                        "it takes over %zu steps on one rank; raise COLLPLAN_FABRIC_CHUNK_SIZE",
                        CP_MAX_PROGRAM_STEPS);
-    if (wanted <= program->capacity)
+    if (program->instructions && wanted <= program->capacity)
         return CP_OK;
     cp_instruction *grown = realloc(program->instructions, 2 * wanted * sizeof *grown);
 
@@ -65,9 +65,10 @@ cp_status cp_program_make(const cp_schedule *schedule, int rank, cp_program *pro
 
         for (uint64_t index = 0; status == CP_OK && index < schedule->rounds; index++) {
             status = cp_schedule_round(schedule, rank, lane, index, &round, err);
+            if (status != CP_OK || round.count == 0)
+                continue;
+            status = make_room(&made, round.count, err);
             if (status == CP_OK)
-                status = make_room(&made, round.count, err);
-            if (status == CP_OK && round.count > 0)
                 add_round(&made, &round, lane, index, &most);
         }
         made.landing_length += most.landing;

@@ -59,10 +59,10 @@ static struct fi_info *query(const char *name, bool writes, bool gpudirect)
     hints->domain_attr->cq_data_size = writes ? sizeof(uint32_t) : 0;
     hints->domain_attr->mr_mode = FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY |
                                   (gpudirect ? FI_MR_HMEM : 0);
-    hints->fabric_attr->prov_name = name ? strdup(name) : NULL;
-    if ((name && !hints->fabric_attr->prov_name) ||
-        fi_getinfo(usable_version(), NULL, NULL, 0, hints, &list) != 0)
+    hints->fabric_attr->prov_name = (char *)name;
+    if (fi_getinfo(usable_version(), NULL, NULL, 0, hints, &list) != 0)
         list = NULL;
+    hints->fabric_attr->prov_name = NULL; /* it was only borrowed */
     fi_freeinfo(hints);
     return list;
 }

@@ -37,6 +37,6 @@ typedef struct {
 } strict_counts;
 
 /* From now on, and in ranks started later, libfabric has this provider too. NULL takes it away. */
-const strict_counts *strict_efa_install(const strict_config *config);
+const strict_counts *strict_efa_install(const strict_config *wanted);
 
 #endif
