@@ -11,16 +11,15 @@ typedef struct lane lane;
 /* The progress of one step of a lane's current round. */
 typedef struct {
     bool waiting;
-    size_t staged_at; /* of a received message, in words */
+    uint64_t *message; /* room for it, if the step receives */
 } progress;
 
 struct lane {
     int endpoint, number;
     uint64_t started; /* rounds */
     cp_round round;
+    cp_staging staging; /* holds the progress, and then the messages */
     progress *progress;
-    uint64_t *staging;
-    size_t progress_room, staging_room;
     size_t waiting;
     lane **senders; /* for each endpoint, its one lane that sends here; NULL until one does */
     lane *next_ready;
@@ -80,8 +79,7 @@ static cp_status deliver(checker *c, lane *from, lane *to, cp_error *err)
             return cp_fail(err, CP_ERR_FAILED,
                            "%d sends %" PRIu64 " elements to %d, which expects %" PRIu64,
                            from->endpoint, send->length, to->endpoint, to->round.steps[r].length);
-        memcpy(to->staging + to->progress[r].staged_at,
-               cp_symbols_at(&c->memory, from->endpoint, send->source),
+        memcpy(to->progress[r].message, cp_symbols_at(&c->memory, from->endpoint, send->source),
                send->length * c->memory.words * sizeof(uint64_t));
         from->progress[s].waiting = to->progress[r].waiting = false;
         finish_one(c, from);
@@ -115,31 +113,33 @@ static cp_status post(checker *c, lane *l, const cp_step *step, cp_error *err)
     return deliver(c, l, to, err);
 }
 
+static size_t staged_words(const checker *c, const cp_step *step)
+{
+    return cp_step_receives(step) ? step->length * c->memory.words : 0;
+}
+
 /* Notes what each step waits for, and makes room for the messages. */
 static cp_status prepare(const checker *c, lane *l, cp_error *err)
 {
+    size_t count = l->round.count;
     size_t words = 0;
 
-    if (l->round.count > l->progress_room) {
-        free(l->progress);
-        l->progress = calloc(l->round.count, sizeof *l->progress);
-        l->progress_room = l->round.count;
-    }
-    for (size_t i = 0; i < l->round.count; i++) {
+    for (size_t i = 0; i < count; i++)
+        words += staged_words(c, &l->round.steps[i]);
+    if (!cp_staging_reserve(&l->staging, (count + 1) * sizeof(progress) + words * sizeof(uint64_t)))
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    progress *steps = l->staging.data;
+    uint64_t *staging = (uint64_t *)(steps + count);
+
+    for (size_t i = 0; i < count; i++) {
         const cp_step *step = &l->round.steps[i];
 
-        if (!l->progress)
-            return cp_fail(err, CP_ERR_FAILED, "out of memory");
-        l->progress[i] = (progress){step->kind == CP_STEP_SEND || cp_step_receives(step), words};
-        l->waiting += l->progress[i].waiting;
-        words += cp_step_receives(step) ? step->length * c->memory.words : 0;
+        steps[i] = (progress){step->kind == CP_STEP_SEND || cp_step_receives(step), staging};
+        l->waiting += steps[i].waiting;
+        staging += staged_words(c, step);
     }
-    if (words > l->staging_room) {
-        free(l->staging);
-        l->staging = calloc(words, sizeof *l->staging);
-        l->staging_room = words;
-    }
-    return words > 0 && !l->staging ? cp_fail(err, CP_ERR_FAILED, "out of memory") : CP_OK;
+    l->progress = steps;
+    return CP_OK;
 }
 
 /* Ends the lane's round, and starts its next if it has one. */
@@ -147,13 +147,9 @@ static cp_status advance(checker *c, lane *l, cp_error *err)
 {
     cp_status status = CP_OK;
 
-    for (size_t i = 0; i < l->round.count && status == CP_OK; i++) {
-        const cp_step *step = &l->round.steps[i];
-
-        status = cp_symbols_apply(
-            &c->memory, l->endpoint, step,
-            cp_step_receives(step) ? l->staging + l->progress[i].staged_at : NULL, err);
-    }
+    for (size_t i = 0; i < l->round.count && status == CP_OK; i++)
+        status = cp_symbols_apply(&c->memory, l->endpoint, &l->round.steps[i],
+                                  l->progress[i].message, err);
     if (status != CP_OK || l->started == c->schedule->rounds)
         return status;
     status = cp_schedule_round(c->schedule, l->endpoint, l->number, l->started++, &l->round, err);
@@ -226,8 +222,7 @@ cp_status cp_schedule_check(const cp_schedule *schedule, cp_error *err)
     }
     for (size_t i = 0; c.lanes && i < c.lane_count; i++) {
         cp_round_free(&c.lanes[i].round);
-        free(c.lanes[i].progress);
-        free(c.lanes[i].staging);
+        free(c.lanes[i].staging.data);
         free((void *)c.lanes[i].senders);
     }
     free(c.lanes);

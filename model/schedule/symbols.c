@@ -67,6 +67,16 @@ void cp_symbols_free(cp_symbols *memory)
     free(memory->uses);
 }
 
+bool cp_staging_reserve(cp_staging *staging, size_t size)
+{
+    if (size <= staging->size)
+        return true;
+    free(staging->data);
+    staging->data = malloc(size);
+    staging->size = staging->data ? size : 0;
+    return staging->data != NULL;
+}
+
 typedef enum {
     SEND,
     READ,
