@@ -1,9 +1,12 @@
 /* `collplan platforms`: list the built-in platforms, show or draw one, check a file, or
  * import one. */
+#include <stdlib.h>
+
 #include "cli/options.h"
 #include "cli/platform_drawing.h"
 #include "cli/platform_view.h"
 #include "cli/vars.h"
+#include "model/moe/fits.h"
 
 static void print_summary(cp_output *out, const cp_platform *platform)
 {
@@ -79,6 +82,19 @@ static cp_status make_sample_comms(const cli_args *args, const cp_platform *plat
     return status;
 }
 
+/* The loader leaves this section to those who need it. */
+static cp_status check_moe_section(const cp_platform *platform, cp_error *err)
+{
+    cp_moe_fits *fits = malloc(sizeof *fits);
+
+    if (!fits)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_status status = cp_moe_fits_read(cp_platform_moe(platform), fits, err);
+
+    free(fits);
+    return status;
+}
+
 typedef cp_status (*platform_printer)(cp_output *out, const char *name, const cp_comm *comms,
                                       cp_error *err);
 
@@ -93,6 +109,8 @@ static cp_status with_platform(const cli_args *args, platform_printer print, cp_
     if (status != CP_OK)
         return status;
     status = make_sample_comms(args, platform, comms, err);
+    if (status == CP_OK)
+        status = check_moe_section(platform, err);
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK)

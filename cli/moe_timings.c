@@ -59,6 +59,8 @@ static cp_status load(const cli_args *args, job *j, cp_error *err)
         status = cp_moe_timings_load(args->operands[i], j->platform, &j->timings, err);
     if (status != CP_OK)
         return status;
+    if (j->timings.count + j->timings.other_rows == 0)
+        return cp_fail(err, CP_ERR_INPUT, "%s: expected rows below the header", args->operands[0]);
     if (j->timings.count == 0)
         return cp_fail(err, CP_ERR_INPUT,
                        "expected rows for '%s', and found %zu of other platforms only",

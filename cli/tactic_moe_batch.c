@@ -14,7 +14,7 @@ static const cp_column answer_columns[] = {
 #define ANSWERS CP_COUNT(answer_columns)
 
 typedef struct {
-    char *name; /* as the rows have it */
+    char name[PATH_MAX]; /* as the rows have it; empty until it has loaded */
     cp_platform *platform;
     cp_moe_fits fits;
 } site;
@@ -35,9 +35,8 @@ typedef struct {
 
 static void close_site(site *s)
 {
-    free(s->name);
     cp_platform_free(s->platform);
-    s->name = NULL;
+    *s->name = '\0';
     s->platform = NULL;
 }
 
@@ -48,22 +47,21 @@ static cp_status open_site(const cli_args *args, const char *name, site *s, cp_e
 
     if (status == CP_OK)
         status = cp_moe_fits_load(s->platform, cli_text(args, "profile"), &s->fits, err);
-    if (status != CP_OK)
-        return status;
-    s->name = strdup(name);
-    return s->name ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
+    if (status == CP_OK)
+        (void)snprintf(s->name, sizeof s->name, "%s", name);
+    return status;
 }
 
 /* The platform of -p answers the rows that name none, or name it or one that it extends. */
 static cp_status find_site(batch *b, const char *name, site **found, cp_error *err)
 {
     *found = &b->given;
-    if (b->given.name && (!*name || cp_platform_answers_to(b->given.platform, name)))
+    if (b->given.platform && (!*name || cp_platform_answers_to(b->given.platform, name)))
         return CP_OK;
     if (!*name || strcmp(name, "-") == 0)
         return cp_fail(err, CP_ERR_INPUT, "expected a platform, in the row or by -p");
     for (*found = b->sites; *found < b->sites + SITES; ++*found)
-        if ((*found)->name && strcmp((*found)->name, name) == 0)
+        if (strcmp((*found)->name, name) == 0)
             return CP_OK;
     *found = &b->sites[b->loads++ % SITES];
     return open_site(b->args, name, *found, err);

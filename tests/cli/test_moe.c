@@ -105,6 +105,7 @@ static void bad_questions_are_refused(void **state)
             test_write_file("bad.yaml",
                             "extends: p5\nmoe:\n  kernels:\n    any: {values: {overlap: 0}}\n")),
         "bad.yaml:4", "overlap");
+    assert_refused(test_format("platforms check %s", test_scratch_path("bad.yaml")), "overlap");
 }
 
 static void a_batch_keeps_bad_rows_in_place(void **state)
