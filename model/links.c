@@ -49,6 +49,13 @@ static double message_rate(const cp_comm *comm, double wire_bytes)
     return cp_min(comm->topology.adapter_rate, rails * hardware->network.bandwidth);
 }
 
+double cp_host_rate(const cp_comm *comm)
+{
+    bool sockets = comm->platform->hardware.network.kind == CP_NETWORK_TCP;
+
+    return cp_value(comm, sockets ? CP_NET_SOCKET_RATE : CP_NET_HOST_RATE);
+}
+
 double cp_net_hop(const cp_call *call, double bytes, double sharers)
 {
     const cp_comm *comm = call->comm;
@@ -59,7 +66,7 @@ double cp_net_hop(const cp_call *call, double bytes, double sharers)
     double past_eager = cp_max(0, 1 - (double)hardware->network.eager_limit / wire);
     double queued = cp_value(comm, CP_NET_QUEUEING) * (sharers - 1) * wire;
     double posting = cp_value(comm, CP_NET_POSTING) * cp_message_limit(call, sharers - 1).us;
-    double staging = hardware->network.gpudirect ? 0 : 2 * wire / cp_value(comm, CP_NET_HOST_RATE);
+    double staging = hardware->network.gpudirect ? 0 : 2 * wire / cp_host_rate(comm);
 
     return bare_hop(call) + ramp * cp_value_for(comm, CP_NET_RAMP, call->protocol) +
            past_eager * cp_value(comm, CP_NET_RENDEZVOUS) * hardware->network.latency + posting +
@@ -92,7 +99,7 @@ cp_term cp_host_limit(const cp_call *call, double bytes)
 {
     const cp_topology *topology = &call->comm->topology;
     bool staged = call->protocol == CP_LL || !topology->hardware->network.gpudirect;
-    double rate = cp_value(call->comm, CP_NET_HOST_RATE) * topology->nodes_per_domain;
+    double rate = cp_host_rate(call->comm) * topology->nodes_per_domain;
 
     return (cp_term){"host memory",
                      staged ? topology->shape.groups * cp_on_wire(call, bytes) / rate : 0};

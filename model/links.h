@@ -31,6 +31,9 @@ cp_term cp_message_limit(const cp_call *call, double messages);
 /* The time for bytes to leave through one adapter. */
 cp_term cp_adapter_limit(const cp_call *call, double bytes);
 
+/* A node's rate for traffic that its CPUs handle. */
+double cp_host_rate(const cp_comm *comm);
+
 /* The time for a domain's outgoing bytes to pass through host memory, which its groups share. Zero
  * unless the protocol or the platform stages them there. */
 cp_term cp_host_limit(const cp_call *call, double bytes);

@@ -52,8 +52,10 @@ static const cp_parameter parameters[] = {
     [CP_NET_POSTING] = {"net.posting", RATIO(0.2, 0.01, 1), "and of the time to post them"},
     [CP_NET_EFFICIENCY] = {"net.efficiency", RATIO(0.95, 0.3, 1),
                            "the share of an adapter's rate that carries data"},
-    [CP_NET_HOST_RATE] = {"net.host_rate", GB_PER_S(80, 5, 500),
+    [CP_NET_HOST_RATE] = {"net.host_rate", GB_PER_S(80, 5, 120),
                           "a node's rate for traffic staged in host memory"},
+    [CP_NET_SOCKET_RATE] = {"net.socket_rate", GB_PER_S(10, 0.2, 60),
+                            "the same through the kernel's TCP"},
 
     [CP_RING_RATE] = {"ring.rate.ll", GB_PER_S(12, 2, 40), "one ring channel, within a domain"},
     [CP_RING_RATE_LL128] = {"ring.rate.ll128", GB_PER_S(28, 8, 80), "the same, in LL128"},
@@ -82,9 +84,9 @@ static const cp_parameter parameters[] = {
     [CP_TREE_CONTENTION] = {"tree.contention", RATIO(0.8, 0.05, CP_MOST_CONTENTION),
                             "how much limits that nearly bind slow a tree"},
 
-    [CP_NVLS_LATENCY] = {"nvls.latency", US(12, 2, 80), "scatter, switch reduction and gather"},
-    [CP_NVLS_STEP] = {"nvls.step", US(2, 0.1, 30), "a channel's synchronisation for each chunk"},
-    [CP_NVLS_RATE] = {"nvls.rate", GB_PER_S(50, 8, 200), "one channel's scatter and gather"},
+    [CP_NVLS_LATENCY] = {"nvls.latency", US(5, 2, 80), "scatter, switch reduction and gather"},
+    [CP_NVLS_STEP] = {"nvls.step", US(8, 0.1, 30), "a channel's synchronisation for each chunk"},
+    [CP_NVLS_RATE] = {"nvls.rate", GB_PER_S(30, 8, 200), "one channel's scatter and gather"},
     [CP_NVLS_EFFICIENCY] = {"nvls.efficiency", RATIO(0.64, 0.2, 0.75),
                             "the share of the scale-up link's rate that multicast gets"},
 

@@ -41,64 +41,64 @@ profiles:
     library: "2.28.9"
     fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, oci-hpc-oke)"
     rows: 283
-    error: {median: 4.34%, p90: 12.9%}
-    held_out_error: {median: 4.86%, p90: 13.4%}
+    error: {median: 4.35%, p90: 13%}
+    held_out_error: {median: 4.88%, p90: 13.4%}
     latency_spread: 17.4%
     bandwidth_spread: 18%
-    tie_margin: 6.88%
+    tie_margin: 6.91%
     fitted:
-      launch: 8.4197 us
-      launch.simple: 15.597 us
-      scale_up.hop.ll: 0.86718 us
-      scale_up.hop.ll128: 4.0641 us
-      scale_up.hop.simple: 8.5211 us
-      scale_up.efficiency: 0.68377
-      scale_up.skew: 9.4993 us
-      ring.rate.ll: 7.2603 GB/s
-      p2p.launch: 11.198 us
-      p2p.simple: 1.8275 us
-      p2p.rate: 30.536 GB/s
-      net.ramp.ll: 9.9855 us
-      tree.hop.ll: 1.4163 us
+      launch: 8.422 us
+      launch.simple: 15.607 us
+      scale_up.hop.ll: 0.86681 us
+      scale_up.hop.ll128: 4.0639 us
+      scale_up.hop.simple: 8.5157 us
+      scale_up.efficiency: 0.68348
+      scale_up.skew: 9.451 us
+      ring.rate.ll: 7.2609 GB/s
+      p2p.launch: 11.192 us
+      p2p.simple: 1.8353 us
+      p2p.rate: 30.576 GB/s
+      net.ramp.ll: 10.19 us
+      tree.hop.ll: 1.4175 us
     inherited:
-      nvls.latency: 4.0438 us
-      nvls.efficiency: 0.68198
-      p2p.peer: 0.1648 us
-      launch.net: 5.8463 us
-      net.hop: 0.4457
-      net.hop.ll128: 1.3758 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll: 0.34561
-      net.credit.ll128: 0.91862
-      net.credit.simple: 0.65206
-      net.ramp.ll128: 5.684 us
-      net.ramp.simple: 20.457 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.message.ll: 0.9751 us
-      net.message.ll128: 2.1091 us
-      net.message.simple: 1.8235 us
-      net.queueing: 0.070494
-      net.posting: 0.069379
-      net.efficiency: 0.9996
-      net.host_rate: 83.907 GB/s
-      ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 29.563 GB/s
-      ring.net_rate.simple: 21.794 GB/s
-      ring.contention: 1.8606
-      tree.rate.ll: 3.4036 GB/s
-      tree.rate.ll128: 12.095 GB/s
-      tree.rate.simple: 34.714 GB/s
-      tree.hop.ll128: 2.3517 us
-      tree.hop.simple: 2.4464 us
-      tree.fan: 0.48285
-      tree.chain_rate: 26.757 GB/s
-      tree.level: 0.10614 us
-      tree.efficiency: 1
-      tree.contention: 0.96932
-      nvls_tree.latency: 2.6214 us
-      p2p.net_chunk: 3.4685 us
-      p2p.net_efficiency: 0.8928
+      nvls.latency: 2.5274 us
+      nvls.rate: 47.816 GB/s
+      nvls.efficiency: 0.68667
+      p2p.peer: 0.16704 us
+      launch.net: 5.8273 us
+      net.hop: 0.44837
+      net.hop.simple: 5.4821 us
+      net.credit.ll: 0.2733
+      net.credit.ll128: 0.93733
+      net.credit.simple: 0.6514
+      net.ramp.ll128: 6.2237 us
+      net.ramp.simple: 24.817 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.message.ll: 0.98484 us
+      net.message.ll128: 2.0249 us
+      net.message.simple: 1.3283 us
+      net.queueing: 0.068961
+      net.posting: 0.069688
+      net.efficiency: 0.99586
+      net.host_rate: 83.873 GB/s
+      ring.net_rate.ll: 7.7636 GB/s
+      ring.net_rate.ll128: 29.701 GB/s
+      ring.net_rate.simple: 29.412 GB/s
+      ring.contention: 1.8671
+      tree.rate.ll: 3.3977 GB/s
+      tree.rate.ll128: 12.097 GB/s
+      tree.rate.simple: 36.141 GB/s
+      tree.hop.ll128: 2.2406 us
+      tree.hop.simple: 2.4549 us
+      tree.fan: 0.48175
+      tree.chain_rate: 26.813 GB/s
+      tree.level: 0.10623 us
+      tree.efficiency: 0.99995
+      tree.contention: 0.96551
+      nvls_tree.latency: 2.3747 us
+      p2p.net_chunk: 3.4637 us
+      p2p.net_efficiency: 0.89913
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..2 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 2 MiB..512 MiB}

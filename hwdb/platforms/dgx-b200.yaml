@@ -41,64 +41,65 @@ profiles:
     library: "2.30.7"
     fitted_to: "single-node.csv, b200-ranks.csv, infiniband.csv (aiconfigurator, aicr, dstack, cluster-toolkit, together)"
     rows: 527
-    error: {median: 3.49%, p90: 10.2%}
-    held_out_error: {median: 3.96%, p90: 12.2%}
-    latency_spread: 15.9%
-    bandwidth_spread: 13.3%
-    tie_margin: 5.61%
+    error: {median: 3.42%, p90: 9.45%}
+    held_out_error: {median: 3.6%, p90: 11.1%}
+    latency_spread: 13.8%
+    bandwidth_spread: 13.4%
+    tie_margin: 5.09%
     fitted:
-      launch: 7.2443 us
-      launch.simple: 6.755 us
-      scale_up.hop.ll: 1.2436 us
-      scale_up.hop.simple: 10.564 us
-      ring.rate.simple: 26.756 GB/s
-      ring.chain_exposed: 0.024496
-      nvls.latency: 8.6665 us
-      nvls.efficiency: 0.56323
-      p2p.launch: 8.9728 us
-      p2p.peer: 0.33016 us
-      launch.net: 6.4018 us
-      net.ramp.ll128: 8.4365 us
-      net.ramp.simple: 16.967 us
-      net.message.ll: 0.78651 us
-      net.message.ll128: 2.1058 us
-      net.message.simple: 1.1446 us
-      net.efficiency: 0.85182
-      ring.net_rate.ll: 11.557 GB/s
-      ring.net_rate.simple: 22.714 GB/s
-      tree.rate.ll128: 12.099 GB/s
-      tree.rate.simple: 16.541 GB/s
-      tree.hop.ll: 1.3889 us
-      tree.hop.ll128: 3.2218 us
-      tree.fan: 0.76526
-      tree.efficiency: 0.78725
-      tree.contention: 0.55001
+      launch: 7.2579 us
+      launch.simple: 5.9567 us
+      scale_up.hop.ll: 1.2424 us
+      scale_up.hop.simple: 10.804 us
+      ring.rate.simple: 26.63 GB/s
+      ring.chain_exposed: 0.028493
+      nvls.step: 12.735 us
+      nvls.rate: 31.467 GB/s
+      nvls.efficiency: 0.74753
+      p2p.launch: 8.9588 us
+      p2p.peer: 0.33509 us
+      launch.net: 7.9145 us
+      net.ramp.ll128: 14.101 us
+      net.message.ll: 0.75186 us
+      net.message.ll128: 2.0225 us
+      net.message.simple: 1.0357 us
+      net.efficiency: 0.86362
+      ring.net_rate.ll: 11.311 GB/s
+      ring.net_rate.simple: 23.036 GB/s
+      tree.rate.ll128: 15.976 GB/s
+      tree.rate.simple: 20.307 GB/s
+      tree.hop.ll: 1.2701 us
+      tree.hop.ll128: 2.6258 us
+      tree.fan: 0.99027
+      tree.efficiency: 0.77554
     inherited:
-      scale_up.efficiency: 0.78803
-      scale_up.skew: 4.4285 us
-      p2p.simple: 3.6877 us
-      p2p.rate: 19.952 GB/s
-      net.hop: 0.4457
-      net.hop.ll128: 1.3758 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll: 0.34561
-      net.credit.ll128: 0.91862
-      net.credit.simple: 0.65206
-      net.ramp.ll: 5.4267 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.queueing: 0.070494
-      net.posting: 0.069379
-      net.host_rate: 83.907 GB/s
-      ring.net_rate.ll128: 29.563 GB/s
-      ring.contention: 1.8606
-      tree.rate.ll: 3.4036 GB/s
-      tree.hop.simple: 2.4464 us
-      tree.chain_rate: 26.757 GB/s
-      tree.level: 0.10614 us
-      nvls_tree.latency: 2.6214 us
-      p2p.net_chunk: 3.4685 us
-      p2p.net_efficiency: 0.8928
+      scale_up.efficiency: 0.78555
+      scale_up.skew: 4.1568 us
+      nvls.latency: 2.5274 us
+      p2p.simple: 3.7196 us
+      p2p.rate: 19.958 GB/s
+      net.hop: 0.44837
+      net.hop.simple: 5.4821 us
+      net.credit.ll: 0.2733
+      net.credit.ll128: 0.93733
+      net.credit.simple: 0.6514
+      net.ramp.ll: 5.5051 us
+      net.ramp.simple: 24.817 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.queueing: 0.068961
+      net.posting: 0.069688
+      net.host_rate: 83.873 GB/s
+      ring.net_rate.ll128: 29.701 GB/s
+      ring.contention: 1.8671
+      tree.rate.ll: 3.3977 GB/s
+      tree.hop.simple: 2.4549 us
+      tree.chain_rate: 26.813 GB/s
+      tree.level: 0.10623 us
+      tree.contention: 0.96551
+      nvls_tree.latency: 2.3747 us
+      p2p.net_chunk: 3.4637 us
+      p2p.net_efficiency: 0.89913
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..16 GiB}

@@ -40,60 +40,60 @@ profiles:
     library: "2.30.7"
     fitted_to: single-node.csv (aiconfigurator)
     rows: 252
-    error: {median: 3.98%, p90: 11.5%}
-    held_out_error: {median: 4.17%, p90: 12.1%}
-    latency_spread: 14.6%
-    bandwidth_spread: 20.5%
-    tie_margin: 5.89%
+    error: {median: 3.96%, p90: 11.5%}
+    held_out_error: {median: 4.19%, p90: 12.1%}
+    latency_spread: 15%
+    bandwidth_spread: 20.2%
+    tie_margin: 5.93%
     fitted:
-      launch: 4.6034 us
-      scale_up.hop.ll: 0.83929 us
-      scale_up.efficiency: 0.73521
-      scale_up.skew: 2.5447 us
-      nvls.latency: 2.481 us
-      nvls.efficiency: 0.62425
-      p2p.peer: 0.31328 us
-      p2p.simple: 2.8182 us
+      launch: 4.6032 us
+      scale_up.hop.ll: 0.83926 us
+      scale_up.efficiency: 0.73486
+      scale_up.skew: 2.5433 us
+      nvls.efficiency: 0.63789
+      p2p.peer: 0.31337 us
+      p2p.simple: 2.8184 us
     inherited:
-      launch.simple: 10.126 us
-      p2p.rate: 19.952 GB/s
-      launch.net: 5.8463 us
-      net.hop: 0.4457
-      net.hop.ll128: 1.3758 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll: 0.34561
-      net.credit.ll128: 0.91862
-      net.credit.simple: 0.65206
-      net.ramp.ll: 5.4267 us
-      net.ramp.ll128: 5.684 us
-      net.ramp.simple: 20.457 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.message.ll: 0.9751 us
-      net.message.ll128: 2.1091 us
-      net.message.simple: 1.8235 us
-      net.queueing: 0.070494
-      net.posting: 0.069379
-      net.efficiency: 0.9996
-      net.host_rate: 83.907 GB/s
-      ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 29.563 GB/s
-      ring.net_rate.simple: 21.794 GB/s
-      ring.contention: 1.8606
-      tree.rate.ll: 3.4036 GB/s
-      tree.rate.ll128: 12.095 GB/s
-      tree.rate.simple: 34.714 GB/s
-      tree.hop.ll: 1.0571 us
-      tree.hop.ll128: 2.3517 us
-      tree.hop.simple: 2.4464 us
-      tree.fan: 0.48285
-      tree.chain_rate: 26.757 GB/s
-      tree.level: 0.10614 us
-      tree.efficiency: 1
-      tree.contention: 0.96932
-      nvls_tree.latency: 2.6214 us
-      p2p.net_chunk: 3.4685 us
-      p2p.net_efficiency: 0.8928
+      launch.simple: 10.033 us
+      nvls.latency: 2.5274 us
+      nvls.rate: 47.816 GB/s
+      p2p.rate: 19.958 GB/s
+      launch.net: 5.8273 us
+      net.hop: 0.44837
+      net.hop.simple: 5.4821 us
+      net.credit.ll: 0.2733
+      net.credit.ll128: 0.93733
+      net.credit.simple: 0.6514
+      net.ramp.ll: 5.5051 us
+      net.ramp.ll128: 6.2237 us
+      net.ramp.simple: 24.817 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.message.ll: 0.98484 us
+      net.message.ll128: 2.0249 us
+      net.message.simple: 1.3283 us
+      net.queueing: 0.068961
+      net.posting: 0.069688
+      net.efficiency: 0.99586
+      net.host_rate: 83.873 GB/s
+      ring.net_rate.ll: 7.7636 GB/s
+      ring.net_rate.ll128: 29.701 GB/s
+      ring.net_rate.simple: 29.412 GB/s
+      ring.contention: 1.8671
+      tree.rate.ll: 3.3977 GB/s
+      tree.rate.ll128: 12.097 GB/s
+      tree.rate.simple: 36.141 GB/s
+      tree.hop.ll: 1.0601 us
+      tree.hop.ll128: 2.2406 us
+      tree.hop.simple: 2.4549 us
+      tree.fan: 0.48175
+      tree.chain_rate: 26.813 GB/s
+      tree.level: 0.10623 us
+      tree.efficiency: 0.99995
+      tree.contention: 0.96551
+      nvls_tree.latency: 2.3747 us
+      p2p.net_chunk: 3.4637 us
+      p2p.net_efficiency: 0.89913
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..512 MiB}

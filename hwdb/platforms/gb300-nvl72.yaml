@@ -45,66 +45,68 @@ profiles:
     library: "2.30.7"
     fitted_to: "single-node.csv, nvl72.csv (aiconfigurator, oci-quickstarts)"
     rows: 268
-    error: {median: 3.23%, p90: 10.8%}
-    held_out_error: {median: 3.43%, p90: 12.5%}
-    latency_spread: 15.3%
-    bandwidth_spread: 14.5%
-    tie_margin: 5%
+    error: {median: 3.14%, p90: 11.2%}
+    held_out_error: {median: 3.59%, p90: 12.6%}
+    latency_spread: 15.2%
+    bandwidth_spread: 15.3%
+    tie_margin: 5.07%
     fitted:
-      launch: 7.5272 us
-      scale_up.hop.ll: 1.2388 us
-      scale_up.efficiency: 0.77169
-      nvls.latency: 35.127 us
-      p2p.peer: 0.26776 us
-      p2p.simple: 3.2083 us
-      nvls_tree.rack_share: 0.21967
+      launch: 7.6714 us
+      scale_up.hop.ll: 1.1752 us
+      scale_up.efficiency: 0.76191
+      nvls.latency: 27.94 us
+      nvls.step: 10.424 us
+      nvls.rate: 57.575 GB/s
+      nvls.efficiency: 0.54697
+      p2p.peer: 0.27063 us
+      p2p.rate: 21.742 GB/s
+      nvls_tree.rack_share: 0.24031
     inherited:
-      launch.simple: 6.755 us
-      scale_up.hop.simple: 10.564 us
-      scale_up.skew: 7.2143 us
-      ring.rate.ll128: 20.981 GB/s
-      ring.rate.simple: 24.52 GB/s
-      ring.chain_exposed: 0.024496
-      nvls.efficiency: 0.56323
-      p2p.launch: 9.5975 us
-      p2p.rate: 21.115 GB/s
-      launch.net: 6.4018 us
-      net.hop: 0.4457
-      net.hop.ll128: 1.3758 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll: 0.34561
-      net.credit.ll128: 0.91862
-      net.credit.simple: 0.65206
-      net.ramp.ll: 5.4267 us
-      net.ramp.ll128: 8.4365 us
-      net.ramp.simple: 16.967 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.message.ll: 0.78651 us
-      net.message.ll128: 2.1058 us
-      net.message.simple: 1.1446 us
-      net.queueing: 0.070494
-      net.posting: 0.069379
-      net.efficiency: 0.52596
-      net.host_rate: 83.907 GB/s
-      ring.net_rate.ll: 11.557 GB/s
-      ring.net_rate.ll128: 29.563 GB/s
-      ring.net_rate.simple: 22.714 GB/s
-      ring.contention: 0.70476
-      tree.rate.ll: 3.4036 GB/s
-      tree.rate.ll128: 12.099 GB/s
-      tree.rate.simple: 11.891 GB/s
-      tree.hop.ll: 1.4426 us
-      tree.hop.ll128: 2.5573 us
-      tree.hop.simple: 2.4464 us
-      tree.fan: 0.76526
-      tree.chain_rate: 23.045 GB/s
-      tree.level: 0.10614 us
-      tree.efficiency: 0.78725
-      tree.contention: 0.55001
-      nvls_tree.latency: 2.6214 us
-      p2p.net_chunk: 3.4685 us
-      p2p.net_efficiency: 0.8928
+      launch.simple: 5.9567 us
+      scale_up.hop.simple: 10.804 us
+      scale_up.skew: 5.5475 us
+      ring.rate.ll: 10.629 GB/s
+      ring.rate.ll128: 20.961 GB/s
+      ring.rate.simple: 24.239 GB/s
+      ring.chain_exposed: 0.028493
+      p2p.launch: 9.6169 us
+      p2p.simple: 3.7196 us
+      launch.net: 7.9145 us
+      net.hop: 0.44837
+      net.hop.simple: 5.4821 us
+      net.credit.ll: 0.2733
+      net.credit.ll128: 0.93733
+      net.credit.simple: 0.6514
+      net.ramp.ll: 5.5051 us
+      net.ramp.ll128: 14.101 us
+      net.ramp.simple: 24.817 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.message.ll: 0.75186 us
+      net.message.ll128: 2.0225 us
+      net.message.simple: 1.0357 us
+      net.queueing: 0.068961
+      net.posting: 0.069688
+      net.efficiency: 0.50458
+      net.host_rate: 83.873 GB/s
+      ring.net_rate.ll: 11.311 GB/s
+      ring.net_rate.ll128: 29.701 GB/s
+      ring.net_rate.simple: 23.036 GB/s
+      ring.contention: 0.82035
+      tree.rate.ll: 3.3977 GB/s
+      tree.rate.ll128: 15.976 GB/s
+      tree.rate.simple: 13.109 GB/s
+      tree.hop.ll: 1.4408 us
+      tree.hop.ll128: 2.6258 us
+      tree.hop.simple: 2.4549 us
+      tree.fan: 0.99027
+      tree.chain_rate: 22.792 GB/s
+      tree.level: 0.10623 us
+      tree.efficiency: 0.77554
+      tree.contention: 0.96551
+      nvls_tree.latency: 2.3747 us
+      p2p.net_chunk: 3.4637 us
+      p2p.net_efficiency: 0.89913
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..512 MiB}

@@ -43,64 +43,65 @@ profiles:
     library: "2.30.7"
     fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, oci-quickstarts, nccl-ebpf)"
     rows: 269
-    error: {median: 3.1%, p90: 7.93%}
-    held_out_error: {median: 3.43%, p90: 8.96%}
-    latency_spread: 11.9%
-    bandwidth_spread: 16.9%
+    error: {median: 2.97%, p90: 7.48%}
+    held_out_error: {median: 3.49%, p90: 8.76%}
+    latency_spread: 12%
+    bandwidth_spread: 12.6%
     tie_margin: 5%
     fitted:
-      scale_up.skew: 6.6517 us
-      ring.rate.simple: 24.685 GB/s
-      nvls.efficiency: 0.52151
-      p2p.rate: 21.076 GB/s
-      net.efficiency: 0.99781
-      ring.contention: 0.72453
-      p2p.net_efficiency: 0.96746
+      scale_up.skew: 5.6004 us
+      ring.rate.simple: 24.391 GB/s
+      p2p.rate: 20.98 GB/s
+      net.efficiency: 0.98705
+      ring.contention: 0.88987
+      p2p.net_efficiency: 0.97528
     inherited:
-      launch: 7.2443 us
-      launch.simple: 6.755 us
-      scale_up.hop.ll: 1.2436 us
-      scale_up.hop.simple: 10.564 us
-      scale_up.efficiency: 0.78803
-      ring.chain_exposed: 0.024496
-      nvls.latency: 8.6665 us
-      p2p.launch: 8.9728 us
-      p2p.peer: 0.33016 us
-      p2p.simple: 3.6877 us
-      launch.net: 6.4018 us
-      net.hop: 0.4457
-      net.hop.ll128: 1.3758 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll: 0.34561
-      net.credit.ll128: 0.91862
-      net.credit.simple: 0.65206
-      net.ramp.ll: 5.4267 us
-      net.ramp.ll128: 8.4365 us
-      net.ramp.simple: 16.967 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.message.ll: 0.78651 us
-      net.message.ll128: 2.1058 us
-      net.message.simple: 1.1446 us
-      net.queueing: 0.070494
-      net.posting: 0.069379
-      net.host_rate: 83.907 GB/s
-      ring.net_rate.ll: 11.557 GB/s
-      ring.net_rate.ll128: 29.563 GB/s
-      ring.net_rate.simple: 22.714 GB/s
-      tree.rate.ll: 3.4036 GB/s
-      tree.rate.ll128: 12.099 GB/s
-      tree.rate.simple: 16.541 GB/s
-      tree.hop.ll: 1.3889 us
-      tree.hop.ll128: 3.2218 us
-      tree.hop.simple: 2.4464 us
-      tree.fan: 0.76526
-      tree.chain_rate: 26.757 GB/s
-      tree.level: 0.10614 us
-      tree.efficiency: 0.78725
-      tree.contention: 0.55001
-      nvls_tree.latency: 2.6214 us
-      p2p.net_chunk: 3.4685 us
+      launch: 7.2579 us
+      launch.simple: 5.9567 us
+      scale_up.hop.ll: 1.2424 us
+      scale_up.hop.simple: 10.804 us
+      scale_up.efficiency: 0.78555
+      ring.chain_exposed: 0.028493
+      nvls.latency: 2.5274 us
+      nvls.step: 12.735 us
+      nvls.rate: 31.467 GB/s
+      nvls.efficiency: 0.74753
+      p2p.launch: 8.9588 us
+      p2p.peer: 0.33509 us
+      p2p.simple: 3.7196 us
+      launch.net: 7.9145 us
+      net.hop: 0.44837
+      net.hop.simple: 5.4821 us
+      net.credit.ll: 0.2733
+      net.credit.ll128: 0.93733
+      net.credit.simple: 0.6514
+      net.ramp.ll: 5.5051 us
+      net.ramp.ll128: 14.101 us
+      net.ramp.simple: 24.817 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.message.ll: 0.75186 us
+      net.message.ll128: 2.0225 us
+      net.message.simple: 1.0357 us
+      net.queueing: 0.068961
+      net.posting: 0.069688
+      net.host_rate: 83.873 GB/s
+      ring.net_rate.ll: 11.311 GB/s
+      ring.net_rate.ll128: 29.701 GB/s
+      ring.net_rate.simple: 23.036 GB/s
+      tree.rate.ll: 3.3977 GB/s
+      tree.rate.ll128: 15.976 GB/s
+      tree.rate.simple: 20.307 GB/s
+      tree.hop.ll: 1.2701 us
+      tree.hop.ll128: 2.6258 us
+      tree.hop.simple: 2.4549 us
+      tree.fan: 0.99027
+      tree.chain_rate: 26.813 GB/s
+      tree.level: 0.10623 us
+      tree.efficiency: 0.77554
+      tree.contention: 0.96551
+      nvls_tree.latency: 2.3747 us
+      p2p.net_chunk: 3.4637 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..512 MiB}

@@ -49,63 +49,63 @@ profiles:
     library: "2.28.9"
     fitted_to: aws-other.csv (awsome-distributed)
     rows: 29
-    error: {median: 4.1%, p90: 11.7%}
-    held_out_error: {median: 3.95%, p90: 12%}
-    latency_spread: 20.9%
-    bandwidth_spread: 23%
-    tie_margin: 5.59%
+    error: {median: 3.42%, p90: 11.5%}
+    held_out_error: {median: 3.42%, p90: 11.5%}
+    latency_spread: 20.3%
+    bandwidth_spread: 22%
+    tie_margin: 5%
     fitted:
-      net.hop: 1.9058
-      tree.chain_rate: 34.882 GB/s
+      net.hop: 1.8739
+      tree.rate.simple: 14.569 GB/s
     inherited:
-      launch: 8.4197 us
-      launch.simple: 15.597 us
-      scale_up.hop.ll: 0.86718 us
-      scale_up.hop.ll128: 4.0641 us
-      scale_up.hop.simple: 8.5211 us
-      scale_up.efficiency: 0.68377
-      scale_up.skew: 9.4993 us
-      ring.rate.ll: 7.2603 GB/s
-      nvls.latency: 4.0438 us
-      nvls.efficiency: 0.68198
-      p2p.launch: 11.198 us
-      p2p.peer: 0.1648 us
-      p2p.simple: 1.8275 us
-      p2p.rate: 30.536 GB/s
-      launch.net: 2.6547 us
-      net.hop.ll128: 2.3115 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll: 0.60239
-      net.credit.ll128: 0.91862
-      net.credit.simple: 0.24065
-      net.ramp.ll: 2.7339 us
-      net.ramp.ll128: 5.684 us
-      net.ramp.simple: 5.4174 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.message.ll: 3.1761 us
-      net.message.ll128: 1.4819 us
-      net.message.simple: 4.7927 us
-      net.queueing: 0.070494
-      net.posting: 0.30789
-      net.efficiency: 0.89583
-      net.host_rate: 217.15 GB/s
-      ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 22.502 GB/s
-      ring.net_rate.simple: 29.392 GB/s
-      ring.contention: 1.8606
-      tree.rate.ll: 3.4036 GB/s
-      tree.rate.ll128: 12.095 GB/s
-      tree.rate.simple: 16.071 GB/s
-      tree.hop.ll: 0.41874 us
-      tree.hop.ll128: 1.0848 us
-      tree.hop.simple: 2.4464 us
-      tree.fan: 0.69277
-      tree.level: 0.10614 us
-      tree.efficiency: 0.9405
-      tree.contention: 0.96932
-      nvls_tree.latency: 2.6214 us
-      p2p.net_peer: 5.5924 us
-      p2p.contention: 2.4945
+      launch: 8.422 us
+      launch.simple: 15.607 us
+      scale_up.hop.ll: 0.86681 us
+      scale_up.hop.ll128: 4.0639 us
+      scale_up.hop.simple: 8.5157 us
+      scale_up.efficiency: 0.68348
+      scale_up.skew: 9.451 us
+      ring.rate.ll: 7.2609 GB/s
+      nvls.latency: 2.5274 us
+      nvls.rate: 47.816 GB/s
+      nvls.efficiency: 0.68667
+      p2p.launch: 11.192 us
+      p2p.peer: 0.16704 us
+      p2p.simple: 1.8353 us
+      p2p.rate: 30.576 GB/s
+      launch.net: 2.6726 us
+      net.hop.simple: 5.4821 us
+      net.credit.ll: 0.5949
+      net.credit.ll128: 0.93733
+      net.credit.simple: 0.24055
+      net.ramp.ll: 2.5802 us
+      net.ramp.ll128: 6.2237 us
+      net.ramp.simple: 5.8827 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.message.ll: 3.1665 us
+      net.message.ll128: 1.4785 us
+      net.message.simple: 5.067 us
+      net.queueing: 0.068961
+      net.posting: 0.18353
+      net.efficiency: 0.89642
+      net.host_rate: 119.98 GB/s
+      ring.net_rate.ll: 7.7636 GB/s
+      ring.net_rate.ll128: 22.682 GB/s
+      ring.net_rate.simple: 29.412 GB/s
+      ring.contention: 1.8671
+      tree.rate.ll: 3.3977 GB/s
+      tree.rate.ll128: 12.097 GB/s
+      tree.hop.ll: 0.40964 us
+      tree.hop.ll128: 1.0951 us
+      tree.hop.simple: 2.4549 us
+      tree.fan: 0.72468
+      tree.chain_rate: 26.813 GB/s
+      tree.level: 0.10623 us
+      tree.efficiency: 0.9397
+      tree.contention: 0.96551
+      nvls_tree.latency: 2.3747 us
+      p2p.net_peer: 5.5943 us
+      p2p.contention: 2.3977
     coverage:
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 B..2 GiB}

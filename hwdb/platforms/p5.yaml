@@ -60,61 +60,61 @@ profiles:
     library: "2.28.9"
     fitted_to: "p5-default.csv, aws-other.csv (smol-playbook, awsome-distributed)"
     rows: 460
-    error: {median: 4.53%, p90: 17.1%}
-    held_out_error: {median: 5.01%, p90: 18.6%}
-    latency_spread: 22.6%
-    bandwidth_spread: 15.2%
-    tie_margin: 7.09%
+    error: {median: 4.47%, p90: 17.3%}
+    held_out_error: {median: 5.15%, p90: 18.8%}
+    latency_spread: 23.2%
+    bandwidth_spread: 14.7%
+    tie_margin: 7.29%
     fitted:
-      scale_up.efficiency: 0.75218
-      ring.rate.ll: 15.576 GB/s
-      p2p.simple: 1.8473 us
-      p2p.rate: 24.148 GB/s
-      launch.net: 2.6547 us
-      net.hop: 1.3763
-      net.credit.ll: 0.60239
-      net.credit.simple: 0.24065
-      net.ramp.simple: 5.4174 us
-      net.message.simple: 4.7927 us
-      net.posting: 0.30789
-      net.efficiency: 0.89583
-      net.host_rate: 217.15 GB/s
-      ring.net_rate.ll128: 22.502 GB/s
-      tree.hop.ll: 0.41874 us
-      tree.fan: 0.69277
-      p2p.net_peer: 5.5924 us
-      p2p.contention: 2.4945
+      scale_up.efficiency: 0.75796
+      scale_up.skew: 5.8709 us
+      ring.rate.ll: 15.94 GB/s
+      nvls.efficiency: 0.70149
+      p2p.simple: 1.5736 us
+      p2p.rate: 24.155 GB/s
+      launch.net: 2.6726 us
+      net.hop: 1.3801
+      net.credit.ll: 0.5949
+      net.credit.simple: 0.24055
+      net.ramp.simple: 5.8827 us
+      net.message.simple: 5.067 us
+      net.posting: 0.18353
+      net.efficiency: 0.89642
+      net.host_rate: 119.98 GB/s
+      ring.net_rate.ll128: 22.682 GB/s
+      tree.rate.simple: 7.9176 GB/s
+      tree.hop.ll: 0.40964 us
+      tree.fan: 0.72468
+      p2p.net_peer: 5.5943 us
+      p2p.contention: 2.3977
     inherited:
-      launch: 4.8763 us
-      launch.simple: 10.126 us
-      scale_up.hop.ll: 0.74731 us
-      scale_up.skew: 4.4285 us
-      nvls.latency: 4.0438 us
-      nvls.efficiency: 0.68198
-      p2p.peer: 0.1648 us
-      net.hop.ll128: 2.3115 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll128: 0.91862
-      net.ramp.ll: 2.7339 us
-      net.ramp.ll128: 5.684 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.message.ll: 3.1761 us
-      net.message.ll128: 1.4819 us
-      net.queueing: 0.070494
-      ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.simple: 29.392 GB/s
-      ring.contention: 1.8606
-      tree.rate.ll: 3.4036 GB/s
-      tree.rate.ll128: 12.095 GB/s
-      tree.rate.simple: 16.071 GB/s
-      tree.hop.ll128: 1.0848 us
-      tree.hop.simple: 2.4464 us
-      tree.chain_rate: 26.757 GB/s
-      tree.level: 0.10614 us
-      tree.efficiency: 0.9405
-      tree.contention: 0.96932
-      nvls_tree.latency: 2.6214 us
+      launch: 4.8588 us
+      launch.simple: 10.033 us
+      scale_up.hop.ll: 0.74791 us
+      nvls.latency: 2.5274 us
+      nvls.rate: 47.816 GB/s
+      p2p.peer: 0.16704 us
+      net.hop.simple: 5.4821 us
+      net.credit.ll128: 0.93733
+      net.ramp.ll: 2.5802 us
+      net.ramp.ll128: 6.2237 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.message.ll: 3.1665 us
+      net.message.ll128: 1.4785 us
+      net.queueing: 0.068961
+      ring.net_rate.ll: 7.7636 GB/s
+      ring.net_rate.simple: 29.412 GB/s
+      ring.contention: 1.8671
+      tree.rate.ll: 3.3977 GB/s
+      tree.rate.ll128: 12.097 GB/s
+      tree.hop.ll128: 1.0951 us
+      tree.hop.simple: 2.4549 us
+      tree.chain_rate: 26.813 GB/s
+      tree.level: 0.10623 us
+      tree.efficiency: 0.9397
+      tree.contention: 0.96551
+      nvls_tree.latency: 2.3747 us
     coverage:
       - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 128 B..128 KiB}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 256 KiB..8 GiB}

@@ -60,58 +60,58 @@ profiles:
     library: "2.30.7"
     fitted_to: "p5en-channels.csv, aws-other.csv (gauge-2026, efa-validation, ml-engineering)"
     rows: 2616
-    error: {median: 2.93%, p90: 9.74%}
-    held_out_error: {median: 2.96%, p90: 9.77%}
+    error: {median: 2.92%, p90: 9.71%}
+    held_out_error: {median: 2.97%, p90: 9.71%}
     latency_spread: 12.7%
     bandwidth_spread: 12.5%
-    tie_margin: 4.09%
+    tie_margin: 4.29%
     fitted:
-      launch.net: 5.3782 us
-      net.hop: 0.77661
-      net.hop.ll128: 2.3115 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll128: 0.91862
-      net.credit.simple: 0.65206
-      net.ramp.ll: 2.7339 us
-      net.ramp.simple: 12.94 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.message.ll: 3.1761 us
-      net.message.ll128: 1.4819 us
-      net.message.simple: 1.8235 us
-      net.queueing: 0.070494
-      net.posting: 0.069379
-      net.efficiency: 0.9204
-      net.host_rate: 83.907 GB/s
-      ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 29.563 GB/s
-      ring.net_rate.simple: 29.392 GB/s
-      ring.contention: 1.8606
-      tree.rate.ll: 3.4036 GB/s
-      tree.rate.ll128: 12.095 GB/s
-      tree.rate.simple: 16.071 GB/s
-      tree.hop.ll: 0.89218 us
-      tree.hop.ll128: 1.0848 us
-      tree.hop.simple: 2.4464 us
-      tree.fan: 0.48285
-      tree.chain_rate: 26.757 GB/s
-      tree.level: 0.10614 us
-      tree.contention: 0.96932
+      launch.net: 5.4391 us
+      net.hop: 0.78298
+      net.hop.simple: 5.4821 us
+      net.credit.ll128: 0.93733
+      net.credit.simple: 0.6514
+      net.ramp.ll: 2.5802 us
+      net.ramp.ll128: 6.2237 us
+      net.ramp.simple: 13.058 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.message.ll: 3.1665 us
+      net.message.ll128: 1.4785 us
+      net.message.simple: 1.8239 us
+      net.queueing: 0.068961
+      net.posting: 0.069688
+      net.efficiency: 0.92117
+      net.host_rate: 83.873 GB/s
+      ring.net_rate.ll: 7.7636 GB/s
+      ring.net_rate.ll128: 29.701 GB/s
+      ring.net_rate.simple: 29.412 GB/s
+      ring.contention: 1.8671
+      tree.rate.ll: 3.3977 GB/s
+      tree.rate.ll128: 12.097 GB/s
+      tree.rate.simple: 16.053 GB/s
+      tree.hop.ll: 0.88912 us
+      tree.hop.ll128: 1.0951 us
+      tree.hop.simple: 2.4549 us
+      tree.fan: 0.48175
+      tree.chain_rate: 26.813 GB/s
+      tree.level: 0.10623 us
+      tree.efficiency: 0.9397
+      tree.contention: 0.96551
     inherited:
-      launch: 4.8763 us
-      launch.simple: 10.126 us
-      scale_up.hop.ll: 0.74731 us
-      scale_up.efficiency: 0.78803
-      scale_up.skew: 4.4285 us
-      nvls.latency: 4.0438 us
-      nvls.efficiency: 0.68198
-      p2p.peer: 0.1648 us
-      p2p.simple: 3.6877 us
-      p2p.rate: 19.952 GB/s
-      net.credit.ll: 0.34561
-      net.ramp.ll128: 5.684 us
-      tree.efficiency: 0.9405
-      nvls_tree.latency: 2.6214 us
+      launch: 4.8588 us
+      launch.simple: 10.033 us
+      scale_up.hop.ll: 0.74791 us
+      scale_up.efficiency: 0.78555
+      scale_up.skew: 4.1568 us
+      nvls.latency: 2.5274 us
+      nvls.rate: 47.816 GB/s
+      nvls.efficiency: 0.68667
+      p2p.peer: 0.16704 us
+      p2p.simple: 3.7196 us
+      p2p.rate: 19.958 GB/s
+      net.credit.ll: 0.2733
+      nvls_tree.latency: 2.3747 us
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..4 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..1 GiB}
@@ -130,56 +130,57 @@ profiles:
     library: "2.28.9"
     fitted_to: "p5en-forced.csv, aws-other.csv (gauge-2025, efa-validation, ml-engineering)"
     rows: 2166
-    error: {median: 2.61%, p90: 8.45%}
-    held_out_error: {median: 2.71%, p90: 8.7%}
-    latency_spread: 15.9%
-    bandwidth_spread: 7.25%
-    tie_margin: 4.78%
+    error: {median: 2.61%, p90: 8.5%}
+    held_out_error: {median: 2.65%, p90: 9.04%}
+    latency_spread: 16.1%
+    bandwidth_spread: 7.6%
+    tie_margin: 4.9%
     fitted:
-      net.hop: 1.016
-      net.hop.simple: 7.8627 us
-      net.credit.ll: 0.34561
-      net.credit.ll128: 0.70702
-      net.credit.simple: 0.40404
-      net.ramp.ll: 1.6831 us
-      net.ramp.simple: 69.293 us
-      net.ramp_size: 268.03 KiB
-      net.message.ll: 3.8205 us
-      net.message.ll128: 3.5004 us
-      net.message.simple: 3.4571 us
-      net.queueing: 0.10123
-      net.posting: 0.32256
-      net.efficiency: 0.8789
-      net.host_rate: 72.074 GB/s
-      ring.net_rate.ll: 3.7149 GB/s
-      ring.net_rate.ll128: 33.047 GB/s
-      ring.net_rate.simple: 103.07 GB/s
-      ring.contention: 1.4631
-      tree.rate.ll: 2.4774 GB/s
-      tree.rate.ll128: 11.039 GB/s
-      tree.rate.simple: 20.501 GB/s
-      tree.hop.ll: 0.80189 us
-      tree.hop.ll128: 1.34 us
-      tree.hop.simple: 1.8442 us
-      tree.fan: 0.25352
-      tree.chain_rate: 37.371 GB/s
-      tree.contention: 0.121
-      nvls_tree.latency: 2.6214 us
+      net.hop: 1.0279
+      net.hop.simple: 6.2821 us
+      net.credit.ll: 0.2733
+      net.credit.ll128: 0.70068
+      net.credit.simple: 0.45782
+      net.ramp.ll: 1.7049 us
+      net.ramp.ll128: 7.8802 us
+      net.ramp.simple: 69.522 us
+      net.ramp_size: 259.84 KiB
+      net.message.ll: 3.8302 us
+      net.message.ll128: 3.4762 us
+      net.message.simple: 3.4711 us
+      net.queueing: 0.11579
+      net.posting: 0.33382
+      net.efficiency: 0.93628
+      net.host_rate: 72.026 GB/s
+      ring.net_rate.ll: 3.8005 GB/s
+      ring.net_rate.ll128: 34.442 GB/s
+      ring.net_rate.simple: 118.09 GB/s
+      ring.contention: 1.5588
+      tree.rate.ll: 2.4681 GB/s
+      tree.rate.ll128: 11.043 GB/s
+      tree.rate.simple: 19.978 GB/s
+      tree.hop.ll: 0.68483 us
+      tree.hop.ll128: 1.2913 us
+      tree.hop.simple: 2.1431 us
+      tree.fan: 0.25243
+      tree.chain_rate: 37.25 GB/s
+      tree.efficiency: 0.88326
+      tree.contention: 0.11893
+      nvls_tree.latency: 2.3747 us
     inherited:
-      launch: 4.8763 us
-      launch.simple: 10.126 us
-      scale_up.hop.ll: 0.74731 us
-      scale_up.efficiency: 0.78803
-      scale_up.skew: 4.4285 us
-      nvls.latency: 4.0438 us
-      nvls.efficiency: 0.68198
-      p2p.peer: 0.1648 us
-      p2p.simple: 3.6877 us
-      p2p.rate: 19.952 GB/s
-      net.ramp.ll128: 5.684 us
+      launch: 4.8588 us
+      launch.simple: 10.033 us
+      scale_up.hop.ll: 0.74791 us
+      scale_up.efficiency: 0.78555
+      scale_up.skew: 4.1568 us
+      nvls.latency: 2.5274 us
+      nvls.rate: 47.816 GB/s
+      nvls.efficiency: 0.68667
+      p2p.peer: 0.16704 us
+      p2p.simple: 3.7196 us
+      p2p.rate: 19.958 GB/s
       net.rendezvous: 0.011682
-      tree.level: 0.20791 us
-      tree.efficiency: 0.9405
+      tree.level: 0.20888 us
     coverage:
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..256 MiB}

@@ -61,62 +61,63 @@ profiles:
     library: "2.30.7"
     fitted_to: "aws-other.csv (gauge-2026, awsome-distributed)"
     rows: 86
-    error: {median: 3.36%, p90: 8.27%}
-    held_out_error: {median: 4.06%, p90: 11.6%}
-    latency_spread: 18.8%
-    bandwidth_spread: 10.8%
-    tie_margin: 5.75%
+    error: {median: 2.69%, p90: 8.02%}
+    held_out_error: {median: 3.98%, p90: 11.5%}
+    latency_spread: 18.7%
+    bandwidth_spread: 10.9%
+    tie_margin: 5.63%
     fitted:
-      net.message.ll128: 1.7398 us
-      net.message.simple: 1.0691 us
-      net.efficiency: 0.95307
-      net.host_rate: 66.719 GB/s
-      ring.net_rate.ll128: 39.766 GB/s
-      tree.efficiency: 0.86887
+      net.hop: 0.83346
+      net.message.simple: 1.0269 us
+      net.efficiency: 0.95551
+      net.host_rate: 66.846 GB/s
+      ring.net_rate.ll128: 42.487 GB/s
+      tree.rate.ll: 4.2209 GB/s
+      tree.efficiency: 0.86808
     inherited:
-      launch: 7.2443 us
-      launch.simple: 6.755 us
-      scale_up.hop.ll: 1.2436 us
-      scale_up.hop.simple: 10.564 us
-      scale_up.efficiency: 0.78803
-      scale_up.skew: 4.4285 us
-      ring.rate.simple: 26.756 GB/s
-      ring.chain_exposed: 0.024496
-      nvls.latency: 8.6665 us
-      nvls.efficiency: 0.56323
-      p2p.launch: 8.9728 us
-      p2p.peer: 0.33016 us
-      p2p.simple: 3.6877 us
-      p2p.rate: 19.952 GB/s
-      launch.net: 5.3782 us
-      net.hop: 0.77661
-      net.hop.ll128: 2.3115 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll: 0.34561
-      net.credit.ll128: 0.91862
-      net.credit.simple: 0.65206
-      net.ramp.ll: 2.7339 us
-      net.ramp.ll128: 5.684 us
-      net.ramp.simple: 12.94 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.message.ll: 3.1761 us
-      net.queueing: 0.070494
-      net.posting: 0.069379
-      ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.simple: 29.392 GB/s
-      ring.contention: 1.8606
-      tree.rate.ll: 3.4036 GB/s
-      tree.rate.ll128: 12.095 GB/s
-      tree.rate.simple: 16.071 GB/s
-      tree.hop.ll: 0.89218 us
-      tree.hop.ll128: 1.0848 us
-      tree.hop.simple: 2.4464 us
-      tree.fan: 0.48285
-      tree.chain_rate: 26.757 GB/s
-      tree.level: 0.10614 us
-      tree.contention: 0.96932
-      nvls_tree.latency: 2.6214 us
+      launch: 7.2579 us
+      launch.simple: 5.9567 us
+      scale_up.hop.ll: 1.2424 us
+      scale_up.hop.simple: 10.804 us
+      scale_up.efficiency: 0.78555
+      scale_up.skew: 4.1568 us
+      ring.rate.simple: 26.63 GB/s
+      ring.chain_exposed: 0.028493
+      nvls.latency: 2.5274 us
+      nvls.step: 12.735 us
+      nvls.rate: 31.467 GB/s
+      nvls.efficiency: 0.74753
+      p2p.launch: 8.9588 us
+      p2p.peer: 0.33509 us
+      p2p.simple: 3.7196 us
+      p2p.rate: 19.958 GB/s
+      launch.net: 5.4391 us
+      net.hop.simple: 5.4821 us
+      net.credit.ll: 0.2733
+      net.credit.ll128: 0.93733
+      net.credit.simple: 0.6514
+      net.ramp.ll: 2.5802 us
+      net.ramp.ll128: 6.2237 us
+      net.ramp.simple: 13.058 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.message.ll: 3.1665 us
+      net.message.ll128: 1.4785 us
+      net.queueing: 0.068961
+      net.posting: 0.069688
+      ring.net_rate.ll: 7.7636 GB/s
+      ring.net_rate.simple: 29.412 GB/s
+      ring.contention: 1.8671
+      tree.rate.ll128: 12.097 GB/s
+      tree.rate.simple: 16.053 GB/s
+      tree.hop.ll: 0.88912 us
+      tree.hop.ll128: 1.0951 us
+      tree.hop.simple: 2.4549 us
+      tree.fan: 0.48175
+      tree.chain_rate: 26.813 GB/s
+      tree.level: 0.10623 us
+      tree.contention: 0.96551
+      nvls_tree.latency: 2.3747 us
     coverage:
       - {collective: allgather, algorithm: pat, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 512 KiB..8 GiB}
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 1, bytes: 1 MiB..128 MiB}

@@ -61,61 +61,63 @@ profiles:
     library: "2.30.7"
     fitted_to: "aws-other.csv (p6b300-testkit, awsome-distributed)"
     rows: 30
-    error: {median: 15.5%, p90: 27.1%}
-    held_out_error: {median: 15.5%, p90: 27.1%}
-    latency_spread: 39.9%
-    bandwidth_spread: 36%
-    tie_margin: 21.9%
+    error: {median: 9.73%, p90: 22.5%}
+    held_out_error: {median: 13.4%, p90: 29.6%}
+    latency_spread: 43.3%
+    bandwidth_spread: 39.3%
+    tie_margin: 18.9%
+    fitted:
+      net.hop: 1.2118
+      net.message.ll128: 2.1899 us
+      net.efficiency: 0.86458
     inherited:
-      launch: 7.2443 us
-      launch.simple: 6.755 us
-      scale_up.hop.ll: 1.2436 us
-      scale_up.hop.simple: 10.564 us
-      scale_up.efficiency: 0.78803
-      scale_up.skew: 6.6517 us
-      ring.rate.simple: 24.685 GB/s
-      ring.chain_exposed: 0.024496
-      nvls.latency: 8.6665 us
-      nvls.efficiency: 0.52151
-      p2p.launch: 8.9728 us
-      p2p.peer: 0.33016 us
-      p2p.simple: 3.6877 us
-      p2p.rate: 21.076 GB/s
-      launch.net: 5.3782 us
-      net.hop: 0.77661
-      net.hop.ll128: 2.3115 us
-      net.hop.simple: 5.5753 us
-      net.credit.ll: 0.34561
-      net.credit.ll128: 0.91862
-      net.credit.simple: 0.65206
-      net.ramp.ll: 2.7339 us
-      net.ramp.ll128: 5.684 us
-      net.ramp.simple: 12.94 us
-      net.ramp_size: 27.018 KiB
-      net.rendezvous: 0.0080998
-      net.message.ll: 3.1761 us
-      net.message.ll128: 1.7398 us
-      net.message.simple: 1.0691 us
-      net.queueing: 0.070494
-      net.posting: 0.069379
-      net.efficiency: 0.95307
-      net.host_rate: 66.719 GB/s
-      ring.net_rate.ll: 7.7816 GB/s
-      ring.net_rate.ll128: 39.766 GB/s
-      ring.net_rate.simple: 29.392 GB/s
-      ring.contention: 1.8606
-      tree.rate.ll: 3.4036 GB/s
-      tree.rate.ll128: 12.095 GB/s
-      tree.rate.simple: 16.071 GB/s
-      tree.hop.ll: 0.89218 us
-      tree.hop.ll128: 1.0848 us
-      tree.hop.simple: 2.4464 us
-      tree.fan: 0.48285
-      tree.chain_rate: 26.757 GB/s
-      tree.level: 0.10614 us
-      tree.efficiency: 0.86887
-      tree.contention: 0.96932
-      nvls_tree.latency: 2.6214 us
+      launch: 7.2579 us
+      launch.simple: 5.9567 us
+      scale_up.hop.ll: 1.2424 us
+      scale_up.hop.simple: 10.804 us
+      scale_up.efficiency: 0.78555
+      scale_up.skew: 5.6004 us
+      ring.rate.simple: 24.391 GB/s
+      ring.chain_exposed: 0.028493
+      nvls.latency: 2.5274 us
+      nvls.step: 12.735 us
+      nvls.rate: 31.467 GB/s
+      nvls.efficiency: 0.74753
+      p2p.launch: 8.9588 us
+      p2p.peer: 0.33509 us
+      p2p.simple: 3.7196 us
+      p2p.rate: 20.98 GB/s
+      launch.net: 5.4391 us
+      net.hop.simple: 5.4821 us
+      net.credit.ll: 0.2733
+      net.credit.ll128: 0.93733
+      net.credit.simple: 0.6514
+      net.ramp.ll: 2.5802 us
+      net.ramp.ll128: 6.2237 us
+      net.ramp.simple: 13.058 us
+      net.ramp_size: 27.787 KiB
+      net.rendezvous: 0.0072579
+      net.message.ll: 3.1665 us
+      net.message.simple: 1.0269 us
+      net.queueing: 0.068961
+      net.posting: 0.069688
+      net.host_rate: 66.846 GB/s
+      ring.net_rate.ll: 7.7636 GB/s
+      ring.net_rate.ll128: 42.487 GB/s
+      ring.net_rate.simple: 29.412 GB/s
+      ring.contention: 1.8671
+      tree.rate.ll: 4.2209 GB/s
+      tree.rate.ll128: 12.097 GB/s
+      tree.rate.simple: 16.053 GB/s
+      tree.hop.ll: 0.88912 us
+      tree.hop.ll128: 1.0951 us
+      tree.hop.simple: 2.4549 us
+      tree.fan: 0.48175
+      tree.chain_rate: 26.813 GB/s
+      tree.level: 0.10623 us
+      tree.efficiency: 0.86808
+      tree.contention: 0.96551
+      nvls_tree.latency: 2.3747 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..16 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 256 MiB..8 GiB}

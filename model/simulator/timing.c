@@ -43,7 +43,7 @@ static void time_nccl(setting *s)
     const cp_hardware *hardware = &s->comm->platform->hardware;
     const cp_call call = {.comm = s->comm, .protocol = s->protocol};
     double wire = cp_on_wire(&call, 1);
-    double host = wire / value(s, CP_NET_HOST_RATE);
+    double host = wire / cp_host_rate(s->comm);
     cp_cost launch = {0};
 
     cp_add_launch(&call, &launch);
