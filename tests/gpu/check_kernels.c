@@ -20,7 +20,7 @@
 static const char *const kernel_names[] = {"pull",    "lamport",    "twoshot",    "multimem",
                                            "ring_ll", "ring_ll128", "ring_simple"};
 static const char *const element_names[] = {"fp32", "fp16", "bf16", "int32"};
-static const int fraction_bits[] = {23, 10, 7};
+static const int fraction_bits[CP_ELEMENT_COUNT] = {23, 10, 7};
 
 static cp_error error;
 static char doing[128];

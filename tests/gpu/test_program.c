@@ -86,6 +86,21 @@ static void a_sweep_times_only_what_nccl_allows_and_resumes(void **state)
     run_rows(test_format("%s -e 128", sweep), 2 + 5 * 8);
 }
 
+static void a_table_is_timed_beside_the_default(void **state)
+{
+    const char *rules = test_write_file("tuner.conf", "allreduce,0,4096,tree,simple,-1,-1,-1\n");
+    const char *table = test_scratch_path("table.yaml");
+
+    (void)state;
+    use_module_over_doubles("nccl", 2);
+    assert_int_equal(run(test_format("table import %s -o %s", rules, table)).status, 0);
+
+    outcome result = run(test_format("verify --backend nccl --table %s -s 1K" ONCE, table));
+
+    assert_int_equal(result.status, 0);
+    assert_contains(result.out, "ring/simple  1 ms  tree/simple  1 ms");
+}
+
 static void nccl_needs_a_gpu_for_each_rank(void **state)
 {
     (void)state;
@@ -169,6 +184,7 @@ int main(void)
         cmocka_unit_test(our_own_ring_cannot_calibrate_nccls),
         cmocka_unit_test(nccl_runs_every_collective),
         cmocka_unit_test(a_sweep_times_only_what_nccl_allows_and_resumes),
+        cmocka_unit_test(a_table_is_timed_beside_the_default),
         cmocka_unit_test(nccl_needs_a_gpu_for_each_rank),
         cmocka_unit_test(nccl_runs_under_a_launcher),
         cmocka_unit_test(the_fabric_sums_gpu_buffers_with_our_kernels),
