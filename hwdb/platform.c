@@ -149,15 +149,11 @@ static cp_status override(cp_platform *platform, const char *assignment, cp_erro
     return status == CP_OK ? CP_OK : cp_fail_at(err, status, "--set %s", key);
 }
 
-static cp_status assemble(cp_platform *platform, const char *const *overrides,
-                          size_t override_count, cp_error *err)
+static cp_status settle(cp_platform *platform, const char *const *overrides, size_t override_count,
+                        cp_error *err)
 {
     const cp_platform_record *record = platform->record;
     cp_status status = CP_OK;
-    for (size_t left = record->layer_count; left > 0 && status == CP_OK; left--)
-        status = read_layer(platform, left - 1, err);
-    if (status == CP_OK && platform->profile_count == 0)
-        status = append_profile(platform, err);
     for (size_t i = 0; i < override_count && status == CP_OK; i++)
         status = override(platform, overrides[i], err);
     if (status == CP_OK)
@@ -169,6 +165,17 @@ static cp_status assemble(cp_platform *platform, const char *const *overrides,
             platform->profiles[i].borrowed = true;
     }
     return status;
+}
+
+static cp_status assemble(cp_platform *platform, const char *const *overrides,
+                          size_t override_count, cp_error *err)
+{
+    cp_status status = CP_OK;
+    for (size_t left = platform->record->layer_count; left > 0 && status == CP_OK; left--)
+        status = read_layer(platform, left - 1, err);
+    if (status == CP_OK && platform->profile_count == 0)
+        status = append_profile(platform, err);
+    return status == CP_OK ? settle(platform, overrides, override_count, err) : status;
 }
 
 /* Reads text if there is any, and otherwise what name stands for. */
@@ -213,11 +220,52 @@ cp_status cp_platform_parse(const char *path, const char *text, const cp_profile
     return load(path, text, NULL, 0, schema, platform, err);
 }
 
+cp_status cp_platform_vary(const cp_platform *base, const char *const *overrides,
+                           size_t override_count, cp_platform **variant, cp_error *err)
+{
+    cp_platform *made = malloc(sizeof *made);
+    cp_platform_record *record = malloc(sizeof *record);
+    cp_profile *profiles = malloc(base->profile_count * sizeof *profiles);
+    if (!made || !record || !profiles) {
+        free(made);
+        free(record);
+        free(profiles);
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    }
+    *made = *base;
+    *record = *base->record;
+    record->shares_layers = true;
+    made->record = record;
+    made->profiles = memcpy(profiles, base->profiles, base->profile_count * sizeof *profiles);
+
+    cp_status status = settle(made, overrides, override_count, err);
+    if (status == CP_OK)
+        *variant = made;
+    else
+        cp_platform_free(made);
+    return status;
+}
+
+const char *cp_platform_departure(const cp_platform *platform, const cp_profile *profile,
+                                  size_t index)
+{
+    const cp_platform_record *record = platform->record;
+    size_t place = profile_index(platform, profile->name);
+    if (place == platform->profile_count)
+        return NULL;
+    const cp_hardware *home = &record->layers[record->profile_layers[place]].hardware;
+    for (const cp_key *key = cp_keys; key < cp_keys + CP_KEY_COUNT; key++)
+        if (!key->cosmetic && !cp_key_equal(key, home, &platform->hardware) && index-- == 0)
+            return key->name;
+    return NULL;
+}
+
 void cp_platform_free(cp_platform *platform)
 {
     if (!platform)
         return;
-    cp_layers_close(platform->record);
+    if (!platform->record->shares_layers)
+        cp_layers_close(platform->record);
     free(platform->record);
     free(platform->profiles);
     free(platform);

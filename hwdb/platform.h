@@ -116,6 +116,15 @@ cp_status cp_platform_load(const char *name, const char *const *overrides, size_
                            const cp_profile_schema *schema, cp_platform **platform, cp_error *err);
 void cp_platform_free(cp_platform *platform);
 
+/* A copy of base with more overrides, made without reading any YAML. base must outlive it. */
+cp_status cp_platform_vary(const cp_platform *base, const char *const *overrides,
+                           size_t override_count, cp_platform **variant, cp_error *err);
+
+/* The keys whose figures are not those that one of the platform's profiles was fitted on: in
+ * order, then NULL. */
+const char *cp_platform_departure(const cp_platform *platform, const cp_profile *profile,
+                                  size_t index);
+
 /* NULL or "" finds the default. "datasheet" is always found, though profiles may not list it. */
 cp_status cp_platform_profile(const cp_platform *platform, const char *name,
                               const cp_profile **profile, cp_error *err);

@@ -31,6 +31,7 @@ struct cp_platform_record {
     const cp_profile_schema *schema;
     cp_layer layers[CP_MAX_LAYERS]; /* the platform's own file, then those that it extends */
     size_t layer_count;
+    bool shares_layers; /* with the platform that this one is a variant of */
     cp_origin origins[CP_KEY_COUNT];
     size_t profile_layers[CP_MAX_PROFILES]; /* which layer holds each profile */
     cp_profile datasheet;

@@ -1,0 +1,62 @@
+#include "policy/whatif/side.h"
+
+cp_status cp_side_comm(const cp_side *side, cp_comm *comm, cp_error *err)
+{
+    const cp_profile *profile = NULL;
+    cp_status status = cp_platform_profile(side->platform, side->profile, &profile, err);
+
+    if (status == CP_OK)
+        status = cp_comm_init(side->platform, profile, side->shape, side->library, comm, err);
+    return status == CP_OK ? CP_OK : cp_fail_at(err, status, "%s", side->platform->name);
+}
+
+cp_status cp_side_step(const cp_side *side, const cp_workload *workload, cp_step *step,
+                       cp_error *err)
+{
+    cp_comm job;
+    cp_status status = cp_side_comm(side, &job, err);
+
+    return status == CP_OK ? cp_step_price(workload, &job, side->library, &side->query, step, err)
+                           : status;
+}
+
+size_t cp_caps_find(const cp_hardware *hardware, cp_cap caps[CP_MAX_CAPS])
+{
+    static const char nics[] = "network.bandwidth of one accelerator's NICs together";
+    cp_node_links links = cp_node_links_of(hardware);
+    double scale_up = hardware->scale_up.bandwidth;
+    const cp_cap possible[CP_MAX_CAPS] = {
+        {nics, "host.pcie_bandwidth", links.nic_rate, links.pcie_rate},
+        {nics, "network.oversubscription", links.nic_rate, links.fabric_rate},
+        {"scale_up.bandwidth", "host.pcie_bandwidth", scale_up,
+         hardware->scale_up.kind == CP_SCALE_UP_PCIE ? links.pcie_rate : 0},
+        {"scale_up.bandwidth", "accelerator.memory_bandwidth", scale_up,
+         hardware->accelerator.memory_bandwidth},
+    };
+    size_t count = 0;
+
+    for (size_t i = 0; i < CP_MAX_CAPS; i++)
+        if (possible[i].limit > 0 && possible[i].rate > possible[i].limit)
+            caps[count++] = possible[i];
+    return count;
+}
+
+cp_status cp_side_try(const cp_side *side, const char *const *changes, size_t count,
+                      const cp_workload *workload, cp_trial *trial, cp_error *err)
+{
+    cp_side changed = *side;
+    cp_platform *variant = NULL;
+    cp_cap caps[CP_MAX_CAPS];
+    cp_step step = {0};
+    cp_status status = cp_platform_vary(side->platform, changes, count, &variant, err);
+
+    if (status != CP_OK)
+        return status;
+    changed.platform = variant;
+    status = cp_side_step(&changed, workload, &step, err);
+    if (status == CP_OK)
+        *trial = (cp_trial){step.time, cp_caps_find(&variant->hardware, caps) ? caps[0].by : NULL};
+    cp_step_free(&step);
+    cp_platform_free(variant);
+    return status;
+}

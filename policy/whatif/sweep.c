@@ -1,0 +1,114 @@
+#include "policy/whatif/sweep.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/units.h"
+
+#define CHANGE_SIZE ((size_t)2 * CP_NAME_SIZE)
+
+static cp_status check_value(const char *key, const char *value, const cp_platform *platform,
+                             cp_error *err)
+{
+    char change[CHANGE_SIZE];
+    cp_platform *variant = NULL;
+    int nodes = 0;
+
+    if (strcmp(key, "nodes") == 0)
+        return cp_parse_int(value, 1, CP_MAX_NODES, &nodes, err);
+    (void)snprintf(change, sizeof change, "%s=%s", key, value);
+
+    cp_status status = cp_platform_vary(platform, (const char *[]){change}, 1, &variant, err);
+    cp_platform_free(variant);
+    if (status != CP_OK && strncmp(err->message, "--set ", strlen("--set ")) == 0)
+        memmove(err->message, err->message + strlen("--set "),
+                sizeof err->message - strlen("--set "));
+    return status;
+}
+
+cp_status cp_sweep_axis_parse(const char *text, const cp_platform *platform, cp_sweep_axis *axis,
+                              cp_error *err)
+{
+    size_t length = strcspn(text, "=");
+    cp_status status = CP_OK;
+
+    if (!text[length] || length == 0 || length >= CP_NAME_SIZE)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "expected KEY=A,B,C, such as network.nics=8,16 or nodes=2,4, found '%s'",
+                       text);
+    (void)snprintf(axis->key, CP_NAME_SIZE, "%.*s", (int)length, text);
+    axis->count = 0;
+    for (text += length; *text && status == CP_OK; text += length) {
+        text += 1 + strspn(text + 1, " ");
+        length = strcspn(text, ",");
+        if (axis->count == CP_MAX_AXIS_VALUES || length >= CP_NAME_SIZE)
+            return cp_fail(err, CP_ERR_INPUT, "expected at most %d values of under %d bytes",
+                           CP_MAX_AXIS_VALUES, CP_NAME_SIZE);
+
+        char *value = axis->values[axis->count++];
+        (void)snprintf(value, CP_NAME_SIZE, "%.*s", (int)length, text);
+        status = check_value(axis->key, value, platform, err);
+    }
+    return status;
+}
+
+int cp_sweep_axis_nodes(const cp_sweep_axis *axis, size_t index)
+{
+    int nodes = 0;
+    cp_error unused; /* the values were checked */
+
+    if (strcmp(axis->key, "nodes") == 0)
+        (void)cp_parse_int(axis->values[index], 1, CP_MAX_NODES, &nodes, &unused);
+    return nodes;
+}
+
+static double time_before(const cp_side sides[CP_SIDE_COUNT], int after_nodes,
+                          const cp_workload *workload)
+{
+    cp_side before = sides[CP_BEFORE];
+    long long scaled = (long long)after_nodes * before.shape.nodes;
+    cp_trial trial = {.time.us = NAN};
+    cp_error unused;
+
+    before.shape.nodes = (int)(scaled / sides[CP_AFTER].shape.nodes);
+    if (scaled % sides[CP_AFTER].shape.nodes == 0)
+        (void)cp_side_try(&before, NULL, 0, workload, &trial, &unused);
+    return trial.time.us;
+}
+
+void cp_sweep_grid(const cp_side sides[CP_SIDE_COUNT], const cp_workload *workload,
+                   const cp_sweep_axis *axes, size_t axis_count,
+                   void (*visit)(void *context, const cp_sweep_point *point), void *context)
+{
+    size_t inner = axis_count > 1 ? axes[1].count : 1;
+    cp_side after = sides[CP_AFTER];
+    cp_sweep_point point = {0};
+    int nodes_priced = 0;
+    cp_error err;
+
+    for (size_t i = 0; i < axes[0].count * inner; i++) {
+        char texts[CP_MAX_AXES][CHANGE_SIZE];
+        size_t count = 0;
+
+        for (size_t a = 0; a < axis_count && a < CP_MAX_AXES; a++) {
+            size_t index = a == 0 ? i / inner : i % inner;
+            int nodes = cp_sweep_axis_nodes(&axes[a], index);
+
+            point.values[a] = axes[a].values[index];
+            if (nodes)
+                after.shape.nodes = nodes;
+            else
+                (void)snprintf(texts[count++], CHANGE_SIZE, "%s=%s", axes[a].key, point.values[a]);
+        }
+        if (after.shape.nodes != nodes_priced)
+            point.before_us = time_before(sides, after.shape.nodes, workload);
+        nodes_priced = after.shape.nodes;
+        point.trial = (cp_trial){.time = {.us = NAN, .low_us = NAN, .high_us = NAN}};
+        point.refusal = cp_side_try(&after, (const char *[]){texts[0], texts[1]}, count, workload,
+                                    &point.trial, &err) == CP_OK
+                            ? NULL
+                            : err.message;
+        visit(context, &point);
+    }
+}

@@ -1,0 +1,36 @@
+/* The time of a workload over a grid of one or two keys' values, or node counts. */
+#ifndef COLLPLAN_POLICY_WHATIF_SWEEP_H
+#define COLLPLAN_POLICY_WHATIF_SWEEP_H
+
+#include "policy/whatif/compare.h"
+
+#define CP_MAX_AXES 2
+#define CP_MAX_AXIS_VALUES 1024
+
+typedef struct {
+    char key[CP_NAME_SIZE];
+    char values[CP_MAX_AXIS_VALUES][CP_NAME_SIZE];
+    size_t count;
+} cp_sweep_axis;
+
+/* Reads "KEY=A,B,C", where the key is "nodes" or one that --set takes, and checks each value. */
+cp_status cp_sweep_axis_parse(const char *text, const cp_platform *platform, cp_sweep_axis *axis,
+                              cp_error *err);
+
+/* One of its values as a node count, or 0 if the axis is of another key. */
+int cp_sweep_axis_nodes(const cp_sweep_axis *axis, size_t index);
+
+typedef struct {
+    const char *values[CP_MAX_AXES];
+    cp_trial trial;
+    double before_us;    /* the first side's, with nodes in proportion; NaN if it has none */
+    const char *refusal; /* why the point has no answer, or NULL */
+} cp_sweep_point;
+
+/* Changes the second side, and hands visit each point in turn, with the last axis the fastest. The
+ * point lives until visit returns. */
+void cp_sweep_grid(const cp_side sides[CP_SIDE_COUNT], const cp_workload *workload,
+                   const cp_sweep_axis *axes, size_t axis_count,
+                   void (*visit)(void *context, const cp_sweep_point *point), void *context);
+
+#endif

@@ -1,0 +1,239 @@
+/* Finds a workload by name, and reads its YAML. */
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/units.h"
+#include "hwdb/embedded.h"
+#include "hwdb/yaml.h"
+#include "policy/workload/workload.h"
+
+#define MAX_SHIPPED 64
+#define MAX_COUNT 1e9
+
+extern const cp_embedded_file cp_shipped_workloads[];
+
+const char *const cp_sharding_names[CP_SHARDING_COUNT] = {"none", "optimizer", "fsdp"};
+
+static cp_status set_degree(cp_parallelism *layout, const char *key, const char *text,
+                            cp_error *err)
+{
+    static const char *const keys[] = {"tp", "pp", "ep", "dp", "fsdp", "sharding"};
+    int *const degrees[] = {&layout->tp, &layout->pp, &layout->ep, &layout->dp, &layout->dp};
+    size_t index = 0;
+
+    if (cp_parse_name(key, "key", keys, CP_COUNT(keys), &index, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (strcmp(keys[index], "fsdp") == 0)
+        layout->sharding = CP_SHARD_FSDP;
+    if (index < CP_COUNT(degrees))
+        return cp_parse_int(text, 1, CP_MAX_DEGREE, degrees[index], err);
+    if (cp_parse_name(text, "sharding", cp_sharding_names, CP_SHARDING_COUNT, &index, err) != CP_OK)
+        return CP_ERR_INPUT;
+    layout->sharding = (cp_sharding)index;
+    return CP_OK;
+}
+
+cp_status cp_parallelism_parse(const char *text, cp_parallelism *layout, cp_error *err)
+{
+    cp_parallelism read = {.tp = 1, .pp = 1, .ep = 1, .sharding = layout->sharding};
+
+    do {
+        char item[CP_NAME_SIZE];
+        size_t length = strcspn(text, ",");
+
+        (void)snprintf(item, sizeof item, "%.*s", (int)length, text);
+        char *equals = strchr(item, '=');
+        if (!equals)
+            return cp_fail(err, CP_ERR_INPUT, "expected a list like tp=8,pp=4, found '%s'", item);
+        *equals = '\0';
+        if (set_degree(&read, item, equals + 1, err) != CP_OK)
+            return cp_fail_at(err, CP_ERR_INPUT, "%s", item);
+        text += length;
+    } while (*text++);
+    *layout = read;
+    return CP_OK;
+}
+
+static cp_status read_call(const cp_yaml *map, cp_workload_call *call, cp_error *err)
+{
+    static const char *const keys[] = {"group", "collective", "size", "count", "ranks", "stride"};
+    const cp_yaml *count = cp_yaml_find(map, "count");
+    const cp_yaml *collective = NULL;
+    const cp_yaml *size = NULL;
+
+    *call = (cp_workload_call){.count = 1, .stride = 1};
+    if (cp_yaml_keys(map, keys, CP_COUNT(keys), err) ||
+        cp_yaml_require(map, "collective", &collective, err) ||
+        cp_yaml_require(map, "size", &size, err) || cp_yaml_size(size, &call->bytes, err) ||
+        cp_yaml_number(count, &call->count, err) ||
+        cp_yaml_copy(cp_yaml_find(map, "group"), call->group, CP_NAME_SIZE, err) ||
+        cp_yaml_int(cp_yaml_find(map, "ranks"), 2, CP_MAX_DEGREE, &call->ranks, err) ||
+        cp_yaml_int(cp_yaml_find(map, "stride"), 1, CP_MAX_DEGREE, &call->stride, err))
+        return CP_ERR_INPUT;
+    if (cp_parse_collective(collective->text, &call->collective, err) != CP_OK)
+        return cp_yaml_fail_at(collective, err);
+    if (call->bytes == 0)
+        return cp_yaml_fail(size, err, "expected at least 1 byte, found 0");
+    if (call->count <= 0 || call->count > MAX_COUNT)
+        return cp_yaml_fail(count, err, "expected calls per step, above 0 and at most 1e9");
+    if (!*call->group && call->ranks)
+        (void)snprintf(call->group, CP_NAME_SIZE, "%d ranks, %d apart", call->ranks, call->stride);
+    else if (!*call->group)
+        (void)snprintf(call->group, CP_NAME_SIZE, "all, %d apart", call->stride);
+    return CP_OK;
+}
+
+static cp_status make_room(cp_workload *workload, size_t calls, cp_error *err)
+{
+    workload->calls = calloc(calls, sizeof *workload->calls);
+    return workload->calls ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
+}
+
+static cp_status read_calls(const cp_yaml *list, cp_workload *workload, cp_error *err)
+{
+    if (list->kind != CP_YAML_LIST || list->count < 1 || list->count > CP_MAX_WORKLOAD_CALLS)
+        return cp_yaml_fail(list, err, "expected a list of 1 to %d", CP_MAX_WORKLOAD_CALLS);
+
+    cp_status status = make_room(workload, list->count, err);
+    for (const cp_yaml *item = list->first; item && status == CP_OK; item = item->next)
+        status = read_call(item, &workload->calls[workload->count++], err);
+    return status;
+}
+
+static cp_status read_width(const cp_yaml *root, const char *key, int usual, int *bytes,
+                            cp_error *err)
+{
+    static const char *const names[] = {"fp32", "bf16", "fp16", "fp8"};
+    static const int widths[] = {4, 2, 2, 1};
+    const cp_yaml *node = cp_yaml_find(root, key);
+    size_t index = 0;
+    cp_status status = cp_yaml_name(node, "data type", names, CP_COUNT(names), &index, err);
+
+    *bytes = node ? widths[index] : usual;
+    return status;
+}
+
+/* A path is tried beside the workload's file first. */
+static cp_status read_model(const cp_yaml *node, cp_transformer *model, cp_error *err)
+{
+    const char *slash = strrchr(node->file, '/');
+    char beside[PATH_MAX];
+
+    (void)snprintf(beside, sizeof beside, "%.*s%s", slash ? (int)(slash + 1 - node->file) : 0,
+                   node->file, node->text);
+    if (node->kind != CP_YAML_SCALAR || !*node->text)
+        return cp_yaml_fail(node, err, "expected a model's name, or the path of its config.json");
+    if (cp_transformer_load(access(beside, F_OK) == 0 ? beside : node->text, model, err) != CP_OK)
+        return cp_yaml_fail_at(node, err);
+    if (!model->heads || !model->vocabulary || model->moe_layers > model->layers ||
+        (!model->intermediate && model->moe_layers < model->layers))
+        return cp_yaml_fail(node, err,
+                            "expected a model that gives its heads, its vocabulary and the "
+                            "intermediate size of each kind of layer");
+    return CP_OK;
+}
+
+static cp_status read_recipe(const cp_yaml *root, cp_recipe *r, cp_error *err)
+{
+    static const char *const phases[] = {"training", "decode"};
+    const cp_yaml *layout = cp_yaml_find(root, "layout");
+    const cp_yaml *node = NULL;
+    size_t phase = 0;
+
+    *r = (cp_recipe){
+        .layout = {.tp = 1, .pp = 1, .ep = 1}, .micro_batch = 1, .sequence_parallel = true};
+    if (read_model(cp_yaml_find(root, "model"), &r->model, err) ||
+        cp_yaml_name(cp_yaml_find(root, "phase"), "phase", phases, CP_COUNT(phases), &phase, err) ||
+        cp_yaml_require(root, "batch", &node, err) ||
+        cp_yaml_int(node, 1, CP_MAX_DEGREE, &r->batch, err) ||
+        (phase == 0 && cp_yaml_require(root, "sequence", &node, err)) ||
+        cp_yaml_int(cp_yaml_find(root, "sequence"), 1, 1 << 24, &r->sequence, err) ||
+        cp_yaml_int(cp_yaml_find(root, "micro_batch"), 1, 1 << 16, &r->micro_batch, err) ||
+        cp_yaml_bool(cp_yaml_find(root, "sequence_parallel"), &r->sequence_parallel, err) ||
+        read_width(root, "dtype", 2, &r->activation_bytes, err) ||
+        read_width(root, "weight_dtype", r->activation_bytes, &r->weight_bytes, err) ||
+        read_width(root, "dispatch_dtype", r->activation_bytes, &r->dispatch_bytes, err) ||
+        read_width(root, "gradient_dtype", 4, &r->gradient_bytes, err) ||
+        cp_yaml_expect(layout, CP_YAML_MAP, err))
+        return CP_ERR_INPUT;
+    r->decode = phase == 1;
+    for (node = layout ? layout->first : NULL; node; node = node->next)
+        if (set_degree(&r->layout, node->key, node->text, err) != CP_OK)
+            return cp_yaml_fail_at(node, err);
+    return CP_OK;
+}
+
+static cp_status read_yaml(const cp_yaml *root, cp_workload *workload, cp_error *err)
+{
+    /* A list has only the first five. */
+    static const char *const keys[] = {
+        "format",         "name",           "description", "source",
+        "collectives",    "model",          "phase",       "layout",
+        "batch",          "sequence",       "dtype",       "weight_dtype",
+        "gradient_dtype", "dispatch_dtype", "micro_batch", "sequence_parallel"};
+    const cp_yaml *list = cp_yaml_find(root, "collectives");
+    int format = 1;
+
+    if (cp_yaml_version(cp_yaml_find(root, "format"), 1, &format, err) ||
+        cp_yaml_keys(root, keys, CP_COUNT(keys), err) ||
+        cp_yaml_copy(cp_yaml_find(root, "name"), workload->name, CP_NAME_SIZE, err) ||
+        cp_yaml_copy(cp_yaml_find(root, "description"), workload->description, CP_TEXT_SIZE, err))
+        return CP_ERR_INPUT;
+    if (!list == !cp_yaml_find(root, "model"))
+        return cp_yaml_fail(root, err, "expected either 'collectives' or 'model'");
+    if (!list)
+        return read_recipe(root, &workload->recipe, err);
+    return cp_yaml_keys(root, keys, 5, err) ? CP_ERR_INPUT : read_calls(list, workload, err);
+}
+
+static cp_status find_shipped(const char *name, const cp_embedded_file **file, cp_error *err)
+{
+    const char *names[MAX_SHIPPED] = {NULL};
+    size_t count = 0;
+    size_t index = 0;
+
+    for (; count < MAX_SHIPPED && cp_shipped_workloads[count].name; count++)
+        names[count] = cp_shipped_workloads[count].name;
+
+    cp_status status = cp_parse_name(name, "workload", names, count, &index, err);
+    *file = status == CP_OK ? &cp_shipped_workloads[index] : NULL;
+    return status;
+}
+
+cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *err)
+{
+    const char *dot = strrchr(name, '.');
+    const char *slash = strrchr(name, '/');
+    const cp_embedded_file *shipped = NULL;
+    cp_yaml_document *document = NULL;
+    cp_workload made = {0};
+    cp_status status = find_shipped(name, &shipped, err);
+
+    (void)snprintf(made.name, sizeof made.name, "%s", slash ? slash + 1 : name);
+    if (shipped) {
+        status = cp_yaml_parse(shipped->name, shipped->text, shipped->length, &document, err);
+    } else if (dot && (cp_name_equal(dot, ".yaml") || cp_name_equal(dot, ".yml"))) {
+        status = cp_yaml_load(name, &document, err);
+    } else if (dot || slash || strcmp(name, "-") == 0 || access(name, F_OK) == 0) {
+        status = make_room(&made, CP_MAX_WORKLOAD_CALLS, err);
+        if (status == CP_OK)
+            status = cp_workload_read_log(name, &made, err);
+    }
+    if (document)
+        status = read_yaml(cp_yaml_root(document), &made, err);
+    cp_yaml_free(document);
+    if (status == CP_OK)
+        *workload = made;
+    else
+        cp_workload_free(&made);
+    return status;
+}
+
+void cp_workload_free(cp_workload *workload)
+{
+    free(workload->calls);
+    workload->calls = NULL;
+}

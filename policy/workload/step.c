@@ -1,0 +1,137 @@
+#include "policy/workload/step.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+
+/* A group's communicator, on a platform of its own because a group that skips nodes has fewer of
+ * them in each scale-up domain. It points into itself. */
+typedef struct {
+    cp_platform platform;
+    cp_comm comm;
+} seat;
+
+static cp_status place(const cp_workload_call *call, const cp_comm *job, const char *library,
+                       seat *s, cp_error *err)
+{
+    int per_node = job->platform->hardware.accelerator.count;
+    int total = per_node * job->topology.shape.nodes;
+    bool spread = call->per_node && call->per_node < call->ranks && call->per_node < per_node;
+    int stride = spread ? per_node / call->per_node : call->stride;
+    int ranks = call->ranks ? call->ranks : total / stride;
+    long long span = (long long)ranks * stride;
+
+    if (ranks < 1 || total % span != 0)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "groups of %d ranks, %d apart, do not fill %d accelerators; expected a "
+                       "multiple of %lld",
+                       ranks, stride, total, ranks ? span : stride);
+    if (per_node % span != 0 &&
+        (span % per_node != 0 || (per_node % stride != 0 && stride % per_node != 0)))
+        return cp_fail(err, CP_ERR_INPUT,
+                       "groups of %d ranks, %d apart, do not line up with nodes of %d accelerators",
+                       ranks, stride, per_node);
+
+    int local = stride < per_node ? per_node / stride : 1;
+    if (local > ranks)
+        local = ranks;
+    s->platform = *job->platform;
+    if (stride > per_node) {
+        int together = job->topology.nodes_per_domain / (stride / per_node);
+
+        s->platform.hardware.scale_up.nodes = together > 1 ? together : 1;
+    } else if (job->topology.domains > 1) {
+        s->platform.hardware.scale_up.nodes = job->topology.nodes_per_domain;
+    }
+    return cp_comm_init(&s->platform, job->profile,
+                        (cp_shape){ranks / local, ranks, per_node / local}, library, &s->comm, err);
+}
+
+static cp_status price_item(const cp_comm *comm, cp_query query, cp_step_item *item, cp_error *err)
+{
+    double count = item->call.count;
+    cp_prediction p;
+
+    query.collective = item->call.collective;
+    query.bytes = item->call.bytes;
+    if (query.bytes > CP_MAX_SIZE)
+        return cp_fail(err, CP_ERR_INPUT, "a call is larger than %s",
+                       cp_format_size(CP_MAX_SIZE).text);
+    if (cp_predict(comm, &query, &p, err) != CP_OK)
+        return CP_ERR_INPUT;
+    item->shape = comm->topology.shape;
+    item->time = (cp_step_time){count * p.cost.us, count * p.low_us,  count * p.high_us,
+                                p.basis,           p.cost.bottleneck, p.candidate};
+    return CP_OK;
+}
+
+static bool sit_alike(const cp_workload_call *a, const cp_workload_call *b)
+{
+    return a->ranks == b->ranks && a->stride == b->stride && a->per_node == b->per_node;
+}
+
+cp_status cp_step_price(const cp_workload *workload, const cp_comm *job, const char *library,
+                        const cp_query *query, cp_step *step, cp_error *err)
+{
+    int accelerators = job->platform->hardware.accelerator.count * job->topology.shape.nodes;
+    cp_derivation derived = {0};
+    seat s = {0};
+
+    if (!workload->calls && cp_recipe_derive(&workload->recipe, accelerators, &derived, err))
+        return cp_fail_at(err, CP_ERR_INPUT, "%s", workload->name);
+
+    const cp_workload_call *calls = workload->calls ? workload->calls : derived.calls;
+    cp_step made = {.count = workload->calls ? workload->count : derived.count,
+                    .layout = derived.layout,
+                    .state_bytes = derived.state_bytes};
+
+    made.items = calloc(made.count + 1, sizeof *made.items);
+    if (!made.items)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    for (size_t i = 0; i < made.count; i++) {
+        bool own = calls[i].stride != 0;
+        bool seated = !own || (i > 0 && sit_alike(&calls[i], &calls[i - 1]));
+
+        made.items[i].call = calls[i];
+        if ((!seated && place(&calls[i], job, library, &s, err) != CP_OK) ||
+            price_item(own ? &s.comm : job, *query, &made.items[i], err) != CP_OK) {
+            cp_step_free(&made);
+            return own ? cp_fail_at(err, CP_ERR_INPUT, "%s: %s", workload->name, calls[i].group)
+                       : CP_ERR_INPUT;
+        }
+    }
+    made.time = cp_step_sum(&made, NULL);
+    *step = made;
+    return CP_OK;
+}
+
+void cp_step_free(cp_step *step)
+{
+    free(step->items);
+    *step = (cp_step){0};
+}
+
+cp_step_time cp_step_sum(const cp_step *step, const char *group)
+{
+    cp_step_time sum = {0};
+    double most = 0;
+
+    for (size_t i = 0; i < step->count; i++) {
+        const cp_step_time *time = &step->items[i].time;
+
+        if (group && strcmp(group, step->items[i].call.group) != 0)
+            continue;
+        sum.us += time->us;
+        sum.low_us += time->low_us;
+        sum.high_us += time->high_us;
+        if (time->basis > sum.basis)
+            sum.basis = time->basis;
+        if (time->us > most) {
+            most = time->us;
+            sum.bottleneck = time->bottleneck;
+            sum.candidate = time->candidate;
+        }
+    }
+    return sum;
+}
