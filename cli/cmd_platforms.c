@@ -2,6 +2,7 @@
  * import one. */
 #include <stdlib.h>
 
+#include "cli/caps.h"
 #include "cli/options.h"
 #include "cli/platform_drawing.h"
 #include "cli/platform_view.h"
@@ -146,31 +147,6 @@ static cp_status run_show(const cli_args *args, cp_error *err)
     return status;
 }
 
-/* Warns if rate, which key sets, cannot be reached because of limit, which other_key sets. */
-static int warn_if_capped(const char *what, double rate, const char *other_key, double limit)
-{
-    if (limit <= 0 || rate <= limit)
-        return 0;
-    cli_warn("%s, %s, is capped at %s by %s", what, cp_format_rate(rate).text,
-             cp_format_rate(limit).text, other_key);
-    return 1;
-}
-
-static int warn_of_caps(const cp_hardware *hardware)
-{
-    static const char *const nics = "network.bandwidth of one accelerator's NICs together";
-    cp_node_links links = cp_node_links_of(hardware);
-    double scale_up = hardware->scale_up.bandwidth;
-    int count = warn_if_capped(nics, links.nic_rate, "host.pcie_bandwidth", links.pcie_rate);
-
-    count += warn_if_capped(nics, links.nic_rate, "network.oversubscription", links.fabric_rate);
-    if (hardware->scale_up.kind == CP_SCALE_UP_PCIE)
-        count +=
-            warn_if_capped("scale_up.bandwidth", scale_up, "host.pcie_bandwidth", links.pcie_rate);
-    return count + warn_if_capped("scale_up.bandwidth", scale_up, "accelerator.memory_bandwidth",
-                                  hardware->accelerator.memory_bandwidth);
-}
-
 static cp_status print_check(cp_output *out, const char *file, const cp_comm *comms, cp_error *err)
 {
     const cp_platform *platform = comms->platform;
@@ -191,7 +167,7 @@ static cp_status print_check(cp_output *out, const char *file, const cp_comm *co
         {{"network", "Network"}, cp_cell_text(network.text)},
         {{"fitted", "Fitted"}, cp_cell_bool(usual->rows > 0 && !usual->borrowed)},
         {{"assumed_figures", "Assumed figures"}, cp_cell_integer(assumed)},
-        {{"warnings", "Warnings"}, cp_cell_integer(warn_of_caps(&platform->hardware))},
+        {{"warnings", "Warnings"}, cp_cell_integer(cli_warn_of_caps(&platform->hardware))},
     };
 
     (void)err;
