@@ -1,6 +1,6 @@
 # The program. A new command is one file, cmd_NAME.c, that defines `const cli_command cmd_NAME`.
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c report/*.c)
 
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cmd_*.c)
 list(TRANSFORM commands REPLACE "\\.c$" "")

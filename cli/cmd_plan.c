@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/answer.h"
+#include "cli/report/report.h"
 #include "cli/rules.h"
 #include "policy/plan.h"
 
@@ -207,11 +208,44 @@ static void print_table_row(cp_output *out, const cp_comm *comm, cp_collective c
     cp_output_row(out, cells);
 }
 
-static void print_table(cp_output *out, const cp_comm *comm, const cp_plan *plans, const char *note)
+static size_t list_subjects(const cp_comm *comm, const cp_filter *filter, const cp_plan *plans,
+                            cli_subject subjects[CP_COLLECTIVE_COUNT])
 {
+    size_t count = 0;
+
+    for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
+        if (plans[c].count == 0)
+            continue;
+        subjects[count] = (cli_subject){comm, cp_query_best(c, 1), plans[c].rows[0].first.bytes,
+                                        plans[c].rows[plans[c].count - 1].last.bytes};
+        if (subjects[count].min_bytes == 1 && subjects[count].max_bytes >= CP_MIB)
+            subjects[count].min_bytes = CP_KIB; /* the curves are flat below it */
+        subjects[count++].query.filter = filter;
+    }
+    return count;
+}
+
+static cp_status print_chart(const cp_comm *comm, const cp_filter *filter, const cp_plan *plans,
+                             cp_error *err)
+{
+    cli_subject subjects[CP_COLLECTIVE_COUNT];
+
+    if (list_subjects(comm, filter, plans, subjects) != 1)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "--format: svg is one chart, so name a collective with -c");
+    cli_draw_plan(stdout, subjects);
+    return CP_OK;
+}
+
+static void print_table(cp_output *out, const cp_comm *comm, const cp_filter *filter,
+                        const cp_plan *plans, const char *note)
+{
+    cli_subject subjects[CP_COLLECTIVE_COUNT];
+
     cli_print_comm(out, comm);
     if (*note)
         cp_output_paragraph(out, "Note: %s.", note);
+    cli_report_plan(out, subjects, list_subjects(comm, filter, plans, subjects));
     cp_output_list(out, NULL, table_columns, CP_COUNT(table_columns));
     for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
         if (plans[c].count)
@@ -255,13 +289,15 @@ static cp_status plan_and_print(const cli_args *args, const cp_comm *comm, const
         if (asked.wanted[c])
             status = cp_plan_make(comm, &query, asked.min_bytes, asked.max_bytes, &plans[c], err);
     }
-    if (status == CP_OK)
+    if (status == CP_OK && cli_format_is(args, "svg"))
+        status = print_chart(comm, &policy->filter, plans, err);
+    else if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
-    if (status == CP_OK) {
+    if (out) {
         cli_phrase note = is_neuron(comm) ? (cli_phrase){NEURON_NOTE} : cli_library_note(comm);
 
         if (cp_output_format(out) == CP_FORMAT_TABLE)
-            print_table(out, comm, plans, note.text);
+            print_table(out, comm, &policy->filter, plans, note.text);
         else
             print_for_scripts(out, comm, plans, note.text);
         cli_note_rules(out, &policy->policy, comm, plans);
@@ -294,9 +330,9 @@ const cli_command cmd_plan = {
     .usage = "-p P -n NODES [OPTION...]",
     .details =
         "A row ends where the best choice changes, or stock NCCL's does. CSV and JSON give the\n"
-        "bounds to the byte.",
+        "bounds to the byte. With -c, --format svg draws the candidates' bus bandwidth.",
     .example = "collplan plan -p p5en -n 16\n"
                "collplan plan -p p5en -n 16 -r 16 --groups 8 -c allgather --format csv",
-    .options = {CLI_CLUSTER_OPTIONS, options, CLI_POLICY_OPTIONS, cli_format_options},
+    .options = {CLI_CLUSTER_OPTIONS, options, CLI_POLICY_OPTIONS, cli_report_options},
     .run = run,
 };

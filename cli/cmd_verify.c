@@ -6,6 +6,7 @@
 #include "cli/inputs.h"
 #include "cli/moe_timings.h"
 #include "cli/options.h"
+#include "cli/report/report.h"
 #include "cli/run_trial.h"
 #include "cli/verification_report.h"
 
@@ -52,6 +53,7 @@ static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
         cli_warn("left out %zu rows of other platforms", result.other_rows);
     status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK) {
+        cli_report_verification(out, &reference, &result, wrong_runs);
         if (trial)
             cli_print_trial_profile(out, trial);
         cli_print_verification(out, &result, wrong_runs);
@@ -185,7 +187,7 @@ const cli_command cmd_verify = {
     .example = "collplan verify -p p5 all_reduce.log --tolerance 15%\n"
                "collplan verify --backend fabric -r 2",
     .options = {cli_platform_options, options, cli_log_options, cli_run_options, cli_set_options,
-                cli_profile_options, cli_format_options},
+                cli_profile_options, cli_report_options},
     .max_operands = CLI_MANY,
     .run = run,
 };

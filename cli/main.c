@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/help.h"
+#include "cli/options.h"
 #include "cli/vars.h"
 
 static const int exit_statuses[] = {
@@ -43,6 +44,8 @@ static cp_status run_command(const cli_args *args, cp_error *err)
 
     cp_settings_free(vars);
     cli_vars_warn();
+    if (status == CP_OK)
+        status = cli_check_format(args, err);
     return status == CP_OK ? args->command->run(args, err) : status;
 }
 

@@ -35,6 +35,9 @@ const cli_option cli_query_options[] = {
 
 const cli_option cli_format_options[] = {{"format", "FORMAT", "table, csv or json", 0, false}, {0}};
 
+const cli_option cli_report_options[] = {
+    {"format", "FORMAT", "table, csv, json, or html for a page with charts", 0, false}, {0}};
+
 cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform **platform,
                             cp_error *err)
 {
@@ -130,8 +133,37 @@ void cli_cluster_free(cli_cluster *cluster)
     cluster->platform = NULL;
 }
 
+bool cli_format_is(const cli_args *args, const char *name)
+{
+    cp_settings *vars = NULL;
+    cp_error unused;
+    bool same = cli_vars_load(args, &vars, &unused) == CP_OK &&
+                cp_name_equal(cp_settings_text(vars, CP_SETTING_FORMAT), name);
+
+    cp_settings_free(vars);
+    return same;
+}
+
+cp_status cli_check_format(const cli_args *args, cp_error *err)
+{
+    for (size_t i = 0; i < CLI_MAX_OPTION_TABLES; i++)
+        if (args->command->options[i] == cli_report_options)
+            return CP_OK;
+    for (size_t i = 0; cli_option_at(args->command, i); i++)
+        if (cp_name_equal(cli_option_at(args->command, i)->name, "format") &&
+            cli_format_is(args, "html"))
+            return cp_fail(
+                err, CP_ERR_INPUT,
+                "--format: only plan, verify and whatif have html; for '%s' use table, csv or json",
+                args->path);
+    return CP_OK;
+}
+
 cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out, cp_error *err)
 {
+    if (cli_format_is(args, "html"))
+        return cp_output_open_page(stdout, args->path, out, err);
+
     cp_settings *vars = NULL;
     cp_format format = usual;
     cp_status status = cli_vars_load(args, &vars, err);

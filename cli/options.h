@@ -12,6 +12,7 @@ extern const cli_option cli_profile_options[];  /* --profile, --library */
 extern const cli_option cli_shape_options[];    /* -n, -r, --groups */
 extern const cli_option cli_query_options[];    /* -c, -s, --algorithm, --protocol, --channels */
 extern const cli_option cli_format_options[];   /* --format */
+extern const cli_option cli_report_options[];   /* --format, for a command that also has html */
 
 /* All that cli_cluster_load() reads. */
 #define CLI_CLUSTER_OPTIONS                                                                        \
@@ -41,6 +42,12 @@ typedef struct {
 /* On CP_OK the caller calls cli_cluster_free(). */
 cp_status cli_cluster_load(const cli_args *args, cli_cluster *cluster, cp_error *err);
 void cli_cluster_free(cli_cluster *cluster);
+
+/* Whether --format or its setting is this one. */
+bool cli_format_is(const cli_args *args, const char *name);
+
+/* Fails if html is asked of a command that prints results but has no report. */
+cp_status cli_check_format(const cli_args *args, cp_error *err);
 
 /* Opens standard output in the format of --format or its setting, or else in the usual one. */
 cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out, cp_error *err);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/output/markup.h"
 #include "cli/platform_drawing.h"
 #include "cli/platform_view.h"
 
@@ -115,20 +116,10 @@ static void place(picture *p)
     p->legend_y = y + 2 * MARGIN;
 }
 
-static void write_escaped(FILE *out, const char *text)
-{
-    for (; *text; text++) {
-        if (strchr("<>&\"'", *text))
-            (void)fprintf(out, "&#%d;", *text);
-        else
-            (void)fputc((unsigned char)*text < ' ' ? ' ' : *text, out);
-    }
-}
-
 static void write_text(const picture *p, int x, int y, const char *style, const char *text)
 {
     (void)fprintf(p->out, "<text x=\"%d\" y=\"%d\"%s>", x, y, style);
-    write_escaped(p->out, text);
+    cp_write_escaped(p->out, text);
     (void)fputs("</text>\n", p->out);
 }
 

@@ -64,6 +64,7 @@ cp_status cp_output_open(FILE *stream, cp_format format, cp_output **out, cp_err
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
     opened->stream = stream;
     opened->format = format;
+    opened->writer = writers[format];
     *out = opened;
     return CP_OK;
 }
@@ -72,8 +73,8 @@ static void end_list(cp_output *out)
 {
     if (!out->columns)
         return;
-    if (writers[out->format]->end_list)
-        writers[out->format]->end_list(out);
+    if (out->writer->end_list)
+        out->writer->end_list(out);
     free(out->columns);
     free(out->cells);
     out->columns = NULL;
@@ -81,11 +82,33 @@ static void end_list(cp_output *out)
     out->parts++;
 }
 
+cp_status cp_output_open_page(FILE *stream, const char *title, cp_output **out, cp_error *err)
+{
+    cp_status status = cp_output_open(stream, CP_FORMAT_TABLE, out, err);
+
+    if (status == CP_OK) {
+        (*out)->writer = &cp_html_writer;
+        cp_html_begin(*out, title);
+    }
+    return status;
+}
+
+bool cp_output_is_page(const cp_output *out)
+{
+    return out->writer == &cp_html_writer;
+}
+
+FILE *cp_output_markup(cp_output *out)
+{
+    end_list(out);
+    return out->stream;
+}
+
 cp_status cp_output_close(cp_output *out, cp_error *err)
 {
     end_list(out);
-    if (writers[out->format]->finish)
-        writers[out->format]->finish(out);
+    if (out->writer->finish)
+        out->writer->finish(out);
     cp_output_flush(out);
 
     int error = out->error;
@@ -124,14 +147,14 @@ void cp_output_list(cp_output *out, const char *key, const cp_column *columns, s
     if (!prepare_list(out, key, count))
         return;
     memcpy(out->columns, columns, count * sizeof *columns);
-    writers[out->format]->begin_list(out, key);
+    out->writer->begin_list(out, key);
 }
 
 void cp_output_row(cp_output *out, const cp_cell *cells)
 {
     if (!out->columns)
         return;
-    writers[out->format]->row(out, cells);
+    out->writer->row(out, cells);
     out->rows++;
 }
 
@@ -144,7 +167,7 @@ void cp_output_fields(cp_output *out, const char *key, const cp_field *fields, s
             return;
         for (size_t i = 0; i < count; i++)
             out->columns[i] = fields[i].column;
-        writers[out->format]->begin_list(out, key);
+        out->writer->begin_list(out, key);
         out->cells = calloc(count, sizeof *out->cells);
     }
     if (!out->cells) {
@@ -160,7 +183,7 @@ void cp_output_record(cp_output *out, const char *key, const cp_field *fields, s
 {
     end_list(out);
     out->keyed = key != NULL;
-    writers[out->format]->record(out, key, fields, count);
+    out->writer->record(out, key, fields, count);
     out->parts++;
 }
 
@@ -169,12 +192,12 @@ void cp_output_heading(cp_output *out, const char *format, ...)
     char text[PROSE_SIZE];
     va_list arguments;
 
-    if (!writers[out->format]->heading)
+    if (!out->writer->heading)
         return;
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    writers[out->format]->heading(out, text);
+    out->writer->heading(out, text);
 }
 
 void cp_output_paragraph(cp_output *out, const char *format, ...)
@@ -182,12 +205,12 @@ void cp_output_paragraph(cp_output *out, const char *format, ...)
     char text[PROSE_SIZE];
     va_list arguments;
 
-    if (!writers[out->format]->paragraph)
+    if (!out->writer->paragraph)
         return;
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     end_list(out);
-    writers[out->format]->paragraph(out, text);
+    out->writer->paragraph(out, text);
     out->parts++;
 }

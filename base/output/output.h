@@ -33,6 +33,13 @@ typedef struct cp_output cp_output;
 /* The stream stays the caller's. */
 cp_status cp_output_open(FILE *stream, cp_format format, cp_output **out, cp_error *err);
 
+/* The same for one HTML page. It shows all that a table would, so its format is CP_FORMAT_TABLE. */
+cp_status cp_output_open_page(FILE *stream, const char *title, cp_output **out, cp_error *err);
+bool cp_output_is_page(const cp_output *out);
+
+/* Ends any list of a page, and returns the stream for markup of the caller's own. */
+FILE *cp_output_markup(cp_output *out);
+
 /* Finishes, flushes and frees the output. Fails if any of it could not be written. */
 cp_status cp_output_close(cp_output *out, cp_error *err);
 

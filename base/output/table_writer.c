@@ -16,20 +16,6 @@
 #define HEADING_TAG 'h'
 #define ROW_TAG 'r'
 
-typedef struct {
-    size_t width;
-    bool filled, numeric;
-} column_shape;
-
-struct cp_held_table {
-    FILE *held; /* in memory; flushing it sets text and size */
-    char *text;
-    size_t size;
-    bool overflowed; /* some rows have gone out, so no column is known to be empty */
-    bool started, titled;
-    column_shape shapes[];
-};
-
 /* In characters of UTF-8. */
 static size_t width_of(const char *text, size_t length)
 {
@@ -84,7 +70,7 @@ static void put_wrapped(cp_output *out, const char *text, size_t indent)
     }
 }
 
-static bool is_shown(const cp_output *out, size_t column)
+bool cp_is_column_shown(const cp_output *out, size_t column)
 {
     return out->columns[column].title &&
            (out->table->shapes[column].filled || out->table->overflowed);
@@ -97,16 +83,16 @@ typedef struct {
 
 static void put_cell(cp_output *out, size_t column, const char *text, line_position *line)
 {
-    const column_shape *shape = &out->table->shapes[column];
+    const cp_column_shape *shape = &out->table->shapes[column];
     size_t length = strlen(text);
     size_t width = width_of(text, length);
     size_t padding = width < shape->width ? shape->width - width : 0;
     bool last = true;
 
-    if (!is_shown(out, column))
+    if (!cp_is_column_shown(out, column))
         return;
     for (size_t i = column + 1; i < out->column_count; i++)
-        last = last && !is_shown(out, i);
+        last = last && !cp_is_column_shown(out, i);
     if (shape->numeric)
         line->owed += padding;
     if (length) {
@@ -133,11 +119,9 @@ static void put_titles(cp_output *out)
     out->table->titled = true;
 }
 
-/* Writes the entry at text, and returns the next. */
-static const char *put_entry(cp_output *out, const char *text)
+static const char *put_entry(cp_output *out, bool is_heading, const char *text)
 {
     struct cp_held_table *table = out->table;
-    bool is_heading = *text++ == HEADING_TAG;
     line_position line = {0};
 
     if (table->started ? is_heading : out->parts > 0)
@@ -165,8 +149,11 @@ static void release(cp_output *out)
 
     if (fflush(table->held) != 0 || ferror(table->held))
         out->error = ENOMEM;
-    for (size_t at = 0; !out->error && at < table->size;)
-        at = (size_t)(put_entry(out, table->text + at) - table->text);
+    for (size_t at = 0; !out->error && at < table->size;) {
+        const char *entry = table->text + at;
+
+        at = (size_t)(out->writer->put_held(out, *entry == HEADING_TAG, entry + 1) - table->text);
+    }
     (void)fseek(table->held, 0, SEEK_SET);
 }
 
@@ -175,7 +162,7 @@ static void hold(struct cp_held_table *table, const char *text)
     (void)fwrite(text, 1, strlen(text) + 1, table->held);
 }
 
-static void widen(column_shape *shape, const char *text)
+static void widen(cp_column_shape *shape, const char *text)
 {
     size_t width = width_of(text, strlen(text));
 
@@ -186,7 +173,7 @@ static void widen(column_shape *shape, const char *text)
 static void begin_list(cp_output *out, const char *key)
 {
     (void)key;
-    out->table = calloc(1, sizeof *out->table + out->column_count * sizeof(column_shape));
+    out->table = calloc(1, sizeof *out->table + out->column_count * sizeof(cp_column_shape));
     if (out->table)
         out->table->held = open_memstream(&out->table->text, &out->table->size);
     if (!out->table || !out->table->held) {
@@ -206,7 +193,7 @@ static void row(cp_output *out, const cp_cell *cells)
         return;
     (void)fputc(ROW_TAG, out->table->held);
     for (size_t i = 0; i < out->column_count; i++) {
-        column_shape *shape = &out->table->shapes[i];
+        cp_column_shape *shape = &out->table->shapes[i];
         cp_cell_kind kind = cells[i].kind;
         cp_text scratch;
         const char *text = out->columns[i].title ? cp_cell_for_people(&cells[i], &scratch) : "";
@@ -248,7 +235,7 @@ static bool is_field_shown(const cp_field *field)
 
 static void record(cp_output *out, const char *key, const cp_field *fields, size_t count)
 {
-    column_shape titles = {0};
+    cp_column_shape titles = {0};
 
     (void)key;
     if (out->parts)
@@ -283,4 +270,5 @@ const cp_writer cp_table_writer = {.begin_list = begin_list,
                                    .end_list = end_list,
                                    .record = record,
                                    .heading = heading,
-                                   .paragraph = paragraph};
+                                   .paragraph = paragraph,
+                                   .put_held = put_entry};

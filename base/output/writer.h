@@ -13,13 +13,31 @@ typedef struct {
     void (*heading)(cp_output *out, const char *text);
     void (*paragraph)(cp_output *out, const char *text);
     void (*finish)(cp_output *out);
+    /* For a writer that lets the table writer hold its rows: writes the heading or the cells that
+     * start at text, and returns where they end. */
+    const char *(*put_held)(cp_output *out, bool is_heading, const char *text);
 } cp_writer;
 
-extern const cp_writer cp_table_writer, cp_csv_writer, cp_json_writer;
+extern const cp_writer cp_table_writer, cp_csv_writer, cp_json_writer, cp_html_writer;
+
+typedef struct {
+    size_t width;
+    bool filled, numeric;
+} cp_column_shape;
+
+struct cp_held_table {
+    FILE *held; /* in memory; flushing it sets text and size */
+    char *text;
+    size_t size;
+    bool overflowed; /* some rows have gone out, so no column is known to be empty */
+    bool started, titled;
+    cp_column_shape shapes[];
+};
 
 struct cp_output {
     FILE *stream;
     cp_format format;
+    const cp_writer *writer;
     int error;    /* the errno of the first failure, or 0 */
     size_t parts; /* finished so far */
     bool keyed;   /* the parts have keys */
@@ -39,5 +57,8 @@ struct cp_output {
 void cp_put(cp_output *out, const char *text, size_t length);
 void cp_put_text(cp_output *out, const char *text);
 void cp_put_char(cp_output *out, char c);
+
+bool cp_is_column_shown(const cp_output *out, size_t column);
+void cp_html_begin(cp_output *out, const char *title);
 
 #endif

@@ -5,3 +5,4 @@ target_compile_definitions(cp_cli_support PRIVATE COLLPLAN_PROGRAM="$<TARGET_FIL
 add_dependencies(cp_cli_support collplan)
 
 cp_tests(cp_cli_support)
+target_link_libraries(cli_report PRIVATE PkgConfig::EXPAT)

@@ -1,0 +1,74 @@
+/* Charts as SVG that needs no script, font or other file. Values show on hover.
+ *
+ * A chart starts with its title and axes set and the rest zeroed. Drawing it frees its marks. */
+#ifndef COLLPLAN_CLI_REPORT_CHART_H
+#define COLLPLAN_CLI_REPORT_CHART_H
+
+#include "cli/answer.h"
+
+typedef enum {
+    CLI_AXIS_SIZE,  /* bytes, on a log scale */
+    CLI_AXIS_TIME,  /* microseconds, on a log scale */
+    CLI_AXIS_RATE,  /* bytes per microsecond, from zero */
+    CLI_AXIS_RATIO, /* from zero */
+    CLI_AXIS_SHARE, /* from 0 to 1 */
+    CLI_AXIS_STEPS  /* 0, 1, 2 ..., which the chart names */
+} cli_axis_kind;
+
+typedef struct {
+    cli_axis_kind kind;
+    const char *title;
+} cli_axis;
+
+/* Marks of one name share an entry in the legend. */
+typedef struct {
+    char name[64];
+    unsigned colour;   /* 0xrrggbb */
+    cp_protocol style; /* CP_SIMPLE is solid; the others are dashed lines and paler areas */
+} cli_look;
+
+/* The hue is the algorithm's, on any runtime, and the style is the protocol. */
+cli_look cli_candidate_look(cp_candidate candidate);
+
+/* For what is not a candidate: the index-th of a few colours for lines, or of pale ones. */
+cli_look cli_series_look(const char *name, size_t index);
+cli_look cli_area_look(const char *name, size_t index);
+
+typedef enum {
+    CLI_MARK_LINE,     /* a prediction, whose range shows on hover */
+    CLI_MARK_BANDED,   /* a prediction, whose range always shows */
+    CLI_MARK_RANGE,    /* a prediction's range, without its line */
+    CLI_MARK_MEASURED, /* a dot */
+    CLI_MARK_FLAGGED,  /* a ring: measured, but not counted */
+    CLI_MARK_SPAN      /* from low to high in the row y, in a chart of strips */
+} cli_mark_kind;
+
+typedef struct {
+    cli_mark_kind kind;
+    cli_look look;
+    double x, y;
+    double low, high; /* both 0 if there is no range */
+    bool joined;      /* to the mark before */
+    cli_phrase note;  /* on hover */
+} cli_mark;
+
+typedef struct {
+    cli_phrase title;
+    cli_axis x, y;
+    const cp_text *steps; /* the names along an axis of CLI_AXIS_STEPS */
+    bool alone;           /* a wider picture, as a file of its own */
+
+    cli_mark *marks;
+    size_t count, capacity;
+    bool failed; /* to find memory, which the drawing then says */
+} cli_chart;
+
+/* Leaves out a mark that its axes cannot show. */
+void cli_chart_add(cli_chart *chart, const cli_mark *mark);
+
+void cli_draw_lines(FILE *out, cli_chart *chart);
+
+/* y is CLI_AXIS_STEPS, from the top, and the last mark is in the last row. */
+void cli_draw_strips(FILE *out, cli_chart *chart);
+
+#endif

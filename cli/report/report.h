@@ -1,0 +1,24 @@
+/* The charts of `--format html`. Each of these does nothing unless out is a page, and ends with a
+ * heading for the command's tables. */
+#ifndef COLLPLAN_CLI_REPORT_REPORT_H
+#define COLLPLAN_CLI_REPORT_REPORT_H
+
+#include "base/output/output.h"
+#include "exec/verify/verify.h"
+
+/* The best choice for one collective over a range of sizes. */
+typedef struct {
+    const cp_comm *comm;
+    cp_query query; /* its size is not read */
+    uint64_t min_bytes, max_bytes;
+} cli_subject;
+
+void cli_report_plan(cp_output *out, const cli_subject *subjects, size_t count);
+
+/* The bus bandwidth of every candidate, as an SVG file. */
+void cli_draw_plan(FILE *stream, const cli_subject *subject);
+
+void cli_report_verification(cp_output *out, const cp_reference *reference,
+                             const cp_verification *result, size_t wrong_runs);
+
+#endif

@@ -1,0 +1,38 @@
+/* Charts of the model's answers, which several reports share. Private to this folder. */
+#ifndef COLLPLAN_CLI_REPORT_VIEWS_H
+#define COLLPLAN_CLI_REPORT_VIEWS_H
+
+#include "cli/report/chart.h"
+#include "cli/report/report.h"
+
+extern const cli_axis cli_size_axis;
+
+/* Starts a grid of charts under a heading, and returns the stream to draw them on. */
+FILE *cli_charts_begin(cp_output *out, const char *heading);
+void cli_charts_end(FILE *stream);
+void cli_report_heading(cp_output *out, const char *heading);
+
+/* The size to draw after this one, starting from the subject's least; 0 after its largest. */
+uint64_t cli_next_size(const cli_subject *subject, uint64_t bytes);
+bool cli_predict_at(const cli_subject *subject, uint64_t bytes, cp_prediction *prediction);
+cli_mark cli_prediction_mark(cli_mark_kind kind, uint64_t bytes, const cp_prediction *prediction);
+
+/* The same marks as time and as bus bandwidth. */
+typedef struct {
+    cli_chart time, rate;
+} cli_curves;
+
+cli_curves cli_curves_titled(const char *prefix);
+void cli_curves_add(cli_curves *curves, const cli_subject *subject, cli_mark time);
+void cli_draw_curves(FILE *stream, cli_curves *curves);
+
+/* Adds the subject's winners by size, as one row of a chart of strips. */
+void cli_add_winners(cli_chart *chart, const cli_subject *subject, size_t row);
+
+void cli_draw_winner_map(FILE *stream, const cli_subject *subject);
+
+/* One chart for each subject, in the same colours. */
+void cli_draw_breakdowns(FILE *stream, const cli_subject *subjects, const char *const *titles,
+                         size_t count);
+
+#endif
