@@ -60,7 +60,7 @@ static cp_status load_timings(const cli_args *args, job *j, cp_error *err)
         status = cp_timings_gather(&j->loaded.tuning, &j->logs.rows, &j->timings, err);
     if (status != CP_OK)
         return status;
-    if (j->logs.rows.count > 0 && j->timings.used == 0)
+    if (j->logs.rows.count > 0 && j->timings.own == 0)
         return cp_fail(err, CP_ERR_INPUT, "no measurement can be used; the first: %s",
                        j->timings.why_not.message);
     if (j->timings.used < j->logs.rows.count)

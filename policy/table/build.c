@@ -11,7 +11,6 @@
 /* Node counts are first cut into so many bands between powers of two, which each stand alone. A
  * band takes the decisions of its middle, and is halved if either end then loses too much. */
 #define BANDS_PER_OCTAVE 16
-#define MOST_BAND_LOSS 0.01
 #define USUAL_HOSTS 4096
 #define MOST_THREADS 15
 
@@ -47,26 +46,40 @@ static int band_end(int nodes)
 }
 
 /* Whether the regions serve another node count well enough, at every power of two in size. */
-static bool serves(const builder *b, const cp_band *band, int nodes)
+static bool serves(const cp_regions *regions, const cp_contest *contest)
 {
-    cp_site site;
-    cp_contest contest;
-    cp_error unused;
-
-    if (cp_site_init(b->tuning, nodes, band->per_node.min, &site, &unused) != CP_OK)
-        return true;
-    cp_contest_init(b->tuning, &site.comm, band->collective, &contest);
     for (unsigned octave = 0; octave <= CP_DECIDED_OCTAVES; octave++) {
         uint64_t bytes = CP_FIRST_DECIDED << octave;
-        const cp_region *region = cp_region_at(b->regions.items, b->regions.count, bytes);
+        const cp_region *region = cp_region_at(regions->items, regions->count, bytes);
         double best = 0;
         cp_heat heat;
 
-        cp_heat_run(&contest, bytes, &heat);
+        cp_heat_run(contest, bytes, &heat);
         (void)cp_heat_winner(&heat, &best);
-        if (cp_heat_score(&heat, region->picks[0]) > best * (1 + MOST_BAND_LOSS))
+        if (cp_heat_score(&heat, region->picks[0]) > best * (1 + CP_MOST_LOSS))
             return false;
     }
+    return true;
+}
+
+/* Suits the regions to both ends of a band, unless they cannot serve one. */
+static bool fit_to_ends(builder *b, const cp_band *band)
+{
+    const int nodes[] = {band->nodes.min, band->nodes.max};
+    cp_site sites[CP_COUNT(nodes)];
+    cp_contest ends[CP_COUNT(nodes)];
+    size_t count = 0;
+    cp_error unused;
+
+    for (size_t i = 0; i < CP_COUNT(nodes); i++) {
+        if (cp_site_init(b->tuning, nodes[i], band->per_node.min, &sites[i], &unused) != CP_OK)
+            continue;
+        cp_contest_init(b->tuning, &sites[i].comm, band->collective, &ends[count]);
+        if (!serves(&b->regions, &ends[count++]))
+            return false;
+    }
+    if (count > 0)
+        cp_settle_edges(ends, count, &b->regions);
     return true;
 }
 
@@ -132,9 +145,7 @@ static cp_status add_band(builder *b, cp_band band, cp_error *err)
 
     if (status != CP_OK)
         return status;
-    if (has_one_set_of_rules(b->tuning, &band) &&
-        (nodes.min == middle || serves(b, &band, nodes.min)) &&
-        (nodes.max == middle || serves(b, &band, nodes.max)))
+    if (nodes.min == nodes.max || (has_one_set_of_rules(b->tuning, &band) && fit_to_ends(b, &band)))
         return cp_table_extend(b->table, band, &b->regions, err);
 
     band.nodes = (cp_span){nodes.min, middle};

@@ -187,7 +187,8 @@ cp_candidate cp_heat_winner(const cp_heat *heat, double *score)
     for (size_t i = 0; i < heat->contest->count; i++)
         challenge(heat, i, CP_CHANNELS_LIBRARY, heat->us[i], &best);
     for (size_t i = 0; i < heat->contest->count; i++)
-        if (heat->us[i] < OUT_OF_REACH * best.score)
+        if (heat->us[i] < OUT_OF_REACH * best.score &&
+            cp_tries_fewer_channels(heat->contest->comm, heat->contest->entrants[i].pair.algorithm))
             challenge_with_fewer_channels(heat, i, &best);
     *score = best.score;
     return best.pick;

@@ -98,6 +98,14 @@ static cp_candidate fallback_for(const cp_contest *contest, cp_candidate pick, u
     return fallback;
 }
 
+/* NCCL's estimates jump at powers of two, so a pick often holds only just below one. */
+static int next_point(int point)
+{
+    if ((point + 1) % STEPS_PER_OCTAVE == 0)
+        return point + 1;
+    return (point + STRIDE) % STEPS_PER_OCTAVE == 0 ? point + STRIDE - 1 : point + STRIDE;
+}
+
 static cp_status find_picks(const search *s)
 {
     verdict low;
@@ -108,7 +116,7 @@ static cp_status find_picks(const search *s)
     while (status == CP_OK && low.point < LAST_POINT) {
         verdict high;
 
-        status = decide_at(s, low.point + STRIDE, &high);
+        status = decide_at(s, next_point(low.point), &high);
         if (status == CP_OK)
             status = bisect(s, low, high);
         low = high;
@@ -146,6 +154,63 @@ uint64_t cp_rules_steady_until(const cp_tuning *tuning, uint64_t bytes)
     return last < CP_MAX_SIZE ? last : CP_MAX_SIZE;
 }
 
+/* The most that a pick's score is of its rival's at one size, in any of the contests. */
+static double worst_ratio(const cp_contest *contests, size_t count, uint64_t bytes,
+                          const cp_region *pick, const cp_region *rival)
+{
+    double worst = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        cp_heat heat;
+
+        cp_heat_run(&contests[i], bytes, &heat);
+        worst = cp_max(worst, cp_heat_score(&heat, pick->picks[0]) /
+                                  cp_heat_score(&heat, rival->picks[0]));
+    }
+    return worst;
+}
+
+static uint64_t power_within(uint64_t bytes)
+{
+    return UINT64_C(1) << (63U - (unsigned)__builtin_clzll(bytes));
+}
+
+/* Gives the step of the grid below or above a region's start to the other side, if that loses less.
+ * A power of two keeps its pick, and so does a step at which the rules change. */
+static bool move_edge(const cp_contest *contests, size_t count, cp_region *above, uint64_t end,
+                      bool down)
+{
+    const cp_region *owner = down ? above - 1 : above;
+    const cp_region *taker = down ? above : above - 1;
+    uint64_t near = down ? above->from - 1 : above->from;
+    uint64_t step = power_within(near | CP_FIRST_DECIDED) / STEPS_PER_OCTAVE;
+    uint64_t first = near / step * step;
+    uint64_t next = first + step;
+
+    if (first <= above[-1].from || next >= end || first == power_within(first) ||
+        cp_rules_steady_until(contests->tuning, first - 1) < next)
+        return false;
+    double now = worst_ratio(contests, count, near, owner, taker);
+
+    if (now <= 1 + CP_MOST_LOSS ||
+        worst_ratio(contests, count, down ? first : next - 1, taker, owner) >= now)
+        return false;
+    above->from = down ? first : next;
+    return true;
+}
+
+void cp_settle_edges(const cp_contest *contests, size_t count, cp_regions *regions)
+{
+    for (size_t i = 1; i < regions->count; i++) {
+        uint64_t end = i + 1 < regions->count ? regions->items[i + 1].from : CP_MAX_SIZE;
+
+        while (move_edge(contests, count, &regions->items[i], end, true))
+            continue;
+        while (move_edge(contests, count, &regions->items[i], end, false))
+            continue;
+    }
+}
+
 cp_status cp_decide_regions(const cp_contest *contest, cp_regions *regions, cp_error *err)
 {
     cp_regions found;
@@ -159,5 +224,7 @@ cp_status cp_decide_regions(const cp_contest *contest, cp_regions *regions, cp_e
         found.count = 0;
         status = decide_stretch(&s, regions);
     }
+    if (status == CP_OK)
+        cp_settle_edges(contest, 1, regions);
     return status;
 }

@@ -8,9 +8,17 @@
 #define CP_FIRST_DECIDED UINT64_C(256)
 #define CP_DECIDED_OCTAVES 30
 
+/* What a range or a band may give up for being coarse. */
+#define CP_MOST_LOSS 0.01
+
 /* A pick's fallback is the best other pair that also beats NCCL's throughout its region. Fails
  * if the rules leave nothing to run at some size. */
 cp_status cp_decide_regions(const cp_contest *contest, cp_regions *regions, cp_error *err);
+
+/* Times jump, most of all where NCCL changes its pick, so being wrong can cost far more on one side
+ * of an edge than on the other. Moves each edge to where the contests, which are of one collective
+ * under the same rules, risk least. */
+void cp_settle_edges(const cp_contest *contests, size_t count, cp_regions *regions);
 
 /* The last size, up to CP_MAX_SIZE, at which the rules that apply are those at bytes. */
 uint64_t cp_rules_steady_until(const cp_tuning *tuning, uint64_t bytes);

@@ -50,6 +50,18 @@ static const cp_timing *run_end(const cp_timing *first, const cp_timing *end, si
     return next;
 }
 
+static cp_status require_own(const cp_tuning *tuning, const cp_measurement *row, cp_error *err)
+{
+    const cp_platform *platform = tuning->platform;
+
+    if (!cp_platform_answers_to(platform, row->platform))
+        return cp_fail(err, CP_ERR_INPUT, "it is for %s, not %s", row->platform, platform->name);
+    if (*row->profile && !cp_name_equal(row->profile, tuning->profile->name))
+        return cp_fail(err, CP_ERR_INPUT, "it is for profile %s, not %s", row->profile,
+                       tuning->profile->name);
+    return CP_OK;
+}
+
 static cp_status timing_of(const cp_tuning *tuning, const cp_measurement *row, cp_timing *timing,
                            cp_error *err)
 {
@@ -57,11 +69,6 @@ static cp_status timing_of(const cp_tuning *tuning, const cp_measurement *row, c
     cp_query query = cp_query_best(row->collective, row->bytes);
     cp_comm comm;
 
-    if (!cp_platform_answers_to(platform, row->platform))
-        return cp_fail(err, CP_ERR_INPUT, "it is for %s, not %s", row->platform, platform->name);
-    if (*row->profile && !cp_name_equal(row->profile, tuning->profile->name))
-        return cp_fail(err, CP_ERR_INPUT, "it is for profile %s, not %s", row->profile,
-                       tuning->profile->name);
     if (cp_query_choose(row->algorithm, row->protocol, CP_PICK_DEFAULT, &query, err) != CP_OK ||
         cp_comm_init(platform, tuning->profile, (cp_shape){row->nodes, row->ranks, row->groups},
                      tuning->library, &comm, err) != CP_OK)
@@ -100,8 +107,10 @@ cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *s
     *timings = (cp_timings){.items = items, .noise = CP_DEFAULT_NOISE};
     for (size_t i = 0; i < set->count; i++) {
         const cp_measurement *row = &set->rows[i];
+        bool own = require_own(tuning, row, &why) == CP_OK;
 
-        if (timing_of(tuning, row, &items[timings->used], &why) == CP_OK)
+        timings->own += own;
+        if (own && timing_of(tuning, row, &items[timings->used], &why) == CP_OK)
             timings->used++;
         else if (timings->used == i)
             cp_error_set(&timings->why_not, "%s:%zu: %s", row->file, row->line, why.message);

@@ -20,7 +20,8 @@ typedef struct {
     double noise; /* a winner must lead by more */
 
     size_t used;      /* rows */
-    cp_error why_not; /* the first row that was not, and why */
+    size_t own;       /* rows of the tuning's platform and profile, used or not */
+    cp_error why_not; /* the first row that was not used, and why */
 } cp_timings;
 
 /* Takes the rows that force a pair on the tuning's platform and profile, with their hosts filled.

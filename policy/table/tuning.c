@@ -31,6 +31,7 @@ cp_status cp_tuning_init(const cp_platform *platform, const char *profile, const
         status = cp_site_init(&made, 1, 1, &site, err);
     if (status != CP_OK)
         return status;
+    made.profile = site.comm.profile; /* not the one asked for, if that holds only tactics */
     made.margin = MARGIN_SHARE * cp_tie_margin(&site.comm);
     *tuning = made;
     return CP_OK;

@@ -54,7 +54,7 @@ static cp_status make_tuner(const communicator *comm, const cp_settings *setting
 
     if (status != CP_OK)
         return status;
-    status = cp_tuner_make(&table, nodes, tuner, err);
+    status = cp_tuner_make(&table, nodes, per_node, tuner, err);
     cp_table_free(&table);
     if (status == CP_OK)
         say(comm, CP_ABI_LOG_INFO, account.text, "");

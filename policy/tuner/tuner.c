@@ -11,13 +11,16 @@
 #define RUNGS ((64U - RUNG_BITS + 1) << RUNG_BITS)
 
 /* To keep fp8 sums precise, NCCL multiplies its ring costs by 1024, and tells a tuner nothing else.
- * Without that, ring costs at least 0.4 of the cheapest other entry, and where a table picks it,
- * far less than this many times. Seeing a guard that is not there only defers. */
+ * Without that, ring costs at least 0.4 of the cheapest other entry, and at least 0.6 us a step. So
+ * a guarded cost passes both of these bounds. The ratio alone would also catch small messages on
+ * hundreds of nodes, and there undo a rule that allows only ring. */
 #define FP8_GUARD_RATIO 64.0F
+#define FP8_GUARD_STEP_US 512.0F
 
 /* For each rung, the regions that hold its first and last sizes. */
 typedef struct {
     const cp_region *regions;
+    float least_guarded_us;
     struct {
         uint8_t first, last;
     } rungs[RUNGS];
@@ -67,7 +70,21 @@ static void build_ladder(const cp_region *regions, size_t count, ladder *steps)
     }
 }
 
-cp_status cp_tuner_make(const cp_table *table, int nodes, cp_tuner **tuner, cp_error *err)
+/* Where the network reduces, NCCL launches as many channels as a tuner asks for, even ones that the
+ * communicator lacks (scheduleCollTasksToPlan), and no tuner is told how many it has. */
+static void drop_uncapped_channels(cp_region *region, int nodes)
+{
+    for (size_t i = 0; i < CP_REGION_PICKS && region->picks[i].algorithm; i++) {
+        cp_nccl_algorithm algorithm = region->picks[i].algorithm->nccl;
+
+        if (algorithm == CP_NCCL_COLLNET_DIRECT || algorithm == CP_NCCL_COLLNET_CHAIN ||
+            (algorithm == CP_NCCL_NVLS && nodes > 1))
+            region->picks[i].channels = CP_CHANNELS_LIBRARY;
+    }
+}
+
+cp_status cp_tuner_make(const cp_table *table, int nodes, int per_node, cp_tuner **tuner,
+                        cp_error *err)
 {
     cp_tuner *made = calloc(1, sizeof *made + table->region_count * sizeof *made->regions);
 
@@ -77,9 +94,14 @@ cp_status cp_tuner_make(const cp_table *table, int nodes, cp_tuner **tuner, cp_e
     for (size_t i = 0; i < table->band_count; i++) {
         const cp_band *band = &table->bands[i];
         cp_region *regions = made->regions + band->first;
+        ladder *steps = &made->ladders[cp_abi_collective(band->collective)];
+        int ring_steps = (nodes * per_node - 1) * (band->collective == CP_ALLREDUCE ? 2 : 1);
 
         memcpy(regions, table->regions + band->first, band->count * sizeof *regions);
-        build_ladder(regions, band->count, &made->ladders[cp_abi_collective(band->collective)]);
+        for (size_t k = 0; k < band->count; k++)
+            drop_uncapped_channels(&regions[k], nodes);
+        build_ladder(regions, band->count, steps);
+        steps->least_guarded_us = FP8_GUARD_STEP_US * (float)ring_steps;
     }
     *tuner = made;
     return CP_OK;
@@ -110,8 +132,11 @@ static inline uint32_t rank_of(float cost)
 }
 
 /* Only tree has more protocols than Simple, besides ring. */
-static bool guards_fp8(const float *costs, int algorithms, float ring_cost)
+static bool guards_fp8(const ladder *steps, const float *costs, int algorithms, float ring_cost)
 {
+    if (ring_cost < steps->least_guarded_us)
+        return false;
+
     uint32_t bound = rank_of(ring_cost * (1 / FP8_GUARD_RATIO));
     bool guarded = false;
 
@@ -137,7 +162,8 @@ void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float
         float *cost = &costs[algorithm * CP_PROTOCOL_COUNT + (int)picks[i].protocol];
         bool enabled = *cost >= 0;
 
-        if (!enabled || (algorithm == CP_NCCL_RING && guards_fp8(costs, algorithms, *cost)))
+        if (!enabled || (algorithm == CP_NCCL_RING &&
+                         guards_fp8(&tuner->ladders[collective], costs, algorithms, *cost)))
             continue;
         *cost = 0;
         if (channels && picks[i].channels > 0)

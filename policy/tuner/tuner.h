@@ -9,7 +9,8 @@ typedef struct cp_tuner cp_tuner;
 
 /* Takes a table with at most one band for each collective, and borrows nothing. The caller releases
  * *tuner with free(). */
-cp_status cp_tuner_make(const cp_table *table, int nodes, cp_tuner **tuner, cp_error *err);
+cp_status cp_tuner_make(const cp_table *table, int nodes, int per_node, cp_tuner **tuner,
+                        cp_error *err);
 
 /* In both of these, the numbers are NCCL's, and to defer is to change nothing. */
 

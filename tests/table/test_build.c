@@ -110,6 +110,27 @@ static void bands_lose_at_most_one_percent(void **state)
     close_subject(&s);
 }
 
+/* NCCL leaves LL too early here, for a pair several times slower, at a size that moves with the
+ * node count. */
+static void no_size_near_an_edge_is_left_to_a_far_slower_pick(void **state)
+{
+    subject s;
+
+    (void)state;
+    open_subject("dgx-b200", &s);
+    s.tuning.margin = 0;
+    build(&s, "832-863", NULL);
+    for (int nodes = 832; nodes <= 863; nodes++) {
+        cp_site site;
+        cp_error err;
+
+        assert_ok(cp_site_init(&s.tuning, nodes, 7, &site, &err), &err);
+        for (uint64_t bytes = 100 * CP_MIB; bytes < 140 * CP_MIB; bytes += CP_MIB / 4)
+            assert_true(loss_at(&s, &site.comm, CP_REDUCESCATTER, bytes) <= 0.1);
+    }
+    close_subject(&s);
+}
+
 static int check_overrides(const subject *s, const cp_site *site, cp_collective collective,
                            double least_gain)
 {
@@ -300,6 +321,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bands_lose_at_most_one_percent),
+        cmocka_unit_test(no_size_near_an_edge_is_left_to_a_far_slower_pick),
         cmocka_unit_test(an_override_clears_its_margin_which_grows_without_evidence),
         cmocka_unit_test(every_platform_gets_a_table_that_is_whole_and_safe),
         cmocka_unit_test(a_node_is_an_nvlink_domain),

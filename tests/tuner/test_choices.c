@@ -61,7 +61,9 @@ static int compare_modes(const model *m, const char *const tables[2], int nodes,
 
         /* Without a margin it is predict; with one, it forgoes at most that for a pair and again
          * for its channels. */
-        assert_true(loss_of(&site.comm, &call, session_pick(&marginless, call)) <= 0.01);
+        double loss = loss_of(&site.comm, &call, session_pick(&marginless, call));
+
+        assert_true(loss >= -1e-6 && loss <= 0.01);
         assert_true(loss_of(&site.comm, &call, pick) <= doubt * doubt - 1);
         overrides += !cp_same_candidate(pick, cp_plugin_call_pick(&call));
 

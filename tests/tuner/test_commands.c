@@ -84,6 +84,21 @@ static void a_run_with_wrong_values_never_wins(void **state)
     }
 }
 
+static void measurements_that_force_nothing_only_warn(void **state)
+{
+    const char *rows = test_write_file(
+        "m.csv", "platform,nodes,ranks,collective,bytes,time_us\np5en,2,16,allreduce,8,30\n");
+    const char *warning =
+        run(test_format("table build -p p5en -n 2 -o - --measurements %s", rows)).err;
+
+    (void)state;
+    assert_contains(warning, "1 of 1 measurements are not used");
+    assert_contains(warning, "forces none");
+    assert_contains(
+        test_read_file(table_built("t", test_format("-p p5en -n 2 --measurements %s", rows))),
+        "measurements: 0 rows");
+}
+
 static void a_rule_keeps_its_pair_from_being_left_to_nccl(void **state)
 {
     const char *path = table_built("t", "-p p5en -n 16 --rules no-ll128");
@@ -275,6 +290,7 @@ int main(void)
         cmocka_unit_test(the_same_inputs_give_the_same_bytes),
         cmocka_unit_test(build_reports_its_gain_and_refuses_bad_requests),
         cmocka_unit_test(a_run_with_wrong_values_never_wins),
+        cmocka_unit_test(measurements_that_force_nothing_only_warn),
         cmocka_unit_test(a_rule_keeps_its_pair_from_being_left_to_nccl),
         cmocka_unit_test(an_edit_fails_the_check_until_it_is_resealed),
         cmocka_unit_test(an_unsafe_table_is_not_sealed),

@@ -141,12 +141,80 @@ static void the_fp8_guard_keeps_ring_out(void **state)
     cp_plugin_call call = offer(CP_ALLREDUCE, CP_GIB);
 
     (void)state;
-    /* Even where ring is otherwise NCCL's clear favourite. */
-    call.costs[CP_NCCL_RING][CP_SIMPLE] = 10;
+    /* Even where ring is otherwise NCCL's clear favourite, and its 254 steps take 0.6 us each. */
+    call.costs[CP_NCCL_TREE][CP_LL] = call.costs[CP_NCCL_TREE][CP_LL128] = 800;
+    call.costs[CP_NCCL_TREE][CP_SIMPLE] = call.costs[CP_NCCL_NVLS_TREE][CP_SIMPLE] = 900;
+    call.costs[CP_NCCL_RING][CP_SIMPLE] = 254 * 0.6F;
     assert_picks(&s, call, "ring/simple:8");
     for (size_t p = 0; p < CP_PROTOCOL_COUNT; p++)
         call.costs[CP_NCCL_RING][p] *= 1024;
     assert_picks(&s, call, "tree/simple");
+    close_session(&s);
+}
+
+/* With NCCL's own costs, and a table that allows only ring. */
+static void check_guard_on(const cp_tuning *tuning, int nodes, int per_node)
+{
+    session s = open_session(0, nodes, per_node);
+    cp_site site;
+    cp_error err;
+
+    assert_ok(cp_site_init(tuning, nodes, per_node, &site, &err), &err);
+    for (uint64_t bytes = 8; bytes <= 64 * CP_GIB; bytes *= 2) {
+        cp_plugin_call call = cp_plugin_call_for(&site.comm, CP_ALLREDUCE, bytes);
+
+        assert_picks(&s, call, "ring/simple");
+        for (size_t p = 0; p < CP_PROTOCOL_COUNT; p++)
+            call.costs[CP_NCCL_RING][p] *= 1024;
+        assert_true(is_untouched(&s, call));
+    }
+    close_session(&s);
+}
+
+static void the_fp8_guard_is_seen_only_when_it_is_there(void **state)
+{
+    static const char *const names[] = {"p4d", "p5", "p6-b300", "dgx-h100", "gb200-nvl72"};
+
+    (void)state;
+    configure_tuner(table_with("allreduce per_node 1-72 nodes 1-4096\n0..max ring/simple\n"), NULL);
+    for (size_t i = 0; i < CP_COUNT(names); i++) {
+        cp_platform *platform = NULL;
+        cp_tuning tuning;
+        cp_error err;
+
+        assert_ok(cp_platform_load(names[i], NULL, 0, cp_model_schema(), &platform, &err), &err);
+        assert_ok(cp_tuning_init(platform, NULL, NULL, &tuning, &err), &err);
+        for (int nodes = 16; nodes <= 4096; nodes *= 4) {
+            check_guard_on(&tuning, nodes, 1);
+            check_guard_on(&tuning, nodes, 8);
+        }
+        check_guard_on(&tuning, 2, cp_most_per_node(platform));
+        cp_platform_free(platform);
+    }
+}
+
+static void channels_are_not_set_where_nccl_would_not_cap_them(void **state)
+{
+    cp_plugin_call call = offer(CP_ALLREDUCE, 1);
+
+    (void)state;
+    configure_tuner(table_with("allreduce per_node 8 nodes 1-16\n"
+                               "0..1K nvls/simple:64\n"
+                               "1K..2K collnet_chain/simple:64\n"
+                               "2K..max collnet_direct/simple:64\n"),
+                    NULL);
+    for (int a = CP_NCCL_COLLNET_DIRECT; a <= CP_NCCL_NVLS; a++)
+        call.costs[a][CP_SIMPLE] = 99;
+    session s = open_session(0, 1, 8);
+
+    assert_picks(&s, call, "nvls/simple:64");
+    close_session(&s);
+    s = open_session(0, 16, 8);
+    assert_picks(&s, call, "nvls/simple");
+    call.bytes = 1024;
+    assert_picks(&s, call, "collnet_chain/simple");
+    call.bytes = 2048;
+    assert_picks(&s, call, "collnet_direct/simple");
     close_session(&s);
 }
 
@@ -265,6 +333,8 @@ int main(void)
         cmocka_unit_test_setup(whatever_is_disabled_stays_so, use_bands),
         cmocka_unit_test_setup(six_rows_have_no_pat, use_bands),
         cmocka_unit_test_setup(the_fp8_guard_keeps_ring_out, use_bands),
+        cmocka_unit_test(the_fp8_guard_is_seen_only_when_it_is_there),
+        cmocka_unit_test(channels_are_not_set_where_nccl_would_not_cap_them),
         cmocka_unit_test_setup(api_v2_picks_only_what_is_safe_unseen, use_bands),
         cmocka_unit_test_setup(api_v2_defers_to_nccls_variables, use_bands),
         cmocka_unit_test_setup(uneven_or_unlisted_shapes_are_left_alone, use_bands),
