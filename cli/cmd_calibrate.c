@@ -26,6 +26,7 @@ typedef struct {
     cp_platform *stated;
     const cp_platform *platform; /* that, or the one with the latency of a link test */
     cp_profile parent;
+    bool parent_times_tactics;
     char parent_name[2 * CP_NAME_SIZE];
     const char *label; /* rows of other profiles are left out; "" if no row has one */
     const char *library;
@@ -98,8 +99,10 @@ static void inherit(job *j, const cp_platform *platform, const cp_profile *profi
 {
     size_t used = first ? strlen(j->parent_name) : 0;
 
-    if (first == 0)
+    if (first == 0) {
         j->parent = *profile;
+        j->parent_times_tactics = cp_is_tactic_profile(profile);
+    }
     for (size_t i = first; i < CP_PARAMETER_COUNT; i++)
         j->parent.values[i] = profile->values[i];
     if (snprintf(j->parent_name + used, sizeof j->parent_name - used, "%s%s:%s", used ? " + " : "",
@@ -151,6 +154,11 @@ static cp_status find_parent(const cli_args *args, job *j, cp_error *err)
     status = inherit_from_option(args, "parent", 0, j, err);
     if (status != CP_OK)
         return status;
+    if (!j->tactics && j->parent_times_tactics)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%s was fitted to all-reduce tactics, and these rows time none; expected a "
+                       "parent that 'collplan platforms' lists",
+                       j->parent_name);
     return inherit_from_option(args, "network-parent", CP_FIRST_NETWORK_PARAMETER, j, err);
 }
 

@@ -90,6 +90,8 @@ static void bad_input_writes_nothing(void **state)
                    "at least 10");
     assert_refused(test_format("%s %s --parent p5:publishd", start, file_of(sweep("p5en", ""))),
                    "--parent", "'published'");
+    assert_refused(test_format("%s %s --parent dgx-h100:vllm", start, file_of(sweep("p5en", ""))),
+                   "dgx-h100:vllm", "tactics");
     assert_int_not_equal(access(made, F_OK), 0);
 }
 
