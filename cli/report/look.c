@@ -39,7 +39,7 @@ cli_look cli_candidate_look(cp_candidate candidate)
 
 cli_look cli_series_look(const char *name, size_t index)
 {
-    static const unsigned colours[] = {GREY, 0x222255, 0xcc3311, 0x009988, 0x997700, 0x33bbee};
+    static const unsigned colours[] = {GREY, 0x004488, 0xcc3311, 0x009988, 0xddaa33, 0x33bbee};
     static const cp_protocol styles[] = {CP_SIMPLE, CP_LL128, CP_LL};
 
     return look_of(name, colours[index % CP_COUNT(colours)],

@@ -70,7 +70,7 @@ void cli_report_plan(cp_output *out, const cli_subject *subjects, size_t count)
         cli_curves curves = candidate_curves(&subjects[i]);
 
         cli_draw_curves(stream, &curves);
-        cli_draw_winner_map(stream, &subjects[i]);
+        cli_draw_winner_map(stream, &subjects[i], NULL);
         cli_draw_breakdowns(stream, &subjects[i], NULL, 1);
         cli_charts_end(stream);
     }

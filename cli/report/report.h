@@ -5,6 +5,7 @@
 
 #include "base/output/output.h"
 #include "exec/verify/verify.h"
+#include "policy/whatif/sweep.h"
 
 /* The best choice for one collective over a range of sizes. */
 typedef struct {
@@ -20,5 +21,13 @@ void cli_draw_plan(FILE *stream, const cli_subject *subject);
 
 void cli_report_verification(cp_output *out, const cp_reference *reference,
                              const cp_verification *result, size_t wrong_runs);
+
+void cli_report_comparison(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
+                           const cp_comparison *comparison);
+
+/* One chart for each subject. */
+void cli_report_sweep(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
+                      const cp_workload *subjects, size_t subject_count, const cp_sweep_axis *axes,
+                      size_t axis_count);
 
 #endif

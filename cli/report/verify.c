@@ -80,7 +80,7 @@ static void draw_job(cp_output *out, const cp_reference *reference, const cp_ver
 
     cli_draw_curves(stream, &curves);
     if (!(*mapped & CP_BIT(row->collective))) {
-        cli_draw_winner_map(stream, &subject);
+        cli_draw_winner_map(stream, &subject, NULL);
         cli_draw_breakdowns(stream, &subject, NULL, 1);
     }
     *mapped |= CP_BIT(row->collective);

@@ -149,15 +149,16 @@ static bool resize(const cp_comm *comm, int nodes, cp_comm *resized)
                          &unused) == CP_OK);
 }
 
-void cli_draw_winner_map(FILE *stream, const cli_subject *subject)
+void cli_draw_winner_map(FILE *stream, const cli_subject *subject, const char *title)
 {
     const int own = subject->comm->topology.shape.nodes;
     cp_text names[MAX_ROWS];
     size_t rows = 0;
-    cli_chart chart = {.title = {"Predicted winner by size and node count"},
-                       .x = cli_size_axis,
-                       .y = {CLI_AXIS_STEPS, "Nodes"},
-                       .steps = names};
+    cli_chart chart = {
+        .title = cli_phrase_of("%s", title ? title : "Predicted winner by size and node count"),
+        .x = cli_size_axis,
+        .y = {CLI_AXIS_STEPS, "Nodes"},
+        .steps = names};
 
     for (int power = 1, nodes = 1; nodes <= MAP_NODES || nodes <= own;) {
         const size_t before = chart.count;

@@ -29,7 +29,8 @@ void cli_draw_curves(FILE *stream, cli_curves *curves);
 /* Adds the subject's winners by size, as one row of a chart of strips. */
 void cli_add_winners(cli_chart *chart, const cli_subject *subject, size_t row);
 
-void cli_draw_winner_map(FILE *stream, const cli_subject *subject);
+/* Titles may be NULL, here and below, for the usual ones. */
+void cli_draw_winner_map(FILE *stream, const cli_subject *subject, const char *title);
 
 /* One chart for each subject, in the same colours. */
 void cli_draw_breakdowns(FILE *stream, const cli_subject *subjects, const char *const *titles,
