@@ -20,7 +20,10 @@ static const char head[] =
     ".charts{display:grid;grid-template-columns:1fr 1fr;gap:16px 32px;align-items:start}\n"
     ".charts svg{width:100%;height:auto}\n"
     "@media(max-width:760px){.charts{grid-template-columns:1fr}}\n"
-    ".scroll{overflow-x:auto;margin:16px 0}\n"
+    /* A shadow at the edge shows that a table goes on; the white that scrolls with it hides that.
+     */
+    ".scroll{overflow-x:auto;margin:16px 0;background:linear-gradient(#fff,#fff) right/16px 100% "
+    "no-repeat local,linear-gradient(90deg,#0000,#0004) right/14px 100% no-repeat}\n"
     "table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:3px 10px;text-align:left;white-space:nowrap;border-bottom:1px solid #e6e9ed}\n"
     "th{background:#f3f5f7} tr:hover td{background:#f8f9fb} .number{text-align:right}\n"

@@ -136,7 +136,8 @@ void cli_draw_lines(FILE *out, cli_chart *chart)
 
     chart->failed |= !sorted;
     if (cli_frame_begin(out, chart, &frame) && sorted) {
-        (void)fputs("<g opacity=\".22\">\n", out);
+        /* Bands show through each other, and many together stay pale. */
+        (void)fputs("<g opacity=\".36\" fill-opacity=\".6\">\n", out);
         draw_stretches(&frame, true);
         (void)fputs("</g>\n", out);
         for (size_t i = 0; i < chart->count; i++)

@@ -25,6 +25,7 @@ typedef struct {
     char name[64];
     unsigned colour;   /* 0xrrggbb */
     cp_protocol style; /* CP_SIMPLE is solid; the others are dashed lines and paler areas */
+    int rank;          /* in the legend, before the name decides */
 } cli_look;
 
 /* The hue is the algorithm's, on any runtime, and the style is the protocol. */

@@ -11,7 +11,7 @@ enum {
     WIDTH_ALONE = 760,
     TOP = 38,
     LEFT = 72,
-    RIGHT = 24,
+    RIGHT = 30,
     PLOT_HEIGHT = 230,
     PLOT_HEIGHT_ALONE = 300,
     STRIP_HEIGHT = 23,
@@ -179,7 +179,7 @@ static double tick_at(const cli_frame *frame, const cli_scale *scale, int index)
         return pow(10, floor(log10(scale->min)) + decades) * multiples[index % per_decade];
     }
     if (scale->kind == CLI_AXIS_SIZE) {
-        double least = log2(scale->max / scale->min) * 52 / (scale->end - scale->start);
+        double least = log2(scale->max / scale->min) * 51 / (scale->end - scale->start);
         double doublings = least > 3 ? 5 * ceil(least / 5) : ceil(least);
 
         return exp2(doublings * (floor(log2(scale->min) / doublings) + index));
@@ -245,10 +245,13 @@ static void draw_key(FILE *out, const cli_mark *mark, double x, double y)
     cli_svg_text(out, x + KEY_WIDTH, y, "start", "", key_name(mark));
 }
 
-/* Lines and areas by name, then the range, then the dots. */
+/* Lines and areas, then the range, then the dots. */
 static int key_order(const cli_mark *a, const cli_mark *b)
 {
-    return a->kind == b->kind ? strcmp(key_name(a), key_name(b)) : (int)a->kind - (int)b->kind;
+    if (a->kind != b->kind)
+        return (int)a->kind - (int)b->kind;
+    return a->look.rank != b->look.rank ? a->look.rank - b->look.rank
+                                        : strcmp(key_name(a), key_name(b));
 }
 
 /* Lays the legend out from y down, draws it unless out is NULL, and returns where it ends. */

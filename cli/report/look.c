@@ -41,9 +41,11 @@ cli_look cli_series_look(const char *name, size_t index)
 {
     static const unsigned colours[] = {GREY, 0x004488, 0xcc3311, 0x009988, 0xddaa33, 0x33bbee};
     static const cp_protocol styles[] = {CP_SIMPLE, CP_LL128, CP_LL};
+    cli_look look = look_of(name, colours[index % CP_COUNT(colours)],
+                            styles[index / CP_COUNT(colours) % CP_COUNT(styles)]);
 
-    return look_of(name, colours[index % CP_COUNT(colours)],
-                   styles[index / CP_COUNT(colours) % CP_COUNT(styles)]);
+    look.rank = (int)index;
+    return look;
 }
 
 cli_look cli_area_look(const char *name, size_t index)

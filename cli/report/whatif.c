@@ -38,6 +38,8 @@ static void draw_sides(FILE *stream, const cli_subject subjects[CP_SIDE_COUNT])
             mark.look = cli_series_look("speed-up", side);
             mark.y = before.cost.us / now.cost.us;
             mark.low = mark.high = 0;
+            mark.note = cli_phrase_of("%s before, %s after", cp_basis_name(before.basis),
+                                      cp_basis_name(now.basis));
             cli_chart_add(&gain, &mark);
         }
     }
