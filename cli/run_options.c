@@ -24,7 +24,7 @@ const cli_option cli_run_options[] = {
     {"stepfactor", "N", "from one size to the next (default: 2, or 8 in verify)", 'f', false},
     {"size", "SIZE", "just this size", 's', false},
     {"warmup_iters", "N", "calls before timing starts (default: 2)", 'w', false},
-    {"iters", "N", "calls in a timed run (default: 20, or fewer if they are slow)", 0, false},
+    {"iters", "N", "calls in a timed run (default: 20, or as many as last 1 to 50 ms)", 0, false},
     {"runs", "N", "timed runs of each case (default: 5)", 0, false},
     {"datatype", "TYPE", "fp32 (the default), fp16, bf16 or int32", 'd', false},
     {"root", "RANK", "of broadcast and reduce (default: 0)", 0, false},

@@ -187,6 +187,16 @@ static const cp_parameter parameters[] = {
     [CP_HOST_COPY + 2] = {"host.copy.256k", GB_PER_S(10, 0.001, 10000), "the same, for 256 KiB"},
     [CP_HOST_COPY + 3] = {"host.copy.2m", GB_PER_S(10, 0.001, 10000), "the same, for 2 MiB"},
     [CP_HOST_COPY + 4] = {"host.copy.16m", GB_PER_S(10, 0.001, 10000), "the same, for 16 MiB"},
+    [CP_HOST_FORWARD] = {"host.forward.4k", GB_PER_S(10000, 0.001, 10000),
+                         "the extra pass to send data just written, in a buffer of 4 KiB"},
+    [CP_HOST_FORWARD + 1] = {"host.forward.32k", GB_PER_S(10000, 0.001, 10000),
+                             "the same, for 32 KiB"},
+    [CP_HOST_FORWARD + 2] = {"host.forward.256k", GB_PER_S(10000, 0.001, 10000),
+                             "the same, for 256 KiB"},
+    [CP_HOST_FORWARD + 3] = {"host.forward.2m", GB_PER_S(10000, 0.001, 10000),
+                             "the same, for 2 MiB"},
+    [CP_HOST_FORWARD + 4] = {"host.forward.16m", GB_PER_S(10000, 0.001, 10000),
+                             "the same, for 16 MiB"},
 };
 
 static_assert(CP_COUNT(parameters) == CP_PARAMETER_COUNT, "a parameter has no row");

@@ -99,10 +99,11 @@ typedef enum {
     CP_FIRST_HOST_PARAMETER,
     CP_HOST_LATENCY = CP_FIRST_HOST_PARAMETER,
     CP_HOST_MESSAGE,
-    CP_HOST_LINK, /* this and the next two have a value for each of cp_host_size() */
+    CP_HOST_LINK, /* this and the next three have a value for each of cp_host_size() */
     CP_HOST_REDUCE = CP_HOST_LINK + CP_HOST_SIZES,
     CP_HOST_COPY = CP_HOST_REDUCE + CP_HOST_SIZES,
-    CP_LAST_HOST_PARAMETER = CP_HOST_COPY + CP_HOST_SIZES - 1,
+    CP_HOST_FORWARD = CP_HOST_COPY + CP_HOST_SIZES,
+    CP_LAST_HOST_PARAMETER = CP_HOST_FORWARD + CP_HOST_SIZES - 1,
 
     CP_PARAMETER_COUNT
 } cp_parameter_id;

@@ -81,6 +81,9 @@ static void write_platform(FILE *file, const cp_probe *probe)
         write_parameter(file, CP_HOST_REDUCE + i, probe->reduce_rate[i]);
     for (int i = 0; i < CP_HOST_SIZES; i++)
         write_parameter(file, CP_HOST_COPY + i, probe->copy_rate[i]);
+    for (int i = 0; i < CP_HOST_SIZES; i++)
+        if (probe->forward_rate[i] > 0)
+            write_parameter(file, CP_HOST_FORWARD + i, probe->forward_rate[i]);
 }
 
 cp_status cp_probe_save(const cp_probe *probe, const char *path, cp_error *err)

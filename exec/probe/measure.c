@@ -1,19 +1,40 @@
 #include <math.h>
 
 #include "exec/probe/probe.h"
+#include "model/predict.h"
+
+/* Each figure is the fastest of several runs in each of several passes: that is the machine's
+ * speed, and the rest is its other work. */
+#define PASSES 3
+static const cp_method brief = {.warmup = 2, .runs = 3};
+
+/* Once a message takes this long, larger ones are timed singly: back to back, ranks drift apart, as
+ * those of a round cannot. */
+#define LONG_US 500.0
+static const cp_method singly = {.warmup = 1, .calls = 1, .runs = 7};
 
 /* A link on which a message takes this long has shown its rate, and larger sizes are skipped. */
 #define SLOW_US 25000.0
 
-/* The fastest of several runs is the machine's speed; the others are its other work. */
-static const cp_method method = {.warmup = 2, .runs = 7};
+/* The least so far, or 0. */
+typedef struct {
+    double latency;
+    double message[CP_HOST_SIZES], ring[CP_HOST_SIZES], local[2][CP_HOST_SIZES];
+} times;
 
-/* Every rank sends to the next while it receives from the one before. */
-static cp_status time_message(cp_runner *runner, uint64_t bytes, double *us, cp_error *err)
+static void keep_least(double *least, double us)
 {
-    const cp_choice usual = {.algorithm = "default", .protocol = "default"};
-    const cp_case call =
-        cp_case_of(CP_SENDRECV, usual, CP_ELEMENT_FP32, bytes, cp_runner_roster(runner)->ranks);
+    *least = *least > 0 ? fmin(*least, us) : us;
+}
+
+/* A sendrecv is one round: every rank sends to the next while it receives from the one before. */
+static cp_status time_call(cp_runner *runner, cp_collective collective, uint64_t bytes,
+                           cp_method method, double *least, cp_error *err)
+{
+    static const cp_choice direct = {.algorithm = "p2p", .protocol = "simple"};
+    static const cp_choice ring = {.algorithm = "ring", .protocol = "simple"};
+    const cp_case call = cp_case_of(collective, collective == CP_SENDRECV ? direct : ring,
+                                    CP_ELEMENT_FP32, bytes, cp_runner_roster(runner)->ranks);
     cp_result result;
     cp_status status = cp_runner_measure(runner, &call, method, &result, err);
 
@@ -22,54 +43,104 @@ static cp_status time_message(cp_runner *runner, uint64_t bytes, double *us, cp_
     if (*result.outcome.refusal)
         return cp_fail(err, CP_ERR_FAILED, "cannot probe the link: %s", result.outcome.refusal);
     if (result.errata.count)
-        return cp_fail(err, CP_ERR_FAILED, "the link delivered wrong data to rank %d",
+        return cp_fail(err, CP_ERR_FAILED, "the probe gave wrong data on rank %d",
                        result.errata.rank);
-    *us = result.timing.min_us;
+    keep_least(least, result.timing.min_us);
     return CP_OK;
 }
 
-static cp_status measure_link(cp_runner *runner, cp_probe *probe, cp_error *err)
+static cp_status time_link(cp_runner *runner, times *t, cp_error *err)
 {
-    double us = 0;
-    cp_status status = time_message(runner, sizeof(float), &probe->latency_us, err);
+    cp_status status = time_call(runner, CP_SENDRECV, sizeof(float), brief, &t->latency, err);
+    double last_us = 0;
 
-    for (int i = 0; i < CP_HOST_SIZES && status == CP_OK; i++) {
-        if (i > 0 && us - probe->latency_us > SLOW_US) {
-            probe->link_rate[i] = probe->link_rate[i - 1];
-            continue;
-        }
-        status = time_message(runner, cp_host_size(i), &us, err);
-        /* Noise can make a small message look faster than the smallest. */
-        probe->latency_us = fmin(probe->latency_us, 0.95 * us);
-        probe->link_rate[i] = (double)cp_host_size(i) / (us - probe->latency_us);
+    for (int i = 0; i < CP_HOST_SIZES && status == CP_OK && last_us < SLOW_US; i++) {
+        status = time_call(runner, CP_SENDRECV, cp_host_size(i), last_us > LONG_US ? singly : brief,
+                           &t->message[i], err);
+        if (status == CP_OK && cp_runner_roster(runner)->nodes == 1)
+            status = time_call(runner, CP_ALLREDUCE, cp_host_size(i), brief, &t->ring[i], err);
+        last_us = t->message[i] - t->latency;
     }
     return status;
 }
 
-static cp_status measure_step(cp_runner *runner, cp_local_step step, double *rates, cp_error *err)
+static cp_status time_step(cp_runner *runner, cp_local_step step, times *t, cp_error *err)
 {
     for (int i = 0; i < CP_HOST_SIZES; i++) {
         cp_run_times timing;
-        cp_status status =
-            cp_runner_time_local(runner, step, cp_host_size(i), method, &timing, err);
+        cp_status status = cp_runner_time_local(runner, step, cp_host_size(i), brief, &timing, err);
 
         if (status != CP_OK)
             return status;
-        rates[i] = (double)cp_host_size(i) / timing.min_us;
+        keep_least(&t->local[step][i], timing.min_us);
     }
     return CP_OK;
+}
+
+static void find_rates(const times *t, cp_probe *probe)
+{
+    /* Noise can make a larger message look faster than the smallest. */
+    probe->latency_us = t->latency;
+    for (int i = 0; i < CP_HOST_SIZES && t->message[i] > 0; i++)
+        probe->latency_us = fmin(probe->latency_us, 0.95 * t->message[i]);
+
+    for (int i = 0; i < CP_HOST_SIZES; i++) {
+        double bytes = (double)cp_host_size(i);
+
+        probe->link_rate[i] = i == 0 || t->message[i] > 0
+                                  ? bytes / (t->message[i] - probe->latency_us)
+                                  : probe->link_rate[i - 1];
+        probe->reduce_rate[i] = bytes / t->local[CP_LOCAL_REDUCE][i];
+        probe->copy_rate[i] = bytes / t->local[CP_LOCAL_COPY][i];
+    }
+}
+
+/* What the ring took beyond its messages and sums, over the blocks that it passed on. */
+static cp_status find_forwarding(const times *t, cp_probe *probe, cp_error *err)
+{
+    int ranks = probe->roster.ranks;
+    cp_platform *platform = NULL;
+    cp_query query = cp_query_best(CP_ALLREDUCE, 0);
+    cp_comm comm;
+    cp_status status = cp_probe_platform(probe, NULL, 0, &platform, err);
+
+    if (status == CP_OK)
+        status = cp_comm_init(platform, &platform->profiles[platform->default_profile],
+                              (cp_shape){1, ranks, 1}, NULL, &comm, err);
+    if (status == CP_OK)
+        status = cp_query_choose("ring", NULL, CP_PICK_BEST, &query, err);
+    for (int i = 0; i < CP_HOST_SIZES && status == CP_OK; i++) {
+        cp_candidate ring;
+        double us = 0;
+
+        query.bytes = cp_host_size(i);
+        status = cp_choose(&comm, &query, &ring, &us, err);
+        if (t->ring[i] > us)
+            probe->forward_rate[i] =
+                (2 * ranks - 3) * (double)query.bytes / ranks / (t->ring[i] - us);
+    }
+    cp_platform_free(platform);
+    return status;
 }
 
 cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err)
 {
     const cp_roster *roster = cp_runner_roster(runner);
+    cp_status status = CP_OK;
+    times t = {0};
 
     *probe = (cp_probe){.roster = *roster};
     if (roster->ranks < 2)
         return cp_fail(err, CP_ERR_INPUT, "measuring a link takes two ranks or more");
-    cp_status status = measure_step(runner, CP_LOCAL_REDUCE, probe->reduce_rate, err);
-
-    if (status == CP_OK)
-        status = measure_step(runner, CP_LOCAL_COPY, probe->copy_rate, err);
-    return status == CP_OK ? measure_link(runner, probe, err) : status;
+    for (int pass = 0; pass < PASSES && status == CP_OK; pass++) {
+        status = time_step(runner, CP_LOCAL_REDUCE, &t, err);
+        if (status == CP_OK)
+            status = time_step(runner, CP_LOCAL_COPY, &t, err);
+        if (status == CP_OK)
+            status = time_link(runner, &t, err);
+    }
+    if (status != CP_OK)
+        return status;
+    find_rates(&t, probe);
+    return roster->nodes == 1 ? find_forwarding(&t, probe, err) : CP_OK;
 }

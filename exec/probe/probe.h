@@ -1,7 +1,8 @@
 /* Measuring the machine that a job runs on, and describing it as a platform.
  *
  * The probe times only the parts that collectives are made of: a message, a sum and a copy, at a
- * few sizes, with every rank busy at once. It runs no algorithm that the model then predicts. */
+ * few sizes, with every rank busy at once. Only over shared memory does it also run a ring
+ * all-reduce, since no single message shows what passing on fresh data costs in the caches. */
 #ifndef COLLPLAN_EXEC_PROBE_PROBE_H
 #define COLLPLAN_EXEC_PROBE_PROBE_H
 
@@ -16,6 +17,7 @@ typedef struct {
     double latency_us; /* of the smallest message */
     /* At each of the model's sizes. A link's rate is what is left after the latency. */
     double link_rate[CP_HOST_SIZES], reduce_rate[CP_HOST_SIZES], copy_rate[CP_HOST_SIZES];
+    double forward_rate[CP_HOST_SIZES]; /* 0: not measured */
 } cp_probe;
 
 /* Needs two ranks or more, and a backend that has time_local(). */

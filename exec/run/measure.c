@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LONGEST_USUAL_RUN_US 50000.0
+#define SHORTEST_RUN_US 1000.0
+#define LONGEST_RUN_US 50000.0
 
 /* What a rank tells the others between the stages of a case. */
 typedef struct {
@@ -86,6 +87,13 @@ static cp_status time_run(const trial *t, int calls, double *us, cp_error *err)
     return status;
 }
 
+static int calls_for(double call_us)
+{
+    double us = fmax(call_us, 1);
+
+    return (int)ceil(fmin(fmax(CP_USUAL_CALLS * us, SHORTEST_RUN_US), LONGEST_RUN_US) / us - 1e-9);
+}
+
 /* Warms up, which also shows how many calls make a run, and then times the runs. */
 static cp_status time_runs(trial *t, cp_error *err)
 {
@@ -95,8 +103,7 @@ static cp_status time_runs(trial *t, cp_error *err)
     if (status == CP_OK)
         status = confer(t, 1, err);
     if (method.calls == 0)
-        method.calls =
-            (int)fmin(CP_USUAL_CALLS, ceil(LONGEST_USUAL_RUN_US / fmax(t->merged.us[0], 1)));
+        method.calls = method.warmup ? calls_for(t->merged.us[0]) : CP_USUAL_CALLS;
     t->result->calls = method.calls;
     for (int run = 0; run < method.runs && status == CP_OK && is_sound(t); run++)
         status = time_run(t, method.calls, &t->own.us[run], err);

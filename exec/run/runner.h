@@ -33,7 +33,7 @@ typedef struct {
 /* After warm-up calls, a case is timed in several runs of back-to-back calls. */
 typedef struct {
     int warmup; /* after the first call, which is checked */
-    int calls;  /* in a run; 0: CP_USUAL_CALLS, or fewer if they are slow */
+    int calls;  /* in a run; 0: CP_USUAL_CALLS, or as many as last from 1 to 50 ms */
     int runs;
 } cp_method;
 

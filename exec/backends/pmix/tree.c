@@ -209,7 +209,7 @@ cp_status cp_socket_tree_allgather(const cp_socket_tree *tree, const void *mine,
         status = move(up, POLLOUT, own, (size_t)span_of(team->rank, team->ranks) * bytes, err);
     if (status == CP_OK && team->rank > 0)
         status = move(up, POLLIN, all, whole, err);
-    for (int k = children - 1; k >= 0 && status == CP_OK; k--)
+    for (int k = 0; k < children && status == CP_OK; k++)
         status = move((connection){tree, tree->children[k], team->rank + (1 << k)}, POLLOUT, all,
                       whole, err);
     return status;

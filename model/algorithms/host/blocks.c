@@ -10,25 +10,28 @@ typedef struct {
     int members;
     double bytes; /* all their blocks together */
     bool reduces;
+    bool sends_input; /* in its next round */
 } phase;
 
-typedef void (*pattern)(const phase *p, cp_cost *cost);
+typedef void (*pattern)(phase *p, cp_cost *cost);
 
-static void add_rounds(const phase *p, double count, double messages, double blocks, cp_cost *cost)
+static void add_rounds(phase *p, double count, double messages, double blocks, cp_cost *cost)
 {
     double moved = blocks * p->bytes / p->members;
 
     cp_host_add_rounds(&p->link, count, (cp_host_round){messages, moved, p->reduces ? moved : 0},
                        cost);
+    cp_host_add_forwarding(p->link.call, (count - p->sends_input) * moved, cost);
+    p->sends_input = p->sends_input && count == 0;
 }
 
-static void ring(const phase *p, cp_cost *cost)
+static void ring(phase *p, cp_cost *cost)
 {
     add_rounds(p, p->members - 1, 1, 1, cost);
 }
 
 /* A rank on the ring passes on two blocks in a round, and two more to or from its partner. */
-static void kangaring(const phase *p, cp_cost *cost)
+static void kangaring(phase *p, cp_cost *cost)
 {
     int pairs = (p->members + 1) / 2;
 
@@ -37,12 +40,12 @@ static void kangaring(const phase *p, cp_cost *cost)
     add_rounds(p, p->link.call->collective != CP_ALLREDUCE, 1, 1, cost);
 }
 
-static void mesh(const phase *p, cp_cost *cost)
+static void mesh(phase *p, cp_cost *cost)
 {
     add_rounds(p, 1, p->members - 1, p->members - 1, cost);
 }
 
-static void pat(const phase *p, cp_cost *cost)
+static void pat(phase *p, cp_cost *cost)
 {
     for (int distance = 1; distance < p->members; distance *= 2) {
         int blocks = (p->members + distance - 1) / (2 * distance);
@@ -52,7 +55,7 @@ static void pat(const phase *p, cp_cost *cost)
 }
 
 /* Members beyond a power of two hand a partner their whole buffer, and take one block back. */
-static void rdh(const phase *p, cp_cost *cost)
+static void rdh(phase *p, cp_cost *cost)
 {
     int players = 1;
 
@@ -70,9 +73,10 @@ static void add_level(pattern add_phase, phase p, cp_cost *cost)
 
     if (p.members == 1)
         return;
+    p.sends_input = collective == CP_ALLGATHER;
     if (collective != CP_REDUCESCATTER)
         add_phase(&p, cost);
-    p.reduces = true;
+    p.reduces = p.sends_input = true;
     if (collective != CP_ALLGATHER)
         add_phase(&p, cost);
 }
@@ -87,8 +91,9 @@ static void add_own_block(const cp_call *call, cp_cost *cost)
 
 static void add_flat(const cp_call *call, pattern add_phase, int senders, cp_cost *cost)
 {
-    phase all = {cp_host_outer_link(call, senders), call->comm->topology.shape.ranks,
-                 (double)call->bytes, false};
+    phase all = {.link = cp_host_outer_link(call, senders),
+                 .members = call->comm->topology.shape.ranks,
+                 .bytes = (double)call->bytes};
 
     add_level(add_phase, all, cost);
     add_own_block(call, cost);
@@ -98,9 +103,11 @@ static void add_nested(const cp_call *call, pattern add_phase, cp_cost *cost)
 {
     const cp_topology *topology = &call->comm->topology;
     int local = topology->ranks_per_domain;
-    phase within = {cp_host_local_link(call), local, (double)call->bytes, false};
-    phase across = {cp_host_outer_link(call, local), topology->domains, within.bytes / local,
-                    false};
+    phase within = {
+        .link = cp_host_local_link(call), .members = local, .bytes = (double)call->bytes};
+    phase across = {.link = cp_host_outer_link(call, local),
+                    .members = topology->domains,
+                    .bytes = within.bytes / local};
 
     add_level(add_phase, within, cost);
     add_level(add_phase, across, cost);

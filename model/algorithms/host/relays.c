@@ -22,8 +22,10 @@ void cp_host_chain_cost(const cp_call *call, cp_cost *cost)
         cp_host_add_copy(call, (double)call->bytes, cost);
     if (ranks > 1)
         cp_host_add_rounds(&link, pieces, (cp_host_round){1, piece, reduces ? piece : 0}, cost);
-    if (ranks > 2)
+    if (ranks > 2) {
         cp_host_add_rounds(&link, 1, (cp_host_round){1, piece, 0}, cost);
+        cp_host_add_forwarding(call, (double)call->bytes, cost);
+    }
 }
 
 /* Levels that a piece climbs and later descends. A parent's children share its link. */
@@ -66,6 +68,9 @@ static void tree_cost(const cp_call *call, cp_cost *cost)
 
     cp_host_add_rounds(&outer, (double)call->bytes / piece - 1,
                        (cp_host_round){peers, moved * piece, added * piece}, cost);
+    /* On one node, every hop but the first passes on what it has just written. */
+    cp_host_add_forwarding(call, (2 * chain - 1) * piece + peers * ((double)call->bytes - piece),
+                           cost);
 }
 
 const cp_algorithm cp_host_tree = {

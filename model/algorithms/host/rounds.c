@@ -3,6 +3,7 @@
 #include "model/parameters.h"
 
 static const char latency_name[] = "latency", data_name[] = "data";
+static const char forwarding_name[] = "forwarding";
 static const char reduction_name[] = "reduction", copy_name[] = "copy";
 
 int cp_host_channels(const cp_comm *comm)
@@ -81,6 +82,14 @@ void cp_host_add_rounds(const cp_host_link *link, double count, cp_host_round ro
     if (round.added > 0)
         cp_cost_add(cost, reduction_name,
                     count * time_for(call, CP_HOST_REDUCE, 1, 0, round.added));
+}
+
+void cp_host_add_forwarding(const cp_call *call, double bytes, cp_cost *cost)
+{
+    const double *rates = &call->comm->profile->values[CP_HOST_FORWARD];
+
+    if (bytes > 0 && call->comm->topology.domains == 1)
+        cp_cost_add(cost, forwarding_name, bytes * pace_at(rates, (double)call->bytes));
 }
 
 void cp_host_add_copy(const cp_call *call, double bytes, cp_cost *cost)

@@ -33,6 +33,11 @@ typedef struct {
 } cp_host_round;
 
 void cp_host_add_rounds(const cp_host_link *link, double count, cp_host_round round, cp_cost *cost);
+
+/* Sending what a rank has just written, rather than its input, moves those lines between caches
+ * twice. That counts only on one node, where the caches are the link. */
+void cp_host_add_forwarding(const cp_call *call, double bytes, cp_cost *cost);
+
 void cp_host_add_copy(const cp_call *call, double bytes, cp_cost *cost);
 
 #endif
