@@ -317,8 +317,10 @@ ncclResult_t ncclMemFree(void *ptr)
 }
 
 /* nccl.h declares these two without prototypes. */
+/* NOLINTBEGIN(readability-redundant-declaration) */
 ncclResult_t ncclGroupStart(void);
 ncclResult_t ncclGroupEnd(void);
+/* NOLINTEND(readability-redundant-declaration) */
 
 #if NCCL_VERSION_CODE < 22700
 typedef void *ncclWindow_t;
