@@ -72,8 +72,10 @@ typedef struct {
     double latency, bandwidth;
 } cp_spread;
 
-/* For hardware that was not measured; docs/accuracy.md has the evidence. */
-#define CP_DATASHEET_SPREAD ((cp_spread){.latency = 0.6, .bandwidth = 0.3})
+/* For hardware that was not measured: the spreads of the worst platform in the back-test of
+ * tools/backtest.py (docs/whatif.md). Its latency figure is raised to that of an unmeasured
+ * candidate on measured hardware, as knowing less must not narrow a range. */
+#define CP_DATASHEET_SPREAD ((cp_spread){.latency = 0.45, .bandwidth = 0.48})
 #define CP_DEFAULT_TIE_MARGIN 0.05
 
 /* The share of a candidate's time, us, that it would take with nothing to send. */
