@@ -245,6 +245,6 @@ const cli_command cmd_whatif = {
                "collplan whatif -p p5en -n 16 -s 1M --goal network.latency=150us",
     .options = {cli_platform_options, cli_shape_options, side_options, cli_profile_options,
                 cli_query_options, subject_options, mode_options, CLI_POLICY_OPTIONS,
-                cli_format_options},
+                cli_report_options},
     .run = run,
 };

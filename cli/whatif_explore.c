@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/report/report.h"
 #include "cli/whatif.h"
 #include "policy/whatif/levers.h"
 
@@ -61,6 +62,7 @@ cp_status cli_whatif_sweep(const cli_whatif *w, cp_error *err)
 
     if (status != CP_OK)
         return status;
+    cli_report_sweep(p.out, w->sides, w->subjects, w->subject_count, w->axes, w->axis_count);
     for (p.subject = w->subjects; p.subject < w->subjects + w->subject_count; p.subject++)
         cp_sweep_grid(w->sides, p.subject, w->axes, w->axis_count, print_point, &p);
     cp_output_paragraph(p.out, "A speed-up is over %s as it is.",

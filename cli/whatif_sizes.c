@@ -1,6 +1,7 @@
 /* `collplan whatif` for one collective: the speed-up by size, and how the crossovers move. */
 #include <stdlib.h>
 
+#include "cli/report/report.h"
 #include "cli/whatif.h"
 
 #define SIZE_FACTOR 4
@@ -137,6 +138,7 @@ cp_status cli_whatif_sizes(const cli_whatif *w, cp_error *err)
     if (status == CP_OK)
         status = cli_whatif_open(w, CP_BEFORE, &out, err);
     if (status == CP_OK) {
+        cli_report_comparison(out, w->sides, c);
         print_comparison(out, c);
         status = cli_whatif_close(w, out, err);
     }

@@ -40,12 +40,9 @@ static void name_writer(const char *line, const char *mark, char *who)
     cp_words words;
 
     cp_split_words(line, (size_t)(mark - line), &words);
-    *who = '\0';
-    if (words.count < 2)
-        return;
 
-    cp_word process = words.at[words.count - 2];
-    cp_word device = words.at[words.count - 1];
+    cp_word process = words.count > 1 ? words.at[words.count - 2] : (cp_word){"", 0};
+    cp_word device = words.count > 0 ? words.at[words.count - 1] : (cp_word){"", 0};
     while (process.length > 0 && process.text[process.length - 1] != ':')
         process.length--; /* the thread differs between the forward and the backward pass */
     (void)snprintf(who, WHO_SIZE, "%.*s %.*s", (int)process.length - (process.length > 0),

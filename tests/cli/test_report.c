@@ -145,6 +145,24 @@ static void names_from_files_stay_text(void **state)
     assert_contains(page, "<td>&#60;b&#62;R&#38;D&#39;s caf\xc3\xa9 ?&#60;/b&#62;");
 }
 
+static void whatif_draws_a_comparison_and_a_sweep(void **state)
+{
+    const char *same = run_ok("whatif -p p5en -n 4 --against p5en --format html");
+    const char *grid =
+        run_ok("whatif -p p5en -s 1G --sweep nodes=2,4,8 --sweep network.nics=8,16 --format html");
+    json_t *rows = run_json("predict -p p5en -n 8 -c allreduce -s 1G --set network.nics=8");
+    const double ms = number_of(json_array_get(rows, 0), "predicted_us") / 1000;
+
+    (void)state;
+    assert_int_equal(count_charts(same), 8);
+    assert_contains(same, "<title>1 GiB\nspeed-up: predicted 1x");
+    assert_int_equal(count_charts(grid), 1);
+    assert_near(strtod(after(after(grid, "<title>8\n"), "network.nics = 8: predicted "), NULL), ms,
+                0.005 * ms);
+    assert_int_equal(count_charts(run_ok("whatif -p p5en -n 4 --sensitivity --format html")), 0);
+    json_decref(rows);
+}
+
 static void other_commands_refuse_html(void **state)
 {
     (void)state;
@@ -162,6 +180,7 @@ int main(void)
         cmocka_unit_test(a_candidate_that_a_rule_excludes_is_not_drawn),
         cmocka_unit_test(dots_lie_where_the_axes_say),
         cmocka_unit_test(names_from_files_stay_text),
+        cmocka_unit_test(whatif_draws_a_comparison_and_a_sweep),
         cmocka_unit_test(other_commands_refuse_html),
     };
 
