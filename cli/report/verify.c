@@ -95,7 +95,7 @@ void cli_report_verification(cp_output *out, const cp_reference *reference,
     unsigned mapped = 0;
     bool more = false;
 
-    if (!cp_output_is_page(out))
+    if (!cp_output_is_page(out) || result->curve_count == 0)
         return;
     /* Twice through the runs, so that those that failed come first. */
     for (size_t i = 0; i < 2 * result->curve_count; i++) {
