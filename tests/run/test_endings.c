@@ -54,10 +54,9 @@ static void json_stays_whole(void **state)
 static pid_t start_long_sweep(const char *options, const char **table)
 {
     use_module("fabric");
-    pid_t job =
-        job_start("", test_format("run --backend fabric --algorithm ring -r 3 -e 8M -f 1024 "
-                                  "--iters 300 --runs 1 %s",
-                                  options));
+    pid_t job = job_start("", test_format("run --backend fabric --algorithm ring -r 3 -e 256M "
+                                          "--iters 5 --runs 1 %s",
+                                          options));
 
     *table = job_await(job, FIRST_ROW);
     return job;

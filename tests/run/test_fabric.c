@@ -81,8 +81,8 @@ static void under_mpirun(void **state)
 
 static void a_rank_is_killed_under_mpirun(void **state)
 {
-    pid_t job = job_start(mpirun(), "run --backend fabric --provider shm --algorithm ring -e 8M "
-                                    "-f 1024 --iters 300 --runs 1");
+    pid_t job = job_start(mpirun(), "run --backend fabric --provider shm --algorithm ring -e 256M "
+                                    "--iters 5 --runs 1");
     const char *table = job_await(job, "float");
 
     (void)state;
