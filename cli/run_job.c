@@ -53,6 +53,7 @@ cp_status cli_run_start(const cli_args *args, cli_run_purpose purpose, cli_run *
     job->policy.policy.job.dtype = cli_element_name(job->request.sweep.element);
     job->policy.policy.job.traits |= job->request.runner.job.graph ? CP_BIT(CP_TRAIT_GRAPH) : 0;
     job->roster = *cp_runner_roster(job->runner);
+    job->policy.policy.job.sm = job->roster.setup.sm;
     if (job->roster.rank != 0)
         return CP_OK;
     (void)snprintf(job->source, sizeof job->source, "collplan run on %s%s%s",

@@ -73,6 +73,17 @@ static cp_status name_algorithm(const char *text, cp_sweep_request *request, cp_
     return CP_OK;
 }
 
+static bool lacks_protocol(const cp_sweep_request *request)
+{
+    menu offered;
+
+    read_menu(request, CP_ALLREDUCE, &offered);
+    for (size_t i = 0; i < offered.count; i++)
+        if (strcmp(offered.choices[i].protocol, request->choice.protocol) == 0)
+            return false;
+    return !is_default(request->choice.protocol);
+}
+
 cp_status cp_sweep_choose(const char *algorithm, const char *protocol, int channels,
                           cp_sweep_request *request, cp_error *err)
 {
@@ -90,11 +101,13 @@ cp_status cp_sweep_choose(const char *algorithm, const char *protocol, int chann
     request->choice = choice_of(
         library_pick, query->protocol_forced ? cp_protocol_name(query->protocol) : library_pick,
         channels > 0 ? channels : 0);
-    if (planned)
-        request->kind = CP_SWEEP_PLANNED;
-    else
-        request->kind = cp_name_equal(algorithm, "all") ? CP_SWEEP_ALL : CP_SWEEP_ONE;
-    return request->kind == CP_SWEEP_ONE ? name_algorithm(algorithm, request, err) : CP_OK;
+    request->kind = CP_SWEEP_ONE;
+    if (!planned && !cp_name_equal(algorithm, "all"))
+        return name_algorithm(algorithm, request, err);
+    /* Otherwise there is nothing to choose among, and the backend is left to say why. */
+    if (!lacks_protocol(request))
+        request->kind = planned ? CP_SWEEP_PLANNED : CP_SWEEP_ALL;
+    return CP_OK;
 }
 
 cp_choice_name cp_choice_name_of(const cp_choice *choice)

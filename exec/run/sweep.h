@@ -33,7 +33,7 @@ cp_status cp_sweep_choose(const char *algorithm, const char *protocol, int chann
                           cp_sweep_request *request, cp_error *err);
 
 typedef struct {
-    char text[72];
+    char text[80];
 } cp_choice_name;
 
 /* Such as "ring/ll128/16", "tree", "default", "table" or "default+symmetric". */

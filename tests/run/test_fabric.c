@@ -62,7 +62,16 @@ static void efa_is_never_replaced_in_silence(void **state)
     assert_contains(result.err, "shm");
 }
 
-/* Open MPI's, under the name that it keeps when MPICH is installed too. */
+static void gpu_protocols_are_refused_by_name(void **state)
+{
+    (void)state;
+    use_module("fabric");
+    outcome result = run("run --backend fabric --provider shm --protocol ll128 -s 1K");
+
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "GPU protocols");
+}
+
 static const char *mpirun(void)
 {
     use_module("fabric");
@@ -116,6 +125,7 @@ int main(void)
         cmocka_unit_test(on_shared_memory),
         cmocka_unit_test(on_loopback_tcp),
         cmocka_unit_test(efa_is_never_replaced_in_silence),
+        cmocka_unit_test(gpu_protocols_are_refused_by_name),
         cmocka_unit_test(under_mpirun),
         cmocka_unit_test(a_rank_is_killed_under_mpirun),
         cmocka_unit_test(on_a_cluster_of_namespaces),
