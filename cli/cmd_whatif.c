@@ -150,8 +150,8 @@ static cp_status read_workload(cli_whatif *w, cp_error *err)
         (layout &&
          cli_blame(cp_parallelism_parse(layout, &loaded->recipe.layout, err), "layout", err)))
         return CP_ERR_INPUT;
-    for (size_t i = 0; loaded->calls && i < loaded->count; i++)
-        loaded->calls[i].count /= steps;
+    if (loaded->logged)
+        cp_workload_settle_log(loaded, w->platforms[CP_BEFORE]->hardware.accelerator.count, steps);
     if (*loaded->caveat)
         cli_warn("%s: %s", loaded->name, loaded->caveat);
     w->subjects[w->subject_count++] = *loaded;

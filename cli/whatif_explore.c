@@ -65,8 +65,7 @@ cp_status cli_whatif_sweep(const cli_whatif *w, cp_error *err)
     cli_report_sweep(p.out, w->sides, w->subjects, w->subject_count, w->axes, w->axis_count);
     for (p.subject = w->subjects; p.subject < w->subjects + w->subject_count; p.subject++)
         cp_sweep_grid(w->sides, p.subject, w->axes, w->axis_count, print_point, &p);
-    cp_output_paragraph(p.out, "A speed-up is over %s as it is.",
-                        w->platforms[CP_BEFORE]->name);
+    cp_output_paragraph(p.out, "A speed-up is over %s as it is.", w->platforms[CP_BEFORE]->name);
     status = cli_whatif_close(w, p.out, err);
     if (status == CP_OK && p.refused)
         return cp_fail(err, CP_ERR_INPUT, "no answer at %s; the first: %s",

@@ -98,7 +98,9 @@ static void print_step(cp_output *out, const cp_step *step, const cp_step *after
             print_group(out, step->items[i].call.group, step, after);
     }
     print_group(out, NULL, step, after);
-    if (after)
+    if (step->count == 0)
+        cp_output_paragraph(out, "This layout needs no communication.");
+    else if (after)
         cp_output_paragraph(out, "The total's range is %s before, and %s after.",
                             cli_time_range(step->time.low_us, step->time.high_us).text,
                             cli_time_range(after->time.low_us, after->time.high_us).text);

@@ -84,7 +84,7 @@ void cp_sweep_grid(const cp_side sides[CP_SIDE_COUNT], const cp_workload *worklo
     size_t inner = axis_count > 1 ? axes[1].count : 1;
     cp_side after = sides[CP_AFTER];
     cp_sweep_point point = {0};
-    int nodes_priced = 0;
+    int nodes_priced = -1;
     cp_error err;
 
     for (size_t i = 0; i < axes[0].count * inner; i++) {

@@ -243,3 +243,14 @@ cp_status cp_workload_read_log(const char *path, cp_workload *workload, cp_error
     free(r.comms);
     return status;
 }
+
+void cp_workload_settle_log(cp_workload *workload, int node_size, int steps)
+{
+    for (size_t i = 0; i < workload->count; i++) {
+        cp_workload_call *call = &workload->calls[i];
+
+        call->count /= steps;
+        if (call->per_node && call->per_node < call->ranks && call->per_node < node_size)
+            call->stride = node_size / call->per_node;
+    }
+}

@@ -17,8 +17,7 @@ static cp_status place(const cp_workload_call *call, const cp_comm *job, const c
 {
     int per_node = job->platform->hardware.accelerator.count;
     int total = per_node * job->topology.shape.nodes;
-    bool spread = call->per_node && call->per_node < call->ranks && call->per_node < per_node;
-    int stride = spread ? per_node / call->per_node : call->stride;
+    int stride = call->stride;
     int ranks = call->ranks ? call->ranks : total / stride;
     long long span = (long long)ranks * stride;
 
@@ -68,7 +67,7 @@ static cp_status price_item(const cp_comm *comm, cp_query query, cp_step_item *i
 
 static bool sit_alike(const cp_workload_call *a, const cp_workload_call *b)
 {
-    return a->ranks == b->ranks && a->stride == b->stride && a->per_node == b->per_node;
+    return a->ranks == b->ranks && a->stride == b->stride;
 }
 
 cp_status cp_step_price(const cp_workload *workload, const cp_comm *job, const char *library,

@@ -19,7 +19,7 @@ typedef struct {
     double count; /* per step */
     int ranks;    /* 0: as many as the job has at this stride */
     int stride;   /* between neighbours' ranks in the job; 0: the group is the job's communicator */
-    int per_node; /* if not 0, ranks in one node, which then sets the stride */
+    int per_node; /* ranks in one node, if a log says so; else 0 */
 } cp_workload_call;
 
 typedef enum {
@@ -66,6 +66,10 @@ void cp_workload_free(cp_workload *workload);
 
 /* The part of that which reads a log into a workload that has room for the most calls. */
 cp_status cp_workload_read_log(const char *path, cp_workload *workload, cp_error *err);
+
+/* Sets the strides of a logged workload, given the accelerators in a node of the machine that it
+ * ran on, and makes its counts those of one step. */
+void cp_workload_settle_log(cp_workload *workload, int node_size, int steps);
 
 /* Reads "tp=8,pp=4,sharding=fsdp". What it does not name is 1, but for dp and sharding. */
 cp_status cp_parallelism_parse(const char *text, cp_parallelism *layout, cp_error *err);

@@ -131,6 +131,10 @@ static void a_log_gives_one_ranks_calls(void **state)
     expect(&w.calls[3], "comm 2", 2, 1, CP_SENDRECV, 128, 1);
     assert_contains(w.caveat, "neighbours: 1");
     assert_contains(w.caveat, "not modelled: 2");
+    /* One rank in each node of 8 means ranks 8 apart. */
+    cp_workload_settle_log(&w, 8, 2);
+    expect(&w.calls[0], "comm 1", 4, 8, CP_ALLREDUCE, 4096, 1);
+    expect(&w.calls[2], "comm 2", 2, 1, CP_ALLTOALL, 80, 0.5);
     cp_workload_free(&w);
 }
 
