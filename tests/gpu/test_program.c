@@ -101,6 +101,20 @@ static void a_table_is_timed_beside_the_default(void **state)
     assert_contains(result.out, "ring/simple  1 ms  tree/simple  1 ms");
 }
 
+/* The platform is sm_80, and the double is sm_90. */
+static void rules_see_the_gpu_that_was_found(void **state)
+{
+    const char *rules = test_write_file(
+        "rules.yaml", "format: 1\nrules:\n"
+                      "- {name: r, reason: why, source: me, when: {sm: 90}, pin: tree/simple}\n");
+
+    (void)state;
+    use_module_over_doubles("nccl", 2);
+    assert_contains(
+        run_rows(test_format("--backend nccl -p dgx-a100 -s 64 --rules %s", rules), 1).out,
+        "tree/simple");
+}
+
 static void nccl_needs_a_gpu_for_each_rank(void **state)
 {
     (void)state;
@@ -185,6 +199,7 @@ int main(void)
         cmocka_unit_test(nccl_runs_every_collective),
         cmocka_unit_test(a_sweep_times_only_what_nccl_allows_and_resumes),
         cmocka_unit_test(a_table_is_timed_beside_the_default),
+        cmocka_unit_test(rules_see_the_gpu_that_was_found),
         cmocka_unit_test(nccl_needs_a_gpu_for_each_rank),
         cmocka_unit_test(nccl_runs_under_a_launcher),
         cmocka_unit_test(the_fabric_sums_gpu_buffers_with_our_kernels),
