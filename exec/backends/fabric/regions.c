@@ -30,6 +30,11 @@ static cp_status register_on_rails(cp_regions *regions, cp_region *region, struc
         struct fid_mr *mr = NULL;
         int result = fi_mr_regattr(regions->rails->at[rail].domain, attr, flags, &mr);
 
+        /* A provider may offer FI_HMEM although libfabric was built without CUDA. */
+        if (result == -FI_ENOSYS && attr->iface == FI_HMEM_CUDA)
+            return cp_fail(err, CP_ERR_FAILED,
+                           "this libfabric cannot register CUDA memory; use EFA's, or set "
+                           "COLLPLAN_FABRIC_GPUDIRECT=false to stage it through the host");
         if (cp_fi_check(result, "fi_mr_regattr", err) != CP_OK)
             return cp_fail_at(err, CP_ERR_FAILED, "cannot register %zu bytes (%s)", region->bytes,
                               flags ? "COLLPLAN_FABRIC_DMABUF=false avoids dmabuf"
