@@ -254,6 +254,10 @@ static void price_round(const engine *e, lane *l)
 
     l->send_us = factor * work_on(pace, largest[true], total[true], false);
     l->receive_us = factor * work_on(pace, largest[false], total[false], reduces);
+    if (pace->duplex && total[true] > 0) {
+        l->send_us = cp_max(l->send_us, l->receive_us);
+        l->receive_us = 0;
+    }
     l->state = total[true] > 0 ? NEEDS_SLOTS : NEEDS_MESSAGES;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     double fixed_us, us_per_byte;
     double fan;                /* the share of that work that each peer beyond the first adds */
     double adding_us_per_byte; /* more, for data that it adds up */
+    bool duplex;               /* it works on what it receives while it sends, not afterwards */
 } cp_pace;
 
 typedef struct {

@@ -91,6 +91,22 @@ static void channels_chunks_and_orders_split_unevenly(void **state)
     }
 }
 
+/* Each core of a chip then takes the hypercube's axes in an order of its own. */
+static void chips_with_several_cores_work_in_one_domain_or_two(void **state)
+{
+    (void)state;
+    for (int ranks = 16; ranks <= 64; ranks *= 2) {
+        for (int domains = 1; domains <= 2; domains++) {
+            cp_schedule_spec spec = {.ranks = ranks,
+                                     .ranks_per_domain = ranks / domains,
+                                     .ranks_per_chip = ranks == 32 ? 2 : 4,
+                                     .local = CP_LOCAL_RDH};
+
+            assert_all_correct(spec, 2, 2 * (uint64_t)ranks - 1);
+        }
+    }
+}
+
 static void sizes_below_the_rank_count_work(void **state)
 {
     (void)state;
@@ -257,6 +273,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_algorithm_is_correct_at_2_to_65_ranks),
         cmocka_unit_test(channels_chunks_and_orders_split_unevenly),
+        cmocka_unit_test(chips_with_several_cores_work_in_one_domain_or_two),
         cmocka_unit_test(sizes_below_the_rank_count_work),
         cmocka_unit_test(the_last_domain_may_be_smaller),
         cmocka_unit_test(every_registered_algorithm_has_a_schedule),

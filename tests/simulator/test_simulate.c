@@ -1,7 +1,17 @@
 /* The simulator with a real profile, beside the closed form. */
+#include <math.h>
+#include <stdio.h>
+
 #include "base/units.h"
 #include "model/simulator/simulate.h"
 #include "tests/support/support.h"
+
+/* Times are the same in any build, and long runs reach no more of the code than short ones. */
+#ifdef __SANITIZE_ADDRESS__
+#define LARGEST (64 * CP_MIB)
+#else
+#define LARGEST (4 * CP_GIB)
+#endif
 
 typedef struct {
     cp_prediction closed_form;
@@ -48,7 +58,13 @@ static cp_query forced(cp_collective collective, uint64_t bytes, const char *alg
     return query;
 }
 
-static int compare_algorithms(const cp_platform *platform, cp_shape shape, uint64_t bytes)
+typedef struct {
+    int cases;
+    double least, most;
+} ratios;
+
+static int compare_algorithms(const cp_platform *platform, cp_shape shape, uint64_t bytes,
+                              ratios *seen)
 {
     int compared = 0;
 
@@ -71,6 +87,8 @@ static int compare_algorithms(const cp_platform *platform, cp_shape shape, uint6
                     test_fail("%s by %s/%s, %d nodes, %s: %.3f of the closed form",
                               cp_collective_name(query.collective), algorithm->name,
                               cp_protocol_name(p), shape.nodes, cp_format_size(bytes).text, ratio);
+                *seen =
+                    (ratios){seen->cases + 1, fmin(seen->least, ratio), fmax(seen->most, ratio)};
                 compared++;
             }
         }
@@ -83,10 +101,13 @@ static void healthy_p5en_is_within_15_percent_of_the_closed_form(void **state)
     (void)state;
     static const cp_shape shapes[] = {{1, 8, 1}, {2, 16, 1}, {4, 32, 1}, {8, 8, 1}, {16, 128, 1}};
     cp_platform *platform = load_p5en(NULL);
+    ratios seen = {0, 1, 1};
 
     for (size_t i = 0; i < CP_COUNT(shapes); i++)
-        for (uint64_t bytes = 64 * CP_MIB; bytes <= CP_GIB; bytes *= shapes[i].nodes > 4 ? 16 : 4)
-            assert_true(compare_algorithms(platform, shapes[i], bytes) >= 14);
+        for (uint64_t bytes = 64 * CP_MIB; bytes <= CP_GIB && bytes <= LARGEST;
+             bytes *= shapes[i].nodes > 4 ? 16 : 4)
+            assert_true(compare_algorithms(platform, shapes[i], bytes, &seen) >= 14);
+    printf("%d cases, from %.3f to %.3f of the closed form\n", seen.cases, seen.least, seen.most);
     cp_platform_free(platform);
 }
 
@@ -115,12 +136,37 @@ static void one_nic_at_half_rate_doubles_a_ring_that_the_nics_bind(void **state)
     cp_platform_free(faulty);
 }
 
+/* A rank's memory and its link work at once, and a chip's ranks spread over the torus's axes. */
+static void rdh_on_trainium_is_near_the_closed_form(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        int ranks;
+        double within;
+    } machines[] = {{"trn3", 64, 0.05}, {"trn1", 32, 0.15}, {"trn2", 64, 0.4}};
+    const cp_query query = forced(CP_ALLREDUCE, 256 * CP_MIB, "rdh", "simple");
+
+    for (size_t i = 0; i < CP_COUNT(machines); i++) {
+        cp_platform *platform = NULL;
+        cp_error err;
+        pair both;
+
+        assert_ok(cp_platform_load(machines[i].name, NULL, 0, cp_model_schema(), &platform, &err),
+                  &err);
+        require(compare(platform, (cp_shape){1, machines[i].ranks, 1}, &query, 0, &both));
+        assert_near(both.simulation.prediction.cost.us / both.closed_form.cost.us, 1,
+                    machines[i].within);
+        cp_platform_free(platform);
+    }
+}
+
 static void one_channel_stands_for_all_that_are_alike(void **state)
 {
     (void)state;
     cp_platform *platform = load_p5en(NULL);
 
-    for (uint64_t bytes = CP_MIB; bytes <= 4 * CP_GIB; bytes *= 16) {
+    for (uint64_t bytes = CP_MIB; bytes <= LARGEST; bytes *= 16) {
         for (cp_protocol p = CP_LL128; p <= CP_SIMPLE; p++) {
             cp_query query = forced(CP_ALLREDUCE, bytes, "ring", cp_protocol_name(p));
             pair whole;
@@ -142,6 +188,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(healthy_p5en_is_within_15_percent_of_the_closed_form),
         cmocka_unit_test(one_nic_at_half_rate_doubles_a_ring_that_the_nics_bind),
+        cmocka_unit_test(rdh_on_trainium_is_near_the_closed_form),
         cmocka_unit_test(one_channel_stands_for_all_that_are_alike),
     };
 
