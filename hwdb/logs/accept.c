@@ -297,7 +297,8 @@ static void check_carry_over(const cp_intake *intake, const cp_log_run *run)
     const cp_log_run *before = run - 1;
     if ((*before->algorithm && !*run->algorithm) || (*before->protocol && !*run->protocol))
         cp_intake_warn(intake, run->line,
-                       "the run before was forced, and this one does not say; taking the default");
+                       "the run before was forced, and this one does not say; taking the default; "
+                       "if it was forced too, pass --algorithm or --protocol");
 }
 
 static cp_status measure(const cp_intake *intake, const cp_draft *draft, cp_measurement common,

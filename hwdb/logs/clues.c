@@ -86,13 +86,39 @@ static void set_variable(cp_clues *clues, cp_word name, cp_word value, size_t li
     }
 }
 
+static bool is_before(const char *found, const char *at)
+{
+    return found && found < at;
+}
+
+/* A job that prints its own script also prints the lines that were commented out. */
+static const char *find_comment(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '#')); at++) {
+        const char *next = at + strspn(at, "# \t");
+
+        if (at > text && at[-1] != ' ' && at[-1] != '\t')
+            continue; /* root's prompt */
+        if (strncmp(next, "export ", strlen("export ")) == 0 || strncmp(next, "-x ", 3) == 0 ||
+            strncmp(next, "NCCL_", 5) == 0)
+            return at;
+    }
+    return NULL;
+}
+
 void cp_clues_read_settings(cp_clues *clues, const char *text, size_t line)
 {
-    for (const char *at = text; (at = strstr(at, "NCCL_"));) {
+    const char *at = strstr(text, "NCCL_");
+    const char *comment = at ? find_comment(text) : NULL;
+    const char *unset = at ? strstr(text, "unset ") : NULL;
+
+    for (; at && !is_before(comment, at); at = strstr(at, "NCCL_")) {
         const cp_word name = {at, strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")};
         const bool whole = at == text || at[-1] != '_';
 
         at += name.length;
+        if (whole && *at != '=' && is_before(unset, at))
+            set_variable(clues, name, (cp_word){at, 0}, line);
         if (!whole || *at != '=')
             continue;
         at += 1 + (at[1] == '"' || at[1] == '\'');

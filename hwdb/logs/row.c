@@ -157,16 +157,26 @@ static size_t count_numbers(const cp_words *words, size_t at)
     return count;
 }
 
-/* A root is a whole number. So is a long time, but that has a bandwidth after it. */
+static bool sound_timing_at(const cp_words *words, size_t at, const cp_log_columns *columns,
+                            uint64_t bytes)
+{
+    cp_log_timing timing;
+
+    return timing_at(words, at, columns, &timing) && cp_timing_adds_up(&timing, bytes);
+}
+
+/* A root is a whole number. So is a long time, but that has a bandwidth after it. At some size a
+ * root times the time after it is that size too, but then a timing also starts after the root. */
 static bool root_at(const cp_words *words, size_t at, const cp_log_columns *columns,
                     cp_log_row *row)
 {
     cp_printed root;
-    cp_log_timing timing;
 
     if (at >= words->count || !cp_word_number(words->at[at], &root) || root.slack != 0.5 ||
         (root.value > 0 && count_numbers(words, at) == 2 * TIMING_WORDS) ||
-        (timing_at(words, at, columns, &timing) && cp_timing_adds_up(&timing, row->bytes)))
+        (sound_timing_at(words, at, columns, row->bytes) &&
+         (count_numbers(words, at) % TIMING_WORDS != 1 ||
+          !sound_timing_at(words, at + 1, columns, row->bytes))))
         return false;
     row->rooted = root.value >= 0;
     return true;

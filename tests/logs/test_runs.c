@@ -145,6 +145,38 @@ static void nccls_lines_give_the_version_and_settings(void **state)
     assert_contains(r->warnings, "NCCL_PROTO=^LL128 does not force one choice");
 }
 
+static void settings_that_were_taken_back_force_nothing(void **state)
+{
+    static const char *const scripts[][2] = {
+        {"export NCCL_ALGO=Ring # NCCL_ALGO=Tree\n", "ring"},
+        {"root@node0:/opt# export NCCL_ALGO=Ring\n", "ring"},
+        {"root@node0:/opt# NCCL_ALGO=Ring ./run\n", "ring"},
+        {"# export NCCL_ALGO=Ring\n", "default"},
+        {" 0: ##NCCL_ALGO=Ring\n", "default"},
+        {"  # -x NCCL_DEBUG=INFO -x NCCL_ALGO=Ring \\\n", "default"},
+        {"+ export NCCL_ALGO=Ring\n+ unset NCCL_PROTO NCCL_ALGO\n", "default"},
+        {"unset NCCL_ALGO; export NCCL_ALGO=Tree\n", "tree"}};
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(scripts); i++) {
+        const char *log = test_format("%s" START "%s", scripts[i][0], allreduce_row(GB, 5000, 16));
+
+        assert_string_equal(read_on_two_nodes(log)->rows->algorithm, scripts[i][1]);
+    }
+}
+
+static void a_root_is_not_taken_for_a_time(void **state)
+{
+    /* 1 us at 40 GB/s would be this size too, within rounding. */
+    const char *timing = timing_text(32768, 40, 1, "0");
+    const reading *r = read_log(
+        test_format("%s32768 8192 float none 1%s%s\n", rank_list("ab", 1), timing, timing));
+
+    (void)state;
+    assert_int_equal(r->rows->collective, CP_BROADCAST);
+    assert_near(r->rows->time_us, 40, 1e-9);
+}
+
 static void stray_lines_do_not_split_or_rename_a_run(void **state)
 {
     const reading *r = read_on_two_nodes(
@@ -222,6 +254,8 @@ int main(void)
         cmocka_unit_test(split_groups_are_found),
         cmocka_unit_test(runs_in_one_file_are_kept_apart),
         cmocka_unit_test(nccls_lines_give_the_version_and_settings),
+        cmocka_unit_test(settings_that_were_taken_back_force_nothing),
+        cmocka_unit_test(a_root_is_not_taken_for_a_time),
         cmocka_unit_test(stray_lines_do_not_split_or_rename_a_run),
         cmocka_unit_test(runs_that_went_wrong_say_how),
         cmocka_unit_test(other_files_are_told_by_their_content),
