@@ -25,6 +25,10 @@
 #define SURE_LIKELIHOOD 0.8
 #define SURE_MISFIT 0.15
 #define SURE_POINTS 4
+/* Past this slowdown, sockets need only be the likeliest cause, even from one size. The worst
+ * report of another fault is 18 times, with GPUDirect off (NVIDIA/nccl issue 1676). */
+#define COLLAPSE 20.0
+#define POOR_MISFIT 0.3
 /* A logged fault comes first unless the run is this much slower than the fault could make it. */
 #define UNEXPLAINED 1.5
 
@@ -182,8 +186,9 @@ static cp_sentence evidence_for(const cp_fault_fit *fit, const cp_quote *shown)
 
     if (!isfinite(fit->misfit))
         return cp_sentence_of("%sIn the model, that would not slow this run.", line.text);
-    return cp_sentence_of("%sWith %s, the model is typically %.0f%% from the measured times.",
-                          line.text, fit->severity, 100 * expm1(fit->misfit));
+    return cp_sentence_of("%sWith %s, the model is typically %.0f%% from the measured times%s.",
+                          line.text, fit->severity, 100 * expm1(fit->misfit),
+                          fit->misfit > POOR_MISFIT ? ", so that alone does not explain them" : "");
 }
 
 typedef struct {
@@ -239,8 +244,13 @@ static bool stands_out(const cp_case *c, const cp_fault_fit *fits, const suspect
         if (suspects[i].cause.fault == CP_FAULT_POOR_ALGORITHM &&
             fits[CP_FAULT_POOR_ALGORITHM].forces_ring)
             likelihood += suspects[i].cause.likelihood;
-    return suspects->leads || (likelihood >= SURE_LIKELIHOOD && c->count >= SURE_POINTS &&
-                               fits[suspects->cause.fault].misfit <= SURE_MISFIT);
+
+    const bool sure = likelihood >= SURE_LIKELIHOOD && c->count >= SURE_POINTS;
+    const bool collapsed = suspects->cause.fault == CP_FAULT_SOCKETS && likelihood > 0.5 &&
+                           median_ratio(c, 0, CP_LARGE_LATENCY_SHARE, c->count) > COLLAPSE;
+
+    return suspects->leads ||
+           ((sure || collapsed) && fits[suspects->cause.fault].misfit <= SURE_MISFIT);
 }
 
 static cp_status find_causes(const cp_case *c, cp_diagnosis *d, cp_error *err)

@@ -57,10 +57,12 @@ static bool always(const cp_comm *comm)
     return true;
 }
 
-/* TCP usually runs over one interface, at 3 to 400 Gb/s. The last rate keeps every NIC. */
+/* TCP usually runs over one interface, at 3 to 400 Gb/s. The last rate keeps every NIC, and leaves
+ * the limit to the host. */
 static bool inject_sockets(int severity, cp_faulty *faulty)
 {
     cp_hardware *hardware = &faulty->platform.hardware;
+    double *host_rate = &faulty->profile.values[CP_NET_SOCKET_RATE];
     const int rate = severity / SOCKET_LATENCIES;
 
     hardware->network.kind = CP_NETWORK_TCP;
@@ -72,9 +74,11 @@ static bool inject_sockets(int severity, cp_faulty *faulty)
     if (rate < SOCKET_RATES) {
         hardware->network.nics = 1;
         hardware->network.bandwidth = 3.125 * GBIT_PER_S * steps(2 * rate);
+        *host_rate = fmax(*host_rate, hardware->network.bandwidth);
     }
-    return DESCRIBE(faulty, "TCP at %s from each node",
-                    cp_format_rate(hardware->network.nics * hardware->network.bandwidth).text);
+
+    const double node_rate = fmin(*host_rate, hardware->network.nics * hardware->network.bandwidth);
+    return DESCRIBE(faulty, "TCP at %s from each node", cp_format_rate(node_rate).text);
 }
 
 /* Reports range from half the speed to an eighteenth, so the host's rate is left open. Half of the

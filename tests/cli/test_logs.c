@@ -312,7 +312,7 @@ static void check_sample(const char *const cells[6])
         json_of(test_format("diagnose -p %s %s", platform, path), strcmp(cells[2], "healthy") != 0);
     const json_t *verdict = row_with(json_object_get(json, "runs"), "verdict", cells[2]);
     if (strstr(path, "sockets") || strstr(path, "nvls-off"))
-        assert_string_equal(text_of(verdict, "likeliest"),
+        assert_string_equal(text_of(verdict, "cause"),
                             strstr(path, "sockets") ? "sockets" : "nvls_off");
     json_decref(json);
 }

@@ -44,7 +44,12 @@ static const injection injections[] = {
     {CP_FAULT_POOR_ALGORITHM, .protocol = "ll"},
 };
 
+/* The scores are the same in any build, so a sanitized one only has to reach all of the code. */
+#ifdef __SANITIZE_ADDRESS__
+static const char *const platforms[] = {"p5"};
+#else
 static const char *const platforms[] = {"p4d", "p5", "p5en", "dgx-h100", "dgx-b200"};
+#endif
 static const int node_counts[] = {1, 2, 4, 16};
 
 typedef struct {
