@@ -193,6 +193,21 @@ static void nccls_lines_settle_the_cause(void **state)
                         "cause not determined");
 }
 
+static const char *diagnosis_of_one_size(double busbw_gb_per_s)
+{
+    const double us = 4e9 * 15 / 8 / busbw_gb_per_s / 1e3;
+    const char *log = test_format("%s%s", rank_list("ab", 1), allreduce_row(4e9, us, 16));
+
+    return run(test_format("diagnose -p p5 %s", test_write_file("a.log", log))).out;
+}
+
+static void one_size_names_a_cause_only_if_the_run_collapsed(void **state)
+{
+    (void)state;
+    assert_contains(diagnosis_of_one_size(4), "Cause: TCP sockets");
+    assert_contains(diagnosis_of_one_size(120), "cause not determined");
+}
+
 static void a_forced_run_is_judged_by_its_algorithm(void **state)
 {
     const sweep ring = modelled(1, "ring", "");
@@ -344,6 +359,7 @@ int main(void)
         cmocka_unit_test(winners_are_compared_among_what_was_measured),
         cmocka_unit_test(wrong_values_fail_both_checks),
         cmocka_unit_test(nccls_lines_settle_the_cause),
+        cmocka_unit_test(one_size_names_a_cause_only_if_the_run_collapsed),
         cmocka_unit_test(a_forced_run_is_judged_by_its_algorithm),
         cmocka_unit_test(the_tuners_picks_are_checked),
         cmocka_unit_test(pairs_show_the_bad_node),

@@ -9,8 +9,10 @@
 /* Times are the same in any build, and long runs reach no more of the code than short ones. */
 #ifdef __SANITIZE_ADDRESS__
 #define LARGEST (64 * CP_MIB)
+#define MOST_NODES 2
 #else
 #define LARGEST (4 * CP_GIB)
+#define MOST_NODES 16
 #endif
 
 typedef struct {
@@ -103,7 +105,7 @@ static void healthy_p5en_is_within_15_percent_of_the_closed_form(void **state)
     cp_platform *platform = load_p5en(NULL);
     ratios seen = {0, 1, 1};
 
-    for (size_t i = 0; i < CP_COUNT(shapes); i++)
+    for (size_t i = 0; i < CP_COUNT(shapes) && shapes[i].nodes <= MOST_NODES; i++)
         for (uint64_t bytes = 64 * CP_MIB; bytes <= CP_GIB && bytes <= LARGEST;
              bytes *= shapes[i].nodes > 4 ? 16 : 4)
             assert_true(compare_algorithms(platform, shapes[i], bytes, &seen) >= 14);
