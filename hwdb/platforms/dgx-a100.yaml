@@ -43,8 +43,8 @@ profiles:
     rows: 283
     error: {median: 4.35%, p90: 13%}
     held_out_error: {median: 4.88%, p90: 13.4%}
-    latency_spread: 17.4%
-    bandwidth_spread: 18%
+    latency_spread: 17.2%
+    bandwidth_spread: 18.8%
     tie_margin: 6.91%
     fitted:
       launch: 8.422 us

@@ -43,8 +43,8 @@ profiles:
     rows: 527
     error: {median: 3.42%, p90: 9.45%}
     held_out_error: {median: 3.6%, p90: 11.1%}
-    latency_spread: 13.8%
-    bandwidth_spread: 13.4%
+    latency_spread: 13.7%
+    bandwidth_spread: 13.6%
     tie_margin: 5.09%
     fitted:
       launch: 7.2579 us

@@ -42,8 +42,8 @@ profiles:
     rows: 773
     error: {median: 3.38%, p90: 13.4%}
     held_out_error: {median: 3.42%, p90: 14%}
-    latency_spread: 19.8%
-    bandwidth_spread: 10.8%
+    latency_spread: 19.7%
+    bandwidth_spread: 10.9%
     tie_margin: 5%
     fitted:
       launch.net: 5.8273 us

@@ -42,8 +42,8 @@ profiles:
     rows: 252
     error: {median: 3.96%, p90: 11.5%}
     held_out_error: {median: 4.19%, p90: 12.1%}
-    latency_spread: 15%
-    bandwidth_spread: 20.2%
+    latency_spread: 14.8%
+    bandwidth_spread: 21.1%
     tie_margin: 5.93%
     fitted:
       launch: 4.6032 us

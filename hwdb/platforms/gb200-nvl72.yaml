@@ -46,8 +46,8 @@ profiles:
     rows: 311
     error: {median: 2.53%, p90: 10.2%}
     held_out_error: {median: 3.18%, p90: 11.2%}
-    latency_spread: 13%
-    bandwidth_spread: 17.1%
+    latency_spread: 12.8%
+    bandwidth_spread: 17.7%
     tie_margin: 5.63%
     fitted:
       launch: 8.0685 us

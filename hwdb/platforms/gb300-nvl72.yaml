@@ -47,8 +47,8 @@ profiles:
     rows: 268
     error: {median: 3.14%, p90: 11.2%}
     held_out_error: {median: 3.59%, p90: 12.6%}
-    latency_spread: 15.2%
-    bandwidth_spread: 15.3%
+    latency_spread: 15%
+    bandwidth_spread: 15.9%
     tie_margin: 5.07%
     fitted:
       launch: 7.6714 us

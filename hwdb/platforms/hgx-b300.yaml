@@ -45,8 +45,8 @@ profiles:
     rows: 269
     error: {median: 2.97%, p90: 7.48%}
     held_out_error: {median: 3.49%, p90: 8.76%}
-    latency_spread: 12%
-    bandwidth_spread: 12.6%
+    latency_spread: 11.8%
+    bandwidth_spread: 13.6%
     tie_margin: 5%
     fitted:
       scale_up.skew: 5.6004 us

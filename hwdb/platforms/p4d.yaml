@@ -51,8 +51,8 @@ profiles:
     rows: 29
     error: {median: 3.42%, p90: 11.5%}
     held_out_error: {median: 3.42%, p90: 11.5%}
-    latency_spread: 20.3%
-    bandwidth_spread: 22%
+    latency_spread: 18.3%
+    bandwidth_spread: 26.5%
     tie_margin: 5%
     fitted:
       net.hop: 1.8739

@@ -62,8 +62,8 @@ profiles:
     rows: 460
     error: {median: 4.47%, p90: 17.3%}
     held_out_error: {median: 5.15%, p90: 18.8%}
-    latency_spread: 23.2%
-    bandwidth_spread: 14.7%
+    latency_spread: 23.1%
+    bandwidth_spread: 15.1%
     tie_margin: 7.29%
     fitted:
       scale_up.efficiency: 0.75796

@@ -59,8 +59,8 @@ profiles:
     rows: 62
     error: {median: 2.95%, p90: 13.8%}
     held_out_error: {median: 3.09%, p90: 18.8%}
-    latency_spread: 24.9%
-    bandwidth_spread: 11.6%
+    latency_spread: 24%
+    bandwidth_spread: 14.3%
     tie_margin: 5%
     fitted:
       launch.simple: 6.7583 us

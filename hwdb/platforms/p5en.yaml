@@ -133,7 +133,7 @@ profiles:
     error: {median: 2.61%, p90: 8.5%}
     held_out_error: {median: 2.65%, p90: 9.04%}
     latency_spread: 16.1%
-    bandwidth_spread: 7.6%
+    bandwidth_spread: 7.65%
     tie_margin: 4.9%
     fitted:
       net.hop: 1.0279

@@ -63,8 +63,8 @@ profiles:
     rows: 86
     error: {median: 2.69%, p90: 8.02%}
     held_out_error: {median: 3.98%, p90: 11.5%}
-    latency_spread: 18.7%
-    bandwidth_spread: 10.9%
+    latency_spread: 17.8%
+    bandwidth_spread: 12.1%
     tie_margin: 5.63%
     fitted:
       net.hop: 0.83346

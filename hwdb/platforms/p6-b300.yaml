@@ -63,8 +63,8 @@ profiles:
     rows: 30
     error: {median: 9.73%, p90: 22.5%}
     held_out_error: {median: 13.4%, p90: 29.6%}
-    latency_spread: 43.3%
-    bandwidth_spread: 39.3%
+    latency_spread: 40.8%
+    bandwidth_spread: 40.8%
     tie_margin: 18.9%
     fitted:
       net.hop: 1.2118

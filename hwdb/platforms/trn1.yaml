@@ -41,7 +41,7 @@ profiles:
     error: {median: 19.6%, p90: 56.8%}
     held_out_error: {median: 20.7%, p90: 55.3%}
     latency_spread: 61.7%
-    bandwidth_spread: 40.9%
+    bandwidth_spread: 42.7%
     tie_margin: 29.3%
     fitted:
       neuron.step: 12.212 us

@@ -39,8 +39,8 @@ profiles:
     rows: 36
     error: {median: 3.25%, p90: 13.3%}
     held_out_error: {median: 6.1%, p90: 14.7%}
-    latency_spread: 25.1%
-    bandwidth_spread: 15.6%
+    latency_spread: 23.1%
+    bandwidth_spread: 18.3%
     tie_margin: 8.62%
     fitted:
       neuron.step: 1.9951 us

@@ -43,8 +43,8 @@ profiles:
     rows: 210
     error: {median: 4.57%, p90: 21.4%}
     held_out_error: {median: 5.28%, p90: 23.8%}
-    latency_spread: 30.6%
-    bandwidth_spread: 15.1%
+    latency_spread: 30.3%
+    bandwidth_spread: 15.9%
     tie_margin: 7.46%
     fitted:
       neuron.step: 0.98358 us
