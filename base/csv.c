@@ -20,6 +20,7 @@ struct cp_csv {
     size_t required_count;
     char delimiter;
     size_t columns; /* the header's cells, less any nameless ones at its end */
+    size_t format_column;
     size_t line;
     bool stopped;
     cp_numeral_style styles[CP_CSV_MAX_COLUMNS];
@@ -252,6 +253,7 @@ cp_status cp_csv_open_lines(cp_lines *lines, const char *const *required, size_t
         free(opened);
         return status;
     }
+    opened->format_column = cp_csv_find(opened, "format");
     *csv = opened;
     return CP_OK;
 }
@@ -324,6 +326,9 @@ static cp_row_status check_row(const cp_csv *csv, bool is_header, cp_error *err)
         return cp_fail(
             err, CP_ROW_FATAL,
             "a second header, with other columns than the first; keep them in two files");
+    if (fits_header(csv) && csv->format_column != CP_CSV_ABSENT &&
+        cp_refuse_newer(cp_csv_cell(csv, csv->format_column), 1, err) != CP_OK)
+        return cp_fail_at(err, CP_ROW_FATAL, "format");
     if (fits_header(csv))
         return CP_ROW_OK;
     return cp_fail(err, CP_ROW_BAD, "the row has %zu cell%s and the header has %zu%s", count,

@@ -3,7 +3,9 @@
  * Quoting is RFC 4180's. Cells are divided by commas, semicolons or tabs, whichever the header has,
  * or by what a "sep=" line says, and lose the spaces around them. A title above the header, blank
  * rows, lines that start with '#' and repeats of the header are skipped. Encodings are those of
- * base/lines.h, and numbers those of base/numeral.h. Errors name the file, line and column. */
+ * base/lines.h, and numbers those of base/numeral.h. Errors name the file, line and column.
+ *
+ * A number in a column called "format" is the version of the row's format. Above 1 it is fatal. */
 #ifndef COLLPLAN_BASE_CSV_H
 #define COLLPLAN_BASE_CSV_H
 

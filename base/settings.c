@@ -168,6 +168,10 @@ static cp_status read_line(cp_settings *settings, char *line, const char *origin
     *equals = '\0';
 
     const char *name = trim(line), *text = bare_value(equals + 1);
+    if (strcmp(name, "format") == 0 && strcmp(text, "1") == 0)
+        return CP_OK;
+    if (strcmp(name, "format") == 0 && cp_refuse_newer(text, 1, err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "%s: format", origin);
     while (id < CP_SETTING_COUNT && strcmp(cp_setting_at(id)->name, name) != 0)
         id++;
     if (id == CP_SETTING_COUNT)

@@ -1,5 +1,6 @@
 #include "base/units.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -96,6 +97,17 @@ cp_status cp_parse_int(const char *text, int min, int max, int *value, cp_error 
     char expected[64];
     (void)snprintf(expected, sizeof expected, "a whole number from %d to %d", min, max);
     return refuse(expected, text, err);
+}
+
+cp_status cp_refuse_newer(const char *text, int newest, cp_error *err)
+{
+    cp_error ignored;
+    int version = 0;
+
+    if (cp_parse_int(text, newest + 1, INT_MAX, &version, &ignored) != CP_OK)
+        return CP_OK;
+    return cp_fail(err, CP_ERR_INPUT, "version %d needs a newer collplan; this one reads up to %d",
+                   version, newest);
 }
 
 cp_status cp_parse_number(const char *text, double *value, cp_error *err)

@@ -22,6 +22,9 @@
 cp_status cp_parse_bool(const char *text, bool *value, cp_error *err);
 cp_status cp_parse_int(const char *text, int min, int max, int *value, cp_error *err);
 
+/* Fails if text is a whole number above newest: the version of a format that is yet to come. */
+cp_status cp_refuse_newer(const char *text, int newest, cp_error *err);
+
 /* Any finite decimal number. */
 cp_status cp_parse_number(const char *text, double *value, cp_error *err);
 

@@ -167,9 +167,8 @@ cp_status cp_yaml_version(const cp_yaml *node, int newest, int *version, cp_erro
     cp_status status = cp_yaml_int(node, 1, INT_MAX, &found, err);
     if (!node || status != CP_OK)
         return status;
-    if (found > newest)
-        return cp_yaml_fail(node, err, "version %d needs a newer collplan; this one reads up to %d",
-                            found, newest);
+    if (cp_refuse_newer(node->text, newest, err) != CP_OK)
+        return cp_yaml_fail_at(node, err);
     *version = found;
     return CP_OK;
 }

@@ -65,8 +65,11 @@ const char *cp_transformer_preset(size_t index)
 
 static cp_status read_yaml(const cp_yaml *root, cp_transformer *model, cp_error *err)
 {
-    const char *keys[CP_COUNT(dimensions) + 3] = {"name", "dtype", "source"};
+    const char *keys[CP_COUNT(dimensions) + 4] = {"format", "name", "dtype", "source"};
+    int format = 1;
 
+    if (cp_yaml_version(cp_yaml_find(root, "format"), 1, &format, err) != CP_OK)
+        return CP_ERR_INPUT;
     for (size_t i = 0; i < CP_COUNT(dimensions); i++) {
         int value = 0;
 
@@ -74,7 +77,7 @@ static cp_status read_yaml(const cp_yaml *root, cp_transformer *model, cp_error 
             CP_OK)
             return CP_ERR_INPUT;
         set(model, &dimensions[i], value);
-        keys[i + 3] = dimensions[i].key;
+        keys[i + 4] = dimensions[i].key;
     }
     if (model->experts && !model->moe_layers)
         model->moe_layers = model->layers;
