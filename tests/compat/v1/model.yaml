@@ -1,0 +1,19 @@
+format: 1
+name: Small
+source: made up
+dtype: fp8
+layers: 12
+hidden: 1024
+vocabulary: 30000
+heads: 16
+kv_heads: 4
+head_size: 64
+intermediate: 3072
+query_rank: 384
+kv_rank: 128
+rope_size: 32
+moe_layers: 9
+experts: 24
+topk: 3
+shared_experts: 1
+expert_intermediate: 512
