@@ -27,17 +27,17 @@ need_build_packages() {
     need lib:jansson libjansson-dev jansson-devel
     need lib:gsl libgsl-dev gsl-devel
     need lib:expat libexpat1-dev expat-devel
-    [[ -d /opt/amazon/efa ]] || need lib:libfabric libfabric-dev libfabric-devel
 }
 
 # For `run` and `verify --backend`. Planning needs neither.
 need_backend_packages() {
-    need lib:libfabric libfabric-dev libfabric-devel
+    [[ -d /opt/amazon/efa ]] || need lib:libfabric libfabric-dev libfabric-devel
     need lib:pmix libpmix-dev pmix-devel
 }
 
 need_test_packages() {
     need_backend_packages
+    need python3 python3 python3
     need lib:cmocka libcmocka-dev libcmocka-devel
     need unshare util-linux util-linux
     PATH=$PATH:/usr/sbin:/sbin need tc iproute2 'iproute iproute-tc'
