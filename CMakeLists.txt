@@ -15,6 +15,8 @@ add_subdirectory(kernels)
 add_subdirectory(exec)
 add_subdirectory(cli)
 
+include(cmake/package.cmake)
+
 option(COLLPLAN_TESTS "Build the tests and benchmarks (needs cmocka)" OFF)
 if(COLLPLAN_TESTS)
   enable_testing()

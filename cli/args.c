@@ -145,7 +145,7 @@ cp_status cli_args_parse(const cli_command *root, int argc, char *const *argv, c
     bool options_ended = false;
     cp_status status = CP_OK;
 
-    *args = (cli_args){.command = root};
+    *args = (cli_args){.root = root, .command = root};
     (void)snprintf(args->path, sizeof args->path, "%s", root->name);
     args->operands = (const char **)calloc((size_t)argc + 1, sizeof *args->operands);
     args->settings = calloc((size_t)argc + 1, sizeof *args->settings);

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Borrows the strings of argv. */
 struct cli_args {
-    const cli_command *command;
+    const cli_command *root, *command;
     char path[64]; /* "collplan platforms show" */
     bool help;
     const char **operands;
