@@ -125,7 +125,11 @@ static cp_status run_lanes(cp_executor *executor, cp_error *err)
     cp_lane *lane = executor->lanes, *end = lane + executor->lane_count;
     cp_status status = CP_OK;
 
-    for (cp_lane *fresh = lane; status == CP_OK && fresh < end; fresh++) {
+    /* Last first: a lane that only receives follows the one that sends, and its offers must not
+     * wait behind that one's data. */
+    for (int i = executor->lane_count - 1; status == CP_OK && i >= 0; i--) {
+        cp_lane *fresh = &lane[i];
+
         fresh->next = fresh->round_end = fresh->first;
         status = advance(executor, fresh, err);
     }
