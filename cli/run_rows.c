@@ -65,9 +65,11 @@ void cli_begin_run_rows(cp_output *out)
     cp_output_list(out, NULL, columns, CP_COUNT(columns));
 }
 
-static bool has_our_columns(const cp_measurement_reader *reader)
+/* The reader also takes other separators and encodings, to which rows of ours cannot be added. */
+static bool has_our_columns(const cp_measurement_reader *reader, const char *text)
 {
-    if (cp_measurement_column_count(reader) != CP_COUNT(columns))
+    if (!strstr(text, "platform,nodes,") ||
+        cp_measurement_column_count(reader) != CP_COUNT(columns))
         return false;
     for (size_t i = 0; i < CP_COUNT(columns); i++)
         if (strcmp(cp_measurement_column_name(reader, i), columns[i].key) != 0)
@@ -120,11 +122,11 @@ cp_status cli_run_file_resume(cli_run_file *file, cli_run *job, cp_error *err)
         status = cp_measurement_open(file->path, CP_READ_QUESTIONS, &reader, err);
     if (status != CP_OK)
         return status;
-    if (has_our_columns(reader))
+    if (has_our_columns(reader, file->text))
         status = drop_finished(reader, job, err);
     else
-        status = cp_fail(err, CP_ERR_INPUT, "%s:1: expected the columns that 'run -o' writes",
-                         file->path);
+        status = cp_fail(err, CP_ERR_INPUT,
+                         "%s:1: expected the columns of 'run -o', as it writes them", file->path);
     cp_measurement_close(reader);
     /* The text's NUL gives room for a line end that an editor took away. */
     if (status == CP_OK && file->text[file->length - 1] != '\n')

@@ -121,9 +121,9 @@ static void verify_shows_a_tables_gain(void **state)
 
 static size_t profile_rows_of_real_verify(const char *platform)
 {
-    json_t *report = run_json(test_format("verify --backend fabric --provider shm -s 64K --runs 1 "
-                                          "--tolerance 1e9%% %s",
-                                          platform));
+    json_t *report = rows_of(run(test_format(
+        "verify --backend fabric --provider shm -s 64K --runs 1 --tolerance 1e9%% --format json %s",
+        platform)));
     const json_t *profile = json_object_get(report, "profile");
     size_t rows = json_array_size(profile);
 

@@ -27,7 +27,8 @@ pid_t pid_of_rank(const char *table, int rank);
 /* The process must be gone, and so must its files in /dev/shm. */
 void assert_no_trace_of(pid_t process);
 
-/* The objects of a JSON array that is the output of a run. The caller calls json_decref(). */
+/* The JSON output of a run that succeeded, whatever it warned of. The caller calls json_decref().
+ */
 json_t *rows_of(outcome result);
 
 #endif
