@@ -39,8 +39,7 @@ static cp_status predict_one(const cli_args *args, const cp_comm *comm, const cl
 
 static cp_status predict_batch(const cli_args *args, const cli_policy *policy, cp_error *err)
 {
-    const cli_option *const from_rows[] = {cli_platform_options, cli_shape_options,
-                                           cli_query_options};
+    const cli_option *const from_rows[] = {cli_shape_options, cli_query_options};
     const char *library = cli_text(args, "library");
     int version = 0;
 
@@ -54,7 +53,7 @@ static cp_status predict_batch(const cli_args *args, const cli_policy *policy, c
                                option->name);
     if (library && cp_nccl_parse_version(library, &version, err) != CP_OK)
         return cli_blame(CP_ERR_INPUT, "library", err);
-    return cli_predict_batch(args, cli_text(args, "batch"), &policy->filter, err);
+    return cli_predict_batch(args, cli_text(args, "batch"), policy, err);
 }
 
 static cp_status predict(const cli_args *args, const cli_policy *policy, cp_error *err)
@@ -91,7 +90,8 @@ const cli_command cmd_predict = {
                "groups,\n"
                "algorithm, protocol, channels, library and profile. Its output is CSV unless "
                "--format says\n"
-               "otherwise. A row with no answer keeps its place, with the reason in its note.",
+               "otherwise. A row with no answer keeps its place, with the reason in its note.\n"
+               "The columns of 'tactic allreduce --batch' will do too.",
     .example =
         "collplan predict -p p5en -n 16 -c allreduce -s 64M --explain\n"
         "collplan predict -p p5en -n 16 -c allgather -s 1G --algorithm ring --protocol ll128",

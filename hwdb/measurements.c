@@ -74,6 +74,8 @@ static cp_status open_reader(const char *path, cp_lines *lines, cp_read_mode mod
     if (status == CP_OK) {
         for (size_t i = 0; i < FIELD_COUNT; i++)
             opened->column[i] = cp_csv_find(opened->csv, field_names[i]);
+        if (opened->column[ALGORITHM] == CP_CSV_ABSENT)
+            opened->column[ALGORITHM] = cp_csv_find(opened->csv, "tactic");
         status = refuse_slips(opened, err);
     }
     if (status != CP_OK) {
@@ -88,6 +90,17 @@ cp_status cp_measurement_open(const char *path, cp_read_mode mode, cp_measuremen
                               cp_error *err)
 {
     return open_reader(path, NULL, mode, reader, err);
+}
+
+cp_status cp_measurement_open_lines(cp_lines *lines, cp_read_mode mode,
+                                    cp_measurement_reader **reader, cp_error *err)
+{
+    return open_reader(cp_lines_name(lines), lines, mode, reader, err);
+}
+
+cp_csv *cp_measurement_csv(const cp_measurement_reader *reader)
+{
+    return reader->csv;
 }
 
 void cp_measurement_close(cp_measurement_reader *reader)

@@ -39,11 +39,18 @@ typedef enum {
     CP_READ_QUESTIONS /* time_us is not read */
 } cp_read_mode;
 
-/* Reads the header. path may be "-". Columns of other names are allowed, unless one looks like a
- * slip for an absent column that would change what the rows mean. */
+/* Reads the header. path may be "-". `tactic` may stand for `algorithm`. Columns of other names are
+ * allowed, unless one looks like a slip for an absent column that would change what rows mean. */
 cp_status cp_measurement_open(const char *path, cp_read_mode mode, cp_measurement_reader **reader,
                               cp_error *err);
 void cp_measurement_close(cp_measurement_reader *reader);
+
+/* The same, from the next of lines, which stay the caller's. */
+cp_status cp_measurement_open_lines(cp_lines *lines, cp_read_mode mode,
+                                    cp_measurement_reader **reader, cp_error *err);
+
+/* The reader's own. */
+cp_csv *cp_measurement_csv(const cp_measurement_reader *reader);
 
 /* The row's text lives until the next call. */
 cp_row_status cp_measurement_next(cp_measurement_reader *reader, cp_measurement *row,

@@ -275,6 +275,44 @@ static void a_score_counts_the_loss_of_each_pick(void **state)
     assert_refused(test_format(TACTIC "--score --batch %s", rows), "rows.csv:2: platform");
 }
 
+static const char *batch_of(const char *options, const char *rows)
+{
+    return test_format("predict %s --batch %s", options, test_write_file("rows.csv", rows));
+}
+
+static void predict_takes_a_tactic_or_a_framework_in_either_format(void **state)
+{
+    /* vLLM's own kernel is one-shot below 256 KiB; on SM103 it hands over to multimem at 4 MiB, and
+     * that to NCCL at 64 MiB. */
+    const char *calls = batch_of("", "platform,framework,version,launch,ranks,bytes\n"
+                                     "hgx-b300,vllm,0.24.0,eager,8,8192\n"
+                                     "hgx-b300,vllm,0.24.0,graph,8,16M\n"
+                                     "hgx-b300,vllm,0.24.0,graph,8,1G\n");
+
+    (void)state;
+    assert_string_equal(column(calls, "chosen_algorithm"), "oneshot_pull multimem nccl");
+    assert_near(first_number(calls, "predicted_us"),
+                first_number(B300 "--framework vllm --launch eager --tokens 1", "default_us"),
+                1e-3);
+    assert_string_equal(
+        column(batch_of("", HEADER "hgx-b300,1,8,allreduce,default,1M,,vllm-0.24.0\n"
+                                   "hgx-b300,1,8,allreduce,,1M,,vllm-0.24.0\n"
+                                   "hgx-b300,1,8,allreduce,ring,1M,,\n"),
+               "chosen_algorithm"),
+        test_format("twoshot %s ring",
+                    column(B300 "--framework vllm --tokens 128", "chosen_algorithm")));
+    assert_string_equal(column(batch_of("", "platform,nodes,ranks,collective,tactic,bytes\n"
+                                            "hgx-b300,1,8,allreduce,multimem,4096\n"),
+                               "chosen_algorithm"),
+                        "multimem");
+
+    outcome mixed =
+        run(batch_of("-p hgx-b300", "ranks,tactic,bytes\n8,oneshut,4K\n8,twoshot,4K\n"));
+    assert_int_equal(mixed.status, 2);
+    assert_contains(mixed.out, "rows.csv:2: tactic");
+    assert_contains(mixed.out, "\n8,twoshot,4K,twoshot,");
+}
+
 static void published_timings_are_predicted(void **state)
 {
     (void)state;
@@ -306,6 +344,7 @@ int main(void)
         cmocka_unit_test(calibrating_tactics_leaves_nccl_alone),
         cmocka_unit_test(a_batch_feeds_calibrate),
         cmocka_unit_test(a_score_counts_the_loss_of_each_pick),
+        cmocka_unit_test(predict_takes_a_tactic_or_a_framework_in_either_format),
         cmocka_unit_test(published_timings_are_predicted),
     };
 
