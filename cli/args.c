@@ -133,7 +133,17 @@ static cp_status check_operands(const cli_args *args, cp_error *err)
         return cp_fail(err, CP_ERR_INPUT, "unexpected argument '%s'; usage: %s %.*s",
                        args->operands[command->max_operands], args->path, usage_length,
                        command->usage);
-    if (args->operand_count < (size_t)command->min_operands || !command->run)
+    if (!command->run) {
+        cp_error_set(err, "'%s' needs a command:", args->path);
+        for (const cli_command *const *next = command->subcommands; *next; next++) {
+            size_t used = strlen(err->message);
+
+            (void)snprintf(err->message + used, sizeof err->message - used, " %s%s", (*next)->name,
+                           next[1] ? "," : "");
+        }
+        return CP_ERR_INPUT;
+    }
+    if (args->operand_count < (size_t)command->min_operands)
         return cp_fail(err, CP_ERR_INPUT, "an argument is missing; usage: %s %.*s", args->path,
                        usage_length, command->usage);
     return CP_OK;
@@ -200,9 +210,12 @@ cp_status cli_require(const cli_args *args, const char *name, cp_error *err)
     for (size_t i = 0; cli_option_at(args->command, i); i++) {
         const cli_option *option = cli_option_at(args->command, i);
 
-        if (option->letter && strcmp(option->name, name) == 0)
+        if (strcmp(option->name, name) != 0)
+            continue;
+        if (option->letter)
             return cp_fail(err, CP_ERR_INPUT, "-%c (--%s) is required: %s", option->letter, name,
                            option->help);
+        return cp_fail(err, CP_ERR_INPUT, "--%s is required: %s", name, option->help);
     }
     return cp_fail(err, CP_ERR_INPUT, "--%s is required; see '%s --help'", name, args->path);
 }

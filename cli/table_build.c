@@ -171,6 +171,9 @@ static void print_gains(cp_output *out, const job *j)
                             "The plugin displaces %s's tuner, so the gain over this platform's "
                             "default may be smaller; 'collplan table audit' compares the two.",
                             j->loaded.platform->hardware.vendor_tuner.name);
+    cp_output_paragraph(out,
+                        "To load it, give the job NCCL_TUNER_PLUGIN=libnccl-tuner-collplan.so, "
+                        "and the table's path in COLLPLAN_TABLE.");
 }
 
 static cp_status prepare(const cli_args *args, job *j, cp_error *err)

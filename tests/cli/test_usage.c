@@ -85,6 +85,8 @@ static void malformed_command_lines_are_refused(void **state)
     assert_refused("plan -p p5en -n 4 extra", "'extra'", "usage");
     assert_refused("predict --explain=yes", "--explain takes no value");
     assert_refused("platforms show", "missing", "usage");
+    assert_refused("table", "needs a command: build, check");
+    assert_refused("table export some.table", "--to is required", "nccl-conf");
 }
 
 static void bad_values_are_refused(void **state)
