@@ -1,7 +1,12 @@
 #include "cli/caps.h"
 
 #include "cli/options.h"
-#include "policy/whatif/side.h"
+
+cli_phrase cli_cap_text(const cp_cap *cap)
+{
+    return cli_phrase_of("%s, %s, is capped at %s by %s", cap->what, cp_format_rate(cap->rate).text,
+                         cp_format_rate(cap->limit).text, cap->by);
+}
 
 int cli_warn_of_caps(const cp_hardware *hardware)
 {
@@ -9,7 +14,6 @@ int cli_warn_of_caps(const cp_hardware *hardware)
     size_t count = cp_caps_find(hardware, caps);
 
     for (size_t i = 0; i < count; i++)
-        cli_warn("%s, %s, is capped at %s by %s", caps[i].what, cp_format_rate(caps[i].rate).text,
-                 cp_format_rate(caps[i].limit).text, caps[i].by);
+        cli_warn("%s", cli_cap_text(&caps[i]).text);
     return (int)count;
 }

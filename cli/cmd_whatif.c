@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/caps.h"
 #include "cli/whatif.h"
 
 static const cli_option side_options[] = {
@@ -61,8 +60,11 @@ static cp_status load_platforms(cli_whatif *w, cp_error *err)
 
     if (!changes)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    while ((changes[count] = cli_text_at(args, "set", count)))
-        count++;
+    for (; (changes[count] = cli_text_at(args, "set", count)); count++)
+        if (status == CP_OK && strncmp(changes[count], "nodes=", strlen("nodes=")) == 0)
+            status =
+                cp_fail(err, CP_ERR_INPUT,
+                        "--set changes the hardware; compare node counts with --sweep nodes=A,B");
     if (status == CP_OK && cli_has(args, "against"))
         status = cp_platform_load(cli_text(args, "against"), changes, count, cp_model_schema(),
                                   &w->platforms[CP_AFTER], err);
@@ -119,20 +121,6 @@ static cp_status read_sides(cli_whatif *w, cp_error *err)
     return CP_OK;
 }
 
-/* Both sides run the same job, so on as many accelerators, however many a node has. */
-static cp_status match_accelerators(cli_whatif *w, cp_error *err)
-{
-    int total =
-        w->platforms[CP_BEFORE]->hardware.accelerator.count * w->sides[CP_BEFORE].shape.nodes;
-    int per_node = w->platforms[CP_AFTER]->hardware.accelerator.count;
-
-    if (total % per_node != 0)
-        return cp_fail(err, CP_ERR_INPUT, "the job's %d accelerators do not fill nodes of %d on %s",
-                       total, per_node, w->platforms[CP_AFTER]->name);
-    w->sides[CP_AFTER].shape.nodes = total / per_node;
-    return CP_OK;
-}
-
 static cp_status read_workload(cli_whatif *w, cp_error *err)
 {
     const char *layout = cli_text(w->args, "layout");
@@ -152,10 +140,11 @@ static cp_status read_workload(cli_whatif *w, cp_error *err)
         return CP_ERR_INPUT;
     if (loaded->logged)
         cp_workload_settle_log(loaded, w->platforms[CP_BEFORE]->hardware.accelerator.count, steps);
-    if (*loaded->caveat)
-        cli_warn("%s: %s", loaded->name, loaded->caveat);
     w->subjects[w->subject_count++] = *loaded;
-    return match_accelerators(w, err);
+    if (!cli_whatif_sweeps_nodes(w))
+        w->sides[CP_AFTER].accelerators =
+            w->platforms[CP_BEFORE]->hardware.accelerator.count * w->sides[CP_BEFORE].shape.nodes;
+    return CP_OK;
 }
 
 static cp_status read_collective(cli_whatif *w, cp_error *err)
@@ -181,12 +170,6 @@ static cp_status read_collective(cli_whatif *w, cp_error *err)
 
 static cp_status answer(const cli_whatif *w, cp_error *err)
 {
-    const cp_hardware *after = &w->platforms[CP_AFTER]->hardware;
-
-    if (!w->axis_count)
-        (void)cli_warn_of_caps(after);
-    if (cp_has_faults(&after->faults) || cp_has_faults(&w->platforms[CP_BEFORE]->hardware.faults))
-        cli_warn("the closed form ignores faults; 'collplan simulate' applies them");
     if (w->axis_count)
         return cli_whatif_sweep(w, err);
     if (cli_has(w->args, "sensitivity"))

@@ -35,6 +35,8 @@ cp_status cli_whatif_sweep(const cli_whatif *w, cp_error *err);
 cp_status cli_whatif_sensitivity(const cli_whatif *w, cp_error *err);
 cp_status cli_whatif_goal(const cli_whatif *w, cp_error *err);
 
+bool cli_whatif_sweeps_nodes(const cli_whatif *w);
+
 /* How far a communicator is from the runs that its profile was fitted to. */
 cli_phrase cli_whatif_ground(const cp_comm *comm);
 

@@ -19,9 +19,16 @@ static cp_column subject_column(const cli_whatif *w)
     return (cp_column){"subject", *w->loaded.name ? NULL : "Of"};
 }
 
-static cli_phrase cap_note(const cp_trial *trial)
+static cli_phrase note_on(const cp_trial *trial)
 {
+    if (trial->too_large)
+        return (cli_phrase){"does not fit accelerator.memory"};
     return trial->capped_by ? cli_phrase_of("capped by %s", trial->capped_by) : (cli_phrase){""};
+}
+
+static bool changes_hardware(const cli_whatif *w)
+{
+    return w->two_sided || w->axis_count > 1 || !cli_whatif_sweeps_nodes(w);
 }
 
 static void print_point(void *context, const cp_sweep_point *point)
@@ -30,11 +37,10 @@ static void print_point(void *context, const cp_sweep_point *point)
     const cli_whatif *w = p->w;
     const cp_step_time *time = &point->trial.time;
     const char *second = w->axis_count > 1 ? w->axes[1].key : NULL;
-    bool changed = w->two_sided || second || !cp_sweep_axis_nodes(&w->axes[0], 0);
-    cp_text speedup = cli_speedup(changed ? point->before_us : NAN, time->us);
+    cp_text speedup = cli_speedup(changes_hardware(w) ? point->before_us : NAN, time->us);
     bool picked = time->candidate.algorithm && !*w->loaded.name;
     cp_text pick = picked ? cli_pair_name(time->candidate) : (cp_text){""};
-    cli_phrase cap = cap_note(&point->trial);
+    cli_phrase note = note_on(&point->trial);
     const cp_field fields[] = {
         {subject_column(w), cp_cell_text(p->subject->name)},
         {{w->axes[0].key, w->axes[0].key}, cp_cell_numeral(point->values[0])},
@@ -47,7 +53,7 @@ static void print_point(void *context, const cp_sweep_point *point)
         {{"pick", "Pick"}, cp_cell_text(pick.text)},
         {{"bottleneck", "Bottleneck"}, cp_cell_text(time->bottleneck)},
         {{"basis", "Basis"}, cp_cell_text(point->refusal ? NULL : cp_basis_name(time->basis))},
-        {{"note", "Note"}, cp_cell_text(point->refusal ? point->refusal : cap.text)},
+        {{"note", "Note"}, cp_cell_text(point->refusal ? point->refusal : note.text)},
     };
 
     if (point->refusal && p->refused++ == 0)
@@ -65,7 +71,9 @@ cp_status cli_whatif_sweep(const cli_whatif *w, cp_error *err)
     cli_report_sweep(p.out, w->sides, w->subjects, w->subject_count, w->axes, w->axis_count);
     for (p.subject = w->subjects; p.subject < w->subjects + w->subject_count; p.subject++)
         cp_sweep_grid(w->sides, p.subject, w->axes, w->axis_count, print_point, &p);
-    cp_output_paragraph(p.out, "A speed-up is over %s as it is.", w->platforms[CP_BEFORE]->name);
+    if (changes_hardware(w))
+        cp_output_paragraph(p.out, "A speed-up is over %s as it is.",
+                            w->platforms[CP_BEFORE]->name);
     status = cli_whatif_close(w, p.out, err);
     if (status == CP_OK && p.refused)
         return cp_fail(err, CP_ERR_INPUT, "no answer at %s; the first: %s",
@@ -78,7 +86,7 @@ static void print_effect(cp_output *out, const cli_whatif *w, const cp_workload 
 {
     bool better = *e->better.value.text;
     bool worse = *e->worse.value.text;
-    cli_phrase cap = cap_note(&e->better.trial);
+    cli_phrase note = note_on(&e->better.trial);
     const cp_field fields[] = {
         {subject_column(w), cp_cell_text(subject->name)},
         {{"key", "Figure"}, cp_cell_text(e->key)},
@@ -90,7 +98,7 @@ static void print_effect(cp_output *out, const cli_whatif *w, const cp_workload 
         {{"worse_us", NULL}, cp_cell_time(e->worse.trial.time.us)},
         {{"added_percent", "Half as good adds"}, cp_cell_percent(worse ? e->loss : NAN)},
         {{"next_bottleneck", NULL}, cp_cell_text(e->better.trial.time.bottleneck)},
-        {{"note", "Note"}, cp_cell_text(cap.text)},
+        {{"note", "Note"}, cp_cell_text(note.text)},
     };
 
     cp_output_fields(out, NULL, fields, CP_COUNT(fields));
@@ -133,7 +141,7 @@ static void print_goal(cp_output *out, const cp_goal *goal)
 {
     const cp_trial *trial = &goal->needed.trial;
     const char *value = goal->needed.value.text;
-    cli_phrase cap = cap_note(trial);
+    cli_phrase note = note_on(trial);
     const char *verdict = goal->by_any ? "any value" : value;
     const cp_field fields[] = {
         {{"key", "Figure"}, cp_cell_text(goal->key)},
@@ -146,7 +154,7 @@ static void print_goal(cp_output *out, const cp_goal *goal)
         {{"high_us", NULL}, cp_cell_time(trial->time.high_us)},
         {{"bottleneck", "Bottleneck then"}, cp_cell_text(trial->time.bottleneck)},
         {{"basis", "Basis"}, cp_cell_text(cp_basis_name(trial->time.basis))},
-        {{"note", "Note"}, cp_cell_text(cap.text)},
+        {{"note", "Note"}, cp_cell_text(note.text)},
     };
 
     cp_output_fields(out, NULL, fields, CP_COUNT(fields));

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/caps.h"
 #include "cli/whatif.h"
 
 #define KEYS_NAMED 3
@@ -30,6 +31,11 @@ cli_phrase cli_time_range(double low_us, double high_us)
     if (!(high_us > 0))
         return (cli_phrase){""};
     return cli_phrase_of("%s to %s", cp_format_time(low_us).text, cp_format_time(high_us).text);
+}
+
+bool cli_whatif_sweeps_nodes(const cli_whatif *w)
+{
+    return cp_sweep_axis_nodes(&w->axes[0], 0) || cp_sweep_axis_nodes(&w->axes[1], 0);
 }
 
 cli_phrase cli_whatif_ground(const cp_comm *comm)
@@ -78,6 +84,47 @@ static void print_changes(cp_output *out, const cli_whatif *w)
     }
 }
 
+/* A page travels without its terminal, so it holds the warning too. */
+static void caution(cp_output *out, const char *text)
+{
+    cli_warn("%s", text);
+    if (cp_output_is_page(out))
+        cp_output_paragraph(out, "Warning: %s.", text);
+}
+
+static void warn_of_inputs(cp_output *out, const cli_whatif *w)
+{
+    const cp_hardware *after = &w->platforms[CP_AFTER]->hardware;
+    cp_cap caps[CP_MAX_CAPS];
+    size_t count = cp_caps_find(after, caps);
+
+    for (size_t i = 0; i < count; i++)
+        caution(out, cli_cap_text(&caps[i]).text);
+    if (cp_has_faults(&after->faults) || cp_has_faults(&w->platforms[CP_BEFORE]->hardware.faults))
+        caution(out, "the closed form ignores faults; 'collplan simulate' applies them");
+    if (*w->loaded.caveat)
+        caution(out, w->loaded.caveat);
+}
+
+/* Says what a speed-up holds besides the hardware. */
+static void warn_of_unlike_sides(cp_output *out, const cli_whatif *w,
+                                 const cp_comm comms[CP_SIDE_COUNT])
+{
+    const cp_profile *a = comms[CP_BEFORE].profile;
+    const cp_profile *b = comms[CP_AFTER].profile;
+    int before = comms[CP_BEFORE].topology.shape.ranks;
+    int after = comms[CP_AFTER].topology.shape.ranks;
+
+    if (!*w->loaded.name && before != after)
+        caution(out, cli_phrase_of("the sides have as many nodes, but %d ranks against %d", before,
+                                   after)
+                         .text);
+    if (!cli_has(w->args, "against-profile") &&
+        (a->rows != b->rows || strcmp(a->fitted_to, b->fitted_to) != 0))
+        caution(out, "the sides were fitted to different runs, so their software differs too; "
+                     "--set compares the hardware alone");
+}
+
 cp_status cli_whatif_open(const cli_whatif *w, int first, cp_output **out, cp_error *err)
 {
     static const char *const titles[] = {"Before: ", "After: "};
@@ -89,17 +136,21 @@ cp_status cli_whatif_open(const cli_whatif *w, int first, cp_output **out, cp_er
         return CP_ERR_INPUT;
 
     cp_status status = cli_output_open(w->args, CP_FORMAT_TABLE, out, err);
-    if (status != CP_OK || cp_output_format(*out) != CP_FORMAT_TABLE)
+    if (status != CP_OK)
         return status;
+    warn_of_inputs(*out, w);
+    if (both)
+        warn_of_unlike_sides(*out, w, comms);
+    if (cp_output_format(*out) != CP_FORMAT_TABLE)
+        return CP_OK;
     for (int side = both ? CP_BEFORE : CP_AFTER; side < CP_SIDE_COUNT; side++) {
         const cp_comm *comm = &comms[side];
         cp_shape shape = comm->topology.shape;
-        bool swept = cp_sweep_axis_nodes(&w->axes[0], 0) || cp_sweep_axis_nodes(&w->axes[1], 0);
         cli_phrase size = cli_phrase_of(", %s, %s", cli_counted(shape.nodes, "node").text,
                                         cli_counted(shape.ranks, "rank").text);
 
         cp_output_paragraph(*out, "%s%s%s%s%s. Profile %s: %s.", both ? titles[side] : "",
-                            comm->platform->name, swept ? "" : size.text,
+                            comm->platform->name, cli_whatif_sweeps_nodes(w) ? "" : size.text,
                             cp_runs_nccl(comm) ? ", " : "", cli_library_name(comm).text,
                             comm->profile->name, cli_whatif_ground(comm).text);
     }

@@ -11,7 +11,8 @@ typedef struct {
     const cp_platform *platform;   /* with its changes */
     const char *profile, *library; /* or NULL */
     cp_shape shape;
-    cp_query query; /* how to pick; its collective and size are not read */
+    int accelerators; /* if not 0, the node count follows from this, whatever a node holds */
+    cp_query query;   /* how to pick; its collective and size are not read */
 } cp_side;
 
 cp_status cp_side_comm(const cp_side *side, cp_comm *comm, cp_error *err);
@@ -23,6 +24,7 @@ cp_status cp_side_step(const cp_side *side, const cp_workload *workload, cp_step
 /* A rate that cannot be reached because of another key. */
 typedef struct {
     const char *what, *by;
+    const char *const *keys; /* those that set the rate, then NULL */
     double rate, limit;
 } cp_cap;
 
@@ -31,7 +33,9 @@ size_t cp_caps_find(const cp_hardware *hardware, cp_cap caps[CP_MAX_CAPS]);
 
 typedef struct {
     cp_step_time time;
-    const char *capped_by; /* the key of the first cap, or NULL */
+    int accelerators;
+    const char *capped_by; /* the key that caps a changed rate, or NULL */
+    bool too_large;        /* the layout's state does not fit an accelerator's memory */
 } cp_trial;
 
 /* The time of a step after further "KEY=VALUE" changes. */

@@ -63,17 +63,15 @@ int cp_sweep_axis_nodes(const cp_sweep_axis *axis, size_t index)
     return nodes;
 }
 
-static double time_before(const cp_side sides[CP_SIDE_COUNT], int after_nodes,
-                          const cp_workload *workload)
+/* A whole job is compared on as many accelerators, and one collective on as many nodes. */
+static double time_before(cp_side before, int nodes, int accelerators, const cp_workload *workload)
 {
-    cp_side before = sides[CP_BEFORE];
-    long long scaled = (long long)after_nodes * before.shape.nodes;
     cp_trial trial = {.time.us = NAN};
     cp_error unused;
 
-    before.shape.nodes = (int)(scaled / sides[CP_AFTER].shape.nodes);
-    if (scaled % sides[CP_AFTER].shape.nodes == 0)
-        (void)cp_side_try(&before, NULL, 0, workload, &trial, &unused);
+    before.shape.nodes = nodes;
+    before.accelerators = !workload->calls || workload->calls->stride ? accelerators : 0;
+    (void)cp_side_try(&before, NULL, 0, workload, &trial, &unused);
     return trial.time.us;
 }
 
@@ -84,7 +82,8 @@ void cp_sweep_grid(const cp_side sides[CP_SIDE_COUNT], const cp_workload *worklo
     size_t inner = axis_count > 1 ? axes[1].count : 1;
     cp_side after = sides[CP_AFTER];
     cp_sweep_point point = {0};
-    int nodes_priced = -1;
+    int nodes_priced = 0;
+    int accelerators_priced = 0;
     cp_error err;
 
     for (size_t i = 0; i < axes[0].count * inner; i++) {
@@ -101,14 +100,18 @@ void cp_sweep_grid(const cp_side sides[CP_SIDE_COUNT], const cp_workload *worklo
             else
                 (void)snprintf(texts[count++], CHANGE_SIZE, "%s=%s", axes[a].key, point.values[a]);
         }
-        if (after.shape.nodes != nodes_priced)
-            point.before_us = time_before(sides, after.shape.nodes, workload);
-        nodes_priced = after.shape.nodes;
         point.trial = (cp_trial){.time = {.us = NAN, .low_us = NAN, .high_us = NAN}};
         point.refusal = cp_side_try(&after, (const char *[]){texts[0], texts[1]}, count, workload,
                                     &point.trial, &err) == CP_OK
                             ? NULL
                             : err.message;
+        if (!point.refusal && (after.shape.nodes != nodes_priced ||
+                               point.trial.accelerators != accelerators_priced)) {
+            nodes_priced = after.shape.nodes;
+            accelerators_priced = point.trial.accelerators;
+            point.before_us =
+                time_before(sides[CP_BEFORE], nodes_priced, accelerators_priced, workload);
+        }
         visit(context, &point);
     }
 }

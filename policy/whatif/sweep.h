@@ -23,7 +23,7 @@ int cp_sweep_axis_nodes(const cp_sweep_axis *axis, size_t index);
 typedef struct {
     const char *values[CP_MAX_AXES];
     cp_trial trial;
-    double before_us;    /* the first side's, with nodes in proportion; NaN if it has none */
+    double before_us;    /* the first side's, at the same scale; NaN if it has none */
     const char *refusal; /* why the point has no answer, or NULL */
 } cp_sweep_point;
 

@@ -151,6 +151,9 @@ cp_status cp_recipe_derive(const cp_recipe *recipe, int accelerators, cp_derivat
 
     if (check_model(&recipe->model, l, err) != CP_OK)
         return CP_ERR_INPUT;
+    if (recipe->decode && l.sharding != CP_SHARD_NONE)
+        return cp_fail(err, CP_ERR_INPUT, "sharding=%s is for training; expected none in decode",
+                       cp_sharding_names[l.sharding]);
     if (accelerators % replica != 0 || accelerators / l.pp % l.ep != 0)
         return cp_fail(err, CP_ERR_INPUT,
                        "tp=%d, pp=%d and ep=%d do not fit %d accelerators; expected a multiple of "

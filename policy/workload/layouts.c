@@ -29,7 +29,7 @@ static cp_status consider(search *s, cp_parallelism layout, cp_error *err)
     s->trial.recipe.layout = layout;
     if (cp_recipe_derive(recipe, s->accelerators, &derived, err) != CP_OK ||
         (!recipe->decode && derived.micro_batches < layout.pp) ||
-        (layout.sharding != CP_SHARD_NONE && (recipe->decode || derived.layout.dp == 1)))
+        (layout.sharding != CP_SHARD_NONE && derived.layout.dp == 1))
         return CP_OK;
     if (derived.state_bytes > cp_accelerator_memory(&s->job->platform->hardware)) {
         ranking->too_large++;

@@ -26,6 +26,9 @@ static cp_status set_degree(cp_parallelism *layout, const char *key, const char 
 
     if (cp_parse_name(key, "key", keys, CP_COUNT(keys), &index, err) != CP_OK)
         return CP_ERR_INPUT;
+    if (index < CP_COUNT(degrees) && degrees[index] == &layout->dp && layout->dp)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "expected either dp or fsdp, once; hybrid sharding is not modelled");
     if (strcmp(keys[index], "fsdp") == 0)
         layout->sharding = CP_SHARD_FSDP;
     if (index < CP_COUNT(degrees))
@@ -212,7 +215,6 @@ cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *er
     cp_workload made = {0};
     cp_status status = find_shipped(name, &shipped, err);
 
-    (void)snprintf(made.name, sizeof made.name, "%s", slash ? slash + 1 : name);
     if (shipped) {
         status = cp_yaml_parse(shipped->name, shipped->text, shipped->length, &document, err);
     } else if (dot && (cp_name_equal(dot, ".yaml") || cp_name_equal(dot, ".yml"))) {
@@ -225,6 +227,8 @@ cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *er
     if (document)
         status = read_yaml(cp_yaml_root(document), &made, err);
     cp_yaml_free(document);
+    if (!*made.name)
+        (void)snprintf(made.name, sizeof made.name, "%s", slash ? slash + 1 : name);
     if (status == CP_OK)
         *workload = made;
     else

@@ -82,6 +82,7 @@ cp_status cp_step_price(const cp_workload *workload, const cp_comm *job, const c
 
     const cp_workload_call *calls = workload->calls ? workload->calls : derived.calls;
     cp_step made = {.count = workload->calls ? workload->count : derived.count,
+                    .accelerators = accelerators,
                     .layout = derived.layout,
                     .state_bytes = derived.state_bytes};
 

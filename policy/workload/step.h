@@ -23,6 +23,7 @@ typedef struct {
     cp_step_item *items; /* in the workload's order */
     size_t count;
     cp_step_time time;
+    int accelerators;      /* in the job */
     cp_parallelism layout; /* these two only if the workload has a recipe */
     double state_bytes;
 } cp_step;

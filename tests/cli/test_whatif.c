@@ -50,6 +50,49 @@ static void a_capped_change_is_warned_of(void **state)
     assert_int_equal(result.status, 0);
     assert_contains(result.err, "100 GB/s, is capped at 63 GB/s by host.pcie_bandwidth");
     assert_contains(result.out, "-> PCIe");
+    result = run("whatif -p p6-b200 -n 16 -s 1G --set network.bandwidth=800Gb/s --format html");
+    assert_contains(result.out, "is capped at 63 GB/s");
+}
+
+static void a_cap_is_noted_only_on_the_rate_that_it_caps(void **state)
+{
+    (void)state;
+    outcome result = run("whatif -p p6-b200 -n 16 -s 1G --set network.bandwidth=800Gb/s "
+                         "--sensitivity --format json");
+    json_t *rows = json_loads(result.out, 0, NULL);
+
+    assert_contains(text_of(row_with(rows, "key", "network.nics"), "note"), "host.pcie_bandwidth");
+    assert_true(json_is_null(json_object_get(row_with(rows, "key", "network.latency"), "note")));
+    json_decref(rows);
+}
+
+static void unlike_sides_are_warned_of(void **state)
+{
+    (void)state;
+    outcome result = run("whatif -p p5en -n 2 -s 1M --against gb200-nvl72");
+
+    assert_contains(result.err, "16 ranks against 8");
+    assert_contains(result.err, "software");
+    assert_string_equal(run("whatif -p p5en -n 2 -s 1M --set network.nics=8").err, "");
+}
+
+static void a_sweep_keeps_the_job_whatever_a_node_holds(void **state)
+{
+    (void)state;
+    static const char job[] = "whatif -p p5en -n 16 --workload llama-3-70b-training";
+    json_t *set = run_json(test_format("%s --set accelerator.count=16", job));
+    json_t *swept = run_json(test_format("%s --sweep accelerator.count=16", job));
+    json_t *grid = run_json(test_format("%s --sweep accelerator.count=16 --sweep nodes=8", job));
+    double want = number_of(row_with(json_object_get(set, "groups"), "group", "total"), "speedup");
+
+    assert_close(number_of(json_array_get(swept, 0), "speedup"), want);
+    assert_close(number_of(json_array_get(grid, 0), "speedup"), want);
+    json_decref(set);
+    json_decref(swept);
+    json_decref(grid);
+    /* 70 billion weights in bf16 are 140 GB, and an H100 has 80. */
+    assert_contains(run_ok("whatif -p p5 --workload tp8-decode --layout tp=1 --sweep nodes=1"),
+                    "does not fit");
 }
 
 static void a_sweep_matches_set(void **state)
@@ -106,7 +149,7 @@ static void groups_sit_where_their_stride_puts_them(void **state)
 {
     (void)state;
     const char *path = test_write_file(
-        "list.yaml", "collectives:\n"
+        "list.yaml", "name: ''\ncollectives:\n"
                      "- {group: a, collective: allreduce, size: 8M, count: 3, ranks: 4}\n"
                      "- {group: b, collective: allgather, size: 8M, stride: 4}\n"
                      "- {group: c, collective: allgather, size: 8M, ranks: 2, stride: 64}\n");
@@ -159,6 +202,10 @@ static void bad_questions_are_refused(void **state)
     assert_refused("whatif -p p5en -n 2 --workload tp8-decode -s 1M", "--size", "--workload");
     assert_refused("whatif -p p5en -n 3 --workload tp8-decode --layout tp=3", "64 heads");
     assert_refused("whatif -p p5en -n 16 --workload deepseek-v3-training", "multiple of 1024");
+    assert_refused("whatif -p p5en -n 2 --set nodes=4", "--sweep nodes=");
+    assert_refused("whatif -p p5en -n 2 --workload tp8-decode --layout tp=8,fsdp=2", "training");
+    assert_refused("whatif -p p5en -n 2 --workload llama-3-70b-training --layout dp=2,fsdp=16",
+                   "hybrid");
 }
 
 int main(void)
@@ -167,6 +214,9 @@ int main(void)
         cmocka_unit_test(set_changes_the_second_side_only),
         cmocka_unit_test(each_side_picks_afresh),
         cmocka_unit_test(a_capped_change_is_warned_of),
+        cmocka_unit_test(a_cap_is_noted_only_on_the_rate_that_it_caps),
+        cmocka_unit_test(unlike_sides_are_warned_of),
+        cmocka_unit_test(a_sweep_keeps_the_job_whatever_a_node_holds),
         cmocka_unit_test(a_sweep_matches_set),
         cmocka_unit_test(sensitivity_follows_the_size),
         cmocka_unit_test(a_goal_is_the_least_value_or_none),
