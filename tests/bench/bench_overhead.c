@@ -60,7 +60,7 @@ int main(void)
     cp_runner *runner = pair_start(&backend, false);
 
     for (int turn = 0; turn < TURNS; turn++) {
-        cp_timing bare = {0};
+        cp_run_times bare = {0};
         cp_error err;
 
         whole_us[turn] = pair_time_us(runner, pair_allreduce(8), method);
