@@ -382,8 +382,9 @@ static void newer_files_are_refused(void **state)
     check_too_new("verify -p p5", newer_csv("moe-timings.csv"));
     check_too_new("tactic allreduce -p p5 --cache", newer_csv("tactic-cache.csv"));
     use_doubles();
-    assert_refused(test_format("run --backend fabric --algorithm ring --resume -o %s", newer_csv("sweep.csv")),
-                   "sweep.csv:1", "expected the columns that 'run -o' writes");
+    assert_refused(
+        test_format("run --backend fabric --algorithm ring --resume -o %s", newer_csv("sweep.csv")),
+        "sweep.csv:1", "expected the columns that 'run -o' writes");
 
     set_variable("COLLPLAN_CONFIG", newer("config", "format=", "COLLPLAN_NOVELTY=1\n"));
     assert_refused("vars", "config:2", "2 needs a newer collplan");
