@@ -6,194 +6,194 @@ moe:
   sm: 100
   gpu: {memory_gb_per_s: 7700, bf16_tflops: 2250, fp8_tflops: 4500, fp4_tflops: 9000}
   fitted_to: moe.csv
-  held_out_error: {median_percent: 10.1, p90_percent: 33}
+  held_out_error: {median_percent: 9.77, p90_percent: 31.8}
   kernels:
     any:
       rows: 5637
       freed: 11
-      values: {launch_us: 15.81, memory_efficiency: 0.9209, compute_efficiency: 0.345, row_passes: 3.599,
-        padding: 0.143, tile_passes: 1.288, depth_us: 1.13, slot_passes: 2.59,
-        inner_passes: 1.073, overlap: 1.189, sort_us: 0.5825}
+      values: {launch_us: 17.28, memory_efficiency: 0.8533, compute_efficiency: 0.3402, row_passes: 4.721,
+        padding: 0.2149, tile_passes: 0.6441, depth_us: 0.8891, slot_passes: 2.588,
+        inner_passes: 1.651, overlap: 1.393, sort_us: 0.4507}
     triton:
       rows: 2400
       freed: 11
-      values: {launch_us: 18.91, memory_efficiency: 1.043, compute_efficiency: 0.3119, row_passes: 2.294,
-        padding: 0.2273, tile_passes: 0.97, depth_us: 1.647, slot_passes: 3.874,
-        inner_passes: 22.64, overlap: 1.167, sort_us: 0.9049}
+      values: {launch_us: 20.91, memory_efficiency: 1.004, compute_efficiency: 0.2542, row_passes: 2.838,
+        padding: 0.219, tile_passes: 0.6437, depth_us: 1.508, slot_passes: 6.382,
+        inner_passes: 5.907, overlap: 1.272, sort_us: 0.6321}
     flashinfer_trtllm:
       rows: 1680
       freed: 11
-      values: {launch_us: 14.32, memory_efficiency: 1.281, compute_efficiency: 0.3799, row_passes: 2.003,
-        padding: 0.2066, tile_passes: 0.6577, depth_us: 0.4626, slot_passes: 1.001,
-        inner_passes: 0.6821, overlap: 1, sort_us: 0.8967}
+      values: {launch_us: 14.49, memory_efficiency: 1.187, compute_efficiency: 0.3812, row_passes: 2.426,
+        padding: 0.2377, tile_passes: 0.574, depth_us: 0.5767, slot_passes: 1.271,
+        inner_passes: 1.245, overlap: 1.137, sort_us: 0.6362}
     flashinfer_cutedsl:
       rows: 327
       freed: 11
-      values: {launch_us: 14.98, memory_efficiency: 0.9218, compute_efficiency: 0.4447, row_passes: 2.248,
-        padding: 0.1755, tile_passes: 2.745, depth_us: 0.8825, slot_passes: 0.9622,
-        inner_passes: 0.6631, overlap: 1.797, sort_us: 0.2907}
+      values: {launch_us: 15.47, memory_efficiency: 0.8273, compute_efficiency: 0.4571, row_passes: 3.695,
+        padding: 0.225, tile_passes: 1.494, depth_us: 0.7643, slot_passes: 1.608,
+        inner_passes: 1.297, overlap: 1.764, sort_us: 0.3684}
     deepgemm:
       rows: 300
       freed: 11
-      values: {launch_us: 24.88, memory_efficiency: 0.8952, compute_efficiency: 0.6864, row_passes: 4.26,
-        padding: 0.1513, tile_passes: 3.45, depth_us: 0.8359, slot_passes: 1.259,
-        inner_passes: 0.7986, overlap: 2.08, sort_us: 0.413}
+      values: {launch_us: 24.35, memory_efficiency: 0.783, compute_efficiency: 0.6402, row_passes: 5.808,
+        padding: 0.2185, tile_passes: 1.152, depth_us: 0.7687, slot_passes: 2.111,
+        inner_passes: 1.42, overlap: 1.914, sort_us: 0.4172}
     trtllm_cutlass:
       rows: 810
       freed: 11
-      values: {launch_us: 27, memory_efficiency: 1.039, compute_efficiency: 0.9825, row_passes: 7.617,
-        padding: 0.1352, tile_passes: 3.319, depth_us: 0.3616, slot_passes: 1.325,
-        inner_passes: 1.803, overlap: 1.302, sort_us: 0.4663}
+      values: {launch_us: 27.05, memory_efficiency: 0.99, compute_efficiency: 0.8745, row_passes: 8.421,
+        padding: 0.2103, tile_passes: 1.936, depth_us: 0.4959, slot_passes: 2.078,
+        inner_passes: 1.709, overlap: 1.528, sort_us: 0.4421}
     trtllm_gen:
       rows: 120
       freed: 11
-      values: {launch_us: 11.99, memory_efficiency: 1.464, compute_efficiency: 0.171, row_passes: 3.209,
-        padding: 0.4734, tile_passes: 0.9462, depth_us: 1.048, slot_passes: 2.252,
-        inner_passes: 1.008, overlap: 2.411, sort_us: 0.5303}
+      values: {launch_us: 14.53, memory_efficiency: 1.162, compute_efficiency: 0.1773, row_passes: 4.563,
+        padding: 0.4087, tile_passes: 0.6184, depth_us: 0.8609, slot_passes: 2.507,
+        inner_passes: 1.617, overlap: 1.949, sort_us: 0.4431}
     trtllm/deepgemm/fp8_block:
       rows: 300
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 25.72, memory_efficiency: 0.9049, compute_efficiency: 0.6871, row_passes: 4.488,
-        padding: 0.1634, tile_passes: 3.84, depth_us: 0.7812, slot_passes: 0.8394,
-        inner_passes: 0.6811, overlap: 2.336, sort_us: 0.3303}
+      values: {launch_us: 26.21, memory_efficiency: 0.8968, compute_efficiency: 0.686, row_passes: 5.016,
+        padding: 0.3376, tile_passes: 3.56, depth_us: 0.7436, slot_passes: 0.7396,
+        inner_passes: 0.8092, overlap: 2.471, sort_us: 0.2684}
     trtllm/trtllm_cutlass/bf16:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 21.06, memory_efficiency: 0.9758, compute_efficiency: 1, row_passes: 7.673,
-        padding: 0.1411, tile_passes: 1.481, depth_us: 0.3773, slot_passes: 1.029,
-        inner_passes: 1.355, overlap: 1.194, sort_us: 0.4073}
+      values: {launch_us: 21.53, memory_efficiency: 0.9913, compute_efficiency: 0.9814, row_passes: 8.245,
+        padding: 0.2496, tile_passes: 1.05, depth_us: 0.3711, slot_passes: 1.065,
+        inner_passes: 1.034, overlap: 1.19, sort_us: 0.3925}
     trtllm/trtllm_cutlass/fp8:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 24.55, memory_efficiency: 1.004, compute_efficiency: 1, row_passes: 11.03,
-        padding: 0.1368, tile_passes: 1.47, depth_us: 0.3845, slot_passes: 1.013,
-        inner_passes: 1.344, overlap: 1.148, sort_us: 0.3534}
+      values: {launch_us: 25.19, memory_efficiency: 1.025, compute_efficiency: 0.9968, row_passes: 11.55,
+        padding: 0.2155, tile_passes: 1.187, depth_us: 0.3909, slot_passes: 1.03,
+        inner_passes: 1.119, overlap: 1.112, sort_us: 0.2875}
     trtllm/trtllm_cutlass/nvfp4:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 41.38, memory_efficiency: 0.5686, compute_efficiency: 0.395, row_passes: 6.992,
-        padding: 0.1473, tile_passes: 3.307, depth_us: 0.4517, slot_passes: 0.884,
-        inner_passes: 1.431, overlap: 1.858, sort_us: 0.3971}
+      values: {launch_us: 40.07, memory_efficiency: 1.409, compute_efficiency: 0.3635, row_passes: 7.28,
+        padding: 1.731, tile_passes: 2.733, depth_us: 0.8501, slot_passes: 0.8482,
+        inner_passes: 1.191, overlap: 2.206, sort_us: 0.353}
     trtllm/trtllm_gen/w4a16_mxfp4:
       rows: 60
       freed: 6
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 34.39, memory_efficiency: 1.467, compute_efficiency: 0.1524, row_passes: 3.218,
-        padding: 0.4539, tile_passes: 0.9468, depth_us: 1.048, slot_passes: 2.252,
-        inner_passes: 1.008, overlap: 2.411, sort_us: 0.5303}
+      values: {launch_us: 36.84, memory_efficiency: 1.183, compute_efficiency: 0.1547, row_passes: 4.567,
+        padding: 0.4522, tile_passes: 0.6194, depth_us: 0.8609, slot_passes: 2.507,
+        inner_passes: 1.617, overlap: 1.949, sort_us: 0.4431}
     trtllm/trtllm_gen/w4a8_mxfp4_mxfp8:
       rows: 60
       freed: 6
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.45, memory_efficiency: 1.364, compute_efficiency: 0.5327, row_passes: 2.85,
-        padding: 0.5499, tile_passes: 0.8885, depth_us: 1.048, slot_passes: 2.252,
-        inner_passes: 1.008, overlap: 2.411, sort_us: 0.5303}
+      values: {launch_us: 14.13, memory_efficiency: 1.15, compute_efficiency: 0.6182, row_passes: 3.878,
+        padding: 0.4987, tile_passes: 0.5825, depth_us: 0.8609, slot_passes: 2.507,
+        inner_passes: 1.617, overlap: 1.949, sort_us: 0.4431}
     vllm/triton/bf16:
       rows: 570
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 12.25, memory_efficiency: 1.103, compute_efficiency: 0.5105, row_passes: 1.54,
-        padding: 0.2817, tile_passes: 0.8541, depth_us: 1.167, slot_passes: 3.89,
-        inner_passes: 16.77, overlap: 1.073, sort_us: 1.499}
+      values: {launch_us: 12, memory_efficiency: 1.206, compute_efficiency: 0.4941, row_passes: 1.122,
+        padding: 0.3667, tile_passes: 0.6282, depth_us: 1.155, slot_passes: 4.718,
+        inner_passes: 14.05, overlap: 1.054, sort_us: 1.753}
     vllm/triton/fp8:
       rows: 570
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 12.7, memory_efficiency: 0.9867, compute_efficiency: 0.5527, row_passes: 1.674,
-        padding: 0.2801, tile_passes: 0.8343, depth_us: 2.088, slot_passes: 6.001,
-        inner_passes: 16.81, overlap: 1.165, sort_us: 1.502}
+      values: {launch_us: 12.43, memory_efficiency: 1.046, compute_efficiency: 0.5226, row_passes: 1.242,
+        padding: 0.3833, tile_passes: 0.6826, depth_us: 2.099, slot_passes: 6.765,
+        inner_passes: 14.84, overlap: 1.18, sort_us: 1.653}
     vllm/triton/fp8_block:
       rows: 600
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 16.97, memory_efficiency: 1.5, compute_efficiency: 0.1459, row_passes: 2.945,
-        padding: 0.1479, tile_passes: 0.8197, depth_us: 3.679, slot_passes: 7.823,
-        inner_passes: 24.66, overlap: 1, sort_us: 1.341}
+      values: {launch_us: 16.24, memory_efficiency: 1.5, compute_efficiency: 0.1453, row_passes: 3.671,
+        padding: 0.1486, tile_passes: 0.6838, depth_us: 3.782, slot_passes: 8.322,
+        inner_passes: 23.07, overlap: 1, sort_us: 1.491}
     vllm/flashinfer_trtllm/bf16:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 9.834, memory_efficiency: 1.083, compute_efficiency: 0.4776, row_passes: 1.343,
-        padding: 0.2078, tile_passes: 0.5339, depth_us: 0.4314, slot_passes: 0.6623,
-        inner_passes: 0.6764, overlap: 1.16, sort_us: 0.7601}
+      values: {launch_us: 9.752, memory_efficiency: 1.062, compute_efficiency: 0.4748, row_passes: 1.089,
+        padding: 0.219, tile_passes: 0.3926, depth_us: 0.4286, slot_passes: 0.535,
+        inner_passes: 1.252, overlap: 1.182, sort_us: 0.6339}
     vllm/flashinfer_trtllm/fp8:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 10.72, memory_efficiency: 1.045, compute_efficiency: 0.4941, row_passes: 1.471,
-        padding: 0.2134, tile_passes: 0.46, depth_us: 0.462, slot_passes: 0.849,
-        inner_passes: 0.6655, overlap: 1.074, sort_us: 0.6337}
+      values: {launch_us: 10.88, memory_efficiency: 1.043, compute_efficiency: 0.4969, row_passes: 1.511,
+        padding: 0.2257, tile_passes: 0.3511, depth_us: 0.4853, slot_passes: 0.8293,
+        inner_passes: 1.042, overlap: 1.046, sort_us: 0.4816}
     vllm/flashinfer_trtllm/fp8_block:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 17.01, memory_efficiency: 1.382, compute_efficiency: 0.1955, row_passes: 2.232,
-        padding: 0.2143, tile_passes: 0.6711, depth_us: 0.7159, slot_passes: 2.926,
-        inner_passes: 0.8694, overlap: 1.116, sort_us: 1.838}
+      values: {launch_us: 16.51, memory_efficiency: 1.349, compute_efficiency: 0.2103, row_passes: 2.952,
+        padding: 0.2824, tile_passes: 0.6006, depth_us: 0.7857, slot_passes: 1.906,
+        inner_passes: 7.933, overlap: 1.286, sort_us: 1.747}
     vllm/flashinfer_trtllm/nvfp4:
       rows: 540
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.62, memory_efficiency: 1.135, compute_efficiency: 0.4857, row_passes: 2.664,
-        padding: 0.2167, tile_passes: 0.4564, depth_us: 0.6259, slot_passes: 1.021,
-        inner_passes: 0.6425, overlap: 1.001, sort_us: 0.9598}
+      values: {launch_us: 13.51, memory_efficiency: 1.158, compute_efficiency: 0.4913, row_passes: 2.883,
+        padding: 0.254, tile_passes: 0.3892, depth_us: 0.6774, slot_passes: 0.9615,
+        inner_passes: 0.7938, overlap: 1, sort_us: 0.9515}
     vllm/flashinfer_trtllm/w4a16_mxfp4:
       rows: 120
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 16.68, memory_efficiency: 1.499, compute_efficiency: 0.2697, row_passes: 2.764,
-        padding: 0.1613, tile_passes: 0.9287, depth_us: 0.4766, slot_passes: 1.164,
-        inner_passes: 0.6911, overlap: 1.194, sort_us: 1.01}
+      values: {launch_us: 16.37, memory_efficiency: 1.496, compute_efficiency: 0.2843, row_passes: 5.62,
+        padding: 0.1812, tile_passes: 1.152, depth_us: 0.65, slot_passes: 1.718,
+        inner_passes: 1.3, overlap: 1.329, sort_us: 0.814}
     sglang/triton/bf16:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 1}
-      values: {launch_us: 14.18, memory_efficiency: 1.178, compute_efficiency: 0.2272, row_passes: 1.322,
-        padding: 0.3487, tile_passes: 0.4592, depth_us: 2.205, slot_passes: 1.791,
-        inner_passes: 18.41, overlap: 1.608, sort_us: 0.8603}
+      values: {launch_us: 14.41, memory_efficiency: 1.447, compute_efficiency: 0.2092, row_passes: 1.184,
+        padding: 0.4138, tile_passes: 0.2546, depth_us: 2.187, slot_passes: 1.762,
+        inner_passes: 6.721, overlap: 1.635, sort_us: 0.8086}
     sglang/triton/fp8_block:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 1}
-      values: {launch_us: 24.83, memory_efficiency: 0.9555, compute_efficiency: 0.2676, row_passes: 2.696,
-        padding: 0.3326, tile_passes: 1.3, depth_us: 1.761, slot_passes: 5.335,
-        inner_passes: 19.59, overlap: 1.323, sort_us: 0.6857}
+      values: {launch_us: 25.95, memory_efficiency: 1.099, compute_efficiency: 0.231, row_passes: 2.671,
+        padding: 0.3809, tile_passes: 1.215, depth_us: 1.693, slot_passes: 5.619,
+        inner_passes: 7.413, overlap: 1.325, sort_us: 0.4889}
     sglang/flashinfer_trtllm/bf16:
       rows: 120
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 1572864, min_ep: 1, max_ep: 8}
-      values: {launch_us: 9.322, memory_efficiency: 1.057, compute_efficiency: 0.5781, row_passes: 1.878,
-        padding: 0.234, tile_passes: 0.6155, depth_us: 0.4272, slot_passes: 0.823,
-        inner_passes: 0.6425, overlap: 1.384, sort_us: 0.7856}
+      values: {launch_us: 8.859, memory_efficiency: 1.047, compute_efficiency: 0.586, row_passes: 2.124,
+        padding: 0.3478, tile_passes: 0.5637, depth_us: 0.5178, slot_passes: 0.7874,
+        inner_passes: 0.9923, overlap: 1.539, sort_us: 0.6808}
     sglang/flashinfer_trtllm/fp8_block:
       rows: 120
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 1572864, min_ep: 1, max_ep: 8}
-      values: {launch_us: 15.5, memory_efficiency: 1.452, compute_efficiency: 0.1626, row_passes: 1.662,
-        padding: 0.2018, tile_passes: 0.516, depth_us: 0.489, slot_passes: 1.574,
-        inner_passes: 0.7741, overlap: 1.066, sort_us: 1.527}
+      values: {launch_us: 15.03, memory_efficiency: 1.42, compute_efficiency: 0.1662, row_passes: 1.284,
+        padding: 0.2701, tile_passes: 0.3755, depth_us: 0.6687, slot_passes: 2.286,
+        inner_passes: 2.743, overlap: 1.273, sort_us: 1.521}
     sglang/flashinfer_trtllm/w4a16_mxfp4:
       rows: 120
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 15.61, memory_efficiency: 1.5, compute_efficiency: 0.2699, row_passes: 2.696,
-        padding: 0.1654, tile_passes: 0.8575, depth_us: 0.4907, slot_passes: 1.16,
-        inner_passes: 0.6927, overlap: 1.219, sort_us: 1.099}
+      values: {launch_us: 15.16, memory_efficiency: 1.499, compute_efficiency: 0.284, row_passes: 5.605,
+        padding: 0.192, tile_passes: 0.9995, depth_us: 0.7258, slot_passes: 1.698,
+        inner_passes: 1.29, overlap: 1.423, sort_us: 0.9632}
     sglang/flashinfer_trtllm/w4a8_mxfp4_mxfp8:
       rows: 120
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.86, memory_efficiency: 1.19, compute_efficiency: 0.6473, row_passes: 2.828,
-        padding: 0.1995, tile_passes: 0.9563, depth_us: 0.4704, slot_passes: 1.035,
-        inner_passes: 0.6356, overlap: 1, sort_us: 1.323}
+      values: {launch_us: 13.44, memory_efficiency: 1.176, compute_efficiency: 0.7382, row_passes: 3.34,
+        padding: 0.2063, tile_passes: 1.064, depth_us: 0.6153, slot_passes: 1.095,
+        inner_passes: 0.9698, overlap: 1, sort_us: 1.32}
     sglang/flashinfer_cutedsl/nvfp4:
       rows: 327
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 15.19, memory_efficiency: 0.9475, compute_efficiency: 0.4292, row_passes: 1.873,
-        padding: 0.245, tile_passes: 3.038, depth_us: 0.8614, slot_passes: 0.5755,
-        inner_passes: 0.4732, overlap: 1.884, sort_us: 0.1945}
+      values: {launch_us: 15.38, memory_efficiency: 1.497, compute_efficiency: 0.4198, row_passes: 2.279,
+        padding: 0.923, tile_passes: 2.868, depth_us: 0.8191, slot_passes: 0.4633,
+        inner_passes: 0.4842, overlap: 1.8, sort_us: 0.1601}

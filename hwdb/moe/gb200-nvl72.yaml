@@ -6,194 +6,194 @@ moe:
   sm: 100
   gpu: {memory_gb_per_s: 8000, bf16_tflops: 2500, fp8_tflops: 5000, fp4_tflops: 10000}
   fitted_to: moe.csv
-  held_out_error: {median_percent: 9.76, p90_percent: 33.9}
+  held_out_error: {median_percent: 9.4, p90_percent: 33.3}
   kernels:
     any:
       rows: 5517
       freed: 11
-      values: {launch_us: 14.81, memory_efficiency: 0.9128, compute_efficiency: 0.3123, row_passes: 3.558,
-        padding: 0.1345, tile_passes: 1.337, depth_us: 1.123, slot_passes: 1.459,
-        inner_passes: 0.6905, overlap: 1.238, sort_us: 0.4993}
+      values: {launch_us: 16.21, memory_efficiency: 0.8243, compute_efficiency: 0.312, row_passes: 4.641,
+        padding: 0.2086, tile_passes: 0.5909, depth_us: 0.829, slot_passes: 1.717,
+        inner_passes: 1.241, overlap: 1.542, sort_us: 0.4362}
     triton:
       rows: 1800
       freed: 11
-      values: {launch_us: 22.49, memory_efficiency: 1.165, compute_efficiency: 0.2383, row_passes: 2.03,
-        padding: 0.2786, tile_passes: 1.232, depth_us: 1.709, slot_passes: 3.675,
-        inner_passes: 13.34, overlap: 1.287, sort_us: 0.9359}
+      values: {launch_us: 25.95, memory_efficiency: 1.009, compute_efficiency: 0.2131, row_passes: 3.558,
+        padding: 0.2259, tile_passes: 0.7022, depth_us: 1.367, slot_passes: 3.895,
+        inner_passes: 1.712, overlap: 1.356, sort_us: 0.5767}
     flashinfer_trtllm:
       rows: 2160
       freed: 11
-      values: {launch_us: 14.13, memory_efficiency: 1.228, compute_efficiency: 0.3237, row_passes: 2.039,
-        padding: 0.2102, tile_passes: 0.7232, depth_us: 0.394, slot_passes: 0.8806,
-        inner_passes: 0.4973, overlap: 1.163, sort_us: 0.9527}
+      values: {launch_us: 14.28, memory_efficiency: 1.152, compute_efficiency: 0.3278, row_passes: 2.55,
+        padding: 0.2416, tile_passes: 0.6185, depth_us: 0.4962, slot_passes: 1.042,
+        inner_passes: 0.9879, overlap: 1.326, sort_us: 0.713}
     flashinfer_cutedsl:
       rows: 327
       freed: 11
-      values: {launch_us: 15.08, memory_efficiency: 0.9689, compute_efficiency: 0.433, row_passes: 2.404,
-        padding: 0.1659, tile_passes: 2.91, depth_us: 0.7932, slot_passes: 0.7448,
-        inner_passes: 0.4823, overlap: 1.755, sort_us: 0.2706}
+      values: {launch_us: 15.32, memory_efficiency: 0.8501, compute_efficiency: 0.4205, row_passes: 3.96,
+        padding: 0.2191, tile_passes: 1.563, depth_us: 0.6935, slot_passes: 1.269,
+        inner_passes: 1.027, overlap: 1.851, sort_us: 0.3603}
     deepgemm:
       rows: 300
       freed: 11
-      values: {launch_us: 23.72, memory_efficiency: 0.9106, compute_efficiency: 0.6287, row_passes: 4.271,
-        padding: 0.1418, tile_passes: 3.582, depth_us: 0.911, slot_passes: 0.945,
-        inner_passes: 0.6054, overlap: 2.077, sort_us: 0.3642}
+      values: {launch_us: 23.44, memory_efficiency: 0.7758, compute_efficiency: 0.5815, row_passes: 6.244,
+        padding: 0.2116, tile_passes: 1.012, depth_us: 0.759, slot_passes: 1.506,
+        inner_passes: 1.11, overlap: 2.02, sort_us: 0.406}
     trtllm_cutlass:
       rows: 810
       freed: 11
-      values: {launch_us: 26.03, memory_efficiency: 1.052, compute_efficiency: 0.9827, row_passes: 8.443,
-        padding: 0.1277, tile_passes: 2.598, depth_us: 0.3919, slot_passes: 1.178,
-        inner_passes: 1.528, overlap: 1.224, sort_us: 0.4369}
+      values: {launch_us: 25.86, memory_efficiency: 0.9869, compute_efficiency: 0.8652, row_passes: 9.152,
+        padding: 0.2047, tile_passes: 1.645, depth_us: 0.4834, slot_passes: 1.572,
+        inner_passes: 1.335, overlap: 1.507, sort_us: 0.4414}
     trtllm_gen:
       rows: 120
       freed: 11
-      values: {launch_us: 11.5, memory_efficiency: 1.482, compute_efficiency: 0.1793, row_passes: 3.074,
-        padding: 0.4823, tile_passes: 0.9265, depth_us: 1.045, slot_passes: 1.22,
-        inner_passes: 0.6296, overlap: 2.526, sort_us: 0.4176}
+      values: {launch_us: 13.71, memory_efficiency: 1.19, compute_efficiency: 0.176, row_passes: 4.444,
+        padding: 0.3925, tile_passes: 0.5647, depth_us: 0.8038, slot_passes: 1.635,
+        inner_passes: 1.198, overlap: 2.231, sort_us: 0.4202}
     trtllm/deepgemm/fp8_block:
       rows: 300
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 24.48, memory_efficiency: 0.9245, compute_efficiency: 0.6367, row_passes: 4.313,
-        padding: 0.1516, tile_passes: 4.016, depth_us: 0.8745, slot_passes: 0.7266,
-        inner_passes: 0.5782, overlap: 2.344, sort_us: 0.2932}
+      values: {launch_us: 25.1, memory_efficiency: 0.9101, compute_efficiency: 0.6401, row_passes: 4.927,
+        padding: 0.3068, tile_passes: 3.624, depth_us: 0.8196, slot_passes: 0.6738,
+        inner_passes: 0.7945, overlap: 2.521, sort_us: 0.2497}
     trtllm/trtllm_cutlass/bf16:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 21.19, memory_efficiency: 0.989, compute_efficiency: 0.9995, row_passes: 8.057,
-        padding: 0.1326, tile_passes: 1.369, depth_us: 0.3649, slot_passes: 0.9281,
-        inner_passes: 1.186, overlap: 1.181, sort_us: 0.3764}
+      values: {launch_us: 21.79, memory_efficiency: 1.005, compute_efficiency: 0.9965, row_passes: 8.555,
+        padding: 0.235, tile_passes: 1.025, depth_us: 0.344, slot_passes: 0.9099,
+        inner_passes: 0.9197, overlap: 1.163, sort_us: 0.3657}
     trtllm/trtllm_cutlass/fp8:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 23.91, memory_efficiency: 1.003, compute_efficiency: 0.9996, row_passes: 10.93,
-        padding: 0.1297, tile_passes: 1.385, depth_us: 0.4173, slot_passes: 1.024,
-        inner_passes: 1.227, overlap: 1.112, sort_us: 0.346}
+      values: {launch_us: 24.35, memory_efficiency: 1.024, compute_efficiency: 1, row_passes: 11.27,
+        padding: 0.2134, tile_passes: 1.176, depth_us: 0.4164, slot_passes: 1.078,
+        inner_passes: 1.027, overlap: 1.081, sort_us: 0.2997}
     trtllm/trtllm_cutlass/nvfp4:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 37.12, memory_efficiency: 1.093, compute_efficiency: 0.587, row_passes: 7.76,
-        padding: 0.1325, tile_passes: 2.867, depth_us: 1.04, slot_passes: 0.9649,
-        inner_passes: 2.014, overlap: 1.445, sort_us: 0.3794}
+      values: {launch_us: 32.04, memory_efficiency: 1.156, compute_efficiency: 0.5818, row_passes: 7.988,
+        padding: 0.2386, tile_passes: 3.143, depth_us: 2.715, slot_passes: 0.9941,
+        inner_passes: 1.798, overlap: 1.861, sort_us: 0.3057}
     trtllm/trtllm_gen/w4a16_mxfp4:
       rows: 60
       freed: 6
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 33.67, memory_efficiency: 1.483, compute_efficiency: 0.1468, row_passes: 3.089,
-        padding: 0.4381, tile_passes: 0.9272, depth_us: 1.045, slot_passes: 1.22,
-        inner_passes: 0.6296, overlap: 2.526, sort_us: 0.4176}
+      values: {launch_us: 36.1, memory_efficiency: 1.194, compute_efficiency: 0.1489, row_passes: 4.45,
+        padding: 0.4389, tile_passes: 0.5658, depth_us: 0.8038, slot_passes: 1.635,
+        inner_passes: 1.198, overlap: 2.231, sort_us: 0.4202}
     trtllm/trtllm_gen/w4a8_mxfp4_mxfp8:
       rows: 60
       freed: 6
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.61, memory_efficiency: 1.406, compute_efficiency: 0.4923, row_passes: 2.781,
-        padding: 0.5607, tile_passes: 0.8761, depth_us: 1.045, slot_passes: 1.22,
-        inner_passes: 0.6296, overlap: 2.526, sort_us: 0.4176}
+      values: {launch_us: 14.29, memory_efficiency: 1.179, compute_efficiency: 0.5812, row_passes: 3.765,
+        padding: 0.5729, tile_passes: 0.5375, depth_us: 0.8038, slot_passes: 1.635,
+        inner_passes: 1.198, overlap: 2.231, sort_us: 0.4202}
     vllm/triton/bf16:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 14.17, memory_efficiency: 1.163, compute_efficiency: 0.5539, row_passes: 1.523,
-        padding: 0.3427, tile_passes: 1.153, depth_us: 0.9692, slot_passes: 3.853,
-        inner_passes: 16.83, overlap: 1.029, sort_us: 1.463}
+      values: {launch_us: 13.98, memory_efficiency: 1.229, compute_efficiency: 0.5383, row_passes: 1.474,
+        padding: 0.4043, tile_passes: 0.8521, depth_us: 0.919, slot_passes: 4.455,
+        inner_passes: 14.24, overlap: 1.011, sort_us: 1.761}
     vllm/triton/fp8:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 14.81, memory_efficiency: 1.028, compute_efficiency: 0.5789, row_passes: 1.602,
-        padding: 0.3393, tile_passes: 0.9791, depth_us: 1.994, slot_passes: 5.769,
-        inner_passes: 15.7, overlap: 1.142, sort_us: 1.494}
+      values: {launch_us: 14.35, memory_efficiency: 1.037, compute_efficiency: 0.5696, row_passes: 1.586,
+        padding: 0.381, tile_passes: 0.7597, depth_us: 2.006, slot_passes: 6.276,
+        inner_passes: 14.4, overlap: 1.14, sort_us: 1.676}
     vllm/triton/fp8_block:
       rows: 300
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 18.05, memory_efficiency: 1.5, compute_efficiency: 0.1393, row_passes: 2.139,
-        padding: 0.1562, tile_passes: 1.115, depth_us: 3.596, slot_passes: 6.949,
-        inner_passes: 26.23, overlap: 1, sort_us: 1.029}
+      values: {launch_us: 17.95, memory_efficiency: 1.5, compute_efficiency: 0.137, row_passes: 2.694,
+        padding: 0.1557, tile_passes: 0.8529, depth_us: 3.715, slot_passes: 7.863,
+        inner_passes: 23.51, overlap: 1, sort_us: 0.9335}
     vllm/flashinfer_trtllm/bf16:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 9.632, memory_efficiency: 1.061, compute_efficiency: 0.4386, row_passes: 1.36,
-        padding: 0.2133, tile_passes: 0.5805, depth_us: 0.3938, slot_passes: 0.5988,
-        inner_passes: 0.4937, overlap: 1.258, sort_us: 0.8537}
+      values: {launch_us: 9.425, memory_efficiency: 1.056, compute_efficiency: 0.4363, row_passes: 1.133,
+        padding: 0.2358, tile_passes: 0.423, depth_us: 0.4017, slot_passes: 0.4724,
+        inner_passes: 0.99, overlap: 1.276, sort_us: 0.7902}
     vllm/flashinfer_trtllm/fp8:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 10.38, memory_efficiency: 1.02, compute_efficiency: 0.4435, row_passes: 1.445,
-        padding: 0.2184, tile_passes: 0.472, depth_us: 0.4029, slot_passes: 0.8191,
-        inner_passes: 0.5021, overlap: 1.204, sort_us: 0.6701}
+      values: {launch_us: 10.43, memory_efficiency: 1.022, compute_efficiency: 0.4461, row_passes: 1.481,
+        padding: 0.2435, tile_passes: 0.3533, depth_us: 0.4319, slot_passes: 0.7955,
+        inner_passes: 0.9258, overlap: 1.176, sort_us: 0.5515}
     vllm/flashinfer_trtllm/fp8_block:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 17.28, memory_efficiency: 1.363, compute_efficiency: 0.1881, row_passes: 2.314,
-        padding: 0.2202, tile_passes: 0.7591, depth_us: 0.6076, slot_passes: 2.172,
-        inner_passes: 0.5955, overlap: 1.226, sort_us: 1.926}
+      values: {launch_us: 16.78, memory_efficiency: 1.399, compute_efficiency: 0.2041, row_passes: 2.822,
+        padding: 0.311, tile_passes: 0.69, depth_us: 0.7157, slot_passes: 1.673,
+        inner_passes: 7.464, overlap: 1.427, sort_us: 1.751}
     vllm/flashinfer_trtllm/nvfp4:
       rows: 540
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.71, memory_efficiency: 1.128, compute_efficiency: 0.4724, row_passes: 2.606,
-        padding: 0.2329, tile_passes: 0.4718, depth_us: 0.5489, slot_passes: 1.026,
-        inner_passes: 0.5193, overlap: 1.014, sort_us: 0.8663}
+      values: {launch_us: 13.62, memory_efficiency: 1.177, compute_efficiency: 0.4806, row_passes: 2.86,
+        padding: 0.3, tile_passes: 0.3931, depth_us: 0.6142, slot_passes: 0.9617,
+        inner_passes: 0.718, overlap: 1.009, sort_us: 0.841}
     vllm/flashinfer_trtllm/w4a16_mxfp4:
       rows: 120
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 16.01, memory_efficiency: 1.427, compute_efficiency: 0.2582, row_passes: 2.719,
-        padding: 0.1754, tile_passes: 0.9593, depth_us: 0.4082, slot_passes: 1.016,
-        inner_passes: 0.5071, overlap: 1.339, sort_us: 1.083}
+      values: {launch_us: 15.76, memory_efficiency: 1.431, compute_efficiency: 0.2718, row_passes: 5.403,
+        padding: 0.2023, tile_passes: 1.081, depth_us: 0.5634, slot_passes: 1.44,
+        inner_passes: 1.088, overlap: 1.554, sort_us: 0.9222}
     sglang/triton/bf16:
       rows: 420
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 1}
-      values: {launch_us: 16.56, memory_efficiency: 1.419, compute_efficiency: 0.208, row_passes: 1.402,
-        padding: 0.4005, tile_passes: 0.7494, depth_us: 2.155, slot_passes: 2.109,
-        inner_passes: 10.1, overlap: 1.486, sort_us: 0.8836}
+      values: {launch_us: 17.13, memory_efficiency: 1.5, compute_efficiency: 0.1968, row_passes: 1.614,
+        padding: 0.4075, tile_passes: 0.4471, depth_us: 2.113, slot_passes: 1.698,
+        inner_passes: 1.571, overlap: 1.47, sort_us: 0.6973}
     sglang/triton/fp8_block:
       rows: 420
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 1}
-      values: {launch_us: 23.07, memory_efficiency: 1.21, compute_efficiency: 0.2417, row_passes: 2.056,
-        padding: 0.3602, tile_passes: 2.761, depth_us: 2.371, slot_passes: 3.761,
-        inner_passes: 12.86, overlap: 1.314, sort_us: 0.5585}
+      values: {launch_us: 23.3, memory_efficiency: 1.176, compute_efficiency: 0.2121, row_passes: 2.728,
+        padding: 0.3054, tile_passes: 2.851, depth_us: 2.46, slot_passes: 2.929,
+        inner_passes: 1.815, overlap: 1.34, sort_us: 0.3174}
     sglang/flashinfer_trtllm/bf16:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 1572864, min_ep: 1, max_ep: 8}
-      values: {launch_us: 9.389, memory_efficiency: 1.037, compute_efficiency: 0.5081, row_passes: 1.948,
-        padding: 0.2596, tile_passes: 0.6089, depth_us: 0.373, slot_passes: 0.7592,
-        inner_passes: 0.478, overlap: 1.651, sort_us: 0.8091}
+      values: {launch_us: 9.012, memory_efficiency: 1.059, compute_efficiency: 0.516, row_passes: 2.207,
+        padding: 0.4521, tile_passes: 0.5214, depth_us: 0.4558, slot_passes: 0.6968,
+        inner_passes: 0.8247, overlap: 1.832, sort_us: 0.7688}
     sglang/flashinfer_trtllm/fp8_block:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 1572864, min_ep: 1, max_ep: 8}
-      values: {launch_us: 15.37, memory_efficiency: 1.455, compute_efficiency: 0.1498, row_passes: 1.303,
-        padding: 0.2225, tile_passes: 0.4186, depth_us: 0.4356, slot_passes: 1.817,
-        inner_passes: 0.5899, overlap: 1.257, sort_us: 1.715}
+      values: {launch_us: 14.79, memory_efficiency: 1.495, compute_efficiency: 0.1599, row_passes: 1.278,
+        padding: 0.3115, tile_passes: 0.3065, depth_us: 0.6781, slot_passes: 1.94,
+        inner_passes: 4.935, overlap: 1.468, sort_us: 1.612}
     sglang/flashinfer_trtllm/w4a16_mxfp4:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 15.18, memory_efficiency: 1.481, compute_efficiency: 0.2601, row_passes: 3.755,
-        padding: 0.1777, tile_passes: 1.04, depth_us: 0.4282, slot_passes: 1.144,
-        inner_passes: 0.5155, overlap: 1.365, sort_us: 1.145}
+      values: {launch_us: 14.69, memory_efficiency: 1.5, compute_efficiency: 0.2741, row_passes: 6.115,
+        padding: 0.2082, tile_passes: 1.113, depth_us: 0.6951, slot_passes: 1.662,
+        inner_passes: 1.164, overlap: 1.607, sort_us: 0.996}
     sglang/flashinfer_trtllm/w4a8_mxfp4_mxfp8:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.57, memory_efficiency: 1.182, compute_efficiency: 0.6264, row_passes: 3.202,
-        padding: 0.1913, tile_passes: 1.064, depth_us: 0.4168, slot_passes: 0.9924,
-        inner_passes: 0.4864, overlap: 1, sort_us: 1.347}
+      values: {launch_us: 13.1, memory_efficiency: 1.153, compute_efficiency: 0.6881, row_passes: 3.584,
+        padding: 0.1862, tile_passes: 1.14, depth_us: 0.6074, slot_passes: 0.9676,
+        inner_passes: 0.8388, overlap: 1, sort_us: 1.307}
     sglang/flashinfer_cutedsl/nvfp4:
       rows: 327
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 15.44, memory_efficiency: 0.9922, compute_efficiency: 0.4237, row_passes: 2.032,
-        padding: 0.2282, tile_passes: 3.154, depth_us: 0.7403, slot_passes: 0.4991,
-        inner_passes: 0.3703, overlap: 1.826, sort_us: 0.1872}
+      values: {launch_us: 15.65, memory_efficiency: 1.497, compute_efficiency: 0.3974, row_passes: 2.583,
+        padding: 0.9858, tile_passes: 2.945, depth_us: 0.6957, slot_passes: 0.4405,
+        inner_passes: 0.4369, overlap: 2.258, sort_us: 0.1664}

@@ -6,194 +6,194 @@ moe:
   sm: 103
   gpu: {memory_gb_per_s: 8000, bf16_tflops: 2500, fp8_tflops: 5000, fp4_tflops: 15000}
   fitted_to: moe.csv
-  held_out_error: {median_percent: 9.37, p90_percent: 31.9}
+  held_out_error: {median_percent: 9.07, p90_percent: 30.7}
   kernels:
     any:
       rows: 5517
       freed: 11
-      values: {launch_us: 14.65, memory_efficiency: 0.881, compute_efficiency: 0.2895, row_passes: 3.44,
-        padding: 0.1286, tile_passes: 1.308, depth_us: 1.04, slot_passes: 1.15,
-        inner_passes: 0.5616, overlap: 1.346, sort_us: 0.5427}
+      values: {launch_us: 16.04, memory_efficiency: 0.8144, compute_efficiency: 0.2909, row_passes: 4.283,
+        padding: 0.1904, tile_passes: 0.6254, depth_us: 0.7827, slot_passes: 1.49,
+        inner_passes: 1.119, overlap: 1.591, sort_us: 0.4404}
     triton:
       rows: 1800
       freed: 11
-      values: {launch_us: 21.2, memory_efficiency: 1.044, compute_efficiency: 0.2292, row_passes: 1.436,
-        padding: 0.2526, tile_passes: 1.142, depth_us: 1.677, slot_passes: 6.315,
-        inner_passes: 1.501, overlap: 1.523, sort_us: 1.268}
+      values: {launch_us: 25.6, memory_efficiency: 0.9765, compute_efficiency: 0.2251, row_passes: 3.502,
+        padding: 0.2128, tile_passes: 0.7995, depth_us: 1.259, slot_passes: 3.856,
+        inner_passes: 1.539, overlap: 1.417, sort_us: 0.5914}
     flashinfer_trtllm:
       rows: 2160
       freed: 11
-      values: {launch_us: 13.64, memory_efficiency: 1.035, compute_efficiency: 0.2847, row_passes: 2.45,
-        padding: 0.1923, tile_passes: 0.6796, depth_us: 0.3614, slot_passes: 0.9214,
-        inner_passes: 0.4716, overlap: 1.487, sort_us: 1.041}
+      values: {launch_us: 13.79, memory_efficiency: 1.015, compute_efficiency: 0.2891, row_passes: 2.79,
+        padding: 0.2095, tile_passes: 0.6332, depth_us: 0.4731, slot_passes: 1.028,
+        inner_passes: 0.9386, overlap: 1.559, sort_us: 0.7572}
     flashinfer_cutedsl:
       rows: 327
       freed: 11
-      values: {launch_us: 14.63, memory_efficiency: 0.9284, compute_efficiency: 0.3409, row_passes: 2.284,
-        padding: 0.1514, tile_passes: 2.788, depth_us: 0.7067, slot_passes: 0.6317,
-        inner_passes: 0.4091, overlap: 1.733, sort_us: 0.2801}
+      values: {launch_us: 14.81, memory_efficiency: 0.8318, compute_efficiency: 0.3392, row_passes: 3.641,
+        padding: 0.1976, tile_passes: 1.588, depth_us: 0.6477, slot_passes: 1.109,
+        inner_passes: 0.9308, overlap: 1.815, sort_us: 0.3612}
     deepgemm:
       rows: 300
       freed: 11
-      values: {launch_us: 24.1, memory_efficiency: 0.8798, compute_efficiency: 0.6417, row_passes: 4.849,
-        padding: 0.136, tile_passes: 3.376, depth_us: 0.8476, slot_passes: 0.847,
-        inner_passes: 0.5017, overlap: 2.082, sort_us: 0.3824}
+      values: {launch_us: 23.47, memory_efficiency: 0.7594, compute_efficiency: 0.5909, row_passes: 6.276,
+        padding: 0.1929, tile_passes: 1.114, depth_us: 0.722, slot_passes: 1.347,
+        inner_passes: 1.003, overlap: 2.033, sort_us: 0.4076}
     trtllm_cutlass:
       rows: 810
       freed: 11
-      values: {launch_us: 25.11, memory_efficiency: 0.9873, compute_efficiency: 1, row_passes: 8.627,
-        padding: 0.1114, tile_passes: 2.351, depth_us: 0.3834, slot_passes: 0.8412,
-        inner_passes: 1.46, overlap: 1.326, sort_us: 0.4835}
+      values: {launch_us: 24.83, memory_efficiency: 0.9417, compute_efficiency: 0.8976, row_passes: 8.908,
+        padding: 0.181, tile_passes: 1.639, depth_us: 0.4753, slot_passes: 1.308,
+        inner_passes: 1.264, overlap: 1.587, sort_us: 0.4523}
     trtllm_gen:
       rows: 120
       freed: 11
-      values: {launch_us: 12.33, memory_efficiency: 1.489, compute_efficiency: 0.1745, row_passes: 2.986,
-        padding: 0.4714, tile_passes: 0.9151, depth_us: 0.9956, slot_passes: 0.9935,
-        inner_passes: 0.5201, overlap: 2.566, sort_us: 0.4468}
+      values: {launch_us: 14.42, memory_efficiency: 1.177, compute_efficiency: 0.1677, row_passes: 4.114,
+        padding: 0.3624, tile_passes: 0.5962, depth_us: 0.7688, slot_passes: 1.427,
+        inner_passes: 1.082, overlap: 2.273, sort_us: 0.4238}
     trtllm/deepgemm/fp8_block:
       rows: 300
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 24.96, memory_efficiency: 0.8897, compute_efficiency: 0.6525, row_passes: 5.06,
-        padding: 0.1454, tile_passes: 3.684, depth_us: 0.8042, slot_passes: 0.6865,
-        inner_passes: 0.4817, overlap: 2.304, sort_us: 0.3001}
+      values: {launch_us: 25.48, memory_efficiency: 0.879, compute_efficiency: 0.6601, row_passes: 5.522,
+        padding: 0.2726, tile_passes: 3.406, depth_us: 0.7564, slot_passes: 0.661,
+        inner_passes: 0.7142, overlap: 2.425, sort_us: 0.2425}
     trtllm/trtllm_cutlass/bf16:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 20.59, memory_efficiency: 0.9312, compute_efficiency: 0.9999, row_passes: 8.234,
-        padding: 0.1147, tile_passes: 1.245, depth_us: 0.3373, slot_passes: 0.7149,
-        inner_passes: 1.107, overlap: 1.281, sort_us: 0.4044}
+      values: {launch_us: 21.25, memory_efficiency: 0.937, compute_efficiency: 1, row_passes: 8.604,
+        padding: 0.2033, tile_passes: 0.9122, depth_us: 0.3152, slot_passes: 0.8178,
+        inner_passes: 0.8201, overlap: 1.254, sort_us: 0.3544}
     trtllm/trtllm_cutlass/fp8:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 23.42, memory_efficiency: 0.9465, compute_efficiency: 1, row_passes: 11.1,
-        padding: 0.1131, tile_passes: 1.277, depth_us: 0.4198, slot_passes: 0.7809,
-        inner_passes: 1.157, overlap: 1.196, sort_us: 0.3722}
+      values: {launch_us: 23.83, memory_efficiency: 0.9605, compute_efficiency: 0.9999, row_passes: 11.29,
+        padding: 0.1897, tile_passes: 1.089, depth_us: 0.4329, slot_passes: 0.9515,
+        inner_passes: 0.9108, overlap: 1.157, sort_us: 0.2982}
     trtllm/trtllm_cutlass/nvfp4:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 30.74, memory_efficiency: 1.065, compute_efficiency: 0.4463, row_passes: 6.809,
-        padding: 0.1097, tile_passes: 2.838, depth_us: 0.3666, slot_passes: 0.6674,
-        inner_passes: 1.379, overlap: 1.137, sort_us: 0.4549}
+      values: {launch_us: 30.86, memory_efficiency: 1.097, compute_efficiency: 0.4236, row_passes: 6.507,
+        padding: 0.1695, tile_passes: 2.838, depth_us: 0.3929, slot_passes: 0.7363,
+        inner_passes: 1.112, overlap: 1.138, sort_us: 0.4284}
     trtllm/trtllm_gen/w4a16_mxfp4:
       rows: 60
       freed: 6
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 33.81, memory_efficiency: 1.492, compute_efficiency: 0.1445, row_passes: 2.998,
-        padding: 0.4372, tile_passes: 0.9159, depth_us: 0.9956, slot_passes: 0.9935,
-        inner_passes: 0.5201, overlap: 2.566, sort_us: 0.4468}
+      values: {launch_us: 36.02, memory_efficiency: 1.189, compute_efficiency: 0.1464, row_passes: 4.11,
+        padding: 0.4375, tile_passes: 0.5976, depth_us: 0.7688, slot_passes: 1.427,
+        inner_passes: 1.082, overlap: 2.273, sort_us: 0.4238}
     trtllm/trtllm_gen/w4a8_mxfp4_mxfp8:
       rows: 60
       freed: 6
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.64, memory_efficiency: 1.271, compute_efficiency: 0.5496, row_passes: 2.606,
-        padding: 0.6251, tile_passes: 0.8631, depth_us: 0.9956, slot_passes: 0.9935,
-        inner_passes: 0.5201, overlap: 2.566, sort_us: 0.4468}
+      values: {launch_us: 14.25, memory_efficiency: 1.107, compute_efficiency: 0.6439, row_passes: 3.232,
+        padding: 0.6364, tile_passes: 0.5657, depth_us: 0.7688, slot_passes: 1.427,
+        inner_passes: 1.082, overlap: 2.273, sort_us: 0.4238}
     vllm/triton/bf16:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.1, memory_efficiency: 0.9906, compute_efficiency: 0.4849, row_passes: 0.9732,
-        padding: 0.3111, tile_passes: 0.8796, depth_us: 0.9718, slot_passes: 6.439,
-        inner_passes: 4.653, overlap: 1.365, sort_us: 1.785}
+      values: {launch_us: 14.03, memory_efficiency: 1.097, compute_efficiency: 0.5791, row_passes: 1.456,
+        padding: 0.4484, tile_passes: 0.8273, depth_us: 0.8764, slot_passes: 4.545,
+        inner_passes: 14.5, overlap: 1.151, sort_us: 1.478}
     vllm/triton/fp8:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.36, memory_efficiency: 0.9408, compute_efficiency: 0.5453, row_passes: 1.072,
-        padding: 0.2963, tile_passes: 0.902, depth_us: 1.955, slot_passes: 6.766,
-        inner_passes: 11.82, overlap: 1.375, sort_us: 1.672}
+      values: {launch_us: 13.59, memory_efficiency: 0.9535, compute_efficiency: 0.6198, row_passes: 1.541,
+        padding: 0.3369, tile_passes: 0.8256, depth_us: 1.913, slot_passes: 6.099,
+        inner_passes: 14.82, overlap: 1.262, sort_us: 1.582}
     vllm/triton/fp8_block:
       rows: 300
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 16.27, memory_efficiency: 1.5, compute_efficiency: 0.1216, row_passes: 1.212,
-        padding: 0.1701, tile_passes: 0.9618, depth_us: 3.653, slot_passes: 12.53,
-        inner_passes: 2.233, overlap: 1.191, sort_us: 1.726}
+      values: {launch_us: 17.11, memory_efficiency: 1.5, compute_efficiency: 0.14, row_passes: 2.422,
+        padding: 0.1528, tile_passes: 1.003, depth_us: 3.601, slot_passes: 7.255,
+        inner_passes: 23.34, overlap: 1, sort_us: 1.192}
     vllm/flashinfer_trtllm/bf16:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 8.866, memory_efficiency: 0.975, compute_efficiency: 0.4469, row_passes: 1.516,
-        padding: 0.1932, tile_passes: 0.5382, depth_us: 0.3785, slot_passes: 0.6004,
-        inner_passes: 0.4647, overlap: 1.389, sort_us: 0.8556}
+      values: {launch_us: 8.6, memory_efficiency: 0.9836, compute_efficiency: 0.453, row_passes: 1.177,
+        padding: 0.2045, tile_passes: 0.4171, depth_us: 0.3995, slot_passes: 0.4574,
+        inner_passes: 0.9342, overlap: 1.31, sort_us: 0.7266}
     vllm/flashinfer_trtllm/fp8:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 10.16, memory_efficiency: 0.9166, compute_efficiency: 0.4622, row_passes: 1.554,
-        padding: 0.1979, tile_passes: 0.4181, depth_us: 0.3891, slot_passes: 0.7812,
-        inner_passes: 0.4681, overlap: 1.338, sort_us: 0.6541}
+      values: {launch_us: 10.16, memory_efficiency: 0.9346, compute_efficiency: 0.4694, row_passes: 1.505,
+        padding: 0.215, tile_passes: 0.3189, depth_us: 0.4665, slot_passes: 0.7498,
+        inner_passes: 0.8645, overlap: 1.217, sort_us: 0.4963}
     vllm/flashinfer_trtllm/fp8_block:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 16.88, memory_efficiency: 1.132, compute_efficiency: 0.1894, row_passes: 2.674,
-        padding: 0.2082, tile_passes: 0.6858, depth_us: 0.5527, slot_passes: 2.181,
-        inner_passes: 0.5608, overlap: 1.369, sort_us: 1.801}
+      values: {launch_us: 16.65, memory_efficiency: 1.211, compute_efficiency: 0.207, row_passes: 2.779,
+        padding: 0.2953, tile_passes: 0.6641, depth_us: 0.6524, slot_passes: 1.463,
+        inner_passes: 7.508, overlap: 1.47, sort_us: 1.553}
     vllm/flashinfer_trtllm/nvfp4:
       rows: 540
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 13.55, memory_efficiency: 1.002, compute_efficiency: 0.3226, row_passes: 2.697,
-        padding: 0.2178, tile_passes: 0.445, depth_us: 0.4874, slot_passes: 0.999,
-        inner_passes: 0.4959, overlap: 1.165, sort_us: 0.8518}
+      values: {launch_us: 13.53, memory_efficiency: 1.043, compute_efficiency: 0.3285, row_passes: 2.885,
+        padding: 0.2896, tile_passes: 0.3859, depth_us: 0.5518, slot_passes: 0.9447,
+        inner_passes: 0.684, overlap: 1.138, sort_us: 0.8005}
     vllm/flashinfer_trtllm/w4a16_mxfp4:
       rows: 120
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 16.4, memory_efficiency: 1.17, compute_efficiency: 0.2636, row_passes: 3.378,
-        padding: 0.1771, tile_passes: 0.8952, depth_us: 0.3751, slot_passes: 1.036,
-        inner_passes: 0.4761, overlap: 1.598, sort_us: 1.099}
+      values: {launch_us: 16.2, memory_efficiency: 1.225, compute_efficiency: 0.2765, row_passes: 5.62,
+        padding: 0.1959, tile_passes: 1.086, depth_us: 0.5488, slot_passes: 1.298,
+        inner_passes: 0.9923, overlap: 1.696, sort_us: 0.8631}
     sglang/triton/bf16:
       rows: 420
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 1}
-      values: {launch_us: 17.39, memory_efficiency: 1.26, compute_efficiency: 0.2198, row_passes: 1.115,
-        padding: 0.3941, tile_passes: 0.7451, depth_us: 1.959, slot_passes: 3.115,
-        inner_passes: 1.463, overlap: 1.616, sort_us: 1.221}
+      values: {launch_us: 18.29, memory_efficiency: 1.447, compute_efficiency: 0.2176, row_passes: 1.889,
+        padding: 0.4272, tile_passes: 0.5254, depth_us: 1.903, slot_passes: 2.003,
+        inner_passes: 1.462, overlap: 1.483, sort_us: 0.8353}
     sglang/triton/fp8_block:
       rows: 420
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 1}
-      values: {launch_us: 22.99, memory_efficiency: 1.056, compute_efficiency: 0.2177, row_passes: 1.317,
-        padding: 0.2948, tile_passes: 2.752, depth_us: 2.208, slot_passes: 4.65,
-        inner_passes: 1.518, overlap: 1.592, sort_us: 0.6843}
+      values: {launch_us: 23.32, memory_efficiency: 1.144, compute_efficiency: 0.2175, row_passes: 2.679,
+        padding: 0.2993, tile_passes: 2.939, depth_us: 2.291, slot_passes: 2.889,
+        inner_passes: 1.608, overlap: 1.464, sort_us: 0.3193}
     sglang/flashinfer_trtllm/bf16:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 1572864, min_ep: 1, max_ep: 8}
-      values: {launch_us: 8.903, memory_efficiency: 0.9626, compute_efficiency: 0.5161, row_passes: 1.961,
-        padding: 0.2303, tile_passes: 0.5443, depth_us: 0.344, slot_passes: 0.7367,
-        inner_passes: 0.4529, overlap: 1.834, sort_us: 0.8364}
+      values: {launch_us: 8.444, memory_efficiency: 0.9739, compute_efficiency: 0.5258, row_passes: 2.126,
+        padding: 0.3801, tile_passes: 0.4983, depth_us: 0.4472, slot_passes: 0.667,
+        inner_passes: 0.7897, overlap: 1.911, sort_us: 0.7687}
     sglang/flashinfer_trtllm/fp8_block:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 1572864, min_ep: 1, max_ep: 8}
-      values: {launch_us: 14.77, memory_efficiency: 1.17, compute_efficiency: 0.1549, row_passes: 1.396,
-        padding: 0.2243, tile_passes: 0.402, depth_us: 0.3954, slot_passes: 1.796,
-        inner_passes: 0.5569, overlap: 1.448, sort_us: 1.588}
+      values: {launch_us: 14.24, memory_efficiency: 1.257, compute_efficiency: 0.1655, row_passes: 1.277,
+        padding: 0.3208, tile_passes: 0.3145, depth_us: 0.6401, slot_passes: 1.985,
+        inner_passes: 4.41, overlap: 1.598, sort_us: 1.434}
     sglang/flashinfer_trtllm/w4a16_mxfp4:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 14.61, memory_efficiency: 1.242, compute_efficiency: 0.2674, row_passes: 4.393,
-        padding: 0.1846, tile_passes: 0.974, depth_us: 0.3898, slot_passes: 1.147,
-        inner_passes: 0.485, overlap: 1.617, sort_us: 1.25}
+      values: {launch_us: 14.09, memory_efficiency: 1.378, compute_efficiency: 0.2796, row_passes: 5.967,
+        padding: 0.2124, tile_passes: 1.125, depth_us: 0.6634, slot_passes: 1.488,
+        inner_passes: 1.07, overlap: 1.78, sort_us: 1.079}
     sglang/flashinfer_trtllm/w4a8_mxfp4_mxfp8:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 12.88, memory_efficiency: 1.063, compute_efficiency: 0.7308, row_passes: 3.12,
-        padding: 0.1805, tile_passes: 0.9926, depth_us: 0.3715, slot_passes: 0.9641,
-        inner_passes: 0.4555, overlap: 1, sort_us: 1.37}
+      values: {launch_us: 12.48, memory_efficiency: 1.051, compute_efficiency: 0.8111, row_passes: 3.343,
+        padding: 0.1752, tile_passes: 1.143, depth_us: 0.5343, slot_passes: 0.9318,
+        inner_passes: 0.7956, overlap: 1, sort_us: 1.276}
     sglang/flashinfer_cutedsl/nvfp4:
       rows: 327
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 15.06, memory_efficiency: 0.9436, compute_efficiency: 0.3353, row_passes: 1.885,
-        padding: 0.1898, tile_passes: 3.01, depth_us: 0.6412, slot_passes: 0.4353,
-        inner_passes: 0.3224, overlap: 1.749, sort_us: 0.1902}
+      values: {launch_us: 15.3, memory_efficiency: 1.5, compute_efficiency: 0.3216, row_passes: 2.286,
+        padding: 1.007, tile_passes: 2.831, depth_us: 0.5945, slot_passes: 0.4015,
+        inner_passes: 0.4027, overlap: 1.549, sort_us: 0.1632}

@@ -6,194 +6,194 @@ moe:
   sm: 103
   gpu: {memory_gb_per_s: 7750, bf16_tflops: 2250, fp8_tflops: 4500, fp4_tflops: 14000}
   fitted_to: moe.csv
-  held_out_error: {median_percent: 9.15, p90_percent: 32.1}
+  held_out_error: {median_percent: 8.87, p90_percent: 30.8}
   kernels:
     any:
       rows: 5516
       freed: 11
-      values: {launch_us: 14.15, memory_efficiency: 0.8653, compute_efficiency: 0.299, row_passes: 3.595,
-        padding: 0.1187, tile_passes: 1.283, depth_us: 1.106, slot_passes: 1.146,
-        inner_passes: 0.5984, overlap: 1.349, sort_us: 0.583}
+      values: {launch_us: 15.5, memory_efficiency: 0.8006, compute_efficiency: 0.3003, row_passes: 4.434,
+        padding: 0.1803, tile_passes: 0.605, depth_us: 0.8559, slot_passes: 1.472,
+        inner_passes: 1.161, overlap: 1.599, sort_us: 0.4548}
     triton:
       rows: 1800
       freed: 11
-      values: {launch_us: 20.51, memory_efficiency: 0.9975, compute_efficiency: 0.2382, row_passes: 1.523,
-        padding: 0.2163, tile_passes: 1.14, depth_us: 1.761, slot_passes: 6.446,
-        inner_passes: 1.554, overlap: 1.517, sort_us: 1.323}
+      values: {launch_us: 24.9, memory_efficiency: 0.9585, compute_efficiency: 0.2338, row_passes: 3.686,
+        padding: 0.2016, tile_passes: 0.7745, depth_us: 1.348, slot_passes: 3.873,
+        inner_passes: 1.593, overlap: 1.417, sort_us: 0.6149}
     flashinfer_trtllm:
       rows: 2160
       freed: 11
-      values: {launch_us: 13.38, memory_efficiency: 1.068, compute_efficiency: 0.2966, row_passes: 2.495,
-        padding: 0.1689, tile_passes: 0.7202, depth_us: 0.3742, slot_passes: 0.8702,
-        inner_passes: 0.5427, overlap: 1.362, sort_us: 1.114}
+      values: {launch_us: 13.47, memory_efficiency: 1.038, compute_efficiency: 0.2999, row_passes: 2.861,
+        padding: 0.1896, tile_passes: 0.6533, depth_us: 0.5039, slot_passes: 1.001,
+        inner_passes: 0.9887, overlap: 1.468, sort_us: 0.8323}
     flashinfer_cutedsl:
       rows: 326
       freed: 11
-      values: {launch_us: 14.61, memory_efficiency: 0.9009, compute_efficiency: 0.3113, row_passes: 2.34,
-        padding: 0.1394, tile_passes: 2.703, depth_us: 0.877, slot_passes: 0.6277,
-        inner_passes: 0.4375, overlap: 1.85, sort_us: 0.3015}
+      values: {launch_us: 15.04, memory_efficiency: 0.8007, compute_efficiency: 0.3179, row_passes: 3.804,
+        padding: 0.1869, tile_passes: 1.44, depth_us: 0.7474, slot_passes: 1.123,
+        inner_passes: 0.9824, overlap: 1.881, sort_us: 0.3757}
     deepgemm:
       rows: 300
       freed: 11
-      values: {launch_us: 23.81, memory_efficiency: 0.8669, compute_efficiency: 0.6688, row_passes: 4.842,
-        padding: 0.1257, tile_passes: 3.366, depth_us: 0.8358, slot_passes: 0.8083,
-        inner_passes: 0.5261, overlap: 2.092, sort_us: 0.4174}
+      values: {launch_us: 23.09, memory_efficiency: 0.7506, compute_efficiency: 0.6098, row_passes: 6.366,
+        padding: 0.1828, tile_passes: 1.054, depth_us: 0.7493, slot_passes: 1.325,
+        inner_passes: 1.038, overlap: 2.058, sort_us: 0.4248}
     trtllm_cutlass:
       rows: 810
       freed: 11
-      values: {launch_us: 24.93, memory_efficiency: 0.9893, compute_efficiency: 0.9982, row_passes: 9.061,
-        padding: 0.1014, tile_passes: 2.357, depth_us: 0.3858, slot_passes: 0.8043,
-        inner_passes: 1.491, overlap: 1.35, sort_us: 0.5002}
+      values: {launch_us: 24.66, memory_efficiency: 0.9459, compute_efficiency: 0.9265, row_passes: 9.396,
+        padding: 0.1704, tile_passes: 1.61, depth_us: 0.4927, slot_passes: 1.268,
+        inner_passes: 1.31, overlap: 1.602, sort_us: 0.4648}
     trtllm_gen:
       rows: 120
       freed: 11
-      values: {launch_us: 11.39, memory_efficiency: 1.416, compute_efficiency: 0.1724, row_passes: 3.148,
-        padding: 0.444, tile_passes: 0.9158, depth_us: 1.04, slot_passes: 1.007,
-        inner_passes: 0.5572, overlap: 2.798, sort_us: 0.4893}
+      values: {launch_us: 13.55, memory_efficiency: 1.15, compute_efficiency: 0.1691, row_passes: 4.271,
+        padding: 0.3477, tile_passes: 0.5789, depth_us: 0.834, slot_passes: 1.419,
+        inner_passes: 1.127, overlap: 2.271, sort_us: 0.44}
     trtllm/deepgemm/fp8_block:
       rows: 300
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 24.68, memory_efficiency: 0.8763, compute_efficiency: 0.6794, row_passes: 4.995,
-        padding: 0.1346, tile_passes: 3.687, depth_us: 0.7827, slot_passes: 0.6448,
-        inner_passes: 0.5019, overlap: 2.301, sort_us: 0.3335}
+      values: {launch_us: 25.16, memory_efficiency: 0.8659, compute_efficiency: 0.6856, row_passes: 5.455,
+        padding: 0.2667, tile_passes: 3.406, depth_us: 0.7413, slot_passes: 0.6238,
+        inner_passes: 0.7227, overlap: 2.426, sort_us: 0.2671}
     trtllm/trtllm_cutlass/bf16:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 20.18, memory_efficiency: 0.9334, compute_efficiency: 1, row_passes: 8.243,
-        padding: 0.1035, tile_passes: 1.223, depth_us: 0.358, slot_passes: 0.6698,
-        inner_passes: 1.117, overlap: 1.259, sort_us: 0.4493}
+      values: {launch_us: 20.63, memory_efficiency: 0.9393, compute_efficiency: 1, row_passes: 8.61,
+        padding: 0.1822, tile_passes: 0.8925, depth_us: 0.3434, slot_passes: 0.7519,
+        inner_passes: 0.8218, overlap: 1.236, sort_us: 0.4337}
     trtllm/trtllm_cutlass/fp8:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 23.22, memory_efficiency: 0.9497, compute_efficiency: 1, row_passes: 11.5,
-        padding: 0.1024, tile_passes: 1.223, depth_us: 0.4017, slot_passes: 0.7454,
-        inner_passes: 1.149, overlap: 1.232, sort_us: 0.3791}
+      values: {launch_us: 23.79, memory_efficiency: 0.9603, compute_efficiency: 1, row_passes: 11.7,
+        padding: 0.1737, tile_passes: 1.019, depth_us: 0.4036, slot_passes: 0.9182,
+        inner_passes: 0.9112, overlap: 1.195, sort_us: 0.3001}
     trtllm/trtllm_cutlass/nvfp4:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 30.15, memory_efficiency: 1.059, compute_efficiency: 0.4475, row_passes: 6.941,
-        padding: 0.09995, tile_passes: 2.898, depth_us: 0.3665, slot_passes: 0.6364,
-        inner_passes: 1.419, overlap: 1.152, sort_us: 0.5048}
+      values: {launch_us: 30.17, memory_efficiency: 1.088, compute_efficiency: 0.4233, row_passes: 6.587,
+        padding: 0.1598, tile_passes: 2.897, depth_us: 0.3977, slot_passes: 0.7013,
+        inner_passes: 1.168, overlap: 1.169, sort_us: 0.5118}
     trtllm/trtllm_gen/w4a16_mxfp4:
       rows: 60
       freed: 6
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 32.83, memory_efficiency: 1.417, compute_efficiency: 0.1511, row_passes: 3.155,
-        padding: 0.4325, tile_passes: 0.9166, depth_us: 1.04, slot_passes: 1.007,
-        inner_passes: 0.5572, overlap: 2.798, sort_us: 0.4893}
+      values: {launch_us: 35.14, memory_efficiency: 1.162, compute_efficiency: 0.1533, row_passes: 4.261,
+        padding: 0.4333, tile_passes: 0.5802, depth_us: 0.834, slot_passes: 1.419,
+        inner_passes: 1.127, overlap: 2.271, sort_us: 0.44}
     trtllm/trtllm_gen/w4a8_mxfp4_mxfp8:
       rows: 60
       freed: 6
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 12.98, memory_efficiency: 1.353, compute_efficiency: 0.5146, row_passes: 2.783,
-        padding: 0.5773, tile_passes: 0.8699, depth_us: 1.04, slot_passes: 1.007,
-        inner_passes: 0.5572, overlap: 2.798, sort_us: 0.4893}
+      values: {launch_us: 13.61, memory_efficiency: 1.245, compute_efficiency: 0.6168, row_passes: 3.363,
+        padding: 0.6392, tile_passes: 0.5525, depth_us: 0.834, slot_passes: 1.419,
+        inner_passes: 1.127, overlap: 2.271, sort_us: 0.44}
     vllm/triton/bf16:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 12.46, memory_efficiency: 0.9851, compute_efficiency: 0.4833, row_passes: 1.01,
-        padding: 0.2507, tile_passes: 0.8182, depth_us: 1.138, slot_passes: 6.301,
-        inner_passes: 3.731, overlap: 1.293, sort_us: 1.956}
+      values: {launch_us: 13.33, memory_efficiency: 1.076, compute_efficiency: 0.576, row_passes: 1.474,
+        padding: 0.3532, tile_passes: 0.7069, depth_us: 1.051, slot_passes: 4.535,
+        inner_passes: 13.64, overlap: 1.097, sort_us: 1.654}
     vllm/triton/fp8:
       rows: 330
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 12.83, memory_efficiency: 0.9369, compute_efficiency: 0.5455, row_passes: 1.111,
-        padding: 0.2504, tile_passes: 0.9002, depth_us: 2.019, slot_passes: 6.873,
-        inner_passes: 10.89, overlap: 1.296, sort_us: 1.758}
+      values: {launch_us: 12.97, memory_efficiency: 0.9736, compute_efficiency: 0.6221, row_passes: 1.547,
+        padding: 0.3157, tile_passes: 0.8197, depth_us: 1.982, slot_passes: 6.234,
+        inner_passes: 13.91, overlap: 1.168, sort_us: 1.686}
     vllm/triton/fp8_block:
       rows: 300
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 16.94, memory_efficiency: 1.498, compute_efficiency: 0.1301, row_passes: 1.274,
-        padding: 0.1497, tile_passes: 0.9671, depth_us: 3.569, slot_passes: 12.7,
-        inner_passes: 2.334, overlap: 1.093, sort_us: 1.825}
+      values: {launch_us: 17.94, memory_efficiency: 1.488, compute_efficiency: 0.1481, row_passes: 2.528,
+        padding: 0.1476, tile_passes: 0.9958, depth_us: 3.486, slot_passes: 7.463,
+        inner_passes: 23.2, overlap: 1, sort_us: 1.312}
     vllm/flashinfer_trtllm/bf16:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 8.702, memory_efficiency: 0.9913, compute_efficiency: 0.4723, row_passes: 1.55,
-        padding: 0.1692, tile_passes: 0.5708, depth_us: 0.3684, slot_passes: 0.5836,
-        inner_passes: 0.534, overlap: 1.329, sort_us: 0.9115}
+      values: {launch_us: 8.435, memory_efficiency: 0.9952, compute_efficiency: 0.4755, row_passes: 1.204,
+        padding: 0.1826, tile_passes: 0.4333, depth_us: 0.3821, slot_passes: 0.4564,
+        inner_passes: 0.9765, overlap: 1.279, sort_us: 0.8086}
     vllm/flashinfer_trtllm/fp8:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 9.887, memory_efficiency: 0.9504, compute_efficiency: 0.4932, row_passes: 1.624,
-        padding: 0.1704, tile_passes: 0.4507, depth_us: 0.4076, slot_passes: 0.7688,
-        inner_passes: 0.5402, overlap: 1.209, sort_us: 0.7198}
+      values: {launch_us: 9.813, memory_efficiency: 0.9722, compute_efficiency: 0.5021, row_passes: 1.577,
+        padding: 0.1817, tile_passes: 0.3469, depth_us: 0.4954, slot_passes: 0.7571,
+        inner_passes: 0.9082, overlap: 1.103, sort_us: 0.5685}
     vllm/flashinfer_trtllm/fp8_block:
       rows: 180
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 16.32, memory_efficiency: 1.152, compute_efficiency: 0.1989, row_passes: 2.699,
-        padding: 0.1784, tile_passes: 0.706, depth_us: 0.5616, slot_passes: 1.945,
-        inner_passes: 0.6693, overlap: 1.268, sort_us: 2.02}
+      values: {launch_us: 16.2, memory_efficiency: 1.195, compute_efficiency: 0.2187, row_passes: 2.768,
+        padding: 0.2463, tile_passes: 0.6412, depth_us: 0.6396, slot_passes: 1.359,
+        inner_passes: 8.107, overlap: 1.344, sort_us: 1.723}
     vllm/flashinfer_trtllm/nvfp4:
       rows: 540
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 12.45, memory_efficiency: 1.041, compute_efficiency: 0.3303, row_passes: 2.705,
-        padding: 0.1853, tile_passes: 0.4653, depth_us: 0.5874, slot_passes: 0.9399,
-        inner_passes: 0.5521, overlap: 1.034, sort_us: 0.9462}
+      values: {launch_us: 12.23, memory_efficiency: 1.092, compute_efficiency: 0.3355, row_passes: 2.867,
+        padding: 0.2467, tile_passes: 0.4092, depth_us: 0.6983, slot_passes: 0.9081,
+        inner_passes: 0.6844, overlap: 1.013, sort_us: 0.9185}
     vllm/flashinfer_trtllm/w4a16_mxfp4:
       rows: 120
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 15.51, memory_efficiency: 1.198, compute_efficiency: 0.2776, row_passes: 3.415,
-        padding: 0.1604, tile_passes: 0.9416, depth_us: 0.3895, slot_passes: 0.9745,
-        inner_passes: 0.5502, overlap: 1.45, sort_us: 1.201}
+      values: {launch_us: 15.2, memory_efficiency: 1.263, compute_efficiency: 0.2914, row_passes: 5.801,
+        padding: 0.1854, tile_passes: 1.109, depth_us: 0.5898, slot_passes: 1.277,
+        inner_passes: 1.064, overlap: 1.592, sort_us: 0.9854}
     sglang/triton/bf16:
       rows: 420
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 1}
-      values: {launch_us: 15.63, memory_efficiency: 1.206, compute_efficiency: 0.2258, row_passes: 1.216,
-        padding: 0.3646, tile_passes: 0.7812, depth_us: 2.176, slot_passes: 3.424,
-        inner_passes: 1.498, overlap: 1.635, sort_us: 1.128}
+      values: {launch_us: 16.65, memory_efficiency: 1.455, compute_efficiency: 0.2238, row_passes: 2.16,
+        padding: 0.4157, tile_passes: 0.5588, depth_us: 2.123, slot_passes: 2.231,
+        inner_passes: 1.474, overlap: 1.493, sort_us: 0.706}
     sglang/triton/fp8_block:
       rows: 420
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 1}
-      values: {launch_us: 22.96, memory_efficiency: 0.9807, compute_efficiency: 0.2305, row_passes: 1.407,
-        padding: 0.2367, tile_passes: 2.913, depth_us: 2.321, slot_passes: 4.894,
-        inner_passes: 1.574, overlap: 1.581, sort_us: 0.7177}
+      values: {launch_us: 23.36, memory_efficiency: 1.051, compute_efficiency: 0.2303, row_passes: 2.886,
+        padding: 0.2467, tile_passes: 3.11, depth_us: 2.388, slot_passes: 3.003,
+        inner_passes: 1.672, overlap: 1.465, sort_us: 0.331}
     sglang/flashinfer_trtllm/bf16:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 1572864, min_ep: 1, max_ep: 8}
-      values: {launch_us: 8.375, memory_efficiency: 0.9748, compute_efficiency: 0.5552, row_passes: 2.02,
-        padding: 0.2045, tile_passes: 0.5698, depth_us: 0.3499, slot_passes: 0.7184,
-        inner_passes: 0.5203, overlap: 1.703, sort_us: 0.9093}
+      values: {launch_us: 7.887, memory_efficiency: 0.9987, compute_efficiency: 0.5648, row_passes: 2.185,
+        padding: 0.3912, tile_passes: 0.509, depth_us: 0.457, slot_passes: 0.6679,
+        inner_passes: 0.8289, overlap: 1.797, sort_us: 0.8531}
     sglang/flashinfer_trtllm/fp8_block:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 1572864, min_ep: 1, max_ep: 8}
-      values: {launch_us: 14.65, memory_efficiency: 1.178, compute_efficiency: 0.1657, row_passes: 1.459,
-        padding: 0.1945, tile_passes: 0.4403, depth_us: 0.4046, slot_passes: 1.734,
-        inner_passes: 0.6587, overlap: 1.299, sort_us: 1.674}
+      values: {launch_us: 14.12, memory_efficiency: 1.285, compute_efficiency: 0.1771, row_passes: 1.351,
+        padding: 0.298, tile_passes: 0.3481, depth_us: 0.6441, slot_passes: 1.931,
+        inner_passes: 4.607, overlap: 1.445, sort_us: 1.515}
     sglang/flashinfer_trtllm/w4a16_mxfp4:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 14.74, memory_efficiency: 1.229, compute_efficiency: 0.2851, row_passes: 4.594,
-        padding: 0.1679, tile_passes: 0.998, depth_us: 0.4109, slot_passes: 1.044,
-        inner_passes: 0.555, overlap: 1.47, sort_us: 1.206}
+      values: {launch_us: 14.07, memory_efficiency: 1.347, compute_efficiency: 0.2977, row_passes: 6.411,
+        padding: 0.1982, tile_passes: 1.129, depth_us: 0.7653, slot_passes: 1.346,
+        inner_passes: 1.097, overlap: 1.632, sort_us: 1.013}
     sglang/flashinfer_trtllm/w4a8_mxfp4_mxfp8:
       rows: 240
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 8294400, max_expert: 8294400, min_ep: 1, max_ep: 8}
-      values: {launch_us: 12.74, memory_efficiency: 1.08, compute_efficiency: 0.7438, row_passes: 3.178,
-        padding: 0.1617, tile_passes: 1.003, depth_us: 0.3911, slot_passes: 0.8898,
-        inner_passes: 0.517, overlap: 1, sort_us: 1.509}
+      values: {launch_us: 12.22, memory_efficiency: 1.079, compute_efficiency: 0.8173, row_passes: 3.408,
+        padding: 0.1657, tile_passes: 1.119, depth_us: 0.6005, slot_passes: 0.887,
+        inner_passes: 0.8169, overlap: 1, sort_us: 1.451}
     sglang/flashinfer_cutedsl/nvfp4:
       rows: 326
       freed: 11
       coverage: {min_tokens: 1, max_tokens: 16384, min_expert: 1572864, max_expert: 58720256, min_ep: 1, max_ep: 8}
-      values: {launch_us: 14.88, memory_efficiency: 0.9159, compute_efficiency: 0.3033, row_passes: 1.908,
-        padding: 0.1746, tile_passes: 2.945, depth_us: 0.8518, slot_passes: 0.4295,
-        inner_passes: 0.3435, overlap: 1.912, sort_us: 0.2039}
+      values: {launch_us: 15.11, memory_efficiency: 1.436, compute_efficiency: 0.2941, row_passes: 2.228,
+        padding: 0.9713, tile_passes: 2.767, depth_us: 0.808, slot_passes: 0.3959,
+        inner_passes: 0.4232, overlap: 1.726, sort_us: 0.1689}

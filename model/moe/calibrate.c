@@ -12,7 +12,11 @@
 #include "model/calibrate/calibrate.h"
 #include "model/calibrate/solver.h"
 
-#define PRIOR_WIDTH 0.15
+/* Of the pull. A GPU's or a backend's rows mix unlike kernels, and a loose fit to them would bend
+ * the terms that tell shapes apart so as to tell kernels apart. */
+#define POOLED_WIDTH 0.07
+#define KERNEL_WIDTH 0.25
+
 #define MOST_FOLDS 8 /* further shapes share them */
 #define NO_FOLD (-1)
 
@@ -91,6 +95,7 @@ static cp_status fit_kernel(fitter *f, cp_moe_kernel kernel, int freed, cp_moe_f
     cp_moe_fit parent =
         earlier ? *earlier
                 : cp_moe_nearest_fit(fits, (cp_moe_kernel){CP_MOE_ANY, kernel.backend, CP_MOE_ANY});
+    double width = kernel.dtype == CP_MOE_ANY ? POOLED_WIDTH : KERNEL_WIDTH;
     size_t free_ones[CP_MOE_PARAMETER_COUNT];
 
     for (size_t i = 0; i < CP_MOE_PARAMETER_COUNT; i++)
@@ -105,7 +110,7 @@ static cp_status fit_kernel(fitter *f, cp_moe_kernel kernel, int freed, cp_moe_f
     const cp_least_squares problem = {.parameters = cp_moe_parameters,
                                       .values = f->fit.values,
                                       .prior = parent.values,
-                                      .prior_width = PRIOR_WIDTH,
+                                      .prior_width = width,
                                       .free = free_ones,
                                       .free_count = (size_t)freed,
                                       .row_count = f->row_count,
