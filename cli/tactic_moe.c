@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "policy/moe/backends.h"
+
 #define USUAL_TOKENS "1,16,256,4096"
 
 static const cli_option layer_options[] = {
@@ -83,6 +85,22 @@ static cp_status read_layer(const cli_args *args, cli_moe_study *study, cp_error
     return cp_moe_check_layer(layer, err);
 }
 
+/* A trainer sends bf16, which is what to refit in if Triton cannot take the checkpoint's type. */
+static void prefer_a_type_for_triton(cp_moe_question *question)
+{
+    cp_moe_kernel stored = {question->kernel.framework, CP_MOE_TRITON, question->kernel.dtype};
+    cp_moe_kernel plain = {stored.framework, CP_MOE_TRITON, CP_MOE_BF16};
+    int sm = question->hardware->accelerator.sm;
+
+    if (!cp_moe_obstacle(stored, sm, &question->layer) ||
+        cp_moe_obstacle(plain, sm, &question->layer))
+        return;
+    cli_warn("triton cannot run the checkpoint's %s here, so the refit is taken to be in bf16; "
+             "--dtype overrides that",
+             cp_moe_dtypes[stored.dtype]);
+    question->kernel.dtype = CP_MOE_BF16;
+}
+
 static cp_status read_kernel(const cli_args *args, cli_moe_study *study, cp_job *job, cp_error *err)
 {
     const char *backend = cli_text(args, "backend"), *dtype = cli_text(args, "dtype");
@@ -99,6 +117,9 @@ static cp_status read_kernel(const cli_args *args, cli_moe_study *study, cp_job 
         return cp_fail(err, CP_ERR_INPUT,
                        "%s is stored as '%s', which is not modelled; choose a type with --dtype",
                        study->model.name, study->model.dtype);
+    if (!dtype && (job->traits & CP_BIT(CP_TRAIT_REFIT)) &&
+        (kernel->backend == CP_MOE_ANY || kernel->backend == CP_MOE_TRITON))
+        prefer_a_type_for_triton(&study->question);
     job->dtype = cp_moe_dtypes[kernel->dtype];
     return CP_OK;
 }

@@ -191,6 +191,16 @@ static void print_exchanges(cp_output *out, const cli_moe_study *study)
     }
 }
 
+static const char *what_no_cost_means(const cp_moe_choice *choice)
+{
+    for (const cp_moe_option *at = choice->options; at < choice->options + CP_MOE_BACKEND_COUNT;
+         at++)
+        if (at->excluded && !at->obstacle && !at->prediction.timed)
+            return " nothing that is known, as a backend that it excludes was never timed in this "
+                   "data type.";
+    return " nothing here.";
+}
+
 static void print_rule_costs(cp_output *out, const cli_moe_study *study)
 {
     bool any = false;
@@ -201,7 +211,7 @@ static void print_rule_costs(cp_output *out, const cli_moe_study *study)
     if (any || (refits(study) && study->question.kernel.backend == CP_MOE_ANY))
         cp_output_paragraph(out, "%s costs%s",
                             refits(study) ? "The pin for refit" : "Following the rules",
-                            any ? ", in each layer:" : " nothing here.");
+                            any ? ", in each layer:" : what_no_cost_means(study->choices));
     for (size_t i = 0; any && i < study->count; i++) {
         const cp_moe_choice *choice = &study->choices[i];
         double extra = layer_us(choice, choice->chosen) - layer_us(choice, choice->without_rules);

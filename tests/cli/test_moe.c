@@ -50,6 +50,20 @@ static void refit_rules_go_by_version_and_yield_to_a_named_backend(void **state)
                    "excluded by rule");
 }
 
+static void refit_falls_back_to_bf16_and_admits_an_unknown_cost(void **state)
+{
+    outcome mxfp4 = run("tactic moe -p dgx-b200 --model gpt-oss-120b --ep 8 --refit");
+
+    (void)state;
+    assert_int_equal(mxfp4.status, 0);
+    assert_contains(mxfp4.err, "taken to be in bf16");
+    assert_contains(mxfp4.out, "moe_backend: triton\n");
+    assert_contains(run("tactic moe -p dgx-b200 --model DeepSeek-V3 --refit").out, "fp8_block");
+    /* On Hopper, flashinfer_cutlass was timed only in fp8. */
+    assert_contains(run_ok("tactic moe -p p5en --model Qwen3-30B-A3B --refit"),
+                    "nothing that is known");
+}
+
 static void the_exchanges_are_those_of_predict(void **state)
 {
     json_t *result = run_json("tactic moe -p p5en --model DeepSeek-V3 --ep 16 --tokens 1024");
@@ -184,6 +198,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(refit_pins_triton_and_says_what_that_costs),
         cmocka_unit_test(refit_rules_go_by_version_and_yield_to_a_named_backend),
+        cmocka_unit_test(refit_falls_back_to_bf16_and_admits_an_unknown_cost),
         cmocka_unit_test(the_exchanges_are_those_of_predict),
         cmocka_unit_test(weights_that_do_not_fit_are_warned_of),
         cmocka_unit_test(the_basis_follows_the_gpu),
