@@ -128,8 +128,8 @@ profiles:
     rows: 153
     error: {median: 2.98%, p90: 12.6%}
     held_out_error: {median: 3.26%, p90: 14%}
-    latency_spread: 14.8%
-    bandwidth_spread: 22%
+    latency_spread: 14.5%
+    bandwidth_spread: 23.9%
     tie_margin: 5%
     fitted:
       oneshot.latency: 2.5833 us
@@ -155,8 +155,8 @@ profiles:
     rows: 46
     error: {median: 3.08%, p90: 9.42%}
     held_out_error: {median: 4.3%, p90: 10.3%}
-    latency_spread: 15.9%
-    bandwidth_spread: 25.3%
+    latency_spread: 14.9%
+    bandwidth_spread: 32.1%
     tie_margin: 6.08%
     fitted:
       oneshot.latency: 2.6451 us
@@ -181,8 +181,8 @@ profiles:
     rows: 56
     error: {median: 1.18%, p90: 4.9%}
     held_out_error: {median: 1.18%, p90: 4.9%}
-    latency_spread: 13.2%
-    bandwidth_spread: 9.36%
+    latency_spread: 12.3%
+    bandwidth_spread: 13%
     tie_margin: 5%
     inherited:
       oneshot.latency: 2.5833 us
@@ -207,8 +207,8 @@ profiles:
     rows: 51
     error: {median: 3.41%, p90: 8.7%}
     held_out_error: {median: 3.77%, p90: 11.1%}
-    latency_spread: 16.7%
-    bandwidth_spread: 17.4%
+    latency_spread: 15.7%
+    bandwidth_spread: 21.9%
     tie_margin: 5.33%
     fitted:
       tactic.peer: 0.15534 us
@@ -233,8 +233,8 @@ profiles:
     rows: 56
     error: {median: 5.61%, p90: 10.6%}
     held_out_error: {median: 6.08%, p90: 17.7%}
-    latency_spread: 26.9%
-    bandwidth_spread: 17.7%
+    latency_spread: 26%
+    bandwidth_spread: 22.6%
     tie_margin: 8.59%
     fitted:
       tactic.memory_efficiency: 0.93585
@@ -263,8 +263,8 @@ profiles:
     rows: 51
     error: {median: 6.19%, p90: 13.6%}
     held_out_error: {median: 6.27%, p90: 13.8%}
-    latency_spread: 21.1%
-    bandwidth_spread: 22.2%
+    latency_spread: 20.2%
+    bandwidth_spread: 33%
     tie_margin: 8.86%
     fitted:
       tactic.host: 31.769 us

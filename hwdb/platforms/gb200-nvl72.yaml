@@ -133,8 +133,8 @@ profiles:
     rows: 99
     error: {median: 3.58%, p90: 11.3%}
     held_out_error: {median: 4.28%, p90: 12%}
-    latency_spread: 16%
-    bandwidth_spread: 27.4%
+    latency_spread: 15.5%
+    bandwidth_spread: 33.4%
     tie_margin: 5.18%
     fitted:
       oneshot.latency: 4.0315 us
@@ -155,8 +155,8 @@ profiles:
     rows: 31
     error: {median: 3.49%, p90: 9.96%}
     held_out_error: {median: 5.09%, p90: 9.89%}
-    latency_spread: 17.1%
-    bandwidth_spread: 23.3%
+    latency_spread: 15.7%
+    bandwidth_spread: 36.8%
     tie_margin: 7.2%
     fitted:
       tactic.peer: 0.21125 us
@@ -178,8 +178,8 @@ profiles:
     rows: 34
     error: {median: 2.25%, p90: 14.4%}
     held_out_error: {median: 2.25%, p90: 14.4%}
-    latency_spread: 22.3%
-    bandwidth_spread: 23.4%
+    latency_spread: 21%
+    bandwidth_spread: 34.2%
     tie_margin: 5%
     inherited:
       oneshot.latency: 4.0315 us
@@ -199,8 +199,8 @@ profiles:
     rows: 34
     error: {median: 3.76%, p90: 7.38%}
     held_out_error: {median: 3.76%, p90: 7.38%}
-    latency_spread: 15.3%
-    bandwidth_spread: 23.6%
+    latency_spread: 13.9%
+    bandwidth_spread: 32.6%
     tie_margin: 5.32%
     inherited:
       oneshot.latency: 4.0315 us
@@ -219,8 +219,8 @@ profiles:
     rows: 34
     error: {median: 3.35%, p90: 14%}
     held_out_error: {median: 3.96%, p90: 16.1%}
-    latency_spread: 23.9%
-    bandwidth_spread: 30%
+    latency_spread: 22.7%
+    bandwidth_spread: 48%
     tie_margin: 5.59%
     fitted:
       tactic.host: 44.95 us
@@ -243,8 +243,8 @@ profiles:
     rows: 34
     error: {median: 1.71%, p90: 8.66%}
     held_out_error: {median: 1.94%, p90: 8.97%}
-    latency_spread: 16.5%
-    bandwidth_spread: 30%
+    latency_spread: 15.3%
+    bandwidth_spread: 48%
     tie_margin: 5%
     fitted:
       tactic.host: 72.07 us

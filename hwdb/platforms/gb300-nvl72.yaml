@@ -129,8 +129,8 @@ profiles:
     rows: 98
     error: {median: 4.85%, p90: 15.5%}
     held_out_error: {median: 5.57%, p90: 15.7%}
-    latency_spread: 19.9%
-    bandwidth_spread: 18%
+    latency_spread: 19.5%
+    bandwidth_spread: 25.7%
     tie_margin: 7.87%
     fitted:
       oneshot.latency: 3.9996 us
@@ -152,8 +152,8 @@ profiles:
     rows: 31
     error: {median: 3.26%, p90: 6.14%}
     held_out_error: {median: 3.03%, p90: 6.2%}
-    latency_spread: 14.7%
-    bandwidth_spread: 25.1%
+    latency_spread: 13.3%
+    bandwidth_spread: 38.6%
     tie_margin: 5%
     fitted:
       oneshot.latency: 4.3301 us
@@ -175,8 +175,8 @@ profiles:
     rows: 33
     error: {median: 2.26%, p90: 9.52%}
     held_out_error: {median: 2.26%, p90: 9.52%}
-    latency_spread: 16.8%
-    bandwidth_spread: 21.8%
+    latency_spread: 15.4%
+    bandwidth_spread: 32.6%
     tie_margin: 5%
     inherited:
       oneshot.latency: 3.9996 us
@@ -197,8 +197,8 @@ profiles:
     rows: 34
     error: {median: 3.29%, p90: 11%}
     held_out_error: {median: 4.47%, p90: 12.5%}
-    latency_spread: 20.1%
-    bandwidth_spread: 23.5%
+    latency_spread: 18.9%
+    bandwidth_spread: 37%
     tie_margin: 6.32%
     fitted:
       oneshot.latency: 3.529 us
@@ -220,8 +220,8 @@ profiles:
     rows: 33
     error: {median: 3.38%, p90: 6.88%}
     held_out_error: {median: 3.95%, p90: 13.9%}
-    latency_spread: 20.5%
-    bandwidth_spread: 30%
+    latency_spread: 19.3%
+    bandwidth_spread: 48%
     tie_margin: 5.59%
     fitted:
       tactic.host: 47.85 us
@@ -246,8 +246,8 @@ profiles:
     rows: 34
     error: {median: 1.23%, p90: 8.79%}
     held_out_error: {median: 1.3%, p90: 9.01%}
-    latency_spread: 16.6%
-    bandwidth_spread: 30%
+    latency_spread: 15.3%
+    bandwidth_spread: 48%
     tie_margin: 5%
     fitted:
       tactic.host: 72.862 us

@@ -122,8 +122,8 @@ profiles:
     rows: 56
     error: {median: 3.62%, p90: 8.89%}
     held_out_error: {median: 6.23%, p90: 13.4%}
-    latency_spread: 18.6%
-    bandwidth_spread: 19%
+    latency_spread: 17.5%
+    bandwidth_spread: 21.4%
     tie_margin: 8.82%
     fitted:
       tactic.memory_efficiency: 0.36264
@@ -151,8 +151,8 @@ profiles:
     rows: 46
     error: {median: 4.47%, p90: 9.62%}
     held_out_error: {median: 6.48%, p90: 10.4%}
-    latency_spread: 16.5%
-    bandwidth_spread: 25.1%
+    latency_spread: 15.5%
+    bandwidth_spread: 38.6%
     tie_margin: 9.16%
     fitted:
       oneshot.latency: 4.4249 us
@@ -179,8 +179,8 @@ profiles:
     rows: 52
     error: {median: 2.78%, p90: 10.5%}
     held_out_error: {median: 3.15%, p90: 11.2%}
-    latency_spread: 17.7%
-    bandwidth_spread: 15.9%
+    latency_spread: 16.8%
+    bandwidth_spread: 23.7%
     tie_margin: 5%
     fitted:
       tactic.memory_efficiency: 0.43867
@@ -209,8 +209,8 @@ profiles:
     rows: 51
     error: {median: 5.01%, p90: 12.5%}
     held_out_error: {median: 5.34%, p90: 16.3%}
-    latency_spread: 20.9%
-    bandwidth_spread: 18.6%
+    latency_spread: 20%
+    bandwidth_spread: 27.6%
     tie_margin: 7.55%
     fitted:
       oneshot.latency: 4.1051 us
@@ -237,8 +237,8 @@ profiles:
     rows: 52
     error: {median: 3.7%, p90: 13.5%}
     held_out_error: {median: 4.28%, p90: 16.7%}
-    latency_spread: 22.3%
-    bandwidth_spread: 16.8%
+    latency_spread: 21.5%
+    bandwidth_spread: 25.8%
     tie_margin: 6.05%
     fitted:
       tactic.memory_efficiency: 0.38085
@@ -269,8 +269,8 @@ profiles:
     rows: 51
     error: {median: 2.56%, p90: 5.58%}
     held_out_error: {median: 2.98%, p90: 10.2%}
-    latency_spread: 16.2%
-    bandwidth_spread: 30%
+    latency_spread: 15.4%
+    bandwidth_spread: 48%
     tie_margin: 5%
     fitted:
       oneshot.efficiency: 0.50145

@@ -127,8 +127,8 @@ profiles:
     rows: 153
     error: {median: 3.51%, p90: 14.8%}
     held_out_error: {median: 3.76%, p90: 16.8%}
-    latency_spread: 17.9%
-    bandwidth_spread: 22.6%
+    latency_spread: 17.6%
+    bandwidth_spread: 24.4%
     tie_margin: 5.32%
     fitted:
       oneshot.latency: 2.5434 us
@@ -154,8 +154,8 @@ profiles:
     rows: 46
     error: {median: 3.31%, p90: 8.77%}
     held_out_error: {median: 3.94%, p90: 11.6%}
-    latency_spread: 16.5%
-    bandwidth_spread: 21.5%
+    latency_spread: 15.5%
+    bandwidth_spread: 30.5%
     tie_margin: 5.57%
     fitted:
       oneshot.latency: 2.6074 us
@@ -179,8 +179,8 @@ profiles:
     rows: 56
     error: {median: 1.86%, p90: 4.96%}
     held_out_error: {median: 1.86%, p90: 4.96%}
-    latency_spread: 12.8%
-    bandwidth_spread: 9.14%
+    latency_spread: 11.9%
+    bandwidth_spread: 12.7%
     tie_margin: 5%
     inherited:
       oneshot.latency: 2.5434 us
@@ -205,8 +205,8 @@ profiles:
     rows: 51
     error: {median: 3.31%, p90: 11.2%}
     held_out_error: {median: 4.91%, p90: 13.6%}
-    latency_spread: 19.8%
-    bandwidth_spread: 17.5%
+    latency_spread: 18.8%
+    bandwidth_spread: 22%
     tie_margin: 6.94%
     fitted:
       tactic.peer: 0.1496 us
@@ -231,8 +231,8 @@ profiles:
     rows: 56
     error: {median: 1.59%, p90: 14%}
     held_out_error: {median: 1.93%, p90: 21.8%}
-    latency_spread: 30%
-    bandwidth_spread: 15.4%
+    latency_spread: 29.1%
+    bandwidth_spread: 20.8%
     tie_margin: 5%
     fitted:
       tactic.memory_efficiency: 0.9966
@@ -261,8 +261,8 @@ profiles:
     rows: 51
     error: {median: 1.73%, p90: 12.5%}
     held_out_error: {median: 2.55%, p90: 12.5%}
-    latency_spread: 19%
-    bandwidth_spread: 21.8%
+    latency_spread: 18.1%
+    bandwidth_spread: 32.6%
     tie_margin: 5%
     fitted:
       oneshot.efficiency: 0.56081

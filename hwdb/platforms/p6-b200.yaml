@@ -135,8 +135,8 @@ profiles:
     rows: 151
     error: {median: 4.33%, p90: 15.8%}
     held_out_error: {median: 4.89%, p90: 19.2%}
-    latency_spread: 22.4%
-    bandwidth_spread: 13%
+    latency_spread: 22.1%
+    bandwidth_spread: 17.5%
     tie_margin: 6.92%
     fitted:
       tactic.peer: 0.13551 us
@@ -164,8 +164,8 @@ profiles:
     rows: 46
     error: {median: 3.71%, p90: 8.85%}
     held_out_error: {median: 4.25%, p90: 10.4%}
-    latency_spread: 16.8%
-    bandwidth_spread: 30%
+    latency_spread: 15.9%
+    bandwidth_spread: 48%
     tie_margin: 6.01%
     fitted:
       oneshot.latency: 4.6166 us
@@ -192,8 +192,8 @@ profiles:
     rows: 54
     error: {median: 2.64%, p90: 8.56%}
     held_out_error: {median: 2.64%, p90: 8.56%}
-    latency_spread: 15.4%
-    bandwidth_spread: 14.7%
+    latency_spread: 14.5%
+    bandwidth_spread: 21.4%
     tie_margin: 5%
     inherited:
       tactic.peer: 0.13551 us
@@ -220,8 +220,8 @@ profiles:
     rows: 51
     error: {median: 5.07%, p90: 12%}
     held_out_error: {median: 5.91%, p90: 12.6%}
-    latency_spread: 18.1%
-    bandwidth_spread: 19%
+    latency_spread: 17.2%
+    bandwidth_spread: 28%
     tie_margin: 8.35%
     fitted:
       oneshot.latency: 4.0714 us
@@ -248,8 +248,8 @@ profiles:
     rows: 54
     error: {median: 5.46%, p90: 17.2%}
     held_out_error: {median: 5.79%, p90: 26.5%}
-    latency_spread: 41.4%
-    bandwidth_spread: 18.1%
+    latency_spread: 40.5%
+    bandwidth_spread: 25.8%
     tie_margin: 8.19%
     fitted:
       tactic.host: 21.089 us
@@ -280,7 +280,7 @@ profiles:
     error: {median: 4.09%, p90: 53.6%}
     held_out_error: {median: 4.66%, p90: 53.6%}
     latency_spread: 116%
-    bandwidth_spread: 30%
+    bandwidth_spread: 48%
     tie_margin: 6.6%
     fitted:
       oneshot.efficiency: 0.48632
