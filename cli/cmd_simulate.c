@@ -3,12 +3,16 @@
 #include <string.h>
 
 #include "cli/answer.h"
+#include "cli/explain.h"
 #include "cli/rules.h"
 #include "model/simulator/simulate.h"
 #include "model/simulator/timeline.h"
 
 static const cli_option options[] = {
-    {"trace", "FILE", "write a timeline of every message, which Perfetto opens", 0, false}, {0}};
+    {"explain", NULL, "add the closed form's reasons for the choice, as 'predict' gives them", 0,
+     false},
+    {"trace", "FILE", "write a timeline of every message, which Perfetto opens", 0, false},
+    {0}};
 
 typedef struct {
     const cp_comm *comm;
@@ -118,14 +122,14 @@ static cp_status simulate(study *s, const char *trace, cp_error *err)
     return status == CP_OK ? closed : status;
 }
 
-static cp_status answer(const cli_args *args, const cp_comm *comm, const cp_filter *filter,
+static cp_status answer(const cli_args *args, const cp_comm *comm, const cli_policy *policy,
                         cp_error *err)
 {
     study s = {.comm = comm};
     cp_output *out = NULL;
     cp_status status = cli_read_query(args, &s.query, err);
 
-    s.query.filter = filter;
+    s.query.filter = &policy->filter;
     if (status == CP_OK)
         status = cp_predict(comm, &s.query, &s.closed_form, err);
     if (status == CP_OK)
@@ -136,6 +140,11 @@ static cp_status answer(const cli_args *args, const cp_comm *comm, const cp_filt
         return status;
     warn_of_disagreement(&s);
     print_study(out, &s);
+    if (cli_has(args, "explain")) {
+        cp_output_paragraph(out, "What follows is the closed form, on healthy hardware.");
+        cli_explain(out, comm, &s.query, &s.closed_form);
+        cli_explain_rules(out, &policy->policy, comm, &s.query);
+    }
     return cp_output_close(out, err);
 }
 
@@ -149,7 +158,7 @@ static cp_status run(const cli_args *args, cp_error *err)
         return status;
     status = cli_policy_load(args, &policy, err);
     if (status == CP_OK)
-        status = answer(args, &cluster.comm, &policy.filter, err);
+        status = answer(args, &cluster.comm, &policy, err);
     cli_policy_free(&policy);
     cli_cluster_free(&cluster);
     return status;

@@ -31,7 +31,7 @@ static void commands_keep_their_flags(void **state)
         {"plan", "-p -n -r -c --groups --set --profile --library --format"},
         {"predict", "-p -n -r -c -s --algorithm --protocol --channels --explain --batch --groups "
                     "--set --profile --library --format"},
-        {"simulate", "-p -n -r -c -s --algorithm --protocol --channels --trace --groups "
+        {"simulate", "-p -n -r -c -s --algorithm --protocol --channels --explain --trace --groups "
                      "--set --profile --library --format"},
         {"calibrate", "-p -o --format"},
         {"table build", "-p -n --measurements -o --format"},
@@ -95,6 +95,18 @@ static void results_keep_their_columns(void **state)
     check_columns("tactic allreduce -p p5en --tokens 8", ANSWER);
     check_columns("plan -p p5en -n 2 -c reduce",
                   "collective,min_bytes,max_bytes,algorithm,protocol,channels");
+}
+
+static void simulate_explains_as_predict_does(void **state)
+{
+    json_t *predicted = run_json("predict --explain " QUESTION);
+    json_t *simulated = run_json("simulate --explain " QUESTION);
+
+    (void)state;
+    assert_true(
+        json_equal(json_object_get(predicted, "terms"), json_object_get(simulated, "terms")));
+    json_decref(predicted);
+    json_decref(simulated);
 }
 
 static void import_and_run_write_measurements(void **state)
@@ -161,7 +173,7 @@ static void three_commands_print_html(void **state)
 
     (void)state;
     assert_contains(run_ok("plan -p p5en -n 2 -c reduce --format html"), "</html>");
-    assert_contains(run_ok("whatif " QUESTION " --against p5 --format html"), "</html>");
+    assert_contains(run_ok("whatif " QUESTION " --set network.nics=8 --format html"), "</html>");
     assert_contains(run(test_format("verify -p p5en %s --format html", csv)).out, "</html>");
 }
 
@@ -212,6 +224,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(commands_keep_their_flags),
         cmocka_unit_test(results_keep_their_columns),
+        cmocka_unit_test(simulate_explains_as_predict_does),
         cmocka_unit_test(import_and_run_write_measurements),
         cmocka_unit_test(a_batch_keeps_its_rows_and_columns),
         cmocka_unit_test(names_and_sizes_keep_their_meaning),

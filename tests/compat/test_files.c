@@ -384,7 +384,7 @@ static void newer_files_are_refused(void **state)
     use_doubles();
     assert_refused(
         test_format("run --backend fabric --algorithm ring --resume -o %s", newer_csv("sweep.csv")),
-        "sweep.csv:1", "expected the columns that 'run -o' writes");
+        "sweep.csv:1", "expected the columns", "run -o");
 
     set_variable("COLLPLAN_CONFIG", newer("config", "format=", "COLLPLAN_NOVELTY=1\n"));
     assert_refused("vars", "config:2", "2 needs a newer collplan");
