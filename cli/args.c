@@ -135,7 +135,7 @@ static cp_status check_operands(const cli_args *args, cp_error *err)
                        command->usage);
     if (!command->run) {
         cp_error_set(err, "'%s' needs a command:", args->path);
-        for (const cli_command *const *next = command->subcommands; *next; next++) {
+        for (const cli_command *const *next = command->subcommands; next && *next; next++) {
             size_t used = strlen(err->message);
 
             (void)snprintf(err->message + used, sizeof err->message - used, " %s%s", (*next)->name,
