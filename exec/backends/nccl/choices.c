@@ -66,8 +66,10 @@ size_t cp_libnccl_choices(const cp_run_job *job, cp_collective collective,
     for (int a = 0; a < (int)CP_COUNT(algorithms); a++) {
         if (!(algorithms[a].collectives >> collective & 1))
             continue;
+        int most = cp_sums_in_network(a, 1) ? 0 : MOST_CHANNELS;
+
         for (int p = (int)algorithms[a].first_protocol; p < CP_PROTOCOL_COUNT; p++) {
-            for (int channels = 0; channels <= MOST_CHANNELS; channels += channels ? channels : 1)
+            for (int channels = 0; channels <= most; channels += channels ? channels : 1)
                 choices[count++] = choice_of((cp_nccl_pick){a, p, channels});
         }
     }
@@ -136,6 +138,9 @@ void cp_libnccl_confirm(const cp_case *call, cp_nccl_pick pick, bool steered,
     } else if (sighting.disabled) {
         cp_gpu_refuse(outcome, "NCCL does not allow %s/%s here", algorithm_name(pick.algorithm),
                       protocol_name(pick.protocol));
+    } else if (sighting.uncapped) {
+        cp_gpu_refuse(outcome,
+                      "where the network sums, NCCL does not check a forced channel count");
     } else if (steered && !sighting.asked) {
         cp_gpu_refuse(outcome, "NCCL bypassed its tuner; is an NCCL_SYM_ variable set?");
     } else if (!sighting.seen || ran.algorithm >= (int)CP_COUNT(algorithms) ||
@@ -146,7 +151,8 @@ void cp_libnccl_confirm(const cp_case *call, cp_nccl_pick pick, bool steered,
         cp_gpu_refuse(outcome, "NCCL ran %s/%s instead", algorithm_name(ran.algorithm),
                       protocol_name(ran.protocol));
     } else {
-        if (pick.channels == 0)
+        /* A table or the site's tuner may differ from the default in nothing but channels. */
+        if (pick.channels == 0 && cp_is_forced(pick))
             ran.channels = 0;
         outcome->ran = choice_of(ran);
         outcome->ran.table = call->choice.table;

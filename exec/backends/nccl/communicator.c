@@ -160,6 +160,10 @@ cp_status cp_communicator_open(cp_communicator *comm, const char *table, cp_erro
         status = offer_table(comm, table, err);
     if (status == CP_OK)
         status = set_variable("NCCL_PROFILER_PLUGIN", CP_PLUGINS_NAME, err);
+    /* From 2.29, a broadcast that might be merged with others is hidden from the profiler. A lone
+     * one runs the same kernel either way. */
+    if (status == CP_OK)
+        status = set_variable("NCCL_ALLGATHERV_ENABLE", "0", err);
     if (status == CP_OK)
         status = connect_with(comm, CP_TUNER_STEERING, err);
     if (status == CP_OK && !is_named)

@@ -5,13 +5,26 @@
 
 #include "exec/backends/nccl/plugin_abi.h"
 
+enum {
+    COLLNET_DIRECT = 2,
+    COLLNET_CHAIN,
+    NVLS
+};
+
 static cp_nccl_pick wanted = {CP_ANY, CP_ANY, 0};
 static int tuned_communicators;
+static size_t tuned_nodes;
 static int *event_mask; /* NCCL's, which it reads at each collective */
 
 /* NCCL may call its plugins from threads of its own. */
-static atomic_bool asked, disabled, seen;
+static atomic_bool asked, disabled, uncapped, seen;
 static atomic_int ran_algorithm, ran_protocol, ran_channels;
+
+bool cp_sums_in_network(int algorithm, size_t nodes)
+{
+    return algorithm == COLLNET_DIRECT || algorithm == COLLNET_CHAIN ||
+           (algorithm == NVLS && nodes > 1);
+}
 
 void cp_plugins_steer(cp_nccl_pick pick)
 {
@@ -31,19 +44,21 @@ static void set_events(int events)
 
 void cp_plugins_start_watching(void)
 {
-    asked = disabled = seen = false;
+    asked = disabled = uncapped = seen = false;
     set_events(CP_PROFILE_GROUP | CP_PROFILE_COLLECTIVE);
 }
 
 cp_nccl_sighting cp_plugins_stop_watching(void)
 {
     set_events(0);
-    return (cp_nccl_sighting){asked, disabled, seen, {ran_algorithm, ran_protocol, ran_channels}};
+    return (cp_nccl_sighting){
+        asked, disabled, uncapped, seen, {ran_algorithm, ran_protocol, ran_channels}};
 }
 
 static ncclResult_t start_tuner(size_t ranks, size_t nodes, void *logger, void **context)
 {
-    (void)ranks, (void)nodes, (void)logger;
+    (void)ranks, (void)logger;
+    tuned_nodes = nodes;
     *context = &wanted;
     tuned_communicators++;
     return ncclSuccess;
@@ -66,13 +81,16 @@ static bool is_wanted(int entry, int protocols)
 static ncclResult_t tune(void *context, int collective, size_t bytes, int pipelined, float *costs,
                          int algorithms, int protocols, int *channels)
 {
-    bool allowed = false;
+    int cheapest = -1;
 
     (void)context, (void)collective, (void)bytes, (void)pipelined;
-    for (int entry = 0; entry < algorithms * protocols; entry++)
-        allowed |= is_wanted(entry, protocols) && costs[entry] >= 0;
+    for (int entry = 0; entry < algorithms * protocols; entry++) {
+        if (is_wanted(entry, protocols) && costs[entry] >= 0 &&
+            (cheapest < 0 || costs[entry] < costs[cheapest]))
+            cheapest = entry;
+    }
     atomic_store_explicit(&asked, true, memory_order_relaxed);
-    if (!allowed) {
+    if (cheapest < 0) {
         disabled = true;
         return ncclSuccess;
     }
@@ -80,7 +98,10 @@ static ncclResult_t tune(void *context, int collective, size_t bytes, int pipeli
         if (!is_wanted(entry, protocols))
             costs[entry] = -1;
     }
-    *channels = wanted.channels;
+    if (wanted.channels && cp_sums_in_network(cheapest / protocols, tuned_nodes))
+        uncapped = true;
+    else
+        *channels = wanted.channels;
     return ncclSuccess;
 }
 

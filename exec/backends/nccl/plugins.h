@@ -10,6 +10,7 @@
 #define COLLPLAN_EXEC_BACKENDS_NCCL_PLUGINS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* The module's soname, which finds it among the loaded libraries. NCCL 2.27.3 takes no path. */
 #define CP_PLUGINS_NAME "libcollplan-nccl.so"
@@ -27,9 +28,14 @@ typedef struct {
 typedef struct {
     bool asked;    /* the tuner was, which it is not for a symmetric kernel */
     bool disabled; /* NCCL allows nothing that fits the pick, so it was left to choose */
+    bool uncapped; /* the count of channels was withheld, as NCCL would not check it */
     bool seen;     /* the profiler saw a collective... */
     cp_nccl_pick ran;
 } cp_nccl_sighting;
+
+/* Whether the network sums. NCCL then launches as many channels as a tuner asks for, even ones that
+ * the communicator lacks (scheduleCollTasksToPlan). */
+bool cp_sums_in_network(int algorithm, size_t nodes);
 
 /* Applies to the collectives that are queued from now on. */
 void cp_plugins_steer(cp_nccl_pick pick);

@@ -60,6 +60,7 @@ __attribute__((constructor)) void double_nccl_reset(void)
 {
     double_nccl = (double_library){.version = 22809,
                                    .channels = 16,
+                                   .nodes = 1,
                                    .symmetric_kernels = true,
                                    .obeys_tuner = true,
                                    .reports_to_profiler = true};
@@ -179,11 +180,22 @@ static void choose(const operation *op, cp_profiler_event *event)
         if (costs[entry] >= 0 && (costs[best] < 0 || costs[entry] < costs[best]))
             best = entry;
     }
+    /* NCCL does not cap the channels of NVLS between nodes. */
+    EXPECT(best / PROTOCOLS != 4 || double_nccl.nodes == 1 || channels <= double_nccl.channels);
     if (channels == 0 || channels > double_nccl.channels)
         channels = double_nccl.channels;
     double_nccl.last_algorithm = event->collective.algorithm = (uint8_t)(best / PROTOCOLS);
     double_nccl.last_protocol = event->collective.protocol = (uint8_t)(best % PROTOCOLS);
     event->collective.channels = (uint8_t)channels;
+}
+
+static bool is_reported(const operation *op)
+{
+    const char *merging = getenv("NCCL_ALLGATHERV_ENABLE");
+
+    if (op->function == BROADCAST && double_nccl.version >= 22900 && (!merging || *merging != '0'))
+        return false;
+    return double_nccl.reports_to_profiler;
 }
 
 static ncclResult_t queue_collective(operation op, const char *call)
@@ -196,7 +208,7 @@ static ncclResult_t queue_collective(operation op, const char *call)
         return ncclInternalError;
     if (!comm->windows || !double_nccl.symmetric_kernels)
         choose(&op, &event);
-    if (comm->profiler && event_mask & CP_PROFILE_COLLECTIVE && double_nccl.reports_to_profiler) {
+    if (comm->profiler && event_mask & CP_PROFILE_COLLECTIVE && is_reported(&op)) {
         (void)comm->profiler->start_event(comm->profiler_context, &handle, &event);
         (void)comm->profiler->stop_event(handle);
         double_nccl.profiled_calls++;
@@ -252,7 +264,8 @@ ncclResult_t ncclCommInitRank(ncclComm_t *comm, int nranks, ncclUniqueId commId,
     if (!double_nccl.found_no_tuner)
         made->tuner = load_plugin("NCCL_TUNER_PLUGIN", "ncclTunerPlugin_v3", &made->tuner_library);
     double_nccl.found_no_tuner = !made->tuner;
-    if (made->tuner && made->tuner->start((size_t)nranks, 1, NULL, &made->tuner_context)) {
+    if (made->tuner &&
+        made->tuner->start((size_t)nranks, (size_t)double_nccl.nodes, NULL, &made->tuner_context)) {
         made->tuner = NULL;
         (void)end(made, __func__);
         return ncclInternalError;

@@ -10,7 +10,7 @@
 /* It allows tree, ring and, for all-reduce, nvls; never ll128. Left alone it picks ring/simple. */
 typedef struct {
     int version;
-    int channels;
+    int channels, nodes;
     bool symmetric_kernels;
     bool obeys_tuner, reports_to_profiler;
     bool hangs, loses_a_peer;

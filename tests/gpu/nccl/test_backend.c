@@ -45,10 +45,27 @@ static const char *fate_of(cp_collective collective, const char *algorithm, cons
 static void what_ran_is_reported(void **state)
 {
     (void)state;
-    assert_string_equal(fate_of(CP_ALLREDUCE, "default", "default", 0), "ring/simple/0");
+    assert_string_equal(fate_of(CP_ALLREDUCE, "default", "default", 0), "ring/simple/16");
     assert_string_equal(fate_of(CP_ALLREDUCE, "tree", "default", 0), "tree/ll/0");
     assert_string_equal(fate_of(CP_ALLREDUCE, "default", "ll", 4), "tree/ll/4");
     assert_string_equal(fate_of(CP_ALLGATHER, "ring", "ll", 64), "ring/ll/16");
+}
+
+static void a_broadcast_is_seen_on_newer_versions(void **state)
+{
+    (void)state;
+    double_nccl.version = 23007;
+    assert_string_equal(fate_of(CP_BROADCAST, "ring", "ll", 0), "ring/ll/0");
+}
+
+static void channels_are_not_forced_where_the_network_sums(void **state)
+{
+    (void)state;
+    assert_string_equal(fate_of(CP_ALLREDUCE, "nvls", "simple", 64), "nvls/simple/16");
+    double_nccl.nodes = 2;
+    assert_contains(fate_of(CP_ALLREDUCE, "nvls", "simple", 64), "does not check a forced channel");
+    assert_string_equal(fate_of(CP_ALLREDUCE, "nvls", "simple", 0), "nvls/simple/0");
+    assert_string_equal(fate_of(CP_ALLREDUCE, "ring", "simple", 64), "ring/simple/16");
 }
 
 static void timed_calls_are_steered_but_not_profiled(void **state)
@@ -100,7 +117,7 @@ static void one_communicator_serves_a_sweep(void **state)
 
     (void)state;
     assert_string_equal(told(&d, 1), "nvls/simple/0");
-    assert_string_equal(told(&d, 2), "ring/simple/0");
+    assert_string_equal(told(&d, 2), "ring/simple/16");
     assert_int_equal(double_nccl.communicators_made, 1);
     assert_contains(d.setup.transport, "default tuner: none");
 }
@@ -109,9 +126,9 @@ static void assert_vendor_decides_the_default(void)
 {
     drive d = default_forced_default();
 
-    assert_string_equal(told(&d, 0), "tree/ll/0");
+    assert_string_equal(told(&d, 0), "tree/ll/16");
     assert_string_equal(told(&d, 1), "nvls/simple/0");
-    assert_string_equal(told(&d, 2), "tree/ll/0");
+    assert_string_equal(told(&d, 2), "tree/ll/16");
     assert_contains(d.setup.transport, "libnccl-net-vendor.so");
 }
 
@@ -126,7 +143,7 @@ static void the_default_is_the_sites_own_tuner(void **state)
     require(network);
     assert_vendor_decides_the_default();
     setenv("NCCL_TUNER_PLUGIN", "none", 1);
-    assert_string_equal(fate_of(CP_ALLREDUCE, "default", "default", 0), "ring/simple/0");
+    assert_string_equal(fate_of(CP_ALLREDUCE, "default", "default", 0), "ring/simple/16");
     dlclose(network);
 }
 
@@ -189,6 +206,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(what_ran_is_reported, reset),
+        cmocka_unit_test_setup(a_broadcast_is_seen_on_newer_versions, reset),
+        cmocka_unit_test_setup(channels_are_not_forced_where_the_network_sums, reset),
         cmocka_unit_test_setup(timed_calls_are_steered_but_not_profiled, reset),
         cmocka_unit_test_setup(what_nccl_does_not_run_is_refused, reset),
         cmocka_unit_test_setup(windows_count_only_with_a_symmetric_kernel, reset),

@@ -138,6 +138,7 @@ void drive_ranks(drive *d)
     /* A backend may set these for NCCL. Its process would end here. */
     unsetenv("NCCL_TUNER_PLUGIN");
     unsetenv("NCCL_PROFILER_PLUGIN");
+    unsetenv("NCCL_ALLGATHERV_ENABLE");
     if (double_live_objects() != 0)
         test_fail("%d objects were left; the call that failed: %s", double_live_objects(),
                   d->failed_call ? d->failed_call : "none");
