@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/answer.h"
 #include "cli/options.h"
 #include "hwdb/logs/curves.h"
 #include "model/nccl/version.h"
@@ -179,6 +180,9 @@ cp_status cli_load_logs(const cli_args *args, const char *const *paths, size_t c
             status =
                 cp_fail(err, CP_ERR_INPUT, "--%s describes a log of collectives, and there is none",
                         option->name);
+    if (status == CP_OK && logs->rows.passed_over)
+        cli_warn("left out %s of the cuda backend's ring or default, which are not NCCL's",
+                 cli_counted((int)logs->rows.passed_over, "row").text);
     if (status != CP_OK || use == CLI_EVERY_RUN || logs->run_count == 0)
         return status;
     status = mark_stalls(logs, use == CLI_TUNING_DATA, err);

@@ -38,6 +38,7 @@ static const char *const field_names[FIELD_COUNT] = {
 struct cp_measurement_reader {
     cp_csv *csv;
     cp_read_mode mode;
+    size_t passed_over;
     size_t column[FIELD_COUNT];
 };
 
@@ -149,16 +150,12 @@ static cp_status read_fields(cp_measurement_reader *reader, cp_measurement *row,
         return CP_OK;
     if (strstr(row->source, CP_SHARED_GPU_LABEL))
         return refuse(reader, SOURCE, "a run with a GPU for each rank", err);
-    if (strstr(row->source, "collplan run on cuda") &&
-        (cp_name_equal(row->algorithm, "ring") || cp_name_equal(row->algorithm, "default")))
-        return refuse(reader, ALGORITHM, "a tactic, as the cuda backend's others are not NCCL's",
-                      err);
     if (cp_csv_number(reader->csv, reader->column[TIME_US], &row->time_us, err) != CP_OK)
         return CP_ERR_INPUT;
     return row->time_us > 0 ? CP_OK : refuse(reader, TIME_US, "a time above zero", err);
 }
 
-cp_row_status cp_measurement_next(cp_measurement_reader *reader, cp_measurement *row, cp_error *err)
+static cp_row_status read_row(cp_measurement_reader *reader, cp_measurement *row, cp_error *err)
 {
     const cp_row_status status = cp_csv_next(reader->csv, err);
 
@@ -181,6 +178,27 @@ cp_row_status cp_measurement_next(cp_measurement_reader *reader, cp_measurement 
         return CP_ROW_BAD;
     *row = read;
     return CP_ROW_OK;
+}
+
+bool cp_only_named_as_nccl(const cp_measurement *row)
+{
+    return strstr(row->source, "collplan run on cuda") &&
+           (cp_name_equal(row->algorithm, "ring") || cp_name_equal(row->algorithm, "default"));
+}
+
+bool cp_channels_only_limited(const cp_measurement *row)
+{
+    return strstr(row->source, "collplan run on nccl") != NULL;
+}
+
+cp_row_status cp_measurement_next(cp_measurement_reader *reader, cp_measurement *row, cp_error *err)
+{
+    for (;; reader->passed_over++) {
+        const cp_row_status status = read_row(reader, row, err);
+
+        if (status != CP_ROW_OK || reader->mode != CP_READ_TIMINGS || !cp_only_named_as_nccl(row))
+            return status;
+    }
 }
 
 size_t cp_measurement_column_count(const cp_measurement_reader *reader)
@@ -296,11 +314,20 @@ static cp_status load(const char *path, cp_lines *lines, cp_measurement_set *set
     if (status != CP_OK)
         return status;
     status = add_rows(reader, set, err);
+    const size_t passed_over = reader->passed_over;
+
     cp_measurement_close(reader);
     if (status != CP_OK)
         set->count = before;
+    else if (set->count == before && passed_over)
+        return cp_fail(
+            err, CP_ERR_INPUT,
+            "%s: expected tactics, as the cuda backend's ring and default are not NCCL's",
+            cp_file_name(path));
     else if (set->count == before)
         return cp_fail(err, CP_ERR_INPUT, "%s: a header, but no rows", cp_file_name(path));
+    else
+        set->passed_over += passed_over;
     return status;
 }
 

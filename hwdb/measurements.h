@@ -31,11 +31,17 @@ typedef struct {
     size_t line;
 } cp_measurement;
 
+/* Whether it timed the cuda backend's ring or default, whose names the model takes for NCCL's. */
+bool cp_only_named_as_nccl(const cp_measurement *row);
+
+/* Whether a tuner set its channels, which can only lower the communicator's count. */
+bool cp_channels_only_limited(const cp_measurement *row);
+
 /* Reading row by row, in constant memory. */
 typedef struct cp_measurement_reader cp_measurement_reader;
 
 typedef enum {
-    CP_READ_TIMINGS,  /* time_us is required */
+    CP_READ_TIMINGS,  /* time_us is required; rows that are only named as NCCL are passed over */
     CP_READ_QUESTIONS /* time_us is not read */
 } cp_read_mode;
 
@@ -66,6 +72,7 @@ const char *cp_measurement_cell(const cp_measurement_reader *reader, size_t colu
 typedef struct {
     cp_measurement *rows;
     size_t count, capacity;
+    size_t passed_over; /* rows of its files that are only named as NCCL */
     struct cp_string_pool *strings;
 } cp_measurement_set;
 

@@ -19,12 +19,18 @@ cp_status cp_observe(const cp_platform *platform, const cp_profile *profile, con
                                     *row->library ? row->library : library, &made.comm, err);
 
     made.query.channels = row->channels;
+    if (status == CP_OK && cp_only_named_as_nccl(row))
+        return cp_fail(err, CP_ERR_INPUT,
+                       "only the cuda backend's tactics have a model; its %s is not NCCL's",
+                       row->algorithm);
     if (status == CP_OK)
         status = cp_query_choose(row->algorithm, row->protocol, CP_PICK_DEFAULT, &made.query, err);
     if (status == CP_OK)
         status = cp_choose(&made.comm, &made.query, &candidate, &us, err);
     if (status != CP_OK)
         return cp_fail_at(err, status, "%s:%zu", row->file, row->line);
+    if (cp_channels_only_limited(row) && row->channels > candidate.algorithm->channels(&made.comm))
+        made.query.channels = CP_CHANNELS_LIBRARY;
     *observation = made;
     return CP_OK;
 }

@@ -61,6 +61,35 @@ static void our_own_ring_cannot_calibrate_nccls(void **state)
     assert_refused(test_format("calibrate -p dgx-h100 %s -o %s.yaml", file, file), "not NCCL's");
 }
 
+static void a_sweep_of_our_kernels_is_read_without_its_ring(void **state)
+{
+    const char *file = test_scratch_path("all.csv");
+
+    (void)state;
+    use_module_over_doubles("cuda", 2);
+    run_rows(test_format("--backend cuda -p dgx-h100 --algorithm all -s 64 -o %s", file), 7);
+
+    outcome read = run(test_format("verify -p dgx-h100 %s --format csv", file));
+
+    assert_contains(read.err, "left out 3 rows");
+    assert_contains(read.out, ",twoshot,");
+    assert_null(strstr(read.out, ",ring,"));
+}
+
+static void only_our_tactics_are_verified(void **state)
+{
+    const char *verify = "verify --backend cuda -p dgx-h100 -s 64 --format csv" ONCE;
+
+    (void)state;
+    use_module_over_doubles("cuda", 2);
+
+    outcome all = run(verify);
+
+    assert_contains(all.out, ",twoshot,");
+    assert_null(strstr(all.out, ",ring,"));
+    assert_refused(test_format("%s --algorithm ring", verify), "not NCCL's");
+}
+
 static void nccl_runs_every_collective(void **state)
 {
     (void)state;
@@ -86,6 +115,27 @@ static void a_sweep_times_only_what_nccl_allows_and_resumes(void **state)
     run_rows(test_format("%s -e 128", sweep), 2 + 5 * 8);
 }
 
+/* With 2 GPUs of this platform, NCCL has 24 channels. */
+static void a_limit_on_channels_is_priced_as_one(void **state)
+{
+    const char *verify = "verify --backend nccl -p dgx-h100 -s 64 --algorithm ring --protocol ll "
+                         "--format csv" ONCE;
+
+    (void)state;
+    use_module_over_doubles("nccl", 2);
+    assert_contains(run(test_format("%s --channels 8", verify)).out, ",ring,ll,8,");
+    assert_contains(run(test_format("%s --channels 64", verify)).out, ",ring,ll,24,");
+}
+
+static void the_best_choice_is_the_one_that_runs(void **state)
+{
+    (void)state;
+    use_module_over_doubles("nccl", 2);
+    assert_contains(run_rows("--backend nccl -p dgx-h100 -s 64", 1).out, "\"ring/ll\"");
+    use_module_over_doubles("cuda", 2);
+    assert_contains(run_rows("--backend cuda -p dgx-h100 -s 64", 1).out, "\"oneshot/simple\"");
+}
+
 static void a_table_is_timed_beside_the_default(void **state)
 {
     const char *rules = test_write_file("tuner.conf", "allreduce,0,4096,tree,simple,-1,-1,-1\n");
@@ -98,7 +148,7 @@ static void a_table_is_timed_beside_the_default(void **state)
     outcome result = run(test_format("verify --backend nccl --table %s -s 1K" ONCE, table));
 
     assert_int_equal(result.status, 0);
-    assert_contains(result.out, "ring/simple  1 ms  tree/simple  1 ms");
+    assert_contains(result.out, "ring/simple/16  1 ms  tree/simple/16  1 ms");
 }
 
 /* The platform is sm_80, and the double is sm_90. */
@@ -196,8 +246,12 @@ int main(void)
         cmocka_unit_test(every_kernel_gives_right_sums),
         cmocka_unit_test(times_from_a_shared_gpu_cannot_calibrate),
         cmocka_unit_test(our_own_ring_cannot_calibrate_nccls),
+        cmocka_unit_test(a_sweep_of_our_kernels_is_read_without_its_ring),
+        cmocka_unit_test(only_our_tactics_are_verified),
         cmocka_unit_test(nccl_runs_every_collective),
         cmocka_unit_test(a_sweep_times_only_what_nccl_allows_and_resumes),
+        cmocka_unit_test(a_limit_on_channels_is_priced_as_one),
+        cmocka_unit_test(the_best_choice_is_the_one_that_runs),
         cmocka_unit_test(a_table_is_timed_beside_the_default),
         cmocka_unit_test(rules_see_the_gpu_that_was_found),
         cmocka_unit_test(nccl_needs_a_gpu_for_each_rank),
