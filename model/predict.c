@@ -100,6 +100,28 @@ double cp_latency_share(const cp_comm *comm, cp_collective collective, cp_candid
     return cp_min(1, empty.us / us);
 }
 
+/* No run beats this, however unsure the model is: whatever the algorithm, each domain must receive
+ * what the others hold, and so must each chip within one. */
+static double wire_time(const cp_comm *comm, const cp_query *query)
+{
+    const cp_topology *topology = &comm->topology;
+    const cp_hardware *hardware = topology->hardware;
+    bool networked = topology->domains > 1;
+    int cores = cp_cores_per_chip(hardware);
+    int parties = networked ? topology->domains : (topology->shape.ranks + cores - 1) / cores;
+    double rate = networked ? (double)topology->nodes_per_domain * hardware->network.nics *
+                                  hardware->network.bandwidth / topology->shape.groups
+                            : hardware->scale_up.bandwidth + hardware->scale_up.between_nodes;
+    double others = (double)(parties - 1) / parties;
+    double share = parties > 1 ? 1 : 0;
+
+    if (query->collective == CP_ALLGATHER || query->collective == CP_REDUCESCATTER)
+        share = others;
+    if (query->collective == CP_ALLTOALL)
+        share = others * topology->shape.ranks / parties;
+    return share * (double)query->bytes / rate;
+}
+
 cp_status cp_predict(const cp_comm *comm, const cp_query *query, cp_prediction *prediction,
                      cp_error *err)
 {
@@ -117,7 +139,7 @@ cp_status cp_predict(const cp_comm *comm, const cp_query *query, cp_prediction *
     double share = cp_latency_share(comm, query->collective, candidate, us);
     double factor = 1 + share * spread.latency + (1 - share) * spread.bandwidth;
 
-    prediction->low_us = us / factor;
+    prediction->low_us = cp_max(us / factor, cp_min(us, wire_time(comm, query)));
     prediction->high_us = us * factor;
     return CP_OK;
 }

@@ -28,7 +28,8 @@ typedef struct {
     unsigned char *folds; /* of each observation */
     cp_trial *trials;
     double *scratch;
-    job *jobs; /* one for each fold, which it leaves out, then one that leaves out nothing */
+    cp_fit_row *rows; /* count for each job */
+    job *jobs;        /* one for each fold, which it leaves out, then one that leaves out nothing */
 } study;
 
 static size_t octave_of(const cp_observation *observation)
@@ -62,18 +63,17 @@ static void start_from(const cp_profile *parent, cp_profile *profile)
     profile->model_version = cp_model_schema()->model_version;
 }
 
-static bool prepare(const study *s, size_t left_out, cp_fit *fit)
+static void prepare(const study *s, size_t left_out, cp_fit *fit)
 {
     fit->parent = s->parent;
     start_from(s->parent, &fit->profile);
-    fit->rows = calloc(s->count, sizeof *fit->rows);
-    for (size_t i = 0; fit->rows && i < s->count; i++) {
+    fit->rows = s->rows + left_out * s->count;
+    for (size_t i = 0; i < s->count; i++) {
         if (s->folds[i] == left_out)
             continue;
         fit->rows[fit->row_count++].observation = &s->observations[i];
         fit->one_node_rows += s->observations[i].comm.topology.domains == 1;
     }
-    return fit->rows != NULL;
 }
 
 static void *work(void *argument)
@@ -90,8 +90,7 @@ static cp_status run_jobs(const study *s, cp_error *err)
     bool started[FOLDS + 1];
 
     for (size_t i = 0; i <= FOLDS; i++)
-        if (!prepare(s, i, &s->jobs[i].fit))
-            return cp_fail(err, CP_ERR_FAILED, "out of memory for a fit of %zu rows", s->count);
+        prepare(s, i, &s->jobs[i].fit);
 
     gsl_error_handler_t *handler = gsl_set_error_handler_off(); /* the usual one aborts */
 
@@ -168,11 +167,12 @@ cp_status cp_calibrate(const cp_profile *parent, const cp_observation *observati
         .folds = calloc(count, sizeof *s.folds),
         .trials = calloc(count, sizeof *s.trials),
         .scratch = calloc(count, sizeof *s.scratch),
+        .rows = calloc((FOLDS + 1) * count, sizeof *s.rows),
         .jobs = calloc(FOLDS + 1, sizeof *s.jobs),
     };
     cp_status status = CP_OK;
 
-    if (!s.folds || !s.trials || !s.scratch || !s.jobs) {
+    if (!s.folds || !s.trials || !s.scratch || !s.rows || !s.jobs) {
         status = cp_fail(err, CP_ERR_FAILED, "out of memory for a fit of %zu rows", count);
     } else {
         deal_folds(&s);
@@ -180,8 +180,7 @@ cp_status cp_calibrate(const cp_profile *parent, const cp_observation *observati
     }
     if (status == CP_OK)
         conclude(&s, calibration);
-    for (size_t i = 0; s.jobs && i <= FOLDS; i++)
-        free(s.jobs[i].fit.rows);
+    free(s.rows);
     free(s.jobs);
     free(s.scratch);
     free(s.trials);

@@ -97,7 +97,7 @@ static void check_sane(test_rng *rng, const question *q)
                       rivals[i].us, wire_time(q));
     require(isfinite(best.high_us) && best.low_us > 0);
     require(best.low_us < best.cost.us && best.cost.us < best.high_us);
-    require(best.cost.us >= wire_time(q));
+    require(best.low_us >= wire_time(q) * (1 - 1e-9));
 }
 
 static void times_are_finite_and_no_faster_than_the_wire(void **state)
