@@ -386,6 +386,14 @@ cp_status cp_accept_draft(const cp_intake *intake, cp_draft *draft, cp_error *er
     cp_log_run *run = NULL;
     cp_status status = add_run(intake, draft, &run, err);
 
+    /* Its rows look like NCCL's own picks on real GPUs, whatever ran. */
+    if (status == CP_OK && draft->clues.quotes[CP_CLUE_OWN_TABLE].line) {
+        run->state = CP_RUN_NOT_MODELLED;
+        (void)snprintf(run->problem, sizeof run->problem,
+                       "a table of 'collplan run', whose rows do not say what ran; give the CSV "
+                       "that its -o or --format csv writes");
+        return CP_OK;
+    }
     if (status == CP_OK)
         status = cp_infer_shape(intake, draft, run, &common, err);
     if (status == CP_OK && run->state == CP_RUN_TIMED)

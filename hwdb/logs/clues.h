@@ -27,6 +27,7 @@ typedef enum {
     CP_CLUE_TUNER,
     CP_CLUE_NO_TUNER,
     CP_CLUE_OWN_TUNER, /* collplan's account of what it loaded */
+    CP_CLUE_OWN_TABLE, /* `collplan run` printed the table */
     CP_CLUE_WARNING,
     CP_CLUE_FAILURE, /* of the benchmark itself */
 

@@ -33,7 +33,7 @@ typedef enum {
     CP_RUN_ONE_RANK,     /* nothing was sent */
     CP_RUN_WRONG_VALUES, /* some rows had them; the others are kept */
     CP_RUN_NO_RESULTS,
-    CP_RUN_NOT_MODELLED /* a collective such as scatter */
+    CP_RUN_NOT_MODELLED /* a collective such as scatter, or a table of `collplan run` */
 } cp_run_state;
 
 /* One benchmark in a log, or several alike whose lines are mixed. */

@@ -191,6 +191,8 @@ static void read_remark(reader *r, const char *line, const cp_words *words)
         cp_clues_quote(&draft->clues, CP_CLUE_FAILURE, found, r->line);
     } else if ((found = strstr(line, "NCCL version "))) {
         cp_clues_quote(&draft->clues, CP_CLUE_VERSION, found, r->line);
+    } else if ((found = strstr(line, "# collplan run on "))) {
+        cp_clues_quote(&r->settings, CP_CLUE_OWN_TABLE, found, r->line);
     } else if (strstr(line, "nccom-test")) {
         read_nccom_command(r, words);
     } else {

@@ -208,6 +208,20 @@ static void runs_that_went_wrong_say_how(void **state)
     assert_contains(r->logs.runs->problem, "line 2: Cuda failure 'out of memory'");
 }
 
+static void our_own_table_is_not_taken_for_nccls(void **state)
+{
+    const char *run = test_format(START "%s", allreduce_row(GB, 500, 16));
+    const char *ours = "# collplan run on nccl: ranks share a GPU, algorithm tree: NCCL\n";
+    const reading *r =
+        read_with(test_format("%s%s%s%s", run, ours, run, run), (cp_log_options){.nodes = 2});
+
+    (void)state;
+    assert_int_equal(r->logs.run_count, 3);
+    assert_int_equal(r->count, 2);
+    assert_int_equal(r->logs.runs[1].row_count, 0);
+    assert_contains(r->logs.runs[1].problem, "--format csv");
+}
+
 static void other_files_are_told_by_their_content(void **state)
 {
     static char endless[CP_MAX_LOG_LINE + 2];
@@ -258,6 +272,7 @@ int main(void)
         cmocka_unit_test(a_root_is_not_taken_for_a_time),
         cmocka_unit_test(stray_lines_do_not_split_or_rename_a_run),
         cmocka_unit_test(runs_that_went_wrong_say_how),
+        cmocka_unit_test(our_own_table_is_not_taken_for_nccls),
         cmocka_unit_test(other_files_are_told_by_their_content),
         cmocka_unit_test(a_log_may_end_anywhere),
     };
