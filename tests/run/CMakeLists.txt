@@ -14,3 +14,7 @@ target_compile_definitions(cp_run_support PRIVATE COLLPLAN_PROGRAM="$<TARGET_FIL
 add_dependencies(cp_run_support run_double_fabric run_double_cuda modules)
 
 cp_tests(cp_run_support cp_probe)
+
+# The tree is part of the PMIx module, but needs nothing of PMIx.
+target_sources(run_tree PRIVATE ${PROJECT_SOURCE_DIR}/exec/backends/pmix/tree.c)
+target_compile_definitions(run_tree PRIVATE _GNU_SOURCE)

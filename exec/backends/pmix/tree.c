@@ -1,5 +1,6 @@
 #include "exec/backends/pmix/tree.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/in.h>
@@ -15,6 +16,7 @@
 #include "exec/launch/wait.h"
 
 #define POLL_MS 20
+#define MAX_CALLERS 64 /* that have yet to say who they are */
 #define STREAM (SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC)
 
 typedef struct {
@@ -26,6 +28,12 @@ typedef struct {
     unsigned char secret[sizeof((cp_tree_address *)NULL)->secret];
     int rank;
 } greeting;
+
+typedef struct {
+    int socket; /* -1 if there is none */
+    greeting hello;
+    size_t heard;
+} caller;
 
 static cp_status await(connection c, short event, cp_error *err)
 {
@@ -78,23 +86,51 @@ static int child_count(const cp_team *team)
     return count;
 }
 
+static bool bind_to(int listener, struct in_addr host)
+{
+    const struct sockaddr_in own = {.sin_family = AF_INET, .sin_addr = host};
+
+    return bind(listener, (const struct sockaddr *)&own, sizeof own) == 0;
+}
+
+/* Takes the address of this machine's name. Some systems make that a loopback address, and then
+ * only the other machines know which of ours they will call. */
+static bool bind_to_host(int listener, cp_tree_address *address)
+{
+    const struct addrinfo hints = {.ai_family = AF_INET, .ai_socktype = SOCK_STREAM};
+    struct addrinfo *found = NULL;
+    struct sockaddr_in own = {0};
+
+    if (gethostname(address->host, sizeof address->host - 1) != 0)
+        return false;
+    if (getaddrinfo(address->host, NULL, &hints, &found) == 0) {
+        memcpy(&own, found->ai_addr, sizeof own);
+        freeaddrinfo(found);
+        if (ntohl(own.sin_addr.s_addr) >> IN_CLASSA_NSHIFT != IN_LOOPBACKNET &&
+            bind_to(listener, own.sin_addr))
+            return inet_ntop(AF_INET, &own.sin_addr, address->host, sizeof address->host) != NULL;
+    }
+    return bind_to(listener, (struct in_addr){htonl(INADDR_ANY)});
+}
+
 cp_status cp_socket_tree_listen(const cp_team *team, double timeout_us, cp_socket_tree *tree,
                                 cp_error *err)
 {
     bool local = team->local_ranks == team->ranks;
-    struct sockaddr_in own = {.sin_family = AF_INET,
-                              .sin_addr.s_addr = htonl(local ? INADDR_LOOPBACK : INADDR_ANY)};
-    socklen_t size = sizeof own;
+    struct sockaddr_in own = {0};
     cp_tree_address *address = &tree->address;
 
-    *tree = (cp_socket_tree){team, timeout_us, {.host = "127.0.0.1"}, .parent = -1};
+    *tree = (cp_socket_tree){team, timeout_us, {.host = "127.0.0.1"}, .listener = -1, .parent = -1};
     for (int k = 0; k < CP_TREE_LEVELS; k++)
         tree->children[k] = -1;
+    if (child_count(team) == 0)
+        return CP_OK;
     tree->listener = socket(AF_INET, STREAM, 0);
-    if (tree->listener < 0 || bind(tree->listener, (struct sockaddr *)&own, size) != 0 ||
-        listen(tree->listener, CP_TREE_LEVELS) != 0 ||
-        getsockname(tree->listener, (struct sockaddr *)&own, &size) != 0 ||
-        (!local && gethostname(address->host, sizeof address->host - 1) != 0) ||
+    if (tree->listener < 0 ||
+        !(local ? bind_to(tree->listener, (struct in_addr){htonl(INADDR_LOOPBACK)})
+                : bind_to_host(tree->listener, address)) ||
+        listen(tree->listener, MAX_CALLERS) != 0 ||
+        getsockname(tree->listener, (struct sockaddr *)&own, &(socklen_t){sizeof own}) != 0 ||
         getentropy(address->secret, sizeof address->secret) != 0)
         return cp_fail(err, CP_ERR_FAILED, "cannot listen for the other ranks: %s",
                        cp_errno_reason(errno).text);
@@ -139,36 +175,6 @@ static cp_status call_parent(cp_socket_tree *tree, const cp_tree_address *parent
     return move(c, POLLOUT, &hello, sizeof hello, err);
 }
 
-/* Takes one call, from whichever child makes it. A caller without the secret is dropped. */
-static cp_status take_call(cp_socket_tree *tree, int awaited, cp_error *err)
-{
-    greeting hello = {0};
-    cp_error dropped;
-
-    if (await((connection){tree, tree->listener, awaited}, POLLIN, err) != CP_OK)
-        return CP_ERR_FAILED;
-    connection c = {tree, accept4(tree->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC),
-                    awaited};
-
-    if (c.socket < 0 && errno != EAGAIN && errno != ECONNABORTED)
-        return cp_fail(err, CP_ERR_FAILED, "cannot take a call from rank %d: %s", awaited,
-                       cp_errno_reason(errno).text);
-    if (c.socket < 0)
-        return CP_OK;
-    bool known = move(c, POLLIN, &hello, sizeof hello, &dropped) == CP_OK &&
-                 memcmp(hello.secret, tree->address.secret, sizeof hello.secret) == 0;
-
-    for (int k = 0; known && k < child_count(tree->team); k++) {
-        if (hello.rank == tree->team->rank + (1 << k) && tree->children[k] < 0) {
-            send_promptly(c.socket);
-            tree->children[k] = c.socket;
-            return CP_OK;
-        }
-    }
-    (void)close(c.socket);
-    return CP_OK;
-}
-
 static void hang_up(int *socket)
 {
     if (*socket >= 0)
@@ -176,14 +182,78 @@ static void hang_up(int *socket)
     *socket = -1;
 }
 
-cp_status cp_socket_tree_link(cp_socket_tree *tree, const cp_tree_address *parent, cp_error *err)
+static bool knows_secret(const cp_socket_tree *tree, const greeting *hello)
+{
+    unsigned difference = 0;
+
+    for (size_t i = 0; i < sizeof hello->secret; i++)
+        difference |= (unsigned)hello->secret[i] ^ tree->address.secret[i];
+    return difference == 0;
+}
+
+/* Never waits. A caller becomes a child if it has the secret and a child's rank, or is dropped. */
+static void hear(cp_socket_tree *tree, caller *c)
+{
+    ssize_t got = recv(c->socket, (char *)&c->hello + c->heard, sizeof c->hello - c->heard, 0);
+
+    if (got < 0 && (errno == EAGAIN || errno == EINTR))
+        return;
+    if (got > 0 && (c->heard += (size_t)got) < sizeof c->hello)
+        return;
+    for (int k = 0; got > 0 && k < child_count(tree->team); k++) {
+        if (knows_secret(tree, &c->hello) && c->hello.rank == tree->team->rank + (1 << k) &&
+            tree->children[k] < 0) {
+            send_promptly(c->socket);
+            tree->children[k] = c->socket;
+            c->socket = -1;
+        }
+    }
+    hang_up(&c->socket);
+}
+
+/* Callers are heard side by side, so that a silent one, such as a port scan, holds up nobody. A new
+ * one takes the place of the oldest. */
+static cp_status take_calls(cp_socket_tree *tree, caller callers[MAX_CALLERS], cp_error *err)
 {
     const cp_team *team = tree->team;
-    cp_status status = team->rank > 0 ? call_parent(tree, parent, err) : CP_OK;
+    cp_wait wait = cp_wait_start();
 
-    for (int k = 0; k < child_count(team); k++)
-        while (status == CP_OK && tree->children[k] < 0)
-            status = take_call(tree, team->rank + (1 << k), err);
+    for (int k = 0, oldest = 0; k < child_count(team);) {
+        int socket = accept4(tree->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+
+        if (socket >= 0) {
+            hang_up(&callers[oldest].socket);
+            callers[oldest] = (caller){.socket = socket};
+            oldest = (oldest + 1) % MAX_CALLERS;
+        } else if (errno != EAGAIN && errno != ECONNABORTED) {
+            return cp_fail(err, CP_ERR_FAILED, "cannot take a call from another rank: %s",
+                           cp_errno_reason(errno).text);
+        }
+        for (caller *c = callers; c < callers + MAX_CALLERS; c++)
+            if (c->socket >= 0)
+                hear(tree, c);
+        if (tree->children[k] >= 0)
+            k++;
+        else if (team->check(team, err) != CP_OK)
+            return CP_ERR_FAILED;
+        else if (!cp_wait_more(&wait, tree->timeout_us))
+            return cp_fail(err, CP_ERR_FAILED, "waited %s for rank %d",
+                           cp_format_time(tree->timeout_us).text, team->rank + (1 << k));
+    }
+    return CP_OK;
+}
+
+cp_status cp_socket_tree_link(cp_socket_tree *tree, const cp_tree_address *parent, cp_error *err)
+{
+    cp_status status = tree->team->rank > 0 ? call_parent(tree, parent, err) : CP_OK;
+    caller callers[MAX_CALLERS];
+
+    for (int i = 0; i < MAX_CALLERS; i++)
+        callers[i] = (caller){.socket = -1};
+    if (status == CP_OK)
+        status = take_calls(tree, callers, err);
+    for (int i = 0; i < MAX_CALLERS; i++)
+        hang_up(&callers[i].socket);
     hang_up(&tree->listener);
     return status;
 }

@@ -32,8 +32,8 @@ static inline int cp_tree_parent_of(int rank)
     return rank & (rank - 1);
 }
 
-/* Fills in the address, which is on loopback if every rank is on this machine. Whatever the
- * outcome, the caller calls cp_socket_tree_close(). */
+/* Listens only if the rank has children, and on loopback if every rank is on this machine. Fills in
+ * the address. Whatever the outcome, the caller calls cp_socket_tree_close(). */
 cp_status cp_socket_tree_listen(const cp_team *team, double timeout_us, cp_socket_tree *tree,
                                 cp_error *err);
 
