@@ -61,7 +61,8 @@ static void gpus_share_the_nics_of_their_switch(void **state)
     assert_string_equal(cp_pci_place_of("ffff:ff:ff.7").path, "");
 }
 
-static bool allows_in_place(const char *algorithm, cp_collective collective, uint64_t input_offset)
+static bool allows_in_place(const char *algorithm, cp_collective collective, int rank,
+                            uint64_t input_offset)
 {
     cp_schedule_spec spec = {collective, .ranks = 4, .count = 400, .channels = 2, .chunk = 16};
     cp_schedule schedule;
@@ -70,7 +71,7 @@ static bool allows_in_place(const char *algorithm, cp_collective collective, uin
     bool allows = false;
 
     assert_ok(cp_schedule_init(algorithm, &spec, &schedule, &err), &err);
-    assert_ok(cp_program_make(&schedule, 1, &program, &err), &err);
+    assert_ok(cp_program_make(&schedule, rank, &program, &err), &err);
     assert_ok(cp_program_allows_overlap(&program, input_offset, 0, &allows, &err), &err);
     cp_program_free(&program);
     cp_schedule_free(&schedule);
@@ -80,12 +81,14 @@ static bool allows_in_place(const char *algorithm, cp_collective collective, uin
 static void in_place_copies_only_where_it_must(void **state)
 {
     (void)state;
-    assert_true(allows_in_place("ring", CP_ALLREDUCE, 0));
-    assert_true(allows_in_place("ring", CP_ALLGATHER, 400));
-    /* Rank 0's part goes to the output before rank 1 adds its own. */
-    assert_false(allows_in_place("single_step_mesh", CP_ALLREDUCE, 0));
+    assert_true(allows_in_place("ring", CP_ALLREDUCE, 1, 0));
+    assert_true(allows_in_place("ring", CP_ALLGATHER, 1, 400));
+    /* The sum of the first two ranks' parts goes to the output before rank 2 adds its own. */
+    assert_true(allows_in_place("single_step_mesh", CP_ALLREDUCE, 0, 0));
+    assert_true(allows_in_place("single_step_mesh", CP_ALLREDUCE, 1, 0));
+    assert_false(allows_in_place("single_step_mesh", CP_ALLREDUCE, 2, 0));
     /* Data arrives while it is being sent. */
-    assert_false(allows_in_place("p2p", CP_SENDRECV, 0));
+    assert_false(allows_in_place("p2p", CP_SENDRECV, 1, 0));
 }
 
 static cp_status gather_alone(const cp_team *team, const void *mine, size_t bytes, void *all,

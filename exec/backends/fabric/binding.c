@@ -75,6 +75,8 @@ static void bind_step(cp_executor *executor, const layout *where, const cp_instr
 
     if (step->kind == CP_STEP_RECEIVE_REDUCE)
         message = (base){CP_ARENA_LANDING, instruction->landing * size};
+    if (step->kind == CP_STEP_REDUCE)
+        message = locate(where, instruction->augend, size);
     *action = (cp_action){.kind = step->kind,
                           .lane = instruction->lane,
                           .source = address(executor, source),

@@ -5,9 +5,8 @@
 
 #define PEERS_AT_ONCE 128
 #define FEW_RANKS 8
-#define PAIR_LIMIT                                                                                 \
-    65536 /* between two ranks, one step sends no more than a ring, but adds more                  \
-           */
+/* Between two ranks, one step sends no more than a ring, but adds more. */
+#define PAIR_LIMIT 65536
 
 static bool needs_switches(const char *algorithm, cp_collective collective)
 {

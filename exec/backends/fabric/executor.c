@@ -53,9 +53,6 @@ static cp_status apply(cp_executor *executor, const cp_action *action, cp_error 
     if (action->kind == CP_STEP_COPY)
         status =
             cp_memory_copy(executor->memory, action->target, action->source, action->bytes, err);
-    else if (action->kind == CP_STEP_REDUCE)
-        status = cp_memory_reduce(executor->memory, executor->element, action->target,
-                                  action->target, action->source, action->count, err);
     else
         status = cp_memory_reduce(executor->memory, executor->element, action->target,
                                   action->source, action->message, action->count, err);

@@ -12,7 +12,7 @@ typedef struct {
     int lane;
     bool ends_round;
     char *source, *target;
-    char *message; /* where a received message is when it is added */
+    char *message; /* what a sum adds to the source: a received message, or local data */
     size_t count, bytes;
     cp_transfer *transfer; /* NULL for a local step */
     bool pending;          /* its transfer has not finished */

@@ -32,15 +32,35 @@ static cp_status make_room(cp_program *program, size_t more, cp_error *err)
     return CP_OK;
 }
 
+static bool same_place(cp_place a, cp_place b)
+{
+    return a.buffer == b.buffer && a.offset == b.offset;
+}
+
+/* A copy and then a sum into the copy are one sum, which saves a pass over memory. */
+static bool follows_its_copy(const cp_round *round, const cp_step *step)
+{
+    return step > round->steps && step->kind == CP_STEP_REDUCE && step[-1].kind == CP_STEP_COPY &&
+           step[-1].length == step->length && same_place(step[-1].target, step->target) &&
+           step->source.buffer != step->target.buffer;
+}
+
 static void add_round(cp_program *program, const cp_round *round, int lane, uint64_t index,
                       needs *most)
 {
     needs used = {0};
 
     for (const cp_step *step = round->steps; step < round->steps + round->count; step++) {
+        bool fused = follows_its_copy(round, step);
+
+        program->count -= fused;
         program->instructions[program->count++] =
-            (cp_instruction){*step, lane, index, program->landing_length + used.landing,
-                             program->bounce_length + used.bounce};
+            (cp_instruction){*step,
+                             lane,
+                             index,
+                             program->landing_length + used.landing,
+                             program->bounce_length + used.bounce,
+                             fused ? step[-1].source : step->target};
         if (step->kind == CP_STEP_RECEIVE_REDUCE)
             used.landing += step->length;
         if (step->kind == CP_STEP_SEND || cp_step_receives(step)) {
@@ -130,6 +150,11 @@ static size_t list_touches(const cp_program *program, uint64_t input_offset, uin
 
         if (reads)
             touches[count++] = (touch){from, from + step->length, false, by};
+        if (step->kind == CP_STEP_REDUCE && by->augend.buffer == CP_BUFFER_INPUT) {
+            uint64_t start = input_offset + by->augend.offset;
+
+            touches[count++] = (touch){start, start + step->length, false, by};
+        }
         if (writes && !(reads && step->kind == CP_STEP_COPY && from == to))
             touches[count++] = (touch){to, to + step->length, true, by};
     }
@@ -139,7 +164,7 @@ static size_t list_touches(const cp_program *program, uint64_t input_offset, uin
 cp_status cp_program_allows_overlap(const cp_program *program, uint64_t input_offset,
                                     uint64_t output_offset, bool *allows, cp_error *err)
 {
-    touch *touches = calloc(2 * program->count + 1, sizeof *touches);
+    touch *touches = calloc(3 * program->count + 1, sizeof *touches);
 
     if (!touches)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t round;   /* of the schedule */
     uint64_t landing; /* where a message that is to be added lands, in a buffer for those */
     uint64_t bounce;  /* where any message waits, if all must pass through a buffer of their own */
+    cp_place augend;  /* what a local sum adds its source to */
 } cp_instruction;
 
 typedef struct {

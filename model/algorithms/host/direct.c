@@ -10,7 +10,8 @@ static void single_step_mesh_cost(const cp_call *call, cp_cost *cost)
 
     if (peers > 0)
         cp_host_add_rounds(&link, 1, (cp_host_round){peers, moved, moved}, cost);
-    cp_host_add_copy(call, (double)call->bytes, cost);
+    else
+        cp_host_add_copy(call, (double)call->bytes, cost);
 }
 
 const cp_algorithm cp_host_single_step_mesh = {
