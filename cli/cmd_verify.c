@@ -60,11 +60,11 @@ static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
         status = cp_output_close(out, err);
     }
     if (status == CP_OK && result.failed_curves)
-        status = cp_fail(err, CP_ERR_FAILED,
-                         "%zu of %s beyond the tolerance of %s%%; 'collplan diagnose' looks for "
-                         "the cause",
+        status = cp_fail(err, CP_ERR_FAILED, "%zu of %s beyond the tolerance of %s%%; %s",
                          result.failed_curves, cli_counted((int)result.curve_count, "run").text,
-                         cp_format_number(100 * tolerance, 4).text);
+                         cp_format_number(100 * tolerance, 4).text,
+                         trial ? cli_trial_advice(trial, tolerance).message
+                               : "'collplan diagnose' looks for the cause");
     if (status == CP_OK && wrong_runs)
         status = cp_fail(err, CP_ERR_FAILED, "%s went wrong; see the warnings",
                          cli_counted((int)wrong_runs, "run").text);

@@ -165,6 +165,11 @@ static cp_status read_choice(const cli_args *args, cli_run_request *request, cp_
         algorithm = table ? "default" : verifying ? "all" : can_plan ? "best" : "default";
     if (status == CP_OK)
         status = cp_sweep_choose(algorithm, cli_text(args, "protocol"), channels, sweep, err);
+    if (status == CP_OK && sweep->backend->time_local && sweep->query.protocol_forced &&
+        sweep->query.protocol != CP_SIMPLE)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "--protocol: LL and LL128 are GPU protocols; the %s backend has only simple",
+                       request->backend_name);
     if (status == CP_OK && !can_plan && !table && (verifying || sweep->kind == CP_SWEEP_PLANNED))
         return cp_fail(err, CP_ERR_INPUT, "predictions for the %s backend need a platform: give -p",
                        request->backend_name);

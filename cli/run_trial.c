@@ -8,6 +8,8 @@
 #include "exec/profiler/terms.h"
 #include "exec/verify/verify.h"
 
+#define UNSTEADY_ONE_IN 4 /* so many unsteady cases point to other work on the machine */
+
 static cp_status predict(const cli_run *job, const cp_result *result, cp_prediction *prediction,
                          cp_error *err)
 {
@@ -96,6 +98,30 @@ cp_status cli_trial_end(cli_trial *trial, cp_status status, cp_error *err)
     free(trial->results);
     cp_measurement_set_free(&trial->rows);
     return cli_run_end(&trial->job, status, err);
+}
+
+cp_error cli_trial_advice(const cli_trial *trial, double tolerance)
+{
+    const cli_run *job = &trial->job;
+    bool on_host = job->request.runner.backend->time_local != NULL;
+    size_t unsteady = 0;
+    cp_error advice;
+
+    for (const cp_result *r = trial->results; r < trial->results + trial->count; r++)
+        unsteady += cp_run_spread(r->timing) > tolerance;
+    if (unsteady * UNSTEADY_ONE_IN >= trial->count)
+        cp_error_set(&advice,
+                     "the results were correct, but in %zu of %zu cases the timings differed among "
+                     "themselves by more than that; try again when the machine is idle",
+                     unsteady, trial->count);
+    else if (on_host && !job->roster.setup.networked)
+        cp_error_set(&advice, "the results were correct, but times over shared memory depend on "
+                              "the caches and are hard to predict; raise --tolerance");
+    else
+        cp_error_set(&advice, "%s",
+                     on_host ? "the profile's largest miss shows which term is wrong"
+                             : "'collplan diagnose' looks for the cause in the CSV of 'run -o'");
+    return advice;
 }
 
 static cp_cell phase_cell(const cp_outcome *outcome, cp_phase_kind kind)

@@ -24,4 +24,7 @@ void cli_print_trial_profile(cp_output *out, const cli_trial *trial);
  * as a share, or NaN if there was nothing to compare. */
 double cli_print_trial_gains(cp_output *out, const cli_trial *trial);
 
+/* The likeliest reason why predictions missed, and what to do about it. */
+cp_error cli_trial_advice(const cli_trial *trial, double tolerance);
+
 #endif

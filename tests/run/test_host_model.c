@@ -31,7 +31,7 @@ static void costs_match_their_step_counts(void **state)
         {"-r 4 -c allreduce --algorithm ring", 6 * (10 + 100) + 3 * 10},
         {"-r 4 -c allreduce --algorithm rdh", 2 * (2 * 10 + 200 + 100) + 30},
         {"-r 4 -c allreduce --algorithm mesh", 2 * (20 + 300) + 30},
-        {"-r 4 -c allreduce --algorithm single_step_mesh", 20 + 1200 + 120 + 40},
+        {"-r 4 -c allreduce --algorithm single_step_mesh", 20 + 1200 + 120},
         /* Two leaves, their parent, and the root above it: there and back. */
         {"-r 4 -c allreduce --algorithm tree", 2 * (15 + 800 + 10 + 400) + 120},
         {"-r 4 -c allgather --algorithm pat", 10 + 100 + 15 + 200 + 10},
@@ -89,7 +89,13 @@ static void verify_passes_and_fails_by_the_fastest_run(void **state)
     (void)state;
     use_doubles();
     assert_int_equal(run(test_format("%s500MB/s", command)).status, 0);
-    assert_int_equal(run(test_format("%s600MB/s", command)).status, 1);
+    outcome unsteady = run(test_format("%s600MB/s", command));
+    outcome steady = run(test_format("%s600MB/s --runs 1", command));
+
+    assert_int_equal(unsteady.status, 1);
+    assert_contains(unsteady.err, "in 2 of 2 cases the timings differed");
+    assert_int_equal(steady.status, 1);
+    assert_contains(steady.err, "over shared memory");
     assert_refused("verify -p p5 --iters 3 a.log", "--backend");
     assert_refused("verify --backend fabric a.log", "no files");
     assert_refused("verify --backend cuda", "-p");
