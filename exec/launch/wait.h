@@ -9,6 +9,9 @@
 #define CP_WAIT_YIELD_US 200.0        /* a wait this short only yields */
 #define CP_WAIT_LONGEST_NAP_US 1000.0 /* a longer one sleeps for a share of its length so far */
 #define CP_WAIT_LONGEST_GAP_US 250000.0
+#define CP_WAIT_SHORTEST_NAP_US 50.0
+#define CP_WAIT_SLOW_YIELD_US 1000.0
+#define CP_WAIT_SHYNESS 16
 
 typedef struct {
     double last_us, waited_us;
@@ -38,6 +41,29 @@ static inline double cp_wait_elapsed(cp_wait *wait)
     return wait->waited_us;
 }
 
+static inline void cp_wait_nap(double us)
+{
+    (void)nanosleep(&(struct timespec){.tv_nsec = (long)(us * 1e3)}, NULL);
+}
+
+/* Yielding to a busy process gives it a whole time slice, whereas a sleeper is woken promptly. So
+ * after a slow yield this naps instead, for some multiple of the time that was lost. */
+static inline void cp_wait_yield(void)
+{
+    static _Thread_local double naps_until_us;
+    double start_us = cp_wait_clock();
+
+    if (start_us < naps_until_us) {
+        cp_wait_nap(CP_WAIT_SHORTEST_NAP_US);
+        return;
+    }
+    (void)sched_yield();
+    double lost_us = cp_wait_clock() - start_us;
+
+    if (lost_us > CP_WAIT_SLOW_YIELD_US && lost_us < CP_WAIT_LONGEST_GAP_US)
+        naps_until_us = start_us + CP_WAIT_SHYNESS * lost_us;
+}
+
 /* Lets others run. False once the deadline has passed. */
 static inline bool cp_wait_more(cp_wait *wait, double timeout_us)
 {
@@ -45,9 +71,9 @@ static inline bool cp_wait_more(cp_wait *wait, double timeout_us)
     double nap = waited / 8 < CP_WAIT_LONGEST_NAP_US ? waited / 8 : CP_WAIT_LONGEST_NAP_US;
 
     if (waited < CP_WAIT_YIELD_US)
-        (void)sched_yield();
+        cp_wait_yield();
     else
-        (void)nanosleep(&(struct timespec){.tv_nsec = (long)(nap * 1e3)}, NULL);
+        cp_wait_nap(nap);
     return waited < timeout_us;
 }
 

@@ -1,5 +1,6 @@
 /* The fabric backend between real processes. Exit status 0 means that every result was checked. */
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/run/support/job.h"
@@ -66,10 +67,9 @@ static void gpu_protocols_are_refused_by_name(void **state)
 {
     (void)state;
     use_module("fabric");
-    outcome result = run("run --backend fabric --provider shm --protocol ll128 -s 1K");
-
-    assert_int_equal(result.status, 2);
-    assert_contains(result.err, "GPU protocols");
+    assert_refused("run --backend fabric --protocol ll", "GPU protocols");
+    assert_refused("run --backend fabric --algorithm ring --protocol ll128", "GPU protocols");
+    assert_refused("verify --backend fabric --protocol ll", "GPU protocols");
 }
 
 static const char *mpirun(void)
@@ -112,9 +112,11 @@ static void on_a_cluster_of_namespaces(void **state)
     (void)state;
     use_module("fabric");
     need_command(test_format("%s true", cluster), "network namespaces cannot be made here");
-    outcome result = job_finish(job_start(
-        cluster, "run --backend fabric --provider tcp -r 4 --netns node -c all --algorithm all "
-                 "-s 600000 " BRIEFLY));
+    /* The links are slow, so small stripes stand in for large messages. */
+    outcome result = job_finish(
+        job_start(test_format("%s env COLLPLAN_FABRIC_STRIPE_SIZE=8K", cluster),
+                  "run --backend fabric --provider tcp -r 4 --netns node -c all --algorithm all "
+                  "-s 60000 " BRIEFLY));
 
     assert_everything_ran(result, 4, 4);
 }
@@ -131,5 +133,9 @@ int main(void)
         cmocka_unit_test(on_a_cluster_of_namespaces),
     };
 
+    /* Otherwise each TCP rank of libfabric 1.17 starts by clearing 150 MB of buffers. */
+    if (setenv("FI_OFI_RXM_MSG_RX_SIZE", "16", 0) != 0 ||
+        setenv("FI_OFI_RXM_BUFFER_SIZE", "1024", 0) != 0)
+        return EXIT_FAILURE;
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,10 +1,6 @@
 #include "exec/backends/fabric/waiter.h"
 
-#include <sched.h>
-#include <time.h>
 #include <unistd.h>
-
-#define NAP_NS 50000
 
 cp_waiter cp_waiter_make(const cp_team *team, double timeout_us)
 {
@@ -34,8 +30,8 @@ cp_status cp_waiter_idle(cp_waiter *waiter, int peer, cp_error *err)
         return cp_fail(err, CP_ERR_FAILED, "no answer from rank %d in %.0f ms", peer,
                        waiter->timeout_us / 1e3);
     if (idle_us >= waiter->yield_us)
-        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+        cp_wait_nap(CP_WAIT_SHORTEST_NAP_US);
     else if (idle_us >= waiter->spin_us)
-        sched_yield();
+        cp_wait_yield();
     return waiter->team->check(waiter->team, err);
 }

@@ -15,11 +15,22 @@ static cp_status open_rank(const cp_run_job *job, const cp_team *team, cp_sessio
     return cp_fabric_open_on(current->device, current->settings, job, team, session, setup, err);
 }
 
+/* That takes a third of a second, which ranks forked afterwards need not each spend. */
+static void start_libfabric(void)
+{
+    struct fi_param *parameters = NULL;
+    int count = 0;
+
+    if (fi_getparams(&parameters, &count) == 0)
+        fi_freeparams(parameters);
+}
+
 cp_status job_try_start(const test_job *job, cp_runner **runner, cp_error *err)
 {
     static cp_backend backend;
     cp_runner_options options = {.backend = &backend, .job = job->job, .ranks = job->ranks};
 
+    start_libfabric();
     current = job;
     backend = cp_backend_module;
     backend.open = open_rank;
