@@ -7,7 +7,7 @@
 
 #include "exec/team.h"
 
-#define CP_SEAT_BYTES 4096
+#define CP_SEAT_BYTES 65536
 
 typedef struct {
     _Alignas(64) atomic_uint pulse; /* changes while the rank is working or waiting */

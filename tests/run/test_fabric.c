@@ -5,8 +5,9 @@
 
 #include "tests/run/support/job.h"
 
+#define EVERYTHING "run --backend fabric -c all --algorithm all " BRIEFLY
 /* One size is eager and the other is not, and neither divides evenly. */
-#define EVERYTHING "run --backend fabric -c all --algorithm all -b 1100 -e 110000 -f 100 " BRIEFLY
+#define TWO_SIZES "-b 1100 -e 44000 -f 40 "
 #define BRIEFLY "-w 0 --iters 1 --runs 1 --format json "
 
 static void assert_everything_ran(outcome result, int ranks, int nodes)
@@ -28,15 +29,21 @@ static void sweep_rank_counts(const char *provider, bool networked)
 {
     static const struct {
         int ranks;
-        const char *options;
+        const char *wrapper, *options;
     } jobs[] = {
-        {2, "-d fp32"}, {3, "-d fp16 --in-place"}, {4, "-d int32"}, {8, "-d bf16 --root 5"}};
+        {2, "", TWO_SIZES "-d fp32"},
+        {3, "", TWO_SIZES "-d fp16 --in-place"},
+        {4, "", TWO_SIZES "-d int32"},
+        {8, "env COLLPLAN_FABRIC_EAGER_LIMIT=1K", "-b 1010 -e 10100 -f 10 -d bf16 --root 5"}};
 
     use_module("fabric");
-    for (size_t i = 0; i < CP_COUNT(jobs); i++)
-        assert_everything_ran(run(test_format(EVERYTHING "--provider %s -r %d %s", provider,
-                                              jobs[i].ranks, jobs[i].options)),
-                              jobs[i].ranks, networked ? jobs[i].ranks : 1);
+    for (size_t i = 0; i < CP_COUNT(jobs); i++) {
+        pid_t job =
+            job_start(jobs[i].wrapper, test_format(EVERYTHING "--provider %s -r %d %s", provider,
+                                                   jobs[i].ranks, jobs[i].options));
+
+        assert_everything_ran(job_finish(job), jobs[i].ranks, networked ? jobs[i].ranks : 1);
+    }
 }
 
 static void on_shared_memory(void **state)
@@ -85,7 +92,8 @@ static const char *mpirun(void)
 static void under_mpirun(void **state)
 {
     (void)state;
-    assert_everything_ran(job_finish(job_start(mpirun(), EVERYTHING "--provider shm")), 3, 1);
+    assert_everything_ran(job_finish(job_start(mpirun(), EVERYTHING TWO_SIZES "--provider shm")), 3,
+                          1);
 }
 
 static void a_rank_is_killed_under_mpirun(void **state)
@@ -113,10 +121,9 @@ static void on_a_cluster_of_namespaces(void **state)
     use_module("fabric");
     need_command(test_format("%s true", cluster), "network namespaces cannot be made here");
     /* The links are slow, so small stripes stand in for large messages. */
-    outcome result = job_finish(
-        job_start(test_format("%s env COLLPLAN_FABRIC_STRIPE_SIZE=8K", cluster),
-                  "run --backend fabric --provider tcp -r 4 --netns node -c all --algorithm all "
-                  "-s 60000 " BRIEFLY));
+    outcome result =
+        job_finish(job_start(test_format("%s env COLLPLAN_FABRIC_STRIPE_SIZE=8K", cluster),
+                             EVERYTHING "--provider tcp -r 4 --netns node -s 60000"));
 
     assert_everything_ran(result, 4, 4);
 }
