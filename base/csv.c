@@ -375,7 +375,7 @@ cp_row_status cp_csv_next(cp_csv *csv, cp_error *err)
 {
     cp_row_status status = CP_ROW_END;
 
-    while (status == CP_ROW_END) {
+    for (size_t gap = 0; status == CP_ROW_END; gap++) {
         char *line = NULL;
         size_t length = 0;
 
@@ -390,6 +390,9 @@ cp_row_status cp_csv_next(cp_csv *csv, cp_error *err)
             return CP_ROW_END;
         csv->line = cp_lines_number(csv->lines);
         status = read_row(csv, line, length, err);
+        if (status == CP_ROW_END && gap == CP_CSV_MAX_GAP)
+            status = cp_fail(err, CP_ROW_FATAL, "more than the limit of %d lines without a row",
+                             CP_CSV_MAX_GAP);
     }
     if (status != CP_ROW_OK)
         cp_csv_locate(csv, CP_CSV_ABSENT, err);

@@ -16,6 +16,7 @@
 #define CP_CSV_MAX_ROW 65536 /* bytes */
 #define CP_CSV_MAX_COLUMNS 256
 #define CP_CSV_MAX_PREAMBLE 1000 /* lines above the header */
+#define CP_CSV_MAX_GAP 2000000   /* lines between two rows; a spreadsheet has about half as many */
 #define CP_CSV_ABSENT SIZE_MAX   /* a column that the file lacks; its cells read as "" */
 
 typedef struct cp_csv cp_csv;

@@ -24,7 +24,7 @@ struct cp_lines {
     char *name;
     int descriptor;
     encoding encoding;
-    size_t limit, number;
+    size_t limit, number, most;
     bool drained;  /* the file has no more to give */
     bool after_cr; /* an LF that comes next belongs to the last line's ending */
 
@@ -98,6 +98,7 @@ cp_status cp_lines_open(const char *path, size_t limit, cp_lines **lines, cp_err
     opened->name = memcpy(opened->text + text_size, name, name_size);
     opened->descriptor = descriptor;
     opened->limit = limit;
+    opened->most = SIZE_MAX;
     status = detect_encoding(opened, err);
     if (status != CP_OK) {
         cp_lines_close(opened);
@@ -228,6 +229,9 @@ cp_status cp_lines_next(cp_lines *lines, char **line, size_t *length, cp_error *
         *length = 0;
         return CP_OK;
     }
+    if (lines->number >= lines->most)
+        return cp_fail(err, CP_ERR_INPUT, "%s: more than the limit of %zu lines", lines->name,
+                       lines->most);
 
     char *text = lines->text + lines->start;
     lines->start += found + (text[found] != '\0');
@@ -252,6 +256,11 @@ void cp_lines_narrow(cp_lines *lines, size_t limit)
 {
     if (limit < lines->limit)
         lines->limit = limit;
+}
+
+void cp_lines_cap(cp_lines *lines, size_t most)
+{
+    lines->most = most;
 }
 
 const char *cp_lines_name(const cp_lines *lines)

@@ -23,6 +23,9 @@ void cp_lines_unread(cp_lines *lines);
 /* Lowers the limit for the lines to come. */
 void cp_lines_narrow(cp_lines *lines, size_t limit);
 
+/* Makes it an error for the file to have more than so many lines. */
+void cp_lines_cap(cp_lines *lines, size_t most);
+
 /* For messages: the file, and the number of the last line read, from 1. */
 const char *cp_lines_name(const cp_lines *lines);
 size_t cp_lines_number(const cp_lines *lines);

@@ -184,9 +184,23 @@ static cp_status write_spliced(FILE *out, const cp_yaml_document *document, cons
     return status;
 }
 
+/* An entry that is spliced in after an unfinished scalar can become part of it. */
+static cp_status require_entry(const cp_yaml *map, const char *const *path, cp_error *err)
+{
+    for (const cp_yaml *node = map; *path; path++) {
+        node = cp_yaml_find(node, *path);
+        if (!node)
+            return cp_fail(err, CP_ERR_INPUT,
+                           "%s: cannot add '%s' to YAML that is laid out like this", map->file,
+                           *path);
+    }
+    return CP_OK;
+}
+
 cp_status cp_yaml_set(cp_yaml_document **document, const char *const *path, const char *value,
                       cp_error *err)
 {
+    const char *const *whole_path = path;
     const cp_yaml *map = cp_yaml_root(*document);
     if (map->kind != CP_YAML_MAP)
         return cp_yaml_expect(map, CP_YAML_MAP, err);
@@ -208,10 +222,11 @@ cp_status cp_yaml_set(cp_yaml_document **document, const char *const *path, cons
     if (status == CP_OK)
         status = cp_yaml_parse(map->file, edited.text, edited.length, &parsed, err);
     free(edited.text);
-    if (status == CP_OK) {
-        cp_yaml_free(*document);
+    if (status == CP_OK)
+        status = require_entry(cp_yaml_root(parsed), whole_path, err);
+    cp_yaml_free(status == CP_OK ? *document : parsed);
+    if (status == CP_OK)
         *document = parsed;
-    }
     return status;
 }
 

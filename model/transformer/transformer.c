@@ -175,7 +175,9 @@ static cp_status load_json(const char *path, cp_transformer *model, cp_error *er
     json_t *root = json_loadb(text + mark, length - mark,
                               JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
 
-    if (!root)
+    if (!root && !*problem.text)
+        status = cp_fail(err, CP_ERR_FAILED, "%s: out of memory", cp_file_name(path));
+    else if (!root)
         status = cp_fail(err, CP_ERR_INPUT, "%s:%d: expected JSON in UTF-8: %s", cp_file_name(path),
                          problem.line, problem.text);
     else if (read_config(root, model, err) != CP_OK)

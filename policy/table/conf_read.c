@@ -165,6 +165,7 @@ cp_status cp_conf_read(const char *path, cp_conf *conf, cp_error *err)
         return status;
     cp_conf read = {.rules = calloc(CP_CONF_MAX_RULES, sizeof *read.rules)};
 
+    cp_lines_cap(lines, CP_TABLE_MAX_LINES);
     if (read.rules)
         status = read_rules(lines, &read, err);
     else

@@ -11,6 +11,7 @@
 
 #define CP_TABLE_FORMAT 1
 #define CP_TABLE_MAX_LINE 4096 /* bytes */
+#define CP_TABLE_MAX_LINES 4000000
 
 /* These fail at the first fault. On CP_OK the caller calls cp_table_free(). */
 cp_status cp_table_load(const char *path, cp_table *table, cp_error *err);

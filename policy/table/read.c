@@ -263,6 +263,7 @@ static cp_status read_table(reader *r, const char *path, cp_table *table, cp_err
         return status;
     const char *name = cp_lines_name(r->lines);
 
+    cp_lines_cap(r->lines, CP_TABLE_MAX_LINES);
     r->table.digest = CP_DIGEST_START;
     status = read_lines(r, err);
     if (status == CP_OK && r->stage == BEFORE_FORMAT)

@@ -11,7 +11,7 @@
 #define CP_TUNED_COLLECTIVES (CP_REDUCE + 1) /* NCCL asks a tuner about no others */
 #define CP_MAX_PER_NODE 1024
 #define CP_MAX_REGIONS 255 /* in one band */
-#define CP_MAX_TABLE_REGIONS 4000000
+#define CP_MAX_TABLE_REGIONS 1000000
 #define CP_MAX_NOTES 256
 #define CP_REGION_PICKS 2
 
