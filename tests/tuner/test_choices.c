@@ -195,11 +195,40 @@ static void the_p5en_table_loses_no_more_than_aws_tuner(void **state)
     cp_measurement_set_free(&set);
 }
 
+static void the_hosts_locale_changes_no_choice(void **state)
+{
+    const char *table = table_built("locale.table", "-p p5en -n 4");
+    model m = load_model("p5en", NULL);
+    session sessions[4];
+    cp_site site;
+    cp_error err;
+
+    (void)state;
+    assert_ok(cp_site_init(&m.tuning, 4, 8, &site, &err), &err);
+    for (size_t i = 0; i < CP_COUNT(sessions); i++) {
+        if (i == 2)
+            test_use_foreign_locale();
+        configure_tuner(i % 2 ? table : NULL, i % 2 ? NULL : "p5en");
+        sessions[i] = open_session(0, 4, 8);
+    }
+    for (uint64_t bytes = 8; bytes < CP_GIB; bytes += bytes / 4) {
+        cp_plugin_call call = cp_plugin_call_for(&site.comm, CP_ALLREDUCE, bytes);
+
+        for (size_t i = 0; i < 2; i++)
+            assert_true(cp_same_candidate(session_pick(&sessions[i], call),
+                                          session_pick(&sessions[i + 2], call)));
+    }
+    for (size_t i = 0; i < CP_COUNT(sessions); i++)
+        close_session(&sessions[i]);
+    cp_platform_free(m.platform);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(region_mode_model_mode_and_predict_agree),
         cmocka_unit_test(the_p5en_table_loses_no_more_than_aws_tuner),
+        cmocka_unit_test(the_hosts_locale_changes_no_choice),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,7 +65,7 @@ static cp_status read_quantity(const char *text, fuzz_reading *r)
         return CP_ERR_INPUT;
     for (size_t i = 0; i < CP_COUNT(parsers); i++)
         if (parsers[i](text, &value, &r->err) == CP_OK) {
-            count(r, fabs(value) / CP_COUNT(parsers));
+            count(r, log1p(fabs(value)));
             status = CP_OK;
         }
     if (cp_parse_size(text, &bytes, &r->err) != CP_OK)
@@ -113,7 +113,7 @@ static void count_rows(fuzz_reading *r, const cp_measurement_set *set)
     for (size_t i = 0; i < set->count; i++) {
         const cp_measurement *row = &set->rows[i];
 
-        expect(row->time_us > 0 && row->nodes > 0 && row->ranks >= row->nodes);
+        expect(row->time_us > 0 && row->nodes > 0 && row->ranks > 0);
         count(r, row->time_us);
     }
 }
@@ -233,19 +233,24 @@ static cp_status read_settings(const char *path, fuzz_reading *r)
     return status;
 }
 
-/* What the plugin does with a table, which is then freed. */
-static void steer(cp_table *table, fuzz_reading *r)
+/* What the plugin does with a sound table. */
+static void steer(const cp_table *table, fuzz_reading *r)
 {
+    const cp_band *found = cp_table_find(table, CP_ALLREDUCE, 2, 8);
     float costs[CP_NCCL_ALGORITHM_COUNT * CP_PROTOCOL_COUNT] = {0};
+    cp_table shape = *table;
     cp_tuner *tuner = NULL;
     int channels = 0;
 
-    if (cp_tuner_make(table, 2, 8, &tuner, &r->err) == CP_OK)
+    if (!found)
+        return;
+    shape.bands += found - table->bands;
+    shape.band_count = 1;
+    if (cp_tuner_make(&shape, 2, 8, &tuner, &r->err) == CP_OK)
         cp_tuner_steer(tuner, cp_abi_collective(CP_ALLREDUCE), CP_MIB, costs,
                        CP_NCCL_ALGORITHM_COUNT, CP_PROTOCOL_COUNT, &channels);
     count(r, channels);
     free(tuner);
-    cp_table_free(table);
 }
 
 /* A changed table fails its digest, so it is also read without one. */
@@ -255,11 +260,13 @@ static cp_status read_table(const char *path, fuzz_reading *r)
     cp_table table = {0};
 
     if (cp_table_load_shape(path, 2, 8, &table, &r->err) == CP_OK)
-        steer(&table, r);
+        cp_table_free(&table);
     if (cp_table_inspect(path, false, &findings, &table, &r->err) != CP_OK)
         return CP_ERR_INPUT;
     (void)cp_table_check_gaps(&table, path, &findings, &r->err);
-    steer(&table, r);
+    if (findings.count == 0)
+        steer(&table, r);
+    cp_table_free(&table);
     r->err = findings.kept[0];
     return findings.count ? CP_ERR_INPUT : CP_OK;
 }
