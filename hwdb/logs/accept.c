@@ -230,13 +230,13 @@ static cp_status add_rows(const cp_intake *intake, const cp_draft *draft,
                           const cp_measurement *common, cp_log_run *run, row_counts *counts,
                           cp_error *err)
 {
-    const cp_log_row *end = draft->rows + draft->row_count;
     bool all_wrong = draft->failed_check; /* if no row owns up, none can be trusted */
     cp_status status = CP_OK;
 
-    for (const cp_log_row *row = draft->rows; row < end; row++)
-        all_wrong &= !shows_wrong_values(row);
-    for (const cp_log_row *row = draft->rows; row < end && status == CP_OK; row++) {
+    for (size_t i = 0; i < draft->row_count; i++)
+        all_wrong &= !shows_wrong_values(&draft->rows[i]);
+    for (size_t i = 0; i < draft->row_count && status == CP_OK; i++) {
+        const cp_log_row *row = &draft->rows[i];
         cp_measurement made = *common;
 
         made.time_us = judge_row(draft, row, all_wrong, counts);

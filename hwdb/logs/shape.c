@@ -42,7 +42,8 @@ typedef struct {
 static cp_status gather(const cp_draft *draft, double looseness, evidence *seen, cp_error *err)
 {
     *seen = (evidence){.most_factor = INFINITY};
-    for (const cp_log_row *row = draft->rows; row < draft->rows + draft->row_count; row++) {
+    for (size_t i = 0; i < draft->row_count; i++) {
+        const cp_log_row *row = &draft->rows[i];
         const uint64_t part = row->count * (uint64_t)row->element;
 
         if (row->bytes == 0 || row->timing_count == 0)
