@@ -91,8 +91,6 @@ cp_status cp_yaml_bool(const cp_yaml *node, bool *value, cp_error *err);
 cp_status cp_yaml_int(const cp_yaml *node, int min, int max, int *value, cp_error *err);
 cp_status cp_yaml_number(const cp_yaml *node, double *value, cp_error *err);
 cp_status cp_yaml_size(const cp_yaml *node, uint64_t *bytes, cp_error *err);
-cp_status cp_yaml_rate(const cp_yaml *node, double *rate, cp_error *err);
-cp_status cp_yaml_time(const cp_yaml *node, double *us, cp_error *err);
 
 /* Reads a version number, and refuses one above newest as the work of a later release. */
 cp_status cp_yaml_version(const cp_yaml *node, int newest, int *version, cp_error *err);

@@ -147,20 +147,6 @@ cp_status cp_yaml_size(const cp_yaml *node, uint64_t *bytes, cp_error *err)
     return located(node, cp_parse_size(node->text, bytes, err), err);
 }
 
-cp_status cp_yaml_rate(const cp_yaml *node, double *rate, cp_error *err)
-{
-    if (!is_scalar(node))
-        return cp_yaml_expect(node, CP_YAML_SCALAR, err);
-    return located(node, cp_parse_rate(node->text, rate, err), err);
-}
-
-cp_status cp_yaml_time(const cp_yaml *node, double *us, cp_error *err)
-{
-    if (!is_scalar(node))
-        return cp_yaml_expect(node, CP_YAML_SCALAR, err);
-    return located(node, cp_parse_time(node->text, us, err), err);
-}
-
 cp_status cp_yaml_version(const cp_yaml *node, int newest, int *version, cp_error *err)
 {
     int found = 0;

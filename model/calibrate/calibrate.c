@@ -110,12 +110,18 @@ static cp_status run_jobs(const study *s, cp_error *err)
     return CP_OK;
 }
 
-/* Tries every row with a profile or, if that is NULL, with the fit that left the row out. */
 static cp_accuracy try_all(const study *s, const cp_profile *profile)
 {
     for (size_t i = 0; i < s->count; i++)
-        s->trials[i] =
-            cp_try(profile ? profile : &s->jobs[s->folds[i]].fit.profile, &s->observations[i]);
+        s->trials[i] = cp_try(profile, &s->observations[i]);
+    return cp_accuracy_of(s->trials, s->count, s->scratch);
+}
+
+/* Tries every row with the fit that left it out. */
+static cp_accuracy try_held_out(const study *s)
+{
+    for (size_t i = 0; i < s->count; i++)
+        s->trials[i] = cp_try(&s->jobs[s->folds[i]].fit.profile, &s->observations[i]);
     return cp_accuracy_of(s->trials, s->count, s->scratch);
 }
 
@@ -134,7 +140,7 @@ static void conclude(const study *s, cp_calibration *result)
     cp_profile *profile = &result->profile;
     cp_accuracy before = try_all(s, s->parent);
     double parent_loss = loss_of(s);
-    cp_accuracy after = try_all(s, NULL);
+    cp_accuracy after = try_held_out(s);
 
     result->parent_error = before;
     result->kept_parent = loss_of(s) > parent_loss;

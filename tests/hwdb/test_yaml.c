@@ -58,21 +58,19 @@ static void getters_say_where(void **state)
 static void getters_read_units(void **state)
 {
     (void)state;
-    cp_yaml_document *document = parse("{a: 2K, b: 8 Gb/s, c: 1.5 ms, d: 0.25, e: true, f: Two}");
+    cp_yaml_document *document = parse("{a: 2K, d: 0.25, e: true, f: Two}");
     const cp_yaml *root = cp_yaml_root(document);
     static const char *const names[] = {"one", "two"};
     cp_error err;
     uint64_t size = 0;
-    double rate = 0, time = 0, number = 0;
+    double number = 0;
     bool flag = false;
     size_t index = 0;
     assert_ok(cp_yaml_size(cp_yaml_find(root, "a"), &size, &err), &err);
-    assert_ok(cp_yaml_rate(cp_yaml_find(root, "b"), &rate, &err), &err);
-    assert_ok(cp_yaml_time(cp_yaml_find(root, "c"), &time, &err), &err);
     assert_ok(cp_yaml_number(cp_yaml_find(root, "d"), &number, &err), &err);
     assert_ok(cp_yaml_bool(cp_yaml_find(root, "e"), &flag, &err), &err);
     assert_ok(cp_yaml_name(cp_yaml_find(root, "f"), "word", names, 2, &index, &err), &err);
-    assert_true(size == 2048 && rate == 1000 && time == 1500 && number == 0.25);
+    assert_true(size == 2048 && number == 0.25);
     assert_true(flag && index == 1);
     cp_yaml_free(document);
 }
