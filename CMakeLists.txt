@@ -4,6 +4,7 @@ project(collplan VERSION 0.1.0 LANGUAGES C)
 include(GNUInstallDirs)
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/cuda.cmake)
 
 # A folder may use only the folders above it.

@@ -34,6 +34,20 @@ void cp_error_locate(cp_error *err, const char *format, ...)
     cp_error_set(err, "%s: %s", location, cause.message);
 }
 
+void cp_warn(const cp_warnings *warnings, const char *format, ...)
+{
+    cp_error warning;
+    va_list arguments;
+
+    if (!warnings->warn)
+        return;
+    va_start(arguments, format);
+    (void)vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    blank_controls(warning.message);
+    warnings->warn(warnings->context, warning.message);
+}
+
 cp_reason cp_errno_reason(int number)
 {
     cp_reason reason;

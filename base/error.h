@@ -24,6 +24,16 @@ void cp_error_set(cp_error *err, const char *format, ...) CP_PRINTF(2, 3);
 /* Puts a location such as "a.yaml:3: network.nics" and ": " before the message in err. */
 void cp_error_locate(cp_error *err, const char *format, ...) CP_PRINTF(2, 3);
 
+/* Library code hands its warnings to the caller through this. With no function, they are dropped.
+ */
+typedef struct {
+    void (*warn)(void *context, const char *message);
+    void *context;
+} cp_warnings;
+
+/* Makes a message as cp_error_set() does, and hands it over. */
+void cp_warn(const cp_warnings *warnings, const char *format, ...) CP_PRINTF(2, 3);
+
 /* The system's words for an errno value. Unlike strerror(), any thread may call it. */
 typedef struct {
     char text[128];
@@ -31,8 +41,9 @@ typedef struct {
 
 cp_reason cp_errno_reason(int number);
 
-/* Both yield status. They are macros so that static analysers can see that. */
+/* These yield a status. They are macros so that static analysers can see that. */
 #define cp_fail(err, status, ...) (cp_error_set(err, __VA_ARGS__), (status))
 #define cp_fail_at(err, status, ...) (cp_error_locate(err, __VA_ARGS__), (status))
+#define cp_out_of_memory(err) cp_fail(err, CP_ERR_FAILED, "out of memory")
 
 #endif

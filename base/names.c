@@ -179,3 +179,20 @@ cp_status cp_parse_name(const char *text, const char *what, const char *const *n
     return cp_fail(err, CP_ERR_INPUT, "unknown %s '%.80s'; did you mean '%s'?%s", what, text,
                    cp_name_nearest(text, names, count), list);
 }
+
+size_t cp_label_length(const char *text)
+{
+    const size_t digits = strspn(text, "0123456789");
+
+    if (digits == 0 || text[digits] != '.' || text[digits + 1] != '0' ||
+        text[digits + 1 + strspn(text + digits + 1, "0")])
+        return strlen(text);
+    return digits;
+}
+
+bool cp_label_equal(const char *label, const char *text)
+{
+    const size_t length = cp_label_length(text);
+
+    return cp_name_equal(label, text) || (strncmp(label, text, length) == 0 && !label[length]);
+}

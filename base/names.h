@@ -35,6 +35,13 @@ cp_status cp_parse_protocol(const char *text, cp_protocol *protocol, cp_error *e
 
 bool cp_name_equal(const char *a, const char *b);
 
+/* Whether text is the label, or the label as pandas and spreadsheets save a whole number: "2025.0"
+ * for "2025". */
+bool cp_label_equal(const char *label, const char *text);
+
+/* The length of text without such a ".0". */
+size_t cp_label_length(const char *text);
+
 /* The one of names that text is most likely a slip for, or NULL if count is 0. */
 const char *cp_name_nearest(const char *text, const char *const *names, size_t count);
 

@@ -1,13 +1,13 @@
-# The program. A new command is one file, cmd_NAME.c, that defines `const cli_command cmd_NAME`.
+# The program. A new command is one file, commands/NAME.c, that defines `const cli_command cmd_NAME`.
 
-file(GLOB sources CONFIGURE_DEPENDS *.c report/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
-file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cmd_*.c)
-list(TRANSFORM commands REPLACE "\\.c$" "")
+file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
+list(TRANSFORM commands REPLACE "^.*/(.*)\\.c$" "cmd_\\1")
 list(JOIN commands ", " command_names)
 list(JOIN commands ", &" command_addresses)
 file(CONFIGURE OUTPUT command_list.c CONTENT [[
-/* Generated from the names of cli/cmd_*.c. */
+/* Generated from the names of cli/commands/NAME.c. */
 #include "cli/command.h"
 
 extern const cli_command @command_names@;

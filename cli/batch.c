@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/comm_cache.h"
-#include "cli/tactic_rows.h"
+#include "cli/commands/tactic/rows.h"
 
 /* A column of the input that is repeated in the output. */
 typedef struct {
@@ -113,7 +113,7 @@ static cp_status write_tactic(batch *b, cp_error *err)
     if (cli_tactic_row(&b->tactics, &query, &choice, &tactic, err) != CP_OK)
         return CP_ERR_INPUT;
     write_row(b, &choice.options[tactic].prediction, cp_tactic_name(tactic),
-              cli_library_note(query.comm).text);
+              cp_library_note(query.comm).text);
     return CP_OK;
 }
 
@@ -170,7 +170,7 @@ static bool is_tactic_header(const char *line)
 
     while (*line) {
         size_t length = strcspn(line, ",;\t\" ");
-        cli_phrase name = cli_phrase_of("%.*s", (int)length, line);
+        cp_phrase name = cp_phrase_of("%.*s", (int)length, line);
 
         if (cp_name_equal(name.text, "collective"))
             return false;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/answer.h"
 #include "cli/options.h"
-#include "policy/candidate.h"
+#include "cli/print/answer.h"
+#include "model/candidate.h"
 
 #define PLATFORM_SLOTS 64
 #define NAME_SIZE 4096
@@ -27,7 +27,7 @@ struct cli_comm_cache {
 
     cp_comm comm;
     int noted_version;
-    cli_phrase note;
+    cp_phrase note;
 };
 
 cp_status cli_comm_cache_open(const cli_args *args, cli_comm_cache **cache, cp_error *err)
@@ -115,7 +115,7 @@ cp_status cli_comm_cache_find(cli_comm_cache *cache, const cp_measurement *row,
     int version = cp_runs_nccl(&cache->comm) ? cache->comm.nccl.version : 0;
     if (cache->noted_version != version) {
         cache->noted_version = version;
-        cache->note = cli_library_note(&cache->comm);
+        cache->note = cp_library_note(&cache->comm);
     }
     *comm = &cache->comm;
     *note = cache->note.text;

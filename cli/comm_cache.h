@@ -14,7 +14,7 @@ typedef struct cli_comm_cache cli_comm_cache;
 cp_status cli_comm_cache_open(const cli_args *args, cli_comm_cache **cache, cp_error *err);
 void cli_comm_cache_close(cli_comm_cache *cache);
 
-/* *note is that of cli_library_note(). It and *comm last until the next call. */
+/* *note is that of cp_library_note(). It and *comm last until the next call. */
 cp_status cli_comm_cache_find(cli_comm_cache *cache, const cp_measurement *row,
                               const cp_comm **comm, const char **note, cp_error *err);
 

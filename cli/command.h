@@ -1,6 +1,7 @@
 /* Commands and their options, declared as tables. The parser and the help both read them.
  *
- * The file cmd_NAME.c defines `const cli_command cmd_NAME`, and the build finds it by that name. */
+ * The file commands/NAME.c defines `const cli_command cmd_NAME`, and the build finds it by that
+ * name. */
 #ifndef COLLPLAN_CLI_COMMAND_H
 #define COLLPLAN_CLI_COMMAND_H
 

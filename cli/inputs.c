@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/answer.h"
 #include "cli/options.h"
+#include "cli/print/answer.h"
 #include "hwdb/logs/curves.h"
 #include "model/nccl/version.h"
 
@@ -182,7 +182,7 @@ cp_status cli_load_logs(const cli_args *args, const char *const *paths, size_t c
                         option->name);
     if (status == CP_OK && logs->rows.passed_over)
         cli_warn("left out %s of the cuda backend's ring or default, which are not NCCL's",
-                 cli_counted((int)logs->rows.passed_over, "row").text);
+                 cp_counted((int)logs->rows.passed_over, "row").text);
     if (status != CP_OK || use == CLI_EVERY_RUN || logs->run_count == 0)
         return status;
     status = mark_stalls(logs, use == CLI_TUNING_DATA, err);

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/help.h"
 #include "cli/options.h"
+#include "cli/print/help.h"
 #include "cli/vars.h"
 
 static const int exit_statuses[] = {

@@ -1,6 +1,5 @@
 #include "cli/options.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include "cli/vars.h"
@@ -60,8 +59,9 @@ cp_status cli_load_platform_with(const cli_args *args, const char *name, const c
     if (setting)
         overrides[count++] = setting;
 
-    status = cp_platform_load(name ? name : cli_text(args, "platform"), overrides, count,
-                              cp_model_schema(), platform, err);
+    status = cp_platform_open(name ? name : cli_text(args, "platform"),
+                              (cp_overrides){overrides, count, CLI_SET}, cp_model_schema(),
+                              platform, err);
     free((void *)overrides);
     if (status == CP_OK && cp_has_faults(&(*platform)->hardware.faults) &&
         !args->command->heeds_faults)
@@ -183,15 +183,10 @@ cp_status cli_output_close(cp_output *out, cp_status status, cp_error *err)
     return status == CP_OK ? closed : status;
 }
 
-void cli_warn(const char *format, ...)
+static void print_warning(void *context, const char *message)
 {
-    cp_error raw;
-    cp_error printable;
-    va_list arguments;
-
-    va_start(arguments, format);
-    (void)vsnprintf(raw.message, sizeof raw.message, format, arguments);
-    va_end(arguments);
-    cp_error_set(&printable, "%s", raw.message);
-    (void)fprintf(stderr, "collplan: warning: %s\n", printable.message);
+    (void)context;
+    (void)fprintf(stderr, "collplan: warning: %s\n", message);
 }
+
+const cp_warnings cli_warnings = {print_warning, NULL};

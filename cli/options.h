@@ -14,6 +14,9 @@ extern const cli_option cli_query_options[];    /* -c, -s, --algorithm, --protoc
 extern const cli_option cli_format_options[];   /* --format */
 extern const cli_option cli_report_options[];   /* --format, for a command that also has html */
 
+/* The origin of the overrides that the command line gives. */
+#define CLI_SET "--set"
+
 /* All that cli_cluster_load() reads. */
 #define CLI_CLUSTER_OPTIONS                                                                        \
     cli_platform_options, cli_shape_options, cli_set_options, cli_profile_options
@@ -55,7 +58,8 @@ cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out
 /* Closes out. Returns status if that is a failure, and otherwise whether the writing worked. */
 cp_status cli_output_close(cp_output *out, cp_status status, cp_error *err);
 
-/* Prints one line on standard error. */
-void cli_warn(const char *format, ...) CP_PRINTF(1, 2);
+/* Each warning is one line on standard error. */
+extern const cp_warnings cli_warnings;
+#define cli_warn(...) cp_warn(&cli_warnings, __VA_ARGS__)
 
 #endif

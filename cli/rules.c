@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cli/answer.h"
+#include "cli/print/answer.h"
 #include "cli/vars.h"
 
 const cli_option cli_rules_options[] = {
@@ -89,7 +89,7 @@ static double time_under(const cp_policy *policy, const cp_comm *comm, const cp_
     cp_error unused;
 
     filtered.filter = &filter;
-    *name = cp_choose(comm, &filtered, &candidate, &us, &unused) == CP_OK ? cli_pair_name(candidate)
+    *name = cp_choose(comm, &filtered, &candidate, &us, &unused) == CP_OK ? cp_pair_name(candidate)
                                                                           : (cp_text){"no choice"};
     return us;
 }

@@ -3,7 +3,7 @@
 #define COLLPLAN_CLI_RULES_H
 
 #include "cli/options.h"
-#include "policy/plan.h"
+#include "policy/plan/plan.h"
 #include "policy/rules.h"
 
 extern const cli_option cli_rules_options[]; /* --rules */

@@ -3,9 +3,9 @@
 #ifndef COLLPLAN_HWDB_PLATFORM_H
 #define COLLPLAN_HWDB_PLATFORM_H
 
+#include "base/yaml/yaml.h"
 #include "hwdb/faults.h"
 #include "hwdb/profile.h"
-#include "hwdb/yaml.h"
 
 typedef enum {
     CP_SCALE_UP_NVSWITCH,
@@ -107,16 +107,29 @@ typedef struct {
     size_t profile_count;
     size_t default_profile;
 
-    cp_platform_record *record; /* where each figure came from; private to hwdb/ */
+    const char *override_origin; /* as in cp_overrides; a variant keeps its base's */
+    cp_platform_record *record;  /* where each figure came from; private to hwdb/ */
 } cp_platform;
 
-/* Loads a built-in name, an alias or a YAML path, then applies the "KEY=VALUE" overrides. On CP_OK
- * the caller owns *platform. schema must outlive it. */
-cp_status cp_platform_load(const char *name, const char *const *overrides, size_t override_count,
+/* Changes to a platform's figures, each "KEY=VALUE". The origin is what the caller calls them, such
+ * as a flag. Messages and sources repeat it, so it must outlive the platform. */
+typedef struct {
+    const char *const *items;
+    size_t count;
+    const char *origin;
+} cp_overrides;
+
+/* Loads a built-in name, an alias or a YAML path, then applies the overrides. On CP_OK the caller
+ * owns *platform. The schema must outlive it. */
+cp_status cp_platform_open(const char *name, cp_overrides overrides,
                            const cp_profile_schema *schema, cp_platform **platform, cp_error *err);
 void cp_platform_free(cp_platform *platform);
 
-/* A copy of base with more overrides, made without reading any YAML. base must outlive it. */
+/* The same, for a caller that has no name of its own for the overrides. */
+cp_status cp_platform_load(const char *name, const char *const *overrides, size_t override_count,
+                           const cp_profile_schema *schema, cp_platform **platform, cp_error *err);
+
+/* Copies base with more overrides, without reading any YAML. base must outlive the copy. */
 cp_status cp_platform_vary(const cp_platform *base, const char *const *overrides,
                            size_t override_count, cp_platform **variant, cp_error *err);
 

@@ -1,4 +1,5 @@
 cp_library(cp_model DIRS . nccl algorithms algorithms/neuron algorithms/host LINKS cp_hwdb)
+add_subdirectory(score)
 add_subdirectory(calibrate)
 add_subdirectory(schedule)
 add_subdirectory(simulator)

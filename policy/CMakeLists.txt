@@ -1,4 +1,4 @@
-cp_library(cp_policy LINKS cp_model)
+cp_library(cp_policy DIRS . plan rules tactic LINKS cp_model)
 cp_embed(cp_policy cp_shipped_rules ${PROJECT_SOURCE_DIR}/configs/rules)
 cp_embed(cp_policy cp_shipped_frameworks ${PROJECT_SOURCE_DIR}/configs/frameworks)
 add_subdirectory(table)

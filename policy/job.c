@@ -7,33 +7,17 @@
 
 #define DIGITS "0123456789"
 
-const char *const cp_job_dtypes[] = {"fp64",  "fp32",        "fp16",
-                                     "bf16",  "fp8",         "fp8_block",
-                                     "nvfp4", "w4a16_mxfp4", "w4a8_mxfp4_mxfp8",
-                                     "int64", "int32",       "int8",
-                                     "int4",  NULL};
 const char *const cp_job_traits[] = {"refit", "batch_invariant", "graph", "fused", NULL};
-
-typedef struct {
-    const char *alias, *name;
-} spelling;
-
-static const spelling spellings[] = {
-    {"tensorrt-llm", "trtllm"}, {"double", "fp64"}, {"float64", "fp64"}, {"float", "fp32"},
-    {"float32", "fp32"},        {"half", "fp16"},   {"float16", "fp16"}, {"bfloat16", "bf16"},
-    {"float8", "fp8"},          {"f8e4m3", "fp8"},  {"f8e5m2", "fp8"},
-};
 
 cp_status cp_parse_listed(const char *text, const char *what, const char *const *names,
                           size_t *index, cp_error *err)
 {
     size_t count = 0;
 
-    for (; names[count]; count++)
-        for (size_t i = 0; i < CP_COUNT(spellings); i++)
-            if (strcmp(names[count], spellings[i].name) == 0 &&
-                cp_name_equal(text, spellings[i].alias))
-                text = names[count];
+    while (names[count])
+        count++;
+    if (names == cp_frameworks && cp_name_equal(text, "tensorrt-llm"))
+        text = "trtllm";
     return cp_parse_name(text, what, names, count, index, err);
 }
 
@@ -82,13 +66,13 @@ cp_status cp_job_set_framework(cp_job *job, const char *text, cp_error *err)
 
 cp_status cp_job_set_dtype(cp_job *job, const char *text, cp_error *err)
 {
-    size_t index = 0;
+    cp_dtype dtype = CP_BF16;
 
     if (!text || !*text)
         return CP_OK;
-    if (cp_parse_listed(text, "data type", cp_job_dtypes, &index, err) != CP_OK)
+    if (cp_parse_dtype(text, CP_JOB_DTYPES, &dtype, err) != CP_OK)
         return CP_ERR_INPUT;
-    job->dtype = cp_job_dtypes[index];
+    job->dtype = cp_dtype_names[dtype];
     return CP_OK;
 }
 

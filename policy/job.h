@@ -4,7 +4,9 @@
 
 #include <stdbool.h>
 
-#include "base/error.h"
+#include "base/dtype.h"
+
+#define CP_JOB_DTYPES CP_DTYPES_BETWEEN(CP_FP64, CP_INT4)
 
 typedef enum {
     CP_TRAIT_REFIT,           /* weights are reloaded into a live engine */
@@ -14,7 +16,7 @@ typedef enum {
     CP_TRAIT_COUNT
 } cp_trait;
 
-/* All zeros says that nothing is known. The names are those of cp_frameworks and the lists below.
+/* All zeros says that nothing is known. The names are those of cp_frameworks and cp_dtype_names.
  */
 typedef struct {
     const char *framework; /* or NULL */
@@ -24,8 +26,8 @@ typedef struct {
     int sm;                /* of the GPUs that it was found to run on, over the platform's */
 } cp_job;
 
-/* Each ends in NULL. */
-extern const char *const cp_job_dtypes[], *const cp_job_traits[];
+/* The names of the traits, then NULL. */
+extern const char *const cp_job_traits[];
 
 /* Each of these leaves the job as it is if text is NULL or "". A framework is "vllm" or
  * "vllm-0.20.1", and traits go between commas. */

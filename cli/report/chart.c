@@ -33,7 +33,7 @@ static void draw_band(const cli_frame *frame, const cli_mark *first, const cli_m
 static void draw_line(const cli_frame *frame, const cli_mark *first, const cli_mark *last)
 {
     (void)fputs("<g class=\"line\" stroke-width=\"2\">", frame->out);
-    cp_write_element(frame->out, "title", cli_phrase_of("%s, predicted", last->look.name).text);
+    cp_write_element(frame->out, "title", cp_phrase_of("%s, predicted", last->look.name).text);
     if (last->kind == CLI_MARK_LINE)
         draw_band(frame, first, last);
     cli_svg_stroke(frame->out, &last->look);

@@ -4,7 +4,7 @@
 #ifndef COLLPLAN_CLI_REPORT_CHART_H
 #define COLLPLAN_CLI_REPORT_CHART_H
 
-#include "cli/answer.h"
+#include "cli/print/answer.h"
 
 typedef enum {
     CLI_AXIS_SIZE,  /* bytes, on a log scale */
@@ -50,11 +50,11 @@ typedef struct {
     double x, y;
     double low, high; /* both 0 if there is no range */
     bool joined;      /* to the mark before */
-    cli_phrase note;  /* on hover */
+    cp_phrase note;   /* on hover */
 } cli_mark;
 
 typedef struct {
-    cli_phrase title;
+    cp_phrase title;
     cli_axis x, y;
     const cp_text *steps; /* the names along an axis of CLI_AXIS_STEPS */
     bool alone;           /* a wider picture, as a file of its own */

@@ -34,7 +34,7 @@ cli_look cli_candidate_look(cp_candidate candidate)
     for (size_t i = 0; i < CP_COUNT(hues); i++)
         if (strcmp(hues[i].algorithm, candidate.algorithm->name) == 0)
             colour = hues[i].colour;
-    return look_of(cli_pair_name(candidate).text, colour, candidate.protocol);
+    return look_of(cp_pair_name(candidate).text, colour, candidate.protocol);
 }
 
 cli_look cli_series_look(const char *name, size_t index)

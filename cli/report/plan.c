@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/report/views.h"
-#include "policy/candidate.h"
+#include "model/candidate.h"
 
 /* One pair at its best channel count, broken where it cannot run or a rule excludes it. */
 static void add_pair(cli_curves *curves, const cli_subject *subject, cp_candidate pair)
@@ -84,9 +84,9 @@ void cli_draw_plan(FILE *stream, const cli_subject *subject)
 
     curves.rate.alone = true;
     curves.rate.title =
-        cli_phrase_of("Predicted %s bus bandwidth on %.24s: %s, %s",
-                      cp_collective_name(subject->query.collective), subject->comm->platform->name,
-                      cli_counted(shape.nodes, "node").text, cli_counted(shape.ranks, "rank").text);
+        cp_phrase_of("Predicted %s bus bandwidth on %.24s: %s, %s",
+                     cp_collective_name(subject->query.collective), subject->comm->platform->name,
+                     cp_counted(shape.nodes, "node").text, cp_counted(shape.ranks, "rank").text);
     cli_draw_lines(stream, &curves.rate);
     free(curves.time.marks);
 }

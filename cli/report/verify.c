@@ -36,11 +36,11 @@ static void add_run(cli_curves *curves, cli_subject *subject, const cp_checked_c
             .look = cli_candidate_look(at->candidate),
             .x = (double)at->row->bytes,
             .y = at->row->time_us,
-            .note = cli_phrase_of("run as %.20s/%.20s; the predicted time is off by %s%%; %s",
-                                  *at->row->algorithm ? at->row->algorithm : "default",
-                                  *at->row->protocol ? at->row->protocol : "default",
-                                  cp_format_number(100 * at->error, 2).text,
-                                  *at->row->source ? at->row->source : at->row->file)};
+            .note = cp_phrase_of("run as %.20s/%.20s; the predicted time is off by %s%%; %s",
+                                 *at->row->algorithm ? at->row->algorithm : "default",
+                                 *at->row->protocol ? at->row->protocol : "default",
+                                 cp_format_number(100 * at->error, 2).text,
+                                 *at->row->source ? at->row->source : at->row->file)};
 
         cli_curves_add(curves, subject, mark);
     }
@@ -69,13 +69,13 @@ static void draw_job(cp_output *out, const cp_reference *reference, const cp_ver
         runs++;
     }
 
-    const cli_phrase heading = cli_phrase_of(
+    const cp_phrase heading = cp_phrase_of(
         "%s, %s, %s%s%s, profile %.60s: %d of %s passed", cp_collective_name(row->collective),
-        cli_counted(row->nodes, "node").text, cli_counted(row->ranks, "rank").text,
-        row->groups > 1 ? cli_phrase_of(", %d groups", row->groups).text : "",
-        row->channels > 0 ? cli_phrase_of(", %s", cli_counted(row->channels, "channel").text).text
+        cp_counted(row->nodes, "node").text, cp_counted(row->ranks, "rank").text,
+        row->groups > 1 ? cp_phrase_of(", %d groups", row->groups).text : "",
+        row->channels > 0 ? cp_phrase_of(", %s", cp_counted(row->channels, "channel").text).text
                           : "",
-        job->profile->name, passed, cli_counted(runs, "run").text);
+        job->profile->name, passed, cp_counted(runs, "run").text);
     FILE *stream = cli_charts_begin(out, heading.text);
 
     cli_draw_curves(stream, &curves);
@@ -113,9 +113,9 @@ void cli_report_verification(cp_output *out, const cp_reference *reference,
                         reference->platform->name,
                         result->failed_curves + wrong_runs ? "FAILED" : "passed",
                         result->curve_count - result->failed_curves,
-                        cli_counted((int)result->curve_count, "run").text,
+                        cp_counted((int)result->curve_count, "run").text,
                         cp_format_number(100 * result->tolerance, 4).text,
-                        wrong_runs ? cli_phrase_of(", and %zu went wrong", wrong_runs).text : "");
+                        wrong_runs ? cp_phrase_of(", and %zu went wrong", wrong_runs).text : "");
     cp_output_paragraph(
         out,
         "Only the dots were measured. Lines are predictions, and their bands aim to hold nine runs "

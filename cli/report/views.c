@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/output/markup.h"
-#include "policy/ranges.h"
+#include "policy/plan/ranges.h"
 
 #define MAP_NODES 256 /* or the subject's, if that is more */
 #define MAX_ROWS 20
@@ -60,15 +60,15 @@ cli_mark cli_prediction_mark(cli_mark_kind kind, uint64_t bytes, const cp_predic
                       .y = prediction->cost.us,
                       .low = prediction->low_us,
                       .high = prediction->high_us,
-                      .note = cli_phrase_of("%s", cp_basis_name(prediction->basis))};
+                      .note = cp_phrase_of("%s", cp_basis_name(prediction->basis))};
 }
 
 cli_curves cli_curves_titled(const char *prefix)
 {
-    return (cli_curves){.time = {.title = cli_phrase_of("%s time", prefix),
+    return (cli_curves){.time = {.title = cp_phrase_of("%s time", prefix),
                                  .x = cli_size_axis,
                                  .y = {CLI_AXIS_TIME, "Time (log scale)"}},
-                        .rate = {.title = cli_phrase_of("%s bus bandwidth", prefix),
+                        .rate = {.title = cp_phrase_of("%s bus bandwidth", prefix),
                                  .x = cli_size_axis,
                                  .y = {CLI_AXIS_RATE, "Bus bandwidth (GB/s)"}}};
 }
@@ -124,12 +124,11 @@ void cli_add_winners(cli_chart *chart, const cli_subject *subject, size_t row)
             .y = (double)row,
             .low = (double)first->min_bytes,
             .high = (double)(last + (end < ranges.count)),
-            .note =
-                cli_phrase_of("%s, %s to %s: predicted %s to %s; %s",
-                              cli_counted(subject->comm->topology.shape.nodes, "node").text,
-                              cp_format_size(first->min_bytes).text, cp_format_size(last).text,
-                              cp_format_time(from.cost.us).text, cp_format_time(to.cost.us).text,
-                              cp_basis_name(from.basis > to.basis ? from.basis : to.basis))};
+            .note = cp_phrase_of("%s, %s to %s: predicted %s to %s; %s",
+                                 cp_counted(subject->comm->topology.shape.nodes, "node").text,
+                                 cp_format_size(first->min_bytes).text, cp_format_size(last).text,
+                                 cp_format_time(from.cost.us).text, cp_format_time(to.cost.us).text,
+                                 cp_basis_name(from.basis > to.basis ? from.basis : to.basis))};
         cli_chart_add(chart, &span);
     }
     cp_ranges_free(&ranges);
@@ -144,9 +143,8 @@ static bool resize(const cp_comm *comm, int nodes, cp_comm *resized)
 
     *resized = *comm;
     return nodes == comm->topology.shape.nodes ||
-           (shape.ranks > 1 &&
-            cp_comm_init(comm->platform, comm->profile, shape, cli_library_name(comm).text, resized,
-                         &unused) == CP_OK);
+           (shape.ranks > 1 && cp_comm_init(comm->platform, comm->profile, shape,
+                                            cp_library_name(comm).text, resized, &unused) == CP_OK);
 }
 
 void cli_draw_winner_map(FILE *stream, const cli_subject *subject, const char *title)
@@ -155,7 +153,7 @@ void cli_draw_winner_map(FILE *stream, const cli_subject *subject, const char *t
     cp_text names[MAX_ROWS];
     size_t rows = 0;
     cli_chart chart = {
-        .title = cli_phrase_of("%s", title ? title : "Predicted winner by size and node count"),
+        .title = cp_phrase_of("%s", title ? title : "Predicted winner by size and node count"),
         .x = cli_size_axis,
         .y = {CLI_AXIS_STEPS, "Nodes"},
         .steps = names};
@@ -208,9 +206,9 @@ static void add_terms(cli_chart *chart, term_list *terms, const cp_prediction *b
         span.low = span.high;
         span.x = span.high += share;
         span.note =
-            cli_phrase_of("predicted %s, %s%% of %s for %s at %s", cp_format_time(term->us).text,
-                          cp_format_number(100 * share, 3).text, cp_format_time(best->cost.us).text,
-                          cli_pair_name(best->candidate).text, chart->steps[row].text);
+            cp_phrase_of("predicted %s, %s%% of %s for %s at %s", cp_format_time(term->us).text,
+                         cp_format_number(100 * share, 3).text, cp_format_time(best->cost.us).text,
+                         cp_pair_name(best->candidate).text, chart->steps[row].text);
         cli_chart_add(chart, &span);
     }
 }
@@ -222,7 +220,7 @@ static void draw_breakdown(FILE *stream, const cli_subject *subject, const char 
     const int stride = 1 + (int)doublings / BREAKDOWN_ROWS;
     cp_text names[MAX_ROWS];
     size_t rows = 0;
-    cli_chart chart = {.title = cli_phrase_of("%s", title),
+    cli_chart chart = {.title = cp_phrase_of("%s", title),
                        .x = {CLI_AXIS_SHARE, "Share of the winner's predicted time"},
                        .y = {CLI_AXIS_STEPS, ""},
                        .steps = names};

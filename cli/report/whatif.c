@@ -29,7 +29,7 @@ static void draw_sides(FILE *stream, const cli_subject subjects[CP_SIDE_COUNT])
              bytes = cli_next_size(subject, bytes)) {
             cli_mark mark = cli_prediction_mark(CLI_MARK_BANDED, bytes, &now);
 
-            mark.note = cli_phrase_of("%s; %s", mark.look.name, mark.note.text);
+            mark.note = cp_phrase_of("%s; %s", mark.look.name, mark.note.text);
             mark.look = cli_series_look(side_names[side], side);
             mark.joined = bytes > subject->min_bytes;
             cli_curves_add(&curves, subject, mark);
@@ -38,8 +38,8 @@ static void draw_sides(FILE *stream, const cli_subject subjects[CP_SIDE_COUNT])
             mark.look = cli_series_look("speed-up", side);
             mark.y = before.cost.us / now.cost.us;
             mark.low = mark.high = 0;
-            mark.note = cli_phrase_of("%s before, %s after", cp_basis_name(before.basis),
-                                      cp_basis_name(now.basis));
+            mark.note = cp_phrase_of("%s before, %s after", cp_basis_name(before.basis),
+                                     cp_basis_name(now.basis));
             cli_chart_add(&gain, &mark);
         }
     }
@@ -93,14 +93,14 @@ typedef struct {
 static void add_point(void *context, const cp_sweep_point *point)
 {
     sweep_drawing *d = context;
-    const cp_step_time *time = &point->trial.time;
+    const cp_workload_step_time *time = &point->trial.time;
     const size_t length = d->axes[d->axis_count - 1].count;
     const size_t step = d->points % length;
     const size_t line = d->points++ / length;
     const char *cap = point->trial.capped_by;
-    const cli_phrase name = d->axis_count > 1
-                                ? cli_phrase_of("%s = %s", d->axes[0].key, point->values[0])
-                                : (cli_phrase){"predicted time"};
+    const cp_phrase name = d->axis_count > 1
+                               ? cp_phrase_of("%s = %s", d->axes[0].key, point->values[0])
+                               : (cp_phrase){"predicted time"};
     const cli_mark mark = {.kind = d->axis_count > 1 ? CLI_MARK_LINE : CLI_MARK_BANDED,
                            .look = cli_series_look(name.text, line + 1),
                            .x = (double)step,
@@ -109,9 +109,9 @@ static void add_point(void *context, const cp_sweep_point *point)
                            .high = time->high_us,
                            .joined = d->joined && step > 0,
                            .note =
-                               cli_phrase_of("%s; bottleneck: %s%s%s", cp_basis_name(time->basis),
-                                             time->bottleneck ? time->bottleneck : "none",
-                                             cap ? "; capped by " : "", cap ? cap : "")};
+                               cp_phrase_of("%s; bottleneck: %s%s%s", cp_basis_name(time->basis),
+                                            time->bottleneck ? time->bottleneck : "none",
+                                            cap ? "; capped by " : "", cap ? cap : "")};
 
     d->joined = !point->refusal;
     if (!point->refusal)
@@ -139,10 +139,10 @@ void cli_report_sweep(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
                             d->axes[0].key);
     }
 
-    const cli_phrase along = cli_phrase_of("%s (values evenly spaced)", axes[longer].key);
+    const cp_phrase along = cp_phrase_of("%s (values evenly spaced)", axes[longer].key);
     FILE *stream = cli_charts_begin(out, "The sweep");
     for (size_t i = 0; i < subject_count; i++) {
-        d->chart = (cli_chart){.title = cli_phrase_of("%s", subjects[i].name),
+        d->chart = (cli_chart){.title = cp_phrase_of("%s", subjects[i].name),
                                .x = {CLI_AXIS_STEPS, along.text},
                                .y = {CLI_AXIS_TIME, "Predicted time (log scale)"},
                                .steps = d->steps};

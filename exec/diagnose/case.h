@@ -11,15 +11,15 @@ typedef struct {
     double us; /* the fastest repeat */
     double expected_us;
     double latency_share; /* of that */
-} cp_case_point;
+} cp_diagnosed_curve_point;
 
 typedef struct {
     cp_comm comm;   /* in good health */
     cp_query query; /* with what was knowingly forced; its size is each point's */
-    cp_case_point points[CP_MAX_CASE_POINTS]; /* by rising size; at least one */
+    cp_diagnosed_curve_point points[CP_MAX_CASE_POINTS]; /* by rising size; at least one */
     size_t count;
     const cp_clues *clues; /* never NULL */
-} cp_case;
+} cp_diagnosed_curve;
 
 /* How well a fault, at its best severity, explains the curve. */
 typedef struct {
@@ -27,23 +27,23 @@ typedef struct {
     double misfit;      /* the root mean square of log(measured / modelled) */
     double unexplained; /* measured / modelled time, at the largest size */
     bool forces_ring;
-    char severity[sizeof((cp_faulty *)NULL)->severity];
+    char severity[sizeof((cp_faulty_cluster *)NULL)->severity];
 } cp_fault_fit;
 
 /* Fills fits, and sets *other to the log weight of a cause that is none of them. */
-cp_status cp_fit_faults(const cp_case *c, cp_fault_fit fits[CP_FAULT_COUNT], double *other,
-                        cp_error *err);
+cp_status cp_fit_faults(const cp_diagnosed_curve *c, cp_fault_fit fits[CP_FAULT_COUNT],
+                        double *other, cp_error *err);
 
 /* What NCCL's lines say of a fault. */
 typedef struct {
     const cp_quote *shown; /* the line that shows it, or NULL */
     bool ruled_out;
-} cp_testimony;
+} cp_evidence;
 
-cp_testimony cp_testimony_on(const cp_case *c, cp_fault_id fault);
+cp_evidence cp_evidence_of(const cp_diagnosed_curve *c, cp_fault_id fault);
 
 /* Adds what the log and the shape are worth remarking on. */
-void cp_add_findings(const cp_case *c, cp_diagnosis *diagnosis);
+void cp_add_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis);
 
 cp_sentence cp_sentence_of(const char *format, ...) CP_PRINTF(1, 2);
 

@@ -41,7 +41,7 @@ const char *cp_health_name(cp_health health)
 }
 
 /* One point for each size, thinned if there are many. */
-static void choose_points(const cp_curve *curve, cp_case *c)
+static void choose_points(const cp_curve *curve, cp_diagnosed_curve *c)
 {
     const size_t stride = (curve->count - 1) / CP_MAX_CASE_POINTS + 1;
     size_t sizes = 0;
@@ -55,7 +55,7 @@ static void choose_points(const cp_curve *curve, cp_case *c)
             (i > 0 && row->bytes == curve->points[i - 1].row->bytes) ||
             (sizes > CP_MAX_CASE_POINTS && c->count > 0 && i < taken + stride))
             continue;
-        c->points[c->count++] = (cp_case_point){.bytes = row->bytes, .us = row->time_us};
+        c->points[c->count++] = (cp_diagnosed_curve_point){.bytes = row->bytes, .us = row->time_us};
         taken = i;
     }
 }
@@ -82,7 +82,8 @@ static cp_measurement question_of(const cp_curve *curve, const cp_log_run *run)
 
 /* *range is the factor by which the largest size's prediction may be exceeded. */
 static cp_status open_case(const cp_reference *reference, const cp_curve *curve,
-                           const cp_log_run *run, cp_case *c, double *range, cp_error *err)
+                           const cp_log_run *run, cp_diagnosed_curve *c, double *range,
+                           cp_error *err)
 {
     static const cp_clues no_clues;
     const cp_measurement question = question_of(curve, run);
@@ -91,7 +92,7 @@ static cp_status open_case(const cp_reference *reference, const cp_curve *curve,
     c->clues = run ? &run->clues : &no_clues;
     choose_points(curve, c);
     for (size_t i = 0; i < c->count && status == CP_OK; i++) {
-        cp_case_point *point = &c->points[i];
+        cp_diagnosed_curve_point *point = &c->points[i];
         cp_prediction expected;
 
         c->query.bytes = point->bytes;
@@ -107,7 +108,7 @@ static cp_status open_case(const cp_reference *reference, const cp_curve *curve,
 
 /* The median of measured over expected time, at the largest few sizes whose latency share is from
  * least up to most. */
-static double median_ratio(const cp_case *c, double least, double most, size_t few)
+static double median_ratio(const cp_diagnosed_curve *c, double least, double most, size_t few)
 {
     double ratios[CP_MAX_CASE_POINTS];
     size_t count = 0;
@@ -118,9 +119,9 @@ static double median_ratio(const cp_case *c, double least, double most, size_t f
     return cp_quantile(ratios, count, 0.5);
 }
 
-static void measure(const cp_case *c, cp_diagnosis *d)
+static void measure(const cp_diagnosed_curve *c, cp_diagnosis *d)
 {
-    const cp_case_point *last = &c->points[c->count - 1];
+    const cp_diagnosed_curve_point *last = &c->points[c->count - 1];
     const int ranks = c->comm.topology.shape.ranks;
 
     d->small_ratio = median_ratio(c, SMALL_LATENCY_SHARE, INFINITY, c->count);
@@ -132,7 +133,7 @@ static void measure(const cp_case *c, cp_diagnosis *d)
         cp_bus_bandwidth(c->query.collective, ranks, last->bytes, last->expected_us);
 }
 
-static void judge(const cp_case *c, double range, cp_diagnosis *d)
+static void judge(const cp_diagnosed_curve *c, double range, cp_diagnosis *d)
 {
     const bool network = c->comm.topology.domains > 1;
     const bool unmeasured = c->comm.profile->borrowed || c->comm.profile->rows == 0;
@@ -172,7 +173,7 @@ static void judge(const cp_case *c, double range, cp_diagnosis *d)
                            "and shape. Check -p and --nodes.",
                            cp_format_rate(d->busbw).text, cp_format_rate(d->expected_busbw).text);
     } else if (d->health == CP_HEALTHY && isnan(d->large_ratio) &&
-               cp_testimony_on(c, CP_FAULT_SOCKETS).shown) {
+               cp_evidence_of(c, CP_FAULT_SOCKETS).shown) {
         d->health = CP_SLOW;
         d->reason = cp_sentence_of("The sizes are too small to show it, but the run used TCP.");
     }
@@ -208,7 +209,7 @@ static int by_rank(const void *left, const void *right)
     return (int)a->cause.fault - (int)b->cause.fault;
 }
 
-static size_t list_suspects(const cp_case *c, const cp_fault_fit *fits, double other,
+static size_t list_suspects(const cp_diagnosed_curve *c, const cp_fault_fit *fits, double other,
                             suspect *suspects)
 {
     double total = 0;
@@ -216,7 +217,7 @@ static size_t list_suspects(const cp_case *c, const cp_fault_fit *fits, double o
     size_t count = 0;
 
     for (cp_fault_id id = CP_FAULT_SOCKETS; id < CP_FAULT_COUNT; id++) {
-        const cp_testimony said = cp_testimony_on(c, id);
+        const cp_evidence said = cp_evidence_of(c, id);
 
         if (said.ruled_out || (!said.shown && !isfinite(fits[id].log_weight)))
             continue;
@@ -234,8 +235,8 @@ static size_t list_suspects(const cp_case *c, const cp_fault_fit *fits, double o
     return count;
 }
 
-static bool stands_out(const cp_case *c, const cp_fault_fit *fits, const suspect *suspects,
-                       size_t count)
+static bool stands_out(const cp_diagnosed_curve *c, const cp_fault_fit *fits,
+                       const suspect *suspects, size_t count)
 {
     double likelihood = suspects->cause.likelihood;
 
@@ -253,7 +254,7 @@ static bool stands_out(const cp_case *c, const cp_fault_fit *fits, const suspect
            ((sure || collapsed) && fits[suspects->cause.fault].misfit <= SURE_MISFIT);
 }
 
-static cp_status find_causes(const cp_case *c, cp_diagnosis *d, cp_error *err)
+static cp_status find_causes(const cp_diagnosed_curve *c, cp_diagnosis *d, cp_error *err)
 {
     cp_fault_fit fits[CP_FAULT_COUNT];
     suspect suspects[CP_FAULT_COUNT];
@@ -272,7 +273,7 @@ static cp_status find_causes(const cp_case *c, cp_diagnosis *d, cp_error *err)
 }
 
 /* On some hardware NVLS gains less than the limit allows. */
-static cp_status check_nvls(const cp_case *c, cp_diagnosis *d, cp_error *err)
+static cp_status check_nvls(const cp_diagnosed_curve *c, cp_diagnosis *d, cp_error *err)
 {
     cp_fault_fit fits[CP_FAULT_COUNT];
     double other = 0;
@@ -291,7 +292,7 @@ static cp_status check_nvls(const cp_case *c, cp_diagnosis *d, cp_error *err)
 static cp_status examine(const cp_reference *reference, const cp_curve *curve,
                          const cp_log_run *run, cp_diagnosis *d, cp_error *err)
 {
-    cp_case c = {0};
+    cp_diagnosed_curve c = {0};
     double range = 1;
     cp_status status = open_case(reference, curve, run, &c, &range, err);
 

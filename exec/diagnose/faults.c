@@ -59,7 +59,7 @@ static bool always(const cp_comm *comm)
 
 /* TCP usually runs over one interface, at 3 to 400 Gb/s. The last rate keeps every NIC, and leaves
  * the limit to the host. */
-static bool inject_sockets(int severity, cp_faulty *faulty)
+static bool inject_sockets(int severity, cp_faulty_cluster *faulty)
 {
     cp_hardware *hardware = &faulty->platform.hardware;
     double *host_rate = &faulty->profile.values[CP_NET_SOCKET_RATE];
@@ -83,7 +83,7 @@ static bool inject_sockets(int severity, cp_faulty *faulty)
 
 /* Reports range from half the speed to an eighteenth, so the host's rate is left open. Half of the
  * severities are the profile's own rate. */
-static bool inject_no_gpudirect(int severity, cp_faulty *faulty)
+static bool inject_no_gpudirect(int severity, cp_faulty_cluster *faulty)
 {
     double *rate = &faulty->profile.values[CP_NET_HOST_RATE];
 
@@ -93,7 +93,7 @@ static bool inject_no_gpudirect(int severity, cp_faulty *faulty)
     return DESCRIBE(faulty, "traffic staged in host memory at %s", cp_format_rate(*rate).text);
 }
 
-static bool inject_nics_missing(int severity, cp_faulty *faulty)
+static bool inject_nics_missing(int severity, cp_faulty_cluster *faulty)
 {
     int *nics = &faulty->platform.hardware.network.nics;
     const int all = *nics;
@@ -104,7 +104,7 @@ static bool inject_nics_missing(int severity, cp_faulty *faulty)
     return left >= 1 && left < before && DESCRIBE(faulty, "%d of %d NICs", left, all);
 }
 
-static bool inject_slow_network(int severity, cp_faulty *faulty)
+static bool inject_slow_network(int severity, cp_faulty_cluster *faulty)
 {
     const double share = 1 / steps(severity + 1);
 
@@ -112,7 +112,7 @@ static bool inject_slow_network(int severity, cp_faulty *faulty)
     return DESCRIBE(faulty, "NICs at %.0f%% of their rate", 100 * share);
 }
 
-static bool inject_high_latency(int severity, cp_faulty *faulty)
+static bool inject_high_latency(int severity, cp_faulty_cluster *faulty)
 {
     double *latency = &faulty->platform.hardware.network.latency;
 
@@ -120,14 +120,14 @@ static bool inject_high_latency(int severity, cp_faulty *faulty)
     return DESCRIBE(faulty, "a network latency of %s", cp_format_time(*latency).text);
 }
 
-static bool inject_no_nvls(int severity, cp_faulty *faulty)
+static bool inject_no_nvls(int severity, cp_faulty_cluster *faulty)
 {
     (void)severity;
     faulty->platform.hardware.scale_up.reduces = false;
     return DESCRIBE(faulty, "no reduction in the switch");
 }
 
-static bool inject_slow_scale_up(int severity, cp_faulty *faulty)
+static bool inject_slow_scale_up(int severity, cp_faulty_cluster *faulty)
 {
     const double share = 1 / steps(severity + 1);
 
@@ -136,7 +136,7 @@ static bool inject_slow_scale_up(int severity, cp_faulty *faulty)
     return DESCRIBE(faulty, "scale-up links at %.0f%% of their rate", 100 * share);
 }
 
-static bool inject_few_channels(int severity, cp_faulty *faulty)
+static bool inject_few_channels(int severity, cp_faulty_cluster *faulty)
 {
     const int channels = (int)(1U << (unsigned)severity);
     const int asked = faulty->query.channels;
@@ -147,7 +147,7 @@ static bool inject_few_channels(int severity, cp_faulty *faulty)
 }
 
 /* Each algorithm or none, with each protocol or none. */
-static bool inject_poor_algorithm(int severity, cp_faulty *faulty)
+static bool inject_poor_algorithm(int severity, cp_faulty_cluster *faulty)
 {
     const int number = severity / (CP_PROTOCOL_COUNT + 1);
     const int protocol = severity % (CP_PROTOCOL_COUNT + 1);

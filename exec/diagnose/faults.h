@@ -24,7 +24,7 @@ typedef struct {
     cp_profile profile;
     cp_query query; /* but for its size */
     char severity[96];
-} cp_faulty;
+} cp_faulty_cluster;
 
 typedef struct {
     const char *key, *title;
@@ -35,7 +35,7 @@ typedef struct {
     /* Whether it can bear on a healthy communicator at all. */
     bool (*applies)(const cp_comm *comm);
     /* Changes a copy of the healthy cluster; false if there is no such severity on it. */
-    bool (*inject)(int severity, cp_faulty *faulty);
+    bool (*inject)(int severity, cp_faulty_cluster *faulty);
 } cp_fault;
 
 const cp_fault *cp_fault_at(cp_fault_id id);

@@ -20,12 +20,12 @@ cp_sentence cp_sentence_of(const char *format, ...)
     return sentence;
 }
 
-static const cp_quote *said(const cp_case *c, cp_clue clue)
+static const cp_quote *said(const cp_diagnosed_curve *c, cp_clue clue)
 {
     return c->clues->quotes[clue].line ? &c->clues->quotes[clue] : NULL;
 }
 
-static const cp_quote *set_to(const cp_case *c, cp_clue variable, const char *value)
+static const cp_quote *set_to(const cp_diagnosed_curve *c, cp_clue variable, const char *value)
 {
     const char *found = cp_clues_setting(c->clues, variable);
 
@@ -37,7 +37,7 @@ static const cp_quote *either(const cp_quote *a, const cp_quote *b)
     return a ? a : b;
 }
 
-static cp_testimony on_sockets(const cp_case *c)
+static cp_evidence on_sockets(const cp_diagnosed_curve *c)
 {
     const cp_quote *network = said(c, CP_CLUE_NETWORK);
     /* A libfabric plugin is a network of its own to NCCL, even over TCP. */
@@ -48,32 +48,32 @@ static cp_testimony on_sockets(const cp_case *c)
 
     if (!shown && !rdma && c->comm.platform->hardware.network.kind != CP_NETWORK_EFA)
         shown = set_to(c, CP_SET_IB_DISABLE, "1");
-    return (cp_testimony){shown, rdma && !shown};
+    return (cp_evidence){shown, rdma && !shown};
 }
 
-static cp_testimony on_gpudirect(const cp_case *c)
+static cp_evidence on_gpudirect(const cp_diagnosed_curve *c)
 {
     const cp_quote *shown = either(said(c, CP_CLUE_GPUDIRECT_DISABLED), said(c, CP_CLUE_STAGED));
 
     if (on_sockets(c).shown) /* which never has it */
-        return (cp_testimony){NULL, true};
+        return (cp_evidence){NULL, true};
     if (said(c, CP_CLUE_GPUDIRECT))
-        return (cp_testimony){NULL, !said(c, CP_CLUE_STAGED)};
+        return (cp_evidence){NULL, !said(c, CP_CLUE_STAGED)};
     shown = either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "0"));
-    return (cp_testimony){either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "LOC")), false};
+    return (cp_evidence){either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "LOC")), false};
 }
 
 /* A plugin may list a NIC twice, and a host may have more than it uses, so enough proves nothing.
  */
-static cp_testimony on_nics(const cp_case *c)
+static cp_evidence on_nics(const cp_diagnosed_curve *c)
 {
     const int found = c->clues->nics;
     const bool few = found > 0 && found < c->comm.platform->hardware.network.nics;
 
-    return (cp_testimony){few && !on_sockets(c).shown ? said(c, CP_CLUE_NICS) : NULL, false};
+    return (cp_evidence){few && !on_sockets(c).shown ? said(c, CP_CLUE_NICS) : NULL, false};
 }
 
-static cp_testimony on_nvls(const cp_case *c)
+static cp_evidence on_nvls(const cp_diagnosed_curve *c)
 {
     const cp_quote *shown = either(set_to(c, CP_SET_NVLS_ENABLE, "0"), said(c, CP_CLUE_NO_NVLS));
     const cp_quote *channels = said(c, CP_CLUE_CHANNELS);
@@ -81,10 +81,10 @@ static cp_testimony on_nvls(const cp_case *c)
     if (!shown && channels && strstr(channels->text, " 0 nvls channels") &&
         c->comm.nccl.nvls_channels > 0)
         shown = channels;
-    return (cp_testimony){shown, false};
+    return (cp_evidence){shown, false};
 }
 
-static cp_testimony on_channels(const cp_case *c)
+static cp_evidence on_channels(const cp_diagnosed_curve *c)
 {
     const int usual = c->query.channels > 0 ? c->query.channels : c->comm.nccl.channels;
     const int made = cp_count_after(c->clues->quotes[CP_CLUE_CHANNELS].text, "");
@@ -93,42 +93,42 @@ static cp_testimony on_channels(const cp_case *c)
         const int most = cp_count_after(c->clues->quotes[limit].text, "=");
 
         if (most > 0 && most < usual)
-            return (cp_testimony){said(c, limit), false};
+            return (cp_evidence){said(c, limit), false};
     }
     /* Other faults lower the count too, so by itself a low one shows nothing. */
-    return (cp_testimony){NULL, made >= usual};
+    return (cp_evidence){NULL, made >= usual};
 }
 
 /* A list such as "^NVLS" is not part of what was expected. */
-static cp_testimony on_algorithm(const cp_case *c)
+static cp_evidence on_algorithm(const cp_diagnosed_curve *c)
 {
     const cp_quote *shown = c->query.pick == CP_PICK_FORCED ? NULL : said(c, CP_SET_ALGO);
 
     if (!shown && !c->query.protocol_forced)
         shown = said(c, CP_SET_PROTO);
-    return (cp_testimony){shown, false};
+    return (cp_evidence){shown, false};
 }
 
-static cp_testimony on_scale_up(const cp_case *c)
+static cp_evidence on_scale_up(const cp_diagnosed_curve *c)
 {
     const bool direct = c->comm.platform->hardware.scale_up.kind != CP_SCALE_UP_PCIE;
 
-    return (cp_testimony){
+    return (cp_evidence){
         either(set_to(c, CP_SET_P2P_DISABLE, "1"), direct ? said(c, CP_CLUE_SHARED_MEMORY) : NULL),
         false};
 }
 
-cp_testimony cp_testimony_on(const cp_case *c, cp_fault_id fault)
+cp_evidence cp_evidence_of(const cp_diagnosed_curve *c, cp_fault_id fault)
 {
-    static cp_testimony (*const witnesses[CP_FAULT_COUNT])(const cp_case *) = {
+    static cp_evidence (*const witnesses[CP_FAULT_COUNT])(const cp_diagnosed_curve *) = {
         [CP_FAULT_SOCKETS] = on_sockets,         [CP_FAULT_NO_GPUDIRECT] = on_gpudirect,
         [CP_FAULT_NICS_MISSING] = on_nics,       [CP_FAULT_NO_NVLS] = on_nvls,
         [CP_FAULT_SLOW_SCALE_UP] = on_scale_up,  [CP_FAULT_FEW_CHANNELS] = on_channels,
         [CP_FAULT_POOR_ALGORITHM] = on_algorithm};
 
     if (!cp_fault_at(fault)->applies(&c->comm))
-        return (cp_testimony){NULL, true};
-    return witnesses[fault] ? witnesses[fault](c) : (cp_testimony){NULL, false};
+        return (cp_evidence){NULL, true};
+    return witnesses[fault] ? witnesses[fault](c) : (cp_evidence){NULL, false};
 }
 
 static void add(cp_diagnosis *diagnosis, cp_sentence finding)
@@ -143,7 +143,7 @@ static void quote(cp_diagnosis *diagnosis, const char *subject, const cp_quote *
         add(diagnosis, cp_sentence_of("%s: '%s' (line %zu).", subject, line->text, line->line));
 }
 
-static void report_network(const cp_case *c, cp_diagnosis *diagnosis)
+static void report_network(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     if (c->comm.topology.domains == 1)
         return;
@@ -169,7 +169,7 @@ typedef struct {
     int wanted, followed;     /* those at which the tuner said what it chose, too */
 } pick_counts;
 
-static pick_counts count_picks(const cp_case *c)
+static pick_counts count_picks(const cp_diagnosed_curve *c)
 {
     pick_counts counts = {0};
 
@@ -194,7 +194,7 @@ static pick_counts count_picks(const cp_case *c)
     return counts;
 }
 
-static void report_picks(const cp_case *c, cp_diagnosis *diagnosis)
+static void report_picks(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     const pick_counts picks = count_picks(c);
     const bool tuner = said(c, CP_CLUE_TUNER);
@@ -213,7 +213,7 @@ static void report_picks(const cp_case *c, cp_diagnosis *diagnosis)
                                       "NCCL_DEBUG_SUBSYS."));
 }
 
-static void report_tuner(const cp_case *c, cp_diagnosis *diagnosis)
+static void report_tuner(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     const cp_quote *tuner = said(c, CP_CLUE_TUNER);
 
@@ -230,7 +230,7 @@ static void report_tuner(const cp_case *c, cp_diagnosis *diagnosis)
 }
 
 /* The model's time for the largest size under a query with nothing forced; NaN if it has none. */
-static double unforced_us(const cp_case *c)
+static double unforced_us(const cp_diagnosed_curve *c)
 {
     cp_query query = cp_query_best(c->query.collective, c->points[c->count - 1].bytes);
     cp_candidate candidate;
@@ -242,7 +242,7 @@ static double unforced_us(const cp_case *c)
 }
 
 /* With two nodes, a tree sends about half of what a ring does over the network. */
-static void report_shape(const cp_case *c, cp_diagnosis *diagnosis)
+static void report_shape(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     const cp_topology *topology = &c->comm.topology;
     const bool forced = c->query.pick == CP_PICK_FORCED;
@@ -260,9 +260,9 @@ static void report_shape(const cp_case *c, cp_diagnosis *diagnosis)
                                       "with a run on one node fewer."));
 }
 
-void cp_add_findings(const cp_case *c, cp_diagnosis *diagnosis)
+void cp_add_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
-    const cp_case_point *largest = &c->points[c->count - 1];
+    const cp_diagnosed_curve_point *largest = &c->points[c->count - 1];
     const double forcing = largest->expected_us / unforced_us(c);
 
     if (isnan(diagnosis->large_ratio))
@@ -276,7 +276,7 @@ void cp_add_findings(const cp_case *c, cp_diagnosis *diagnosis)
     for (cp_fault_id id = CP_FAULT_SOCKETS; diagnosis->health != CP_SLOW && id < CP_FAULT_COUNT;
          id++)
         quote(diagnosis, cp_sentence_of("The log shows a fault (%s)", cp_fault_at(id)->title).text,
-              id == CP_FAULT_POOR_ALGORITHM ? NULL : cp_testimony_on(c, id).shown);
+              id == CP_FAULT_POOR_ALGORITHM ? NULL : cp_evidence_of(c, id).shown);
     report_network(c, diagnosis);
     report_tuner(c, diagnosis);
     quote(diagnosis, "A search of the topology failed", said(c, CP_CLUE_NO_PATH));

@@ -35,7 +35,8 @@ typedef struct {
 } offset_fit;
 
 /* The square of what the offsets leave of a residual, in units of its noise. */
-static double miss(const cp_case *c, const residuals *r, size_t i, offset_fit fit, double *noise)
+static double miss(const cp_diagnosed_curve *c, const residuals *r, size_t i, offset_fit fit,
+                   double *noise)
 {
     const double share = r->latency_share[i];
 
@@ -44,8 +45,8 @@ static double miss(const cp_case *c, const residuals *r, size_t i, offset_fit fi
 }
 
 /* One round of reweighted least squares, with worth as the weight of a sound point. */
-static offset_fit refit(const cp_case *c, const residuals *r, cp_spread prior, double worth,
-                        offset_fit fit)
+static offset_fit refit(const cp_diagnosed_curve *c, const residuals *r, cp_spread prior,
+                        double worth, offset_fit fit)
 {
     double aa = 1 / (prior.latency * prior.latency);
     double bb = 1 / (prior.bandwidth * prior.bandwidth);
@@ -73,7 +74,7 @@ static offset_fit refit(const cp_case *c, const residuals *r, cp_spread prior, d
 }
 
 /* By Laplace's approximation, and but for a constant. */
-static double log_likelihood(const cp_case *c, const residuals *r, cp_spread prior)
+static double log_likelihood(const cp_diagnosed_curve *c, const residuals *r, cp_spread prior)
 {
     const double worth = fmin(1, INDEPENDENT_POINTS / (double)r->count);
     offset_fit fit = {0};
@@ -89,7 +90,7 @@ static double log_likelihood(const cp_case *c, const residuals *r, cp_spread pri
 }
 
 /* False if the faulty cluster cannot run some size, or runs none much slower. */
-static bool compare(const cp_case *c, const cp_faulty *faulty, residuals *r)
+static bool compare(const cp_diagnosed_curve *c, const cp_faulty_cluster *faulty, residuals *r)
 {
     const cp_comm *healthy = &c->comm;
     const cp_text library = cp_nccl_version_name(healthy->nccl.version);
@@ -102,7 +103,7 @@ static bool compare(const cp_case *c, const cp_faulty *faulty, residuals *r)
                      healthy->nccl.version ? library.text : NULL, &comm, &unused) != CP_OK)
         return false;
     for (r->count = 0; r->count < c->count; r->count++) {
-        const cp_case_point *point = &c->points[r->count];
+        const cp_diagnosed_curve_point *point = &c->points[r->count];
         cp_candidate candidate;
         double us = 0;
 
@@ -116,7 +117,7 @@ static bool compare(const cp_case *c, const cp_faulty *faulty, residuals *r)
     return slower;
 }
 
-static void keep_best(const residuals *r, const cp_faulty *faulty, cp_fault_fit *fit)
+static void keep_best(const residuals *r, const cp_faulty_cluster *faulty, cp_fault_fit *fit)
 {
     double squares = 0;
 
@@ -130,7 +131,8 @@ static void keep_best(const residuals *r, const cp_faulty *faulty, cp_fault_fit 
     memcpy(fit->severity, faulty->severity, sizeof fit->severity);
 }
 
-static cp_fault_fit fit_fault(const cp_case *c, const cp_fault *fault, cp_faulty *faulty)
+static cp_fault_fit fit_fault(const cp_diagnosed_curve *c, const cp_fault *fault,
+                              cp_faulty_cluster *faulty)
 {
     cp_fault_fit fit = {.log_weight = -INFINITY, .misfit = INFINITY, .unexplained = INFINITY};
     double best = -INFINITY;
@@ -160,10 +162,10 @@ static cp_fault_fit fit_fault(const cp_case *c, const cp_fault *fault, cp_faulty
     return fit;
 }
 
-cp_status cp_fit_faults(const cp_case *c, cp_fault_fit fits[CP_FAULT_COUNT], double *other,
-                        cp_error *err)
+cp_status cp_fit_faults(const cp_diagnosed_curve *c, cp_fault_fit fits[CP_FAULT_COUNT],
+                        double *other, cp_error *err)
 {
-    cp_faulty *faulty = malloc(sizeof *faulty);
+    cp_faulty_cluster *faulty = malloc(sizeof *faulty);
     residuals healthy = {.count = c->count};
 
     if (!faulty)

@@ -21,7 +21,7 @@ static cp_text rate_text(double rate)
 
 static void write_hardware(FILE *file, const cp_probe *probe)
 {
-    const cp_roster *roster = &probe->roster;
+    const cp_job_ranks *roster = &probe->roster;
     int local = (roster->ranks - 1) / roster->nodes + 1;
     int rails = roster->setup.rails > 0 ? roster->setup.rails : 1;
     double rate = probe->link_rate[LONGEST];
@@ -64,7 +64,7 @@ static void write_parameter(FILE *file, int id, double value)
 
 static void write_platform(FILE *file, const cp_probe *probe)
 {
-    const cp_roster *roster = &probe->roster;
+    const cp_job_ranks *roster = &probe->roster;
 
     fprintf(file,
             "# Written by collplan run --probe.\nformat: 1\nname: " CP_PROBED_NAME "\n"

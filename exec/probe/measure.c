@@ -125,7 +125,7 @@ static cp_status find_forwarding(const times *t, cp_probe *probe, cp_error *err)
 
 cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err)
 {
-    const cp_roster *roster = cp_runner_roster(runner);
+    const cp_job_ranks *roster = cp_runner_roster(runner);
     cp_status status = CP_OK;
     times t = {0};
 

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-static const char *const element_names[] = {"fp32", "fp16", "bf16", "int32"};
+#include "base/dtype.h"
+
 static const char *const span_names[] = {"call", "send", "receive", "reduce", "copy"};
 
 /* To the nanosecond. */
@@ -44,8 +45,8 @@ static json_t *case_json(const cp_job_profile *profile)
 
     return json_pack("{ss ss si ss sI sb}", "collective", cp_collective_name(call->collective),
                      "algorithm", profile->ran->algorithm, "channels", profile->ran->channels,
-                     "type", element_names[call->element], "bytes", (json_int_t)call->bytes,
-                     "in_place", call->in_place);
+                     "type", cp_dtype_names[cp_element_dtype(call->element)], "bytes",
+                     (json_int_t)call->bytes, "in_place", call->in_place);
 }
 
 json_t *cp_profile_json(const cp_job_profile *profile)
@@ -66,7 +67,7 @@ static int process_of(int rank)
     return rank + 1;
 }
 
-static bool add_slice(json_t *events, const char *name, int rank, const cp_span *span,
+static bool add_slice(json_t *events, const char *name, int rank, const cp_trace_span *span,
                       double shift_us, json_t *details)
 {
     double start_us = tidy(span->start_us + shift_us);
@@ -79,7 +80,7 @@ static bool add_slice(json_t *events, const char *name, int rank, const cp_span 
 }
 
 /* Messages overlap without nesting, so they are asynchronous events, each with an id. */
-static bool add_message(json_t *events, int rank, const cp_span *span, double shift_us)
+static bool add_message(json_t *events, int rank, const cp_trace_span *span, double shift_us)
 {
     json_int_t id = (json_int_t)json_array_size(events);
     const char *name = span_names[span->kind];
@@ -96,8 +97,8 @@ static bool add_message(json_t *events, int rank, const cp_span *span, double sh
                                                    tidy(span->end_us + shift_us))) == 0;
 }
 
-static bool add_span(const cp_job_profile *profile, int rank, const cp_span *span, double shift_us,
-                     json_t *events)
+static bool add_span(const cp_job_profile *profile, int rank, const cp_trace_span *span,
+                     double shift_us, json_t *events)
 {
     if (span->kind == CP_SPAN_CALL)
         return add_slice(events, cp_collective_name(profile->call->collective), rank, span,
@@ -114,7 +115,7 @@ bool cp_profile_trace(const cp_job_profile *profile, double *clock_us, json_t *e
     double longest_us = 0;
 
     for (int rank = 0; rank < profile->ranks; rank++) {
-        const cp_span *spans = profile->spans + (size_t)rank * profile->span_stride;
+        const cp_trace_span *spans = profile->spans + (size_t)rank * profile->span_stride;
 
         for (size_t i = 0; i < profile->summaries[rank].span_count; i++) {
             if (!add_span(profile, rank, &spans[i], *clock_us - spans[0].start_us, events))

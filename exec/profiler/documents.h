@@ -21,7 +21,7 @@ typedef struct {
     int ranks;
     const cp_profile_summary *summaries; /* by rank */
     const cp_traffic *traffic;           /* a row of traffic_stride for each rank */
-    const cp_span *spans;                /* likewise */
+    const cp_trace_span *spans;          /* likewise */
     size_t traffic_stride, span_stride;
 } cp_job_profile;
 

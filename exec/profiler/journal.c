@@ -120,7 +120,8 @@ static size_t share_of(size_t most, size_t most_per_rank, int ranks)
 }
 
 static cp_profile_summary summarise(const cp_journal *journal, const cp_rank_profile *profile,
-                                    const cp_job_profile *room, cp_traffic *traffic, cp_span *spans)
+                                    const cp_job_profile *room, cp_traffic *traffic,
+                                    cp_trace_span *spans)
 {
     cp_profile_summary summary;
 
@@ -163,7 +164,7 @@ cp_status cp_journal_add(cp_journal *journal, const cp_case *call, const cp_choi
         call, ran, team->ranks, .traffic_stride = share_of(MOST_TRAFFIC, links, team->ranks),
         .span_stride = journal->traces ? share_of(MOST_SPANS, CP_MAX_SPANS, team->ranks) : 0};
     cp_traffic *traffic = calloc(job.traffic_stride, sizeof *traffic);
-    cp_span *spans = calloc(job.span_stride + 1, sizeof *spans);
+    cp_trace_span *spans = calloc(job.span_stride + 1, sizeof *spans);
     void *all[3] = {0};
     cp_status status = traffic && spans ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
 

@@ -102,7 +102,7 @@ void cp_profiler_count(cp_profiler *profiler, int peer, int rail, uint64_t bytes
     profiler->run.sent_bytes[peer * profiler->rails + rail] += (double)bytes;
 }
 
-void cp_profiler_span(cp_profiler *profiler, cp_span span)
+void cp_profiler_span(cp_profiler *profiler, cp_trace_span span)
 {
     /* The last place is kept for the call itself. */
     if (profiler->run.span_count < CP_MAX_SPANS - (span.kind != CP_SPAN_CALL)) {
@@ -113,8 +113,8 @@ void cp_profiler_span(cp_profiler *profiler, cp_span span)
 
 void cp_profiler_end_call(cp_profiler *profiler)
 {
-    cp_profiler_span(profiler,
-                     (cp_span){CP_SPAN_CALL, .peer = -1, .start_us = profiler->call_start_us});
+    cp_profiler_span(
+        profiler, (cp_trace_span){CP_SPAN_CALL, .peer = -1, .start_us = profiler->call_start_us});
     profiler->run.samples++;
     if (!profiler->case_sampled)
         profiler->best.first_registration_us = profiler->run.phase_us[CP_PHASE_REGISTRATION];

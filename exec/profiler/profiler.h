@@ -29,22 +29,22 @@ typedef enum {
     CP_SPAN_RECEIVE,
     CP_SPAN_REDUCE,
     CP_SPAN_COPY
-} cp_span_kind;
+} cp_trace_span_kind;
 
 /* One step of a call. */
 typedef struct {
-    cp_span_kind kind;
+    cp_trace_span_kind kind;
     int lane, peer; /* peer is -1 for a local step */
     uint64_t bytes;
     double start_us, end_us; /* from the start of the run */
-} cp_span;
+} cp_trace_span;
 
 typedef struct {
     int samples;                     /* calls; 0 if there is no profile */
     double phase_us[CP_PHASE_COUNT]; /* their mean */
     double first_registration_us;    /* in the case's first sampled call */
     double *sent_bytes;              /* their mean, at [peer * rails + rail] */
-    cp_span *spans;                  /* of the last of them, up to CP_MAX_SPANS */
+    cp_trace_span *spans;            /* of the last of them, up to CP_MAX_SPANS */
     size_t span_count;
 } cp_rank_profile;
 
@@ -64,7 +64,7 @@ bool cp_profiler_begin_call(cp_profiler *profiler);
 void cp_profiler_charge(cp_profiler *profiler, cp_phase_kind phase);
 void cp_profiler_count(cp_profiler *profiler, int peer, int rail, uint64_t bytes);
 /* Adds a span that ends at the last charge. Its start is a time from cp_profiler_mark(). */
-void cp_profiler_span(cp_profiler *profiler, cp_span span);
+void cp_profiler_span(cp_profiler *profiler, cp_trace_span span);
 void cp_profiler_end_call(cp_profiler *profiler);
 
 void cp_profiler_end_run(cp_profiler *profiler);

@@ -12,7 +12,7 @@ typedef struct {
     cp_reference_data reference;
     size_t element_size;
     unsigned char *want, *got;
-    cp_errata *errata;
+    cp_mismatches *errata;
 } checker;
 
 typedef struct {
@@ -55,12 +55,12 @@ static cp_status compare(const checker *c, piece at, cp_error *err)
         uint32_t want = bits_at(c, c->want, i);
 
         if (got != want && c->errata->count++ == 0)
-            *c->errata = (cp_errata){.count = 1,
-                                     .rank = c->rank->team->rank,
-                                     .buffer = at.buffer,
-                                     .index = at.offset / c->element_size + i,
-                                     .got = got,
-                                     .want = want};
+            *c->errata = (cp_mismatches){.count = 1,
+                                         .rank = c->rank->team->rank,
+                                         .buffer = at.buffer,
+                                         .index = at.offset / c->element_size + i,
+                                         .got = got,
+                                         .want = want};
     }
     return CP_OK;
 }
@@ -82,8 +82,8 @@ static cp_status each_piece(const checker *c, cp_case_buffer buffer,
     return status;
 }
 
-cp_status cp_check_call(const cp_rank *rank, const cp_case *call, uint64_t seed, cp_errata *errata,
-                        cp_error *err)
+cp_status cp_check_call(const cp_rank *rank, const cp_case *call, uint64_t seed,
+                        cp_mismatches *errata, cp_error *err)
 {
     unsigned char *scratch = malloc(2 * PIECE_BYTES);
     double us = 0;

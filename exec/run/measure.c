@@ -10,7 +10,7 @@
 /* What a rank tells the others between the stages of a case. */
 typedef struct {
     char refusal[sizeof((cp_outcome *)NULL)->refusal];
-    cp_errata errata;
+    cp_mismatches errata;
     double us[CP_MAX_RUNS]; /* of one call in each run; only those in use are sent */
 } report;
 

@@ -11,8 +11,8 @@
 struct cp_runner {
     const cp_backend *backend;
     cp_launch *launch;
-    cp_roster roster;
-    cp_whereabouts whereabouts[];
+    cp_job_ranks roster;
+    cp_rank_location whereabouts[];
 };
 
 cp_status cp_backend_load(const char *name, const char *modules, const cp_backend **backend,
@@ -104,12 +104,12 @@ static cp_status plan_launch(const cp_runner_options *options, cp_launch_plan *p
 static cp_status greet(const cp_backend *backend, cp_launch *launch, cp_runner **runner,
                        cp_error *err)
 {
-    cp_roster roster;
+    cp_job_ranks roster;
     cp_status status = cp_launch_receive(launch, &roster, sizeof roster, err);
 
     if (status != CP_OK)
         return status;
-    cp_runner *made = calloc(1, sizeof *made + (size_t)roster.ranks * sizeof(cp_whereabouts));
+    cp_runner *made = calloc(1, sizeof *made + (size_t)roster.ranks * sizeof(cp_rank_location));
 
     if (!made)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
@@ -117,7 +117,7 @@ static cp_status greet(const cp_backend *backend, cp_launch *launch, cp_runner *
     made->launch = launch;
     made->roster = roster;
     for (int rank = 0; roster.rank == 0 && rank < roster.ranks && status == CP_OK; rank++)
-        status = cp_launch_receive(launch, &made->whereabouts[rank], sizeof(cp_whereabouts), err);
+        status = cp_launch_receive(launch, &made->whereabouts[rank], sizeof(cp_rank_location), err);
     if (status == CP_OK)
         *runner = made;
     else
@@ -139,12 +139,12 @@ cp_status cp_runner_start(const cp_runner_options *options, cp_runner **runner, 
     return status == CP_OK ? CP_OK : end(launch, status, err);
 }
 
-const cp_whereabouts *cp_runner_whereabouts(const cp_runner *runner, int rank)
+const cp_rank_location *cp_runner_whereabouts(const cp_runner *runner, int rank)
 {
     return &runner->whereabouts[rank];
 }
 
-const cp_roster *cp_runner_roster(const cp_runner *runner)
+const cp_job_ranks *cp_runner_roster(const cp_runner *runner)
 {
     return &runner->roster;
 }

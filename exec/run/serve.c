@@ -18,10 +18,10 @@ static cp_status reply(int line, const void *message, size_t bytes, cp_error *er
     return CP_OK;
 }
 
-static cp_status introduce(const cp_team *team, int line, const cp_roster *roster, cp_error *err)
+static cp_status introduce(const cp_team *team, int line, const cp_job_ranks *roster, cp_error *err)
 {
-    cp_whereabouts own = {.pid = getpid(), .local_rank = team->local_rank};
-    cp_whereabouts *all = calloc((size_t)team->ranks, sizeof own);
+    cp_rank_location own = {.pid = getpid(), .local_rank = team->local_rank};
+    cp_rank_location *all = calloc((size_t)team->ranks, sizeof own);
 
     if (!all)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
@@ -78,7 +78,7 @@ cp_status cp_serve(const cp_team *team, int line, const void *options, cp_error 
 {
     const cp_runner_options *given = options;
     cp_rank rank = {.backend = given->backend, .team = team};
-    cp_roster roster = {.rank = team->rank, .ranks = team->ranks};
+    cp_job_ranks roster = {.rank = team->rank, .ranks = team->ranks};
 
     if (given->ranks && given->ranks != team->ranks)
         return cp_fail(err, CP_ERR_INPUT, "%d ranks were asked for, but the launcher started %d",

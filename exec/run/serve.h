@@ -1,6 +1,6 @@
-/* The ranks' side of a runner. Each sends a cp_roster down its line, if it has one. Rank 0 then
- * sends every rank's cp_whereabouts. From there on it passes each request to the others and replies
- * with a cp_result, until the line closes. */
+/* The ranks' side of a runner. Each sends a cp_job_ranks down its line, if it has one. Rank 0 then
+ * sends every rank's cp_rank_location. From there on it passes each request to the others and
+ * replies with a cp_result, until the line closes. */
 #ifndef COLLPLAN_EXEC_RUN_SERVE_H
 #define COLLPLAN_EXEC_RUN_SERVE_H
 

@@ -39,9 +39,9 @@ static int by_entry(const void *left, const void *right)
 
 /* A limit on channels that a small size never reaches predicts the same time; the library's own
  * count, the highest, then wins. */
-static cp_contest judge(const entry *entries, size_t count)
+static cp_pick_check judge(const entry *entries, size_t count)
 {
-    cp_contest contest = {entries[0].checked, entries[0].checked, .candidates = 1};
+    cp_pick_check contest = {entries[0].checked, entries[0].checked, .candidates = 1};
 
     for (size_t i = 1; i < count; i++) {
         if (by_candidate(&entries[i].checked->candidate, &entries[i - 1].checked->candidate) == 0)
@@ -58,7 +58,7 @@ static cp_contest judge(const entry *entries, size_t count)
     return contest;
 }
 
-static void record(cp_verification *result, cp_contest contest)
+static void record(cp_verification *result, cp_pick_check contest)
 {
     result->contests[result->contest_count++] = contest;
     result->agreed_contests += contest.agreed;
@@ -85,7 +85,7 @@ cp_status cp_hold_contests(cp_verification *result, cp_error *err)
                by_question(entries[first].checked->row, entries[end].checked->row) == 0)
             end++;
 
-        const cp_contest contest = judge(entries + first, end - first);
+        const cp_pick_check contest = judge(entries + first, end - first);
         if (contest.candidates > 1)
             record(result, contest);
     }

@@ -3,19 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <gsl/gsl_sort.h>
-#include <gsl/gsl_statistics_double.h>
-
 #include "exec/verify/contests.h"
 #include "model/calibrate/calibrate.h"
-
-double cp_quantile(double *numbers, size_t count, double fraction)
-{
-    if (count == 0)
-        return NAN;
-    gsl_sort(numbers, 1, count);
-    return gsl_stats_quantile_from_sorted_data(numbers, 1, count, fraction);
-}
 
 cp_status cp_reference_ask(const cp_reference *reference, const cp_measurement *row, cp_comm *comm,
                            cp_query *query, cp_error *err)
@@ -28,7 +17,9 @@ cp_status cp_reference_ask(const cp_reference *reference, const cp_measurement *
     if (reference->profile || cp_platform_profile(platform, row->profile, &profile, err) != CP_OK)
         status = cp_platform_profile(platform, reference->profile, &profile, err);
     if (status == CP_OK)
-        status = cp_observe(platform, profile, reference->library, row, &observation, err);
+        status = cp_observe(
+            &(cp_row_context){platform, profile, NULL, reference->library, CP_PICK_DEFAULT}, row,
+            &observation, err);
     if (status == CP_OK) {
         *comm = observation.comm;
         *query = observation.query;

@@ -4,6 +4,7 @@
 
 #include "hwdb/logs/curves.h"
 #include "model/predict.h"
+#include "model/score/score.h"
 
 #define CP_DEFAULT_TOLERANCE 0.25
 /* A size is large if latency is less than this share of its predicted time. */
@@ -52,12 +53,12 @@ typedef struct {
     int candidates;
     bool agreed;
     double cost; /* the share of time that following the prediction loses */
-} cp_contest;
+} cp_pick_check;
 
 typedef struct {
     cp_checked_row *rows; /* curve by curve */
     cp_checked_curve *curves;
-    cp_contest *contests;
+    cp_pick_check *contests;
     size_t row_count, curve_count, contest_count;
 
     size_t other_rows; /* of other platforms, and left out */
@@ -72,8 +73,5 @@ typedef struct {
 cp_status cp_verify(const cp_reference *reference, const cp_measurement_set *set, double tolerance,
                     cp_verification *result, cp_error *err);
 void cp_verification_free(cp_verification *result);
-
-/* Of count numbers, which it sorts; NaN if there are none. */
-double cp_quantile(double *numbers, size_t count, double fraction);
 
 #endif

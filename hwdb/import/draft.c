@@ -12,8 +12,8 @@
 #define MOST_NVLINKS 18 /* on any GPU so far */
 #define NEWEST_SM 103   /* whose NVLink rate is known */
 
-cp_status cp_draft_state(cp_draft *draft, const char *key, const char *value, const char *source,
-                         cp_error *err)
+cp_status cp_platform_draft_state(cp_platform_draft *draft, const char *key, const char *value,
+                                  const char *source, cp_error *err)
 {
     size_t index = 0;
 
@@ -26,7 +26,7 @@ cp_status cp_draft_state(cp_draft *draft, const char *key, const char *value, co
 }
 
 /* NULL until the figure is stated. */
-static const char *source_of(const cp_draft *draft, const char *key)
+static const char *source_of(const cp_platform_draft *draft, const char *key)
 {
     size_t index = 0;
     cp_error ignored;
@@ -38,7 +38,8 @@ static const char *source_of(const cp_draft *draft, const char *key)
 
 /* The first offer that the key accepts stands, so the best evidence is offered first. */
 CP_PRINTF(4, 5)
-static void offer(cp_draft *draft, const char *key, const char *value, const char *source, ...)
+static void offer(cp_platform_draft *draft, const char *key, const char *value, const char *source,
+                  ...)
 {
     char text[CP_VALUE_SIZE];
     cp_error ignored;
@@ -48,7 +49,7 @@ static void offer(cp_draft *draft, const char *key, const char *value, const cha
     (void)vsnprintf(text, sizeof text, source, arguments);
     va_end(arguments);
     if (!source_of(draft, key))
-        (void)cp_draft_state(draft, key, value, text, &ignored);
+        (void)cp_platform_draft_state(draft, key, value, text, &ignored);
 }
 
 static cp_text whole(int value)
@@ -127,7 +128,7 @@ static double gpu_pcie_rate(const cp_survey *survey)
     return rate;
 }
 
-static void add_accelerator(cp_draft *draft, const cp_survey *survey, nvlinks nv)
+static void add_accelerator(cp_platform_draft *draft, const cp_survey *survey, nvlinks nv)
 {
     static const char key[] = "accelerator.sm";
     double pcie = gpu_pcie_rate(survey);
@@ -156,7 +157,7 @@ static void add_accelerator(cp_draft *draft, const cp_survey *survey, nvlinks nv
     offer(draft, key, "80", "assumed; the topology does not name the GPU");
 }
 
-static void add_scale_up_kind(cp_draft *draft, const cp_survey *survey, nvlinks nv)
+static void add_scale_up_kind(cp_platform_draft *draft, const cp_survey *survey, nvlinks nv)
 {
     static const char key[] = "scale_up.kind";
 
@@ -189,7 +190,7 @@ static double nvlink_rate(int sm)
     return (sm < 100 ? 25 : 50) * CP_GB_PER_S;
 }
 
-static void add_scale_up(cp_draft *draft, const cp_survey *survey, nvlinks nv)
+static void add_scale_up(cp_platform_draft *draft, const cp_survey *survey, nvlinks nv)
 {
     static const char key[] = "scale_up.bandwidth";
     const cp_hardware *hardware = &draft->hardware;
@@ -251,7 +252,7 @@ static cp_nearness nearness_of(const cp_survey *survey, int nic)
     return nearest;
 }
 
-static void add_host(cp_draft *draft, const cp_survey *survey, nvlinks nv)
+static void add_host(cp_platform_draft *draft, const cp_survey *survey, nvlinks nv)
 {
     cp_nearness nearest = CP_APART;
     int count = draft->hardware.accelerator.count;
@@ -297,7 +298,8 @@ static double compare_nics(const cp_survey *survey, int a, int b)
     return x_near ? 0 : y->twin - x->twin;
 }
 
-static void add_network_kind(cp_draft *draft, const cp_survey *survey, const cp_surveyed_nic *nic)
+static void add_network_kind(cp_platform_draft *draft, const cp_survey *survey,
+                             const cp_surveyed_nic *nic)
 {
     static const char key[] = "network.kind";
     static const struct {
@@ -317,7 +319,8 @@ static void add_network_kind(cp_draft *draft, const cp_survey *survey, const cp_
     offer(draft, key, "infiniband", "assumed; RoCE would look the same");
 }
 
-static void add_network_rate(cp_draft *draft, const cp_survey *survey, const cp_surveyed_nic *nic)
+static void add_network_rate(cp_platform_draft *draft, const cp_survey *survey,
+                             const cp_surveyed_nic *nic)
 {
     static const char key[] = "network.bandwidth";
     double rate = 800 * GIGABIT;
@@ -333,7 +336,7 @@ static void add_network_rate(cp_draft *draft, const cp_survey *survey, const cp_
           "assumed, usual beside this generation of GPU; the topology has no rates");
 }
 
-static void add_network(cp_draft *draft, const cp_survey *survey)
+static void add_network(cp_platform_draft *draft, const cp_survey *survey)
 {
     int best = 0, count = 0;
 
@@ -362,7 +365,7 @@ static void add_network(cp_draft *draft, const cp_survey *survey)
               survey->format);
 }
 
-void cp_draft_complete(cp_draft *draft, const cp_survey *survey)
+void cp_platform_draft_complete(cp_platform_draft *draft, const cp_survey *survey)
 {
     nvlinks nv = find_nvlinks(survey);
 

@@ -5,13 +5,13 @@
 
 #include "base/file.h"
 #include "base/lines.h"
+#include "base/yaml/edit.h"
 #include "hwdb/import/draft.h"
-#include "hwdb/record.h"
-#include "hwdb/yaml_edit.h"
+#include "hwdb/loader/record.h"
 
 typedef struct {
     cp_survey survey;
-    cp_draft draft;
+    cp_platform_draft draft;
     char input[CP_TOPOLOGY_MAX_BYTES + 1];
 } work;
 
@@ -59,19 +59,19 @@ static cp_status survey_file(const char *path, work *w, cp_error *err)
     return status;
 }
 
-static cp_status override(cp_draft *draft, const char *assignment, cp_error *err)
+static cp_status override(cp_platform_draft *draft, const char *assignment, cp_error *err)
 {
     char key[2 * CP_NAME_SIZE];
     const char *value = NULL;
 
-    if (cp_override_split(assignment, key, &value, err) != CP_OK)
+    if (cp_override_split("--set", assignment, key, &value, err) != CP_OK)
         return CP_ERR_INPUT;
-    if (cp_draft_state(draft, key, value, "given with --set", err) != CP_OK)
+    if (cp_platform_draft_state(draft, key, value, "given with --set", err) != CP_OK)
         return cp_fail_at(err, CP_ERR_INPUT, "--set %s", key);
     return CP_OK;
 }
 
-static void write_figures(FILE *out, const cp_draft *draft)
+static void write_figures(FILE *out, const cp_platform_draft *draft)
 {
     const char *section = "";
 
@@ -135,7 +135,7 @@ cp_status cp_topology_import(const cp_topology_source *source, char **text, cp_p
     for (size_t i = 0; i < source->override_count && status == CP_OK; i++)
         status = override(&w->draft, source->overrides[i], err);
     if (status == CP_OK) {
-        cp_draft_complete(&w->draft, &w->survey);
+        cp_platform_draft_complete(&w->draft, &w->survey);
         status = write_file(source, w, &written, err);
     }
     if (status == CP_OK)

@@ -70,7 +70,7 @@ static bool bears_on(const char *choice, cp_collective collective)
             !cp_name_equal(choice, "collnet_chain"));
 }
 
-static const char *find_forced(const cp_intake *intake, const cp_clues *clues, cp_clue variable,
+static const char *find_forced(const cp_log_file *intake, const cp_clues *clues, cp_clue variable,
                                cp_collective collective)
 {
     const bool algorithm = variable == CP_SET_ALGO;
@@ -82,24 +82,24 @@ static const char *find_forced(const cp_intake *intake, const cp_clues *clues, c
 
     cp_word_copy(choices_for(value ? value : "", collective), choices, sizeof choices);
     if (given && *choices && !cp_name_equal(given, choices))
-        cp_intake_warn(intake, quote->line, "the log has %s; taking %s %s", quote->text, option,
-                       given);
+        cp_log_file_warn(intake, quote->line, "the log has %s; taking %s %s", quote->text, option,
+                         given);
     if (given)
         return known_name(given) ? known_name(given) : given;
     if (*choices && !bears_on(choices, collective)) {
-        cp_intake_warn(intake, quote->line, "%s has no bearing on %s; taking the default",
-                       quote->text, cp_collective_name(collective));
+        cp_log_file_warn(intake, quote->line, "%s has no bearing on %s; taking the default",
+                         quote->text, cp_collective_name(collective));
         return "";
     }
     if (*choices && !known_name(choices))
-        cp_intake_warn(intake, quote->line,
-                       "%s does not force one choice; taking the default; if you know what ran, "
-                       "pass %s",
-                       quote->text, option);
+        cp_log_file_warn(intake, quote->line,
+                         "%s does not force one choice; taking the default; if you know what ran, "
+                         "pass %s",
+                         quote->text, option);
     return known_name(choices) ? known_name(choices) : "";
 }
 
-static int find_channels(const cp_intake *intake, const cp_clues *clues)
+static int find_channels(const cp_log_file *intake, const cp_clues *clues)
 {
     const int channels = cp_count_after(clues->quotes[CP_SET_MAX_NCHANNELS].text, "=");
     const int blocks = cp_count_after(clues->quotes[CP_SET_MAX_CTAS].text, "=");
@@ -111,7 +111,7 @@ static int find_channels(const cp_intake *intake, const cp_clues *clues)
 }
 
 /* "nccl-2.28.3", or empty. */
-static cp_text find_library(const cp_draft *draft)
+static cp_text find_library(const cp_raw_run *draft)
 {
     const char *said = draft->clues.quotes[CP_CLUE_VERSION].text;
     const char *digits = said + strcspn(said, "0123456789");
@@ -142,7 +142,7 @@ static cp_text find_instance(const cp_clues *clues)
     return name;
 }
 
-static void check_hardware(const cp_intake *intake, const cp_draft *draft)
+static void check_hardware(const cp_log_file *intake, const cp_raw_run *draft)
 {
     const cp_platform *platform = intake->options->platform;
     const cp_text instance = find_instance(&draft->clues);
@@ -158,16 +158,17 @@ static void check_hardware(const cp_intake *intake, const cp_draft *draft)
     cp_word_copy((cp_word){full, strcspn(full, " ")}, model, sizeof model);
     cp_word_copy((cp_word){instance.text, strcspn(instance.text, ".")}, family, sizeof family);
     if (*device && strpbrk(model, "0123456789") && !strstr(device, model))
-        cp_intake_warn(intake, draft->line, "the log's accelerator is %s, but %s has %s; check -p",
-                       device, platform->name, full);
+        cp_log_file_warn(intake, draft->line,
+                         "the log's accelerator is %s, but %s has %s; check -p", device,
+                         platform->name, full);
     else if (*instance.text && !cp_platform_answers_to(platform, instance.text) &&
              !cp_platform_answers_to(platform, family))
-        cp_intake_warn(intake, draft->line, "the log is from %s, but -p is %s", instance.text,
-                       platform->name);
+        cp_log_file_warn(intake, draft->line, "the log is from %s, but -p is %s", instance.text,
+                         platform->name);
 }
 
 /* With -C 1 the time column is the host's, and only the bandwidth gives the device's. */
-static double time_of(const cp_draft *draft, const cp_log_row *row, int side)
+static double time_of(const cp_raw_run *draft, const cp_log_row *row, int side)
 {
     const cp_log_timing *timing = &row->timings[side];
 
@@ -188,7 +189,7 @@ static bool shows_wrong_values(const cp_log_row *row)
 }
 
 /* The row's time, or 0 if it does not count. */
-static double judge_row(const cp_draft *draft, const cp_log_row *row, bool all_wrong,
+static double judge_row(const cp_raw_run *draft, const cp_log_row *row, bool all_wrong,
                         row_counts *counts)
 {
     const double first = row->timing_count ? time_of(draft, row, 0) : 0;
@@ -226,7 +227,7 @@ static void name_choice(const cp_log_run *run, const cp_log_row *row, cp_measure
     }
 }
 
-static cp_status add_rows(const cp_intake *intake, const cp_draft *draft,
+static cp_status add_rows(const cp_log_file *intake, const cp_raw_run *draft,
                           const cp_measurement *common, cp_log_run *run, row_counts *counts,
                           cp_error *err)
 {
@@ -251,7 +252,7 @@ static cp_status add_rows(const cp_intake *intake, const cp_draft *draft,
     return status;
 }
 
-static void report(const cp_intake *intake, const cp_draft *draft, const row_counts *counts)
+static void report(const cp_log_file *intake, const cp_raw_run *draft, const row_counts *counts)
 {
     const struct {
         tally rows;
@@ -268,40 +269,43 @@ static void report(const cp_intake *intake, const cp_draft *draft, const row_cou
 
     for (size_t i = 0; i < CP_COUNT(notes); i++)
         if (notes[i].rows.count)
-            cp_intake_warn(intake, notes[i].rows.line, "%s%zu row%s %s", notes[i].before,
-                           notes[i].rows.count, plural(notes[i].rows.count), notes[i].after);
+            cp_log_file_warn(intake, notes[i].rows.line, "%s%zu row%s %s", notes[i].before,
+                             notes[i].rows.count, plural(notes[i].rows.count), notes[i].after);
     if (draft->columns.cpu_time)
-        cp_intake_warn(intake, draft->line, "the times are the host's (-C 1); using size / algbw");
+        cp_log_file_warn(intake, draft->line,
+                         "the times are the host's (-C 1); using size / algbw");
     if (!counts->checked && !counts->wrong.count && !draft->columns.nccom)
-        cp_intake_warn(intake, draft->line, "validation was off, so wrong values would not show");
+        cp_log_file_warn(intake, draft->line, "validation was off, so wrong values would not show");
     if (draft->jobs > 1 || draft->roster.jobs > 1)
-        cp_intake_warn(intake, draft->line,
-                       "not one run but %d separate jobs, each with its own rank 0; taking them as "
-                       "repeats",
-                       draft->roster.jobs > 1 ? draft->roster.jobs : draft->jobs);
+        cp_log_file_warn(
+            intake, draft->line,
+            "not one run but %d separate jobs, each with its own rank 0; taking them as "
+            "repeats",
+            draft->roster.jobs > 1 ? draft->roster.jobs : draft->jobs);
     if (draft->clues.quotes[CP_CLUE_OWN_TUNER].line && !draft->clues.pick_count &&
         !intake->options->algorithm)
-        cp_intake_warn(intake, draft->clues.quotes[CP_CLUE_OWN_TUNER].line,
-                       "collplan's tuner was loaded, but what ran is not logged; taking the "
-                       "default; add TUNING to NCCL_DEBUG_SUBSYS, or pass --algorithm best");
+        cp_log_file_warn(intake, draft->clues.quotes[CP_CLUE_OWN_TUNER].line,
+                         "collplan's tuner was loaded, but what ran is not logged; taking the "
+                         "default; add TUNING to NCCL_DEBUG_SUBSYS, or pass --algorithm best");
     if (draft->jobs > 0 && draft->footers == 0)
-        cp_intake_warn(intake, draft->line, "the run is cut short: it has no closing lines");
+        cp_log_file_warn(intake, draft->line, "the run is cut short: it has no closing lines");
 }
 
 /* Variables that a script sets once are printed once, though they hold for every run. */
-static void check_carry_over(const cp_intake *intake, const cp_log_run *run)
+static void check_carry_over(const cp_log_file *intake, const cp_log_run *run)
 {
     if (intake->logs->run_count < intake->first_run + 2 || run->clues.quotes[CP_CLUE_NETWORK].line)
         return;
 
     const cp_log_run *before = run - 1;
     if ((*before->algorithm && !*run->algorithm) || (*before->protocol && !*run->protocol))
-        cp_intake_warn(intake, run->line,
-                       "the run before was forced, and this one does not say; taking the default; "
-                       "if it was forced too, pass --algorithm or --protocol");
+        cp_log_file_warn(
+            intake, run->line,
+            "the run before was forced, and this one does not say; taking the default; "
+            "if it was forced too, pass --algorithm or --protocol");
 }
 
-static cp_status measure(const cp_intake *intake, const cp_draft *draft, cp_measurement common,
+static cp_status measure(const cp_log_file *intake, const cp_raw_run *draft, cp_measurement common,
                          cp_log_run *run, cp_error *err)
 {
     const cp_log_options *options = intake->options;
@@ -342,7 +346,7 @@ static cp_status measure(const cp_intake *intake, const cp_draft *draft, cp_meas
     return status;
 }
 
-static void explain_no_results(const cp_draft *draft, cp_log_run *run)
+static void explain_no_results(const cp_raw_run *draft, cp_log_run *run)
 {
     const cp_quote *quote = &run->clues.quotes[CP_CLUE_WARNING];
 
@@ -362,7 +366,7 @@ static void explain_no_results(const cp_draft *draft, cp_log_run *run)
                        "the run has no results: it stopped, or the log does, before the first row");
 }
 
-static cp_status add_run(const cp_intake *intake, const cp_draft *draft, cp_log_run **run,
+static cp_status add_run(const cp_log_file *intake, const cp_raw_run *draft, cp_log_run **run,
                          cp_error *err)
 {
     cp_logs *logs = intake->logs;
@@ -380,7 +384,7 @@ static cp_status add_run(const cp_intake *intake, const cp_draft *draft, cp_log_
     return CP_OK;
 }
 
-cp_status cp_accept_draft(const cp_intake *intake, cp_draft *draft, cp_error *err)
+cp_status cp_accept_draft(const cp_log_file *intake, cp_raw_run *draft, cp_error *err)
 {
     cp_measurement common = {0};
     cp_log_run *run = NULL;

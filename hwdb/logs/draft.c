@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-cp_status cp_draft_add_row(cp_draft *draft, const cp_log_row *row, cp_error *err)
+cp_status cp_raw_run_add_row(cp_raw_run *draft, const cp_log_row *row, cp_error *err)
 {
     if (draft->row_count == CP_MAX_RUN_ROWS)
         return cp_fail(err, CP_ERR_INPUT, "more than the limit of %d rows in one run",
@@ -23,10 +23,10 @@ cp_status cp_draft_add_row(cp_draft *draft, const cp_log_row *row, cp_error *err
     return CP_OK;
 }
 
-void cp_draft_clear(cp_draft *draft)
+void cp_raw_run_clear(cp_raw_run *draft)
 {
     free(draft->rows);
-    cp_roster_free(&draft->roster);
+    cp_rank_list_free(&draft->roster);
     memset(draft, 0, sizeof *draft);
 }
 
@@ -50,7 +50,7 @@ bool cp_find_program(const char *text, char *program, size_t size)
     return false;
 }
 
-void cp_intake_warn(const cp_intake *intake, size_t line, const char *format, ...)
+void cp_log_file_warn(const cp_log_file *intake, size_t line, const char *format, ...)
 {
     cp_error note;
     va_list arguments;

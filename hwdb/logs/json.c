@@ -39,7 +39,7 @@ static int count_at(const json_t *object, const char *key, int absent)
     return value >= 0 && value <= INT32_MAX / 2 ? (int)value : absent;
 }
 
-static void read_timing(const json_t *object, cp_draft *draft, cp_log_row *row)
+static void read_timing(const json_t *object, cp_raw_run *draft, cp_log_row *row)
 {
     const bool cpu_time = json_object_get(object, "cpu_time") != NULL;
     const cp_log_timing timing = {
@@ -54,7 +54,7 @@ static void read_timing(const json_t *object, cp_draft *draft, cp_log_row *row)
         row->timings[row->timing_count++] = timing;
 }
 
-static cp_status read_result(const json_t *result, cp_draft *draft, cp_error *err)
+static cp_status read_result(const json_t *result, cp_raw_run *draft, cp_error *err)
 {
     const double bytes = number_at(result, "size", -1);
     const double count = number_at(result, "count", -1);
@@ -69,17 +69,17 @@ static cp_status read_result(const json_t *result, cp_draft *draft, cp_error *er
         .line = draft->line,
         .bytes = (uint64_t)bytes,
         .count = (uint64_t)count,
-        .element = cp_element_size(word_at(result, "type")),
+        .element = cp_log_type_size(word_at(result, "type")),
         .redop = redop.length == 0 || cp_word_is(redop, "none") ? CP_REDOP_NONE : CP_REDOP_REDUCES,
         .rooted = root.length ? !strchr(root.text, '-') : number_at(result, "root", -1) >= 0,
     };
     read_timing(json_object_get(result, "out_of_place"), draft, &row);
     read_timing(json_object_get(result, "in_place"), draft, &row);
-    return cp_draft_add_row(draft, &row, err);
+    return cp_raw_run_add_row(draft, &row, err);
 }
 
 /* The list has only the first rank of each process. */
-static cp_status read_devices(const json_t *config, cp_roster *roster, cp_error *err)
+static cp_status read_devices(const json_t *config, cp_rank_list *roster, cp_error *err)
 {
     const json_t *devices = json_object_get(config, "devices");
     const double each = (double)count_at(config, "nthreads", 1) * count_at(config, "ngpus", 1);
@@ -97,13 +97,13 @@ static cp_status read_devices(const json_t *config, cp_roster *roster, cp_error 
         const int ranks = next == first + 1 || first % (int)fmax(each, 1) ? 1 : (int)each;
 
         for (int k = 0; k < ranks && status == CP_OK; k++)
-            status = cp_roster_add(roster, first + k, count_at(device, "group", 0),
-                                   word_at(device, "hostname"), err);
+            status = cp_rank_list_add(roster, first + k, count_at(device, "group", 0),
+                                      word_at(device, "hostname"), err);
     }
     return status;
 }
 
-static cp_status read_report(const json_t *report, cp_draft *draft, cp_error *err)
+static cp_status read_report(const json_t *report, cp_raw_run *draft, cp_error *err)
 {
     const json_t *results = json_object_get(report, "results");
     const json_t *variables = json_object_get(report, "env");
@@ -134,12 +134,12 @@ static cp_status read_report(const json_t *report, cp_draft *draft, cp_error *er
     return status;
 }
 
-static cp_status read_document(const cp_intake *intake, const char *text, size_t length,
+static cp_status read_document(const cp_log_file *intake, const char *text, size_t length,
                                size_t line, cp_error *err)
 {
     json_error_t error;
     json_t *report = json_loadb(text, length, 0, &error);
-    cp_draft draft = {.line = line};
+    cp_raw_run draft = {.line = line};
 
     if (!report)
         return cp_fail(err, CP_ERR_INPUT, "%s:%zu: not valid JSON, at column %d: %s", intake->file,
@@ -150,7 +150,7 @@ static cp_status read_document(const cp_intake *intake, const char *text, size_t
     json_decref(report);
     status = status == CP_OK ? cp_accept_draft(intake, &draft, err)
                              : cp_fail_at(err, status, "%s:%zu", intake->file, line);
-    cp_draft_clear(&draft);
+    cp_raw_run_clear(&draft);
     return status;
 }
 
@@ -218,7 +218,7 @@ static cp_status read_all(cp_lines *lines, buffer *all, cp_error *err)
     }
 }
 
-cp_status cp_read_json_log(cp_lines *lines, const cp_intake *intake, cp_error *err)
+cp_status cp_read_json_log(cp_lines *lines, const cp_log_file *intake, cp_error *err)
 {
     size_t line = cp_lines_number(lines) + 1;
     buffer all = {0};

@@ -28,7 +28,7 @@ static bool is_json_report(const char *first)
            !strstr(first, "\"textPayload\":");
 }
 
-static cp_status read_csv(cp_lines *lines, const cp_intake *intake, cp_error *err)
+static cp_status read_csv(cp_lines *lines, const cp_log_file *intake, cp_error *err)
 {
     cp_measurement_set *set = &intake->logs->rows;
     const cp_platform *platform = intake->options->platform;
@@ -41,7 +41,7 @@ static cp_status read_csv(cp_lines *lines, const cp_intake *intake, cp_error *er
     return status;
 }
 
-static cp_status read_file(cp_lines *lines, const cp_intake *intake, cp_error *err)
+static cp_status read_file(cp_lines *lines, const cp_log_file *intake, cp_error *err)
 {
     const cp_logs *logs = intake->logs;
     const size_t links = logs->link_count;
@@ -76,7 +76,7 @@ cp_status cp_logs_load(const char *path, const cp_log_options *options, cp_logs 
     if (status != CP_OK)
         return status;
 
-    const cp_intake intake = {cp_lines_name(lines), options, logs, logs->run_count};
+    const cp_log_file intake = {cp_lines_name(lines), options, logs, logs->run_count};
     status = read_file(lines, &intake, err);
     cp_lines_close(lines);
     return status;

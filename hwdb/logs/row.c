@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/dtype.h"
 #include "base/units.h"
 
 enum {
@@ -10,15 +11,6 @@ enum {
     PER_ITERATION = 4,  /* i_min, i_max, i_p99, i_cv%, after each timing with -I 1 */
     MAX_NCCOM_WORD = 32 /* beyond it, a header's columns are not looked at */
 };
-
-static const struct {
-    const char *name;
-    int bytes;
-} types[] = {{"float", 4},    {"half", 2},   {"double", 8}, {"bfloat16", 2}, {"int8", 1},
-             {"uint8", 1},    {"int16", 2},  {"uint16", 2}, {"int32", 4},    {"uint32", 4},
-             {"int64", 8},    {"uint64", 8}, {"f8e4m3", 1}, {"f8e5m2", 1},   {"fp8_e4m3", 1},
-             {"fp8_e5m2", 1}, {"char", 1},   {"int", 4},    {"fp32", 4},     {"fp16", 2},
-             {"bf16", 2},     {"fp8", 1}};
 
 /* The word is name, perhaps with another writer's "host:pid" or "[1,0]<stdout>:" glued on. */
 static bool is_named(cp_word word, const char *name)
@@ -28,11 +20,16 @@ static bool is_named(cp_word word, const char *name)
             (memchr(word.text, ':', word.length) || memchr(word.text, '[', word.length)));
 }
 
-int cp_element_size(cp_word type)
+int cp_log_type_size(cp_word type)
 {
-    for (size_t i = 0; i < CP_COUNT(types); i++)
-        if (is_named(type, types[i].name))
-            return types[i].bytes;
+    for (cp_dtype dtype = 0; dtype < CP_DTYPE_COUNT; dtype++) {
+        bool named = is_named(type, cp_dtype_names[dtype]);
+
+        for (const char *const *other = cp_dtypes[dtype].spellings; *other && !named; other++)
+            named = is_named(type, *other);
+        if (named)
+            return (int)cp_dtypes[dtype].bytes;
+    }
     return 0;
 }
 
@@ -240,7 +237,7 @@ bool cp_row_start(const cp_words *words, const cp_log_columns *columns, cp_log_r
             !cp_word_count(after_prefix(words->at[at]), &bytes))
             continue;
 
-        const int element = cp_element_size(words->at[at + 2]);
+        const int element = cp_log_type_size(words->at[at + 2]);
         if (element == 0)
             continue;
         *row = (cp_log_row){.bytes = bytes, .count = count, .element = element};

@@ -49,6 +49,6 @@ void cp_row_continue(const cp_words *words, const cp_log_columns *columns, cp_lo
 bool cp_timing_adds_up(const cp_log_timing *timing, uint64_t bytes);
 
 /* The bytes of an element of a type such as "float"; 0 if it is none. */
-int cp_element_size(cp_word type);
+int cp_log_type_size(cp_word type);
 
 #endif

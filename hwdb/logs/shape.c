@@ -30,16 +30,16 @@ typedef struct {
 } rank_range;
 
 typedef struct {
-    const cp_intake *intake;
+    const cp_log_file *intake;
     const cp_log_options *options;
-    const cp_draft *draft;
+    const cp_raw_run *draft;
     evidence seen;
-    cp_roster_shape listed;
+    cp_rank_list_shape listed;
     cp_measurement *out;
 } inquiry;
 
 /* Allows each figure looseness times its rounding. */
-static cp_status gather(const cp_draft *draft, double looseness, evidence *seen, cp_error *err)
+static cp_status gather(const cp_raw_run *draft, double looseness, evidence *seen, cp_error *err)
 {
     *seen = (evidence){.most_factor = INFINITY};
     for (size_t i = 0; i < draft->row_count; i++) {
@@ -140,7 +140,7 @@ static void list_collectives(unsigned set, char *list, size_t size)
 
 static cp_status find_collective(const inquiry *q, cp_error *err)
 {
-    const cp_draft *draft = q->draft;
+    const cp_raw_run *draft = q->draft;
     unsigned possible = possible_collectives(q);
     cp_collective named = CP_ALLREDUCE;
     const bool has_name = cp_parse_collective(draft->program, &named, err) == CP_OK;
@@ -166,10 +166,11 @@ static cp_status find_collective(const inquiry *q, cp_error *err)
         if (possible == BIT(q->out->collective))
             return CP_OK;
     if (has_name && (possible & BIT(named))) {
-        cp_intake_warn(q->intake, draft->line,
-                       "taking this for %s, which the command before it names; if it is not, pass "
-                       "--collective",
-                       cp_collective_name(named));
+        cp_log_file_warn(
+            q->intake, draft->line,
+            "taking this for %s, which the command before it names; if it is not, pass "
+            "--collective",
+            cp_collective_name(named));
         q->out->collective = named;
         return CP_OK;
     }
@@ -224,10 +225,11 @@ static cp_status ranks_from_rows(const inquiry *q, rank_range range, cp_error *e
         return cp_fail(err, CP_ERR_INPUT,
                        "there is no list of ranks, and busbw/algbw fits %s; pass --ranks",
                        describe(range).text);
-    cp_intake_warn(q->intake, q->draft->line,
-                   "busbw/algbw fits %s; taking %d, which fills the nodes; if that is wrong, pass "
-                   "--ranks",
-                   describe(range).text, q->out->ranks);
+    cp_log_file_warn(
+        q->intake, q->draft->line,
+        "busbw/algbw fits %s; taking %d, which fills the nodes; if that is wrong, pass "
+        "--ranks",
+        describe(range).text, q->out->ranks);
     return CP_OK;
 }
 
@@ -235,14 +237,14 @@ static cp_status find_ranks(inquiry *q, cp_error *err)
 {
     const rank_range range = ranks_for(&q->seen, q->out->collective);
     const char *said = q->draft->clues.quotes[CP_CLUE_SHAPE].text;
-    cp_roster_shape *listed = &q->listed;
+    cp_rank_list_shape *listed = &q->listed;
 
     if (listed->ranks && listed->ranks < range.least && range.least <= range.most) {
-        cp_intake_warn(
+        cp_log_file_warn(
             q->intake, q->draft->line,
             "the list has %d ranks, but busbw/algbw fits %s; taking the list as cut short",
             listed->ranks, describe(range).text);
-        *listed = (cp_roster_shape){0};
+        *listed = (cp_rank_list_shape){0};
     }
     if (listed->groups == 1 && q->options->groups > 1) /* old versions do not list groups */
         listed->ranks /= q->options->groups;
@@ -276,13 +278,13 @@ static cp_status find_nodes(const inquiry *q, cp_error *err)
     if (!nodes && said > 0 && (!platform || platform->hardware.scale_up.nodes == 1))
         nodes = said;
     if (q->options->nodes && nodes && q->options->nodes != nodes)
-        cp_intake_warn(q->intake, q->draft->line, "the log shows %d nodes; taking --nodes %d",
-                       nodes, q->options->nodes);
+        cp_log_file_warn(q->intake, q->draft->line, "the log shows %d nodes; taking --nodes %d",
+                         nodes, q->options->nodes);
     if (q->options->nodes)
         nodes = q->options->nodes;
     if (!nodes && full && (ranks <= full || ranks % full == 0)) {
         nodes = (ranks + full - 1) / full;
-        cp_intake_warn(
+        cp_log_file_warn(
             q->intake, q->draft->line,
             "no hosts are listed; taking %d ranks to be on %d node%s of %s; if they were "
             "not, pass --nodes",
@@ -311,7 +313,7 @@ static cp_status find_nodes(const inquiry *q, cp_error *err)
 /* Says why the run cannot be measurements, if that is so. */
 static void find_problem(const inquiry *q, cp_log_run *run)
 {
-    const cp_draft *draft = q->draft;
+    const cp_raw_run *draft = q->draft;
     const int jobs = draft->roster.jobs > draft->jobs ? draft->roster.jobs : draft->jobs;
     const bool alone = q->listed.ranks == 1 && q->seen.least_factor <= 0;
     cp_collective collective = CP_ALLREDUCE;
@@ -342,13 +344,13 @@ static void find_problem(const inquiry *q, cp_log_run *run)
     }
 }
 
-cp_status cp_infer_shape(const cp_intake *intake, cp_draft *draft, cp_log_run *run,
+cp_status cp_infer_shape(const cp_log_file *intake, cp_raw_run *draft, cp_log_run *run,
                          cp_measurement *common, cp_error *err)
 {
     inquiry q = {.intake = intake,
                  .options = intake->options,
                  .draft = draft,
-                 .listed = cp_roster_shape_of(&draft->roster),
+                 .listed = cp_rank_list_shape_of(&draft->roster),
                  .out = common};
     cp_status status = gather(draft, q.listed.ranks > 1 ? REPRINTED : AS_PRINTED, &q.seen, err);
 

@@ -6,15 +6,15 @@
 #include "hwdb/logs/draft.h"
 
 typedef struct {
-    const cp_intake *intake;
+    const cp_log_file *intake;
     size_t line;
-    cp_draft draft;
+    cp_raw_run draft;
     int preambles[3]; /* how often the draft has had each of a benchmark's first lines */
     int headers;
     bool row_open; /* the last row may go on in a later line */
 
     /* What echoed commands say about the next benchmark. */
-    char program[sizeof((cp_draft *)NULL)->program];
+    char program[sizeof((cp_raw_run *)NULL)->program];
     cp_clues settings;
 
     cp_link_reader link;
@@ -43,7 +43,7 @@ static cp_status finish_run(reader *r, cp_error *err)
 {
     const cp_status status = has_begun(r) ? cp_accept_draft(r->intake, &r->draft, err) : CP_OK;
 
-    cp_draft_clear(&r->draft);
+    cp_raw_run_clear(&r->draft);
     memset(r->preambles, 0, sizeof r->preambles);
     r->headers = 0;
     r->row_open = false;
@@ -96,7 +96,7 @@ static cp_status finish_if_repeated(reader *r, int seen, cp_error *err)
 /* Without its first lines, a new run shows only in a size that falls. */
 static bool restarts(const reader *r, const cp_log_row *row)
 {
-    const cp_draft *draft = &r->draft;
+    const cp_raw_run *draft = &r->draft;
 
     return draft->jobs == 0 && draft->roster.count == 0 && draft->row_count > 0 &&
            row->bytes < draft->rows[draft->row_count - 1].bytes;
@@ -117,7 +117,7 @@ static cp_status read_row(reader *r, cp_log_row *row, cp_error *err)
         take_commands(r);
     row->line = r->line;
     r->row_open = row->timing_count < 2 && !r->draft.columns.nccom;
-    return located(r, cp_draft_add_row(&r->draft, row, err), err);
+    return located(r, cp_raw_run_add_row(&r->draft, row, err), err);
 }
 
 static void continue_row(reader *r, const cp_words *words)
@@ -139,9 +139,9 @@ static cp_status finish_link_test(reader *r, cp_error *err)
     if (!found)
         return CP_OK;
     if (r->link.skipped)
-        cp_intake_warn(r->intake, test->line,
-                       "skipped %zu rows that are zero, or beyond the limit of %d", r->link.skipped,
-                       CP_MAX_LINK_POINTS);
+        cp_log_file_warn(r->intake, test->line,
+                         "skipped %zu rows that are zero, or beyond the limit of %d",
+                         r->link.skipped, CP_MAX_LINK_POINTS);
     return cp_accept_link_test(r->intake->logs, test, err);
 }
 
@@ -152,7 +152,7 @@ static cp_status begin_link_test(reader *r, const cp_words *header, cp_error *er
     (void)snprintf(r->link.test.file, sizeof r->link.test.file, "%s", r->intake->file);
     r->link.test.line = r->line;
     if (status == CP_OK && cp_link_begin(&r->link, header, err) != CP_OK) {
-        cp_intake_warn(r->intake, r->line, "skipped a table: %s", err->message);
+        cp_log_file_warn(r->intake, r->line, "skipped a table: %s", err->message);
         r->link.open = false;
     }
     return status;
@@ -175,7 +175,7 @@ static void read_nccom_command(reader *r, const cp_words *words)
 /* A line that is no row and no header. */
 static void read_remark(reader *r, const char *line, const cp_words *words)
 {
-    cp_draft *draft = &r->draft;
+    cp_raw_run *draft = &r->draft;
     const char *found = NULL;
 
     if (strstr(line, "Avg bus bandwidth")) {
@@ -213,7 +213,7 @@ static cp_status read_other(reader *r, const char *line, const cp_words *words, 
     if (cp_is_roster_line(words)) {
         status = finish_if_repeated(r, r->draft.roster.jobs, err);
         mark_start(r);
-        return status == CP_OK ? located(r, cp_roster_read(&r->draft.roster, words, err), err)
+        return status == CP_OK ? located(r, cp_rank_list_read(&r->draft.roster, words, err), err)
                                : status;
     }
     if (cp_row_header(words, &columns)) {
@@ -284,7 +284,7 @@ static cp_status finish_file(reader *r, cp_error *err)
     return status == CP_OK ? finish_run(r, err) : status;
 }
 
-cp_status cp_read_text_log(cp_lines *lines, const cp_intake *intake, cp_error *err)
+cp_status cp_read_text_log(cp_lines *lines, const cp_log_file *intake, cp_error *err)
 {
     reader *r = calloc(1, sizeof *r);
     cp_status status = CP_OK;
@@ -309,7 +309,7 @@ cp_status cp_read_text_log(cp_lines *lines, const cp_intake *intake, cp_error *e
     }
     if (status == CP_OK)
         status = finish_file(r, err);
-    cp_draft_clear(&r->draft);
+    cp_raw_run_clear(&r->draft);
     free(r);
     return status;
 }

@@ -1,2 +1,2 @@
 find_package(Threads REQUIRED)
-cp_library(cp_calibrate LINKS cp_model PkgConfig::GSL Threads::Threads)
+cp_library(cp_calibrate LINKS cp_model cp_score PkgConfig::GSL Threads::Threads)

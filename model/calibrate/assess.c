@@ -18,9 +18,9 @@
 #define LEAST_PAIRS 20
 #define LEAST_TIE_MARGIN 0.01
 
-cp_trial cp_try(const cp_profile *profile, const cp_observation *observation)
+cp_estimate cp_try(const cp_profile *profile, const cp_observation *observation)
 {
-    cp_trial trial = {.observation = observation};
+    cp_estimate trial = {.observation = observation};
     cp_comm comm = observation->comm;
 
     cp_comm_use(&comm, observation->query.algorithm, profile);
@@ -36,7 +36,7 @@ static double quantile(double *numbers, size_t count, double fraction)
     return gsl_stats_quantile_from_sorted_data(numbers, 1, count, fraction);
 }
 
-cp_accuracy cp_accuracy_of(const cp_trial *trials, size_t count, double *scratch)
+cp_accuracy cp_accuracy_of(const cp_estimate *trials, size_t count, double *scratch)
 {
     for (size_t i = 0; i < count; i++)
         scratch[i] = fabs(trials[i].us / trials[i].observation->us - 1);
@@ -49,13 +49,13 @@ static double apart(double a, double b)
     return cp_max(a / b, b / a) - 1;
 }
 
-static double spread_of(const cp_trial *trials, size_t count, bool latency, double *scratch)
+static double spread_of(const cp_estimate *trials, size_t count, bool latency, double *scratch)
 {
     double unknown = latency ? CP_DATASHEET_SPREAD.latency : CP_DATASHEET_SPREAD.bandwidth;
     double noise = latency ? BETWEEN_RUNS.latency : BETWEEN_RUNS.bandwidth;
     size_t rows = 0;
 
-    for (const cp_trial *trial = trials; trial < trials + count; trial++)
+    for (const cp_estimate *trial = trials; trial < trials + count; trial++)
         if ((trial->latency_share > 0.25) == latency)
             scratch[rows++] = apart(trial->us, trial->observation->us);
     double seen = rows ? hypot(quantile(scratch, rows, 0.9), noise) : 0;
@@ -66,7 +66,7 @@ static double spread_of(const cp_trial *trials, size_t count, bool latency, doub
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Orders trials so that those of one question are neighbours. */
-static int by_question(const cp_trial *a, const cp_trial *b)
+static int by_question(const cp_estimate *a, const cp_estimate *b)
 {
     const cp_observation *x = a->observation;
     const cp_observation *y = b->observation;
@@ -86,8 +86,8 @@ static int by_question(const cp_trial *a, const cp_trial *b)
 
 static int by_question_then_time(const void *left, const void *right)
 {
-    const cp_trial *a = left;
-    const cp_trial *b = right;
+    const cp_estimate *a = left;
+    const cp_estimate *b = right;
     int order = by_question(a, b);
 
     if (!order)
@@ -98,13 +98,13 @@ static int by_question_then_time(const void *left, const void *right)
 /* The error in the ratio of a question's predicted winner to each close rival of another algorithm
  * or protocol. Half of the errors are smaller than the median, and half of the rest favour the
  * winner, so a lead of this size is real three times in four. 0 if there are too few such pairs. */
-static double tie_margin_of(cp_trial *trials, size_t count, double *scratch)
+static double tie_margin_of(cp_estimate *trials, size_t count, double *scratch)
 {
-    const cp_trial *winner = trials;
+    const cp_estimate *winner = trials;
     size_t pairs = 0;
 
     qsort(trials, count, sizeof *trials, by_question_then_time);
-    for (const cp_trial *trial = trials; trial < trials + count; trial++) {
+    for (const cp_estimate *trial = trials; trial < trials + count; trial++) {
         if (by_question(trial, winner) != 0)
             winner = trial;
         bool rival = trial->candidate.algorithm != winner->candidate.algorithm ||
@@ -117,7 +117,7 @@ static double tie_margin_of(cp_trial *trials, size_t count, double *scratch)
     return pairs < LEAST_PAIRS ? 0 : cp_max(LEAST_TIE_MARGIN, quantile(scratch, pairs, 0.5));
 }
 
-void cp_set_uncertainty(cp_trial *held_out, size_t count, double *scratch, cp_profile *profile)
+void cp_set_uncertainty(cp_estimate *held_out, size_t count, double *scratch, cp_profile *profile)
 {
     profile->latency_spread = spread_of(held_out, count, true, scratch);
     profile->bandwidth_spread = spread_of(held_out, count, false, scratch);

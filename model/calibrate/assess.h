@@ -11,17 +11,17 @@ typedef struct {
     cp_candidate candidate;
     double us;
     double latency_share;
-} cp_trial;
+} cp_estimate;
 
-cp_trial cp_try(const cp_profile *profile, const cp_observation *observation);
+cp_estimate cp_try(const cp_profile *profile, const cp_observation *observation);
 
 /* scratch holds count numbers, here and below. */
-cp_accuracy cp_accuracy_of(const cp_trial *trials, size_t count, double *scratch);
+cp_accuracy cp_accuracy_of(const cp_estimate *trials, size_t count, double *scratch);
 
 /* Sets the spreads and the tie margin from trials of rows that the fit had not seen, and reorders
  * the trials. */
-void cp_set_uncertainty(cp_trial *held_out, size_t count, double *scratch, cp_profile *profile);
+void cp_set_uncertainty(cp_estimate *held_out, size_t count, double *scratch, cp_profile *profile);
 
-void cp_set_coverage(const cp_trial *trials, size_t count, cp_profile *profile);
+void cp_set_coverage(const cp_estimate *trials, size_t count, cp_profile *profile);
 
 #endif

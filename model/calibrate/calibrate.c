@@ -26,7 +26,7 @@ typedef struct {
     const cp_observation *observations;
     size_t count;
     unsigned char *folds; /* of each observation */
-    cp_trial *trials;
+    cp_estimate *trials;
     double *scratch;
     cp_fit_row *rows; /* count for each job */
     job *jobs;        /* one for each fold, which it leaves out, then one that leaves out nothing */

@@ -2,21 +2,9 @@
 #ifndef COLLPLAN_MODEL_CALIBRATE_CALIBRATE_H
 #define COLLPLAN_MODEL_CALIBRATE_CALIBRATE_H
 
-#include "model/predict.h"
+#include "model/row.h"
 
 #define CP_ROWS_PER_PARAMETER 10
-
-/* A measurement, as a question to the model and the answer that it should give. */
-typedef struct {
-    cp_comm comm;
-    cp_query query;
-    double us;
-} cp_observation;
-
-/* Fails, with the row's file and line, if the model cannot answer it. library is used if the row
- * names none, and may be NULL. */
-cp_status cp_observe(const cp_platform *platform, const cp_profile *profile, const char *library,
-                     const cp_measurement *row, cp_observation *observation, cp_error *err);
 
 /* Why a parameter has its value. */
 typedef enum {

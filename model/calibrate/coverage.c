@@ -4,7 +4,7 @@
 
 #include "model/calibrate/assess.h"
 
-static cp_coverage coverage_of(const cp_trial *trial)
+static cp_coverage coverage_of(const cp_estimate *trial)
 {
     const cp_topology *topology = &trial->observation->comm.topology;
     const cp_query *query = &trial->observation->query;
@@ -50,10 +50,10 @@ static void widen(cp_coverage *box, const cp_coverage *point)
     WIDEN(box, point, bytes);
 }
 
-void cp_set_coverage(const cp_trial *trials, size_t count, cp_profile *profile)
+void cp_set_coverage(const cp_estimate *trials, size_t count, cp_profile *profile)
 {
     profile->coverage_count = 0;
-    for (const cp_trial *trial = trials; trial < trials + count; trial++) {
+    for (const cp_estimate *trial = trials; trial < trials + count; trial++) {
         cp_coverage point = coverage_of(trial);
         size_t at = 0;
 

@@ -8,33 +8,6 @@
  * that a stalled run pulls no harder than any other miss. */
 #define NOISE 0.05
 
-cp_status cp_observe(const cp_platform *platform, const cp_profile *profile, const char *library,
-                     const cp_measurement *row, cp_observation *observation, cp_error *err)
-{
-    cp_observation made = {.query = cp_query_best(row->collective, row->bytes), .us = row->time_us};
-    cp_shape shape = {.nodes = row->nodes, .ranks = row->ranks, .groups = row->groups};
-    cp_candidate candidate;
-    double us = 0;
-    cp_status status = cp_comm_init(platform, profile, shape,
-                                    *row->library ? row->library : library, &made.comm, err);
-
-    made.query.channels = row->channels;
-    if (status == CP_OK && cp_only_named_as_nccl(row))
-        return cp_fail(err, CP_ERR_INPUT,
-                       "only the cuda backend's tactics have a model; its %s is not NCCL's",
-                       row->algorithm);
-    if (status == CP_OK)
-        status = cp_query_choose(row->algorithm, row->protocol, CP_PICK_DEFAULT, &made.query, err);
-    if (status == CP_OK)
-        status = cp_choose(&made.comm, &made.query, &candidate, &us, err);
-    if (status != CP_OK)
-        return cp_fail_at(err, status, "%s:%zu", row->file, row->line);
-    if (cp_channels_only_limited(row) && row->channels > candidate.algorithm->channels(&made.comm))
-        made.query.channels = CP_CHANNELS_LIBRARY;
-    *observation = made;
-    return CP_OK;
-}
-
 double cp_fit_predict(const cp_profile *profile, const cp_observation *observation,
                       cp_candidate *candidate)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hwdb/embedded.h"
+#include "base/embedded.h"
 
 /* Of the range. The first is about the 90th percentile of the shipped fits' held-out errors, and
  * the second of those for data types that the fit had not seen. The third is assumed. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "hwdb/yaml_edit.h"
+#include "base/yaml/edit.h"
 #include "model/moe/fits.h"
 
 #define MODEL_VERSION 1

@@ -18,23 +18,13 @@ const char *const cp_moe_backends[] = {
     [CP_MOE_TRTLLM_CUTLASS] = "trtllm_cutlass",
     [CP_MOE_TRTLLM_GEN] = "trtllm_gen",
 };
-const char *const cp_moe_dtypes[] = {"bf16",  "fp8",         "fp8_block",
-                                     "nvfp4", "w4a16_mxfp4", "w4a8_mxfp4_mxfp8"};
+const char *const *const cp_moe_dtypes = &cp_dtype_names[CP_BF16];
 
 static cp_status parse(const char *text, const char *what, const char *const *names, size_t count,
                        int *value, cp_error *err)
 {
-    /* fp16 is as wide as bf16, and runs as fast. */
-    static const char *const spellings[][2] = {{"bfloat16", "bf16"},
-                                               {"float16", "bf16"},
-                                               {"fp16", "bf16"},
-                                               {"mxfp4", "w4a16_mxfp4"},
-                                               {"tensorrt-llm", "trtllm"}};
     size_t index = 0;
 
-    for (size_t i = 0; i < CP_COUNT(spellings); i++)
-        if (cp_name_equal(text, spellings[i][0]))
-            text = spellings[i][1];
     if (cp_parse_name(text, what, names, count, &index, err) != CP_OK)
         return CP_ERR_INPUT;
     *value = (int)index;
@@ -43,7 +33,8 @@ static cp_status parse(const char *text, const char *what, const char *const *na
 
 cp_status cp_moe_parse_framework(const char *text, int *framework, cp_error *err)
 {
-    return parse(text, "framework", cp_moe_frameworks, CP_MOE_FRAMEWORK_COUNT, framework, err);
+    return parse(cp_name_equal(text, "tensorrt-llm") ? "trtllm" : text, "framework",
+                 cp_moe_frameworks, CP_MOE_FRAMEWORK_COUNT, framework, err);
 }
 
 cp_status cp_moe_parse_backend(const char *text, int *backend, cp_error *err)
@@ -53,7 +44,14 @@ cp_status cp_moe_parse_backend(const char *text, int *backend, cp_error *err)
 
 cp_status cp_moe_parse_dtype(const char *text, int *dtype, cp_error *err)
 {
-    return parse(text, "data type", cp_moe_dtypes, CP_MOE_DTYPE_COUNT, dtype, err);
+    cp_dtype named = CP_BF16;
+
+    /* fp16 is as wide as bf16, and runs as fast. */
+    if (cp_dtype_named(text) != CP_FP16 &&
+        cp_parse_dtype(text, CP_DTYPES_BETWEEN(CP_BF16, CP_W4A8_MXFP4), &named, err) != CP_OK)
+        return CP_ERR_INPUT;
+    *dtype = (int)named - CP_BF16;
+    return CP_OK;
 }
 
 cp_moe_kernel cp_moe_kernel_at(int index)
@@ -75,26 +73,14 @@ bool cp_moe_kernel_equal(cp_moe_kernel a, cp_moe_kernel b)
     return a.framework == b.framework && a.backend == b.backend && a.dtype == b.dtype;
 }
 
-/* NVFP4 has a byte of scale for 16 values, and MXFP4 for 32. */
-static const struct {
-    double weight, activation;
-} widths[CP_MOE_DTYPE_COUNT] = {
-    [CP_MOE_BF16] = {2, 2},
-    [CP_MOE_FP8] = {1, 1},
-    [CP_MOE_FP8_BLOCK] = {1, 1},
-    [CP_MOE_NVFP4] = {0.5 + 1.0 / 16, 0.5 + 1.0 / 16},
-    [CP_MOE_W4A16_MXFP4] = {0.5 + 1.0 / 32, 2},
-    [CP_MOE_W4A8_MXFP4] = {0.5 + 1.0 / 32, 1},
-};
-
 double cp_moe_weight_bytes(int dtype)
 {
-    return widths[dtype].weight;
+    return cp_dtypes[CP_BF16 + dtype].bytes;
 }
 
 double cp_moe_activation_bytes(int dtype)
 {
-    return widths[dtype].activation;
+    return cp_dtypes[CP_BF16 + dtype].activation_bytes;
 }
 
 cp_status cp_moe_parse_distribution(const char *text, double *skew, cp_error *err)

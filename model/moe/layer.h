@@ -2,6 +2,7 @@
 #ifndef COLLPLAN_MODEL_MOE_LAYER_H
 #define COLLPLAN_MODEL_MOE_LAYER_H
 
+#include "base/dtype.h"
 #include "hwdb/platform.h"
 
 #define CP_MOE_MAX_TOKENS (1 << 24)
@@ -28,13 +29,14 @@ typedef enum {
     CP_MOE_BACKEND_COUNT
 } cp_moe_backend;
 
+/* The types of base/dtype.h that experts are stored in, counted from bf16. */
 typedef enum {
     CP_MOE_BF16,
-    CP_MOE_FP8,
-    CP_MOE_FP8_BLOCK,
-    CP_MOE_NVFP4,
-    CP_MOE_W4A16_MXFP4,
-    CP_MOE_W4A8_MXFP4,
+    CP_MOE_FP8 = CP_FP8 - CP_BF16,
+    CP_MOE_FP8_BLOCK = CP_FP8_BLOCK - CP_BF16,
+    CP_MOE_NVFP4 = CP_NVFP4 - CP_BF16,
+    CP_MOE_W4A16_MXFP4 = CP_W4A16_MXFP4 - CP_BF16,
+    CP_MOE_W4A8_MXFP4 = CP_W4A8_MXFP4 - CP_BF16,
     CP_MOE_DTYPE_COUNT
 } cp_moe_dtype;
 
@@ -45,7 +47,7 @@ typedef struct {
 
 extern const char *const cp_moe_frameworks[CP_MOE_FRAMEWORK_COUNT];
 extern const char *const cp_moe_backends[CP_MOE_BACKEND_COUNT];
-extern const char *const cp_moe_dtypes[CP_MOE_DTYPE_COUNT];
+extern const char *const *const cp_moe_dtypes;
 
 cp_status cp_moe_parse_framework(const char *text, int *framework, cp_error *err);
 cp_status cp_moe_parse_backend(const char *text, int *backend, cp_error *err);

@@ -38,8 +38,8 @@ static bool grow(cp_round *round)
     return true;
 }
 
-static inline void add(cp_draft *draft, cp_step_kind kind, int peer, int lane, cp_place source,
-                       cp_place target, uint64_t length)
+static inline void add(cp_round_writer *draft, cp_step_kind kind, int peer, int lane,
+                       cp_place source, cp_place target, uint64_t length)
 {
     cp_round *round = draft->round;
 
@@ -51,29 +51,29 @@ static inline void add(cp_draft *draft, cp_step_kind kind, int peer, int lane, c
         round->steps[round->count++] = (cp_step){kind, peer, lane, source, target, length};
 }
 
-void cp_draft_send(cp_draft *draft, int peer, int lane, cp_place source, uint64_t length)
+void cp_emit_send(cp_round_writer *draft, int peer, int lane, cp_place source, uint64_t length)
 {
     add(draft, CP_STEP_SEND, peer, lane, source, source, length);
 }
 
-void cp_draft_receive(cp_draft *draft, int peer, cp_place target, uint64_t length)
+void cp_emit_receive(cp_round_writer *draft, int peer, cp_place target, uint64_t length)
 {
     add(draft, CP_STEP_RECEIVE, peer, draft->lane, target, target, length);
 }
 
-void cp_draft_receive_reduce(cp_draft *draft, int peer, cp_place source, cp_place target,
-                             uint64_t length)
+void cp_emit_receive_reduce(cp_round_writer *draft, int peer, cp_place source, cp_place target,
+                            uint64_t length)
 {
     add(draft, CP_STEP_RECEIVE_REDUCE, peer, draft->lane, source, target, length);
 }
 
-void cp_draft_copy(cp_draft *draft, cp_place source, cp_place target, uint64_t length)
+void cp_emit_copy(cp_round_writer *draft, cp_place source, cp_place target, uint64_t length)
 {
     if (source.buffer != target.buffer || source.offset != target.offset)
         add(draft, CP_STEP_COPY, draft->endpoint, draft->lane, source, target, length);
 }
 
-void cp_draft_reduce(cp_draft *draft, cp_place source, cp_place target, uint64_t length)
+void cp_emit_reduce(cp_round_writer *draft, cp_place source, cp_place target, uint64_t length)
 {
     add(draft, CP_STEP_REDUCE, draft->endpoint, draft->lane, source, target, length);
 }

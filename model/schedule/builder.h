@@ -16,13 +16,13 @@ typedef struct {
     uint64_t index;
     cp_round *round;
     bool out_of_memory;
-} cp_draft;
+} cp_round_writer;
 
 struct cp_builder {
     unsigned collectives;
     /* Sets the lanes, rounds, scratch length and any switches. Returns why it cannot, or NULL. */
     const char *(*plan)(cp_schedule *schedule);
-    void (*write)(cp_draft *draft);
+    void (*write)(cp_round_writer *draft);
 };
 
 typedef struct {
@@ -71,11 +71,11 @@ typedef struct {
 cp_order cp_channel_order(const cp_schedule *schedule, int channel);
 
 /* Each adds a step, unless it would do nothing. */
-void cp_draft_send(cp_draft *draft, int peer, int lane, cp_place source, uint64_t length);
-void cp_draft_receive(cp_draft *draft, int peer, cp_place target, uint64_t length);
-void cp_draft_receive_reduce(cp_draft *draft, int peer, cp_place source, cp_place target,
-                             uint64_t length);
-void cp_draft_copy(cp_draft *draft, cp_place source, cp_place target, uint64_t length);
-void cp_draft_reduce(cp_draft *draft, cp_place source, cp_place target, uint64_t length);
+void cp_emit_send(cp_round_writer *draft, int peer, int lane, cp_place source, uint64_t length);
+void cp_emit_receive(cp_round_writer *draft, int peer, cp_place target, uint64_t length);
+void cp_emit_receive_reduce(cp_round_writer *draft, int peer, cp_place source, cp_place target,
+                            uint64_t length);
+void cp_emit_copy(cp_round_writer *draft, cp_place source, cp_place target, uint64_t length);
+void cp_emit_reduce(cp_round_writer *draft, cp_place source, cp_place target, uint64_t length);
 
 #endif

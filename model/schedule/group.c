@@ -71,7 +71,7 @@ const char *cp_levels_plan(cp_schedule *schedule, const cp_levels *levels)
 /* Sets the lengths and the buffers as for a single level. */
 static void place_chunk(cp_group *group, uint64_t chunk)
 {
-    const cp_draft *draft = group->draft;
+    const cp_round_writer *draft = group->draft;
     const cp_schedule_spec *spec = &draft->schedule->spec;
     uint64_t ranks = (uint64_t)spec->ranks;
     cp_extent part = cp_extent_part(spec->count, spec->channels, draft->lane);
@@ -105,7 +105,7 @@ static void place_chunk(cp_group *group, uint64_t chunk)
  * is rank r's. */
 static void place_group(cp_group *group, const nest *n, int depth)
 {
-    const cp_draft *draft = group->draft;
+    const cp_round_writer *draft = group->draft;
     const cp_schedule_spec *spec = &draft->schedule->spec;
     const level *at = &n->levels[depth];
     int rank = draft->endpoint;
@@ -169,7 +169,7 @@ static cp_place place_of(const cp_blocks *blocks, int block)
     return (cp_place){blocks->buffer, blocks->offset + (uint64_t)block * blocks->stride};
 }
 
-void cp_levels_write(cp_draft *draft, const cp_levels *levels)
+void cp_levels_write(cp_round_writer *draft, const cp_levels *levels)
 {
     const cp_schedule_spec *spec = &draft->schedule->spec;
     cp_group group;
@@ -183,7 +183,7 @@ void cp_levels_write(cp_draft *draft, const cp_levels *levels)
     group.turns_round = spec->collective == CP_ALLREDUCE;
     place_chunk(&group, draft->index / period);
     if (n.count == 0)
-        cp_draft_copy(draft, place_of(&group.from, 0), place_of(&group.to, 0), group.total_length);
+        cp_emit_copy(draft, place_of(&group.from, 0), place_of(&group.to, 0), group.total_length);
     else if (spec->collective == CP_ALLGATHER)
         write_all_gather(&group, &n, round);
     else if (round < n.rounds)
@@ -201,7 +201,7 @@ typedef struct {
 
 static inline void write_run(const cp_group *group, transfer t, int first, int blocks)
 {
-    cp_draft *draft = group->draft;
+    cp_round_writer *draft = group->draft;
     int peer = group->first_rank + t.member * group->rank_stride;
     cp_place source = place_of(t.source, first);
     cp_place target = place_of(t.target, first);
@@ -213,13 +213,13 @@ static inline void write_run(const cp_group *group, transfer t, int first, int b
     if (length > group->total_length - start)
         length = group->total_length - start;
     if (t.kind == CP_STEP_SEND)
-        cp_draft_send(draft, peer, draft->lane, source, length);
+        cp_emit_send(draft, peer, draft->lane, source, length);
     else if (t.kind == CP_STEP_RECEIVE)
-        cp_draft_receive(draft, peer, target, length);
+        cp_emit_receive(draft, peer, target, length);
     else if (t.kind == CP_STEP_RECEIVE_REDUCE)
-        cp_draft_receive_reduce(draft, peer, source, target, length);
+        cp_emit_receive_reduce(draft, peer, source, target, length);
     else
-        cp_draft_copy(draft, source, target, length);
+        cp_emit_copy(draft, source, target, length);
 }
 
 static inline void write_shares(const cp_group *group, transfer t, cp_shares shares)

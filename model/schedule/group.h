@@ -18,7 +18,7 @@ typedef struct {
 /* One reduce-scatter or all-gather, as one member of its group sees it. A member's share is the
  * blocks that it ends or starts with. */
 typedef struct {
-    cp_draft *draft;
+    cp_round_writer *draft;
     int members, me;
     cp_order order;     /* of the members, for rings; NULL tables stand for member order */
     bool turns_round;   /* the all-gather of the same group follows the reduce-scatter at once */
@@ -75,6 +75,6 @@ typedef struct {
 } cp_levels;
 
 const char *cp_levels_plan(cp_schedule *schedule, const cp_levels *levels);
-void cp_levels_write(cp_draft *draft, const cp_levels *levels);
+void cp_levels_write(cp_round_writer *draft, const cp_levels *levels);
 
 #endif

@@ -19,9 +19,9 @@ void cp_relay_contribute(cp_relay *relay, uint64_t offset)
 void cp_relay_from(cp_relay *relay, int peer)
 {
     if (!relay->sending && relay->has_value)
-        cp_draft_receive_reduce(relay->draft, peer, relay->value, relay->target, relay->length);
+        cp_emit_receive_reduce(relay->draft, peer, relay->value, relay->target, relay->length);
     else if (!relay->sending)
-        cp_draft_receive(relay->draft, peer, relay->target, relay->length);
+        cp_emit_receive(relay->draft, peer, relay->target, relay->length);
     relay->value = relay->target;
     relay->has_value = true;
 }
@@ -29,7 +29,7 @@ void cp_relay_from(cp_relay *relay, int peer)
 void cp_relay_to(cp_relay *relay, int peer, int lane)
 {
     if (relay->sending)
-        cp_draft_send(relay->draft, peer, lane, relay->value, relay->length);
+        cp_emit_send(relay->draft, peer, lane, relay->value, relay->length);
 }
 
 void cp_relays_plan(cp_schedule *schedule, int lanes_per_channel, uint64_t pieces)
@@ -39,7 +39,7 @@ void cp_relays_plan(cp_schedule *schedule, int lanes_per_channel, uint64_t piece
     schedule->length[CP_BUFFER_SCRATCH] = (uint64_t)schedule->lanes * SLOTS * schedule->spec.chunk;
 }
 
-static void write_piece(cp_draft *draft, void (*describe)(cp_relay *relay), bool sending)
+static void write_piece(cp_round_writer *draft, void (*describe)(cp_relay *relay), bool sending)
 {
     uint64_t piece = draft->index - sending;
     uint64_t slot = (uint64_t)draft->lane * SLOTS + piece % SLOTS;
@@ -56,10 +56,10 @@ static void write_piece(cp_draft *draft, void (*describe)(cp_relay *relay), bool
     describe(&relay);
     /* A piece that is kept but came from no peer is copied, while it is being sent. */
     if (sending && relay.has_value && relay.target.buffer == CP_BUFFER_OUTPUT)
-        cp_draft_copy(draft, relay.value, relay.target, relay.length);
+        cp_emit_copy(draft, relay.value, relay.target, relay.length);
 }
 
-void cp_relays_write(cp_draft *draft, void (*describe)(cp_relay *relay))
+void cp_relays_write(cp_round_writer *draft, void (*describe)(cp_relay *relay))
 {
     if (draft->index > 0)
         write_piece(draft, describe, true);

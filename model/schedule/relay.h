@@ -15,7 +15,7 @@ typedef struct {
     uint64_t length; /* the algorithm sets this first */
 
     /* The rest is for relay.c. */
-    cp_draft *draft;
+    cp_round_writer *draft;
     bool sending, has_value;
     cp_place value, target;
 } cp_relay;
@@ -31,7 +31,7 @@ void cp_relay_to(cp_relay *relay, int peer, int lane);
 
 /* Sets the lanes, rounds and scratch, once the chunk is settled. */
 void cp_relays_plan(cp_schedule *schedule, int lanes_per_channel, uint64_t pieces);
-void cp_relays_write(cp_draft *draft, void (*describe)(cp_relay *relay));
+void cp_relays_write(cp_round_writer *draft, void (*describe)(cp_relay *relay));
 
 /* The endpoints that stand for switches. */
 static inline int cp_domain_switch(const cp_schedule *schedule, int domain)

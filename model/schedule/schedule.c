@@ -218,7 +218,7 @@ void cp_schedule_free(cp_schedule *schedule)
 cp_status cp_schedule_round(const cp_schedule *schedule, int endpoint, int lane, uint64_t index,
                             cp_round *round, cp_error *err)
 {
-    cp_draft draft = {schedule, endpoint, lane, index, round, false};
+    cp_round_writer draft = {schedule, endpoint, lane, index, round, false};
 
     round->count = 0;
     if (index < schedule->rounds)

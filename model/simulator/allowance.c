@@ -25,7 +25,7 @@ static busiest find_busiest(const cp_network *network)
 }
 
 /* The time that three loads take when they get in one another's way. */
-static double together(const cp_timing *timing, double a_us, double b_us, double c_us)
+static double together(const cp_step_timing *timing, double a_us, double b_us, double c_us)
 {
     const cp_term loads[] = {{"", a_us}, {"", b_us}, {"", c_us}};
     cp_cost cost = {0};
@@ -36,7 +36,7 @@ static double together(const cp_timing *timing, double a_us, double b_us, double
 
 cp_allowance cp_allowance_for(const cp_network *network, const cp_run_totals *run)
 {
-    const cp_timing *timing = network->timing;
+    const cp_step_timing *timing = network->timing;
     const cp_faults *faults = &network->faults;
     cp_allowance allowance = {0};
 

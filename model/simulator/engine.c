@@ -60,7 +60,7 @@ typedef struct {
 
 typedef struct {
     const cp_schedule *schedule;
-    const cp_timing *timing;
+    const cp_step_timing *timing;
     cp_network *network;
     const cp_observer *observer;
     lane *lanes;
@@ -380,7 +380,7 @@ static void take_messages(engine *e, lane *l)
 
 static double remote_delay(const engine *e, uint64_t bytes)
 {
-    const cp_timing *timing = e->timing;
+    const cp_step_timing *timing = e->timing;
     double size = (double)bytes;
 
     return timing->ramp_us * size / sqrt(size * size + timing->ramp_bytes * timing->ramp_bytes) +
@@ -394,7 +394,7 @@ static void send_message(engine *e, lane *l, const transfer *t, double now_us, d
     bool remote = c->route.remote;
     double overlap = hop_of(e, c)->overlap;
     double delay = c->route.latency_us + (remote ? remote_delay(e, t->bytes) : 0);
-    cp_passage passage = cp_network_carry(e->network, &c->route, t->bytes, now_us);
+    cp_transit passage = cp_network_carry(e->network, &c->route, t->bytes, now_us);
     double lead = work_us * (1 - overlap);
     double tail = remote ? passage.alone_us * (1 - overlap) : 0;
     double through = passage.through_us + (remote ? lead : 0);

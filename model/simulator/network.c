@@ -42,7 +42,7 @@ cp_queue_kind cp_network_queue_kind(const cp_network *network, size_t queue)
     return (cp_queue_kind)kind;
 }
 
-double cp_crowd_on(cp_crowd crowd, cp_queue_kind kind)
+double cp_multiplicity_on(cp_multiplicity crowd, cp_queue_kind kind)
 {
     if (kind == CP_QUEUE_HOST)
         return crowd.host;
@@ -95,7 +95,7 @@ static double port_rate(const cp_network *network, int port)
 static double us_per_byte(const cp_network *network, cp_queue_kind kind, int index)
 {
     const cp_node_links *node = &network->node;
-    const cp_timing *timing = network->timing;
+    const cp_step_timing *timing = network->timing;
     double local = 1 / (1 - timing->local.loss);
     double share = network->topology->adapter_rate / fmin(node->fabric_rate, node->pcie_rate);
     double remote = 1 / (1 - timing->remote.loss) / share;
@@ -155,7 +155,7 @@ static int rail_of_nic(const cp_network *network, int nic)
 static void kill_nic(cp_network *network)
 {
     int adapter = rail_of_nic(network, network->faults.dead_nic.index) / network->rails;
-    cp_rails *of_node =
+    cp_adapter_rails *of_node =
         network->adapters + (ptrdiff_t)network->faults.node * network->node.adapters;
 
     if (--of_node[adapter].count == 0)
@@ -193,8 +193,8 @@ static cp_status check_faults(const cp_topology *topology, const cp_faults *faul
     return CP_OK;
 }
 
-cp_status cp_network_init(const cp_topology *topology, const cp_timing *timing,
-                          const cp_faults *faults, cp_crowd crowd, cp_network *network,
+cp_status cp_network_init(const cp_topology *topology, const cp_step_timing *timing,
+                          const cp_faults *faults, cp_multiplicity crowd, cp_network *network,
                           cp_error *err)
 {
     *network = (cp_network){
@@ -220,12 +220,12 @@ cp_status cp_network_init(const cp_topology *topology, const cp_timing *timing,
         int index = (int)i % network->first[CP_QUEUE_KINDS] - network->first[kind];
 
         network->queues[i].us_per_byte =
-            cp_crowd_on(crowd, kind) * us_per_byte(network, kind, index);
-        network->queues[i].own_share = 1 / cp_crowd_on(crowd, kind);
+            cp_multiplicity_on(crowd, kind) * us_per_byte(network, kind, index);
+        network->queues[i].own_share = 1 / cp_multiplicity_on(crowd, kind);
     }
     for (int i = 0; i < adapters; i++)
-        network->adapters[i] = (cp_rails){.first_nic = i % network->node.adapters * network->rails,
-                                          .count = network->rails};
+        network->adapters[i] = (cp_adapter_rails){
+            .first_nic = i % network->node.adapters * network->rails, .count = network->rails};
     apply_faults(network);
     return CP_OK;
 }
@@ -343,7 +343,7 @@ static bool make_room(cp_network *network)
 bool cp_network_route(cp_network *network, int from, int to, cp_route *route)
 {
     const cp_topology *topology = network->topology;
-    const cp_timing *timing = network->timing;
+    const cp_step_timing *timing = network->timing;
     int ranks = topology->shape.ranks;
     int hub = ranks + (ranks - 1) / topology->ranks_per_domain + 1; /* the network's switch */
     site a = site_of(network, from);
@@ -377,7 +377,7 @@ bool cp_network_route(cp_network *network, int from, int to, cp_route *route)
 
 /* Carrying. */
 
-static inline void serve(cp_queue *queue, double bytes, double now_us, cp_passage *passage)
+static inline void serve(cp_queue *queue, double bytes, double now_us, cp_transit *passage)
 {
     double us = bytes * queue->us_per_byte;
     double start = cp_max(queue->free_at, now_us);
@@ -391,7 +391,7 @@ static inline void serve(cp_queue *queue, double bytes, double now_us, cp_passag
 
 static cp_queue *nic_queue(cp_network *network, int adapter, int rail, int way)
 {
-    const cp_rails *rails = &network->adapters[adapter];
+    const cp_adapter_rails *rails = &network->adapters[adapter];
     int node = adapter / network->node.adapters;
     int nic = rails->first_nic + rail;
 
@@ -404,7 +404,7 @@ static cp_queue *nic_queue(cp_network *network, int adapter, int rail, int way)
 /* Without a stripe size, a message takes every rail. */
 static cp_stripes cut(cp_network *network, int adapter, int way, uint64_t bytes)
 {
-    cp_rails *rails = &network->adapters[adapter];
+    cp_adapter_rails *rails = &network->adapters[adapter];
     uint64_t least = (uint64_t)rails->count * CP_STRIPE_ALIGNMENT;
     uint64_t size = hardware_of(network)->network.stripe_size;
 
@@ -412,7 +412,7 @@ static cp_stripes cut(cp_network *network, int adapter, int way, uint64_t bytes)
 }
 
 static void cross_rails(cp_network *network, const cp_route *route, uint64_t bytes, double now_us,
-                        cp_passage *passage)
+                        cp_transit *passage)
 {
     cp_stripes stripes = {0};
 
@@ -433,10 +433,10 @@ static void cross_rails(cp_network *network, const cp_route *route, uint64_t byt
     }
 }
 
-cp_passage cp_network_carry(cp_network *network, const cp_route *route, uint64_t bytes,
+cp_transit cp_network_carry(cp_network *network, const cp_route *route, uint64_t bytes,
                             double now_us)
 {
-    cp_passage passage = {.through_us = now_us};
+    cp_transit passage = {.through_us = now_us};
     int out = route->adapter[OUT];
 
     for (uint32_t i = 0; i < route->hop_count; i++)
@@ -450,7 +450,7 @@ cp_passage cp_network_carry(cp_network *network, const cp_route *route, uint64_t
         cp_queue *posting =
             &network
                  ->queues[queue_at(network, node, CP_QUEUE_POSTING, out % network->node.adapters)];
-        cp_passage posted = {0};
+        cp_transit posted = {0};
 
         serve(posting, 1, now_us, &posted);
         passage.through_us = cp_max(passage.through_us, posted.through_us - posted.alone_us);

@@ -30,11 +30,11 @@ typedef struct {
     int first_nic; /* among all of its node's, the dead one included */
     int count;
     int cursor[2]; /* out and in */
-} cp_rails;
+} cp_adapter_rails;
 
 typedef struct {
     const cp_topology *topology;
-    const cp_timing *timing;
+    const cp_step_timing *timing;
     cp_faults faults;
     cp_node_links node;
     cp_torus torus;
@@ -42,7 +42,7 @@ typedef struct {
     int rails;                     /* of a healthy adapter */
     int first[CP_QUEUE_KINDS + 1]; /* of each kind among a node's queues */
     cp_queue *queues;
-    cp_rails *adapters;
+    cp_adapter_rails *adapters;
     int *hops; /* the queues of all routes, end to end */
     size_t hop_count, hop_room;
 } cp_network;
@@ -57,14 +57,14 @@ typedef struct {
 /* How many alike channels one stands for, on the links within a domain and on an adapter. */
 typedef struct {
     double scale_up, adapter, host;
-} cp_crowd;
+} cp_multiplicity;
 
-#define CP_NO_CROWD ((cp_crowd){1, 1, 1})
+#define CP_NO_CROWD ((cp_multiplicity){1, 1, 1})
 
 /* Borrows the topology and the timing. Fails if a fault names a part that the job does not have.
  * Whatever the result, the caller releases *network with cp_network_free(). */
-cp_status cp_network_init(const cp_topology *topology, const cp_timing *timing,
-                          const cp_faults *faults, cp_crowd crowd, cp_network *network,
+cp_status cp_network_init(const cp_topology *topology, const cp_step_timing *timing,
+                          const cp_faults *faults, cp_multiplicity crowd, cp_network *network,
                           cp_error *err);
 void cp_network_free(cp_network *network);
 
@@ -74,13 +74,13 @@ bool cp_network_route(cp_network *network, int from, int to, cp_route *route);
 typedef struct {
     double through_us; /* when the last byte has left the last link */
     double alone_us;   /* that the slowest link spent on this message */
-} cp_passage;
+} cp_transit;
 
 /* Queues a message. Calls must come in order of time. */
-cp_passage cp_network_carry(cp_network *network, const cp_route *route, uint64_t bytes,
+cp_transit cp_network_carry(cp_network *network, const cp_route *route, uint64_t bytes,
                             double now_us);
 
-double cp_crowd_on(cp_crowd crowd, cp_queue_kind kind);
+double cp_multiplicity_on(cp_multiplicity crowd, cp_queue_kind kind);
 
 size_t cp_network_queue_count(const cp_network *network);
 cp_queue_kind cp_network_queue_kind(const cp_network *network, size_t queue);

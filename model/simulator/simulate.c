@@ -19,7 +19,7 @@ typedef struct {
     const char *algorithm;
     cp_schedule_spec spec;
     cp_schedule schedule;
-    cp_crowd crowd;
+    cp_multiplicity crowd;
 } job;
 
 static bool runs(const job *j, const char *algorithm)
@@ -162,9 +162,9 @@ static void fold(job *j)
     /* A channel leaves the domain instead of using one of the chips' ports. */
     int absent = topology->domains > 1 ? channels / topology->ranks_per_domain : 0;
 
-    j->crowd = (cp_crowd){.scale_up = cp_max(1, channels - absent),
-                          .adapter = ceil((double)channels / topology->adapters),
-                          .host = ceil((double)channels / topology->nodes_per_domain)};
+    j->crowd = (cp_multiplicity){.scale_up = cp_max(1, channels - absent),
+                                 .adapter = ceil((double)channels / topology->adapters),
+                                 .host = ceil((double)channels / topology->nodes_per_domain)};
     j->spec.count = divide_up(j->spec.count, (uint64_t)channels);
     j->spec.channels = j->spec.order_count = 1;
 }
@@ -232,9 +232,10 @@ static void list_busiest(const job *j, cp_network *network, cp_simulation *simul
 
         *load = (cp_link_load){.alike = -1,
                                .busy_us = network->queues[top].busy_us,
-                               .bytes = kind == CP_QUEUE_POSTING ? 0
-                                                                 : network->queues[top].bytes *
-                                                                       cp_crowd_on(j->crowd, kind)};
+                               .bytes = kind == CP_QUEUE_POSTING
+                                            ? 0
+                                            : network->queues[top].bytes *
+                                                  cp_multiplicity_on(j->crowd, kind)};
         cp_network_queue_name(network, top, load->name, sizeof load->name);
         for (size_t i = 0; i < count; i++) {
             if (as_busy(network->queues[i].busy_us, load->busy_us) &&
@@ -277,7 +278,7 @@ static cp_prediction judge(const job *j, const cp_run_totals *run, cp_allowance 
 static cp_status run_job(const job *j, const cp_observer *observer, cp_simulation *simulation,
                          cp_error *err)
 {
-    cp_timing timing = cp_timing_of(j->comm, j->closed_form->candidate, &j->schedule);
+    cp_step_timing timing = cp_step_timing_of(j->comm, j->closed_form->candidate, &j->schedule);
     cp_network network;
     cp_status status =
         cp_network_init(&j->comm->topology, &timing, j->faults, j->crowd, &network, err);

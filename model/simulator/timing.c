@@ -14,7 +14,7 @@ typedef struct {
     const cp_comm *comm;
     const cp_schedule *schedule;
     cp_protocol protocol;
-    cp_timing timing;
+    cp_step_timing timing;
 } setting;
 
 static double value(const setting *s, cp_parameter_id id)
@@ -47,7 +47,7 @@ static void time_nccl(setting *s)
     cp_cost launch = {0};
 
     cp_add_launch(&call, &launch);
-    s->timing = (cp_timing){
+    s->timing = (cp_step_timing){
         .launch_us = launch.us,
         .pace = {.us_per_byte = 1 / by_protocol(s, networked(s) ? CP_RING_NET_RATE : CP_RING_RATE),
                  .fan = 1},
@@ -73,7 +73,7 @@ static void time_nccl(setting *s)
 static void time_ring(setting *s)
 {
     cp_collective collective = s->schedule->spec.collective;
-    cp_timing *t = &s->timing;
+    cp_step_timing *t = &s->timing;
 
     t->contention = value(s, CP_RING_CONTENTION);
     t->lockstep = collective != CP_BROADCAST && collective != CP_REDUCE;
@@ -90,7 +90,7 @@ static void time_ring(setting *s)
 
 static void time_trees(setting *s)
 {
-    cp_timing *t = &s->timing;
+    cp_step_timing *t = &s->timing;
 
     t->pace =
         (cp_pace){.us_per_byte = 1 / by_protocol(s, CP_TREE_RATE), .fan = value(s, CP_TREE_FAN)};
@@ -112,7 +112,7 @@ static void time_tree(setting *s)
 /* Data goes to the switch and back twice. A channel serves all heads, which have a lane each. */
 static void time_multicast(setting *s, cp_parameter_id latency, cp_parameter_id rate)
 {
-    cp_timing *t = &s->timing;
+    cp_step_timing *t = &s->timing;
 
     t->local = (cp_hop_timing){.hop_us = value(s, latency) / 4,
                                .loss = 1 - value(s, CP_NVLS_EFFICIENCY),
@@ -158,7 +158,7 @@ static void time_p2p(setting *s)
     bool all = spec->collective == CP_ALLTOALL;
     int near = all ? spec->ranks_per_domain - 1 : spec->ranks_per_domain > 1;
     double messages = cp_max(1, (double)s->schedule->rounds * spec->channels); /* to each */
-    cp_timing *t = &s->timing;
+    cp_step_timing *t = &s->timing;
 
     t->launch_us = value(s, CP_P2P_LAUNCH) + near * value(s, CP_P2P_PEER);
     t->message_us = value(s, CP_P2P_NET_PEER) / messages;
@@ -188,7 +188,7 @@ static void time_neuron(setting *s, const char *algorithm)
     /* KangaRing saves a quarter of a ring's accesses, and each step also serves the partner. */
     double copy = rate > 0 ? (kangaring ? 1.5 : 2) / rate : 0;
 
-    s->timing = (cp_timing){
+    s->timing = (cp_step_timing){
         .launch_us = step * value(s, CP_NEURON_LAUNCH),
         .pace = {.us_per_byte = copy,
                  .fan = !kangaring,
@@ -219,7 +219,7 @@ static void time_host(setting *s)
         size++;
     double loss = 1 - values[CP_HOST_LINK + size];
 
-    s->timing = (cp_timing){
+    s->timing = (cp_step_timing){
         .pace = {.fan = 1, .adding_us_per_byte = 1 / values[CP_HOST_REDUCE + size]},
         .local = {.hop_us = values[CP_HOST_LATENCY], .loss = loss},
         .remote = {.hop_us = s->comm->platform->hardware.network.latency, .loss = loss},
@@ -252,14 +252,15 @@ static void time_tactic(setting *s, const char *tactic)
         us += kernels[i].rate < CP_PARAMETER_COUNT
                   ? bytes / values[kernels[i].rate]
                   : 2 * values[CP_TACTIC_KERNEL] + cp_tactic_memory_us(s->comm, 4 * bytes);
-        s->timing = (cp_timing){.launch_us = cp_max(us, values[CP_TACTIC_HOST]),
-                                .local = {.loss = 1 - values[kernels[i].efficiency],
-                                          .overlap = CUT_THROUGH,
-                                          .window = 2}};
+        s->timing = (cp_step_timing){.launch_us = cp_max(us, values[CP_TACTIC_HOST]),
+                                     .local = {.loss = 1 - values[kernels[i].efficiency],
+                                               .overlap = CUT_THROUGH,
+                                               .window = 2}};
     }
 }
 
-cp_timing cp_timing_of(const cp_comm *comm, cp_candidate candidate, const cp_schedule *schedule)
+cp_step_timing cp_step_timing_of(const cp_comm *comm, cp_candidate candidate,
+                                 const cp_schedule *schedule)
 {
     static const struct {
         const char *algorithm;

@@ -44,9 +44,10 @@ typedef struct {
     bool lockstep; /* each round waits for the messages of the one before */
     double contention, skew_us;
     double fill_hidden; /* the share of a chain's filling that the next call overlaps */
-} cp_timing;
+} cp_step_timing;
 
 /* From the communicator's profile, for a candidate that runs as this schedule of bytes. */
-cp_timing cp_timing_of(const cp_comm *comm, cp_candidate candidate, const cp_schedule *schedule);
+cp_step_timing cp_step_timing_of(const cp_comm *comm, cp_candidate candidate,
+                                 const cp_schedule *schedule);
 
 #endif

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/embedded.h"
 #include "base/file.h"
-#include "hwdb/embedded.h"
-#include "hwdb/yaml.h"
+#include "base/yaml/yaml.h"
 
 #define MAX_PRESETS 64
 #define MAX_SPELLINGS 4

@@ -1,7 +1,7 @@
 /* Turns an ordered list of rules that may overlap into bands that do not. */
 #include <stdlib.h>
 
-#include "policy/candidate.h"
+#include "model/candidate.h"
 #include "policy/table/conf.h"
 #include "policy/table/words.h"
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/candidate.h"
 #include "model/nccl/estimate.h"
-#include "policy/candidate.h"
 
 /* In margins. */
 #define MEASURED_HERE 1.0

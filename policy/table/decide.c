@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "policy/candidate.h"
+#include "model/candidate.h"
 
 /* Regions start on a grid of so many even steps between powers of two. Every so many points are
  * decided, and a change between two of those is found by bisection. */

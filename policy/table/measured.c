@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "policy/candidate.h"
+#include "model/candidate.h"
 #include "policy/table/words.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "policy/candidate.h"
+#include "model/candidate.h"
 
 void cp_table_free(cp_table *table)
 {

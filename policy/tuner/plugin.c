@@ -41,7 +41,7 @@ static cp_status make_tuner(const communicator *comm, const cp_settings *setting
                                 CP_PRODUCT_NAME_FILE};
     int per_node = ranks_per_node(comm);
     int nodes = per_node ? (int)comm->nodes : 1;
-    cp_account account;
+    cp_tuner_summary account;
     cp_table table;
 
     if (!*sources.table && !*sources.platform) {

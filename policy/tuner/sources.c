@@ -7,15 +7,15 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "hwdb/builtin.h"
+#include "hwdb/loader/builtin.h"
 #include "policy/table/decide.h"
 #include "policy/table/file.h"
 
 #define MOST_PRODUCT_BYTES 4096
 
-static void append(cp_account *account, const char *format, ...) CP_PRINTF(2, 3);
+static void append(cp_tuner_summary *account, const char *format, ...) CP_PRINTF(2, 3);
 
-static void append(cp_account *account, const char *format, ...)
+static void append(cp_tuner_summary *account, const char *format, ...)
 {
     size_t used = strlen(account->text);
     va_list arguments;
@@ -90,7 +90,7 @@ static cp_status fill_from_model(const cp_tuning *tuning, int nodes, int per_nod
 }
 
 static cp_status consult_model(const cp_sources *sources, int nodes, int per_node, cp_table *table,
-                               cp_account *account, cp_error *err)
+                               cp_tuner_summary *account, cp_error *err)
 {
     cp_platform *platform = NULL;
     cp_rules *rules = NULL;
@@ -113,12 +113,12 @@ static cp_status consult_model(const cp_sources *sources, int nodes, int per_nod
 }
 
 cp_status cp_sources_consult(const cp_sources *sources, int nodes, int per_node, cp_table *table,
-                             cp_account *account, cp_error *err)
+                             cp_tuner_summary *account, cp_error *err)
 {
     cp_status status = CP_OK;
 
     *table = (cp_table){0};
-    *account = (cp_account){""};
+    *account = (cp_tuner_summary){""};
     if (*sources->table) {
         if (refuse_stream(sources->table, err) != CP_OK ||
             cp_table_load_shape(sources->table, nodes, per_node, table, err) != CP_OK)

@@ -2,7 +2,7 @@
 #ifndef COLLPLAN_POLICY_WHATIF_COMPARE_H
 #define COLLPLAN_POLICY_WHATIF_COMPARE_H
 
-#include "policy/ranges.h"
+#include "policy/plan/ranges.h"
 #include "policy/whatif/side.h"
 
 #define CP_MAX_COMPARED_SIZES 64

@@ -75,7 +75,7 @@ static cp_setting_tried try_value(const grip *g, double value, int digits)
 cp_status cp_sensitivity(const cp_side *side, const cp_workload *workload,
                          cp_effect effects[CP_LEVER_COUNT], size_t *count, cp_error *err)
 {
-    cp_trial now;
+    cp_scenario now;
     grip g;
     cp_status status = cp_side_try(side, NULL, 0, workload, &now, err);
 
@@ -157,7 +157,7 @@ cp_status cp_goals_find(const cp_side *side, const cp_workload *workload, const 
 {
     const char *keys[CP_LEVER_COUNT];
     size_t only = 0;
-    cp_trial now;
+    cp_scenario now;
     grip g;
 
     for (size_t i = 0; i < CP_LEVER_COUNT; i++)

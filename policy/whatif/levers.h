@@ -11,7 +11,7 @@
 /* A value of a key and its outcome. The value is empty if there is no such value. */
 typedef struct {
     cp_text value;
-    cp_trial trial;
+    cp_scenario trial;
 } cp_setting_tried;
 
 typedef struct {

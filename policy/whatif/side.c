@@ -22,14 +22,15 @@ cp_status cp_side_comm(const cp_side *side, cp_comm *comm, cp_error *err)
     return status == CP_OK ? CP_OK : cp_fail_at(err, status, "%s", side->platform->name);
 }
 
-cp_status cp_side_step(const cp_side *side, const cp_workload *workload, cp_step *step,
+cp_status cp_side_step(const cp_side *side, const cp_workload *workload, cp_workload_step *step,
                        cp_error *err)
 {
     cp_comm job;
     cp_status status = cp_side_comm(side, &job, err);
 
-    return status == CP_OK ? cp_step_price(workload, &job, side->library, &side->query, step, err)
-                           : status;
+    return status == CP_OK
+               ? cp_workload_step_price(workload, &job, side->library, &side->query, step, err)
+               : status;
 }
 
 size_t cp_caps_find(const cp_hardware *hardware, cp_cap caps[CP_MAX_CAPS])
@@ -69,11 +70,11 @@ static const char *cap_on(const cp_hardware *hardware, const char *const *change
 }
 
 cp_status cp_side_try(const cp_side *side, const char *const *changes, size_t count,
-                      const cp_workload *workload, cp_trial *trial, cp_error *err)
+                      const cp_workload *workload, cp_scenario *trial, cp_error *err)
 {
     cp_side changed = *side;
     cp_platform *variant = NULL;
-    cp_step step = {0};
+    cp_workload_step step = {0};
     cp_status status = cp_platform_vary(side->platform, changes, count, &variant, err);
 
     if (status != CP_OK)
@@ -81,12 +82,12 @@ cp_status cp_side_try(const cp_side *side, const char *const *changes, size_t co
     changed.platform = variant;
     status = cp_side_step(&changed, workload, &step, err);
     if (status == CP_OK)
-        *trial =
-            (cp_trial){.time = step.time,
-                       .accelerators = step.accelerators,
-                       .capped_by = cap_on(&variant->hardware, changes, count),
-                       .too_large = step.state_bytes > cp_accelerator_memory(&variant->hardware)};
-    cp_step_free(&step);
+        *trial = (cp_scenario){.time = step.time,
+                               .accelerators = step.accelerators,
+                               .capped_by = cap_on(&variant->hardware, changes, count),
+                               .too_large =
+                                   step.state_bytes > cp_accelerator_memory(&variant->hardware)};
+    cp_workload_step_free(&step);
     cp_platform_free(variant);
     return status;
 }

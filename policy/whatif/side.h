@@ -17,8 +17,8 @@ typedef struct {
 
 cp_status cp_side_comm(const cp_side *side, cp_comm *comm, cp_error *err);
 
-/* On CP_OK the caller calls cp_step_free(). */
-cp_status cp_side_step(const cp_side *side, const cp_workload *workload, cp_step *step,
+/* On CP_OK the caller calls cp_workload_step_free(). */
+cp_status cp_side_step(const cp_side *side, const cp_workload *workload, cp_workload_step *step,
                        cp_error *err);
 
 /* A rate that cannot be reached because of another key. */
@@ -32,14 +32,14 @@ typedef struct {
 size_t cp_caps_find(const cp_hardware *hardware, cp_cap caps[CP_MAX_CAPS]);
 
 typedef struct {
-    cp_step_time time;
+    cp_workload_step_time time;
     int accelerators;
     const char *capped_by; /* the key that caps a changed rate, or NULL */
     bool too_large;        /* the layout's state does not fit an accelerator's memory */
-} cp_trial;
+} cp_scenario;
 
 /* The time of a step after further "KEY=VALUE" changes. */
 cp_status cp_side_try(const cp_side *side, const char *const *changes, size_t count,
-                      const cp_workload *workload, cp_trial *trial, cp_error *err);
+                      const cp_workload *workload, cp_scenario *trial, cp_error *err);
 
 #endif

@@ -66,7 +66,7 @@ int cp_sweep_axis_nodes(const cp_sweep_axis *axis, size_t index)
 /* A whole job is compared on as many accelerators, and one collective on as many nodes. */
 static double time_before(cp_side before, int nodes, int accelerators, const cp_workload *workload)
 {
-    cp_trial trial = {.time.us = NAN};
+    cp_scenario trial = {.time.us = NAN};
     cp_error unused;
 
     before.shape.nodes = nodes;
@@ -100,7 +100,7 @@ void cp_sweep_grid(const cp_side sides[CP_SIDE_COUNT], const cp_workload *worklo
             else
                 (void)snprintf(texts[count++], CHANGE_SIZE, "%s=%s", axes[a].key, point.values[a]);
         }
-        point.trial = (cp_trial){.time = {.us = NAN, .low_us = NAN, .high_us = NAN}};
+        point.trial = (cp_scenario){.time = {.us = NAN, .low_us = NAN, .high_us = NAN}};
         point.refusal = cp_side_try(&after, (const char *[]){texts[0], texts[1]}, count, workload,
                                     &point.trial, &err) == CP_OK
                             ? NULL

@@ -22,7 +22,7 @@ int cp_sweep_axis_nodes(const cp_sweep_axis *axis, size_t index);
 
 typedef struct {
     const char *values[CP_MAX_AXES];
-    cp_trial trial;
+    cp_scenario trial;
     double before_us;    /* the first side's, at the same scale; NaN if it has none */
     const char *refusal; /* why the point has no answer, or NULL */
 } cp_sweep_point;

@@ -24,7 +24,7 @@ static cp_status consider(search *s, cp_parallelism layout, cp_error *err)
     const cp_recipe *recipe = &s->trial.recipe;
     cp_ranking *ranking = &s->ranking;
     cp_derivation derived;
-    cp_step step;
+    cp_workload_step step;
 
     s->trial.recipe.layout = layout;
     if (cp_recipe_derive(recipe, s->accelerators, &derived, err) != CP_OK ||
@@ -35,14 +35,14 @@ static cp_status consider(search *s, cp_parallelism layout, cp_error *err)
         ranking->too_large++;
         return CP_OK;
     }
-    cp_status status = cp_step_price(&s->trial, s->job, s->library, s->query, &step, err);
+    cp_status status = cp_workload_step_price(&s->trial, s->job, s->library, s->query, &step, err);
     if (status != CP_OK)
         return status == CP_ERR_INPUT ? CP_OK : status;
 
     double bubble = (layout.pp - 1.0) / (derived.micro_batches + layout.pp - 1);
     cp_ranked_layout found = {step.layout, step.time, step.state_bytes,
                               recipe->decode ? NAN : bubble};
-    cp_step_free(&step);
+    cp_workload_step_free(&step);
 
     cp_ranked_layout *items = realloc(ranking->items, (ranking->count + 1) * sizeof *items);
     if (!items)

@@ -6,7 +6,7 @@
 
 typedef struct {
     cp_parallelism layout;
-    cp_step_time time;
+    cp_workload_step_time time;
     double state_bytes;
     double bubble; /* the share of a step that a stage of a 1F1B pipeline idles; NaN in decode */
 } cp_ranked_layout;
@@ -18,7 +18,7 @@ typedef struct {
 } cp_ranking;
 
 /* A layout is valid if it divides the model, the batch and the nodes, fills its pipeline, and its
- * state fits in memory. Fails if none is. The arguments are those of cp_step_price(). */
+ * state fits in memory. Fails if none is. The arguments are those of cp_workload_step_price(). */
 cp_status cp_layouts_rank(const cp_workload *workload, const cp_comm *job, const char *library,
                           const cp_query *query, cp_ranking *ranking, cp_error *err);
 

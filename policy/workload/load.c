@@ -5,9 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/dtype.h"
+#include "base/embedded.h"
 #include "base/units.h"
-#include "hwdb/embedded.h"
-#include "hwdb/yaml.h"
+#include "base/yaml/yaml.h"
 #include "policy/workload/workload.h"
 
 #define MAX_SHIPPED 64
@@ -109,14 +110,16 @@ static cp_status read_calls(const cp_yaml *list, cp_workload *workload, cp_error
 static cp_status read_width(const cp_yaml *root, const char *key, int usual, int *bytes,
                             cp_error *err)
 {
-    static const char *const names[] = {"fp32", "bf16", "fp16", "fp8"};
-    static const int widths[] = {4, 2, 2, 1};
     const cp_yaml *node = cp_yaml_find(root, key);
-    size_t index = 0;
-    cp_status status = cp_yaml_name(node, "data type", names, CP_COUNT(names), &index, err);
+    cp_dtype dtype = CP_BF16;
 
-    *bytes = node ? widths[index] : usual;
-    return status;
+    *bytes = usual;
+    if (!node || node->kind != CP_YAML_SCALAR)
+        return cp_yaml_expect(node, CP_YAML_SCALAR, err);
+    if (cp_parse_dtype(node->text, CP_DTYPES_BETWEEN(CP_FP32, CP_FP8), &dtype, err) != CP_OK)
+        return cp_yaml_fail_at(node, err);
+    *bytes = (int)cp_dtypes[dtype].bytes;
+    return CP_OK;
 }
 
 /* A path is tried beside the workload's file first. */

@@ -47,7 +47,8 @@ static cp_status place(const cp_workload_call *call, const cp_comm *job, const c
                         (cp_shape){ranks / local, ranks, per_node / local}, library, &s->comm, err);
 }
 
-static cp_status price_item(const cp_comm *comm, cp_query query, cp_step_item *item, cp_error *err)
+static cp_status price_item(const cp_comm *comm, cp_query query, cp_workload_step_item *item,
+                            cp_error *err)
 {
     double count = item->call.count;
     cp_prediction p;
@@ -60,8 +61,8 @@ static cp_status price_item(const cp_comm *comm, cp_query query, cp_step_item *i
     if (cp_predict(comm, &query, &p, err) != CP_OK)
         return CP_ERR_INPUT;
     item->shape = comm->topology.shape;
-    item->time = (cp_step_time){count * p.cost.us, count * p.low_us,  count * p.high_us,
-                                p.basis,           p.cost.bottleneck, p.candidate};
+    item->time = (cp_workload_step_time){count * p.cost.us, count * p.low_us,  count * p.high_us,
+                                         p.basis,           p.cost.bottleneck, p.candidate};
     return CP_OK;
 }
 
@@ -70,8 +71,9 @@ static bool sit_alike(const cp_workload_call *a, const cp_workload_call *b)
     return a->ranks == b->ranks && a->stride == b->stride;
 }
 
-cp_status cp_step_price(const cp_workload *workload, const cp_comm *job, const char *library,
-                        const cp_query *query, cp_step *step, cp_error *err)
+cp_status cp_workload_step_price(const cp_workload *workload, const cp_comm *job,
+                                 const char *library, const cp_query *query, cp_workload_step *step,
+                                 cp_error *err)
 {
     int accelerators = job->platform->hardware.accelerator.count * job->topology.shape.nodes;
     cp_derivation derived = {0};
@@ -81,10 +83,10 @@ cp_status cp_step_price(const cp_workload *workload, const cp_comm *job, const c
         return cp_fail_at(err, CP_ERR_INPUT, "%s", workload->name);
 
     const cp_workload_call *calls = workload->calls ? workload->calls : derived.calls;
-    cp_step made = {.count = workload->calls ? workload->count : derived.count,
-                    .accelerators = accelerators,
-                    .layout = derived.layout,
-                    .state_bytes = derived.state_bytes};
+    cp_workload_step made = {.count = workload->calls ? workload->count : derived.count,
+                             .accelerators = accelerators,
+                             .layout = derived.layout,
+                             .state_bytes = derived.state_bytes};
 
     made.items = calloc(made.count + 1, sizeof *made.items);
     if (!made.items)
@@ -96,29 +98,29 @@ cp_status cp_step_price(const cp_workload *workload, const cp_comm *job, const c
         made.items[i].call = calls[i];
         if ((!seated && place(&calls[i], job, library, &s, err) != CP_OK) ||
             price_item(own ? &s.comm : job, *query, &made.items[i], err) != CP_OK) {
-            cp_step_free(&made);
+            cp_workload_step_free(&made);
             return own ? cp_fail_at(err, CP_ERR_INPUT, "%s: %s", workload->name, calls[i].group)
                        : CP_ERR_INPUT;
         }
     }
-    made.time = cp_step_sum(&made, NULL);
+    made.time = cp_workload_step_sum(&made, NULL);
     *step = made;
     return CP_OK;
 }
 
-void cp_step_free(cp_step *step)
+void cp_workload_step_free(cp_workload_step *step)
 {
     free(step->items);
-    *step = (cp_step){0};
+    *step = (cp_workload_step){0};
 }
 
-cp_step_time cp_step_sum(const cp_step *step, const char *group)
+cp_workload_step_time cp_workload_step_sum(const cp_workload_step *step, const char *group)
 {
-    cp_step_time sum = {0};
+    cp_workload_step_time sum = {0};
     double most = 0;
 
     for (size_t i = 0; i < step->count; i++) {
-        const cp_step_time *time = &step->items[i].time;
+        const cp_workload_step_time *time = &step->items[i].time;
 
         if (group && strcmp(group, step->items[i].call.group) != 0)
             continue;

@@ -47,7 +47,7 @@ static cp_status print_rows(const char *name, bool only_default, cp_error *err)
     if (status != CP_OK)
         return status;
 
-    const cp_roster *roster = cp_runner_roster(runner);
+    const cp_job_ranks *roster = cp_runner_roster(runner);
     size_t count = options.backend->choices(&options.job, CP_ALLREDUCE, choices);
 
     if (roster->ranks < 2)

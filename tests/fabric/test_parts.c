@@ -150,46 +150,46 @@ static int close_session(void **state)
 }
 
 /* Whether that took a new registration. */
-static bool misses(cp_regions *regions, char *memory, size_t bytes)
+static bool misses(cp_memory_regions *regions, char *memory, size_t bytes)
 {
     int before = counts->registrations;
-    cp_region *region = NULL;
+    cp_memory_region *region = NULL;
     cp_error err;
 
-    assert_ok(cp_region_acquire(regions, memory, bytes, false, &region, &err), &err);
-    cp_region_release(region);
+    assert_ok(cp_memory_region_acquire(regions, memory, bytes, false, &region, &err), &err);
+    cp_memory_region_release(region);
     return counts->registrations > before;
 }
 
 static void the_cache_keeps_recent_pages(void **state)
 {
-    cp_regions *regions = &((cp_session *)*state)->transport.regions;
+    cp_memory_regions *regions = &((cp_session *)*state)->transport.regions;
     size_t page = cp_round_to_pages(1);
-    char *memory = aligned_alloc(page, 2 * CP_MAX_REGIONS * page);
+    char *memory = aligned_alloc(page, 2 * CP_MAX_MEMORY_REGIONS * page);
 
     require(memory);
     assert_true(misses(regions, memory + 10, page));
     assert_false(misses(regions, memory, 2 * page));
     assert_false(misses(regions, memory + page + 5, 5));
-    cp_regions_forget(regions, memory + page, 1);
+    cp_memory_regions_forget(regions, memory + page, 1);
     assert_true(misses(regions, memory, 1));
 
     /* Page 0 is used all along, and the packets' region is held, so page 1 is the one to go. */
-    for (size_t i = 1; i < CP_MAX_REGIONS; i++) {
+    for (size_t i = 1; i < CP_MAX_MEMORY_REGIONS; i++) {
         assert_true(misses(regions, memory + i * page, page));
         assert_false(misses(regions, memory, 1));
     }
     assert_false(misses(regions, memory + 2 * page, 1));
     assert_true(misses(regions, memory + page, 1));
     assert_false(misses(regions, ((cp_session *)*state)->transport.wire.slab, 1));
-    cp_regions_forget(regions, memory, 2 * CP_MAX_REGIONS * page);
+    cp_memory_regions_forget(regions, memory, 2 * CP_MAX_MEMORY_REGIONS * page);
     free(memory);
 }
 
 static void the_strict_provider_rejects_what_efa_would(void **state)
 {
     cp_transport *transport = &((cp_session *)*state)->transport;
-    cp_region *region = transport->wire.region;
+    cp_memory_region *region = transport->wire.region;
     struct fid_ep *ep = transport->rails.at[0].endpoints[CP_DATA_ENDPOINT].ep;
     static struct fi_context2 context;
     struct iovec local = {region->start, 8};

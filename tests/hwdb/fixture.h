@@ -33,7 +33,9 @@ static inline cp_platform *load(const char *path, const char *override)
 {
     cp_platform *platform = NULL;
     cp_error err;
-    assert_ok(cp_platform_load(path, &override, override != NULL, &schema, &platform, &err), &err);
+    assert_ok(cp_platform_open(path, (cp_overrides){&override, override != NULL, "--set"}, &schema,
+                               &platform, &err),
+              &err);
     require(platform);
     return platform;
 }
@@ -49,8 +51,8 @@ static inline const char *refusal(const char *text, const char *override)
     cp_platform *platform = NULL;
     cp_error err;
     const char *path = test_write_file("a.yaml", text);
-    if (cp_platform_load(path, &override, override != NULL, &schema, &platform, &err) !=
-        CP_ERR_INPUT)
+    if (cp_platform_open(path, (cp_overrides){&override, override != NULL, "--set"}, &schema,
+                         &platform, &err) != CP_ERR_INPUT)
         test_fail("not refused: %s %s", text, override ? override : "");
     assert_null(platform);
     return test_format("%s", err.message);

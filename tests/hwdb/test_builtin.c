@@ -1,6 +1,6 @@
 /* The shipped platforms, apart from the meaning of their profiles, which is the model's. */
-#include "hwdb/builtin.h"
-#include "hwdb/yaml.h"
+#include "base/yaml/yaml.h"
+#include "hwdb/loader/builtin.h"
 #include "tests/hwdb/fixture.h"
 
 static cp_yaml_document *parse_builtin(const char *name)

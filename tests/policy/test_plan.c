@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/units.h"
-#include "policy/plan.h"
+#include "policy/plan/plan.h"
 #include "tests/support/support.h"
 
 #define SHAPES_PER_PLATFORM 6

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "policy/ranges.h"
+#include "policy/plan/ranges.h"
 #include "policy/rules.h"
 #include "tests/support/support.h"
 

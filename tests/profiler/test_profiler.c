@@ -22,7 +22,7 @@ static void run(cp_profiler *profiler, int calls, uint64_t bytes, int spans)
         cp_profiler_count(profiler, 2, 1, (uint64_t)call * bytes);
         cp_profiler_charge(profiler, CP_PHASE_DATA);
         for (int span = 0; span < spans; span++)
-            cp_profiler_span(profiler, (cp_span){CP_SPAN_SEND, .bytes = (uint64_t)call});
+            cp_profiler_span(profiler, (cp_trace_span){CP_SPAN_SEND, .bytes = (uint64_t)call});
         cp_profiler_end_call(profiler);
     }
     cp_profiler_end_run(profiler);

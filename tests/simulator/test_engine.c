@@ -12,7 +12,7 @@
 
 typedef struct {
     cp_hardware hardware;
-    cp_timing timing;
+    cp_step_timing timing;
     int nodes;
     cp_schedule_spec spec; /* the ranks are filled in */
 } bench;

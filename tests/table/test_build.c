@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "policy/candidate.h"
+#include "model/candidate.h"
 #include "policy/table/build.h"
 #include "policy/table/check.h"
 #include "tests/support/support.h"

@@ -1,7 +1,7 @@
 /* Importing the example tuner's rules, against a plain scan of them. */
 #include <stdlib.h>
 
-#include "policy/candidate.h"
+#include "model/candidate.h"
 #include "policy/table/check.h"
 #include "policy/table/conf.h"
 #include "policy/table/words.h"

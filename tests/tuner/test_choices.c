@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "policy/candidate.h"
+#include "model/candidate.h"
 #include "tests/tuner/support/session.h"
 
 #define NODE_COUNTS "1-3,7,16,29,64,512,2048"

@@ -162,7 +162,7 @@ static void many_threads_make_communicators_at_once(void **state)
 static void auto_goes_by_the_product_name(void **state)
 {
     cp_sources sources = {"", "auto", test_write_file("product", "p5en.48xlarge\n")};
-    cp_account account;
+    cp_tuner_summary account;
     cp_table table;
     cp_error err;
 

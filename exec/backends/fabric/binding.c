@@ -108,7 +108,7 @@ static void bind_steps(cp_executor *executor, const cp_program *program, const l
     for (size_t i = 0; i < program->count; i++) {
         const cp_instruction *this = &program->instructions[i];
         cp_action *action = &executor->actions[i];
-        cp_lane *lane = &executor->lanes[this->lane];
+        cp_executor_lane *lane = &executor->lanes[this->lane];
 
         bind_step(executor, where, this, action, &next_transfer);
         action->ends_round =

@@ -1,13 +1,13 @@
 #include "exec/backends/fabric/executor.h"
 
-static void note(const cp_executor *executor, const cp_action *action, cp_span_kind kind,
+static void note(const cp_executor *executor, const cp_action *action, cp_trace_span_kind kind,
                  double start_us)
 {
     bool is_message = kind == CP_SPAN_SEND || kind == CP_SPAN_RECEIVE;
 
     cp_profiler_span(executor->transport->profiler,
-                     (cp_span){kind, action->lane, is_message ? action->transfer->peer : -1,
-                               action->bytes, .start_us = start_us});
+                     (cp_trace_span){kind, action->lane, is_message ? action->transfer->peer : -1,
+                                     action->bytes, .start_us = start_us});
 }
 
 static cp_status start_transfer(cp_executor *executor, cp_action *action, cp_error *err)
@@ -27,7 +27,7 @@ static cp_status start_transfer(cp_executor *executor, cp_action *action, cp_err
 }
 
 /* Offers go first, so that they do not wait behind this rank's data. */
-static cp_status start_round(cp_executor *executor, cp_lane *lane, cp_error *err)
+static cp_status start_round(cp_executor *executor, cp_executor_lane *lane, cp_error *err)
 {
     cp_status status = CP_OK;
 
@@ -67,7 +67,7 @@ static cp_status apply(cp_executor *executor, const cp_action *action, cp_error 
 }
 
 /* Takes the lane as far as it can go without waiting. */
-static cp_status advance(cp_executor *executor, cp_lane *lane, cp_error *err)
+static cp_status advance(cp_executor *executor, cp_executor_lane *lane, cp_error *err)
 {
     cp_status status = CP_OK;
 
@@ -89,7 +89,7 @@ static cp_status finish_transfer(cp_executor *executor, cp_action *action, cp_er
 {
     const cp_memory *memory = executor->memory;
     cp_profiler *profiler = executor->transport->profiler;
-    cp_lane *lane = &executor->lanes[action->lane];
+    cp_executor_lane *lane = &executor->lanes[action->lane];
     bool received = action->kind != CP_STEP_SEND;
     cp_status status = CP_OK;
 
@@ -108,7 +108,7 @@ static cp_status finish_transfer(cp_executor *executor, cp_action *action, cp_er
 }
 
 /* A peer that the lane waits for: one that owes it data, if there is one. */
-static int awaited_peer(const cp_lane *lane)
+static int awaited_peer(const cp_executor_lane *lane)
 {
     const cp_action *action = lane->next != lane->round_end ? lane->next : lane->round;
 
@@ -119,13 +119,13 @@ static int awaited_peer(const cp_lane *lane)
 
 static cp_status run_lanes(cp_executor *executor, cp_error *err)
 {
-    cp_lane *lane = executor->lanes, *end = lane + executor->lane_count;
+    cp_executor_lane *lane = executor->lanes, *end = lane + executor->lane_count;
     cp_status status = CP_OK;
 
     /* Last first: a lane that only receives follows the one that sends, and its offers must not
      * wait behind that one's data. */
     for (int i = executor->lane_count - 1; status == CP_OK && i >= 0; i--) {
-        cp_lane *fresh = &lane[i];
+        cp_executor_lane *fresh = &lane[i];
 
         fresh->next = fresh->round_end = fresh->first;
         status = advance(executor, fresh, err);
@@ -152,8 +152,8 @@ static cp_status acquire_regions(cp_executor *executor, cp_error *err)
         cp_arena *arena = &executor->memory->arenas[kind];
 
         if (executor->registered >> kind & 1)
-            status = cp_region_acquire(&executor->transport->regions, arena->start, arena->bytes,
-                                       arena->on_gpu, &arena->region, err);
+            status = cp_memory_region_acquire(&executor->transport->regions, arena->start,
+                                              arena->bytes, arena->on_gpu, &arena->region, err);
     }
     return status;
 }
@@ -162,7 +162,7 @@ static void release_regions(cp_executor *executor)
 {
     for (int kind = 0; kind < CP_ARENA_COUNT; kind++)
         if (executor->registered >> kind & 1)
-            cp_region_release(executor->memory->arenas[kind].region);
+            cp_memory_region_release(executor->memory->arenas[kind].region);
 }
 
 cp_status cp_executor_call(cp_executor *executor, cp_profiler *profiler, cp_error *err)

@@ -24,7 +24,7 @@ typedef struct {
     cp_action *round, *round_end;
     cp_action *next; /* the first of the round that has yet to take effect */
     int pending;
-} cp_lane;
+} cp_executor_lane;
 
 typedef struct {
     cp_transport *transport;
@@ -39,7 +39,7 @@ typedef struct {
 
     cp_action *actions;
     cp_transfer *transfers;
-    cp_lane *lanes;
+    cp_executor_lane *lanes;
     int lane_count;
 } cp_executor;
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-cp_memory cp_memory_make(const cp_device *device, cp_regions *regions)
+cp_memory cp_memory_make(const cp_device *device, cp_memory_regions *regions)
 {
     cp_memory memory = {.device = device, .regions = regions};
 
@@ -16,7 +16,7 @@ static void release(cp_memory *memory, cp_arena *arena)
 {
     if (!arena->start)
         return;
-    cp_regions_forget(memory->regions, arena->start, arena->bytes);
+    cp_memory_regions_forget(memory->regions, arena->start, arena->bytes);
     if (arena->on_gpu && memory->device)
         memory->device->release(arena->start);
     else

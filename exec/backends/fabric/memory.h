@@ -19,17 +19,17 @@ typedef struct {
     char *start;
     size_t bytes;
     bool on_gpu;
-    cp_region *region; /* during a call that needs it */
+    cp_memory_region *region; /* during a call that needs it */
 } cp_arena;
 
 typedef struct {
     const cp_device *device; /* NULL: everything is on the host */
-    cp_regions *regions;
+    cp_memory_regions *regions;
     cp_host_reducer *reducers[CP_ELEMENT_COUNT];
     cp_arena arenas[CP_ARENA_COUNT];
 } cp_memory;
 
-cp_memory cp_memory_make(const cp_device *device, cp_regions *regions);
+cp_memory cp_memory_make(const cp_device *device, cp_memory_regions *regions);
 void cp_memory_free(cp_memory *memory);
 
 /* Makes an arena at least this large, and never empty. Growing loses its contents. */

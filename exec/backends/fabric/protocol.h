@@ -6,7 +6,7 @@
 
 typedef enum {
     CP_PACKET_EAGER,   /* the subject names the transfer, and the payload is its data */
-    CP_PACKET_OFFER,   /* the subject names the transfer, and the payload is a cp_offer */
+    CP_PACKET_OFFER,   /* the subject names the transfer, and the payload is a cp_clear_to_send */
     CP_PACKET_BARRIER, /* the subject is the round */
     CP_PACKET_HELLO    /* says only which call its source is in */
 } cp_packet_kind;

@@ -14,16 +14,16 @@ size_t cp_round_to_pages(size_t bytes)
     return (bytes + page - 1) / page * page;
 }
 
-static void drop(cp_region *region)
+static void drop(cp_memory_region *region)
 {
     for (int rail = 0; rail < CP_MAX_RAILS; rail++)
         if (region->mrs[rail])
             fi_close(&region->mrs[rail]->fid);
-    *region = (cp_region){0};
+    *region = (cp_memory_region){0};
 }
 
-static cp_status register_on_rails(cp_regions *regions, cp_region *region, struct fi_mr_attr *attr,
-                                   uint64_t flags, cp_error *err)
+static cp_status register_on_rails(cp_memory_regions *regions, cp_memory_region *region,
+                                   struct fi_mr_attr *attr, uint64_t flags, cp_error *err)
 {
     attr->requested_key = ++regions->registrations; /* for providers that do not choose keys */
     for (int rail = 0; rail < regions->rails->count; rail++) {
@@ -47,8 +47,8 @@ static cp_status register_on_rails(cp_regions *regions, cp_region *region, struc
 }
 
 /* CP_ERR_UNAVAILABLE if the memory must be registered by address instead. */
-static cp_status register_dmabuf(cp_regions *regions, cp_region *region, struct fi_mr_attr attr,
-                                 cp_error *err)
+static cp_status register_dmabuf(cp_memory_regions *regions, cp_memory_region *region,
+                                 struct fi_mr_attr attr, cp_error *err)
 {
 #if CP_HEADERS_SINCE(1, 20)
     struct fi_mr_dmabuf dmabuf = {.len = region->bytes};
@@ -68,7 +68,8 @@ static cp_status register_dmabuf(cp_regions *regions, cp_region *region, struct 
 #endif
 }
 
-static cp_status register_region(cp_regions *regions, cp_region *region, bool on_gpu, cp_error *err)
+static cp_status register_region(cp_memory_regions *regions, cp_memory_region *region, bool on_gpu,
+                                 cp_error *err)
 {
     struct iovec range = {region->start, region->bytes};
     struct fi_mr_attr attr = {.mr_iov = &range, .iov_count = 1, .access = FI_SEND | FI_RECV};
@@ -88,10 +89,10 @@ static cp_status register_region(cp_regions *regions, cp_region *region, bool on
     return register_on_rails(regions, region, &attr, 0, err);
 }
 
-static cp_region *find(cp_regions *regions, uintptr_t start, size_t bytes)
+static cp_memory_region *find(cp_memory_regions *regions, uintptr_t start, size_t bytes)
 {
     for (size_t i = 0; i < regions->slots_used; i++) {
-        cp_region *region = &regions->slots[i];
+        cp_memory_region *region = &regions->slots[i];
 
         if ((uintptr_t)region->start <= start &&
             start + bytes <= (uintptr_t)region->start + region->bytes)
@@ -101,11 +102,12 @@ static cp_region *find(cp_regions *regions, uintptr_t start, size_t bytes)
 }
 
 /* A free slot was last used at 0, so the first such is taken before any region is evicted. */
-static cp_region *make_room(cp_regions *regions)
+static cp_memory_region *make_room(cp_memory_regions *regions)
 {
-    cp_region *oldest = NULL;
+    cp_memory_region *oldest = NULL;
 
-    for (cp_region *slot = regions->slots; slot < regions->slots + CP_MAX_REGIONS; slot++)
+    for (cp_memory_region *slot = regions->slots; slot < regions->slots + CP_MAX_MEMORY_REGIONS;
+         slot++)
         if (slot->users == 0 && (!oldest || slot->last_use < oldest->last_use))
             oldest = slot;
     if (oldest) {
@@ -115,17 +117,18 @@ static cp_region *make_room(cp_regions *regions)
     return oldest;
 }
 
-cp_status cp_region_acquire(cp_regions *regions, void *memory, size_t bytes, bool on_gpu,
-                            cp_region **region, cp_error *err)
+cp_status cp_memory_region_acquire(cp_memory_regions *regions, void *memory, size_t bytes,
+                                   bool on_gpu, cp_memory_region **region, cp_error *err)
 {
-    cp_region *found = find(regions, (uintptr_t)memory, bytes);
+    cp_memory_region *found = find(regions, (uintptr_t)memory, bytes);
 
     if (!found) {
         size_t lead = (uintptr_t)memory % page_size();
 
         found = make_room(regions);
         if (!found)
-            return cp_fail(err, CP_ERR_FAILED, "all %d registrations are in use", CP_MAX_REGIONS);
+            return cp_fail(err, CP_ERR_FAILED, "all %d registrations are in use",
+                           CP_MAX_MEMORY_REGIONS);
         found->start = (char *)memory - lead;
         found->bytes = cp_round_to_pages(lead + bytes);
 
@@ -142,7 +145,7 @@ cp_status cp_region_acquire(cp_regions *regions, void *memory, size_t bytes, boo
     return CP_OK;
 }
 
-void cp_regions_forget(cp_regions *regions, const void *memory, size_t bytes)
+void cp_memory_regions_forget(cp_memory_regions *regions, const void *memory, size_t bytes)
 {
     for (size_t i = 0; i < regions->slots_used; i++) {
         uintptr_t start = (uintptr_t)regions->slots[i].start;
@@ -153,7 +156,7 @@ void cp_regions_forget(cp_regions *regions, const void *memory, size_t bytes)
     }
 }
 
-void cp_regions_clear(cp_regions *regions)
+void cp_memory_regions_clear(cp_memory_regions *regions)
 {
     for (size_t i = 0; i < regions->slots_used; i++)
         drop(&regions->slots[i]);

@@ -5,7 +5,7 @@
 
 #include "exec/backends/fabric/rails.h"
 
-#define CP_MAX_REGIONS 32
+#define CP_MAX_MEMORY_REGIONS 32
 
 /* Whole pages, registered on every rail. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     uint64_t keys[CP_MAX_RAILS];
     int users;
     uint64_t last_use;
-} cp_region;
+} cp_memory_region;
 
 /* Set the first three members and zero the rest. */
 typedef struct {
@@ -24,25 +24,25 @@ typedef struct {
     const cp_provider *provider;
     const cp_gpu *gpu; /* or NULL */
 
-    cp_region slots[CP_MAX_REGIONS];
+    cp_memory_region slots[CP_MAX_MEMORY_REGIONS];
     size_t slots_used;
     uint64_t uses, registrations;
-} cp_regions;
+} cp_memory_regions;
 
 /* The region stays until as many releases have followed. When the cache is full, the idle region
  * that was used longest ago makes room. */
-cp_status cp_region_acquire(cp_regions *regions, void *memory, size_t bytes, bool on_gpu,
-                            cp_region **region, cp_error *err);
+cp_status cp_memory_region_acquire(cp_memory_regions *regions, void *memory, size_t bytes,
+                                   bool on_gpu, cp_memory_region **region, cp_error *err);
 
-static inline void cp_region_release(cp_region *region)
+static inline void cp_memory_region_release(cp_memory_region *region)
 {
     region->users--;
 }
 
 /* Drops the regions that overlap memory. Call it before freeing that, as other pages may later
  * have the same address. */
-void cp_regions_forget(cp_regions *regions, const void *memory, size_t bytes);
-void cp_regions_clear(cp_regions *regions);
+void cp_memory_regions_forget(cp_memory_regions *regions, const void *memory, size_t bytes);
+void cp_memory_regions_clear(cp_memory_regions *regions);
 
 size_t cp_round_to_pages(size_t bytes);
 

@@ -48,7 +48,7 @@ long cp_rendezvous_send(cp_transport *transport, cp_transfer *transfer)
 
 static void make_offer(cp_transport *transport, cp_transfer *transfer)
 {
-    const cp_region *region = *transfer->region;
+    const cp_memory_region *region = *transfer->region;
     int unused = 0;
 
     transfer->stripes =

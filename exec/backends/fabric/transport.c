@@ -69,7 +69,8 @@ cp_status cp_transport_open(cp_provider *provider, const cp_fabric_options *opti
     transport->eager_limit = provider->gpudirect ? 0 : options->eager_limit;
     transport->stripe_size = options->stripe_size;
     transport->waiter = cp_waiter_make(team, options->timeout_us);
-    transport->regions = (cp_regions){.rails = &transport->rails, .provider = provider, .gpu = gpu};
+    transport->regions =
+        (cp_memory_regions){.rails = &transport->rails, .provider = provider, .gpu = gpu};
     transport->peers = calloc((size_t)team->ranks, sizeof *transport->peers);
     transport->eager_sources = calloc((size_t)team->ranks, sizeof *transport->eager_sources);
     if (!transport->peers || !transport->eager_sources)
@@ -92,7 +93,7 @@ cp_status cp_transport_open(cp_provider *provider, const cp_fabric_options *opti
 void cp_transport_close(cp_transport *transport)
 {
     cp_rails_stop(&transport->rails);
-    cp_regions_clear(&transport->regions);
+    cp_memory_regions_clear(&transport->regions);
     cp_rails_close(&transport->rails);
     cp_wire_close(&transport->wire);
     cp_transport_unbind(transport);
@@ -279,7 +280,8 @@ static cp_status on_packet(void *context, const cp_header *header, size_t bytes,
                          : NULL;
 
     if (!entry || entry->transfer->eager == is_offer ||
-        (is_offer ? bytes != sizeof(cp_offer) : header->offset + bytes > entry->transfer->bytes))
+        (is_offer ? bytes != sizeof(cp_clear_to_send)
+                  : header->offset + bytes > entry->transfer->bytes))
         return cp_fail(err, CP_ERR_FAILED, "rank %d is running a different collective",
                        header->source);
     return is_offer ? take_offer(transport, entry->transfer, header, err)

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t handle; /* the receiver's name for the transfer */
     int32_t first_rail;
     uint64_t addresses[CP_MAX_RAILS], keys[CP_MAX_RAILS];
-} cp_offer;
+} cp_clear_to_send;
 
 typedef struct cp_early_packet cp_early_packet;
 
@@ -29,13 +29,14 @@ struct cp_transfer {
     bool sending;
     char *data;
     size_t bytes;
-    cp_region *const *region; /* where data's registration is found, unless the transfer is eager */
+    cp_memory_region *const
+        *region; /* where data's registration is found, unless the transfer is eager */
     void *owner;
 
     /* The rest is the transport's. */
     uint32_t ordinal;
     bool eager, open, has_offer;
-    cp_offer offer;
+    cp_clear_to_send offer;
     cp_stripes stripes;
     int stripes_posted, stripes_done;
     size_t bytes_moved; /* eagerly */
@@ -65,7 +66,7 @@ typedef struct {
     size_t eager_limit, stripe_size;
     size_t eager_piece; /* the most data in one packet */
     cp_rails rails;
-    cp_regions regions;
+    cp_memory_regions regions;
     cp_wire wire;
     cp_waiter waiter;
     cp_profiler *profiler; /* NULL unless this call is sampled */

@@ -33,8 +33,8 @@ static cp_status post_inboxes(cp_wire *wire, cp_error *err)
     return CP_OK;
 }
 
-cp_status cp_wire_open(cp_rails *rails, cp_regions *regions, size_t max_payload, cp_wire *wire,
-                       cp_error *err)
+cp_status cp_wire_open(cp_rails *rails, cp_memory_regions *regions, size_t max_payload,
+                       cp_wire *wire, cp_error *err)
 {
     size_t endpoints = (size_t)rails->count * (size_t)rails->endpoint_count;
     size_t count = CP_OUTGOING_OPS + CP_INBOXES * endpoints;
@@ -61,7 +61,7 @@ cp_status cp_wire_open(cp_rails *rails, cp_regions *regions, size_t max_payload,
         push(&wire->free_expected, &wire->ops[count + i]);
 
     cp_status status =
-        cp_region_acquire(regions, wire->slab, slab_bytes, false, &wire->region, err);
+        cp_memory_region_acquire(regions, wire->slab, slab_bytes, false, &wire->region, err);
 
     return status == CP_OK ? post_inboxes(wire, err) : status;
 }

@@ -46,15 +46,15 @@ typedef struct {
     cp_rails *rails;
     size_t packet_size;
     char *slab;
-    cp_region *region; /* of the slab */
+    cp_memory_region *region; /* of the slab */
     cp_op *ops, *free_outgoing, *free_expected;
     cp_op *unposted; /* inboxes that the provider could not take yet */
     int packets_in_flight;
 } cp_wire;
 
 /* Even after a failure, call cp_wire_close(), once the rails have stopped. */
-cp_status cp_wire_open(cp_rails *rails, cp_regions *regions, size_t max_payload, cp_wire *wire,
-                       cp_error *err);
+cp_status cp_wire_open(cp_rails *rails, cp_memory_regions *regions, size_t max_payload,
+                       cp_wire *wire, cp_error *err);
 void cp_wire_close(cp_wire *wire);
 
 /* Copies the header and the payload, so the caller may reuse both at once. With confirmed, the

@@ -243,7 +243,7 @@ static cp_status try_out(cp_session *session, cp_outcome *outcome, cp_error *err
     if (status == CP_OK)
         status = cp_lane_wait(&session->lane, err);
 
-    cp_nccl_sighting sighting = cp_plugins_stop_watching();
+    cp_nccl_trace sighting = cp_plugins_stop_watching();
 
     if (status == CP_OK)
         cp_libnccl_confirm(&session->call, session->pick, session->comm.tuner == CP_TUNER_STEERING,

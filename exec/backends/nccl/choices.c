@@ -128,7 +128,7 @@ cp_choice cp_libnccl_plain_choice(cp_choice choice)
 }
 
 void cp_libnccl_confirm(const cp_case *call, cp_nccl_pick pick, bool steered,
-                        cp_nccl_sighting sighting, cp_outcome *outcome)
+                        cp_nccl_trace sighting, cp_outcome *outcome)
 {
     cp_nccl_pick ran = sighting.ran;
 

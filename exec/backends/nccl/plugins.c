@@ -48,10 +48,10 @@ void cp_plugins_start_watching(void)
     set_events(CP_PROFILE_GROUP | CP_PROFILE_COLLECTIVE);
 }
 
-cp_nccl_sighting cp_plugins_stop_watching(void)
+cp_nccl_trace cp_plugins_stop_watching(void)
 {
     set_events(0);
-    return (cp_nccl_sighting){
+    return (cp_nccl_trace){
         asked, disabled, uncapped, seen, {ran_algorithm, ran_protocol, ran_channels}};
 }
 

@@ -31,7 +31,7 @@ typedef struct {
     bool uncapped; /* the count of channels was withheld, as NCCL would not check it */
     bool seen;     /* the profiler saw a collective... */
     cp_nccl_pick ran;
-} cp_nccl_sighting;
+} cp_nccl_trace;
 
 /* Whether the network sums. NCCL then launches as many channels as a tuner asks for, even ones that
  * the communicator lacks (scheduleCollTasksToPlan). */
@@ -45,6 +45,6 @@ bool cp_plugins_tuner_is_loaded(void);
 
 /* Watches the collectives between these two. At other times the profiler gets no events. */
 void cp_plugins_start_watching(void);
-cp_nccl_sighting cp_plugins_stop_watching(void);
+cp_nccl_trace cp_plugins_stop_watching(void);
 
 #endif

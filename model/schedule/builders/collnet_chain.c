@@ -27,7 +27,7 @@ static void describe(cp_relay *relay)
     }
 }
 
-static void write_round(cp_draft *draft)
+static void write_round(cp_round_writer *draft)
 {
     cp_relays_write(draft, describe);
 }

@@ -11,7 +11,7 @@ static const char *plan(cp_schedule *schedule)
     return cp_levels_plan(schedule, &levels);
 }
 
-static void write_round(cp_draft *draft)
+static void write_round(cp_round_writer *draft)
 {
     cp_levels levels = levels_of(draft->schedule);
 

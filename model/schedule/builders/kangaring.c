@@ -119,7 +119,7 @@ static const char *plan(cp_schedule *schedule)
     return cp_levels_plan(schedule, &levels);
 }
 
-static void write_round(cp_draft *draft)
+static void write_round(cp_round_writer *draft)
 {
     cp_levels_write(draft, &levels);
 }

@@ -6,7 +6,7 @@ static void describe(cp_relay *relay)
     cp_heads_describe(relay, (cp_head_scheme){.domain_switch = true, .tree = false});
 }
 
-static void write_round(cp_draft *draft)
+static void write_round(cp_round_writer *draft)
 {
     cp_relays_write(draft, describe);
 }

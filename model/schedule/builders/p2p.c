@@ -21,7 +21,7 @@ static const char *plan(cp_schedule *schedule)
     return NULL;
 }
 
-static void exchange(cp_draft *draft, cp_extent piece, int distance)
+static void exchange(cp_round_writer *draft, cp_extent piece, int distance)
 {
     const cp_schedule_spec *spec = &draft->schedule->spec;
     bool sends = draft->lane % 2 == 0;
@@ -31,14 +31,14 @@ static void exchange(cp_draft *draft, cp_extent piece, int distance)
     cp_place output = {CP_BUFFER_OUTPUT, block + piece.offset};
 
     if (peer != draft->endpoint && sends)
-        cp_draft_send(draft, peer, draft->lane + 1, input, piece.length);
+        cp_emit_send(draft, peer, draft->lane + 1, input, piece.length);
     else if (peer != draft->endpoint)
-        cp_draft_receive(draft, peer, output, piece.length);
+        cp_emit_receive(draft, peer, output, piece.length);
     else if (!sends)
-        cp_draft_copy(draft, input, output, piece.length);
+        cp_emit_copy(draft, input, output, piece.length);
 }
 
-static void write_round(cp_draft *draft)
+static void write_round(cp_round_writer *draft)
 {
     const cp_schedule_spec *spec = &draft->schedule->spec;
     uint64_t chunks = chunks_per_block(spec);

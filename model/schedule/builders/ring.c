@@ -79,7 +79,7 @@ static const char *plan(cp_schedule *schedule)
     return NULL;
 }
 
-static void write_round(cp_draft *draft)
+static void write_round(cp_round_writer *draft)
 {
     if (is_chain(draft->schedule))
         cp_relays_write(draft, describe_chain);

@@ -16,7 +16,7 @@ static const char *plan(cp_schedule *schedule)
 }
 
 /* Where a rank's contribution to the piece lies. */
-static cp_place slot(const cp_draft *draft, cp_extent piece, int rank)
+static cp_place slot(const cp_round_writer *draft, cp_extent piece, int rank)
 {
     const cp_schedule_spec *spec = &draft->schedule->spec;
     uint64_t index = (uint64_t)draft->lane * (uint64_t)spec->ranks + (uint64_t)rank;
@@ -26,7 +26,7 @@ static cp_place slot(const cp_draft *draft, cp_extent piece, int rank)
     return (cp_place){CP_BUFFER_SCRATCH, index * spec->chunk};
 }
 
-static void write_round(cp_draft *draft)
+static void write_round(cp_round_writer *draft)
 {
     const cp_schedule_spec *spec = &draft->schedule->spec;
     cp_extent part = cp_extent_part(spec->count, spec->channels, draft->lane);
@@ -35,18 +35,18 @@ static void write_round(cp_draft *draft)
     int me = draft->endpoint;
 
     if (draft->index % 2 == 1) {
-        cp_draft_copy(draft, slot(draft, piece, 0), output, piece.length);
+        cp_emit_copy(draft, slot(draft, piece, 0), output, piece.length);
         for (int rank = 1; rank < spec->ranks; rank++)
-            cp_draft_reduce(draft, slot(draft, piece, rank), output, piece.length);
+            cp_emit_reduce(draft, slot(draft, piece, rank), output, piece.length);
         return;
     }
     for (int distance = 1; distance < spec->ranks; distance++)
-        cp_draft_send(draft, cp_wrap(me + distance, spec->ranks), draft->lane,
-                      slot(draft, piece, me), piece.length);
+        cp_emit_send(draft, cp_wrap(me + distance, spec->ranks), draft->lane,
+                     slot(draft, piece, me), piece.length);
     for (int distance = 1; distance < spec->ranks; distance++) {
         int peer = cp_wrap(me - distance, spec->ranks);
 
-        cp_draft_receive(draft, peer, slot(draft, piece, peer), piece.length);
+        cp_emit_receive(draft, peer, slot(draft, piece, peer), piece.length);
     }
 }
 

@@ -1,0 +1,19 @@
+/* Arrays that grow. An array is a pointer and a capacity, both zero at first, and its owner frees
+ * the pointer. */
+#ifndef COLLPLAN_BASE_ARRAY_H
+#define COLLPLAN_BASE_ARRAY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Makes room for at least wanted items, and may move them. The new items are not initialised. It
+ * yields false, and leaves the array as it was, if memory is short or the size would overflow.
+ * The arguments are evaluated more than once. */
+#define CP_RESERVE(items, capacity, wanted)                                                        \
+    ((wanted) <= (capacity) ||                                                                     \
+     cp_array_grow((void *)&(items), &(capacity), wanted, sizeof(__typeof__(*(items)))))
+
+/* The same for items whose size is known only at run time. address is that of the pointer. */
+bool cp_array_grow(void *address, size_t *capacity, size_t wanted, size_t item_size);
+
+#endif

@@ -1,0 +1,18 @@
+/* Short text that is returned by value, so that it can be an argument: cp_counted(n, "row").text.
+ */
+#ifndef COLLPLAN_BASE_PHRASE_H
+#define COLLPLAN_BASE_PHRASE_H
+
+#include "base/error.h"
+
+typedef struct {
+    char text[256];
+} cp_phrase;
+
+/* The text is cut to fit. */
+cp_phrase cp_phrase_of(const char *format, ...) CP_PRINTF(1, 2);
+
+/* Gives "1 node" or "16 nodes". */
+cp_phrase cp_counted(int count, const char *noun);
+
+#endif

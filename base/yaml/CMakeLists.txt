@@ -1,0 +1,1 @@
+cp_library(cp_yaml LINKS cp_base PkgConfig::YAML)

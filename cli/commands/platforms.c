@@ -1,0 +1,218 @@
+/* `collplan platforms`: list the built-in platforms, show or draw one, check a file, or
+ * import one. */
+#include <stdlib.h>
+
+#include "cli/options.h"
+#include "cli/print/caps.h"
+#include "cli/print/platform.h"
+#include "cli/print/platform_drawing.h"
+#include "cli/vars.h"
+#include "model/moe/fits.h"
+
+static void print_summary(cp_output *out, const cp_platform *platform)
+{
+    const cp_hardware *hardware = &platform->hardware;
+    const cp_profile *usual = &platform->profiles[platform->default_profile];
+    cp_phrase aliases = cli_list_aliases(platform);
+    cp_phrase accelerators = cli_describe_accelerators(platform);
+    const char *scale_up_kind = cli_figure_value(platform, "scale_up.kind");
+    cp_phrase scale_up =
+        cp_phrase_of("%s %s", cp_format_rate(hardware->scale_up.bandwidth).text, scale_up_kind);
+    cp_phrase network = cli_describe_network(platform);
+    cp_phrase profiles = cli_list_profiles(platform, cp_output_format(out) == CP_FORMAT_TABLE);
+    const cp_field fields[] = {
+        {{"name", "Platform"}, cp_cell_text(platform->name)},
+        {{"aliases", "Aliases"}, cp_cell_text(aliases.text)},
+        {{NULL, "Accelerators"}, cp_cell_text(accelerators.text)},
+        {{"accelerator", NULL}, cp_cell_text(hardware->accelerator.model)},
+        {{"accelerators", NULL}, cp_cell_integer(hardware->accelerator.count)},
+        {{"sm", NULL}, cp_cell_integer(hardware->accelerator.sm)},
+        {{NULL, "Scale-up"}, cp_cell_text(scale_up.text)},
+        {{"scale_up", NULL}, cp_cell_text(scale_up_kind)},
+        {{"scale_up_gb_per_s", NULL}, cp_cell_rate(hardware->scale_up.bandwidth)},
+        {{NULL, "Network"}, cp_cell_text(network.text)},
+        {{"network", NULL}, cp_cell_text(cli_figure_value(platform, "network.kind"))},
+        {{"nics", NULL}, cp_cell_integer(hardware->network.nics)},
+        {{"nic_gb_per_s", NULL}, cp_cell_rate(hardware->network.bandwidth)},
+        {{"fitted", "Fitted"}, cp_cell_bool(usual->rows > 0 && !usual->borrowed)},
+        {{"profiles", "Profiles"}, cp_cell_text(profiles.text)},
+        {{"default_profile", NULL}, cp_cell_text(usual->name)},
+        {{"description", NULL}, cp_cell_text(platform->description)},
+    };
+
+    cp_output_fields(out, NULL, fields, CP_COUNT(fields));
+}
+
+static cp_status run_list(const cli_args *args, cp_error *err)
+{
+    cp_output *out = NULL;
+    cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+
+    if (status != CP_OK)
+        return status;
+    for (size_t i = 0; status == CP_OK && cp_platform_builtin(i); i++) {
+        cp_platform *platform = NULL;
+
+        status = cli_load_platform(args, cp_platform_builtin(i), &platform, err);
+        if (status == CP_OK) {
+            print_summary(out, platform);
+            cp_platform_free(platform);
+        }
+    }
+    cp_output_paragraph(
+        out, "* The default. Where nothing was fitted, predictions rest on the datasheet.");
+    return cli_output_close(out, status, err);
+}
+
+/* Communicators of every accelerator in one scale-up domain, in two, and in sixteen. */
+#define SAMPLE_COMMS 3
+
+static cp_status make_sample_comms(const cli_args *args, const cp_platform *platform,
+                                   cp_comm comms[SAMPLE_COMMS], cp_error *err)
+{
+    static const int domains[SAMPLE_COMMS] = {1, 2, 16};
+    const cp_profile *profile = NULL;
+    cp_status status = cp_platform_profile(platform, cli_text(args, "profile"), &profile, err);
+
+    for (size_t i = 0; i < SAMPLE_COMMS && status == CP_OK; i++) {
+        int nodes = domains[i] * platform->hardware.scale_up.nodes;
+        cp_shape shape = {.nodes = nodes < CP_MAX_NODES ? nodes : CP_MAX_NODES, .groups = 1};
+
+        status = cp_comm_init(platform, profile, shape, cli_text(args, "library"), &comms[i], err);
+    }
+    return status;
+}
+
+/* The loader leaves this section to those who need it. */
+static cp_status check_moe_section(const cp_platform *platform, cp_error *err)
+{
+    cp_moe_fits *fits = malloc(sizeof *fits);
+
+    if (!fits)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_status status = cp_moe_fits_read(cp_platform_moe(platform), fits, err);
+
+    free(fits);
+    return status;
+}
+
+typedef cp_status (*platform_printer)(cp_output *out, const char *name, const cp_comm *comms,
+                                      cp_error *err);
+
+/* Loads the platform that the operand names, and prints something about it. */
+static cp_status with_platform(const cli_args *args, platform_printer print, cp_error *err)
+{
+    cp_platform *platform = NULL;
+    cp_output *out = NULL;
+    cp_comm comms[SAMPLE_COMMS];
+    cp_status status = cli_load_platform(args, args->operands[0], &platform, err);
+
+    if (status != CP_OK)
+        return status;
+    status = make_sample_comms(args, platform, comms, err);
+    if (status == CP_OK)
+        status = check_moe_section(platform, err);
+    if (status == CP_OK)
+        status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+    if (status == CP_OK)
+        status = cli_output_close(out, print(out, args->operands[0], comms, err), err);
+    cp_platform_free(platform);
+    return status;
+}
+
+static cp_status print_all(cp_output *out, const char *name, const cp_comm *comms, cp_error *err)
+{
+    (void)name;
+    return cli_show_platform(out, comms, SAMPLE_COMMS, err);
+}
+
+static cp_status run_show(const cli_args *args, cp_error *err)
+{
+    cp_settings *vars = NULL;
+    cp_platform *platform = NULL;
+    cp_status status = cli_vars_load(args, &vars, err);
+
+    if (status != CP_OK)
+        return status;
+    const char *format = cp_settings_text(vars, CP_SETTING_FORMAT);
+
+    if (cli_is_drawing_format(format))
+        status = cli_load_platform(args, args->operands[0], &platform, err);
+    else
+        status = with_platform(args, print_all, err);
+    if (platform)
+        status = cli_draw_platform(platform, format, err);
+    cp_platform_free(platform);
+    cp_settings_free(vars);
+    return status;
+}
+
+static cp_status print_check(cp_output *out, const char *file, const cp_comm *comms, cp_error *err)
+{
+    const cp_platform *platform = comms->platform;
+    const cp_profile *usual = &platform->profiles[platform->default_profile];
+    cp_phrase accelerators = cli_describe_accelerators(platform);
+    cp_phrase network = cli_describe_network(platform);
+    int assumed = 0;
+    cp_figure figure;
+
+    for (size_t i = 0; cp_platform_figure(platform, i, &figure); i++)
+        assumed += figure.assumed;
+
+    const cp_field fields[] = {
+        {{"file", "File"}, cp_cell_text(file)},
+        {{"valid", "Valid"}, cp_cell_bool(true)},
+        {{"name", "Platform"}, cp_cell_text(platform->name)},
+        {{"accelerators", "Accelerators"}, cp_cell_text(accelerators.text)},
+        {{"network", "Network"}, cp_cell_text(network.text)},
+        {{"fitted", "Fitted"}, cp_cell_bool(usual->rows > 0 && !usual->borrowed)},
+        {{"assumed_figures", "Assumed figures"}, cp_cell_integer(assumed)},
+        {{"warnings", "Warnings"}, cp_cell_integer(cli_warn_of_caps(&platform->hardware))},
+    };
+
+    (void)err;
+    cp_output_record(out, NULL, fields, CP_COUNT(fields));
+    return CP_OK;
+}
+
+static cp_status run_check(const cli_args *args, cp_error *err)
+{
+    return with_platform(args, print_check, err);
+}
+
+static const cli_command show = {
+    .name = "show",
+    .summary = "show a platform's figures with their sources, its topology and its profiles",
+    .usage = "P [OPTION...]",
+    .details = "With --format dot or --format svg, it draws one node instead.",
+    .example = "collplan platforms show p5en --profile 2025\n"
+               "collplan platforms show p5en --format svg > p5en.svg",
+    .options = {cli_set_options, cli_profile_options, cli_format_options},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_show,
+};
+
+static const cli_command check = {
+    .name = "check",
+    .summary = "check a platform file, and warn where one figure is capped by another",
+    .usage = "FILE [OPTION...]",
+    .details = "The exit status is 2 if the file cannot be used. Warnings do not change it.",
+    .example = "collplan platforms check my-cluster.yaml",
+    .options = {cli_set_options, cli_format_options},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_check,
+};
+
+static const cli_command *const subcommands[] = {&show, &check, &cli_platforms_import, NULL};
+
+const cli_command cmd_platforms = {
+    .name = "platforms",
+    .summary = "list the built-in platforms, show one, or check or import a platform file",
+    .usage = "[OPTION...]\nCOMMAND [OPTION...]",
+    .example = "collplan platforms\ncollplan platforms show p5en",
+    .options = {cli_format_options},
+    .subcommands = subcommands,
+    .run = run_list,
+};

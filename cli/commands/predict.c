@@ -1,0 +1,101 @@
+/* `collplan predict`: the time of one collective call, or of every row of a file. */
+#include "cli/batch.h"
+#include "cli/print/answer.h"
+#include "cli/print/explain.h"
+#include "cli/rules.h"
+#include "model/nccl/version.h"
+
+static const cli_option options[] = {
+    {"explain", NULL, "say where the time goes, why the others lost, and what each rule costs", 0,
+     false},
+    {"batch", "FILE", "answer each row of a CSV file; - is standard input", 0, false},
+    {0}};
+
+static cp_status predict_one(const cli_args *args, const cp_comm *comm, const cli_policy *policy,
+                             cp_error *err)
+{
+    cp_query query;
+    cp_prediction prediction;
+    cp_output *out = NULL;
+    bool explain = cli_has(args, "explain");
+    cp_status status = cli_read_query(args, &query, err);
+
+    query.filter = &policy->filter;
+    if (status == CP_OK)
+        status = cp_predict(comm, &query, &prediction, err);
+    if (status == CP_OK)
+        status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+    if (status != CP_OK)
+        return status;
+
+    cli_print_answer(out, explain ? "prediction" : NULL, comm, &query, &prediction,
+                     cp_library_note(comm).text);
+    if (explain) {
+        cli_explain(out, comm, &query, &prediction);
+        cli_explain_rules(out, &policy->policy, comm, &query);
+    }
+    return cp_output_close(out, err);
+}
+
+static cp_status predict_batch(const cli_args *args, const cli_policy *policy, cp_error *err)
+{
+    const cli_option *const from_rows[] = {cli_shape_options, cli_query_options};
+    const char *library = cli_text(args, "library");
+    int version = 0;
+
+    if (cli_has(args, "explain"))
+        return cp_fail(err, CP_ERR_INPUT, "--explain is for one question, not for --batch");
+    for (size_t i = 0; i < CP_COUNT(from_rows); i++)
+        for (const cli_option *option = from_rows[i]; option->name; option++)
+            if (cli_has(args, option->name))
+                return cp_fail(err, CP_ERR_INPUT,
+                               "--%s cannot be used with --batch: each row gives its own",
+                               option->name);
+    if (library && cp_nccl_parse_version(library, &version, err) != CP_OK)
+        return cli_blame(CP_ERR_INPUT, "library", err);
+    return cli_predict_batch(args, cli_text(args, "batch"), policy, err);
+}
+
+static cp_status predict(const cli_args *args, const cli_policy *policy, cp_error *err)
+{
+    cli_cluster cluster;
+
+    if (cli_has(args, "batch"))
+        return predict_batch(args, policy, err);
+
+    cp_status status = cli_cluster_load(args, &cluster, err);
+    if (status != CP_OK)
+        return status;
+    status = predict_one(args, &cluster.comm, policy, err);
+    cli_cluster_free(&cluster);
+    return status;
+}
+
+static cp_status run(const cli_args *args, cp_error *err)
+{
+    cli_policy policy;
+    cp_status status = cli_policy_load(args, &policy, err);
+
+    if (status == CP_OK)
+        status = predict(args, &policy, err);
+    cli_policy_free(&policy);
+    return status;
+}
+
+const cli_command cmd_predict = {
+    .name = "predict",
+    .summary = "predict the time of one collective call, or of each row of a file",
+    .usage = "-p P -n NODES -c COLLECTIVE -s SIZE [OPTION...]\n--batch FILE [OPTION...]",
+    .details = "A batch has the columns platform, nodes, ranks, collective and bytes, and may have "
+               "groups,\n"
+               "algorithm, protocol, channels, library and profile. Its output is CSV unless "
+               "--format says\n"
+               "otherwise. A row with no answer keeps its place, with the reason in its note.\n"
+               "The columns of 'tactic allreduce --batch' will do too.",
+    .example =
+        "collplan predict -p p5en -n 16 -c allreduce -s 64M --explain\n"
+        "collplan predict -p p5en -n 16 -c allgather -s 1G --algorithm ring --protocol ll128",
+    .options = {CLI_CLUSTER_OPTIONS, cli_query_options, options, CLI_POLICY_OPTIONS,
+                cli_format_options},
+    .run = run,
+};

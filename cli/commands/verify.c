@@ -1,0 +1,193 @@
+/* `collplan verify`: predictions against measurements, as a gate. */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/commands/calibrate/moe.h"
+#include "cli/commands/run/trial.h"
+#include "cli/inputs.h"
+#include "cli/options.h"
+#include "cli/print/verification.h"
+#include "cli/report/report.h"
+
+static const cli_option options[] = {
+    {"tolerance", "PERCENT", "the largest median error that passes (default: 25%)", 0, false},
+    CLI_MOE_INPUT_OPTION,
+    {0}};
+
+/* "15%", "15" and "0.15" are the same. */
+static cp_status read_tolerance(const cli_args *args, double *tolerance, cp_error *err)
+{
+    const char *text = cli_text(args, "tolerance");
+    cp_text digits;
+    double value = 0;
+
+    if (!text)
+        return CP_OK;
+
+    const size_t length = strcspn(text, "%");
+    (void)snprintf(digits.text, sizeof digits.text, "%.*s", (int)length, text);
+    if (length >= sizeof digits.text || (text[length] && text[length + 1]) ||
+        cp_parse_number(digits.text, &value, err) != CP_OK || value < 0)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "--tolerance: expected a percentage such as 15%%, got '%.40s'", text);
+    *tolerance = text[length] || value >= 1 ? value / 100 : value;
+    if (!text[length] && value > 0 && value <= 1)
+        cli_warn("taking --tolerance %s as %s%%", text, cp_format_number(100 * *tolerance, 6).text);
+    return CP_OK;
+}
+
+/* Prints the comparison, and fails if it does. trial is NULL for rows from files. */
+static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
+                             const cp_measurement_set *rows, double tolerance, size_t wrong_runs,
+                             const cli_trial *trial, cp_error *err)
+{
+    const cp_reference reference = {platform, cli_text(args, "profile"), cli_text(args, "library")};
+    cp_verification result;
+    cp_output *out = NULL;
+    cp_status status = cp_verify(&reference, rows, tolerance, &result, err);
+
+    if (status != CP_OK)
+        return status;
+    if (result.other_rows)
+        cli_warn("left out %zu rows of other platforms", result.other_rows);
+    status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+    if (status == CP_OK) {
+        cli_report_verification(out, &reference, &result, wrong_runs);
+        if (trial)
+            cli_print_trial_profile(out, trial);
+        cli_print_verification(out, &result, wrong_runs);
+        status = cp_output_close(out, err);
+    }
+    if (status == CP_OK && result.failed_curves)
+        status = cp_fail(err, CP_ERR_FAILED, "%zu of %s beyond the tolerance of %s%%; %s",
+                         result.failed_curves, cp_counted((int)result.curve_count, "run").text,
+                         cp_format_number(100 * tolerance, 4).text,
+                         trial ? cli_trial_advice(trial, tolerance).message
+                               : "'collplan diagnose' looks for the cause");
+    if (status == CP_OK && wrong_runs)
+        status = cp_fail(err, CP_ERR_FAILED, "%s went wrong; see the warnings",
+                         cp_counted((int)wrong_runs, "run").text);
+    cp_verification_free(&result);
+    return status;
+}
+
+static size_t count_wrong_runs(const cp_logs *logs)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < logs->run_count; i++)
+        count += logs->runs[i].state != CP_RUN_TIMED && logs->runs[i].state != CP_RUN_NOT_MODELLED;
+    return count;
+}
+
+static cp_status verify_files(const cli_args *args, const cp_platform *platform, double tolerance,
+                              cp_error *err)
+{
+    cp_logs logs = {0};
+    cp_status status = cli_load_logs(args, args->operands, args->operand_count, platform,
+                                     CLI_EVERY_RUN, &logs, err);
+    const size_t wrong_runs = count_wrong_runs(&logs);
+
+    if (status == CP_OK) {
+        cli_ignore_link_tests(&logs);
+        status = cli_check_runs(&logs, 0, logs.rows.count > 0, err);
+        if (status != CP_OK && wrong_runs)
+            status = CP_ERR_FAILED;
+    }
+    if (status == CP_OK)
+        status = verify_rows(args, platform, &logs.rows, tolerance, wrong_runs, NULL, err);
+    cp_logs_free(&logs);
+    return status;
+}
+
+static cp_status verify_gains(const cli_args *args, const cli_trial *trial, double tolerance,
+                              cp_error *err)
+{
+    cp_output *out = NULL;
+    cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
+
+    if (status != CP_OK)
+        return status;
+    const double loss = cli_print_trial_gains(out, trial);
+
+    if (isnan(loss))
+        status = cp_fail(err, CP_ERR_FAILED, "no size ran both with the table and without it");
+    else if (loss > tolerance)
+        status = cp_fail(err, CP_ERR_FAILED, "the table loses up to %s%% against the default",
+                         cp_format_number(100 * loss, 3).text);
+    return cli_output_close(out, status, err);
+}
+
+/* What was finished is compared even if the job then failed, but that failure comes first. */
+static cp_status verify_backend(const cli_args *args, double tolerance, cp_error *err)
+{
+    cli_trial trial;
+    cp_error verdict;
+    cp_status compared = CP_OK;
+
+    if (args->operand_count > 0 || cli_has(args, "groups"))
+        return cp_fail(err, CP_ERR_INPUT, "--backend measures anew, so takes no files or --groups");
+    cp_status status = cli_trial_run(args, &trial, err);
+
+    if (trial.count > 0 && cli_has(args, "table"))
+        compared = verify_gains(args, &trial, tolerance, &verdict);
+    else if (trial.rows.count > 0)
+        compared = verify_rows(args, trial.job.cluster.platform, &trial.rows, tolerance,
+                               trial.job.wrong + (status != CP_OK), &trial, &verdict);
+    status = cli_trial_end(&trial, status, err);
+    if (status == CP_OK && compared != CP_OK)
+        *err = verdict;
+    return status == CP_OK ? compared : status;
+}
+
+static cp_status require_files(const cli_args *args, cp_error *err)
+{
+    for (const cli_option *option = cli_run_options; option->name; option++)
+        if (cli_has(args, option->name))
+            return cp_fail(err, CP_ERR_INPUT, "--%s is for a run: give --backend", option->name);
+    if (args->operand_count == 0)
+        return cp_fail(err, CP_ERR_INPUT, "expected a FILE of timings, or --backend to measure");
+    return CP_OK;
+}
+
+static cp_status run(const cli_args *args, cp_error *err)
+{
+    double tolerance = CP_DEFAULT_TOLERANCE;
+    cp_platform *platform = NULL;
+    cp_status status = read_tolerance(args, &tolerance, err);
+
+    if (status == CP_OK && cli_has(args, "backend"))
+        return verify_backend(args, tolerance, err);
+    if (status == CP_OK)
+        status = require_files(args, err);
+    if (status == CP_OK && cli_has_moe_timings(args))
+        return cli_verify_moe(args, tolerance, err);
+    if (status == CP_OK)
+        status = cli_load_platform(args, NULL, &platform, err);
+    if (status == CP_OK)
+        status = verify_files(args, platform, tolerance, err);
+    cp_platform_free(platform);
+    return status;
+}
+
+const cli_command cmd_verify = {
+    .name = "verify",
+    .summary = "compare predictions with logs or measurements, and pass or fail them",
+    .usage = "-p P FILE... [OPTION...]\n[-p P] --backend fabric|cuda|nccl [OPTION...]",
+    .details =
+        "A run fails if its median error, over all sizes or over the large ones, is beyond the\n"
+        "tolerance, or if it went wrong. A stall or a warm-up row is flagged and not counted.\n"
+        "Where a size was measured with several algorithms, the winners are compared too.\n"
+        "\n"
+        "With --backend it measures as 'collplan run' does, and -c, -n, -r, --algorithm, "
+        "--protocol\n"
+        "and --channels mean what they do there; by default it tries every algorithm. Without -p\n"
+        "the fabric backend probes the machine first. With --table it shows that table's gain.",
+    .example = "collplan verify -p p5 all_reduce.log --tolerance 15%\n"
+               "collplan verify --backend fabric -r 2",
+    .options = {cli_platform_options, options, cli_log_options, cli_run_options, cli_set_options,
+                cli_profile_options, cli_report_options},
+    .max_operands = CLI_MANY,
+    .run = run,
+};

@@ -1,0 +1,313 @@
+#include "cli/print/platform.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "model/candidate.h"
+#include "model/layout.h"
+#include "model/parameters.h"
+#include "model/tactic.h"
+
+const char *cli_figure_value(const cp_platform *platform, const char *key)
+{
+    cp_figure figure;
+
+    for (size_t i = 0; cp_platform_figure(platform, i, &figure); i++)
+        if (strcmp(figure.key, key) == 0)
+            return figure.value;
+    return "";
+}
+
+static void append(cp_phrase *list, const char *item, const char *mark)
+{
+    size_t length = strlen(list->text);
+
+    (void)snprintf(list->text + length, sizeof list->text - length, "%s%s%s", length ? ", " : "",
+                   item, mark);
+}
+
+cp_phrase cli_describe_accelerators(const cp_platform *platform)
+{
+    const cp_hardware *hardware = &platform->hardware;
+
+    if (!hardware->accelerator.model[0])
+        return cp_phrase_of("%d x SM%d", hardware->accelerator.count, hardware->accelerator.sm);
+    if (cp_cores_per_chip(hardware) > 1)
+        return cp_phrase_of("%d x %s (%d ranks)", cp_chip_count(hardware),
+                            hardware->accelerator.model, hardware->accelerator.count);
+    return cp_phrase_of("%d x %s", hardware->accelerator.count, hardware->accelerator.model);
+}
+
+cp_phrase cli_describe_network(const cp_platform *platform)
+{
+    const cp_hardware *hardware = &platform->hardware;
+
+    return cp_phrase_of("%d x %s Gb/s %s", hardware->network.nics,
+                        cp_format_number(8 * hardware->network.bandwidth / CP_GB_PER_S, 4).text,
+                        cli_figure_value(platform, "network.kind"));
+}
+
+cp_phrase cli_list_profiles(const cp_platform *platform, bool mark_default)
+{
+    cp_phrase list = {""};
+    size_t count = 0;
+
+    for (size_t i = 0; i < platform->profile_count; i++)
+        count += !cp_is_tactic_profile(&platform->profiles[i]);
+    for (size_t i = 0; i < platform->profile_count; i++) {
+        bool marked = mark_default && count > 1 && i == platform->default_profile;
+
+        if (!cp_is_tactic_profile(&platform->profiles[i]))
+            append(&list, platform->profiles[i].name, marked ? "*" : "");
+    }
+    return list;
+}
+
+cp_phrase cli_list_aliases(const cp_platform *platform)
+{
+    cp_phrase list = {""};
+
+    for (size_t i = 0; cp_platform_alias(platform, i); i++)
+        append(&list, cp_platform_alias(platform, i), "");
+    return list;
+}
+
+static void show_identity(cp_output *out, const cp_platform *platform)
+{
+    cp_phrase aliases = cli_list_aliases(platform);
+    const cp_field fields[] = {
+        {{"name", "Platform"}, cp_cell_text(platform->name)},
+        {{"aliases", "Aliases"}, cp_cell_text(aliases.text)},
+        {{"description", "Description"}, cp_cell_text(platform->description)},
+    };
+
+    cp_output_record(out, "platform", fields, CP_COUNT(fields));
+}
+
+/* In a table only the yeses are written, so that they stand out. */
+static cp_cell flag(const cp_output *out, bool value)
+{
+    return value || cp_output_format(out) != CP_FORMAT_TABLE ? cp_cell_bool(value)
+                                                             : cp_cell_empty();
+}
+
+static void show_figures(cp_output *out, const cp_platform *platform)
+{
+    static const cp_column columns[] = {
+        {"key", "Key"}, {"value", "Value"}, {"assumed", "Assumed"}, {"source", "Source"}};
+    cp_figure figure;
+
+    cp_output_list(out, "figures", columns, CP_COUNT(columns));
+    for (size_t i = 0; cp_platform_figure(platform, i, &figure); i++) {
+        const cp_cell cells[] = {
+            cp_cell_text(figure.key),
+            cp_cell_text(figure.value),
+            flag(out, figure.assumed),
+            cp_cell_text(figure.source),
+        };
+
+        cp_output_row(out, cells);
+    }
+}
+
+static void show_communicators(cp_output *out, const cp_comm *comms, size_t count)
+{
+    bool nccl = cp_runs_nccl(comms);
+
+    cp_output_paragraph(out,
+                        "With every accelerator in one communicator%s%s:", nccl ? ", under " : "",
+                        cp_library_name(comms).text);
+    for (const cp_comm *comm = comms; comm < comms + count; comm++) {
+        const cp_topology *topology = &comm->topology;
+        bool networked = topology->domains > 1;
+        double network_rate = networked ? topology->adapters * topology->adapter_rate : NAN;
+        bool network_binds = networked && (topology->ranks_per_domain == 1 ||
+                                           network_rate < topology->scale_up_rate);
+        const cp_field fields[] = {
+            {{"nodes", "Nodes"}, cp_cell_integer(topology->shape.nodes)},
+            {{"ranks", "Ranks"}, cp_cell_integer(topology->shape.ranks)},
+            {{"scale_up_gb_per_s", "Scale-up per rank"}, cp_cell_rate(topology->scale_up_rate)},
+            {{"network_gb_per_s", "Network per domain"}, cp_cell_rate(network_rate)},
+            {{"ring_bottleneck", "Ring bottleneck"},
+             cp_cell_text(network_binds ? topology->adapter_limit : "scale-up link")},
+            {{"channels", "Channels"},
+             nccl ? cp_cell_integer(comm->nccl.channels) : cp_cell_empty()},
+            {{"nvls_channels", "NVLS"},
+             nccl ? cp_cell_integer(comm->nccl.nvls_channels) : cp_cell_empty()},
+            {{"p2p_channels", "P2P"},
+             nccl ? cp_cell_integer(comm->nccl.p2p_channels) : cp_cell_empty()},
+            {{"ll128_safe", "LL128 safe"},
+             nccl ? cp_cell_bool(comm->nccl.ll128_safe) : cp_cell_empty()},
+        };
+
+        cp_output_fields(out, "communicators", fields, CP_COUNT(fields));
+    }
+}
+
+static cp_cell known_percent(double fraction)
+{
+    return cp_cell_percent(fraction > 0 ? fraction : NAN);
+}
+
+static void show_profiles(cp_output *out, const cp_platform *platform)
+{
+    cp_output_paragraph(out, "Profiles, with the median and 90th percentile of their errors:");
+    for (size_t i = 0; i < platform->profile_count; i++) {
+        const cp_profile *profile = &platform->profiles[i];
+        const cp_field fields[] = {
+            {{"name", "Profile"}, cp_cell_text(profile->name)},
+            {{"default", "Default"}, cp_cell_bool(i == platform->default_profile)},
+            {{"borrowed", "Borrowed"}, cp_cell_bool(profile->borrowed && profile->rows > 0)},
+            {{"library", "Library"}, cp_cell_text(profile->library)},
+            {{"parent", NULL}, cp_cell_text(profile->parent)},
+            {{"rows", "Rows"}, cp_cell_integer(profile->rows)},
+            {{"median_error_percent", "Median"}, known_percent(profile->error.median)},
+            {{"p90_error_percent", "p90"}, known_percent(profile->error.p90)},
+            {{"held_out_median_error_percent", "Held out"},
+             known_percent(profile->held_out_error.median)},
+            {{"held_out_p90_error_percent", "p90"}, known_percent(profile->held_out_error.p90)},
+            {{"fitted_to", "Fitted to"}, cp_cell_text(profile->fitted_to)},
+        };
+
+        cp_output_fields(out, "profiles", fields, CP_COUNT(fields));
+    }
+}
+
+static cp_text parameter_text(cp_unit unit, double value)
+{
+    if (unit == CP_UNIT_TIME)
+        return cp_format_time(value);
+    if (unit == CP_UNIT_RATE)
+        return cp_format_rate(value);
+    return unit == CP_UNIT_SIZE ? cp_format_size((uint64_t)round(value))
+                                : cp_format_number(value, 4);
+}
+
+/* Marks, at their first parameters, the family that the platform's runtime reads and any other in
+ * which the profile has something of its own. NCCL's family is the first; another runtime's
+ * parameters start with its name. */
+static void find_families(const cp_comm *comm, bool shown[CP_MAX_PARAMETERS])
+{
+    const cp_profile_schema *schema = cp_model_schema();
+    cp_runtime_kind runtime = comm->platform->hardware.runtime.kind;
+    const char *prefix = cli_figure_value(comm->platform, "runtime.kind");
+
+    shown[0] = runtime == CP_RUNTIME_NCCL;
+    for (size_t i = 0; i < schema->count; i++) {
+        const char *name = schema->parameters[i].name;
+
+        if (comm->profile->fitted[i] || strncmp(name, prefix, strlen(prefix)) == 0)
+            shown[cp_family_of(i)] = true;
+    }
+}
+
+static void show_parameters(cp_output *out, const cp_comm *comm)
+{
+    const cp_profile_schema *schema = cp_model_schema();
+    const cp_profile *profile = comm->profile;
+    bool shown[CP_MAX_PARAMETERS] = {false};
+    size_t fitted = 0, count = 0;
+
+    find_families(comm, shown);
+    for (size_t i = 0; i < schema->count; i++) {
+        fitted += profile->fitted[i];
+        count += shown[cp_family_of(i)];
+    }
+    cp_output_paragraph(
+        out, "Profile %s fitted %zu of the model's %zu parameters%s%s:", profile->name, fitted,
+        count, profile->parent[0] ? ", starting from " : "", profile->parent);
+    for (size_t i = 0; i < schema->count; i++) {
+        const cp_parameter *parameter = &schema->parameters[i];
+        cp_text value = parameter_text(parameter->unit, profile->values[i]);
+        const cp_field fields[] = {
+            {{"profile", NULL}, cp_cell_text(profile->name)},
+            {{"name", "Parameter"}, cp_cell_text(parameter->name)},
+            {{"value", "Value"}, cp_cell_text(value.text)},
+            {{"fitted", "Fitted"}, flag(out, profile->fitted[i])},
+            {{"meaning", "Meaning"}, cp_cell_text(parameter->help)},
+        };
+
+        if (shown[cp_family_of(i)])
+            cp_output_fields(out, "parameters", fields, CP_COUNT(fields));
+    }
+}
+
+static void show_node(cp_output *out, const cp_hardware *hardware, const cp_layout *layout)
+{
+    cp_node_links links = cp_node_links_of(hardware);
+    const cp_field fields[] = {
+        {{"sockets", "Sockets"}, cp_cell_integer(layout->part_count[CP_PART_SOCKET])},
+        {{"pcie_switches", "PCIe switches"},
+         cp_cell_integer(layout->part_count[CP_PART_PCIE_SWITCH])},
+        {{"accelerators", "Accelerators"},
+         cp_cell_integer(layout->part_count[CP_PART_ACCELERATOR])},
+        {{"nics", "NICs"}, cp_cell_integer(layout->part_count[CP_PART_NIC])},
+        {{"adapters", "Adapters"}, cp_cell_integer(links.adapters)},
+        {{"rails_per_adapter", "Rails per adapter"}, cp_cell_number(links.rails)},
+        {{"adapter_gb_per_s", "Adapter's NICs together"}, cp_cell_rate(links.nic_rate)},
+    };
+
+    cp_output_paragraph(out, "One node. The NICs next to an accelerator form one adapter:");
+    cp_output_fields(out, "node", fields, CP_COUNT(fields));
+}
+
+static bool are_alike(const cp_link *x, const cp_link *y)
+{
+    return x->a.kind == y->a.kind && x->b.kind == y->b.kind && x->rate == y->rate;
+}
+
+/* How many links are like this one, or 0 if it is not the first of them. */
+static int count_alike(const cp_layout *layout, const cp_link *link)
+{
+    int count = 0;
+
+    for (const cp_link *other = layout->links; other < layout->links + layout->link_count;
+         other++) {
+        if (!are_alike(link, other))
+            continue;
+        if (other < link)
+            return 0;
+        count++;
+    }
+    return count;
+}
+
+/* People see a row for each kind of link; scripts get every link. */
+static void show_links(cp_output *out, const cp_layout *layout)
+{
+    bool for_people = cp_output_format(out) == CP_FORMAT_TABLE;
+
+    for (const cp_link *link = layout->links; link < layout->links + layout->link_count; link++) {
+        int count = for_people ? count_alike(layout, link) : 1;
+        const cp_field fields[] = {
+            {{NULL, "Links"}, cp_cell_integer(count)},
+            {{"from", "From"}, cp_cell_text(cp_part_kind_name(link->a.kind))},
+            {{"from_index", NULL}, cp_cell_integer(link->a.index)},
+            {{"to", "To"}, cp_cell_text(cp_part_kind_name(link->b.kind))},
+            {{"to_index", NULL}, cp_cell_integer(link->b.index)},
+            {{"gb_per_s", "Each way"}, cp_cell_rate(link->rate)},
+        };
+
+        if (count)
+            cp_output_fields(out, "links", fields, CP_COUNT(fields));
+    }
+}
+
+cp_status cli_show_platform(cp_output *out, const cp_comm *comms, size_t comm_count, cp_error *err)
+{
+    const cp_platform *platform = comms->platform;
+    cp_layout layout;
+    cp_status status = cp_layout_init(&platform->hardware, &layout, err);
+
+    if (status != CP_OK)
+        return status;
+    show_identity(out, platform);
+    show_figures(out, platform);
+    show_node(out, &platform->hardware, &layout);
+    show_links(out, &layout);
+    show_communicators(out, comms, comm_count);
+    show_profiles(out, platform);
+    show_parameters(out, comms);
+    cp_layout_free(&layout);
+    return CP_OK;
+}

@@ -1,0 +1,387 @@
+#include "hwdb/loader/profile_yaml.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "base/yaml/edit.h"
+#include "hwdb/measurements.h"
+
+#define DIGITS 5
+#define ROUNDING 1e-4 /* the most, with room to spare, that DIGITS figures move a value */
+#define MAX_PERCENT 1e6
+
+/* Parameters */
+
+static cp_text with_unit(double value, const char *unit)
+{
+    cp_text text;
+    snprintf(text.text, sizeof text.text, "%.32s%s", cp_format_number(value, DIGITS).text, unit);
+    return text;
+}
+
+static cp_text format_parameter(cp_unit unit, double value)
+{
+    switch (unit) {
+    case CP_UNIT_TIME:
+        return with_unit(value, " us");
+    case CP_UNIT_RATE:
+        return with_unit(value / CP_GB_PER_S, " GB/s");
+    case CP_UNIT_SIZE:
+        if (value >= CP_MIB)
+            return with_unit(value / CP_MIB, " MiB");
+        return value >= CP_KIB ? with_unit(value / CP_KIB, " KiB") : with_unit(value, " B");
+    default:
+        return with_unit(value, "");
+    }
+}
+
+/* As cp_parse_size(), but keeping any fraction of a byte. */
+static cp_status parse_fractional_size(const char *text, double *bytes, cp_error *err)
+{
+    char number[64];
+    char one_unit[64];
+    int length = (int)strcspn(text, " bBkKmMgGtT");
+    double count = 0;
+    uint64_t unit = 0;
+    if (snprintf(number, sizeof number, "%.*s", length, text) >= (int)sizeof number ||
+        snprintf(one_unit, sizeof one_unit, "1%s", text + length) >= (int)sizeof one_unit ||
+        cp_parse_number(number, &count, err) != CP_OK ||
+        cp_parse_size(one_unit, &unit, err) != CP_OK)
+        return cp_fail(err, CP_ERR_INPUT, "expected a size such as '1.5 KiB', found '%s'", text);
+    *bytes = count * (double)unit;
+    return CP_OK;
+}
+
+static cp_status parse_in_unit(cp_unit unit, const char *text, double *value, cp_error *err)
+{
+    switch (unit) {
+    case CP_UNIT_TIME:
+        return cp_parse_time(text, value, err);
+    case CP_UNIT_RATE:
+        return cp_parse_rate(text, value, err);
+    case CP_UNIT_SIZE:
+        return parse_fractional_size(text, value, err);
+    default:
+        return cp_parse_number(text, value, err);
+    }
+}
+
+static cp_status find_parameter(const cp_profile_schema *schema, const char *name, size_t *index,
+                                cp_error *err)
+{
+    const char *names[CP_MAX_PARAMETERS];
+    for (size_t i = 0; i < schema->count; i++) {
+        names[i] = schema->parameters[i].name;
+        if (strcmp(names[i], name) == 0) {
+            *index = i;
+            return CP_OK;
+        }
+    }
+    return cp_parse_name(name, "parameter", names, schema->count, index, err);
+}
+
+cp_status cp_parameter_parse(const cp_profile_schema *schema, const char *name, const char *text,
+                             size_t *index, double *value, cp_error *err)
+{
+    cp_status status = find_parameter(schema, name, index, err);
+    if (status != CP_OK)
+        return status;
+    const cp_parameter *parameter = &schema->parameters[*index];
+    double found = 0;
+    status = parse_in_unit(parameter->unit, text, &found, err);
+    if (status != CP_OK)
+        return status;
+    if (found < parameter->min * (1 - ROUNDING) || found > parameter->max * (1 + ROUNDING))
+        return cp_fail(err, CP_ERR_INPUT, "expected %s to %s, found '%s'",
+                       format_parameter(parameter->unit, parameter->min).text,
+                       format_parameter(parameter->unit, parameter->max).text, text);
+    *value = fmin(fmax(found, parameter->min), parameter->max);
+    return CP_OK;
+}
+
+/* Reading */
+
+void cp_profile_start(cp_profile *profile, const char *name, const cp_profile_schema *schema)
+{
+    memset(profile, 0, sizeof *profile);
+    snprintf(profile->name, sizeof profile->name, "%s", name);
+    profile->model_version = schema->model_version;
+    for (size_t i = 0; i < schema->count; i++)
+        profile->values[i] = schema->parameters[i].initial;
+}
+
+static cp_status read_values(const cp_yaml *node, const cp_profile_schema *schema,
+                             cp_profile *profile, cp_error *err)
+{
+    static const char *const groups[] = {"fitted", "inherited"};
+    const cp_yaml *seen[CP_MAX_PARAMETERS] = {NULL};
+    for (size_t group = 0; group < CP_COUNT(groups); group++) {
+        const cp_yaml *map = cp_yaml_find(node, groups[group]);
+        if (cp_yaml_expect(map, CP_YAML_MAP, err) != CP_OK)
+            return CP_ERR_INPUT;
+        for (const cp_yaml *entry = map ? map->first : NULL; entry; entry = entry->next) {
+            size_t index = 0;
+            double value = 0;
+            if (cp_yaml_expect(entry, CP_YAML_SCALAR, err) != CP_OK)
+                return CP_ERR_INPUT;
+            if (cp_parameter_parse(schema, entry->key, entry->text, &index, &value, err) != CP_OK)
+                return cp_yaml_fail_at(entry, err);
+            if (seen[index])
+                return cp_yaml_fail(entry, err, "also given on line %zu", seen[index]->line);
+            seen[index] = entry;
+            profile->values[index] = value;
+            profile->fitted[index] = group == 0;
+        }
+    }
+    return CP_OK;
+}
+
+static cp_status read_percent(const cp_yaml *map, const char *key, double *fraction, cp_error *err)
+{
+    const cp_yaml *node = cp_yaml_find(map, key);
+    char text[64] = "";
+    cp_status status = cp_yaml_copy(node, text, sizeof text, err);
+    if (!node || status != CP_OK)
+        return status;
+    size_t length = strcspn(text, " %");
+    bool has_sign = strcmp(text + length, "%") == 0 || strcmp(text + length, " %") == 0;
+    text[length] = '\0';
+    double percent = 0;
+    if (!has_sign || cp_parse_number(text, &percent, err) != CP_OK || percent < 0 ||
+        percent > MAX_PERCENT)
+        return cp_yaml_fail(node, err, "expected a percentage such as '3.5%%', found '%s'",
+                            node->text);
+    *fraction = percent / 100;
+    return CP_OK;
+}
+
+static cp_status read_accuracy(const cp_yaml *node, cp_accuracy *accuracy, cp_error *err)
+{
+    static const char *const keys[] = {"median", "p90"};
+    bool bad = cp_yaml_keys(node, keys, CP_COUNT(keys), err) ||
+               read_percent(node, "median", &accuracy->median, err) ||
+               read_percent(node, "p90", &accuracy->p90, err);
+    return bad ? CP_ERR_INPUT : CP_OK;
+}
+
+/* The two ends of "2..16", or of "8". */
+typedef struct {
+    const cp_yaml *node;
+    char text[96];
+    const char *low, *high;
+} range;
+
+static cp_status split_range(const cp_yaml *map, const char *key, range *ends, cp_error *err)
+{
+    if (cp_yaml_require(map, key, &ends->node, err) != CP_OK ||
+        cp_yaml_copy(ends->node, ends->text, sizeof ends->text, err) != CP_OK)
+        return CP_ERR_INPUT;
+    char *dots = strstr(ends->text, "..");
+    ends->low = ends->text;
+    ends->high = dots ? dots + 2 : ends->text;
+    if (dots)
+        *dots = '\0';
+    return CP_OK;
+}
+
+static cp_status refuse_backward(const range *ends, cp_error *err)
+{
+    return cp_yaml_fail(ends->node, err, "expected LOW..HIGH, found '%s'", ends->node->text);
+}
+
+static cp_status read_counts(const cp_yaml *map, const char *key, int min, int max, int *low,
+                             int *high, cp_error *err)
+{
+    range ends;
+    if (split_range(map, key, &ends, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (cp_parse_int(ends.low, min, max, low, err) || cp_parse_int(ends.high, min, max, high, err))
+        return cp_yaml_fail_at(ends.node, err);
+    return *low <= *high ? CP_OK : refuse_backward(&ends, err);
+}
+
+static cp_status read_bytes(const cp_yaml *map, cp_coverage *row, cp_error *err)
+{
+    range ends;
+    if (split_range(map, "bytes", &ends, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (cp_parse_size(ends.low, &row->min_bytes, err) ||
+        cp_parse_size(ends.high, &row->max_bytes, err))
+        return cp_yaml_fail_at(ends.node, err);
+    return row->min_bytes <= row->max_bytes ? CP_OK : refuse_backward(&ends, err);
+}
+
+static cp_status read_candidate(const cp_yaml *map, cp_coverage *row, cp_error *err)
+{
+    const cp_yaml *collective = NULL;
+    const cp_yaml *algorithm = NULL;
+    const cp_yaml *protocol = NULL;
+    if (cp_yaml_require(map, "collective", &collective, err) ||
+        cp_yaml_require(map, "algorithm", &algorithm, err) ||
+        cp_yaml_require(map, "protocol", &protocol, err))
+        return CP_ERR_INPUT;
+    if (cp_parse_collective(collective->text, &row->collective, err) != CP_OK)
+        return cp_yaml_fail_at(collective, err);
+    if (cp_parse_protocol(protocol->text, &row->protocol, err) != CP_OK)
+        return cp_yaml_fail_at(protocol, err);
+    return cp_yaml_copy(algorithm, row->algorithm, sizeof row->algorithm, err);
+}
+
+static cp_status read_coverage(const cp_yaml *list, cp_profile *profile, cp_error *err)
+{
+    static const char *const keys[] = {"collective",     "algorithm", "protocol", "nodes",
+                                       "ranks_per_node", "channels",  "bytes"};
+    cp_status status = cp_yaml_expect(list, CP_YAML_LIST, err);
+    if (!list || status != CP_OK)
+        return status;
+    if (list->count > CP_MAX_COVERAGE)
+        return cp_yaml_fail(list, err, "expected at most %d entries, found %zu", CP_MAX_COVERAGE,
+                            list->count);
+    for (const cp_yaml *map = list->first; map; map = map->next) {
+        cp_coverage *row = &profile->coverage[profile->coverage_count++];
+        if (cp_yaml_keys(map, keys, CP_COUNT(keys), err) || read_candidate(map, row, err) ||
+            read_counts(map, "nodes", 1, INT_MAX, &row->min_nodes, &row->max_nodes, err) ||
+            read_counts(map, "ranks_per_node", 1, INT_MAX, &row->min_ranks_per_node,
+                        &row->max_ranks_per_node, err) ||
+            (cp_yaml_find(map, "channels") &&
+             read_counts(map, "channels", 0, CP_MAX_CHANNELS, &row->min_channels,
+                         &row->max_channels, err)) ||
+            read_bytes(map, row, err))
+            return CP_ERR_INPUT;
+    }
+    return CP_OK;
+}
+
+cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, cp_profile *profile,
+                          cp_error *err)
+{
+    static const char *const keys[] = {
+        "model",    "parent",         "library",        "fitted_to",        "rows",
+        "error",    "held_out_error", "latency_spread", "bandwidth_spread", "tie_margin",
+        "borrowed", "fitted",         "inherited",      "coverage"};
+    if (!*node->key || strlen(node->key) >= CP_NAME_SIZE)
+        return cp_yaml_fail(node, err, "expected a name of 1 to %d bytes", CP_NAME_SIZE - 1);
+    cp_profile *p = profile;
+    cp_profile_start(p, node->key, schema);
+
+    /* The version comes first, since a newer model may have keys that this one lacks. */
+    bool bad =
+        cp_yaml_version(cp_yaml_find(node, "model"), schema->model_version, &p->model_version,
+                        err) ||
+        cp_yaml_keys(node, keys, CP_COUNT(keys), err) ||
+        cp_yaml_copy(cp_yaml_find(node, "parent"), p->parent, sizeof p->parent, err) ||
+        cp_yaml_copy(cp_yaml_find(node, "library"), p->library, sizeof p->library, err) ||
+        cp_yaml_copy(cp_yaml_find(node, "fitted_to"), p->fitted_to, sizeof p->fitted_to, err) ||
+        cp_yaml_int(cp_yaml_find(node, "rows"), 0, INT_MAX, &p->rows, err) ||
+        read_accuracy(cp_yaml_find(node, "error"), &p->error, err) ||
+        read_accuracy(cp_yaml_find(node, "held_out_error"), &p->held_out_error, err) ||
+        read_percent(node, "latency_spread", &p->latency_spread, err) ||
+        read_percent(node, "bandwidth_spread", &p->bandwidth_spread, err) ||
+        read_percent(node, "tie_margin", &p->tie_margin, err) ||
+        cp_yaml_bool(cp_yaml_find(node, "borrowed"), &p->borrowed, err) ||
+        read_values(node, schema, p, err) || read_coverage(cp_yaml_find(node, "coverage"), p, err);
+    return bad ? CP_ERR_INPUT : CP_OK;
+}
+
+/* Writing */
+
+static cp_text format_percent(double fraction)
+{
+    cp_text text;
+    snprintf(text.text, sizeof text.text, "%.32s%%", cp_format_number(100 * fraction, 3).text);
+    return text;
+}
+
+/* Unlike cp_format_size(), never rounds. */
+static cp_text format_bytes(uint64_t bytes)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    size_t unit = 0;
+    for (; bytes > 0 && bytes % CP_KIB == 0 && unit + 1 < CP_COUNT(units); bytes /= CP_KIB)
+        unit++;
+    cp_text text;
+    snprintf(text.text, sizeof text.text, "%" PRIu64 " %s", bytes, units[unit]);
+    return text;
+}
+
+static void write_text(FILE *out, const char *key, const char *text)
+{
+    if (!*text)
+        return;
+    fprintf(out, "%s: ", key);
+    cp_yaml_write_text(out, text);
+    fputc('\n', out);
+}
+
+static void write_accuracy(FILE *out, const char *key, cp_accuracy accuracy)
+{
+    if (accuracy.median != 0 || accuracy.p90 != 0)
+        fprintf(out, "%s: {median: %s, p90: %s}\n", key, format_percent(accuracy.median).text,
+                format_percent(accuracy.p90).text);
+}
+
+static void write_percent(FILE *out, const char *key, double fraction)
+{
+    if (fraction != 0)
+        fprintf(out, "%s: %s\n", key, format_percent(fraction).text);
+}
+
+static void write_values(FILE *out, const cp_profile *profile, const cp_profile_schema *schema,
+                         bool fitted)
+{
+    const char *heading = fitted ? "fitted:\n" : "inherited:\n";
+    for (size_t i = 0; i < schema->count; i++) {
+        /* One that is left out gets its initial value, so other families' need no line. */
+        if (profile->fitted[i] != fitted ||
+            (!fitted && profile->values[i] == schema->parameters[i].initial))
+            continue;
+        fprintf(out, "%s  %s: %s\n", heading, schema->parameters[i].name,
+                format_parameter(schema->parameters[i].unit, profile->values[i]).text);
+        heading = "";
+    }
+}
+
+static void write_counts(FILE *out, const char *key, int low, int high)
+{
+    fprintf(out, ", %s: %d", key, low);
+    if (high != low)
+        fprintf(out, "..%d", high);
+}
+
+static void write_coverage(FILE *out, const cp_coverage *row)
+{
+    fprintf(out, "  - {collective: %s, algorithm: ", cp_collective_name(row->collective));
+    cp_yaml_write_text(out, row->algorithm);
+    fprintf(out, ", protocol: %s", cp_protocol_name(row->protocol));
+    write_counts(out, "nodes", row->min_nodes, row->max_nodes);
+    write_counts(out, "ranks_per_node", row->min_ranks_per_node, row->max_ranks_per_node);
+    if (row->max_channels != 0)
+        write_counts(out, "channels", row->min_channels, row->max_channels);
+    fprintf(out, ", bytes: %s..%s}\n", format_bytes(row->min_bytes).text,
+            format_bytes(row->max_bytes).text);
+}
+
+void cp_profile_write(FILE *out, const cp_profile *profile, const cp_profile_schema *schema)
+{
+    fprintf(out, "model: %d\n",
+            profile->model_version ? profile->model_version : schema->model_version);
+    write_text(out, "parent", profile->parent);
+    write_text(out, "library", profile->library);
+    write_text(out, "fitted_to", profile->fitted_to);
+    if (profile->rows != 0)
+        fprintf(out, "rows: %d\n", profile->rows);
+    write_accuracy(out, "error", profile->error);
+    write_accuracy(out, "held_out_error", profile->held_out_error);
+    write_percent(out, "latency_spread", profile->latency_spread);
+    write_percent(out, "bandwidth_spread", profile->bandwidth_spread);
+    write_percent(out, "tie_margin", profile->tie_margin);
+    write_values(out, profile, schema, true);
+    write_values(out, profile, schema, false);
+    if (profile->coverage_count > 0)
+        fputs("coverage:\n", out);
+    for (size_t i = 0; i < profile->coverage_count; i++)
+        write_coverage(out, &profile->coverage[i]);
+}

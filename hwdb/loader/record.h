@@ -1,0 +1,77 @@
+/* What the loader remembers of how a platform was put together. Private to hwdb/. */
+#ifndef COLLPLAN_HWDB_LOADER_RECORD_H
+#define COLLPLAN_HWDB_LOADER_RECORD_H
+
+#include "base/embedded.h"
+#include "base/yaml/yaml.h"
+#include "hwdb/loader/keys.h"
+
+#define CP_PLATFORM_FORMAT 1
+#define CP_MAX_LAYERS 16
+#define CP_MAX_PROFILES 64
+#define CP_DATASHEET "datasheet"
+
+/* One file in a chain of "extends". */
+typedef struct {
+    cp_yaml_document *document;
+    const cp_embedded_file *builtin; /* or NULL */
+    char *real_path;                 /* NULL for a built-in or a pipe */
+    char name[CP_NAME_SIZE];
+    cp_hardware hardware; /* as far as this file, with defaults */
+} cp_layer;
+
+typedef struct {
+    char value[CP_VALUE_SIZE];
+    const char *source;  /* NULL if none was given */
+    const cp_yaml *node; /* that last stated it, unless it is overridden */
+    bool overridden;
+} cp_origin;
+
+struct cp_platform_record {
+    const cp_profile_schema *schema;
+    cp_layer layers[CP_MAX_LAYERS]; /* the platform's own file, then those that it extends */
+    size_t layer_count;
+    bool shares_layers; /* with the platform that this one is a variant of */
+    cp_origin origins[CP_KEY_COUNT];
+    size_t profile_layers[CP_MAX_PROFILES]; /* which layer holds each profile */
+    cp_profile datasheet;
+};
+
+/* layers.c: finding and parsing the files. */
+
+/* Adds the layer for a built-in name, an alias or a path, and those that it extends. */
+cp_status cp_layers_open(cp_platform_record *record, const char *name, cp_error *err);
+
+/* The same for text, as if path held it. */
+cp_status cp_layers_open_text(cp_platform_record *record, const char *path, const char *text,
+                              cp_error *err);
+void cp_layers_close(cp_platform_record *record);
+
+/* Writes the file name in path, less its extension, in CP_NAME_SIZE bytes. */
+void cp_path_stem(const char *path, char *stem);
+
+/* The absolute path, free of links, of a file that need not exist; NULL if its folder does not.
+ * The caller frees it. */
+char *cp_path_real(const char *path);
+
+/* figures.c: the hardware. */
+
+/* Lays the figures and sources of one file over the platform's. */
+cp_status cp_figures_read(cp_platform *platform, cp_layer *layer, cp_error *err);
+cp_status cp_figures_override(cp_platform *platform, const char *key, const char *text,
+                              cp_error *err);
+
+/* Fills in the defaults and checks the whole. */
+cp_status cp_figures_finish(cp_platform *platform, cp_error *err);
+
+/* platform.c */
+
+/* Splits "KEY=VALUE". key has 2 * CP_NAME_SIZE bytes, and *value points into assignment. */
+cp_status cp_override_split(const char *origin, const char *assignment, char *key,
+                            const char **value, cp_error *err);
+
+/* As cp_platform_load(), of text as if path held it. */
+cp_status cp_platform_parse(const char *path, const char *text, const cp_profile_schema *schema,
+                            cp_platform **platform, cp_error *err);
+
+#endif

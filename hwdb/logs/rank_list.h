@@ -1,0 +1,35 @@
+/* The list of ranks that nccl-tests prints, and the communicator that it describes. */
+#ifndef COLLPLAN_HWDB_LOGS_RANK_LIST_H
+#define COLLPLAN_HWDB_LOGS_RANK_LIST_H
+
+#include "hwdb/logs/words.h"
+#include "hwdb/profile.h"
+
+#define CP_MAX_LISTED_RANKS 262144
+
+/* Starts zeroed. Of several jobs in one list, it keeps the first. */
+typedef struct {
+    struct cp_rank_list_entry *entries;
+    size_t count, capacity;
+    int highest; /* rank */
+    int jobs;
+    char device[CP_NAME_SIZE]; /* the first rank's */
+} cp_rank_list;
+
+typedef struct {
+    int ranks, nodes; /* of the first rank's group; 0 if the list has gaps */
+    int groups;       /* that share its nodes */
+    char hosts[2][CP_NAME_SIZE];
+} cp_rank_list_shape;
+
+/* Whether the words are like "Rank 0 Group 0 Pid 7 on node0 device 0 [0x10] NVIDIA H100". */
+bool cp_is_roster_line(const cp_words *words);
+cp_status cp_rank_list_read(cp_rank_list *roster, const cp_words *words, cp_error *err);
+
+cp_status cp_rank_list_add(cp_rank_list *roster, int rank, int group, cp_word host, cp_error *err);
+void cp_rank_list_free(cp_rank_list *roster);
+
+/* Reorders the entries. */
+cp_rank_list_shape cp_rank_list_shape_of(cp_rank_list *roster);
+
+#endif

@@ -1,0 +1,40 @@
+#include "model/candidate.h"
+
+#include <stdio.h>
+
+#include "model/nccl/version.h"
+
+cp_text cp_pair_name(cp_candidate candidate)
+{
+    cp_text name;
+
+    if (candidate.algorithm->runtime == CP_RUNTIME_NCCL)
+        (void)snprintf(name.text, sizeof name.text, "%s/%s", candidate.algorithm->name,
+                       cp_protocol_name(candidate.protocol));
+    else
+        (void)snprintf(name.text, sizeof name.text, "%s", candidate.algorithm->name);
+    return name;
+}
+
+cp_phrase cp_candidate_name(cp_candidate candidate)
+{
+    if (candidate.algorithm->runtime == CP_RUNTIME_NEURON)
+        return cp_phrase_of("%s", candidate.algorithm->name);
+    return cp_phrase_of("%s, up to %s", cp_pair_name(candidate).text,
+                        cp_counted(candidate.channels, "channel").text);
+}
+
+cp_text cp_library_name(const cp_comm *comm)
+{
+    return cp_runs_nccl(comm) ? cp_nccl_version_name(comm->nccl.version) : (cp_text){""};
+}
+
+cp_phrase cp_library_note(const cp_comm *comm)
+{
+    int version = comm->nccl.version;
+
+    if (!cp_runs_nccl(comm) || cp_nccl_modelled_version(version) == version)
+        return (cp_phrase){""};
+    return cp_phrase_of("%s is not modelled: using %s", cp_nccl_version_name(version).text,
+                        cp_nccl_version_name(cp_nccl_modelled_version(version)).text);
+}

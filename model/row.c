@@ -1,0 +1,47 @@
+#include "model/row.h"
+
+cp_status cp_row_resolve(const cp_row_context *context, const cp_measurement *row,
+                         cp_question *question, cp_error *err)
+{
+    const cp_shape shape = {.nodes = row->nodes, .ranks = row->ranks, .groups = row->groups};
+    const cp_profile *profile = context->profile;
+    cp_status status = CP_OK;
+
+    if (!profile)
+        status = cp_platform_profile(context->platform,
+                                     *row->profile ? row->profile : context->default_profile,
+                                     &profile, err);
+    if (status == CP_OK)
+        status = cp_comm_init(context->platform, profile, shape,
+                              *row->library ? row->library : context->default_library,
+                              &question->comm, err);
+    if (status != CP_OK)
+        return status;
+    question->query = cp_query_best(row->collective, row->bytes);
+    question->query.channels = row->channels;
+    return cp_query_choose(row->algorithm, row->protocol, context->unnamed, &question->query, err);
+}
+
+cp_status cp_observe(const cp_row_context *context, const cp_measurement *row,
+                     cp_observation *observation, cp_error *err)
+{
+    cp_question made;
+    cp_candidate candidate;
+    double us = 0;
+
+    if (cp_only_named_as_nccl(row))
+        return cp_fail(err, CP_ERR_INPUT,
+                       "only the cuda backend's tactics have a model; its %s is not NCCL's",
+                       row->algorithm);
+
+    cp_status status = cp_row_resolve(context, row, &made, err);
+
+    if (status == CP_OK)
+        status = cp_choose(&made.comm, &made.query, &candidate, &us, err);
+    if (status != CP_OK)
+        return cp_fail_at(err, status, "%s:%zu", row->file, row->line);
+    if (cp_channels_only_limited(row) && row->channels > candidate.algorithm->channels(&made.comm))
+        made.query.channels = CP_CHANNELS_LIBRARY;
+    *observation = (cp_observation){made.comm, made.query, row->time_us};
+    return CP_OK;
+}

@@ -1,0 +1,1 @@
+cp_library(cp_score LINKS cp_hwdb PkgConfig::GSL)

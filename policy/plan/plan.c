@@ -1,0 +1,125 @@
+#include "policy/plan/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Prices both candidates of a row at one of its ends. */
+static cp_status price_end(const cp_comm *comm, const cp_query *query, cp_plan_row *row,
+                           cp_plan_point *point, cp_error *err)
+{
+    cp_query forced = *query;
+    cp_prediction prediction;
+    cp_cost nccl = {.us = NAN};
+
+    forced.bytes = point->bytes;
+    forced.pick = CP_PICK_FORCED;
+    forced.algorithm = row->best.algorithm;
+    forced.protocol_forced = true;
+    forced.protocol = row->best.protocol;
+    forced.channels = row->best.channels;
+
+    cp_status status = cp_predict(comm, &forced, &prediction, err);
+    if (status != CP_OK)
+        return status;
+    if (row->nccl.algorithm)
+        cp_price(comm, query->collective, point->bytes, row->nccl, &nccl);
+    point->us = prediction.cost.us;
+    point->nccl_us = nccl.us;
+    if (prediction.basis > row->basis)
+        row->basis = prediction.basis;
+    return CP_OK;
+}
+
+static void find_runner_up(const cp_comm *comm, const cp_query *query, cp_plan_row *row)
+{
+    cp_query middle = *query;
+    cp_rival rivals[CP_MAX_RIVALS];
+    cp_cost best;
+
+    middle.bytes = (uint64_t)sqrt((double)row->first.bytes * (double)row->last.bytes);
+    if (middle.bytes < row->first.bytes)
+        middle.bytes = row->first.bytes;
+    cp_price(comm, query->collective, middle.bytes, row->best, &best);
+
+    size_t count = cp_rivals(comm, &middle, rivals);
+    for (size_t i = 0; i < count && !rivals[i].obstacle; i++) {
+        if (cp_same_pair(rivals[i].candidate, row->best))
+            continue;
+        row->runner_up = rivals[i].candidate;
+        row->runner_up_loss = rivals[i].us / best.us - 1;
+        row->tie = cp_is_tie(comm, rivals[i].us, best.us);
+        return;
+    }
+}
+
+/* Starts a row wherever either list starts a range. */
+static cp_status overlay(const cp_ranges *best, const cp_ranges *nccl, cp_plan *plan, cp_error *err)
+{
+    *plan = (cp_plan){.rows = calloc(best->count + nccl->count, sizeof *plan->rows)};
+    if (!plan->rows)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+
+    for (size_t b = 0, n = 0; b < best->count && n < nccl->count;) {
+        const cp_range *ours = &best->items[b];
+        const cp_range *theirs = &nccl->items[n];
+        uint64_t first = ours->min_bytes > theirs->min_bytes ? ours->min_bytes : theirs->min_bytes;
+        uint64_t last = ours->max_bytes < theirs->max_bytes ? ours->max_bytes : theirs->max_bytes;
+
+        plan->rows[plan->count++] = (cp_plan_row){.first.bytes = first,
+                                                  .last.bytes = last,
+                                                  .best = ours->candidate,
+                                                  .nccl = theirs->candidate};
+        b += ours->max_bytes == last;
+        n += theirs->max_bytes == last;
+    }
+    return CP_OK;
+}
+
+static cp_status fill_rows(const cp_comm *comm, const cp_query *query, cp_plan *plan, cp_error *err)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        cp_plan_row *row = &plan->rows[i];
+        cp_status status = price_end(comm, query, row, &row->first, err);
+
+        if (status == CP_OK)
+            status = price_end(comm, query, row, &row->last, err);
+        if (status != CP_OK)
+            return status;
+        find_runner_up(comm, query, row);
+    }
+    return CP_OK;
+}
+
+cp_status cp_plan_make(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
+                       uint64_t max_bytes, cp_plan *plan, cp_error *err)
+{
+    cp_query stock = cp_query_best(query->collective, min_bytes);
+    cp_ranges best = {0};
+    cp_ranges nccl = {0};
+    cp_range everywhere = {.min_bytes = min_bytes, .max_bytes = max_bytes};
+    const cp_ranges no_nccl = {.items = &everywhere, .count = 1};
+    cp_plan made = {0};
+
+    stock.pick = CP_PICK_NCCL;
+
+    cp_status status = cp_ranges_find(comm, query, min_bytes, max_bytes, &best, err);
+    if (status == CP_OK && cp_runs_nccl(comm))
+        status = cp_ranges_find(comm, &stock, min_bytes, max_bytes, &nccl, err);
+    if (status == CP_OK)
+        status = overlay(&best, cp_runs_nccl(comm) ? &nccl : &no_nccl, &made, err);
+    if (status == CP_OK)
+        status = fill_rows(comm, query, &made, err);
+    cp_ranges_free(&best);
+    cp_ranges_free(&nccl);
+    if (status == CP_OK)
+        *plan = made;
+    else
+        cp_plan_free(&made);
+    return status;
+}
+
+void cp_plan_free(cp_plan *plan)
+{
+    free(plan->rows);
+    *plan = (cp_plan){0};
+}

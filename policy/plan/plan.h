@@ -1,0 +1,39 @@
+/* A plan: what to run for one collective at every size, beside what stock NCCL would run. */
+#ifndef COLLPLAN_POLICY_PLAN_PLAN_H
+#define COLLPLAN_POLICY_PLAN_PLAN_H
+
+#include "policy/plan/ranges.h"
+
+/* One size of a plan's row. */
+typedef struct {
+    uint64_t bytes;
+    double us;
+    double nccl_us; /* our prediction for stock NCCL's pick, or NaN if there is none */
+} cp_plan_point;
+
+/* Sizes over which neither our choice nor stock NCCL's changes. */
+typedef struct {
+    cp_plan_point first, last;
+    cp_candidate best;
+    cp_candidate nccl; /* its algorithm is NULL on a platform that does not run NCCL */
+    cp_basis basis;    /* the weaker of the two ends' */
+
+    /* The fastest other algorithm or protocol at the row's middle size, on a log scale. Its
+     * algorithm is NULL if nothing else can run. */
+    cp_candidate runner_up;
+    double runner_up_loss; /* its time over the best's, less 1 */
+    bool tie;
+} cp_plan_row;
+
+typedef struct {
+    cp_plan_row *rows; /* in order of size, without gaps */
+    size_t count;
+} cp_plan;
+
+/* Plans the query, whose size is not read, from min_bytes to max_bytes inclusive. On CP_OK the
+ * caller calls cp_plan_free(). */
+cp_status cp_plan_make(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
+                       uint64_t max_bytes, cp_plan *plan, cp_error *err);
+void cp_plan_free(cp_plan *plan);
+
+#endif

@@ -1,0 +1,158 @@
+#include "policy/plan/ranges.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/units.h"
+#include "policy/plan/crossovers.h"
+
+#define STEPS_PER_OCTAVE 4 /* for picks other than the best */
+
+typedef struct {
+    uint64_t bytes;
+    cp_candidate candidate;
+} sample;
+
+typedef struct {
+    const cp_comm *comm;
+    cp_query query;
+    cp_ranges ranges;
+    sample reached;
+    cp_error *err;
+} search;
+
+static cp_status take_sample(search *s, uint64_t bytes, sample *taken)
+{
+    double us = 0;
+
+    s->query.bytes = taken->bytes = bytes;
+    return cp_choose(s->comm, &s->query, &taken->candidate, &us, s->err);
+}
+
+static cp_status start_range(search *s, sample first)
+{
+    cp_ranges *ranges = &s->ranges;
+
+    if (ranges->count == ranges->capacity) {
+        size_t capacity = 2 * ranges->capacity + 16;
+        cp_range *grown = realloc(ranges->items, capacity * sizeof *grown);
+
+        if (!grown)
+            return cp_fail(s->err, CP_ERR_FAILED, "out of memory");
+        ranges->items = grown;
+        ranges->capacity = capacity;
+    }
+    if (ranges->count)
+        ranges->items[ranges->count - 1].max_bytes = first.bytes - 1;
+    ranges->items[ranges->count++] = (cp_range){first.bytes, first.bytes, first.candidate};
+    return CP_OK;
+}
+
+static cp_status bisect(search *s, sample low, sample high)
+{
+    sample middle;
+
+    if (cp_same_candidate(low.candidate, high.candidate))
+        return CP_OK;
+    if (high.bytes - low.bytes == 1)
+        return start_range(s, high);
+
+    cp_status status = take_sample(s, low.bytes + (high.bytes - low.bytes) / 2, &middle);
+    if (status == CP_OK)
+        status = bisect(s, low, middle);
+    return status == CP_OK ? bisect(s, middle, high) : status;
+}
+
+/* Extends the ranges to bytes, if they do not reach it yet. */
+static cp_status advance(search *s, uint64_t bytes)
+{
+    sample next;
+
+    if (bytes <= s->reached.bytes)
+        return CP_OK;
+
+    cp_status status = take_sample(s, bytes, &next);
+    if (status == CP_OK)
+        status = bisect(s, s->reached, next);
+    s->reached = next;
+    return status;
+}
+
+/* Also asks half-way there, in case cp_choose() puts both ends of a short range a little inside
+ * where the crossovers are. */
+static cp_status visit_crossover(void *context, uint64_t bytes)
+{
+    search *s = context;
+    cp_status status = advance(s, (s->reached.bytes + bytes) / 2);
+
+    if (status == CP_OK)
+        status = advance(s, bytes);
+    return status == CP_OK ? advance(s, bytes + 1) : status;
+}
+
+/* Extends the ranges to the next power of two, or to max_bytes. Costs tend to jump at a power of
+ * two or one byte after it, so both of those steps are taken alone. */
+static cp_status cross_octave(search *s, uint64_t max_bytes)
+{
+    uint64_t power = 2;
+
+    while (power <= s->reached.bytes)
+        power *= 2;
+
+    uint64_t first = s->reached.bytes + 1;
+    uint64_t last = power - 1 < max_bytes ? power - 1 : max_bytes;
+    cp_status status = advance(s, first);
+
+    if (status == CP_OK && first < last && s->query.pick == CP_PICK_BEST)
+        status = cp_crossovers_find(s->comm, &s->query, first, last,
+                                    (cp_crossover_sink){visit_crossover, s});
+    for (uint64_t step = 1; step < STEPS_PER_OCTAVE; step++)
+        if (status == CP_OK && first < last && s->query.pick != CP_PICK_BEST)
+            status = advance(s, first + (last - first) * step / STEPS_PER_OCTAVE);
+    if (status == CP_OK)
+        status = advance(s, last);
+    return status == CP_OK && power <= max_bytes ? advance(s, power) : status;
+}
+
+/* Where the next stretch must end, so that the filter does not change within it. */
+static uint64_t stretch_end(const search *s, uint64_t max_bytes)
+{
+    const cp_filter *filter = s->query.filter;
+
+    if (!filter || !filter->steady_until)
+        return max_bytes;
+
+    uint64_t steady = filter->steady_until(filter->context, s->reached.bytes + 1);
+    return steady < max_bytes ? steady : max_bytes;
+}
+
+cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
+                         uint64_t max_bytes, cp_ranges *ranges, cp_error *err)
+{
+    search s = {.comm = comm, .query = *query, .err = err};
+
+    if (min_bytes < 1 || min_bytes > max_bytes || max_bytes > CP_MAX_SIZE)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "expected sizes that rise from at least 1 B to at most %s, got %" PRIu64
+                       " to %" PRIu64 " bytes",
+                       cp_format_size(CP_MAX_SIZE).text, min_bytes, max_bytes);
+
+    cp_status status = take_sample(&s, min_bytes, &s.reached);
+    if (status == CP_OK)
+        status = start_range(&s, s.reached);
+    while (status == CP_OK && s.reached.bytes < max_bytes)
+        status = cross_octave(&s, stretch_end(&s, max_bytes));
+    if (status != CP_OK) {
+        cp_ranges_free(&s.ranges);
+        return status;
+    }
+    s.ranges.items[s.ranges.count - 1].max_bytes = max_bytes;
+    *ranges = s.ranges;
+    return CP_OK;
+}
+
+void cp_ranges_free(cp_ranges *ranges)
+{
+    free(ranges->items);
+    *ranges = (cp_ranges){0};
+}

@@ -1,0 +1,223 @@
+#include "policy/tuner/host/query.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "model/candidate.h"
+#include "policy/tuner/host/host.h"
+
+#define TIMED_CALLS 200 /* for each exchange */
+
+/* What the child shares with its parent. A fork keeps addresses, so pointers to constants hold. */
+typedef struct {
+    const char *step; /* under way, or NULL when all are over */
+    size_t at;        /* the exchange that it concerns */
+    cp_status status;
+    cp_error err;
+    cp_plugin_report interview;
+    cp_plugin_decision exchanges[];
+} record;
+
+/* Set in the child only: NCCL's logger takes no context. */
+static record *shared;
+
+static void keep_warning(int level, unsigned long subsystems, const char *file, int line,
+                         const char *format, ...) CP_PRINTF(5, 6);
+
+static void keep_warning(int level, unsigned long subsystems, const char *file, int line,
+                         const char *format, ...)
+{
+    cp_error raw;
+    va_list arguments;
+
+    (void)subsystems;
+    (void)file;
+    (void)line;
+    if (level != CP_ABI_LOG_WARN)
+        return;
+    va_start(arguments, format);
+    (void)vsnprintf(raw.message, sizeof raw.message, format, arguments);
+    va_end(arguments);
+    cp_error_set(&shared->interview.warning, "%s", raw.message);
+}
+
+static void begin(const char *step, size_t at)
+{
+    shared->step = step;
+    shared->at = at;
+    (void)alarm(CP_INTERVIEW_PATIENCE_S);
+}
+
+static double cpu_ns(void)
+{
+    struct timespec now = {0};
+
+    (void)clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
+}
+
+static const char *fault_of(int result, const cp_plugin_call *offered, cp_candidate pick)
+{
+    if (result != CP_ABI_SUCCESS)
+        return "returns an error, which fails the collective";
+    if (!pick.algorithm)
+        return "disables every pair";
+    if (offered->costs[pick.algorithm->nccl][pick.protocol] < 0)
+        return "enables a pair that NCCL has disabled";
+    if (pick.channels < 0 || pick.channels > CP_MAX_CHANNELS)
+        return "sets channels out of range";
+    return NULL;
+}
+
+/* Returns the time of one call, with the copying of its costs. */
+static double ask(const cp_plugin *plugin, void *context, const cp_comm *comm,
+                  cp_plugin_decision *exchange)
+{
+    const cp_plugin_call offered = cp_plugin_call_for(comm, exchange->collective, exchange->bytes);
+    cp_plugin_call call = offered;
+    int result = cp_plugin_ask(plugin, context, &call);
+
+    exchange->pick = cp_plugin_call_pick(&call);
+    exchange->changed = !cp_same_candidate(exchange->pick, cp_plugin_call_pick(&offered));
+    exchange->fault = fault_of(result, &offered, exchange->pick);
+
+    double started = cpu_ns();
+    for (int i = 0; i < TIMED_CALLS; i++) {
+        call = offered;
+        (void)cp_plugin_ask(plugin, context, &call);
+    }
+    return (cpu_ns() - started) / TIMED_CALLS;
+}
+
+/* Takes the exchanges of one shape, from *at on. */
+static cp_status converse(const cp_plugin *plugin, const cp_tuning *tuning, size_t *at,
+                          size_t count)
+{
+    cp_plugin_report *interview = &shared->interview;
+    int nodes = shared->exchanges[*at].nodes;
+    int per_node = shared->exchanges[*at].per_node;
+    void *context = NULL;
+    cp_site site;
+
+    if (cp_site_init(tuning, nodes, per_node, &site, &shared->err) != CP_OK)
+        return CP_ERR_INPUT;
+    begin("init", *at);
+
+    double started = cpu_ns();
+    int result =
+        cp_plugin_init(plugin, nodes * per_node, (cp_abi_domains){nodes, per_node, per_node},
+                       keep_warning, &context);
+
+    interview->slowest_init_us = cp_max(interview->slowest_init_us, (cpu_ns() - started) / 1e3);
+    if (result != CP_ABI_SUCCESS)
+        return cp_fail(&shared->err, CP_ERR_FAILED,
+                       "the plugin's init failed with status %d for %d x %d ranks%s%s", result,
+                       nodes, per_node, *interview->warning.message ? ": " : "",
+                       interview->warning.message);
+    for (; *at < count && shared->exchanges[*at].nodes == nodes &&
+           shared->exchanges[*at].per_node == per_node;
+         ++*at) {
+        begin("getCollInfo", *at);
+        interview->call_ns +=
+            ask(plugin, context, &site.comm, &shared->exchanges[*at]) / (double)count;
+    }
+    begin("finalize", *at - 1);
+    (void)cp_plugin_finish(plugin, context);
+    return CP_OK;
+}
+
+static _Noreturn void run_child(const char *path, int api, const cp_tuning *tuning, size_t count)
+{
+    cp_plugin plugin;
+
+    /* What a plugin prints must not mix with the results. */
+    (void)dup2(STDERR_FILENO, STDOUT_FILENO);
+    (void)signal(SIGALRM, SIG_DFL);
+    begin("loading", 0);
+    shared->status = cp_plugin_open(path, api, &plugin, &shared->err);
+    if (shared->status == CP_OK) {
+        cp_error name;
+
+        cp_error_set(&name, "%s", plugin.name);
+        memcpy(shared->interview.name, name.message, strnlen(name.message, CP_NAME_SIZE - 1));
+        shared->interview.api = plugin.api;
+        for (size_t at = 0; at < count && shared->status == CP_OK;)
+            shared->status = converse(&plugin, tuning, &at, count);
+        begin("unloading", count - 1);
+        cp_plugin_close(&plugin);
+    }
+    shared->step = NULL;
+    _exit(0);
+}
+
+static cp_status report_death(const record *left, int how, cp_error *err)
+{
+    const cp_plugin_decision *at = &left->exchanges[left->at];
+    char cause[96];
+    char place[128] = "";
+
+    if (!WIFSIGNALED(how))
+        (void)snprintf(cause, sizeof cause, "ended the process with status %d", WEXITSTATUS(how));
+    else if (WTERMSIG(how) == SIGALRM)
+        (void)snprintf(cause, sizeof cause, "hung for %d s", CP_INTERVIEW_PATIENCE_S);
+    else
+        (void)snprintf(cause, sizeof cause, "crashed (%s)", strsignal(WTERMSIG(how)));
+    if (strcmp(left->step, "getCollInfo") == 0)
+        (void)snprintf(place, sizeof place, ", for %s of %s on %d x %d ranks",
+                       cp_collective_name(at->collective), cp_format_size(at->bytes).text,
+                       at->nodes, at->per_node);
+    else if (!strstr(left->step, "loading"))
+        (void)snprintf(place, sizeof place, ", for %d x %d ranks", at->nodes, at->per_node);
+    return cp_fail(err, CP_ERR_FAILED, "the plugin %s in %s%s", cause, left->step, place);
+}
+
+static cp_status supervise(const char *path, int api, const cp_tuning *tuning, record *made,
+                           size_t count, cp_error *err)
+{
+    int how = 0;
+
+    made->step = "loading";
+    (void)fflush(NULL);
+    pid_t child = fork();
+
+    if (child < 0)
+        return cp_fail(err, CP_ERR_FAILED, "cannot start a process: %s",
+                       cp_errno_reason(errno).text);
+    if (child == 0) {
+        shared = made;
+        run_child(path, api, tuning, count);
+    }
+    while (waitpid(child, &how, 0) < 0 && errno == EINTR)
+        continue;
+    if (made->step)
+        return report_death(made, how, err);
+    *err = made->err;
+    return made->status;
+}
+
+cp_status cp_query_plugin(const char *path, int api, const cp_tuning *tuning,
+                          cp_plugin_decision *exchanges, size_t count, cp_plugin_report *interview,
+                          cp_error *err)
+{
+    size_t size = sizeof(record) + count * sizeof *exchanges;
+    record *made = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+    if (made == MAP_FAILED)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    memcpy(made->exchanges, exchanges, count * sizeof *exchanges);
+
+    cp_status status = supervise(path, api, tuning, made, count, err);
+    if (status == CP_OK) {
+        memcpy(exchanges, made->exchanges, count * sizeof *exchanges);
+        *interview = made->interview;
+    }
+    (void)munmap(made, size);
+    return status;
+}
