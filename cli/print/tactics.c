@@ -11,18 +11,6 @@ static const char *const deciders[] = {[CP_BY_MODEL] = "model",
                                        [CP_BY_PIN] = "pin",
                                        [CP_BY_USER] = "forced"};
 
-cp_text cli_tactic_library(const cp_tactic_query *query)
-{
-    const cp_job *job = &query->policy.job;
-    int version = job->framework_version;
-    cp_text name = cp_nccl_version_name(query->comm->nccl.version);
-
-    if (job->framework)
-        (void)snprintf(name.text, sizeof name.text, version ? "%s-%d.%d.%d" : "%s", job->framework,
-                       version / 10000, version / 100 % 100, version % 100);
-    return name;
-}
-
 size_t cli_tactic_fields(const cp_tactic_query *query, const char *algorithm, cp_tactic tactic,
                          const cp_tactic_option *option, const char *library, const char *note,
                          cp_field *fields)
@@ -104,7 +92,7 @@ static void print_choice(cp_output *out, const char *key, const cp_tactic_query 
     const cp_tactic_option *option = failure ? NULL : &choice->options[choice->chosen];
     double us = option ? cp_tactic_time(option) : NAN;
     double usual_us = cp_tactic_time(&choice->options[choice->usual]);
-    cp_text library = cli_tactic_library(query);
+    cp_text library = cp_tactic_library(query);
     cp_phrase modelled = cp_library_note(query->comm);
     const char *basis = !option                 ? NULL
                         : option->cached_us > 0 ? "measured"
@@ -182,7 +170,7 @@ static void explain(cp_output *out, const cp_tactic_query *query, const int *tok
 
     for (size_t part = 0; part < CP_COUNT(parts); part++) {
         for (size_t i = 0; i < count; i++) {
-            cp_tactic_query sized = cli_at_tokens(query, tokens[i]);
+            cp_tactic_query sized = cp_tactic_at_tokens(query, tokens[i]);
             cp_tactic_choice choice;
             cp_error reported;
 
@@ -200,7 +188,7 @@ static void print_heading(cp_output *out, const cp_tactic_query *query)
         out, "%s: %d ranks on %s; %s; hidden %d, %s, fusion %s, %s launch; profile %s%s",
         comm->platform->name, comm->topology.shape.ranks,
         cp_counted(comm->topology.shape.nodes, "node").text,
-        query->policy.job.framework ? cli_tactic_library(query).text : "any framework",
+        query->policy.job.framework ? cp_tactic_library(query).text : "any framework",
         query->hidden, query->policy.job.dtype, cp_fusion_name(query->fusion),
         query->graph ? "graph" : "eager", comm->tactics->name,
         comm->tactics->borrowed && comm->tactics->rows ? " (fitted on other hardware)" : "");
@@ -256,7 +244,7 @@ cp_status cli_tactic_sweep(const cli_args *args, const cp_tactic_query *query, c
         return status;
     print_heading(out, query);
     for (size_t i = 0; i < count; i++) {
-        cp_tactic_query sized = cli_at_tokens(query, tokens[i]);
+        cp_tactic_query sized = cp_tactic_at_tokens(query, tokens[i]);
         cp_tactic_choice choice = {0};
         bool failed = cp_tactic_choose(&sized, &choice, err) != CP_OK;
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "model/nccl/version.h"
 #include "model/parameters.h"
 #include "policy/tactic/cache.h"
 
@@ -66,6 +67,32 @@ const cp_profile *cp_launch_profile(const cp_platform *platform, const char *fra
 double cp_tactic_time(const cp_tactic_option *option)
 {
     return option->cached_us > 0 ? option->cached_us : option->prediction.cost.us;
+}
+
+uint64_t cp_tactic_element_bytes(const cp_tactic_query *query)
+{
+    return (uint64_t)cp_dtypes[cp_dtype_named(query->policy.job.dtype)].bytes;
+}
+
+cp_tactic_query cp_tactic_at_tokens(const cp_tactic_query *query, int tokens)
+{
+    cp_tactic_query sized = *query;
+
+    sized.tokens = tokens;
+    sized.bytes = (uint64_t)tokens * (uint64_t)query->hidden * cp_tactic_element_bytes(query);
+    return sized;
+}
+
+cp_text cp_tactic_library(const cp_tactic_query *query)
+{
+    const cp_job *job = &query->policy.job;
+    int version = job->framework_version;
+    cp_text name = cp_nccl_version_name(query->comm->nccl.version);
+
+    if (job->framework)
+        (void)snprintf(name.text, sizeof name.text, version ? "%s-%d.%d.%d" : "%s", job->framework,
+                       version / 10000, version / 100 % 100, version % 100);
+    return name;
 }
 
 /* A query, with what follows from it. */

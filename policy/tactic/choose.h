@@ -49,6 +49,15 @@ typedef struct {
     bool fall_back;               /* on a miss, to the rules' fallback if there is one */
 } cp_tactic_query;
 
+/* Returns the size of one element of the query's data type, which must be set. */
+uint64_t cp_tactic_element_bytes(const cp_tactic_query *query);
+
+/* Returns a copy of the query for a message of so many tokens. */
+cp_tactic_query cp_tactic_at_tokens(const cp_tactic_query *query, int tokens);
+
+/* Names the query's library: "vllm-0.24.0", or NCCL's version if there is no framework. */
+cp_text cp_tactic_library(const cp_tactic_query *query);
+
 /* How one tactic fares. Times include the norm, if there is one. */
 typedef struct {
     const char *obstacle;   /* why it cannot run, or NULL; if so the rest is not set */

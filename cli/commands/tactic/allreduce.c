@@ -63,20 +63,6 @@ cp_status cli_tactic_comm(const cli_args *args, const cp_platform *platform, int
     return CP_OK;
 }
 
-uint64_t cli_element_bytes(const cp_tactic_query *query)
-{
-    return strcmp(query->policy.job.dtype, "fp32") == 0 ? 4 : 2;
-}
-
-cp_tactic_query cli_at_tokens(const cp_tactic_query *query, int tokens)
-{
-    cp_tactic_query sized = *query;
-
-    sized.tokens = tokens;
-    sized.bytes = (uint64_t)tokens * (uint64_t)query->hidden * cli_element_bytes(query);
-    return sized;
-}
-
 static cp_status read_tokens(const char *list, request *r, cp_error *err)
 {
     for (int tokens = 1; !list && tokens <= USUAL_MOST_TOKENS; tokens *= 2)

@@ -12,12 +12,6 @@
 cp_status cli_tactic_comm(const cli_args *args, const cp_platform *platform, int nodes, int ranks,
                           cp_comm *comm, cp_tactic_query *query, bool *paced, cp_error *err);
 
-/* The size of one element of the query's data type. */
-uint64_t cli_element_bytes(const cp_tactic_query *query);
-
-/* The query at a token count. */
-cp_tactic_query cli_at_tokens(const cp_tactic_query *query, int tokens);
-
 /* Prints the choice at each token count. */
 cp_status cli_tactic_sweep(const cli_args *args, const cp_tactic_query *query, const int *tokens,
                            size_t count, cp_error *err);
@@ -27,9 +21,6 @@ cp_status cli_tactic_sweep(const cli_args *args, const cp_tactic_query *query, c
 size_t cli_tactic_fields(const cp_tactic_query *query, const char *algorithm, cp_tactic tactic,
                          const cp_tactic_option *option, const char *library, const char *note,
                          cp_field *fields);
-
-/* "vllm-0.24.0", or NCCL's version if there is no framework. */
-cp_text cli_tactic_library(const cp_tactic_query *query);
 
 /* --batch, whose rows fill in the rest of the query. */
 cp_status cli_tactic_batch(const cli_args *args, const cp_tactic_query *query, cp_error *err);

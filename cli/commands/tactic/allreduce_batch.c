@@ -72,7 +72,7 @@ static cp_status answer_row(batch *b, cp_tactic_query query, cp_error *err)
     if (b->scoring)
         return keep(b, &query, cp_tactic_time(&choice.options[tactic]), us, err);
 
-    cp_text library = cli_tactic_library(&query);
+    cp_text library = cp_tactic_library(&query);
     cp_field fields[CLI_QUESTION_COLUMNS + CLI_ANSWER_COLUMNS + 4];
     size_t count = cli_tactic_fields(&query, cp_tactic_name(tactic), tactic,
                                      &choice.options[tactic], library.text, NULL, fields);

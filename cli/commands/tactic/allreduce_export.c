@@ -85,7 +85,7 @@ static cp_status export_trtllm(const cli_args *args, const cp_tactic_query *quer
 
     (void)args;
     for (int bucket = 0; bucket < TOKEN_BUCKETS; bucket++) {
-        cp_tactic_query sized = cli_at_tokens(query, 1 << bucket);
+        cp_tactic_query sized = cp_tactic_at_tokens(query, 1 << bucket);
         point p;
 
         if (weigh(&sized, &p, err) != CP_OK)
@@ -121,7 +121,7 @@ static cp_status write_cells(FILE *text, const cp_tactic_query *query, cp_error 
         [CP_TACTIC_ONESHOT] = 4, [CP_TACTIC_TWOSHOT] = 5, [CP_TACTIC_NCCL_SYMMETRIC] = 8};
 
     for (int bucket = 0; bucket < TOKEN_BUCKETS; bucket++) {
-        cp_tactic_query sized = cli_at_tokens(query, 1 << bucket);
+        cp_tactic_query sized = cp_tactic_at_tokens(query, 1 << bucket);
         point p;
 
         if (weigh(&sized, &p, err) != CP_OK)
@@ -193,7 +193,7 @@ static cp_status start_ladder(const cp_tactic_query *query, ladder *l, cp_error 
     for (unsigned i = 0; i < SIZES; i++) {
         sized.bytes = SMALLEST << i;
         sized.tokens =
-            (int)ceil((double)sized.bytes / query->hidden / (double)cli_element_bytes(query));
+            (int)ceil((double)sized.bytes / query->hidden / (double)cp_tactic_element_bytes(query));
         if (weigh(&sized, &l->points[i], err) != CP_OK)
             return CP_ERR_INPUT;
         l->next_us[i] = l->points[i].us[CP_TACTIC_NCCL];

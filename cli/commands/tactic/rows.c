@@ -105,7 +105,8 @@ static cp_status read_row(cli_tactic_rows *rows, cp_tactic_query *query, cp_erro
                      err);
 
     /* A tactic that a row names did run, so its token count is left unknown. */
-    double tokens = ceil((double)query->bytes / query->hidden / (double)cli_element_bytes(query));
+    double tokens =
+        ceil((double)query->bytes / query->hidden / (double)cp_tactic_element_bytes(query));
     if (!best)
         query->policy.rules = NULL; /* the row says what ran, and rules say what should */
     query->tokens = query->forced ? 0 : (int)cp_min(tokens, INT_MAX);
