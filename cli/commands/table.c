@@ -1,4 +1,4 @@
-/* `collplan table`: tuner tables. Each subcommand has a file, table_NAME.c. */
+/* `collplan table`: tuner tables. Each subcommand has a file in table/. */
 #include "cli/commands/table/common.h"
 
 static const cli_command *const subcommands[] = {&cli_table_build,

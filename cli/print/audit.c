@@ -47,22 +47,22 @@ static cp_status judge(const cli_audit *audit, const cp_plugin_decision *at, str
 {
     cp_prediction ours;
     cp_prediction theirs;
-    cp_site site;
+    cp_tuner_comm assumed;
 
-    if (cp_site_init(audit->tuning, at->nodes, at->per_node, &site, err) != CP_OK ||
-        price_ours(audit, at, &site.comm, &ours, err) != CP_OK)
+    if (cp_tuner_comm_init(audit->tuning, at->nodes, at->per_node, &assumed, err) != CP_OK ||
+        price_ours(audit, at, &assumed.comm, &ours, err) != CP_OK)
         return CP_ERR_INPUT;
     *judged = (stretch){at, at, ours.candidate, at->fault, NAN, ours.basis};
-    if (ours.candidate.channels == ours.candidate.algorithm->channels(&site.comm))
+    if (ours.candidate.channels == ours.candidate.algorithm->channels(&assumed.comm))
         judged->ours.channels = CP_CHANNELS_LIBRARY;
     if (at->fault)
         return CP_OK;
 
     /* NCCL caps a tuner's channels at the communicator's. */
     cp_candidate pick = at->pick;
-    if (pick.algorithm && pick.channels > pick.algorithm->channels(&site.comm))
+    if (pick.algorithm && pick.channels > pick.algorithm->channels(&assumed.comm))
         pick.channels = CP_CHANNELS_LIBRARY;
-    if (cp_pick_outcome(&site.comm, at->collective, at->bytes, pick, &theirs, err) != CP_OK) {
+    if (cp_pick_outcome(&assumed.comm, at->collective, at->bytes, pick, &theirs, err) != CP_OK) {
         judged->fault = "picks a pair that cannot run here";
         return CP_OK;
     }
@@ -123,7 +123,7 @@ static int worst_first(const void *left, const void *right)
 
 static void print_summary(cp_output *out, const cli_audit *audit, const tally *t)
 {
-    const cp_plugin_report *live = audit->interview;
+    const cp_plugin_report *live = audit->report;
     cp_phrase call = cp_phrase_of("%s ns", cp_format_number(live ? live->call_ns : 0, 3).text);
     cp_cell none = cp_cell_empty();
     const cp_field fields[] = {
@@ -193,7 +193,7 @@ cp_status cli_audit_report(const cli_audit *audit, cp_output *out, cp_error *err
     if (!t.stretches)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
     for (size_t i = 0; i < audit->count && status == CP_OK; i++) {
-        status = judge(audit, &audit->exchanges[i], &judged, err);
+        status = judge(audit, &audit->decisions[i], &judged, err);
         if (status == CP_OK)
             count_in(&t, &judged, audit->threshold);
     }

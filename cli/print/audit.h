@@ -9,9 +9,9 @@ typedef struct {
     const cp_tuning *tuning;
     const cp_table *against; /* or NULL, for the model's best */
     double threshold;        /* a smaller difference is not listed */
-    const cp_plugin_decision *exchanges;
+    const cp_plugin_decision *decisions;
     size_t count;
-    const cp_plugin_report *interview; /* NULL if the decisions came from a file */
+    const cp_plugin_report *report; /* NULL if the decisions came from a file */
 } cli_audit;
 
 /* CP_ERR_FAILED if a decision would fail or endanger a job. */

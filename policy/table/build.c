@@ -1,303 +1,200 @@
 #include "policy/table/build.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "policy/table/decide.h"
+#include "base/phrase.h"
+#include "model/nccl/version.h"
+#include "policy/table/bands.h"
+#include "policy/table/provenance.h"
 
-/* Node counts are first cut into so many bands between powers of two, which each stand alone. A
- * band takes the decisions of its middle, and is halved if either end then loses too much. */
-#define BANDS_PER_OCTAVE 16
 #define USUAL_HOSTS 4096
-#define MOST_THREADS 15
 
+/* A request with its text parsed and its defaults filled in. */
 typedef struct {
-    const cp_tuning *tuning;
-    const cp_timings *timings;
-    cp_table *table;
-    cp_regions regions;
-    size_t overrides;
-} builder;
+    const cp_table_request *request;
+    cp_policy policy;
+    cp_tuning tuning;
+    cp_text usual_nodes;
+    const char *nodes_text;
+    cp_spans nodes;
+    cp_timings timings;
+} inputs;
 
-cp_span cp_table_usual_nodes(const cp_platform *platform)
+static cp_status read_job(const cp_table_request *request, cp_job *job, cp_error *err)
 {
-    return (cp_span){1, (USUAL_HOSTS - 1) / platform->hardware.scale_up.nodes + 1};
-}
+    cp_status status = cp_job_set_framework(job, request->framework, err);
 
-static int power_of_two_within(int count)
-{
-    int power = 1;
-
-    while (power <= count / 2)
-        power *= 2;
-    return power;
-}
-
-/* The last node count that may share a band with this one. */
-static int band_end(int nodes)
-{
-    int power = power_of_two_within(nodes);
-    int width = power / BANDS_PER_OCTAVE;
-
-    return nodes == power || width <= 1 ? nodes : (nodes / width + 1) * width - 1;
-}
-
-/* Whether the regions serve another node count well enough, at every power of two in size. */
-static bool serves(const cp_regions *regions, const cp_contest *contest)
-{
-    for (unsigned octave = 0; octave <= CP_DECIDED_OCTAVES; octave++) {
-        uint64_t bytes = CP_FIRST_DECIDED << octave;
-        const cp_region *region = cp_region_at(regions->items, regions->count, bytes);
-        double best = 0;
-        cp_heat heat;
-
-        cp_heat_run(contest, bytes, &heat);
-        (void)cp_heat_winner(&heat, &best);
-        if (cp_heat_score(&heat, region->picks[0]) > best * (1 + CP_MOST_LOSS))
-            return false;
-    }
-    return true;
-}
-
-/* Suits the regions to both ends of a band, unless they cannot serve one. */
-static bool fit_to_ends(builder *b, const cp_band *band)
-{
-    const int nodes[] = {band->nodes.min, band->nodes.max};
-    cp_site sites[CP_COUNT(nodes)];
-    cp_contest ends[CP_COUNT(nodes)];
-    size_t count = 0;
-    cp_error unused;
-
-    for (size_t i = 0; i < CP_COUNT(nodes); i++) {
-        if (cp_site_init(b->tuning, nodes[i], band->per_node.min, &sites[i], &unused) != CP_OK)
-            continue;
-        cp_contest_init(b->tuning, &sites[i].comm, band->collective, &ends[count]);
-        if (!serves(&b->regions, &ends[count++]))
-            return false;
-    }
-    if (count > 0)
-        cp_settle_edges(ends, count, &b->regions);
-    return true;
-}
-
-/* Whether the same rules fire on all of a band's node counts, at the situation's size. */
-static bool same_rules_at(const cp_policy *policy, const cp_band *band, cp_situation situation)
-{
-    int hosts_per_node = situation.nodes / band->nodes.min;
-    cp_ruling first;
-    cp_ruling other;
-    cp_error conflict; /* deciding reports it */
-
-    (void)cp_policy_rule(policy, &situation, &first, &conflict);
-    for (int nodes = band->nodes.min + 1; nodes <= band->nodes.max; nodes++) {
-        situation.nodes = nodes * hosts_per_node;
-        situation.ranks = nodes * band->per_node.min;
-        (void)cp_policy_rule(policy, &situation, &other, &conflict);
-        if (other.count != first.count)
-            return false;
-        for (size_t i = 0; i < first.count; i++)
-            if (other.fired[i] != first.fired[i])
-                return false;
-    }
-    return true;
-}
-
-static bool has_one_set_of_rules(const cp_tuning *tuning, const cp_band *band)
-{
-    cp_site site;
-    cp_error unused;
-
-    if (!tuning->policy ||
-        cp_site_init(tuning, band->nodes.min, band->per_node.min, &site, &unused) != CP_OK)
-        return true;
-    for (uint64_t bytes = 1; bytes <= CP_MAX_SIZE; bytes = cp_rules_steady_until(tuning, bytes) + 1)
-        if (!same_rules_at(tuning->policy, band,
-                           cp_situation_of(&site.comm, band->collective, bytes)))
-            return false;
-    return true;
-}
-
-/* A shape that the platform cannot hold evenly is left to NCCL. */
-static cp_status decide(builder *b, const cp_band *band, int nodes, cp_error *err)
-{
-    cp_site site;
-    cp_contest contest;
-
-    b->regions.count = 0;
-    if (cp_site_init(b->tuning, nodes, band->per_node.min, &site, err) != CP_OK)
-        return cp_regions_add(&b->regions, (cp_region){0}, err);
-    cp_contest_init(b->tuning, &site.comm, band->collective, &contest);
-
-    cp_status status = cp_decide_regions(&contest, &b->regions, err);
-    if (status == CP_OK && b->timings)
-        status = cp_timings_apply(b->timings, &contest, &b->regions, &b->overrides, err);
+    if (status == CP_OK)
+        status = cp_job_set_dtype(job, request->dtype, err);
+    for (size_t i = 0; i < request->trait_count && status == CP_OK; i++)
+        status = cp_job_add_traits(job, request->traits[i], err);
     return status;
 }
 
-static cp_status add_band(builder *b, cp_band band, cp_error *err)
+static cp_status gather_timings(inputs *in, cp_error *err)
 {
-    cp_span nodes = band.nodes;
-    int middle = (nodes.min + nodes.max) / 2;
-    cp_status status = decide(b, &band, middle, err);
+    const cp_table_request *request = in->request;
+    const cp_measurement_set none = {0};
+    const cp_measurement_set *rows = request->measurements ? request->measurements : &none;
+    cp_status status = cp_timings_gather(&in->tuning, rows, &in->timings, err);
 
     if (status != CP_OK)
         return status;
-    if (nodes.min == nodes.max || (has_one_set_of_rules(b->tuning, &band) && fit_to_ends(b, &band)))
-        return cp_table_extend(b->table, band, &b->regions, err);
-
-    band.nodes = (cp_span){nodes.min, middle};
-    status = add_band(b, band, err);
-    band.nodes = (cp_span){middle + 1, nodes.max};
-    return status == CP_OK ? add_band(b, band, err) : status;
+    if (rows->count > 0 && in->timings.own == 0)
+        return cp_fail(err, CP_ERR_INPUT, "no measurement can be used; the first: %s",
+                       in->timings.why_not.message);
+    if (in->timings.used < rows->count)
+        cp_warn(&request->warnings, "%zu of %zu measurements are not used; the first: %s",
+                rows->count - in->timings.used, rows->count, in->timings.why_not.message);
+    if (request->noise)
+        in->timings.noise = *request->noise;
+    return CP_OK;
 }
 
-static cp_status add_span(builder *b, cp_band band, cp_span nodes, cp_error *err)
+static cp_status require_share(const double *share, const char *name, cp_error *err)
 {
-    cp_status status = CP_OK;
-
-    for (int next = nodes.min; next <= nodes.max && status == CP_OK; next = band.nodes.max + 1) {
-        band.nodes = (cp_span){next, band_end(next) < nodes.max ? band_end(next) : nodes.max};
-
-        /* A measured count stands alone too. */
-        int measured = b->timings ? cp_timings_first_nodes(b->timings, &band) : 0;
-        if (measured)
-            band.nodes.max = measured == next ? next : measured - 1;
-        status = add_band(b, band, err);
-    }
-    return status;
+    if (share && !(isfinite(*share) && *share >= 0))
+        return cp_fail(err, CP_ERR_INPUT, "%s: expected a share of 0 or more, got %g", name,
+                       *share);
+    return CP_OK;
 }
 
-/* The bands of one collective and count of ranks per node. */
-typedef struct {
-    cp_table table;
-    size_t overrides;
-    cp_status status;
-    cp_error err;
-} part;
-
-typedef struct {
-    const cp_tuning *tuning;
-    const cp_spans *nodes;
-    const cp_timings *timings;
-    part *parts;
-    int count;
-    atomic_int next;
-} workload;
-
-static void *build_parts(void *argument)
+static cp_status read_request(const cp_table_request *request, inputs *in, cp_error *err)
 {
-    workload *work = argument;
-    int most = cp_most_per_node(work->tuning->platform);
-
-    for (int i = work->next++; i < work->count; i = work->next++) {
-        part *own = &work->parts[i];
-        builder b = {.tuning = work->tuning, .timings = work->timings, .table = &own->table};
-        const cp_band band = {.collective = (cp_collective)(i / most),
-                              .per_node = {most - i % most, most - i % most}};
-
-        for (size_t k = 0; k < work->nodes->count && own->status == CP_OK; k++)
-            own->status = add_span(&b, band, work->nodes->items[k], &own->err);
-        own->overrides = b.overrides;
-    }
-    return NULL;
-}
-
-/* The calling thread works too, so a thread that cannot start only costs time. */
-static void build_in_parallel(workload *work)
-{
-    pthread_t threads[MOST_THREADS];
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    int started = 0;
-
-    while (started < MOST_THREADS && started + 1 < cores &&
-           pthread_create(&threads[started], NULL, build_parts, work) == 0)
-        started++;
-    (void)build_parts(work);
-    while (started > 0)
-        (void)pthread_join(threads[--started], NULL);
-}
-
-static cp_status append_part(const part *from, cp_table *table, cp_error *err)
-{
-    cp_status status = from->status;
-    cp_regions regions;
+    const cp_platform *platform = request->platform;
+    cp_status status =
+        cp_tuning_init(platform, request->profile, request->library, &in->tuning, err);
 
     if (status != CP_OK)
-        *err = from->err;
-    for (size_t i = 0; i < from->table.band_count && status == CP_OK; i++) {
-        const cp_band *band = &from->table.bands[i];
-
-        regions.count = band->count;
-        memcpy(regions.items, from->table.regions + band->first, band->count * sizeof(cp_region));
-        status = cp_table_add(table, *band, &regions, err);
-    }
-    return status;
+        return status;
+    in->request = request;
+    in->usual_nodes =
+        cp_span_name((cp_span){1, (USUAL_HOSTS - 1) / platform->hardware.scale_up.nodes + 1});
+    in->nodes_text = request->nodes ? request->nodes : in->usual_nodes.text;
+    if (cp_parse_spans(in->nodes_text, CP_MAX_NODES, &in->nodes, err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "nodes");
+    if (require_share(request->margin, "margin", err) != CP_OK ||
+        require_share(request->noise, "noise", err) != CP_OK ||
+        read_job(request, &in->policy.job, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (request->margin)
+        in->tuning.margin = *request->margin;
+    in->policy.rules = request->rules;
+    in->tuning.policy = &in->policy;
+    return gather_timings(in, err);
 }
 
-cp_status cp_table_build(const cp_tuning *tuning, const cp_spans *nodes, const cp_timings *timings,
-                         cp_table *table, size_t *overrides, cp_error *err)
+static cp_phrase percent_of(double share)
 {
-    int count = CP_TUNED_COLLECTIVES * cp_most_per_node(tuning->platform);
-    part *parts = calloc((size_t)count, sizeof *parts);
+    return cp_phrase_of("%s%%", cp_format_number(100 * share, 4).text);
+}
+
+static bool is_built_in(const cp_table_request *request)
+{
+    const cp_platform *platform = request->platform;
+
+    for (size_t i = 0; cp_platform_builtin(i); i++)
+        if (strcmp(cp_platform_builtin(i), platform->name) == 0)
+            return !strchr(request->platform_name, '/') &&
+                   cp_platform_answers_to(platform, request->platform_name);
+    return false;
+}
+
+static cp_status note_job(cp_table *table, const char *key, const char *value, cp_error *err)
+{
+    return value ? cp_table_note(table, "job", cp_phrase_of("%s %s", key, value).text, err) : CP_OK;
+}
+
+static cp_status note_lists(const cp_table_request *request, cp_table *table, cp_error *err)
+{
     cp_status status = CP_OK;
 
-    if (!parts)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    build_in_parallel(&(workload){tuning, nodes, timings, parts, count, 0});
-    *overrides = 0;
-    for (int i = 0; i < count; i++) {
-        if (status == CP_OK)
-            status = append_part(&parts[i], table, err);
-        *overrides += parts[i].overrides;
-        cp_table_free(&parts[i].table);
-    }
-    free(parts);
+    for (size_t i = 0; i < request->overrides.count && status == CP_OK; i++)
+        status = cp_table_note(table, "set", request->overrides.items[i], err);
+    if (status == CP_OK)
+        status = note_job(table, "framework", request->framework, err);
+    if (status == CP_OK)
+        status = note_job(table, "dtype", request->dtype, err);
+    for (size_t i = 0; i < request->trait_count && status == CP_OK; i++)
+        status = note_job(table, "trait", request->traits[i], err);
     return status;
 }
 
-static void add_gains(const cp_table *table, const cp_tuning *tuning, int nodes,
-                      cp_collective collective, cp_table_gain *gain)
+static cp_phrase describe_measurements(const inputs *in)
 {
-    int per_node = cp_most_per_node(tuning->platform);
-    const cp_band *band = cp_table_find(table, collective, nodes, per_node);
-    cp_site site;
-    cp_error unused;
+    size_t files = in->request->measurement_file_count;
 
-    if (!band || cp_site_init(tuning, nodes, per_node, &site, &unused) != CP_OK)
-        return;
-    for (uint64_t bytes = CP_KIB; bytes <= 16 * CP_GIB; bytes *= 2) {
-        cp_candidate pick = cp_band_region_at(table, band, bytes)->picks[0];
-        cp_prediction ours;
-        cp_prediction stock;
-
-        if (cp_pick_outcome(&site.comm, collective, bytes, pick, &ours, &unused) != CP_OK ||
-            cp_pick_outcome(&site.comm, collective, bytes, (cp_candidate){0}, &stock, &unused) !=
-                CP_OK)
-            continue;
-        double here = stock.cost.us / ours.cost.us - 1;
-
-        gain->cases++;
-        gain->overridden += pick.algorithm != NULL;
-        gain->with_channels += pick.channels > 0;
-        gain->mean_gain += (here - gain->mean_gain) / (double)gain->cases;
-        gain->most_gain = cp_max(gain->most_gain, here);
-    }
+    if (files == 0)
+        return (cp_phrase){""};
+    return cp_phrase_of("%zu rows of %s%s", in->timings.used,
+                        cp_base_name(in->request->measurement_files[0]),
+                        files > 1 ? cp_phrase_of(" and %zu more", files - 1).text : "");
 }
 
-cp_table_gain cp_table_expect(const cp_table *table, const cp_tuning *tuning, const cp_spans *nodes,
-                              cp_collective collective)
+static cp_status note_provenance(const inputs *in, cp_table *table, cp_error *err)
 {
-    cp_table_gain gain = {0};
+    const cp_table_request *request = in->request;
+    const cp_tuning *tuning = &in->tuning;
+    cp_tuner_comm assumed;
+    cp_status status = cp_tuner_comm_init(tuning, 1, 1, &assumed, err);
 
-    for (size_t i = 0; i < nodes->count; i++) {
-        cp_span span = nodes->items[i];
+    if (status != CP_OK)
+        return status;
+    cp_text library = cp_nccl_version_name(assumed.comm.nccl.version);
+    cp_text per_node = cp_span_name((cp_span){1, cp_most_per_node(tuning->platform)});
+    cp_phrase margin = percent_of(tuning->margin);
+    cp_phrase noise = percent_of(in->timings.noise);
+    cp_phrase measurements = describe_measurements(in);
+    const char *const notes[][2] = {
+        {"platform", tuning->platform->name},
+        {"platform_file", is_built_in(request) ? "" : cp_base_name(request->platform_name)},
+        {"profile", tuning->profile->name},
+        {"fitted_to", tuning->profile->borrowed ? "" : tuning->profile->fitted_to},
+        {"library", library.text},
+        {"rules", request->rules ? cp_rules_names(request->rules) : ""},
+        {"margin", margin.text},
+        {"measurements", measurements.text},
+        {"noise", *measurements.text ? noise.text : ""},
+        {"nodes", in->nodes_text},
+        {"per_node", per_node.text},
+    };
 
-        for (int n = span.min; n < span.max; n = 2 * power_of_two_within(n))
-            add_gains(table, tuning, n, collective, &gain);
-        add_gains(table, tuning, span.max, collective, &gain);
+    status = cp_table_note_maker(table, err);
+    for (size_t i = 0; i < CP_COUNT(notes) && status == CP_OK; i++)
+        if (*notes[i][1])
+            status = cp_table_note(table, notes[i][0], notes[i][1], err);
+    return status == CP_OK ? note_lists(request, table, err) : status;
+}
+
+cp_status cp_table_build(const cp_table_request *request, cp_table *table,
+                         cp_table_summary *summary, cp_error *err)
+{
+    inputs in = {0};
+    cp_table built = {0};
+    size_t overruled = 0;
+    cp_status status = read_request(request, &in, err);
+
+    if (status == CP_OK)
+        status = note_provenance(&in, &built, err);
+    if (status == CP_OK)
+        status = cp_table_add_bands(&in.tuning, &in.nodes, &in.timings, &built, &overruled, err);
+    free(in.timings.items);
+    if (status != CP_OK) {
+        cp_table_free(&built);
+        return status;
     }
-    return gain;
+    if (in.tuning.profile->rows == 0 || in.tuning.profile->borrowed)
+        cp_warn(&request->warnings,
+                "nothing was measured on %s, so the table rests on its datasheet; try it with "
+                "nccl-tests before a real job",
+                request->platform->name);
+    if (summary) {
+        summary->overruled = overruled;
+        for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++)
+            summary->gains[c] = cp_table_expect(&built, &in.tuning, &in.nodes, c);
+    }
+    *table = built;
+    return CP_OK;
 }

@@ -1,27 +1,43 @@
-/* Building a table from the model, and what it is expected to gain. */
+/* Builds the whole table of a platform: its bands, and the notes that say how it was made. The same
+ * request always gives the same bytes. */
 #ifndef COLLPLAN_POLICY_TABLE_BUILD_H
 #define COLLPLAN_POLICY_TABLE_BUILD_H
 
-#include "policy/table/measured.h"
-#include "policy/table/words.h"
+#include "policy/table/gain.h"
 
-/* The node counts that a table covers unless told otherwise: up to 4,096 hosts' worth. */
-cp_span cp_table_usual_nodes(const cp_platform *platform);
-
-/* Adds bands for every tuned collective and count of ranks per node. timings may be NULL;
- * *overrides is the number of sizes at which they overruled the model. */
-cp_status cp_table_build(const cp_tuning *tuning, const cp_spans *nodes, const cp_timings *timings,
-                         cp_table *table, size_t *overrides, cp_error *err);
-
-/* Over full nodes and the powers of two from 1 KiB to 16 GiB, by the model. A gain is stock NCCL's
- * time over ours, less 1. */
+/* Only the first two members are required, and the others may be left zero. All are borrowed. */
 typedef struct {
-    size_t cases, overridden, with_channels;
-    double mean_gain, most_gain;
-} cp_table_gain;
+    const cp_platform *platform;
+    const char *platform_name; /* the name, alias or path that cp_platform_open() was given */
+    cp_overrides overrides;    /* the overrides that cp_platform_open() was given */
+    const char *profile, *library;
 
-/* Takes the ends of each span of nodes, and the powers of two within it. */
-cp_table_gain cp_table_expect(const cp_table *table, const cp_tuning *tuning, const cp_spans *nodes,
-                              cp_collective collective);
+    const char *nodes;    /* such as "2,4,16-32"; NULL covers up to 4,096 hosts */
+    const double *margin; /* the gain needed to override NCCL; NULL takes it from the profile */
+
+    /* With NULL, no rules apply. cp_rules_load(NULL, ...) gives the default ones. The job that they
+     * test is spelt as policy/job.h describes. */
+    const cp_rules *rules;
+    const char *framework, *dtype;
+    const char *const *traits;
+    size_t trait_count;
+
+    /* Winners among these rows override the model. The table's notes name the rows' files. */
+    const cp_measurement_set *measurements;
+    const char *const *measurement_files;
+    size_t measurement_file_count;
+    const double *noise; /* the lead that a measured winner needs; NULL is 2% */
+
+    cp_warnings warnings;
+} cp_table_request;
+
+typedef struct {
+    cp_table_gain gains[CP_TUNED_COLLECTIVES];
+    size_t overruled; /* the number of sizes at which measurements overruled the model */
+} cp_table_summary;
+
+/* On CP_OK the caller calls cp_table_free(). summary may be NULL. */
+cp_status cp_table_build(const cp_table_request *request, cp_table *table,
+                         cp_table_summary *summary, cp_error *err);
 
 #endif

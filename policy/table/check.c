@@ -105,13 +105,13 @@ cp_status cp_table_check_gaps(const cp_table *table, const char *file, cp_findin
 
 /* The obstacle at a band's smallest or largest shape. It has none if it can run at either, as NCCL
  * then disables it at the rest. */
-static const char *obstacle_in(const cp_site *sites, size_t count, cp_collective collective,
+static const char *obstacle_in(const cp_tuner_comm *assumed, size_t count, cp_collective collective,
                                uint64_t bytes, cp_candidate pick)
 {
     const char *obstacle = NULL;
 
     for (size_t i = 0; i < count && pick.algorithm; i++) {
-        const cp_call call = {&sites[i].comm, collective, bytes ? bytes : 1, pick.protocol, 1};
+        const cp_call call = {&assumed[i].comm, collective, bytes ? bytes : 1, pick.protocol, 1};
 
         obstacle = cp_obstacle(pick.algorithm, &call);
         if (!obstacle)
@@ -121,7 +121,7 @@ static const char *obstacle_in(const cp_site *sites, size_t count, cp_collective
 }
 
 /* The band's corners that exist on the platform. */
-static size_t find_corners(const cp_tuning *tuning, const cp_band *band, cp_site sites[4])
+static size_t find_corners(const cp_tuning *tuning, const cp_band *band, cp_tuner_comm assumed[4])
 {
     int most = cp_most_per_node(tuning->platform);
     int fullest = band->per_node.max < most ? band->per_node.max : most;
@@ -129,24 +129,24 @@ static size_t find_corners(const cp_tuning *tuning, const cp_band *band, cp_site
     cp_error unused;
 
     for (unsigned corner = 0; corner < 4 && band->per_node.min <= most; corner++)
-        count += cp_site_init(tuning, corner & 1U ? band->nodes.min : band->nodes.max,
-                              corner & 2U ? band->per_node.min : fullest, &sites[count],
-                              &unused) == CP_OK;
+        count += cp_tuner_comm_init(tuning, corner & 1U ? band->nodes.min : band->nodes.max,
+                                    corner & 2U ? band->per_node.min : fullest, &assumed[count],
+                                    &unused) == CP_OK;
     return count;
 }
 
 static cp_status check_band(const cp_table *table, const cp_band *band, const cp_tuning *tuning,
                             cp_error *err)
 {
-    cp_site sites[4];
-    size_t count = find_corners(tuning, band, sites);
+    cp_tuner_comm assumed[4];
+    size_t count = find_corners(tuning, band, assumed);
 
     for (size_t i = 0; i < band->count; i++) {
         const cp_region *region = &table->regions[band->first + i];
 
         for (size_t p = 0; p < CP_REGION_PICKS; p++) {
             const char *obstacle =
-                obstacle_in(sites, count, band->collective, region->from, region->picks[p]);
+                obstacle_in(assumed, count, band->collective, region->from, region->picks[p]);
 
             if (obstacle)
                 return cp_fail(err, CP_ERR_INPUT, "%s, from size %s, cannot run on %s: %s",

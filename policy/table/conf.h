@@ -21,10 +21,16 @@ typedef struct {
     size_t open_channels; /* rules with channels -1, which that tuner runs on one channel */
 } cp_conf;
 
-/* Unlike that tuner, refuses what it does not understand. On CP_OK the caller frees conf->rules. */
+/* Reads the rules. Unlike NVIDIA's tuner, it refuses what it does not understand.
+ * On CP_OK the caller frees conf->rules. */
 cp_status cp_conf_read(const char *path, cp_conf *conf, cp_error *err);
 
 /* Adds bands that decide as the rules do. Sizes that no rule matches are left to NCCL. */
 cp_status cp_conf_to_table(const cp_conf *conf, cp_table *table, cp_error *err);
+
+/* Reads a file of rules and makes the table that decides as they do, with notes of its origin. On
+ * CP_OK the caller calls cp_table_free(). */
+cp_status cp_table_import(const char *path, const cp_warnings *warnings, cp_table *table,
+                          cp_error *err);
 
 #endif

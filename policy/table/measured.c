@@ -156,27 +156,27 @@ int cp_timings_first_nodes(const cp_timings *timings, const cp_band *band)
 /* The timing that overrules the model's pick at one size, or NULL. A lone timing has beaten
  * nothing. If the model's pick was not run, its prediction stands in. */
 static const cp_timing *overruling(const cp_timing *first, const cp_timing *end,
-                                   const cp_contest *contest, cp_candidate pick, double noise)
+                                   const cp_selector *selector, cp_candidate pick, double noise)
 {
     const cp_timing *winner = NULL;
-    cp_heat heat;
+    cp_prices prices;
     cp_cost cost;
 
-    if (end - first < 2 || contest->count == 0)
+    if (end - first < 2 || selector->count == 0)
         return NULL;
-    cp_heat_run(contest, first->bytes, &heat);
+    cp_selector_price(selector, first->bytes, &prices);
     if (!pick.algorithm) {
-        pick = contest->entrants[heat.stock].pair;
+        pick = selector->candidates[prices.stock].pair;
         pick.channels = CP_CHANNELS_LIBRARY;
     }
     cp_candidate priced = pick;
 
-    priced.channels = pick.channels ? pick.channels : pick.algorithm->channels(contest->comm);
-    cp_price(contest->comm, contest->collective, first->bytes, priced, &cost);
+    priced.channels = pick.channels ? pick.channels : pick.algorithm->channels(selector->comm);
+    cp_price(selector->comm, selector->collective, first->bytes, priced, &cost);
     for (const cp_timing *timing = first; timing < end; timing++) {
         if (cp_same_candidate(timing->pick, pick))
             cost.us = timing->us;
-        if (isfinite(cp_heat_score(&heat, timing->pick)) && (!winner || timing->us < winner->us))
+        if (isfinite(cp_pick_score(&prices, timing->pick)) && (!winner || timing->us < winner->us))
             winner = timing;
     }
     return winner && winner->us * (1 + noise) < cost.us ? winner : NULL;
@@ -216,11 +216,11 @@ static cp_status paint(cp_regions *regions, uint64_t from, uint64_t to, cp_candi
     return status;
 }
 
-cp_status cp_timings_apply(const cp_timings *timings, const cp_contest *contest,
+cp_status cp_timings_apply(const cp_timings *timings, const cp_selector *selector,
                            cp_regions *regions, size_t *overrides, cp_error *err)
 {
-    const cp_topology *topology = &contest->comm->topology;
-    const cp_timing shape = {.collective = contest->collective,
+    const cp_topology *topology = &selector->comm->topology;
+    const cp_timing shape = {.collective = selector->collective,
                              .per_node = topology->ranks_per_domain,
                              .nodes = topology->domains};
     const cp_timing *first = seek(timings, &shape);
@@ -235,7 +235,7 @@ cp_status cp_timings_apply(const cp_timings *timings, const cp_contest *contest,
 
         double bytes = (double)run->bytes;
         cp_candidate pick = cp_region_at(regions->items, regions->count, run->bytes)->picks[0];
-        const cp_timing *winner = overruling(run, next, contest, pick, timings->noise);
+        const cp_timing *winner = overruling(run, next, selector, pick, timings->noise);
 
         if (!winner)
             continue;

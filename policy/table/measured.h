@@ -2,7 +2,7 @@
 #ifndef COLLPLAN_POLICY_TABLE_MEASURED_H
 #define COLLPLAN_POLICY_TABLE_MEASURED_H
 
-#include "policy/table/contest.h"
+#include "policy/table/selector.h"
 
 #define CP_DEFAULT_NOISE 0.02
 
@@ -32,8 +32,8 @@ cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *s
 /* The least measured node count within band, or 0. */
 int cp_timings_first_nodes(const cp_timings *timings, const cp_band *band);
 
-/* Changes the model's regions for the contest's shape, and counts each size that it changes. */
-cp_status cp_timings_apply(const cp_timings *timings, const cp_contest *contest,
+/* Changes the model's regions for the selector's shape, and counts each size that it changes. */
+cp_status cp_timings_apply(const cp_timings *timings, const cp_selector *selector,
                            cp_regions *regions, size_t *overrides, cp_error *err);
 
 #endif

@@ -22,17 +22,17 @@ cp_status cp_tuning_init(const cp_platform *platform, const char *profile, const
                          cp_tuning *tuning, cp_error *err)
 {
     cp_tuning made = {.platform = platform, .library = library};
-    cp_site site;
+    cp_tuner_comm assumed;
     cp_status status = require_nccl(platform, err);
 
     if (status == CP_OK)
         status = cp_platform_profile(platform, profile, &made.profile, err);
     if (status == CP_OK)
-        status = cp_site_init(&made, 1, 1, &site, err);
+        status = cp_tuner_comm_init(&made, 1, 1, &assumed, err);
     if (status != CP_OK)
         return status;
-    made.profile = site.comm.profile; /* not the one asked for, if that holds only tactics */
-    made.margin = MARGIN_SHARE * cp_tie_margin(&site.comm);
+    made.profile = assumed.comm.profile; /* not the one asked for, if that holds only tactics */
+    made.margin = MARGIN_SHARE * cp_tie_margin(&assumed.comm);
     *tuning = made;
     return CP_OK;
 }
@@ -45,8 +45,8 @@ int cp_most_per_node(const cp_platform *platform)
     return most < CP_MAX_PER_NODE ? (int)most : CP_MAX_PER_NODE;
 }
 
-cp_status cp_site_init(const cp_tuning *tuning, int nodes, int per_node, cp_site *site,
-                       cp_error *err)
+cp_status cp_tuner_comm_init(const cp_tuning *tuning, int nodes, int per_node,
+                             cp_tuner_comm *assumed, cp_error *err)
 {
     const cp_hardware *hardware = &tuning->platform->hardware;
     int per_host = hardware->accelerator.count;
@@ -61,11 +61,12 @@ cp_status cp_site_init(const cp_tuning *tuning, int nodes, int per_node, cp_site
     const cp_shape shape = {nodes * hosts, nodes * per_node,
                             hardware->accelerator.count / per_host};
 
-    site->platform = *tuning->platform;
+    assumed->platform = *tuning->platform;
     /* A job that spans domains need not fill them. */
     if (nodes > 1)
-        site->platform.hardware.scale_up.nodes = hosts;
-    return cp_comm_init(&site->platform, tuning->profile, shape, tuning->library, &site->comm, err);
+        assumed->platform.hardware.scale_up.nodes = hosts;
+    return cp_comm_init(&assumed->platform, tuning->profile, shape, tuning->library, &assumed->comm,
+                        err);
 }
 
 cp_status cp_pick_outcome(const cp_comm *comm, cp_collective collective, uint64_t bytes,

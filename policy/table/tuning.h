@@ -23,16 +23,16 @@ cp_status cp_tuning_init(const cp_platform *platform, const char *profile, const
 /* The accelerators in a scale-up domain. */
 int cp_most_per_node(const cp_platform *platform);
 
-/* The communicator points into the site, so a site cannot be copied. */
+/* The communicator points into the assumed, so a assumed cannot be copied. */
 typedef struct {
     cp_platform platform; /* the tuning's, with domains as large as the shape's */
     cp_comm comm;
-} cp_site;
+} cp_tuner_comm;
 
 /* Packs each node's ranks evenly onto the fewest hosts, and fills those with other such groups.
  * Fails if the platform has no such shape. */
-cp_status cp_site_init(const cp_tuning *tuning, int nodes, int per_node, cp_site *site,
-                       cp_error *err);
+cp_status cp_tuner_comm_init(const cp_tuning *tuning, int nodes, int per_node,
+                             cp_tuner_comm *assumed, cp_error *err);
 
 /* What runs when a tuner makes a pick, which may be to defer, and the predicted time. Fails if the
  * pick cannot run. */

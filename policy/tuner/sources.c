@@ -72,17 +72,17 @@ static cp_status fill_from_model(const cp_tuning *tuning, int nodes, int per_nod
 {
     cp_band band = {.per_node = {per_node, per_node}, .nodes = {nodes, nodes}};
     cp_status status = CP_OK;
-    cp_contest contest;
+    cp_selector selector;
     cp_regions regions;
-    cp_site site;
+    cp_tuner_comm assumed;
 
-    if (per_node == 0 || cp_site_init(tuning, nodes, per_node, &site, err) != CP_OK)
+    if (per_node == 0 || cp_tuner_comm_init(tuning, nodes, per_node, &assumed, err) != CP_OK)
         return CP_OK;
     for (; band.collective < CP_TUNED_COLLECTIVES && status == CP_OK; band.collective++) {
         if (cp_table_find(table, band.collective, nodes, per_node))
             continue;
-        cp_contest_init(tuning, &site.comm, band.collective, &contest);
-        status = cp_decide_regions(&contest, &regions, err);
+        cp_selector_init(tuning, &assumed.comm, band.collective, &selector);
+        status = cp_decide_regions(&selector, &regions, err);
         if (status == CP_OK)
             status = cp_table_add(table, band, &regions, err);
     }

@@ -101,17 +101,17 @@ static void make_calls(cp_plugin_call *calls)
     test_rng rng = {1};
     cp_platform *platform = NULL;
     cp_tuning tuning;
-    cp_site site;
+    cp_tuner_comm assumed;
     cp_error err;
 
     assert_ok(cp_platform_load("p5en", NULL, 0, cp_model_schema(), &platform, &err), &err);
     assert_ok(cp_tuning_init(platform, NULL, NULL, &tuning, &err), &err);
-    assert_ok(cp_site_init(&tuning, NODES, 8, &site, &err), &err);
+    assert_ok(cp_tuner_comm_init(&tuning, NODES, 8, &assumed, &err), &err);
     for (size_t i = 0; i < CALLS; i++) {
         uint64_t power = UINT64_C(1) << (unsigned)test_random_int(&rng, 3, 33);
         cp_collective collective = (cp_collective)test_random_int(&rng, 0, CP_REDUCE);
 
-        calls[i] = cp_plugin_call_for(&site.comm, collective, power + test_random(&rng) % power);
+        calls[i] = cp_plugin_call_for(&assumed.comm, collective, power + test_random(&rng) % power);
     }
     cp_platform_free(platform);
 }

@@ -41,12 +41,12 @@ static int compare_modes(const model *m, const char *const tables[2], int nodes,
     int most = cp_most_per_node(m->platform);
     int per_node = test_random(rng) % 3 ? test_random_int(rng, nodes == 1 ? 2 : 1, 8) : most;
     int api = test_random_int(rng, 3, CP_ABI_NEWEST);
-    double doubt = 1 + UNMEASURED_MARGINS * m->tuning.margin;
+    double margins = 1 + UNMEASURED_MARGINS * m->tuning.margin;
     int overrides = 0;
-    cp_site site;
+    cp_tuner_comm assumed;
     cp_error err;
 
-    assert_ok(cp_site_init(&m->tuning, nodes, per_node, &site, &err), &err);
+    assert_ok(cp_tuner_comm_init(&m->tuning, nodes, per_node, &assumed, &err), &err);
     configure_tuner(NULL, m->platform->name);
     session by_model = open_session(api, nodes, per_node);
     configure_tuner(tables[0], NULL);
@@ -56,18 +56,18 @@ static int compare_modes(const model *m, const char *const tables[2], int nodes,
 
     for (int i = 0; i < 200; i++) {
         uint64_t power = UINT64_C(1) << (unsigned)test_random_int(rng, 3, 34);
-        cp_plugin_call call = cp_plugin_call_for(&site.comm, (cp_collective)(i % 5), power);
+        cp_plugin_call call = cp_plugin_call_for(&assumed.comm, (cp_collective)(i % 5), power);
         cp_candidate pick = session_pick(&by_table, call);
 
         /* Without a margin it is predict; with one, it forgoes at most that for a pair and again
          * for its channels. */
-        double loss = loss_of(&site.comm, &call, session_pick(&marginless, call));
+        double loss = loss_of(&assumed.comm, &call, session_pick(&marginless, call));
 
         assert_true(loss >= -1e-6 && loss <= 0.01);
-        assert_true(loss_of(&site.comm, &call, pick) <= doubt * doubt - 1);
+        assert_true(loss_of(&assumed.comm, &call, pick) <= margins * margins - 1);
         overrides += !cp_same_candidate(pick, cp_plugin_call_pick(&call));
 
-        call = cp_plugin_call_for(&site.comm, call.collective, power + test_random(rng) % power);
+        call = cp_plugin_call_for(&assumed.comm, call.collective, power + test_random(rng) % power);
         assert_true(
             cp_same_candidate(session_pick(&by_table, call), session_pick(&by_model, call)));
     }
@@ -152,16 +152,16 @@ static double mean_regret(const cp_measurement_set *set, const char *profile, co
                     NULL);
     for (size_t n = 0; n < CP_COUNT(node_counts); n++) {
         session s = open_session(0, node_counts[n], 8);
-        cp_site site;
+        cp_tuner_comm assumed;
         cp_error err;
 
-        assert_ok(cp_site_init(&m.tuning, node_counts[n], 8, &site, &err), &err);
+        assert_ok(cp_tuner_comm_init(&m.tuning, node_counts[n], 8, &assumed, &err), &err);
         for (const cp_measurement *row = set->rows; row < set->rows + set->count; row++) {
             if (row->nodes != node_counts[n])
                 continue;
             double regret = regret_of(
                 set, row,
-                session_pick(&s, cp_plugin_call_for(&site.comm, CP_ALLREDUCE, row->bytes)));
+                session_pick(&s, cp_plugin_call_for(&assumed.comm, CP_ALLREDUCE, row->bytes)));
 
             total += isnan(regret) ? 0 : regret;
             cases += !isnan(regret);
@@ -200,11 +200,11 @@ static void the_hosts_locale_changes_no_choice(void **state)
     const char *table = table_built("locale.table", "-p p5en -n 4");
     model m = load_model("p5en", NULL);
     session sessions[4];
-    cp_site site;
+    cp_tuner_comm assumed;
     cp_error err;
 
     (void)state;
-    assert_ok(cp_site_init(&m.tuning, 4, 8, &site, &err), &err);
+    assert_ok(cp_tuner_comm_init(&m.tuning, 4, 8, &assumed, &err), &err);
     for (size_t i = 0; i < CP_COUNT(sessions); i++) {
         if (i == 2)
             test_use_foreign_locale();
@@ -212,7 +212,7 @@ static void the_hosts_locale_changes_no_choice(void **state)
         sessions[i] = open_session(0, 4, 8);
     }
     for (uint64_t bytes = 8; bytes < CP_GIB; bytes += bytes / 4) {
-        cp_plugin_call call = cp_plugin_call_for(&site.comm, CP_ALLREDUCE, bytes);
+        cp_plugin_call call = cp_plugin_call_for(&assumed.comm, CP_ALLREDUCE, bytes);
 
         for (size_t i = 0; i < 2; i++)
             assert_true(cp_same_candidate(session_pick(&sessions[i], call),

@@ -156,12 +156,12 @@ static void the_fp8_guard_keeps_ring_out(void **state)
 static void check_guard_on(const cp_tuning *tuning, int nodes, int per_node)
 {
     session s = open_session(0, nodes, per_node);
-    cp_site site;
+    cp_tuner_comm assumed;
     cp_error err;
 
-    assert_ok(cp_site_init(tuning, nodes, per_node, &site, &err), &err);
+    assert_ok(cp_tuner_comm_init(tuning, nodes, per_node, &assumed, &err), &err);
     for (uint64_t bytes = 8; bytes <= 64 * CP_GIB; bytes *= 2) {
-        cp_plugin_call call = cp_plugin_call_for(&site.comm, CP_ALLREDUCE, bytes);
+        cp_plugin_call call = cp_plugin_call_for(&assumed.comm, CP_ALLREDUCE, bytes);
 
         assert_picks(&s, call, "ring/simple");
         for (size_t p = 0; p < CP_PROTOCOL_COUNT; p++)

@@ -6,6 +6,7 @@
 #include "cli/print/audit.h"
 #include "cli/rules.h"
 #include "policy/table/file.h"
+#include "policy/table/provenance.h"
 #include "policy/tuner/abi.h"
 
 #define USUAL_NODES "1-4,8,16,32,64,128,256,1024"
@@ -16,32 +17,32 @@ typedef struct {
     cli_tuning loaded;
     cli_policy policy;
     cp_table against;
-    cp_plugin_decision *exchanges;
+    cp_plugin_decision *decisions;
     size_t count;
-    cp_plugin_report interview;
+    cp_plugin_report report;
 } job;
 
-static cp_status add(job *j, cp_plugin_decision exchange, cp_error *err)
+static cp_status add(job *j, cp_plugin_decision decision, cp_error *err)
 {
     if (j->count == MOST_DECISIONS)
         return cp_fail(err, CP_ERR_INPUT, "expected at most %d decisions", MOST_DECISIONS);
-    j->exchanges[j->count++] = exchange;
+    j->decisions[j->count++] = decision;
     return CP_OK;
 }
 
 static cp_status add_shape(job *j, int nodes, int per_node, cp_error *err)
 {
-    cp_plugin_decision exchange = {.nodes = nodes, .per_node = per_node};
+    cp_plugin_decision decision = {.nodes = nodes, .per_node = per_node};
     cp_status status = CP_OK;
-    cp_site site;
+    cp_tuner_comm assumed;
 
     if (nodes * per_node == 1 ||
-        cp_site_init(&j->loaded.tuning, nodes, per_node, &site, err) != CP_OK)
+        cp_tuner_comm_init(&j->loaded.tuning, nodes, per_node, &assumed, err) != CP_OK)
         return CP_OK;
-    for (; exchange.collective < CP_TUNED_COLLECTIVES; exchange.collective++)
-        for (exchange.bytes = CP_KIB; exchange.bytes <= 16 * CP_GIB && status == CP_OK;
-             exchange.bytes *= 2)
-            status = add(j, exchange, err);
+    for (; decision.collective < CP_TUNED_COLLECTIVES; decision.collective++)
+        for (decision.bytes = CP_KIB; decision.bytes <= 16 * CP_GIB && status == CP_OK;
+             decision.bytes *= 2)
+            status = add(j, decision, err);
     return status;
 }
 
@@ -52,8 +53,10 @@ static cp_status list_questions(const cli_args *args, job *j, cp_error *err)
     cp_spans per_node;
     cp_status status = CP_OK;
 
-    if (cli_spans(args, "nodes", USUAL_NODES, CP_MAX_NODES, &nodes, err) != CP_OK ||
-        cli_spans(args, "per-node", usual.text, CP_MAX_PER_NODE, &per_node, err) != CP_OK)
+    if (cli_spans(args, "nodes", CP_MAX_NODES, &nodes, err) != CP_OK ||
+        (!nodes.count && cp_parse_spans(USUAL_NODES, CP_MAX_NODES, &nodes, err) != CP_OK) ||
+        cli_spans(args, "per-node", CP_MAX_PER_NODE, &per_node, err) != CP_OK ||
+        (!per_node.count && cp_parse_spans(usual.text, CP_MAX_PER_NODE, &per_node, err) != CP_OK))
         return CP_ERR_INPUT;
     for (const cp_span *a = nodes.items; a < nodes.items + nodes.count; a++)
         for (int n = a->min; n <= a->max; n++)
@@ -77,11 +80,10 @@ static cp_status ask_plugin(const cli_args *args, job *j, cp_error *err)
     if (status == CP_OK)
         status = list_questions(args, j, err);
     if (status == CP_OK)
-        status =
-            cp_query_plugin(!strchr(path, '/') && access(path, F_OK) == 0 ? here.text : path, api,
-                            &j->loaded.tuning, j->exchanges, j->count, &j->interview, err);
-    if (status == CP_OK && *j->interview.warning.message)
-        cli_warn("the plugin says: %s", j->interview.warning.message);
+        status = cp_query_plugin(!strchr(path, '/') && access(path, F_OK) == 0 ? here.text : path,
+                                 api, &j->loaded.tuning, j->decisions, j->count, &j->report, err);
+    if (status == CP_OK && *j->report.warning.message)
+        cli_warn("the plugin says: %s", j->report.warning.message);
     return status;
 }
 
@@ -89,14 +91,14 @@ static cp_status add_row(job *j, const cp_measurement *row, cp_error *err)
 {
     cp_query query = cp_query_best(row->collective, row->bytes);
     cp_topology topology;
-    cp_site site;
+    cp_tuner_comm assumed;
 
     if (cp_query_choose(row->algorithm, row->protocol, CP_PICK_BEST, &query, err) != CP_OK ||
         cp_topology_init(&j->loaded.platform->hardware,
                          (cp_shape){row->nodes, row->ranks, row->groups}, &topology,
                          err) != CP_OK ||
-        cp_site_init(&j->loaded.tuning, topology.domains, topology.ranks_per_domain, &site, err) !=
-            CP_OK)
+        cp_tuner_comm_init(&j->loaded.tuning, topology.domains, topology.ranks_per_domain, &assumed,
+                           err) != CP_OK)
         return CP_ERR_INPUT;
     if (row->collective >= CP_TUNED_COLLECTIVES || row->bytes == 0)
         return cp_fail(err, CP_ERR_INPUT, "NCCL never asks a tuner about %s of %s",
@@ -145,7 +147,7 @@ static cp_status read_decisions(const char *path, job *j, cp_error *err)
 /* By its name, or else by how it starts. */
 static bool is_library(const char *path)
 {
-    const char *name = cli_base_name(path);
+    const char *name = cp_base_name(path);
     const char *dot = strrchr(name, '.');
     char start[4] = "";
 
@@ -188,21 +190,21 @@ static cp_status audit(const cli_args *args, job *j, cp_error *err)
     if (status != CP_OK)
         return status;
 
-    request.exchanges = j->exchanges;
+    request.decisions = j->decisions;
     request.count = j->count;
-    request.interview = live ? &j->interview : NULL;
+    request.report = live ? &j->report : NULL;
     return cli_output_close(out, cli_audit_report(&request, out, err), err);
 }
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
-    job j = {.exchanges = calloc(MOST_DECISIONS, sizeof *j.exchanges)};
+    job j = {.decisions = calloc(MOST_DECISIONS, sizeof *j.decisions)};
 
-    if (!j.exchanges)
+    if (!j.decisions)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
     cp_status status = audit(args, &j, err);
 
-    free(j.exchanges);
+    free(j.decisions);
     cp_table_free(&j.against);
     cli_policy_free(&j.policy);
     cli_tuning_free(&j.loaded);

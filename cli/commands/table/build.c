@@ -1,153 +1,99 @@
 /* `collplan table build`. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/commands/table/common.h"
 #include "cli/inputs.h"
 #include "cli/rules.h"
-#include "model/nccl/version.h"
 #include "policy/table/build.h"
+#include "policy/table/file.h"
 
+/* The request, and everything that it borrows. */
 typedef struct {
+    cp_table_request request;
     cli_tuning loaded;
     cli_policy policy;
-    cp_spans nodes;
-    size_t file_count;
     cp_logs logs;
-    cp_timings timings;
-    cp_table table;
-    size_t overrides;
+    double margin, noise;
+    const char **texts; /* holds the request's lists, one after another */
+    size_t text_count;
 } job;
 
-/* The files after --measurements, in order, then NULL. */
-static const char *measurement_file(const cli_args *args, size_t index)
+/* Appends an option's values to the job's texts, and returns where they start. */
+static const char *const *list_option(const cli_args *args, const char *name, job *j, size_t *count)
 {
-    size_t flagged = 0;
+    const char **list = j->texts + j->text_count;
 
-    while (cli_text_at(args, "measurements", flagged))
-        flagged++;
-    if (index < flagged)
-        return cli_text_at(args, "measurements", index);
-    return index - flagged < args->operand_count ? args->operands[index - flagged] : NULL;
+    for (*count = 0; cli_text_at(args, name, *count); ++*count)
+        list[*count] = cli_text_at(args, name, *count);
+    j->text_count += *count;
+    return list;
 }
 
-static cp_status load_files(const cli_args *args, job *j, cp_error *err)
+static cp_status read_lists(const cli_args *args, job *j, cp_error *err)
 {
+    cp_table_request *request = &j->request;
+
     if (!cli_has(args, "measurements") && args->operand_count > 0)
         return cp_fail(err, CP_ERR_INPUT, "unexpected '%s'; files follow --measurements or -o",
                        args->operands[0]);
-
-    const char **paths =
-        (const char **)calloc(args->setting_count + args->operand_count, sizeof *paths);
-    if (!paths)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    for (; measurement_file(args, j->file_count); j->file_count++)
-        paths[j->file_count] = measurement_file(args, j->file_count);
-
-    cp_status status = cli_load_logs(args, paths, j->file_count, j->loaded.platform,
-                                     CLI_TUNING_DATA, &j->logs, err);
-
-    cli_ignore_link_tests(&j->logs);
-    free((void *)paths);
-    return status;
+    j->texts = (const char **)calloc(args->setting_count + args->operand_count, sizeof *j->texts);
+    if (!j->texts)
+        return cp_out_of_memory(err);
+    request->overrides.items = list_option(args, "set", j, &request->overrides.count);
+    request->traits = list_option(args, "trait", j, &request->trait_count);
+    request->measurement_files =
+        list_option(args, "measurements", j, &request->measurement_file_count);
+    /* The second and later files after --measurements arrive as operands. */
+    for (size_t i = 0; i < args->operand_count; i++)
+        j->texts[j->text_count++] = args->operands[i];
+    request->measurement_file_count += args->operand_count;
+    return CP_OK;
 }
 
-static cp_status load_timings(const cli_args *args, job *j, cp_error *err)
+static cp_status read_options(const cli_args *args, job *j, cp_error *err)
 {
-    cp_status status = load_files(args, j, err);
+    cp_spans nodes; /* read only so that a fault is reported under the option's name */
+    cp_status status = cli_tuning_load(args, NULL, &j->loaded, err);
 
     if (status == CP_OK)
-        status = cp_timings_gather(&j->loaded.tuning, &j->logs.rows, &j->timings, err);
+        status = cli_require(args, "output", err);
+    if (status == CP_OK)
+        status = cli_spans(args, "nodes", CP_MAX_NODES, &nodes, err);
+    if (status == CP_OK)
+        status = cli_share(args, "margin", &j->margin, err);
+    if (status == CP_OK)
+        status = cli_policy_load(args, &j->policy, err);
     if (status != CP_OK)
         return status;
-    if (j->logs.rows.count > 0 && j->timings.own == 0)
-        return cp_fail(err, CP_ERR_INPUT, "no measurement can be used; the first: %s",
-                       j->timings.why_not.message);
-    if (j->timings.used < j->logs.rows.count)
-        cli_warn("%zu of %zu measurements are not used; the first: %s",
-                 j->logs.rows.count - j->timings.used, j->logs.rows.count,
-                 j->timings.why_not.message);
-    return cli_share(args, "noise", &j->timings.noise, err);
+    j->request = (cp_table_request){.platform = j->loaded.platform,
+                                    .platform_name = cli_text(args, "platform"),
+                                    .profile = cli_text(args, "profile"),
+                                    .library = cli_text(args, "library"),
+                                    .nodes = cli_text(args, "nodes"),
+                                    .margin = cli_has(args, "margin") ? &j->margin : NULL,
+                                    .rules = j->policy.rules,
+                                    .framework = cli_text(args, "framework"),
+                                    .dtype = cli_text(args, "dtype"),
+                                    .measurements = &j->logs.rows,
+                                    .noise = cli_has(args, "noise") ? &j->noise : NULL,
+                                    .warnings = cli_warnings};
+    return read_lists(args, j, err);
 }
 
-static cp_phrase percent_of(double share)
+static cp_status read_measurements(const cli_args *args, job *j, cp_error *err)
 {
-    return cp_phrase_of("%s%%", cp_format_number(100 * share, 4).text);
+    cp_status status =
+        cli_load_logs(args, j->request.measurement_files, j->request.measurement_file_count,
+                      j->loaded.platform, CLI_TUNING_DATA, &j->logs, err);
+
+    cli_ignore_link_tests(&j->logs);
+    return status == CP_OK ? cli_share(args, "noise", &j->noise, err) : status;
 }
 
-static bool is_built_in(const cli_args *args, const cp_platform *platform)
-{
-    for (size_t i = 0; cp_platform_builtin(i); i++)
-        if (strcmp(cp_platform_builtin(i), platform->name) == 0)
-            return cp_platform_answers_to(platform, cli_text(args, "platform"));
-    return false;
-}
-
-static cp_status note_lists(const cli_args *args, cp_table *table, cp_error *err)
-{
-    cp_status status = CP_OK;
-
-    for (size_t i = 0; status == CP_OK && cli_text_at(args, "set", i); i++)
-        status = cp_table_note(table, "set", cli_text_at(args, "set", i), err);
-    for (const cli_option *option = cli_job_options; option->name; option++)
-        for (size_t i = 0; status == CP_OK && cli_text_at(args, option->name, i); i++)
-            status = cp_table_note(
-                table, "job",
-                cp_phrase_of("%s %s", option->name, cli_text_at(args, option->name, i)).text, err);
-    return status;
-}
-
-static cp_phrase describe_measurements(const cli_args *args, const job *j)
-{
-    size_t files = j->file_count;
-
-    if (files == 0)
-        return (cp_phrase){""};
-    return cp_phrase_of("%zu rows of %s%s", j->timings.used,
-                        cli_base_name(measurement_file(args, 0)),
-                        files > 1 ? cp_phrase_of(" and %zu more", files - 1).text : "");
-}
-
-static cp_status note_provenance(const cli_args *args, job *j, cp_error *err)
-{
-    const cp_tuning *tuning = &j->loaded.tuning;
-    cp_site site;
-    cp_status status = cp_site_init(tuning, 1, 1, &site, err);
-
-    if (status != CP_OK)
-        return status;
-    cp_text library = cp_nccl_version_name(site.comm.nccl.version);
-    cp_text per_node = cp_span_name((cp_span){1, cp_most_per_node(tuning->platform)});
-    cp_text usual_nodes = cp_span_name(cp_table_usual_nodes(tuning->platform));
-    cp_phrase margin = percent_of(tuning->margin);
-    cp_phrase noise = percent_of(j->timings.noise);
-    cp_phrase measurements = describe_measurements(args, j);
-    const char *const notes[][2] = {
-        {"made_by", "collplan " COLLPLAN_VERSION},
-        {"platform", tuning->platform->name},
-        {"platform_file",
-         is_built_in(args, tuning->platform) ? "" : cli_base_name(cli_text(args, "platform"))},
-        {"profile", tuning->profile->name},
-        {"fitted_to", tuning->profile->borrowed ? "" : tuning->profile->fitted_to},
-        {"library", library.text},
-        {"rules", cp_rules_names(j->policy.rules)},
-        {"margin", margin.text},
-        {"measurements", measurements.text},
-        {"noise", *measurements.text ? noise.text : ""},
-        {"nodes", cli_has(args, "nodes") ? cli_text(args, "nodes") : usual_nodes.text},
-        {"per_node", per_node.text},
-    };
-
-    for (size_t i = 0; i < CP_COUNT(notes) && status == CP_OK; i++)
-        if (*notes[i][1])
-            status = cp_table_note(&j->table, notes[i][0], notes[i][1], err);
-    return status == CP_OK ? note_lists(args, &j->table, err) : status;
-}
-
-static void print_gains(cp_output *out, const job *j)
+static void print_gains(cp_output *out, const job *j, const cp_table_summary *summary)
 {
     for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++) {
-        cp_table_gain gain = cp_table_expect(&j->table, &j->loaded.tuning, &j->nodes, c);
+        cp_table_gain gain = summary->gains[c];
         double cases = (double)gain.cases;
         const cp_field fields[] = {
             {{"collective", "Collective"}, cp_cell_text(cp_collective_name(c))},
@@ -165,7 +111,8 @@ static void print_gains(cp_output *out, const job *j)
     cp_output_paragraph(out, "Gains are predicted, over stock NCCL, for full nodes and powers of "
                              "two from 1 KiB to 16 GiB.");
     if (j->logs.rows.count > 0)
-        cp_output_paragraph(out, "Measurements overruled the model at %zu sizes.", j->overrides);
+        cp_output_paragraph(out, "Measurements overruled the model at %zu sizes.",
+                            summary->overruled);
     if (*j->loaded.platform->hardware.vendor_tuner.name)
         cp_output_paragraph(out,
                             "The plugin displaces %s's tuner, so the gain over this platform's "
@@ -176,59 +123,38 @@ static void print_gains(cp_output *out, const job *j)
                         "and the table's path in COLLPLAN_TABLE.");
 }
 
-static cp_status prepare(const cli_args *args, job *j, cp_error *err)
+static cp_status build(const cli_args *args, const job *j, cp_output *out, cp_error *err)
 {
-    cp_status status = cli_tuning_load(args, NULL, &j->loaded, err);
+    const char *path = cli_text(args, "output");
+    bool quiet = cli_table_to_stdout(args);
+    cp_table table;
+    cp_table_summary summary;
+    cp_status status = cp_table_build(&j->request, &table, quiet ? NULL : &summary, err);
 
-    if (status == CP_OK)
-        status = cli_require(args, "output", err);
-    if (status == CP_OK)
-        status =
-            cli_spans(args, "nodes", cp_span_name(cp_table_usual_nodes(j->loaded.platform)).text,
-                      CP_MAX_NODES, &j->nodes, err);
-    if (status == CP_OK)
-        status = cli_share(args, "margin", &j->loaded.tuning.margin, err);
-    if (status == CP_OK)
-        status = cli_policy_load(args, &j->policy, err);
-    j->loaded.tuning.policy = &j->policy.policy;
-    if (status == CP_OK)
-        status = load_timings(args, j, err);
-    return status == CP_OK ? note_provenance(args, j, err) : status;
-}
-
-static cp_status build(const cli_args *args, job *j, cp_output *out, cp_error *err)
-{
-    bool quiet = false;
-    cp_status status =
-        cp_table_build(&j->loaded.tuning, &j->nodes, &j->timings, &j->table, &j->overrides, err);
-
-    if (status == CP_OK)
-        status = cli_table_save(args, &j->table, &quiet, err);
     if (status != CP_OK)
         return status;
-    if (j->loaded.tuning.profile->rows == 0 || j->loaded.tuning.profile->borrowed)
-        cli_warn("nothing was measured on %s, so the table rests on its datasheet; try it with "
-                 "nccl-tests before a real job",
-                 j->loaded.platform->name);
-    if (!quiet) {
-        cli_print_table_summary(out, cli_text(args, "output"), &j->table);
-        print_gains(out, j);
+    status = cp_table_save(&table, path, err);
+    if (status == CP_OK && !quiet) {
+        cli_print_table_summary(out, path, &table);
+        print_gains(out, j, &summary);
     }
-    return CP_OK;
+    cp_table_free(&table);
+    return status;
 }
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
     job j = {0};
     cp_output *out = NULL;
-    cp_status status = prepare(args, &j, err);
+    cp_status status = read_options(args, &j, err);
 
+    if (status == CP_OK)
+        status = read_measurements(args, &j, err);
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK)
         status = cli_output_close(out, build(args, &j, out, err), err);
-    cp_table_free(&j.table);
-    free(j.timings.items);
+    free((void *)j.texts);
     cp_logs_free(&j.logs);
     cli_policy_free(&j.policy);
     cli_tuning_free(&j.loaded);

@@ -3,22 +3,7 @@
 #include <string.h>
 
 #include "policy/table/file.h"
-
-static cp_status load_noted_platform(const cp_table *table, cp_platform **platform, cp_error *err)
-{
-    const char *overrides[CP_MAX_NOTES];
-    const char *name = cp_table_noted(table, "platform", 0);
-    size_t count = 0;
-
-    if (!name || cp_table_noted(table, "platform_file", 0))
-        return CP_OK;
-    for (; cp_table_noted(table, "set", count); count++)
-        overrides[count] = cp_table_noted(table, "set", count);
-
-    cp_status status = cp_platform_open(name, (cp_overrides){overrides, count, CLI_SET},
-                                        cp_model_schema(), platform, err);
-    return status == CP_OK ? CP_OK : cp_fail_at(err, status, "the table's platform");
-}
+#include "policy/table/provenance.h"
 
 cp_status cli_tuning_load(const cli_args *args, const cp_table *table, cli_tuning *loaded,
                           cp_error *err)
@@ -31,15 +16,11 @@ cp_status cli_tuning_load(const cli_args *args, const cp_table *table, cli_tunin
     if (!table || cli_has(args, "platform") || cli_has(args, "set"))
         status = cli_load_platform(args, NULL, &loaded->platform, err);
     else
-        status = load_noted_platform(table, &loaded->platform, err);
+        status = cp_table_open_platform(table, CLI_SET, &loaded->platform, err);
     if (status != CP_OK || !loaded->platform)
         return status;
-
-    const char *made_for = table ? cp_table_noted(table, "platform", 0) : NULL;
-    if (made_for && strcmp(made_for, loaded->platform->name) == 0) {
-        profile = profile ? profile : cp_table_noted(table, "profile", 0);
-        library = library ? library : cp_table_noted(table, "library", 0);
-    }
+    if (table)
+        return cp_table_tuning(table, loaded->platform, profile, library, &loaded->tuning, err);
     return cp_tuning_init(loaded->platform, profile, library, &loaded->tuning, err);
 }
 
@@ -49,12 +30,12 @@ void cli_tuning_free(cli_tuning *loaded)
     loaded->platform = NULL;
 }
 
-cp_status cli_spans(const cli_args *args, const char *name, const char *usual, int max,
-                    cp_spans *spans, cp_error *err)
+cp_status cli_spans(const cli_args *args, const char *name, int max, cp_spans *spans, cp_error *err)
 {
-    const char *text = cli_has(args, name) ? cli_text(args, name) : usual;
+    const char *text = cli_text(args, name);
 
-    return cli_blame(cp_parse_spans(text, max, spans, err), name, err);
+    spans->count = 0;
+    return text ? cli_blame(cp_parse_spans(text, max, spans, err), name, err) : CP_OK;
 }
 
 cp_status cli_share(const cli_args *args, const char *name, double *share, cp_error *err)
@@ -77,17 +58,9 @@ cp_status cli_share(const cli_args *args, const char *name, double *share, cp_er
     return CP_OK;
 }
 
-const char *cli_base_name(const char *path)
+bool cli_table_to_stdout(const cli_args *args)
 {
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
-}
-
-cp_status cli_table_save(const cli_args *args, cp_table *table, bool *quiet, cp_error *err)
-{
-    *quiet = strcmp(cli_text(args, "output"), "-") == 0;
-    return cp_table_save(table, cli_text(args, "output"), err);
+    return strcmp(cli_text(args, "output"), "-") == 0;
 }
 
 void cli_print_table_summary(cp_output *out, const char *path, const cp_table *table)
@@ -104,11 +77,4 @@ void cli_print_table_summary(cp_output *out, const char *path, const cp_table *t
     };
 
     cp_output_record(out, "table", fields, CP_COUNT(fields));
-}
-
-cp_cell cli_cell_last_size(const cp_output *out, uint64_t last)
-{
-    if (cp_output_format(out) != CP_FORMAT_TABLE)
-        return last == UINT64_MAX ? cp_cell_empty() : cp_cell_size(last);
-    return last == UINT64_MAX ? cp_cell_numeral("max") : cp_cell_size(last + 1);
 }

@@ -10,7 +10,7 @@
 extern const cli_command cli_table_build, cli_table_check, cli_table_diff, cli_table_export,
     cli_table_import, cli_table_audit;
 
-/* --platform, --set, --profile and --library. */
+/* The options --platform, --set, --profile and --library. */
 #define CLI_TUNING_OPTIONS cli_platform_options, cli_set_options, cli_profile_options
 
 /* A tuning that owns its platform, which is NULL if none is known. */
@@ -19,29 +19,24 @@ typedef struct {
     cp_tuning tuning;
 } cli_tuning;
 
-/* From -p; or else, if table is not NULL, from its provenance, unless that names no built-in
- * platform. It borrows args and table. Whatever the outcome, the caller calls cli_tuning_free(). */
+/* Loads the platform of -p. Without that option, and if table is not NULL, it loads the built-in
+ * platform that the table names, if any. The result borrows args and table. Whatever the outcome,
+ * the caller calls cli_tuning_free(). */
 cp_status cli_tuning_load(const cli_args *args, const cp_table *table, cli_tuning *loaded,
                           cp_error *err);
 void cli_tuning_free(cli_tuning *loaded);
 
-/* Reads a list option such as -n 2,4,16-32, or else usual. */
-cp_status cli_spans(const cli_args *args, const char *name, const char *usual, int max,
-                    cp_spans *spans, cp_error *err);
+/* Reads a list option such as -n 2,4,16-32. The list is empty if the option is absent. */
+cp_status cli_spans(const cli_args *args, const char *name, int max, cp_spans *spans,
+                    cp_error *err);
 
-/* "3%" or "0.03". A bare number from 1 up could mean either, so it is refused. */
+/* Reads "3%" or "0.03". A bare number from 1 up could mean either, so it is refused. */
 cp_status cli_share(const cli_args *args, const char *name, double *share, cp_error *err);
 
-/* The part of a path after its last '/', so that provenance does not depend on the folder. */
-const char *cli_base_name(const char *path);
+/* Whether -o names standard output, which then has no room for other results. */
+bool cli_table_to_stdout(const cli_args *args);
 
-/* Saves to -o. *quiet says that this is standard output, which then has no room for results. */
-cp_status cli_table_save(const cli_args *args, cp_table *table, bool *quiet, cp_error *err);
-
-/* The record "table": the file, its size and its digest. */
+/* Prints the record "table", which has the file, its size and its digest. */
 void cli_print_table_summary(cp_output *out, const char *path, const cp_table *table);
-
-/* For an inclusive end: nothing for scripts and "max" for people if it is open. */
-cp_cell cli_cell_last_size(const cp_output *out, uint64_t last);
 
 #endif

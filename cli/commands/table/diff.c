@@ -26,6 +26,14 @@ static cp_phrase describe(const cp_region *region)
                         cp_pick_name(region->picks[1]).text);
 }
 
+/* Scripts get the inclusive end, and people the size above it. */
+static cp_cell last_size_cell(const cp_output *out, uint64_t last)
+{
+    if (cp_output_format(out) != CP_FORMAT_TABLE)
+        return last == UINT64_MAX ? cp_cell_empty() : cp_cell_size(last);
+    return last == UINT64_MAX ? cp_cell_numeral("max") : cp_cell_size(last + 1);
+}
+
 static void print_difference(void *context, const cp_difference *difference)
 {
     printer *p = context;
@@ -38,7 +46,7 @@ static void print_difference(void *context, const cp_difference *difference)
         cp_cell_text(per_node.text),
         cp_cell_text(nodes.text),
         cp_cell_size(difference->first),
-        cli_cell_last_size(p->out, difference->last),
+        last_size_cell(p->out, difference->last),
         cp_cell_text(a.text),
         cp_cell_text(b.text),
     };

@@ -1,46 +1,31 @@
 /* `collplan table import`. */
-#include <stdlib.h>
-
-#include "base/file.h"
 #include "cli/commands/table/common.h"
 #include "policy/table/conf.h"
+#include "policy/table/file.h"
 
-static cp_status convert(const cli_args *args, const cp_conf *conf, cp_output *out, cp_error *err)
+static cp_status save(const cli_args *args, cp_table *table, cp_error *err)
 {
-    const char *file = cp_file_name(args->operands[0]);
-    cp_table table = {0};
-    bool quiet = false;
-    cp_status status = cp_table_note(&table, "made_by", "collplan " COLLPLAN_VERSION, err);
+    cp_output *out = NULL;
+    cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
 
-    if (status == CP_OK)
-        status = cp_table_note(&table, "imported_from", cli_base_name(file), err);
-    if (status == CP_OK && (status = cp_conf_to_table(conf, &table, err)) != CP_OK)
-        cp_error_locate(err, "%s", file);
-    if (status == CP_OK)
-        status = cli_table_save(args, &table, &quiet, err);
-    if (status == CP_OK && conf->open_channels > 0)
-        cli_warn("%s with channels -1 will use NCCL's channel count; the example tuner runs such "
-                 "rules on one channel",
-                 cp_counted((int)conf->open_channels, "rule").text);
-    if (status == CP_OK && !quiet)
-        cli_print_table_summary(out, cli_text(args, "output"), &table);
-    cp_table_free(&table);
-    return status;
+    if (status != CP_OK)
+        return status;
+    status = cp_table_save(table, cli_text(args, "output"), err);
+    if (status == CP_OK && !cli_table_to_stdout(args))
+        cli_print_table_summary(out, cli_text(args, "output"), table);
+    return cli_output_close(out, status, err);
 }
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
-    cp_output *out = NULL;
-    cp_conf conf = {0};
+    cp_table table = {0};
     cp_status status = cli_require(args, "output", err);
 
     if (status == CP_OK)
-        status = cp_conf_read(args->operands[0], &conf, err);
+        status = cp_table_import(args->operands[0], &cli_warnings, &table, err);
     if (status == CP_OK)
-        status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
-    if (status == CP_OK)
-        status = cli_output_close(out, convert(args, &conf, out, err), err);
-    free(conf.rules);
+        status = save(args, &table, err);
+    cp_table_free(&table);
     return status;
 }
 

@@ -13,16 +13,16 @@
 #include "model/candidate.h"
 #include "policy/tuner/host/host.h"
 
-#define TIMED_CALLS 200 /* for each exchange */
+#define TIMED_CALLS 200 /* for each decision */
 
 /* What the child shares with its parent. A fork keeps addresses, so pointers to constants hold. */
 typedef struct {
     const char *step; /* under way, or NULL when all are over */
-    size_t at;        /* the exchange that it concerns */
+    size_t at;        /* the decision that it concerns */
     cp_status status;
     cp_error err;
-    cp_plugin_report interview;
-    cp_plugin_decision exchanges[];
+    cp_plugin_report report;
+    cp_plugin_decision decisions[];
 } record;
 
 /* Set in the child only: NCCL's logger takes no context. */
@@ -45,14 +45,14 @@ static void keep_warning(int level, unsigned long subsystems, const char *file, 
     va_start(arguments, format);
     (void)vsnprintf(raw.message, sizeof raw.message, format, arguments);
     va_end(arguments);
-    cp_error_set(&shared->interview.warning, "%s", raw.message);
+    cp_error_set(&shared->report.warning, "%s", raw.message);
 }
 
 static void begin(const char *step, size_t at)
 {
     shared->step = step;
     shared->at = at;
-    (void)alarm(CP_INTERVIEW_PATIENCE_S);
+    (void)alarm(CP_PLUGIN_TIMEOUT_S);
 }
 
 static double cpu_ns(void)
@@ -78,15 +78,15 @@ static const char *fault_of(int result, const cp_plugin_call *offered, cp_candid
 
 /* Returns the time of one call, with the copying of its costs. */
 static double ask(const cp_plugin *plugin, void *context, const cp_comm *comm,
-                  cp_plugin_decision *exchange)
+                  cp_plugin_decision *decision)
 {
-    const cp_plugin_call offered = cp_plugin_call_for(comm, exchange->collective, exchange->bytes);
+    const cp_plugin_call offered = cp_plugin_call_for(comm, decision->collective, decision->bytes);
     cp_plugin_call call = offered;
     int result = cp_plugin_ask(plugin, context, &call);
 
-    exchange->pick = cp_plugin_call_pick(&call);
-    exchange->changed = !cp_same_candidate(exchange->pick, cp_plugin_call_pick(&offered));
-    exchange->fault = fault_of(result, &offered, exchange->pick);
+    decision->pick = cp_plugin_call_pick(&call);
+    decision->changed = !cp_same_candidate(decision->pick, cp_plugin_call_pick(&offered));
+    decision->fault = fault_of(result, &offered, decision->pick);
 
     double started = cpu_ns();
     for (int i = 0; i < TIMED_CALLS; i++) {
@@ -96,17 +96,17 @@ static double ask(const cp_plugin *plugin, void *context, const cp_comm *comm,
     return (cpu_ns() - started) / TIMED_CALLS;
 }
 
-/* Takes the exchanges of one shape, from *at on. */
-static cp_status converse(const cp_plugin *plugin, const cp_tuning *tuning, size_t *at,
-                          size_t count)
+/* Takes the decisions of one shape, from *at on. */
+static cp_status query_shape(const cp_plugin *plugin, const cp_tuning *tuning, size_t *at,
+                             size_t count)
 {
-    cp_plugin_report *interview = &shared->interview;
-    int nodes = shared->exchanges[*at].nodes;
-    int per_node = shared->exchanges[*at].per_node;
+    cp_plugin_report *report = &shared->report;
+    int nodes = shared->decisions[*at].nodes;
+    int per_node = shared->decisions[*at].per_node;
     void *context = NULL;
-    cp_site site;
+    cp_tuner_comm assumed;
 
-    if (cp_site_init(tuning, nodes, per_node, &site, &shared->err) != CP_OK)
+    if (cp_tuner_comm_init(tuning, nodes, per_node, &assumed, &shared->err) != CP_OK)
         return CP_ERR_INPUT;
     begin("init", *at);
 
@@ -115,18 +115,18 @@ static cp_status converse(const cp_plugin *plugin, const cp_tuning *tuning, size
         cp_plugin_init(plugin, nodes * per_node, (cp_abi_domains){nodes, per_node, per_node},
                        keep_warning, &context);
 
-    interview->slowest_init_us = cp_max(interview->slowest_init_us, (cpu_ns() - started) / 1e3);
+    report->slowest_init_us = cp_max(report->slowest_init_us, (cpu_ns() - started) / 1e3);
     if (result != CP_ABI_SUCCESS)
         return cp_fail(&shared->err, CP_ERR_FAILED,
                        "the plugin's init failed with status %d for %d x %d ranks%s%s", result,
-                       nodes, per_node, *interview->warning.message ? ": " : "",
-                       interview->warning.message);
-    for (; *at < count && shared->exchanges[*at].nodes == nodes &&
-           shared->exchanges[*at].per_node == per_node;
+                       nodes, per_node, *report->warning.message ? ": " : "",
+                       report->warning.message);
+    for (; *at < count && shared->decisions[*at].nodes == nodes &&
+           shared->decisions[*at].per_node == per_node;
          ++*at) {
         begin("getCollInfo", *at);
-        interview->call_ns +=
-            ask(plugin, context, &site.comm, &shared->exchanges[*at]) / (double)count;
+        report->call_ns +=
+            ask(plugin, context, &assumed.comm, &shared->decisions[*at]) / (double)count;
     }
     begin("finalize", *at - 1);
     (void)cp_plugin_finish(plugin, context);
@@ -146,10 +146,10 @@ static _Noreturn void run_child(const char *path, int api, const cp_tuning *tuni
         cp_error name;
 
         cp_error_set(&name, "%s", plugin.name);
-        memcpy(shared->interview.name, name.message, strnlen(name.message, CP_NAME_SIZE - 1));
-        shared->interview.api = plugin.api;
+        memcpy(shared->report.name, name.message, strnlen(name.message, CP_NAME_SIZE - 1));
+        shared->report.api = plugin.api;
         for (size_t at = 0; at < count && shared->status == CP_OK;)
-            shared->status = converse(&plugin, tuning, &at, count);
+            shared->status = query_shape(&plugin, tuning, &at, count);
         begin("unloading", count - 1);
         cp_plugin_close(&plugin);
     }
@@ -159,14 +159,14 @@ static _Noreturn void run_child(const char *path, int api, const cp_tuning *tuni
 
 static cp_status report_death(const record *left, int how, cp_error *err)
 {
-    const cp_plugin_decision *at = &left->exchanges[left->at];
+    const cp_plugin_decision *at = &left->decisions[left->at];
     char cause[96];
     char place[128] = "";
 
     if (!WIFSIGNALED(how))
         (void)snprintf(cause, sizeof cause, "ended the process with status %d", WEXITSTATUS(how));
     else if (WTERMSIG(how) == SIGALRM)
-        (void)snprintf(cause, sizeof cause, "hung for %d s", CP_INTERVIEW_PATIENCE_S);
+        (void)snprintf(cause, sizeof cause, "hung for %d s", CP_PLUGIN_TIMEOUT_S);
     else
         (void)snprintf(cause, sizeof cause, "crashed (%s)", strsignal(WTERMSIG(how)));
     if (strcmp(left->step, "getCollInfo") == 0)
@@ -203,20 +203,20 @@ static cp_status supervise(const char *path, int api, const cp_tuning *tuning, r
 }
 
 cp_status cp_query_plugin(const char *path, int api, const cp_tuning *tuning,
-                          cp_plugin_decision *exchanges, size_t count, cp_plugin_report *interview,
+                          cp_plugin_decision *decisions, size_t count, cp_plugin_report *report,
                           cp_error *err)
 {
-    size_t size = sizeof(record) + count * sizeof *exchanges;
+    size_t size = sizeof(record) + count * sizeof *decisions;
     record *made = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
     if (made == MAP_FAILED)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    memcpy(made->exchanges, exchanges, count * sizeof *exchanges);
+    memcpy(made->decisions, decisions, count * sizeof *decisions);
 
     cp_status status = supervise(path, api, tuning, made, count, err);
     if (status == CP_OK) {
-        memcpy(exchanges, made->exchanges, count * sizeof *exchanges);
-        *interview = made->interview;
+        memcpy(decisions, made->decisions, count * sizeof *decisions);
+        *report = made->report;
     }
     (void)munmap(made, size);
     return status;

@@ -4,7 +4,7 @@
 
 #include "policy/table/tuning.h"
 
-#define CP_INTERVIEW_PATIENCE_S 10 /* for each step */
+#define CP_PLUGIN_TIMEOUT_S 10 /* for each step */
 
 typedef struct {
     int nodes, per_node; /* a shape that the platform has */
@@ -24,10 +24,10 @@ typedef struct {
     cp_error warning;                /* the last that it logged, or "" */
 } cp_plugin_report;
 
-/* Answers the exchanges; neighbours of one shape share a communicator. api is as for
+/* Answers the decisions; neighbours of one shape share a communicator. api is as for
  * cp_plugin_open(). CP_ERR_FAILED says where the plugin crashed, hung or failed to start. */
 cp_status cp_query_plugin(const char *path, int api, const cp_tuning *tuning,
-                          cp_plugin_decision *exchanges, size_t count, cp_plugin_report *interview,
+                          cp_plugin_decision *decisions, size_t count, cp_plugin_report *report,
                           cp_error *err);
 
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "model/candidate.h"
-#include "policy/table/build.h"
+#include "policy/table/bands.h"
 #include "policy/table/check.h"
 #include "tests/support/support.h"
 
@@ -32,7 +32,7 @@ static void build(subject *s, const char *nodes, cp_timings *timings)
 
     cp_table_free(&s->table);
     assert_ok(cp_parse_spans(nodes, CP_MAX_NODES, &spans, &err), &err);
-    assert_ok(cp_table_build(&s->tuning, &spans, timings, &s->table, &overrides, &err), &err);
+    assert_ok(cp_table_add_bands(&s->tuning, &spans, timings, &s->table, &overrides, &err), &err);
 }
 
 static void close_subject(subject *s)
@@ -91,14 +91,15 @@ static void bands_lose_at_most_one_percent(void **state)
     for (int i = 0; i < 400; i++) {
         int nodes = test_random_int(&rng, spans[i % 4].min, spans[i % 4].max);
         cp_collective c = (cp_collective)(i % CP_TUNED_COLLECTIVES);
-        cp_site site;
+        cp_tuner_comm assumed;
         cp_error err;
 
-        assert_ok(cp_site_init(&s.tuning, nodes, test_random_int(&rng, 1, 8), &site, &err), &err);
+        assert_ok(cp_tuner_comm_init(&s.tuning, nodes, test_random_int(&rng, 1, 8), &assumed, &err),
+                  &err);
         for (uint64_t bytes = CP_KIB; bytes <= 16 * CP_GIB; bytes *= 2, cases++) {
-            double between = loss_at(&s, &site.comm, c, bytes + test_random(&rng) % bytes);
+            double between = loss_at(&s, &assumed.comm, c, bytes + test_random(&rng) % bytes);
 
-            assert_true(loss_at(&s, &site.comm, c, bytes) <= 0.01);
+            assert_true(loss_at(&s, &assumed.comm, c, bytes) <= 0.01);
             total += between;
             above += between > 0.01;
         }
@@ -121,36 +122,36 @@ static void no_size_near_an_edge_is_left_to_a_far_slower_pick(void **state)
     s.tuning.margin = 0;
     build(&s, "832-863", NULL);
     for (int nodes = 832; nodes <= 863; nodes++) {
-        cp_site site;
+        cp_tuner_comm assumed;
         cp_error err;
 
-        assert_ok(cp_site_init(&s.tuning, nodes, 7, &site, &err), &err);
+        assert_ok(cp_tuner_comm_init(&s.tuning, nodes, 7, &assumed, &err), &err);
         for (uint64_t bytes = 100 * CP_MIB; bytes < 140 * CP_MIB; bytes += CP_MIB / 4)
-            assert_true(loss_at(&s, &site.comm, CP_REDUCESCATTER, bytes) <= 0.1);
+            assert_true(loss_at(&s, &assumed.comm, CP_REDUCESCATTER, bytes) <= 0.1);
     }
     close_subject(&s);
 }
 
-static int check_overrides(const subject *s, const cp_site *site, cp_collective collective,
+static int check_overrides(const subject *s, const cp_tuner_comm *assumed, cp_collective collective,
                            double least_gain)
 {
-    const cp_topology *topology = &site->comm.topology;
+    const cp_topology *topology = &assumed->comm.topology;
     int overrides = 0;
 
     for (uint64_t bytes = CP_KIB; bytes <= 16 * CP_GIB; bytes *= 2) {
         cp_candidate pick =
             pick_at(s, collective, topology->domains, topology->ranks_per_domain, bytes);
-        double us = time_of(&site->comm, collective, bytes, pick);
+        double us = time_of(&assumed->comm, collective, bytes, pick);
 
         if (!pick.algorithm)
             continue;
         overrides++;
-        assert_true(time_of(&site->comm, collective, bytes, (cp_candidate){0}) >
+        assert_true(time_of(&assumed->comm, collective, bytes, (cp_candidate){0}) >
                     us * (1 + least_gain));
         if (pick.channels == CP_CHANNELS_LIBRARY)
             continue;
         pick.channels = CP_CHANNELS_LIBRARY;
-        assert_true(time_of(&site->comm, collective, bytes, pick) > us * (1 + least_gain));
+        assert_true(time_of(&assumed->comm, collective, bytes, pick) > us * (1 + least_gain));
     }
     return overrides;
 }
@@ -166,13 +167,14 @@ static void an_override_clears_its_margin_which_grows_without_evidence(void **st
     s.tuning.margin = 0.02;
     build(&s, "4,16", NULL);
     for (int shape = 0; shape < 16; shape++) {
-        cp_site site;
+        cp_tuner_comm assumed;
         cp_error err;
 
-        assert_ok(cp_site_init(&s.tuning, shape < 8 ? 4 : 16, 1 + shape % 8, &site, &err), &err);
-        measured += check_overrides(&s, &site, CP_ALLREDUCE, 0.02);
+        assert_ok(cp_tuner_comm_init(&s.tuning, shape < 8 ? 4 : 16, 1 + shape % 8, &assumed, &err),
+                  &err);
+        measured += check_overrides(&s, &assumed, CP_ALLREDUCE, 0.02);
         /* No broadcast across p5en nodes has been published. */
-        unmeasured += check_overrides(&s, &site, CP_BROADCAST, 8 * 0.02);
+        unmeasured += check_overrides(&s, &assumed, CP_BROADCAST, 8 * 0.02);
     }
     assert_true(measured > 0 && unmeasured > 0);
     close_subject(&s);
@@ -205,23 +207,23 @@ static void every_platform_gets_a_table_that_is_whole_and_safe(void **state)
 static void a_node_is_an_nvlink_domain(void **state)
 {
     subject s;
-    cp_site site;
+    cp_tuner_comm assumed;
     cp_error err;
 
     (void)state;
     open_subject("gb200-nvl72", &s);
     assert_int_equal(cp_most_per_node(s.platform), 72);
-    assert_ok(cp_site_init(&s.tuning, 2, 72, &site, &err), &err);
-    assert_int_equal(site.comm.topology.shape.nodes, 36);
-    assert_int_equal(site.comm.topology.domains, 2);
+    assert_ok(cp_tuner_comm_init(&s.tuning, 2, 72, &assumed, &err), &err);
+    assert_int_equal(assumed.comm.topology.shape.nodes, 36);
+    assert_int_equal(assumed.comm.topology.domains, 2);
     /* Two trays in each of three racks. */
-    assert_ok(cp_site_init(&s.tuning, 3, 8, &site, &err), &err);
-    assert_int_equal(site.comm.topology.domains, 3);
-    assert_int_equal(site.comm.topology.ranks_per_domain, 8);
-    assert_ok(cp_site_init(&s.tuning, 3, 2, &site, &err), &err);
-    assert_int_equal(site.comm.topology.shape.groups, 2);
+    assert_ok(cp_tuner_comm_init(&s.tuning, 3, 8, &assumed, &err), &err);
+    assert_int_equal(assumed.comm.topology.domains, 3);
+    assert_int_equal(assumed.comm.topology.ranks_per_domain, 8);
+    assert_ok(cp_tuner_comm_init(&s.tuning, 3, 2, &assumed, &err), &err);
+    assert_int_equal(assumed.comm.topology.shape.groups, 2);
     /* A prime above 18 trays cannot be spread evenly. */
-    assert_int_equal(cp_site_init(&s.tuning, 2, 19, &site, &err), CP_ERR_INPUT);
+    assert_int_equal(cp_tuner_comm_init(&s.tuning, 2, 19, &assumed, &err), CP_ERR_INPUT);
     close_subject(&s);
 }
 

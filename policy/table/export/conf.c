@@ -1,16 +1,17 @@
-/* A table as a file of NVIDIA's example tuner. That tuner asks for one channel unless a rule
+/* Writes a table as a file of NVIDIA's example tuner. That tuner asks for one channel unless a rule
  * matches a pair that NCCL has enabled, and cannot defer. */
 #include <inttypes.h>
 
-#include "cli/commands/table/export.h"
+#include "base/phrase.h"
 #include "policy/table/conf.h"
+#include "policy/table/export/writer.h"
 #include "policy/table/file.h"
 
 #define ANY (-1)
 #define MANY_RULES 1000
 
 typedef struct {
-    const cli_export *job;
+    const cp_export_job *job;
     size_t rules, shapes;
 } writer;
 
@@ -35,11 +36,11 @@ static void write_regions(writer *w, cp_collective collective, const cp_region *
 
 static cp_status write_shape(writer *w, int nodes, int per_node, cp_error *err)
 {
-    const cp_table *table = w->job->table;
+    const cp_table *table = w->job->request->table;
     const cp_band *bands[CP_TUNED_COLLECTIVES];
     bool any = false;
     cp_regions regions;
-    cp_site site;
+    cp_tuner_comm assumed;
 
     for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++) {
         bands[c] = cp_table_find(table, c, nodes, per_node);
@@ -47,12 +48,13 @@ static cp_status write_shape(writer *w, int nodes, int per_node, cp_error *err)
     }
     if (!any || nodes * per_node == 1)
         return CP_OK;
-    bool modelled =
-        w->job->tuning && cp_site_init(w->job->tuning, nodes, per_node, &site, err) == CP_OK;
+    bool modelled = w->job->request->tuning && cp_tuner_comm_init(w->job->request->tuning, nodes,
+                                                                  per_node, &assumed, err) == CP_OK;
 
     w->shapes++;
     for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++) {
-        if (modelled && cli_spell_out(table, bands[c], &site.comm, c, &regions, err) != CP_OK)
+        if (modelled &&
+            cp_resolve_deferrals(table, bands[c], &assumed.comm, c, &regions, err) != CP_OK)
             return CP_ERR_INPUT;
         if (modelled)
             write_regions(w, c, regions.items, regions.count, nodes, per_node);
@@ -62,12 +64,12 @@ static cp_status write_shape(writer *w, int nodes, int per_node, cp_error *err)
     if (w->rules > CP_CONF_MAX_RULES)
         return cp_fail(err, CP_ERR_INPUT,
                        "that would be over %d rules, which the example tuner scans on every call; "
-                       "list fewer shapes with -n and --per-node",
-                       CP_CONF_MAX_RULES);
+                       "list fewer shapes with %s and %s",
+                       CP_CONF_MAX_RULES, w->job->labels->nodes, w->job->labels->per_node);
     return CP_OK;
 }
 
-/* Every pair, ring/simple first, so that one matches whatever NCCL has disabled. */
+/* Lists every pair, ring/simple first, so that one matches whatever NCCL has disabled. */
 static void write_catch_alls(writer *w)
 {
     static const cp_nccl_algorithm order[] = {
@@ -100,8 +102,9 @@ static int most_per_node(const cp_table *table)
 
 static cp_status write_node_count(writer *w, int nodes, cp_error *err)
 {
-    const cli_export *job = w->job;
-    int most = job->tuning ? cp_most_per_node(job->tuning->platform) : most_per_node(job->table);
+    const cp_export_job *job = w->job;
+    int most = job->request->tuning ? cp_most_per_node(job->request->tuning->platform)
+                                    : most_per_node(job->request->table);
     cp_status status = CP_OK;
 
     for (size_t i = job->per_node.count; i-- > 0;) {
@@ -113,18 +116,19 @@ static cp_status write_node_count(writer *w, int nodes, cp_error *err)
     return status;
 }
 
-/* Without -n, the node counts that the table has, which must then be few. */
-static bool is_wanted(const cli_export *job, int nodes)
+/* Node counts that the table lacks are skipped, with a warning if the caller listed them. */
+static bool is_wanted(const cp_export_job *job, int nodes)
 {
-    for (size_t i = 0; i < job->table->band_count; i++)
-        if (cp_span_holds(job->table->bands[i].nodes, nodes))
+    for (size_t i = 0; i < job->request->table->band_count; i++)
+        if (cp_span_holds(job->request->table->bands[i].nodes, nodes))
             return true;
-    if (cli_has(job->args, "nodes"))
-        cli_warn("the table has nothing for %s", cp_counted(nodes, "node").text);
+    if (job->request->nodes.count > 0)
+        cp_warn(&job->request->warnings, "the table has nothing for %s",
+                cp_counted(nodes, "node").text);
     return false;
 }
 
-cp_status cli_export_conf(const cli_export *job, cp_error *err)
+cp_status cp_export_conf(const cp_export_job *job, cp_error *err)
 {
     writer w = {.job = job};
     cp_status status = CP_OK;
@@ -133,7 +137,7 @@ cp_status cli_export_conf(const cli_export *job, cp_error *err)
                   "# From the collplan table with digest %s.\n"
                   "# collective,min_bytes,max_bytes,algorithm,protocol,channels,nNodes,nRanks,"
                   "numPipeOps,regBuff\n",
-                  cp_digest_name(job->table->digest).text);
+                  cp_digest_name(job->request->table->digest).text);
     for (size_t i = 0; i < job->nodes.count; i++)
         for (int n = job->nodes.items[i].min; n <= job->nodes.items[i].max && status == CP_OK; n++)
             status = is_wanted(job, n) ? write_node_count(&w, n, err) : CP_OK;
@@ -143,14 +147,20 @@ cp_status cli_export_conf(const cli_export *job, cp_error *err)
         return cp_fail(err, CP_ERR_INPUT, "the table has none of those shapes");
     write_catch_alls(&w);
 
-    cli_warn("this format cannot defer to NCCL: where the table does, the file forces %s",
-             job->tuning ? "the pick that NCCL is expected to make"
-                         : "ring/simple; give -p to force NCCL's expected pick instead");
-    cli_warn("shapes that are not listed get ring/simple at every size, and forcing ring loses "
-             "NCCL's fp8 precision guard");
+    cp_warn(&job->request->warnings,
+            "this format cannot defer to NCCL: where the table does, the file forces %s",
+            job->request->tuning
+                ? "the pick that NCCL is expected to make"
+                : cp_phrase_of("ring/simple; give %s to force NCCL's expected pick instead",
+                               job->labels->platform)
+                      .text);
+    cp_warn(&job->request->warnings,
+            "shapes that are not listed get ring/simple at every size, and forcing ring loses "
+            "NCCL's fp8 precision guard");
     if (w.rules > MANY_RULES)
-        cli_warn("the example tuner scans these %zu rules on every call; -n and --per-node list "
-                 "fewer shapes",
-                 w.rules);
+        cp_warn(&job->request->warnings,
+                "the example tuner scans these %zu rules on every call; %s and %s list "
+                "fewer shapes",
+                w.rules, job->labels->nodes, job->labels->per_node);
     return CP_OK;
 }

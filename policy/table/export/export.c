@@ -1,0 +1,61 @@
+#include "policy/table/export/export.h"
+
+#include <stdlib.h>
+
+#include "policy/table/export/writer.h"
+
+typedef cp_status format_writer(const cp_export_job *job, cp_error *err);
+
+/* Both are indexed by cp_export_format. */
+static const char *const format_names[] = {"nccl-conf", "csv", "env"};
+static format_writer *const writers[] = {cp_export_conf, cp_export_csv, cp_export_env};
+
+static const cp_export_labels plain_labels = {"a platform", "nodes", "per_node", "the env format"};
+
+cp_status cp_parse_export_format(const char *text, cp_export_format *format, cp_error *err)
+{
+    size_t index = 0;
+    cp_status status =
+        cp_parse_name(text, "format", format_names, CP_COUNT(format_names), &index, err);
+
+    if (status == CP_OK)
+        *format = (cp_export_format)index;
+    return status;
+}
+
+bool cp_export_uses_tuning(cp_export_format format)
+{
+    return format != CP_EXPORT_CSV;
+}
+
+static cp_spans listed_or_all(const cp_spans *listed, int max)
+{
+    return listed->count > 0 ? *listed : (cp_spans){1, {{1, max}}};
+}
+
+cp_status cp_table_export(const cp_export_request *request, char **text, size_t *length,
+                          cp_error *err)
+{
+    char *written = NULL;
+    size_t size = 0;
+    const cp_export_job job = {.request = request,
+                               .labels = request->labels ? request->labels : &plain_labels,
+                               .nodes = listed_or_all(&request->nodes, CP_MAX_NODES),
+                               .per_node = listed_or_all(&request->per_node, CP_MAX_PER_NODE),
+                               .stream = open_memstream(&written, &size)};
+
+    if (!job.stream)
+        return cp_out_of_memory(err);
+    cp_status status = writers[request->format](&job, err);
+    bool failed = ferror(job.stream);
+
+    if ((fclose(job.stream) != 0 || failed) && status == CP_OK)
+        status = cp_out_of_memory(err);
+    if (status != CP_OK) {
+        free(written);
+        return status;
+    }
+    *text = written;
+    *length = size;
+    return CP_OK;
+}
