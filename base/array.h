@@ -13,7 +13,8 @@
     ((wanted) <= (capacity) ||                                                                     \
      cp_array_grow((void *)&(items), &(capacity), wanted, sizeof(__typeof__(*(items)))))
 
-/* The same for items whose size is known only at run time. address is that of the pointer. */
+/* Does what CP_RESERVE does, for items whose size is known only at run time. address points to the
+ * array's pointer. */
 bool cp_array_grow(void *address, size_t *capacity, size_t wanted, size_t item_size);
 
 #endif

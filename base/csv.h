@@ -34,7 +34,8 @@ cp_status cp_csv_open(const char *path, const char *const *required, size_t coun
                       cp_error *err);
 void cp_csv_close(cp_csv *csv);
 
-/* The same, from the next of lines, which stay the caller's. */
+/* Does what cp_csv_open() does, starting at the next line of an open file. The caller still owns
+ * lines, and closes it after the reader. */
 cp_status cp_csv_open_lines(cp_lines *lines, const char *const *required, size_t count,
                             cp_csv **csv, cp_error *err);
 
@@ -44,15 +45,16 @@ size_t cp_csv_find(const cp_csv *csv, const char *name); /* or CP_CSV_ABSENT */
 
 cp_row_status cp_csv_next(cp_csv *csv, cp_error *err);
 
-/* A cell of the last row, good or bad. It lives until the next. */
+/* Returns a cell of the last row, even if that row was bad. The text lasts until the next row. */
 const char *cp_csv_cell(const cp_csv *csv, size_t column);
 
-/* The parsers of base/units.h, on a cell of the last row. */
+/* These read a cell of the last row with the parsers of base/units.h. */
 cp_status cp_csv_int(cp_csv *csv, size_t column, int min, int max, int *value, cp_error *err);
 cp_status cp_csv_number(cp_csv *csv, size_t column, double *value, cp_error *err);
 cp_status cp_csv_size(cp_csv *csv, size_t column, uint64_t *bytes, cp_error *err);
 
-/* For messages: the file, and the line on which the last row, or else the header, starts. */
+/* These give the file's name and the line on which the last row starts, for use in messages. Before
+ * the first row, the line is the header's. */
 const char *cp_csv_file(const cp_csv *csv);
 size_t cp_csv_line(const cp_csv *csv);
 

@@ -9,7 +9,7 @@
  * follows it; or NULL if there is no finite number of at most 400 digits. */
 const char *cp_decimal_scan(const char *text, double *value);
 
-/* significand * 10^exponent */
+/* The value is significand * 10^exponent. */
 typedef struct {
     uint64_t significand;
     int exponent;

@@ -24,8 +24,8 @@ void cp_error_set(cp_error *err, const char *format, ...) CP_PRINTF(2, 3);
 /* Puts a location such as "a.yaml:3: network.nics" and ": " before the message in err. */
 void cp_error_locate(cp_error *err, const char *format, ...) CP_PRINTF(2, 3);
 
-/* Library code hands its warnings to the caller through this. With no function, they are dropped.
- */
+/* Library code hands its warnings to the caller through this. If warn is NULL, they are
+ * dropped. */
 typedef struct {
     void (*warn)(void *context, const char *message);
     void *context;
@@ -34,7 +34,8 @@ typedef struct {
 /* Makes a message as cp_error_set() does, and hands it over. */
 void cp_warn(const cp_warnings *warnings, const char *format, ...) CP_PRINTF(2, 3);
 
-/* The system's words for an errno value. Unlike strerror(), any thread may call it. */
+/* cp_errno_reason() gives the system's words for an errno value. Unlike strerror(), it may be
+ * called from any thread. */
 typedef struct {
     char text[128];
 } cp_reason;

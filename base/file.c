@@ -74,7 +74,7 @@ static cp_status read_all(int descriptor, size_t limit, char **text, size_t *len
 
             char *grown = realloc(*text, capacity);
             if (!grown)
-                return cp_fail(err, CP_ERR_FAILED, "out of memory");
+                return cp_out_of_memory(err);
             *text = grown;
         }
         if (cp_file_take(descriptor, *text + *length, capacity - *length, &count, err) != CP_OK)

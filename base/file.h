@@ -1,4 +1,4 @@
-/* Whole files in, whole files out. The path "-" is standard input or output. */
+/* Reads files, and writes them whole or not at all. The path "-" is standard input or output. */
 #ifndef COLLPLAN_BASE_FILE_H
 #define COLLPLAN_BASE_FILE_H
 
@@ -6,11 +6,11 @@
 
 #include "base/error.h"
 
-/* What messages call the file that is read from path. */
+/* Returns the name by which messages refer to the file that is read from path. */
 const char *cp_file_name(const char *path);
 
-/* Reading piece by piece. *count is 0 only at the end; an error from cp_file_take() names no file.
- */
+/* These read a file piece by piece. cp_file_take() sets *count to 0 only at the end of the file,
+ * and its errors do not name the file. */
 cp_status cp_file_open(const char *path, int *descriptor, cp_error *err);
 cp_status cp_file_take(int descriptor, void *buffer, size_t size, size_t *count, cp_error *err);
 void cp_file_close(int descriptor);

@@ -1,5 +1,5 @@
-/* A text file line by line, in constant memory, however it was saved: UTF-8 or UTF-16, with or
- * without a byte-order mark, with LF, CRLF or CR. Binary data is refused. */
+/* Reads a text file line by line, in constant memory, however it was saved: UTF-8 or UTF-16, with
+ * or without a byte-order mark, with LF, CRLF or CR. Binary data is refused. */
 #ifndef COLLPLAN_BASE_LINES_H
 #define COLLPLAN_BASE_LINES_H
 
@@ -20,13 +20,13 @@ cp_status cp_lines_next(cp_lines *lines, char **line, size_t *length, cp_error *
 /* Makes the next call give the last line again, as it now is. There must be such a line. */
 void cp_lines_unread(cp_lines *lines);
 
-/* Lowers the limit for the lines to come. */
+/* Lowers the limit on the length of the lines that are still to be read. */
 void cp_lines_narrow(cp_lines *lines, size_t limit);
 
 /* Makes it an error for the file to have more than so many lines. */
 void cp_lines_cap(cp_lines *lines, size_t most);
 
-/* For messages: the file, and the number of the last line read, from 1. */
+/* These give the file's name and the number of the last line read, counted from 1. */
 const char *cp_lines_name(const cp_lines *lines);
 size_t cp_lines_number(const cp_lines *lines);
 

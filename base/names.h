@@ -20,7 +20,7 @@ typedef enum {
     CP_COLLECTIVE_COUNT
 } cp_collective;
 
-/* In NCCL's order. */
+/* The protocols are numbered as NCCL numbers them. */
 typedef enum {
     CP_LL,
     CP_LL128,
@@ -39,10 +39,10 @@ bool cp_name_equal(const char *a, const char *b);
  * for "2025". */
 bool cp_label_equal(const char *label, const char *text);
 
-/* The length of text without such a ".0". */
+/* Returns the length of text, less the ".0" if it is a whole number that ends in one. */
 size_t cp_label_length(const char *text);
 
-/* The one of names that text is most likely a slip for, or NULL if count is 0. */
+/* Returns the name of which text is most likely a misspelling, or NULL if count is 0. */
 const char *cp_name_nearest(const char *text, const char *const *names, size_t count);
 
 /* Whether text is one typing error from name, or its first four letters or more. */

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-/* What is known of how one column writes its numbers. Starts zeroed. */
+/* What is known of how one column writes its numbers. It starts zeroed. */
 typedef struct {
     char mark;           /* the decimal mark of its earlier numbers, or 0 */
     bool comma_is_usual; /* "1,234" is a fraction until shown otherwise */

@@ -9,7 +9,7 @@ typedef struct {
     char text[256];
 } cp_phrase;
 
-/* The text is cut to fit. */
+/* Formats as printf() does, and cuts the text to fit. */
 cp_phrase cp_phrase_of(const char *format, ...) CP_PRINTF(1, 2);
 
 /* Gives "1 node" or "16 nodes". */

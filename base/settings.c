@@ -81,7 +81,7 @@ cp_status cp_settings_set(cp_settings *settings, cp_setting_id id, cp_setting_so
     if (!fresh.text || !fresh.origin) {
         free(fresh.text);
         free(fresh.origin);
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     }
     free(old->text);
     free(old->origin);
@@ -241,7 +241,7 @@ cp_status cp_settings_load(cp_settings_mode mode, const char *const *environment
     cp_status status = CP_OK;
 
     if (!loaded)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     environment = or_own(environment);
     for (cp_setting_id id = 0; status == CP_OK && id < CP_SETTING_COUNT; id++) {
         const cp_setting *setting = cp_setting_at(id);

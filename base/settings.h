@@ -58,7 +58,7 @@ typedef struct {
 
 const cp_setting *cp_setting_at(cp_setting_id id);
 
-/* From the weakest to the strongest. */
+/* The sources of a value are listed from the weakest to the strongest. */
 typedef enum {
     CP_FROM_DEFAULT,
     CP_FROM_LAYER, /* a default that a layer above has changed */
@@ -87,14 +87,14 @@ void cp_settings_free(cp_settings *settings);
 cp_status cp_settings_set(cp_settings *settings, cp_setting_id id, cp_setting_source source,
                           const char *origin, const char *text, cp_error *err);
 
-/* Any value as text, never NULL. A choice has its declared spelling. */
+/* Returns a value of any type as text, never NULL. A choice has its declared spelling. */
 const char *cp_settings_text(const cp_settings *settings, cp_setting_id id);
 bool cp_settings_bool(const cp_settings *settings, cp_setting_id id);
 int cp_settings_int(const cp_settings *settings, cp_setting_id id); /* or a choice's index */
 uint64_t cp_settings_size(const cp_settings *settings, cp_setting_id id);
 
 cp_setting_source cp_settings_source(const cp_settings *settings, cp_setting_id id);
-/* "default", "environment", "FILE:LINE", or the origin given to cp_settings_set(). */
+/* Returns "default", "environment", "FILE:LINE", or the origin given to cp_settings_set(). */
 const char *cp_settings_origin(const cp_settings *settings, cp_setting_id id);
 
 /* Walks the COLLPLAN_ variables that are not declared: start with *cursor at 0. While it returns

@@ -25,20 +25,20 @@ cp_status cp_parse_int(const char *text, int min, int max, int *value, cp_error 
 /* Fails if text is a whole number above newest: the version of a format that is yet to come. */
 cp_status cp_refuse_newer(const char *text, int newest, cp_error *err);
 
-/* Any finite decimal number. */
+/* Reads any finite decimal number. */
 cp_status cp_parse_number(const char *text, double *value, cp_error *err);
 
-/* "4096", "64K", "1.5 MiB", from 0 to CP_MAX_SIZE. M, MB and MiB all mean 2^20, as in nccl-tests,
- * and a fraction of them is rounded to the nearest byte. */
+/* Reads a size such as "4096", "64K" or "1.5 MiB", from 0 to CP_MAX_SIZE. M, MB and MiB all mean
+ * 2^20, as in nccl-tests, and a fraction of them is rounded to the nearest byte. */
 cp_status cp_parse_size(const char *text, uint64_t *bytes, cp_error *err);
 
-/* "450 GB/s" or "200 Gb/s": above zero, decimal, and the unit is required. */
+/* Reads a rate above zero, such as "450 GB/s" or "200 Gb/s". The unit is required, and decimal. */
 cp_status cp_parse_rate(const char *text, double *rate, cp_error *err);
 
-/* "989 TFLOP/s" or "2.25 PFLOP/s": above zero, and the unit is required. */
+/* Reads a rate above zero, such as "989 TFLOP/s" or "2.25 PFLOP/s". The unit is required. */
 cp_status cp_parse_flops(const char *text, double *flops, cp_error *err);
 
-/* "18 us", "1.5ms": zero or more, and the unit is required. */
+/* Reads a time of zero or more, such as "18 us" or "1.5ms". The unit is required. */
 cp_status cp_parse_time(const char *text, double *us, cp_error *err);
 
 /* Short text, returned by value so that it can be an argument: cp_format_size(n).text. */
@@ -46,11 +46,12 @@ typedef struct {
     char text[40];
 } cp_text;
 
-/* Rounded to digits (1 to 17) significant figures, with no trailing zeros, and no exponent unless
- * the text would not fit without one. */
+/* Writes value rounded to digits (1 to 17) significant figures, with no trailing zeros, and no
+ * exponent unless the text would not fit without one. */
 cp_text cp_format_number(double value, int digits);
 
-/* For people: "512 B", "1.5 MiB"; "450 GB/s"; "12.3 us", "4.56 ms". The parsers read them. */
+/* These write a value for people to read, such as "1.5 MiB", "450 GB/s" or "4.56 ms". The parsers
+ * above can read it back. */
 cp_text cp_format_size(uint64_t bytes);
 cp_text cp_format_rate(double rate);
 cp_text cp_format_flops(double flops);

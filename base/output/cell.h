@@ -17,7 +17,7 @@ typedef enum {     /* in a table     in CSV and JSON */
     CP_CELL_PERCENT /* 12.5%         percent */
 } cp_cell_kind;
 
-/* Borrows its text. */
+/* A cell borrows its text. */
 typedef struct {
     cp_cell_kind kind;
     union {
@@ -40,7 +40,8 @@ cp_cell cp_cell_time(double us);
 cp_cell cp_cell_rate(double rate);
 cp_cell cp_cell_percent(double fraction);
 
-/* The cell as text, which is the cell's own or lies in scratch. */
+/* These return the cell as text. The result points either to the cell's own text or into scratch.
+ */
 const char *cp_cell_for_people(const cp_cell *cell, cp_text *scratch);
 const char *cp_cell_for_scripts(const cp_cell *cell, cp_text *scratch);
 

@@ -1,4 +1,4 @@
-/* Text inside HTML or SVG. */
+/* Writes text inside HTML or SVG. */
 #ifndef COLLPLAN_BASE_OUTPUT_MARKUP_H
 #define COLLPLAN_BASE_OUTPUT_MARKUP_H
 

@@ -61,7 +61,7 @@ cp_status cp_output_open(FILE *stream, cp_format format, cp_output **out, cp_err
     cp_output *opened = calloc(1, sizeof *opened);
 
     if (!opened)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     opened->stream = stream;
     opened->format = format;
     opened->writer = writers[format];

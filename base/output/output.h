@@ -30,10 +30,11 @@ typedef struct {
 
 typedef struct cp_output cp_output;
 
-/* The stream stays the caller's. */
+/* Starts an output on a stream, which the caller still owns and closes. */
 cp_status cp_output_open(FILE *stream, cp_format format, cp_output **out, cp_error *err);
 
-/* The same for one HTML page. It shows all that a table would, so its format is CP_FORMAT_TABLE. */
+/* Starts an output that is one HTML page. It shows all that a table would, so its format is
+ * CP_FORMAT_TABLE. */
 cp_status cp_output_open_page(FILE *stream, const char *title, cp_output **out, cp_error *err);
 bool cp_output_is_page(const cp_output *out);
 

@@ -42,7 +42,7 @@ struct cp_output {
     size_t parts; /* finished so far */
     bool keyed;   /* the parts have keys */
 
-    /* The open list, if columns is not NULL. */
+    /* These describe the open list. columns is NULL if no list is open. */
     cp_column *columns;
     cp_cell *cells; /* room for a row, in a list that cp_output_fields() started */
     const char *key;

@@ -16,7 +16,7 @@ void cp_yaml_write_text(FILE *out, const char *text);
 cp_status cp_yaml_set(cp_yaml_document **document, const char *const *path, const char *value,
                       cp_error *err);
 
-/* The same for a value that is text, to be quoted as needed. */
+/* Does what cp_yaml_set() does, for a value that is plain text and is quoted as needed. */
 cp_status cp_yaml_set_text(cp_yaml_document **document, const char *const *path, const char *text,
                            cp_error *err);
 

@@ -46,7 +46,6 @@ typedef struct {
 #define refuse(b, ...)                                                                             \
     (cp_error_set((b)->err, __VA_ARGS__),                                                          \
      cp_fail_at((b)->err, CP_ERR_INPUT, "%s:%zu", (b)->document->file, (b)->line))
-#define out_of_memory(err) cp_fail(err, CP_ERR_FAILED, "out of memory")
 
 static void *allocate(cp_yaml_document *document, size_t size)
 {
@@ -93,7 +92,7 @@ static bool awaits_key(const builder *b)
 static cp_status add_key(builder *b, const char *key, cp_yaml_mark start)
 {
     open_node *top = &b->open[b->depth - 1];
-    const cp_yaml *twin = cp_yaml_find(top->node, key);
+    const cp_yaml *twin = cp_yaml_entry(top->node, key);
     if (twin) {
         cp_yaml here = *twin;
         here.line = b->line;
@@ -120,7 +119,7 @@ static cp_status add_node(builder *b, const cp_yaml *model, cp_yaml **added)
                       CP_YAML_MAX_NODES, CP_YAML_MAX_BYTES);
     cp_yaml *node = allocate(b->document, sizeof *node);
     if (!node)
-        return out_of_memory(b->err);
+        return cp_out_of_memory(b->err);
     *node = (cp_yaml){.kind = model->kind,
                       .text = model->text,
                       .file = b->document->file,
@@ -164,7 +163,7 @@ static cp_status add_written(builder *b, const cp_yaml *model, const yaml_char_t
         return refuse(b, "more than %d anchors", CP_YAML_MAX_ALIASES);
     const char *name = keep(b->document, anchor, strlen((const char *)anchor));
     if (!name)
-        return out_of_memory(b->err);
+        return cp_out_of_memory(b->err);
     b->anchors[b->anchor_count].name = name;
     b->anchors[b->anchor_count++].node = node;
     return CP_OK;
@@ -174,7 +173,7 @@ static cp_status add_scalar(builder *b, const yaml_event_t *event)
 {
     const char *text = keep(b->document, event->data.scalar.value, event->data.scalar.length);
     if (!text)
-        return out_of_memory(b->err);
+        return cp_out_of_memory(b->err);
     if (strlen(text) != event->data.scalar.length)
         return refuse(b, "text may not hold a NUL character");
     if (awaits_key(b))
@@ -278,7 +277,7 @@ static cp_status explain_problem(builder *b, const yaml_parser_t *parser)
 {
     const char *source = b->document->source;
     if (parser->error == YAML_MEMORY_ERROR)
-        return out_of_memory(b->err);
+        return cp_out_of_memory(b->err);
     if (parser->error == YAML_READER_ERROR) {
         b->line = line_at(source + mark_length(source), parser->problem_offset);
         return refuse(b, "expected UTF-8 text: %s", parser->problem);
@@ -327,7 +326,7 @@ static cp_status build(cp_yaml_document *document, size_t length, cp_error *err)
 
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
-        return out_of_memory(err);
+        return cp_out_of_memory(err);
     size_t skip = mark_length(document->source);
     yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&parser, (const yaml_char_t *)document->source + skip,
@@ -355,14 +354,14 @@ cp_status cp_yaml_parse(const char *file, const char *text, size_t length,
         return cp_fail(err, CP_ERR_INPUT, "%s: larger than %zu bytes", file, CP_YAML_MAX_BYTES);
     cp_yaml_document *made = calloc(1, sizeof *made);
     if (!made)
-        return out_of_memory(err);
+        return cp_out_of_memory(err);
     made->source = keep(made, text, length);
     made->file = keep(made, file, strlen(file));
     cp_status status = CP_OK;
     if (made->source && made->file)
         status = build(made, length, err);
     else
-        status = out_of_memory(err);
+        status = cp_out_of_memory(err);
     if (status == CP_OK)
         *document = made;
     else

@@ -23,7 +23,7 @@ typedef enum {
     CP_YAML_MAP
 } cp_yaml_kind;
 
-/* Counted from 0, in characters. */
+/* A place in the text. Both members count from 0, and columns count characters. */
 typedef struct {
     size_t line, column;
 } cp_yaml_mark;
@@ -54,10 +54,10 @@ cp_status cp_yaml_parse(const char *file, const char *text, size_t length,
 cp_status cp_yaml_load(const char *path, cp_yaml_document **document, cp_error *err);
 void cp_yaml_free(cp_yaml_document *document);
 
-/* Never NULL: an empty document is an error. */
+/* The root is never NULL, because an empty document does not load. */
 const cp_yaml *cp_yaml_root(const cp_yaml_document *document);
 
-/* The text that was parsed, and the byte in it that a mark points at. */
+/* These give the text that was parsed, and the offset in bytes of a mark within it. */
 const char *cp_yaml_source(const cp_yaml_document *document);
 size_t cp_yaml_offset(const cp_yaml_document *document, cp_yaml_mark mark);
 
@@ -68,14 +68,21 @@ void cp_yaml_locate(const cp_yaml *node, cp_error *err);
 #define cp_yaml_fail(node, err, ...) (cp_error_set(err, __VA_ARGS__), cp_yaml_fail_at(node, err))
 #define cp_yaml_fail_at(node, err) (cp_yaml_locate(node, err), CP_ERR_INPUT)
 
-/* NULL if map is NULL, is no map or lacks the key. */
+/* Returns the value of an optional key. The result is NULL if map is NULL or is no map, if it lacks
+ * the key, or if the value is empty or null: "description:" is the same as no description. */
 const cp_yaml *cp_yaml_find(const cp_yaml *map, const char *key);
+
+/* Does what cp_yaml_find() does, but also returns a value that is empty or null. Use it where such
+ * a value is more likely a mistake than a wish for the default. */
+const cp_yaml *cp_yaml_entry(const cp_yaml *map, const char *key);
+
+/* Fails unless map is a map that has the key. The value may be empty or null. */
 cp_status cp_yaml_require(const cp_yaml *map, const char *key, const cp_yaml **node, cp_error *err);
 
 /* The rest accept a NULL node, and then succeed and change nothing. So an optional key is read
  * with cp_yaml_int(cp_yaml_find(map, "key"), ...) into a variable that holds its default. */
 
-/* A null passes for an empty list or map. */
+/* Fails unless the node is of that kind. A null passes for an empty list or map. */
 cp_status cp_yaml_expect(const cp_yaml *node, cp_yaml_kind kind, cp_error *err);
 
 /* Expects a map that has no keys but these. */

@@ -107,7 +107,7 @@ static cp_status write_file(const cp_topology_source *source, const work *w, cha
     FILE *out = open_memstream(text, &length);
 
     if (!out)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     cp_path_stem(strcmp(path, "-") != 0 ? path : "imported", stem);
     (void)fprintf(out,
                   "# A starting point: check each figure whose source says that it is assumed.\n"
@@ -119,7 +119,7 @@ static cp_status write_file(const cp_topology_source *source, const work *w, cha
 
     bool failed = ferror(out) != 0;
 
-    return fclose(out) != 0 || failed ? cp_fail(err, CP_ERR_FAILED, "out of memory") : CP_OK;
+    return fclose(out) != 0 || failed ? cp_out_of_memory(err) : CP_OK;
 }
 
 cp_status cp_topology_import(const cp_topology_source *source, char **text, cp_platform **platform,
@@ -129,7 +129,7 @@ cp_status cp_topology_import(const cp_topology_source *source, char **text, cp_p
     char *written = NULL;
 
     if (!w)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     cp_status status = survey_file(source->path, w, err);
 
     for (size_t i = 0; i < source->override_count && status == CP_OK; i++)

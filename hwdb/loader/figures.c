@@ -67,7 +67,7 @@ static cp_status read_section(cp_platform *platform, const cp_yaml *section, siz
         members[i] = cp_keys[first + i].member;
     cp_status status = cp_yaml_keys(section, members, count, err);
     for (size_t i = 0; i < count && status == CP_OK; i++) {
-        const cp_yaml *node = cp_yaml_find(section, members[i]);
+        const cp_yaml *node = cp_yaml_entry(section, members[i]);
         if (node)
             status = read_figure(platform, first + i, node, err);
     }

@@ -376,7 +376,7 @@ static cp_status add_run(const cp_log_file *intake, const cp_raw_run *draft, cp_
 
     cp_log_run *runs = realloc(logs->runs, (logs->run_count + 1) * sizeof *runs);
     if (!runs)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     logs->runs = runs;
     *run = &runs[logs->run_count++];
     **run = (cp_log_run){.line = draft->line, .first_row = logs->rows.count, .clues = draft->clues};
@@ -417,7 +417,7 @@ cp_status cp_accept_link_test(cp_logs *logs, const cp_link_test *test, cp_error 
 
     cp_link_test *links = realloc(logs->links, (logs->link_count + 1) * sizeof *links);
     if (!links)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     logs->links = links;
     links[logs->link_count++] = *test;
     return CP_OK;

@@ -148,7 +148,7 @@ cp_status cp_curves_find(const cp_measurement_set *set, cp_curves *curves, cp_er
 
     if (!found.curves || !found.points) {
         cp_curves_free(&found);
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     }
     for (size_t i = 0; i < set->count; i++)
         found.points[i].row = &set->rows[i];

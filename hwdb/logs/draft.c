@@ -15,7 +15,7 @@ cp_status cp_raw_run_add_row(cp_raw_run *draft, const cp_log_row *row, cp_error 
         cp_log_row *rows = realloc(draft->rows, capacity * sizeof *rows);
 
         if (!rows)
-            return cp_fail(err, CP_ERR_FAILED, "out of memory");
+            return cp_out_of_memory(err);
         draft->rows = rows;
         draft->row_capacity = capacity;
     }

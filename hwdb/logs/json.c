@@ -208,7 +208,7 @@ static cp_status read_all(cp_lines *lines, buffer *all, cp_error *err)
             char *text = realloc(all->text, capacity);
 
             if (!text)
-                return cp_fail(err, CP_ERR_FAILED, "out of memory");
+                return cp_out_of_memory(err);
             all->text = text;
             all->capacity = capacity;
         }

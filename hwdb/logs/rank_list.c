@@ -54,7 +54,7 @@ cp_status cp_rank_list_add(cp_rank_list *roster, int rank, int group, cp_word ho
         entry *entries = realloc(roster->entries, capacity * sizeof *entries);
 
         if (!entries)
-            return cp_fail(err, CP_ERR_FAILED, "out of memory");
+            return cp_out_of_memory(err);
         roster->entries = entries;
         roster->capacity = capacity;
     }

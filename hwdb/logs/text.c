@@ -290,7 +290,7 @@ cp_status cp_read_text_log(cp_lines *lines, const cp_log_file *intake, cp_error 
     cp_status status = CP_OK;
 
     if (!r)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     r->intake = intake;
     while (status == CP_OK) {
         char *line = NULL;

@@ -251,7 +251,7 @@ static cp_status keep_text(cp_measurement_set *set, const char **text, cp_error 
                        cp_format_size(MAX_SET_TEXT).text);
     entry = malloc(sizeof *entry + size);
     if (!entry)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     entry->next = set->strings;
     entry->total = total;
     set->strings = entry;
@@ -270,7 +270,7 @@ static cp_status make_room(cp_measurement_set *set, cp_error *err)
     const size_t capacity = set->capacity ? 2 * set->capacity : 256;
     cp_measurement *rows = realloc(set->rows, capacity * sizeof *rows);
     if (!rows)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     set->rows = rows;
     set->capacity = capacity;
     return CP_OK;

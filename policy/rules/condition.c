@@ -327,7 +327,7 @@ cp_status cp_conditions_read(const cp_yaml *map, cp_decision decision, cp_condit
     if (map && map->count == 0)
         return cp_yaml_fail(map, err, "expected a condition; leave the key out if there is none");
     for (fact_id fact = 0; fact < FACT_COUNT; fact++) {
-        const cp_yaml *node = cp_yaml_find(map, keys[fact]);
+        const cp_yaml *node = cp_yaml_entry(map, keys[fact]);
 
         if (!node)
             continue;

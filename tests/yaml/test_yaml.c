@@ -202,13 +202,41 @@ static void any_text_survives_quoting(void **state)
     }
 }
 
+static void an_empty_optional_value_is_absent(void **state)
+{
+    (void)state;
+    cp_yaml_document *document = parse("a:\nb: ~\nc: null\nd: ''\ne: 'null'\n");
+    const cp_yaml *root = cp_yaml_root(document);
+    const cp_yaml *required = NULL;
+    char text[8] = "default";
+    cp_error err;
+
+    for (const char *const *key = (const char *[]){"a", "b", "c", NULL}; *key; key++) {
+        assert_null(cp_yaml_find(root, *key));
+        assert_non_null(cp_yaml_entry(root, *key));
+        assert_ok(cp_yaml_copy(cp_yaml_find(root, *key), text, sizeof text, &err), &err);
+        assert_string_equal(text, "default");
+    }
+    assert_string_equal(cp_yaml_find(root, "d")->text, "");
+    assert_string_equal(cp_yaml_find(root, "e")->text, "null");
+    assert_ok(cp_yaml_require(root, "a", &required, &err), &err);
+    assert_int_equal(cp_yaml_copy(required, text, sizeof text, &err), CP_ERR_INPUT);
+    assert_contains(err.message, "a: expected a single value, found nothing");
+    cp_yaml_free(document);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(getters_say_where),     cmocka_unit_test(getters_read_units),
-        cmocka_unit_test(aliases_are_copies),    cmocka_unit_test(bad_documents_are_explained),
-        cmocka_unit_test(limits_hold_exactly),   cmocka_unit_test(aliases_cannot_multiply),
-        cmocka_unit_test(edits_touch_one_entry), cmocka_unit_test(any_text_survives_quoting),
+        cmocka_unit_test(an_empty_optional_value_is_absent),
+        cmocka_unit_test(getters_say_where),
+        cmocka_unit_test(getters_read_units),
+        cmocka_unit_test(aliases_are_copies),
+        cmocka_unit_test(bad_documents_are_explained),
+        cmocka_unit_test(limits_hold_exactly),
+        cmocka_unit_test(aliases_cannot_multiply),
+        cmocka_unit_test(edits_touch_one_entry),
+        cmocka_unit_test(any_text_survives_quoting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,7 +44,7 @@ static cp_status run(const cli_args *args, cp_error *err)
     const char **overrides = (const char **)calloc(args->setting_count + 1, sizeof *overrides);
 
     if (!overrides)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (; cli_text_at(args, "set", source.override_count); source.override_count++)
         overrides[source.override_count] = cli_text_at(args, "set", source.override_count);
     source.overrides = overrides;
