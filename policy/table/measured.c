@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "model/candidate.h"
-#include "policy/table/words.h"
+#include "policy/table/rows.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* How many members, from the first, two timings are compared by. */
+/* Each of these says how many members, from the first, two timings are compared by. */
 enum {
     BY_SHAPE = 3,
     BY_SIZE = 4,
@@ -40,7 +40,7 @@ static int by_everything(const void *a, const void *b)
     return compare(a, b, BY_TIME);
 }
 
-/* The end of the run of timings that compare equal to the first. */
+/* Returns the end of the run of timings that compare equal to the first. */
 static const cp_timing *run_end(const cp_timing *first, const cp_timing *end, size_t depth)
 {
     const cp_timing *next = first;
@@ -50,15 +50,23 @@ static const cp_timing *run_end(const cp_timing *first, const cp_timing *end, si
     return next;
 }
 
-static cp_status require_own(const cp_tuning *tuning, const cp_measurement *row, cp_error *err)
+/* *own says whether the row is of the tuning's platform and profile, and if it is not, why says so.
+ * A profile that the platform lacks is more likely a slip than another stack, so it is an error. */
+static cp_status check_origin(const cp_tuning *tuning, const cp_measurement *row, bool *own,
+                              cp_error *why, cp_error *err)
 {
     const cp_platform *platform = tuning->platform;
+    const cp_profile *profile = tuning->profile;
 
+    *own = false;
     if (!cp_platform_answers_to(platform, row->platform))
-        return cp_fail(err, CP_ERR_INPUT, "it is for %s, not %s", row->platform, platform->name);
-    if (*row->profile && !cp_name_equal(row->profile, tuning->profile->name))
-        return cp_fail(err, CP_ERR_INPUT, "it is for profile %s, not %s", row->profile,
-                       tuning->profile->name);
+        cp_error_set(why, "it is for %s, not %s", row->platform, platform->name);
+    else if (*row->profile && cp_platform_profile(platform, row->profile, &profile, err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", row->file, row->line);
+    else if (profile != tuning->profile)
+        cp_error_set(why, "it is for profile %s, not %s", row->profile, tuning->profile->name);
+    else
+        *own = true;
     return CP_OK;
 }
 
@@ -66,30 +74,31 @@ static cp_status timing_of(const cp_tuning *tuning, const cp_measurement *row, c
                            cp_error *err)
 {
     const cp_platform *platform = tuning->platform;
-    cp_query query = cp_query_best(row->collective, row->bytes);
-    cp_comm comm;
+    cp_question question;
 
-    if (cp_query_choose(row->algorithm, row->protocol, CP_PICK_DEFAULT, &query, err) != CP_OK ||
-        cp_comm_init(platform, tuning->profile, (cp_shape){row->nodes, row->ranks, row->groups},
-                     tuning->library, &comm, err) != CP_OK)
+    if (cp_tuning_resolve_row(tuning, row, CP_PICK_DEFAULT, &question, err) != CP_OK)
         return CP_ERR_INPUT;
+
+    const cp_query query = question.query;
+    const cp_comm *comm = &question.comm;
+
     if (!query.algorithm || query.algorithm->nccl == CP_NCCL_NONE)
         return cp_fail(err, CP_ERR_INPUT, "it forces none of NCCL's algorithms");
     if (!query.protocol_forced && query.algorithm->protocols != CP_BIT(CP_SIMPLE))
         return cp_fail(err, CP_ERR_INPUT, "it forces no protocol");
-    if (row->groups != platform->hardware.accelerator.count / comm.topology.ranks_per_node ||
-        row->ranks % comm.topology.domains != 0)
+    if (row->groups != platform->hardware.accelerator.count / comm->topology.ranks_per_node ||
+        row->ranks % comm->topology.domains != 0)
         return cp_fail(err, CP_ERR_INPUT, "a table is for groups that fill their nodes evenly");
     if (!(row->time_us > 0) || row->bytes == 0)
         return cp_fail(err, CP_ERR_INPUT, "it has no size or no time");
 
-    int channels = row->channels > 0 && row->channels < query.algorithm->channels(&comm)
+    int channels = row->channels > 0 && row->channels < query.algorithm->channels(comm)
                        ? row->channels
                        : CP_CHANNELS_LIBRARY;
 
     *timing = (cp_timing){row->collective,
-                          comm.topology.ranks_per_domain,
-                          comm.topology.domains,
+                          comm->topology.ranks_per_domain,
+                          comm->topology.domains,
                           row->bytes,
                           {query.algorithm, query.protocol, channels},
                           row->time_us};
@@ -107,8 +116,13 @@ cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *s
     *timings = (cp_timings){.items = items, .noise = CP_DEFAULT_NOISE};
     for (size_t i = 0; i < set->count; i++) {
         const cp_measurement *row = &set->rows[i];
-        bool own = require_own(tuning, row, &why) == CP_OK;
+        bool own = false;
 
+        if (check_origin(tuning, row, &own, &why, err) != CP_OK) {
+            free(items);
+            *timings = (cp_timings){0};
+            return CP_ERR_INPUT;
+        }
         timings->own += own;
         if (own && timing_of(tuning, row, &items[timings->used], &why) == CP_OK)
             timings->used++;
@@ -125,7 +139,7 @@ cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *s
     return CP_OK;
 }
 
-/* The first timing of this shape or a later one. */
+/* Returns the first timing of this shape or a later one. */
 static const cp_timing *seek(const cp_timings *timings, const cp_timing *shape)
 {
     size_t low = 0;
@@ -153,10 +167,10 @@ int cp_timings_first_nodes(const cp_timings *timings, const cp_band *band)
     return found->nodes;
 }
 
-/* The timing that overrules the model's pick at one size, or NULL. A lone timing has beaten
+/* Returns the timing that overrules the model's pick at one size, or NULL. A lone timing has beaten
  * nothing. If the model's pick was not run, its prediction stands in. */
-static const cp_timing *overruling(const cp_timing *first, const cp_timing *end,
-                                   const cp_selector *selector, cp_candidate pick, double noise)
+static const cp_timing *find_winner(const cp_timing *first, const cp_timing *end,
+                                    const cp_selector *selector, cp_candidate pick, double noise)
 {
     const cp_timing *winner = NULL;
     cp_prices prices;
@@ -182,9 +196,9 @@ static const cp_timing *overruling(const cp_timing *first, const cp_timing *end,
     return winner && winner->us * (1 + noise) < cost.us ? winner : NULL;
 }
 
-/* Where a size's reach ends towards a neighbouring one: half way on a log scale, and at most a
- * factor of two away. */
-static uint64_t border(uint64_t bytes, double neighbour)
+/* A measured size stands for those up to half way to its neighbour on a log scale, and at most a
+ * factor of two away. This returns that edge. */
+static uint64_t reach_edge(uint64_t bytes, double neighbour)
 {
     double own = (double)bytes;
 
@@ -192,13 +206,13 @@ static uint64_t border(uint64_t bytes, double neighbour)
 }
 
 /* Gives pick the sizes from `from` to below `to`, with what it displaces as its fallback. */
-static cp_status paint(cp_regions *regions, uint64_t from, uint64_t to, cp_candidate pick,
-                       cp_error *err)
+static cp_status override_sizes(cp_regions *regions, uint64_t from, uint64_t to, cp_candidate pick,
+                                cp_error *err)
 {
-    cp_regions painted;
+    cp_regions changed;
     cp_status status = CP_OK;
 
-    painted.count = 0;
+    changed.count = 0;
     for (uint64_t at = 0; at != UINT64_MAX && status == CP_OK;) {
         const cp_region *old = cp_region_at(regions->items, regions->count, at);
         uint64_t next = old + 1 < regions->items + regions->count ? old[1].from : UINT64_MAX;
@@ -208,11 +222,11 @@ static cp_status paint(cp_regions *regions, uint64_t from, uint64_t to, cp_candi
         if (at >= from && at < to)
             region = (cp_region){0, {pick, old->picks[cp_same_pair(old->picks[0], pick)]}};
         region.from = at;
-        status = cp_regions_add(&painted, region, err);
+        status = cp_regions_add(&changed, region, err);
         at = at < edge && edge < next ? edge : next;
     }
     if (status == CP_OK)
-        *regions = painted;
+        *regions = changed;
     return status;
 }
 
@@ -235,14 +249,15 @@ cp_status cp_timings_apply(const cp_timings *timings, const cp_selector *selecto
 
         double bytes = (double)run->bytes;
         cp_candidate pick = cp_region_at(regions->items, regions->count, run->bytes)->picks[0];
-        const cp_timing *winner = overruling(run, next, selector, pick, timings->noise);
+        const cp_timing *winner = find_winner(run, next, selector, pick, timings->noise);
 
         if (!winner)
             continue;
         ++*overrides;
-        status = paint(regions, border(run->bytes, run > first ? (double)run[-1].bytes : bytes / 2),
-                       border(run->bytes, next < end ? (double)next->bytes : bytes * 2),
-                       winner->pick, err);
+        status = override_sizes(
+            regions, reach_edge(run->bytes, run > first ? (double)run[-1].bytes : bytes / 2),
+            reach_edge(run->bytes, next < end ? (double)next->bytes : bytes * 2), winner->pick,
+            err);
     }
     return status;
 }

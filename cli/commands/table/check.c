@@ -3,28 +3,7 @@
 
 #include "base/file.h"
 #include "cli/commands/table/common.h"
-#include "policy/table/check.h"
-#include "policy/table/file.h"
-
-static cp_status examine(const cli_args *args, const cp_table *table, cp_findings *findings,
-                         cp_error *err)
-{
-    const char *file = cp_file_name(args->operands[0]);
-    cli_tuning loaded;
-    cp_status status = cli_tuning_load(args, table, &loaded, err);
-
-    if (status == CP_ERR_INPUT && !cli_has(args, "platform") && !cli_has(args, "set")) {
-        cp_error_locate(err, "%s", file);
-        status = cp_found(findings, err);
-    } else if (status == CP_OK && loaded.platform) {
-        status = cp_table_check_hardware(table, file, &loaded.tuning, findings, err);
-    } else if (status == CP_OK) {
-        cli_warn("the table names no built-in platform; give -p to check that its picks are safe "
-                 "on yours");
-    }
-    cli_tuning_free(&loaded);
-    return status == CP_OK ? cp_table_check_gaps(table, file, findings, err) : status;
-}
+#include "policy/table/check_file.h"
 
 static cp_status report(const cli_args *args, const cp_table *table, const cp_findings *findings,
                         cp_error *err)
@@ -63,23 +42,29 @@ static cp_status report(const cli_args *args, const cp_table *table, const cp_fi
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
-    const char *path = args->operands[0];
-    bool reseal = cli_has(args, "reseal");
+    cp_table_check_request request = {.path = args->operands[0],
+                                      .reseal = cli_has(args, "reseal"),
+                                      .profile = cli_text(args, "profile"),
+                                      .library = cli_text(args, "library"),
+                                      .platform_label = "-p",
+                                      .override_origin = CLI_SET,
+                                      .warnings = cli_warnings};
+    cp_platform *platform = NULL;
     cp_findings findings = {0};
-    cp_table table;
+    cp_table table = {0};
+    cp_status status = CP_OK;
 
-    if (reseal && strcmp(path, "-") == 0)
+    if (request.reseal && strcmp(request.path, "-") == 0)
         return cp_fail(err, CP_ERR_INPUT, "--reseal rewrites a file, so it cannot take '-'");
-    cp_status status = cp_table_inspect(path, !reseal, &findings, &table, err);
-
-    if (status != CP_OK)
-        return status;
-    status = examine(args, &table, &findings, err);
-    if (status == CP_OK && reseal && findings.count == 0)
-        status = cp_table_reseal(path, err);
+    if (cli_has(args, "platform") || cli_has(args, "set"))
+        status = cli_load_platform(args, NULL, &platform, err);
+    request.platform = platform;
+    if (status == CP_OK)
+        status = cp_table_check_file(&request, &table, &findings, err);
     if (status == CP_OK)
         status = report(args, &table, &findings, err);
     cp_table_free(&table);
+    cp_platform_free(platform);
     return status;
 }
 

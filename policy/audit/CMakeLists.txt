@@ -1,0 +1,1 @@
+cp_library(cp_audit LINKS cp_tuner_host)
