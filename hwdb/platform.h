@@ -107,12 +107,13 @@ typedef struct {
     size_t profile_count;
     size_t default_profile;
 
-    const char *override_origin; /* as in cp_overrides; a variant keeps its base's */
+    const char *override_origin; /* as in cp_overrides; never NULL */
     cp_platform_record *record;  /* where each figure came from; private to hwdb/ */
 } cp_platform;
 
 /* Changes to a platform's figures, each "KEY=VALUE". The origin is what the caller calls them, such
- * as a flag. Messages and sources repeat it, so it must outlive the platform. */
+ * as a flag. Messages and sources repeat it, so it must outlive the platform. If it is "",
+ * messages start with the key. */
 typedef struct {
     const char *const *items;
     size_t count;
@@ -129,9 +130,10 @@ void cp_platform_free(cp_platform *platform);
 cp_status cp_platform_load(const char *name, const char *const *overrides, size_t override_count,
                            const cp_profile_schema *schema, cp_platform **platform, cp_error *err);
 
-/* Copies base with more overrides, without reading any YAML. base must outlive the copy. */
-cp_status cp_platform_vary(const cp_platform *base, const char *const *overrides,
-                           size_t override_count, cp_platform **variant, cp_error *err);
+/* Copies base with more overrides, without reading any YAML. base must outlive the copy.
+ * Overrides whose origin is NULL take that of base. */
+cp_status cp_platform_vary(const cp_platform *base, cp_overrides overrides, cp_platform **variant,
+                           cp_error *err);
 
 /* The keys whose figures are not those that one of the platform's profiles was fitted on: in
  * order, then NULL. */

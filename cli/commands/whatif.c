@@ -71,8 +71,8 @@ static cp_status load_platforms(cli_whatif *w, cp_error *err)
             cp_platform_open(cli_text(args, "against"), (cp_overrides){changes, count, CLI_SET},
                              cp_model_schema(), &w->platforms[CP_AFTER], err);
     else if (status == CP_OK)
-        status =
-            cp_platform_vary(w->platforms[CP_BEFORE], changes, count, &w->platforms[CP_AFTER], err);
+        status = cp_platform_vary(w->platforms[CP_BEFORE], (cp_overrides){changes, count, CLI_SET},
+                                  &w->platforms[CP_AFTER], err);
     free((void *)changes);
     w->two_sided = count || cli_has(args, "against") || cli_has(args, "against-profile");
     return status;

@@ -194,7 +194,7 @@ static cp_status blame(const cp_platform *platform, size_t index, cp_error *err)
     const cp_yaml *node = platform->record->origins[index].node;
     if (node)
         return cp_yaml_fail_at(node, err);
-    return cp_fail_at(err, CP_ERR_INPUT, "%s %s", platform->override_origin, cp_keys[index].name);
+    return cp_fail_at_override(platform, cp_keys[index].name, CP_ERR_INPUT, err);
 }
 
 /* A tuner's keys mean nothing without its name: an omission, unless the name was set to none. */

@@ -147,8 +147,7 @@ static cp_status override(cp_platform *platform, const char *assignment, cp_erro
     cp_status status = strncmp(key, PARAMETER_PREFIX, prefix) == 0
                            ? override_parameter(platform, key + prefix, text, err)
                            : cp_figures_override(platform, key, text, err);
-    return status == CP_OK ? CP_OK
-                           : cp_fail_at(err, status, "%s %s", platform->override_origin, key);
+    return status == CP_OK ? CP_OK : cp_fail_at_override(platform, key, status, err);
 }
 
 static cp_status settle(cp_platform *platform, const char *const *overrides, size_t override_count,
@@ -228,8 +227,8 @@ cp_status cp_platform_parse(const char *path, const char *text, const cp_profile
     return load(path, text, (cp_overrides){0}, schema, platform, err);
 }
 
-cp_status cp_platform_vary(const cp_platform *base, const char *const *overrides,
-                           size_t override_count, cp_platform **variant, cp_error *err)
+cp_status cp_platform_vary(const cp_platform *base, cp_overrides overrides, cp_platform **variant,
+                           cp_error *err)
 {
     cp_platform *made = malloc(sizeof *made);
     cp_platform_record *record = malloc(sizeof *record);
@@ -245,8 +244,10 @@ cp_status cp_platform_vary(const cp_platform *base, const char *const *overrides
     record->shares_layers = true;
     made->record = record;
     made->profiles = memcpy(profiles, base->profiles, base->profile_count * sizeof *profiles);
+    if (overrides.origin)
+        made->override_origin = overrides.origin;
 
-    cp_status status = settle(made, overrides, override_count, err);
+    cp_status status = settle(made, overrides.items, overrides.count, err);
     if (status == CP_OK)
         *variant = made;
     else

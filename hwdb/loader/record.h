@@ -70,6 +70,15 @@ cp_status cp_figures_finish(cp_platform *platform, cp_error *err);
 cp_status cp_override_split(const char *origin, const char *assignment, char *key,
                             const char **value, cp_error *err);
 
+/* Puts the overrides' origin and the key before the message in err, and returns status. */
+static inline cp_status cp_fail_at_override(const cp_platform *platform, const char *key,
+                                            cp_status status, cp_error *err)
+{
+    const char *origin = platform->override_origin;
+
+    return cp_fail_at(err, status, "%s%s%s", origin, *origin ? " " : "", key);
+}
+
 /* As cp_platform_load(), of text as if path held it. */
 cp_status cp_platform_parse(const char *path, const char *text, const cp_profile_schema *schema,
                             cp_platform **platform, cp_error *err);

@@ -174,7 +174,7 @@ cp_status cp_goals_find(const cp_side *side, const cp_workload *workload, const 
         (levers[i].most ? count_up : bisect)(&g, goal_us, &goals[(*count)++]);
     }
     if (status == CP_OK && *count == 0)
-        return cp_fail(err, CP_ERR_INPUT, "%s has no %s to start from; give one with --set",
-                       side->platform->name, keys[only]);
+        return cp_fail(err, CP_ERR_INPUT, "%s has no %s to start from; give one with %s",
+                       side->platform->name, keys[only], side->platform->override_origin);
     return status;
 }

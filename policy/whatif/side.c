@@ -75,7 +75,8 @@ cp_status cp_side_try(const cp_side *side, const char *const *changes, size_t co
     cp_side changed = *side;
     cp_platform *variant = NULL;
     cp_workload_step step = {0};
-    cp_status status = cp_platform_vary(side->platform, changes, count, &variant, err);
+    cp_status status =
+        cp_platform_vary(side->platform, (cp_overrides){changes, count, NULL}, &variant, err);
 
     if (status != CP_OK)
         return status;

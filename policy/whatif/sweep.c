@@ -19,11 +19,11 @@ static cp_status check_value(const char *key, const char *value, const cp_platfo
         return cp_parse_int(value, 1, CP_MAX_NODES, &nodes, err);
     (void)snprintf(change, sizeof change, "%s=%s", key, value);
 
-    cp_status status = cp_platform_vary(platform, (const char *[]){change}, 1, &variant, err);
+    /* The caller says where the axis came from, so the overrides have no origin of their own. */
+    const cp_overrides overrides = {(const char *[]){change}, 1, ""};
+    cp_status status = cp_platform_vary(platform, overrides, &variant, err);
+
     cp_platform_free(variant);
-    if (status != CP_OK && strncmp(err->message, "--set ", strlen("--set ")) == 0)
-        memmove(err->message, err->message + strlen("--set "),
-                sizeof err->message - strlen("--set "));
     return status;
 }
 
