@@ -14,34 +14,48 @@ typedef struct {
     cp_collective collective;
     uint64_t bytes; /* nccl-tests' size: the whole buffer for all-gather and reduce-scatter */
     cp_protocol protocol;
-    int channels; /* the most that it may use, from 1 */
+    int channels; /* the upper limit, at least 1 */
 } cp_call;
+
+/* These are defined in model/algorithms/step_timing.h. */
+typedef struct cp_cutting cp_cutting;
+typedef struct cp_timed_call cp_timed_call;
+typedef struct cp_step_timing cp_step_timing;
 
 typedef struct {
     const char *name;
-    cp_runtime_kind runtime; /* that has it; each runtime has its own row of a name like "ring" */
-    bool tactic;             /* one of model/tactic.h, which are in a list of their own */
+    cp_runtime_kind runtime; /* each runtime has its own row for a name such as "ring" */
+    /* Tactics are listed in model/tactic.h, and not by cp_algorithm_at(). */
+    bool tactic;
     cp_nccl_algorithm nccl;
     unsigned collectives; /* bit per cp_collective */
     unsigned protocols;   /* bit per cp_protocol */
     /* The cost was checked against runs at several channel counts, so it may advise one. */
     bool channels_studied;
 
-    /* Why it cannot run this call, whatever its channels, or NULL if it can. */
+    /* Returns why the algorithm cannot run the call at any channel count, or NULL if it can. */
     const char *(*obstacle)(const cp_call *call);
-    /* The channel count that the library gives it. */
+    /* Returns the channel count that the library gives the algorithm. */
     int (*channels)(const cp_comm *comm);
-    /* Adds its terms to a cost that starts empty. */
+    /* Adds the terms of the call's time to a cost that starts empty. */
     void (*cost)(const cp_call *call, cp_cost *cost);
+
+    /* Changes how the simulator cuts a call into channels and chunks. If it is NULL, the cut is
+     * the one that the cost recorded. */
+    void (*cut)(const cp_cutting *cutting);
+    /* Tells the simulator what software adds to each step of the algorithm's schedule. It is NULL
+     * only if the algorithm has no schedule. */
+    cp_step_timing (*step_timing)(const cp_timed_call *call);
 } cp_algorithm;
 
-/* The algorithms in order, then NULL. */
+/* Returns the algorithm at an index of the registry, or NULL past its end. */
 const cp_algorithm *cp_algorithm_at(size_t index);
 
-/* Why a protocol is unsafe on a communicator, or NULL. */
+/* Returns why a protocol is unsafe on a communicator, or NULL if it is safe. */
 const char *cp_protocol_obstacle(const cp_comm *comm, cp_protocol protocol);
 
-/* Why an algorithm cannot run a call, for any reason, or NULL. */
+/* Returns why an algorithm cannot run a call, or NULL if it can. This checks the runtime, the
+ * collective and the protocol, and then asks the algorithm. */
 const char *cp_obstacle(const cp_algorithm *algorithm, const cp_call *call);
 
 #endif

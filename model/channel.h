@@ -4,30 +4,33 @@
 
 #include "model/algorithm.h"
 
-/* Slots in a connection's buffer: so many steps can be in flight. */
+/* A connection's buffer has this many slots, so this many steps can be in flight. */
 #define CP_BUFFER_SLOTS 8
 
-/* The channels that carry a call, when each must get at least min_bytes. The count is fractional
- * where the last channel is partly filled, so that bytes / count is the fullest one's share. */
+/* Returns how many channels carry a call when each must get at least min_bytes. The count is
+ * fractional where the last channel is partly filled, so that bytes / count is the fullest one's
+ * share. */
 double cp_channels_used(const cp_call *call, double min_bytes);
 
-/* Ring and tree give each channel enough to occupy its threads. */
+/* Returns the bytes that occupy all of a channel's threads. Ring and tree give a channel no
+ * less. */
 double cp_channel_min_bytes(cp_protocol protocol);
 
-/* The data in one buffer slot. */
+/* Returns the bytes of data that fit in one buffer slot. */
 double cp_slot_bytes(const cp_call *call);
 
 /* Halves chunk, though not to below least, until bytes make at least count of them. */
 double cp_shrink_chunk(double chunk, double least, double bytes, double count);
 
-/* Notes the split in the cost, for explanations. */
+/* Records the channel count and the chunk size in the cost, for explanations and the simulator. */
 void cp_note_channels(cp_cost *cost, double channels, double chunk);
 
-/* The channel counts that a communicator gives its algorithms. */
+/* These return the channel count that NCCL gives most algorithms, and the one that it gives
+ * NVLS. */
 int cp_collective_channels(const cp_comm *comm);
 int cp_nvls_channels(const cp_comm *comm);
 
-/* The least k with 2^k >= count. */
+/* Returns the least k with 2^k >= count. */
 int cp_log2_ceil(int count);
 
 #endif

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
+#include "model/candidate.h"
 #include "model/nccl/version.h"
 #include "model/tactic.h"
 
-/* The platform's profile for all but the tactics. */
+/* Returns the profile that the platform uses for everything but the tactics. */
 static const cp_profile *main_profile(const cp_platform *platform)
 {
     const cp_profile *profile = &platform->profiles[platform->default_profile];
@@ -44,4 +45,16 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
     comm->topology = topology;
     cp_nccl_setup_init(&topology, version, &comm->nccl);
     return CP_OK;
+}
+
+bool cp_comm_resize(const cp_comm *comm, int nodes, cp_comm *resized)
+{
+    const cp_shape shape = {nodes, nodes * comm->topology.ranks_per_node,
+                            comm->topology.shape.groups};
+    cp_error unused;
+
+    *resized = *comm;
+    return nodes == comm->topology.shape.nodes ||
+           (shape.ranks > 1 && cp_comm_init(comm->platform, comm->profile, shape,
+                                            cp_library_name(comm).text, resized, &unused) == CP_OK);
 }

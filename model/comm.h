@@ -8,19 +8,27 @@ typedef struct {
     const cp_platform *platform;
     const cp_profile *profile;
     const cp_profile *tactics; /* the profile that the tactics read instead */
-    const char *framework;     /* that the library is, or NULL if it is NCCL itself */
+    const char *framework;     /* such as "vllm"; NULL if the library is NCCL itself */
     cp_topology topology;
     cp_nccl_setup nccl;
 } cp_comm;
 
-/* The parameters that the model reads from a profile, for cp_platform_load(). */
+/* Returns the list of parameters that the model reads from a profile, for cp_platform_open(). */
 const cp_profile_schema *cp_model_schema(void);
 
-/* library may be NULL or "", for the profile's or else the latest, or a framework such as
- * "vllm-0.24.0". A profile of tactics is joined by the platform's own for the rest, and the
- * reverse. The communicator borrows the platform and the profile, owns nothing, and may be copied
- * and shared among threads. */
+/* Sets up a communicator. library is a version of NCCL, or a framework such as "vllm-0.24.0". If it
+ * is NULL or "", the profile's version is used, or else the latest.
+ *
+ * A communicator needs one profile for the tactics and one for everything else. Whichever kind the
+ * caller gives, the platform supplies the other.
+ *
+ * The communicator borrows the platform and the profile, owns nothing, and may be copied and shared
+ * among threads. */
 cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, cp_shape shape,
                        const char *library, cp_comm *comm, cp_error *err);
+
+/* Sets up the same job on another number of nodes, with as many ranks on each. It returns false if
+ * the job cannot have that size, or would shrink to a single rank. */
+bool cp_comm_resize(const cp_comm *comm, int nodes, cp_comm *resized);
 
 #endif

@@ -18,10 +18,10 @@ typedef struct {
     size_t term_count;
     const char *bottleneck; /* the resource or the delay that accounts for most of the time */
     int channels_used;      /* small messages use fewer than they may */
-    double chunk_bytes;     /* that a channel moves in one step */
+    double chunk_bytes;     /* what a channel moves in one step */
 } cp_cost;
 
-/* Not fmin and fmax, which are calls into libm. */
+/* The model uses these in place of fmin() and fmax(), which are calls into libm. */
 static inline double cp_min(double a, double b)
 {
     return a < b ? a : b;
@@ -32,7 +32,7 @@ static inline double cp_max(double a, double b)
     return a > b ? a : b;
 }
 
-/* The longer of two limits. */
+/* Returns whichever term takes longer. */
 static inline cp_term cp_longer(cp_term a, cp_term b)
 {
     return a.us >= b.us ? a : b;

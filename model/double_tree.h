@@ -9,8 +9,9 @@
 
 typedef struct {
     int depth;    /* hops from the deepest leaf to the root */
-    int children; /* of the busiest domain */
-    int peers;    /* its children and its parent: it sends each chunk to every one of them */
+    int children; /* children of the busiest domain */
+    /* The busiest domain sends each chunk to all of its peers: its children and its parent. */
+    int peers;
 } cp_double_tree;
 
 cp_double_tree cp_double_tree_of(int domains);
@@ -20,13 +21,13 @@ typedef struct {
     double chunk;
     double chunks;       /* per channel */
     double first, other; /* channels on the busiest adapter, in its busy tree and in the other */
-    double adapters;     /* in use */
-    int local_children;  /* that the busiest rank has within its domain */
-    cp_term local_work;  /* of a channel for one chunk, within the domain */
-    cp_term local_link;  /* of all channels for one chunk each */
+    double adapters;     /* adapters in use */
+    int local_children;  /* children of the busiest rank within its domain */
+    cp_term local_work;  /* one channel's work on a chunk, within the domain */
+    cp_term local_link;  /* the scale-up link's time for one chunk of every channel */
 } cp_tree_stream;
 
-/* Adds the first chunk's way through the trees, and the steady stream behind it. */
+/* Adds the time of the first chunk through the trees, and of the steady stream behind it. */
 void cp_add_tree_stream(const cp_call *call, const cp_tree_stream *stream, cp_cost *cost);
 
 #endif

@@ -5,20 +5,22 @@
 
 #include "model/algorithm.h"
 
-/* Why a call cannot use that kind of switch, or NULL. */
+/* These return why a call cannot use NVLS, or CollNet, or NULL if it can. */
 const char *cp_nvls_obstacle(const cp_call *call);
 const char *cp_collnet_obstacle(const cp_call *call);
 
-/* The ranks of a domain that each own a part of the data, and an adapter for it. */
+/* Returns the number of heads: the ranks of a domain that each own a part of the data, and an
+ * adapter for it. */
 int cp_nvls_heads(const cp_comm *comm);
 
-/* A channel's work for one NVLS step, which moves a chunk for each head. */
+/* Returns a channel's work for one NVLS step, which moves a chunk for each head. */
 cp_term cp_nvls_work(const cp_call *call, double chunk, double rate);
 
-/* From posting a chunk until the network has reduced it and sent it back. */
+/* Returns the time from posting a chunk until the network has reduced it and sent it back. */
 double cp_collnet_round_trip(const cp_call *call, double chunk, double sharers);
 
-/* The time that a domain's adapters take for bytes of the call, spread over heads of them. */
+/* Returns the time that a domain's adapters take to send bytes that are spread over so many
+ * heads. */
 cp_term cp_collnet_limit(const cp_call *call, double bytes, double heads);
 
 #endif

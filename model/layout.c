@@ -99,7 +99,8 @@ static void join_accelerators(builder *build, int a, int b)
          build->rates.scale_up_link_rate);
 }
 
-/* The squarest grid. A single row is wired twice, so every accelerator keeps its four links. */
+/* The torus is the squarest grid. A single row is wired twice, so every accelerator keeps its four
+ * links. */
 static void add_torus(builder *build, int count)
 {
     int rows = (int)sqrt(count);

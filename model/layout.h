@@ -40,12 +40,12 @@ typedef struct {
     size_t link_count;
 } cp_layout;
 
-/* On CP_OK the caller releases *layout with cp_layout_free(). Direct links to other nodes of a
- * scale-up domain are left out. */
+/* Builds the graph of one node. Direct links to other nodes of a scale-up domain are left out. On
+ * CP_OK the caller releases *layout with cp_layout_free(). */
 cp_status cp_layout_init(const cp_hardware *hardware, cp_layout *layout, cp_error *err);
 void cp_layout_free(cp_layout *layout);
 
-/* "socket", "PCIe switch"... */
+/* Returns a name for people to read, such as "socket" or "PCIe switch". */
 const char *cp_part_kind_name(cp_part_kind kind);
 
 #endif

@@ -5,45 +5,47 @@
 
 #include "model/algorithm.h"
 
-/* Names of limits that several algorithms share. */
+/* Several algorithms share these names of terms, which costs compare by address. */
 extern const char cp_channel_rate_name[];
 extern const char cp_flow_control_name[];
 extern const char cp_fill_name[];
 
-/* The bytes that travel for so much data. */
+/* Returns the bytes that travel for so much data, with the protocol's flags. */
 double cp_on_wire(const cp_call *call, double bytes);
 
-/* Adds what every collective pays once. */
+/* Adds the launch time, which every collective pays once. */
 void cp_add_launch(const cp_call *call, cp_cost *cost);
 
-/* The channels that share the busiest adapter. */
+/* Returns how many of the channels share the busiest adapter. */
 double cp_channels_per_adapter(const cp_call *call, double channels);
 
-/* From posting a message until its receiver can read it, among sharers on one adapter. */
+/* Returns the time from posting a message until its receiver can read it, when sharers channels use
+ * the same adapter. */
 double cp_net_hop(const cp_call *call, double bytes, double sharers);
 
-/* From reading a message until its sender learns that the slot is free. */
+/* Returns the time from reading a message until its sender learns that the slot is free. */
 double cp_net_credit(const cp_call *call);
 
-/* The time that an adapter takes to post and complete messages, whatever their size. */
+/* Returns the time that an adapter takes to post and complete messages, whatever their size. */
 cp_term cp_message_limit(const cp_call *call, double messages);
 
-/* The time for bytes to leave through one adapter. */
+/* Returns the time for bytes to leave through one adapter. */
 cp_term cp_adapter_limit(const cp_call *call, double bytes);
 
-/* A node's rate for traffic that its CPUs handle. */
+/* Returns a node's rate for traffic that its CPUs handle. */
 double cp_host_rate(const cp_comm *comm);
 
-/* The time for a domain's outgoing bytes to pass through host memory, which its groups share. Zero
- * unless the protocol or the platform stages them there. */
+/* Returns the time for a domain's outgoing bytes to pass through host memory, which its groups
+ * share. It is zero unless the protocol or the platform stages them there. */
 cp_term cp_host_limit(const cp_call *call, double bytes);
 
-/* The time for bytes to leave one accelerator for its domain, in one of steps alike. Channels
- * that share the link drift apart like a random walk, and the call ends with the last of them, so
- * a transfer of length t overruns by the square root of t times a constant. */
+/* Returns the time for one accelerator to send bytes within its domain, as one of so many equal
+ * steps. Channels that share the link drift apart like a random walk, and the call ends with the
+ * last of them, so a transfer of length t overruns by the square root of t times a constant. */
 cp_term cp_scale_up_limit(const cp_call *call, double bytes, double steps);
 
-/* The same through the switch's multicast and reduction. */
+/* Returns the time that cp_scale_up_limit() does, for bytes that the switch multicasts or
+ * reduces. */
 cp_term cp_multicast_limit(const cp_call *call, double bytes, double steps);
 
 #endif

@@ -9,7 +9,7 @@
 #define CP_BY_PROTOCOL(name) name, name##_LL128, name##_SIMPLE
 
 typedef enum {
-    /* Those that runs on one node determine. They follow the accelerator. */
+    /* Runs on one node determine these parameters. They depend on the accelerator. */
     CP_LAUNCH,
     CP_LAUNCH_SIMPLE,
     CP_BY_PROTOCOL(CP_SCALE_UP_HOP),
@@ -26,7 +26,7 @@ typedef enum {
     CP_P2P_SIMPLE,
     CP_P2P_RATE,
 
-    /* Those that take runs across nodes. They follow the network. */
+    /* Only runs across nodes determine these parameters. They depend on the network. */
     CP_FIRST_NETWORK_PARAMETER,
     CP_LAUNCH_NET = CP_FIRST_NETWORK_PARAMETER,
     CP_BY_PROTOCOL(CP_NET_HOP),
@@ -108,7 +108,8 @@ typedef enum {
     CP_PARAMETER_COUNT
 } cp_parameter_id;
 
-/* The first parameter of the family that holds a parameter. A profile is about one family. */
+/* Returns the first parameter of the family that holds a parameter. A profile is fitted to one
+ * family. */
 size_t cp_family_of(size_t parameter);
 
 static inline double cp_value(const cp_comm *comm, cp_parameter_id id)
@@ -116,7 +117,7 @@ static inline double cp_value(const cp_comm *comm, cp_parameter_id id)
     return comm->profile->values[id];
 }
 
-/* For a parameter declared with CP_BY_PROTOCOL. */
+/* Returns one protocol's value of a parameter that was declared with CP_BY_PROTOCOL. */
 static inline double cp_value_for(const cp_comm *comm, cp_parameter_id id, cp_protocol protocol)
 {
     return comm->profile->values[(size_t)id + (size_t)protocol];

@@ -16,9 +16,10 @@ typedef struct {
     uint64_t offset, bytes;
 } cp_stripe;
 
-/* One stripe for each stripe_size begun, up to the rails, and then lowered to a divisor of the
- * rails if one above 1 exists. They take consecutive rails from *cursor, which moves on past them.
- * stripe_size is at least CP_STRIPE_ALIGNMENT times rails, so that no stripe is empty. */
+/* Cuts a message into stripes. It gets one for each stripe_size begun, up to the number of rails,
+ * and that count is then lowered to a divisor of the rails if one above 1 exists. The stripes take
+ * consecutive rails from *cursor, which moves on past them. stripe_size must be at least
+ * CP_STRIPE_ALIGNMENT times rails, so that no stripe is empty. */
 static inline cp_stripes cp_stripes_cut(uint64_t bytes, uint64_t stripe_size, int rails,
                                         int *cursor)
 {

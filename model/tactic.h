@@ -10,7 +10,7 @@
 
 #define CP_TACTIC_PROFILE "tactics"
 
-/* In the order that settles ties. */
+/* Of two tactics that tie, the one that is listed first wins. */
 typedef enum {
     CP_TACTIC_NCCL, /* stock NCCL's pick, which has no algorithm of its own */
     CP_TACTIC_NCCL_SYMMETRIC,
@@ -27,33 +27,36 @@ const char *cp_tactic_name(cp_tactic tactic);
 const cp_algorithm *cp_tactic_algorithm(cp_tactic tactic); /* NULL for CP_TACTIC_NCCL */
 cp_status cp_parse_tactic(const char *text, cp_tactic *tactic, cp_error *err);
 
-/* The algorithm of that name among the tactics, or NULL. */
+/* Returns the algorithm of the tactic that text names, or NULL. */
 const cp_algorithm *cp_tactic_named(const char *text);
 
-/* "trtllm", "vllm" and "sglang", then NULL. */
+/* The frameworks' names are "trtllm", "vllm" and "sglang". The list ends in NULL. */
 extern const char *const cp_frameworks[];
 
-/* The framework that a library such as "vllm-0.24.0" is, or NULL. */
+/* Returns the framework's name for a library such as "vllm-0.24.0", or NULL if it is no
+ * framework. */
 const char *cp_framework_of(const char *library);
 
-/* Whether a profile was fitted to tactics. */
+/* Returns whether a profile was fitted to tactics. */
 bool cp_is_tactic_profile(const cp_profile *profile);
 
-/* The platform's profile for a framework, which may be NULL; or else its profile for tactics at
- * large; or else the datasheet's. */
+/* Returns the profile that the tactics read: the framework's own if the platform has one, or else
+ * the one named "tactics", or else the datasheet's. framework may be NULL. */
 const cp_profile *cp_tactic_profile(const cp_platform *platform, const char *framework);
 
-/* Makes a profile the source of the parameters that an algorithm reads. NULL is any of NCCL's. */
+/* Makes a profile the source of the parameters that an algorithm reads. A NULL algorithm stands for
+ * any that is not a tactic. */
 void cp_comm_use(cp_comm *comm, const cp_algorithm *algorithm, const cp_profile *profile);
 
-/* The names of two terms: copying a message into symmetric memory and out again, and the wait of
- * cp_tactic_host_wait(). */
+/* These name two terms of a tactic's cost: copying a message into symmetric memory and out again,
+ * and the wait that cp_tactic_host_wait() gives. */
 extern const char cp_staging_name[], cp_host_wait_name[];
 
-/* The time that the device takes to read or write so many bytes of its own memory. */
+/* Returns the time that the device takes to read or write so many bytes of its own memory. */
 double cp_tactic_memory_us(const cp_comm *comm, double bytes);
 
-/* How much longer than device_us a call takes because the host cannot launch calls that fast. */
+/* Returns how much longer than device_us a call takes because the host cannot launch calls that
+ * fast. */
 double cp_tactic_host_wait(const cp_comm *comm, double device_us);
 
 #endif

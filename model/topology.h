@@ -8,8 +8,9 @@
 
 typedef struct {
     int nodes;
-    int ranks;  /* of one communicator, spread evenly over the nodes; 0: all that fit the groups */
-    int groups; /* such communicators, running at once on those nodes */
+    /* Each communicator's ranks are spread evenly over the nodes. 0 asks for as many as fit. */
+    int ranks;
+    int groups; /* how many such communicators run at once on those nodes */
 } cp_shape;
 
 /* Rates are the datasheet's, before any efficiency. None falls when a link gets faster. */
@@ -18,19 +19,20 @@ typedef struct {
     cp_shape shape; /* with ranks filled in */
     int ranks_per_node;
 
-    /* Scale-up domains: what NCCL calls nodes. Nodes are split evenly over the fewest. */
+    /* A scale-up domain is what NCCL calls a node. The nodes are split evenly over the fewest
+     * domains that hold them. */
     int domains;
-    int ranks_per_domain; /* in the fullest */
+    int ranks_per_domain; /* in the fullest domain */
     int nodes_per_domain;
 
     double scale_up_rate; /* from one rank to the others of its domain together */
     double peer_rate;     /* from one rank to a single one of them */
 
     /* An adapter is the NICs next to one accelerator, which NCCL sees as one; each is a rail. */
-    int adapters;              /* that this communicator uses in one domain: the emptiest */
+    int adapters;              /* how many the communicator uses in its emptiest domain */
     double rails;              /* per adapter, at least 1 */
     double adapter_rate;       /* this communicator's share of one, after every limit on the way */
-    const char *adapter_limit; /* the one that binds: "NIC", "PCIe", "oversubscribed fabric"... */
+    const char *adapter_limit; /* the tightest limit: "NIC", "PCIe", "oversubscribed fabric"... */
 } cp_topology;
 
 /* The links of one node, whoever uses them. */
@@ -38,9 +40,9 @@ typedef struct {
     int adapters; /* spread evenly over the accelerators, at most one each */
     double rails;
     double nic_rate;    /* of one adapter's NICs together */
-    double fabric_rate; /* what is left of that when every node sends */
+    double fabric_rate; /* what is left of nic_rate when every node sends */
     double pcie_rate;   /* of an accelerator's or an adapter's link; infinite if not stated */
-    int scale_up_links; /* that an accelerator has: one to a switch, or one to each neighbour */
+    int scale_up_links; /* per accelerator: one to a switch, or one to each neighbour */
     double scale_up_link_rate;
 } cp_node_links;
 
@@ -51,10 +53,11 @@ cp_node_links cp_node_links_of(const cp_hardware *hardware);
 int cp_cores_per_chip(const cp_hardware *hardware);
 int cp_chip_count(const cp_hardware *hardware); /* per node */
 
-/* The adapter next to an accelerator, both counted from 0 within their node. */
+/* Returns the adapter next to an accelerator. Both are counted from 0 within their node. */
 int cp_adapter_of(const cp_hardware *hardware, int accelerator);
 
-/* Fails if the shape does not fit. The topology borrows hardware. */
+/* Places a communicator's ranks, and fails if the shape does not fit. The topology borrows
+ * hardware. */
 cp_status cp_topology_init(const cp_hardware *hardware, cp_shape shape, cp_topology *topology,
                            cp_error *err);
 

@@ -1,5 +1,4 @@
 /* `collplan simulate`: one collective call, message by message, over the cluster's links. */
-#include <math.h>
 #include <string.h>
 
 #include "cli/print/answer.h"
@@ -19,9 +18,9 @@ typedef struct {
     cp_query query;
     cp_prediction closed_form;
     cp_simulation simulation;
-} study;
+} simulated_call;
 
-static cp_phrase note_of(const study *s)
+static cp_phrase note_of(const simulated_call *s)
 {
     cp_phrase library = cp_library_note(s->comm);
 
@@ -31,14 +30,12 @@ static cp_phrase note_of(const study *s)
         cp_format_time(s->closed_form.cost.us).text, *library.text ? "; " : "", library.text);
 }
 
-static void warn_of_disagreement(const study *s)
+static void warn_of_disagreement(const simulated_call *s)
 {
-    double gap = fabs(s->simulation.prediction.cost.us / s->closed_form.cost.us - 1);
-
-    if (gap > CP_SIMULATE_AGREEMENT && !cp_has_faults(&s->comm->platform->hardware.faults))
+    if (s->simulation.disagrees)
         cli_warn("this is %.0f%% from the closed form, which alone is fitted to measurements: "
                  "take times from 'predict', and the effect of a fault from here",
-                 100 * gap);
+                 100 * s->simulation.gap);
 }
 
 static cp_cell time_if_any(const cp_output *out, double us)
@@ -46,7 +43,7 @@ static cp_cell time_if_any(const cp_output *out, double us)
     return us > 0 || cp_output_format(out) != CP_FORMAT_TABLE ? cp_cell_time(us) : cp_cell_empty();
 }
 
-static void print_run(cp_output *out, const study *s)
+static void print_run(cp_output *out, const simulated_call *s)
 {
     const cp_simulation *simulation = &s->simulation;
     cp_phrase channels = cp_phrase_of(
@@ -54,9 +51,9 @@ static void print_run(cp_output *out, const study *s)
         simulation->channels);
     const cp_field fields[] = {
         {{"last_rank_us", "Last rank done"}, cp_cell_time(simulation->run.us)},
-        {{"jitter_us", "Added for jitter"}, time_if_any(out, simulation->allowance.jitter_us)},
+        {{"jitter_us", "Added for jitter"}, time_if_any(out, simulation->correction.jitter_us)},
         {{"hidden_us", "Hidden by the next call"},
-         time_if_any(out, simulation->allowance.hidden_us)},
+         time_if_any(out, simulation->correction.hidden_us)},
         {{"closed_form_us", NULL}, cp_cell_time(s->closed_form.cost.us)},
         {{NULL, "Channels"}, cp_cell_text(channels.text)},
         {{"channels_used", NULL}, cp_cell_integer(simulation->channels)},
@@ -92,7 +89,7 @@ static void print_links(cp_output *out, const cp_simulation *simulation)
 }
 
 /* CSV has only the row that `predict` would print, so that one reader serves both. */
-static void print_study(cp_output *out, const study *s)
+static void print_simulation(cp_output *out, const simulated_call *s)
 {
     cli_print_answer(out, "prediction", s->comm, &s->query, &s->simulation.prediction,
                      note_of(s).text);
@@ -102,9 +99,10 @@ static void print_study(cp_output *out, const study *s)
     print_links(out, &s->simulation);
 }
 
-static cp_status simulate(study *s, const char *trace, cp_error *err)
+static cp_status simulate(simulated_call *s, const char *trace, cp_error *err)
 {
-    cp_simulate_options how = {.most_observed = CP_TIMELINE_MAX_MESSAGES};
+    cp_simulate_options how = {.most_observed = CP_TIMELINE_MAX_MESSAGES,
+                               .algorithm_option = "--algorithm"};
     cp_timeline timeline;
 
     if (!trace)
@@ -125,7 +123,7 @@ static cp_status simulate(study *s, const char *trace, cp_error *err)
 static cp_status answer(const cli_args *args, const cp_comm *comm, const cli_policy *policy,
                         cp_error *err)
 {
-    study s = {.comm = comm};
+    simulated_call s = {.comm = comm};
     cp_output *out = NULL;
     cp_status status = cli_read_query(args, &s.query, err);
 
@@ -139,7 +137,7 @@ static cp_status answer(const cli_args *args, const cp_comm *comm, const cli_pol
     if (status != CP_OK)
         return status;
     warn_of_disagreement(&s);
-    print_study(out, &s);
+    print_simulation(out, &s);
     if (cli_has(args, "explain")) {
         cp_output_paragraph(out, "What follows is the closed form, on healthy hardware.");
         cli_explain(out, comm, &s.query, &s.closed_form);

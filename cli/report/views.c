@@ -134,19 +134,6 @@ void cli_add_winners(cli_chart *chart, const cli_subject *subject, size_t row)
     cp_ranges_free(&ranges);
 }
 
-/* The same job, with as many ranks on each of another number of nodes. */
-static bool resize(const cp_comm *comm, int nodes, cp_comm *resized)
-{
-    const cp_shape shape = {nodes, nodes * comm->topology.ranks_per_node,
-                            comm->topology.shape.groups};
-    cp_error unused;
-
-    *resized = *comm;
-    return nodes == comm->topology.shape.nodes ||
-           (shape.ranks > 1 && cp_comm_init(comm->platform, comm->profile, shape,
-                                            cp_library_name(comm).text, resized, &unused) == CP_OK);
-}
-
 void cli_draw_winner_map(FILE *stream, const cli_subject *subject, const char *title)
 {
     const int own = subject->comm->topology.shape.nodes;
@@ -164,7 +151,7 @@ void cli_draw_winner_map(FILE *stream, const cli_subject *subject, const char *t
         cp_comm comm;
 
         other.comm = &comm;
-        if (resize(subject->comm, nodes, &comm))
+        if (cp_comm_resize(subject->comm, nodes, &comm))
             cli_add_winners(&chart, &other, rows);
         if (chart.count > before)
             (void)snprintf(names[rows++].text, sizeof names->text, "%s%d",

@@ -1,5 +1,6 @@
 /* CollNet chain. As tree, a chain within each domain, but the network reduces between the heads:
  * one round trip at any node count, and each byte leaves a domain once. */
+#include "model/algorithms/step_timing.h"
 #include "model/channel.h"
 #include "model/in_switch.h"
 #include "model/links.h"
@@ -46,4 +47,5 @@ const cp_algorithm cp_collnet_chain = {
     .obstacle = cp_collnet_obstacle,
     .channels = cp_collective_channels,
     .cost = collnet_chain_cost,
+    .step_timing = cp_chain_step_timing,
 };

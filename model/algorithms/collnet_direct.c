@@ -1,5 +1,6 @@
 /* CollNet direct. Every rank scatters its data to the heads of its domain; each head adds up its
  * part, has the network reduce it, and hands the result back to all of them. */
+#include "model/algorithms/step_timing.h"
 #include "model/channel.h"
 #include "model/in_switch.h"
 #include "model/links.h"
@@ -53,6 +54,20 @@ static const char *collnet_direct_obstacle(const cp_call *call)
     return topology->ranks_per_domain > MOST_RANKS ? "takes at most 8 ranks per node" : NULL;
 }
 
+/* Every adapter has a head. */
+static void collnet_direct_cut(const cp_cutting *cutting)
+{
+    cutting->spec->heads = cutting->comm->topology.adapters;
+}
+
+static cp_step_timing collnet_direct_step_timing(const cp_timed_call *call)
+{
+    cp_step_timing timing = cp_nccl_step_timing(call);
+
+    timing.processing.us_per_byte = 1 / cp_value_for(call->comm, CP_RING_NET_RATE, CP_SIMPLE);
+    return timing;
+}
+
 const cp_algorithm cp_collnet_direct = {
     .name = "collnet_direct",
     .nccl = CP_NCCL_COLLNET_DIRECT,
@@ -61,4 +76,6 @@ const cp_algorithm cp_collnet_direct = {
     .obstacle = collnet_direct_obstacle,
     .channels = cp_collective_channels,
     .cost = collnet_direct_cost,
+    .cut = collnet_direct_cut,
+    .step_timing = collnet_direct_step_timing,
 };

@@ -3,6 +3,7 @@
  *
  * In an all-reduce a rank's link carries the buffer plus one head's part, where a ring's carries
  * nearly twice the buffer. In all-gather and reduce-scatter it carries the whole buffer. */
+#include "model/algorithms/step_timing.h"
 #include "model/channel.h"
 #include "model/in_switch.h"
 #include "model/links.h"
@@ -70,6 +71,17 @@ static int nvls_channels(const cp_comm *comm)
     return comm->topology.domains > 1 && comm->nccl.channels < own ? comm->nccl.channels : own;
 }
 
+void cp_nvls_cut(const cp_cutting *cutting)
+{
+    cutting->spec->heads = cp_nvls_heads(cutting->comm);
+}
+
+static cp_step_timing nvls_step_timing(const cp_timed_call *call)
+{
+    return cp_multicast_step_timing(call, cp_value(call->comm, CP_NVLS_LATENCY),
+                                    cp_value(call->comm, CP_NVLS_RATE));
+}
+
 const cp_algorithm cp_nvls = {
     .name = "nvls",
     .nccl = CP_NCCL_NVLS,
@@ -78,4 +90,6 @@ const cp_algorithm cp_nvls = {
     .obstacle = nvls_obstacle,
     .channels = nvls_channels,
     .cost = nvls_cost,
+    .cut = cp_nvls_cut,
+    .step_timing = nvls_step_timing,
 };

@@ -1,6 +1,7 @@
 /* NVLS tree. The NVSwitch reduces and multicasts within a domain, as in NVLS. Each head takes its
  * part through a double binary tree of the heads in the same place in the other domains, so every
  * channel uses every adapter. */
+#include "model/algorithms/step_timing.h"
 #include "model/channel.h"
 #include "model/double_tree.h"
 #include "model/in_switch.h"
@@ -60,6 +61,19 @@ static const char *nvls_tree_obstacle(const cp_call *call)
     return call->comm->topology.domains == 1 ? "needs more than one node" : cp_nvls_obstacle(call);
 }
 
+static cp_step_timing nvls_tree_step_timing(const cp_timed_call *call)
+{
+    const cp_comm *comm = call->comm;
+    cp_step_timing timing = cp_multicast_step_timing(call, cp_value(comm, CP_NVLS_TREE_LATENCY),
+                                                     cp_value(comm, CP_NVLS_TREE_RATE));
+
+    cp_time_double_tree(call, &timing);
+    timing.remote.overlap = 0;
+    if (comm->topology.nodes_per_domain > 1)
+        cp_derate(&timing.remote, cp_value(comm, CP_NVLS_TREE_RACK_SHARE));
+    return timing;
+}
+
 const cp_algorithm cp_nvls_tree = {
     .name = "nvls_tree",
     .nccl = CP_NCCL_NVLS_TREE,
@@ -68,4 +82,6 @@ const cp_algorithm cp_nvls_tree = {
     .obstacle = nvls_tree_obstacle,
     .channels = cp_nvls_channels,
     .cost = nvls_tree_cost,
+    .cut = cp_nvls_cut,
+    .step_timing = nvls_tree_step_timing,
 };

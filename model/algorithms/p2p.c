@@ -5,6 +5,7 @@
  * are small. */
 #include <math.h>
 
+#include "model/algorithms/step_timing.h"
 #include "model/channel.h"
 #include "model/links.h"
 #include "model/parameters.h"
@@ -132,6 +133,32 @@ static const char *p2p_obstacle(const cp_call *call)
     return small ? "NCCL sends parts up to 16 KiB with ll" : NULL;
 }
 
+/* Each peer has channels of its own, and the proxy takes time to set it up. */
+static cp_step_timing p2p_step_timing(const cp_timed_call *call)
+{
+    const cp_comm *comm = call->comm;
+    const cp_schedule_spec *spec = &call->schedule->spec;
+    bool networked = comm->topology.domains > 1;
+    bool all = spec->collective == CP_ALLTOALL;
+    int local_peers = all ? spec->ranks_per_domain - 1 : spec->ranks_per_domain > 1;
+    double messages_per_peer = cp_max(1, (double)call->schedule->rounds * spec->channels);
+    cp_step_timing timing = cp_nccl_step_timing(call);
+
+    timing.launch_us = cp_value(comm, CP_P2P_LAUNCH) + local_peers * cp_value(comm, CP_P2P_PEER);
+    timing.message_us = cp_value(comm, CP_P2P_NET_PEER) / messages_per_peer;
+    if (call->protocol == CP_SIMPLE) {
+        timing.launch_us += cp_value(comm, CP_P2P_SIMPLE);
+        timing.processing.us_per_byte = 1 / cp_value(comm, CP_P2P_RATE);
+    }
+    timing.processing.fixed_us = networked ? cp_value(comm, CP_P2P_NET_CHUNK) : 0;
+    timing.processing.fan = 0;
+    timing.local.hop_us = 0;
+    timing.local.overlap = CP_CUT_THROUGH;
+    timing.contention = networked ? cp_value(comm, CP_P2P_CONTENTION) : 0;
+    cp_derate(&timing.remote, cp_value(comm, CP_P2P_NET_EFFICIENCY));
+    return timing;
+}
+
 const cp_algorithm cp_p2p = {
     .name = "p2p",
     .nccl = CP_NCCL_NONE,
@@ -140,4 +167,5 @@ const cp_algorithm cp_p2p = {
     .obstacle = p2p_obstacle,
     .channels = p2p_channels,
     .cost = p2p_cost,
+    .step_timing = p2p_step_timing,
 };

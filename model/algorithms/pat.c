@@ -2,6 +2,7 @@
  *
  * A rank moves the same n - 1 shares as in a ring, but a share is at most log2 n hops from any
  * rank, and shares smaller than a chunk travel together. Each still costs a step of bookkeeping. */
+#include "model/algorithms/step_timing.h"
 #include "model/channel.h"
 #include "model/links.h"
 #include "model/nccl/version.h"
@@ -47,6 +48,29 @@ static const char *pat_obstacle(const cp_call *call)
     return comm->topology.ranks_per_domain > 1 ? "needs one rank per node" : NULL;
 }
 
+/* A round moves as many chunks as fit in a connection's buffer. */
+void cp_pat_cut(const cp_cutting *cutting)
+{
+    double buffer = (double)cutting->comm->platform->hardware.nccl.buffer_size;
+
+    cutting->spec->batch =
+        (int)cp_min(cutting->spec->ranks, buffer / cp_max(1, cutting->chunk_bytes));
+}
+
+/* The receiver of a round starts on its first few chunks. */
+static cp_step_timing pat_step_timing(const cp_timed_call *call)
+{
+    const cp_comm *comm = call->comm;
+    cp_step_timing timing = cp_nccl_step_timing(call);
+
+    timing.processing.us_per_byte +=
+        cp_value(comm, CP_PAT_STEP) / (double)call->schedule->spec.chunk;
+    timing.remote.overlap = 0.75;
+    timing.contention = cp_value(comm, CP_RING_CONTENTION);
+    cp_derate(&timing.remote, cp_value(comm, CP_TREE_EFFICIENCY));
+    return timing;
+}
+
 const cp_algorithm cp_pat = {
     .name = "pat",
     .nccl = CP_NCCL_PAT,
@@ -55,4 +79,6 @@ const cp_algorithm cp_pat = {
     .obstacle = pat_obstacle,
     .channels = cp_collective_channels,
     .cost = pat_cost,
+    .cut = cp_pat_cut,
+    .step_timing = pat_step_timing,
 };

@@ -5,6 +5,7 @@
  * and reduce instead stream chunks along the ring as a chain. */
 #include <math.h>
 
+#include "model/algorithms/step_timing.h"
 #include "model/channel.h"
 #include "model/links.h"
 #include "model/parameters.h"
@@ -29,7 +30,7 @@ static bool crosses_network(const ring *r)
     return r->call->comm->topology.domains > 1;
 }
 
-/* Of the hops round the ring. */
+/* Returns the share of the ring's hops that cross the network. */
 static double remote_share(const ring *r)
 {
     return crosses_network(r) ? 1.0 / r->call->comm->topology.ranks_per_domain : 0;
@@ -170,6 +171,26 @@ static const char *ring_obstacle(const cp_call *call)
     return NULL;
 }
 
+/* A Simple chunk that goes round the ring takes half of the slots, and travels as two slices. */
+static cp_step_timing ring_step_timing(const cp_timed_call *call)
+{
+    cp_collective collective = call->schedule->spec.collective;
+    cp_step_timing timing = cp_nccl_step_timing(call);
+
+    timing.contention = cp_value(call->comm, CP_RING_CONTENTION);
+    timing.lockstep = collective != CP_BROADCAST && collective != CP_REDUCE;
+    if (!timing.lockstep) {
+        timing.fill_hidden = 1 - cp_value(call->comm, CP_CHAIN_EXPOSED);
+        timing.local.overlap = call->protocol == CP_SIMPLE ? 0 : CP_CUT_THROUGH;
+    } else if (call->protocol == CP_SIMPLE) {
+        timing.local.window = timing.remote.window = CP_BUFFER_SLOTS / 4;
+        timing.local.overlap = timing.remote.overlap = 0.5;
+        timing.message_us *= 2;
+        timing.ramp_bytes *= 2;
+    }
+    return timing;
+}
+
 const cp_algorithm cp_ring = {
     .name = "ring",
     .nccl = CP_NCCL_RING,
@@ -180,4 +201,5 @@ const cp_algorithm cp_ring = {
     .obstacle = ring_obstacle,
     .channels = cp_collective_channels,
     .cost = ring_cost,
+    .step_timing = ring_step_timing,
 };

@@ -13,6 +13,7 @@
 #include <math.h>
 
 #include "base/units.h"
+#include "model/algorithms/step_timing.h"
 #include "model/nccl/version.h"
 #include "model/parameters.h"
 #include "model/predict.h"
@@ -37,7 +38,7 @@ double cp_tactic_memory_us(const cp_comm *comm, double bytes)
 }
 
 /* The call takes the longer of the two times. Their 8-norm stands for that, so that the faster
- * kernel still wins, by a little, while the host sets the pace. */
+ * kernel still wins, by a little, while the host is the bottleneck. */
 double cp_tactic_host_wait(const cp_comm *comm, double device_us)
 {
     double ratio = value(comm, CP_TACTIC_HOST) / device_us;
@@ -58,7 +59,7 @@ static void add_latency(const cp_call *call, cp_parameter_id latency, double rou
     cp_cost_add(cost, "launch and synchronisation", value(call->comm, latency) + rounds * peers);
 }
 
-/* sent is in multiples of the message. */
+/* sent is what a rank sends, in multiples of the message. */
 static void add_link(const cp_call *call, cp_parameter_id efficiency, double sent, cp_cost *cost)
 {
     double rate = call->comm->topology.scale_up_rate * value(call->comm, efficiency);
@@ -71,12 +72,15 @@ static void add_kernel(const cp_call *call, cp_parameter_id rate, cp_cost *cost)
     cp_cost_add(cost, "the kernel's own rate", (double)call->bytes / value(call->comm, rate));
 }
 
-/* Two copies, each a read and a write. */
+/* Staging takes two copies, each a read and a write. */
+static double staging_us(const cp_comm *comm, double bytes)
+{
+    return 2 * value(comm, CP_TACTIC_KERNEL) + cp_tactic_memory_us(comm, 4 * bytes);
+}
+
 static void add_staging(const cp_call *call, cp_cost *cost)
 {
-    cp_cost_add(cost, cp_staging_name,
-                2 * value(call->comm, CP_TACTIC_KERNEL) +
-                    cp_tactic_memory_us(call->comm, 4 * (double)call->bytes));
+    cp_cost_add(cost, cp_staging_name, staging_us(call->comm, (double)call->bytes));
 }
 
 static void finish(const cp_call *call, cp_cost *cost)
@@ -217,17 +221,75 @@ static int one_channel(const cp_comm *comm)
     return 1;
 }
 
-#define TACTIC(id, needs)                                                                          \
+/* A tactic's threads stream the data, rather than moving it whole. */
+static void tactic_cut(const cp_cutting *cutting)
+{
+    cp_schedule_spec *spec = cutting->spec;
+
+    spec->chunk = cp_divide_up(spec->count, (uint64_t)spec->ranks * CP_STREAMED_PIECES);
+}
+
+/* The kernel's latency and its own passes over the data, pass_us, come before any message. */
+static cp_step_timing kernel_timing(const cp_timed_call *call, cp_parameter_id latency,
+                                    cp_parameter_id efficiency, double pass_us)
+{
+    const cp_comm *comm = call->comm;
+    double us = value(comm, latency) +
+                value(comm, CP_TACTIC_PEER) * (call->schedule->spec.ranks - 1) + pass_us;
+
+    return (cp_step_timing){
+        .launch_us = cp_max(us, value(comm, CP_TACTIC_HOST)),
+        .local = {.loss = 1 - value(comm, efficiency), .overlap = CP_CUT_THROUGH, .window = 2},
+    };
+}
+
+static double bytes_of(const cp_timed_call *call)
+{
+    return (double)call->schedule->spec.count;
+}
+
+static cp_step_timing oneshot_timing(const cp_timed_call *call)
+{
+    return kernel_timing(call, CP_ONESHOT_LATENCY, CP_ONESHOT_EFFICIENCY,
+                         bytes_of(call) / value(call->comm, CP_ONESHOT_RATE));
+}
+
+static cp_step_timing oneshot_pull_timing(const cp_timed_call *call)
+{
+    return kernel_timing(call, CP_ONESHOT_PULL_LATENCY, CP_ONESHOT_PULL_EFFICIENCY,
+                         bytes_of(call) / value(call->comm, CP_ONESHOT_PULL_RATE));
+}
+
+static cp_step_timing twoshot_timing(const cp_timed_call *call)
+{
+    return kernel_timing(call, CP_TWOSHOT_LATENCY, CP_TWOSHOT_EFFICIENCY,
+                         bytes_of(call) / value(call->comm, CP_TWOSHOT_RATE));
+}
+
+static cp_step_timing twoshot_symm_mem_timing(const cp_timed_call *call)
+{
+    return kernel_timing(call, CP_SYMM_MEM_LATENCY, CP_SYMM_MEM_EFFICIENCY,
+                         staging_us(call->comm, bytes_of(call)));
+}
+
+static cp_step_timing multimem_timing(const cp_timed_call *call)
+{
+    return kernel_timing(call, CP_MULTIMEM_LATENCY, CP_MULTIMEM_EFFICIENCY,
+                         staging_us(call->comm, bytes_of(call)));
+}
+
+#define TACTIC(id, needs, timing)                                                                  \
     {                                                                                              \
         .name = #id, .tactic = true, .nccl = CP_NCCL_NONE, .collectives = CP_BIT(CP_ALLREDUCE),    \
         .protocols = CP_BIT(CP_SIMPLE), .obstacle = (needs), .channels = one_channel,              \
-        .cost = id##_cost                                                                          \
+        .cost = id##_cost, .cut = tactic_cut, .step_timing = (timing)                              \
     }
 
-const cp_algorithm cp_oneshot = TACTIC(oneshot, peer_obstacle);
-const cp_algorithm cp_oneshot_pull = TACTIC(oneshot_pull, peer_obstacle);
-const cp_algorithm cp_twoshot = TACTIC(twoshot, peer_obstacle);
-const cp_algorithm cp_twoshot_symm_mem = TACTIC(twoshot_symm_mem, domain_obstacle);
-const cp_algorithm cp_multimem = TACTIC(multimem, multicast_obstacle);
-const cp_algorithm cp_mnnvl = TACTIC(mnnvl, mnnvl_obstacle);
-const cp_algorithm cp_nccl_symmetric = TACTIC(nccl_symmetric, nccl_symmetric_obstacle);
+const cp_algorithm cp_oneshot = TACTIC(oneshot, peer_obstacle, oneshot_timing);
+const cp_algorithm cp_oneshot_pull = TACTIC(oneshot_pull, peer_obstacle, oneshot_pull_timing);
+const cp_algorithm cp_twoshot = TACTIC(twoshot, peer_obstacle, twoshot_timing);
+const cp_algorithm cp_twoshot_symm_mem =
+    TACTIC(twoshot_symm_mem, domain_obstacle, twoshot_symm_mem_timing);
+const cp_algorithm cp_multimem = TACTIC(multimem, multicast_obstacle, multimem_timing);
+const cp_algorithm cp_mnnvl = TACTIC(mnnvl, mnnvl_obstacle, oneshot_timing);
+const cp_algorithm cp_nccl_symmetric = TACTIC(nccl_symmetric, nccl_symmetric_obstacle, NULL);

@@ -2,6 +2,7 @@
  * reduced on the way up and broadcast on the way down, both at once. */
 #include <math.h>
 
+#include "model/algorithms/step_timing.h"
 #include "model/channel.h"
 #include "model/double_tree.h"
 #include "model/links.h"
@@ -73,6 +74,13 @@ static const char *tree_obstacle(const cp_call *call)
     return call->comm->topology.shape.ranks == 1 ? "needs at least two ranks" : NULL;
 }
 
+/* NCCL gives the channels that it found to the first tree, and their copies to the second. */
+void cp_tree_cut(const cp_cutting *cutting)
+{
+    if (cutting->comm->topology.domains > 1)
+        cutting->spec->order_count = cutting->comm->nccl.tree.channels;
+}
+
 const cp_algorithm cp_tree = {
     .name = "tree",
     .nccl = CP_NCCL_TREE,
@@ -82,4 +90,6 @@ const cp_algorithm cp_tree = {
     .obstacle = tree_obstacle,
     .channels = cp_collective_channels,
     .cost = tree_cost,
+    .cut = cp_tree_cut,
+    .step_timing = cp_chain_step_timing,
 };

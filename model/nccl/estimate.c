@@ -28,7 +28,8 @@ typedef struct {
     double nvls_efficiency;
 } ceilings;
 
-/* The first that applies. Blackwell's changed in most releases, and decide its picks. */
+/* The first row that applies is used. Blackwell's changed in most releases, and decide its
+ * picks. */
 static const ceilings ceiling_table[] = {
     {100, 23000, 282, {40, 40, 40}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 80}, 0.74},
     {100, 22907, 282, {40, 40, 40}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 43.8}, 0.74},
@@ -255,7 +256,7 @@ static double network_hop(const entry *e)
            e->hardware->nccl.net_latency * (e->protocol == CP_SIMPLE ? 2 : 1);
 }
 
-/* Of broadcast and reduce. */
+/* Returns the ring's latency in broadcast and reduce. */
 static double pipeline_latency(const entry *e)
 {
     bool same = e->setup->same_rings;
@@ -324,7 +325,7 @@ cp_nccl_line cp_nccl_estimate_line(const cp_topology *topology, const cp_nccl_se
     return (cp_nccl_line){latency_table[algorithm].base[protocol] + hops_latency(&e), rate_of(&e)};
 }
 
-/* For how many powers of two, from 64 B, NCCL lowers an algorithm's bandwidth. */
+/* Returns for how many powers of two, from 64 B, NCCL lowers an algorithm's bandwidth. */
 static int dip_sizes(const cp_hardware *hardware, int version, cp_nccl_algorithm algorithm)
 {
     if (algorithm == CP_NCCL_TREE)

@@ -5,9 +5,9 @@
 
 #include "model/nccl/setup.h"
 
-/* The entry of NCCL's cost table, in microseconds; negative where NCCL has none or the platform's
- * network plugin disables it. NCCL runs the lowest. Among equals it takes the lower algorithm,
- * then the lower protocol. */
+/* Returns the entry of NCCL's cost table, in microseconds. It is negative where NCCL has none, or
+ * the platform's network plugin disables it. NCCL runs the lowest entry. Among equals it takes the
+ * lower algorithm, then the lower protocol. */
 double cp_nccl_estimate(const cp_topology *topology, const cp_nccl_setup *setup,
                         cp_collective collective, cp_nccl_algorithm algorithm, cp_protocol protocol,
                         uint64_t bytes);

@@ -1,4 +1,4 @@
-/* NCCL (src/graph/search.cc) walks down a ladder of rates, packs as many channels as it can into
+/* NCCL (src/graph/search.cc) walks down an array of speeds, packs as many channels as it can into
  * the links at each, and keeps the best; then it tries to raise the rate of what it kept. It packs
  * by backtracking. On identical GPUs, counting the load on each link gives the same answer. */
 #include "model/nccl/graphs.h"
@@ -8,7 +8,7 @@
 
 #include "base/units.h"
 
-/* What NCCL falls back on when nothing fits. */
+/* NCCL falls back on this graph when nothing fits. */
 static const cp_nccl_graph last_resort = {1, 0.1 * CP_GB_PER_S, 0.1 * CP_GB_PER_S};
 
 static int min(int a, int b)
@@ -16,14 +16,15 @@ static int min(int a, int b)
     return a < b ? a : b;
 }
 
-static cp_nccl_ladder ladder_of(const cp_nccl_view *view)
+static cp_nccl_speeds speeds_of(const cp_nccl_view *view)
 {
-    return view->networked ? view->inter_ladder : view->intra_ladder;
+    return view->networked ? view->inter_speeds : view->intra_speeds;
 }
 
-static const double *first_rung(const cp_nccl_view *view)
+static const double *first_speed(const cp_nccl_view *view)
 {
-    return cp_nccl_rung(ladder_of(view), view->networked ? view->adapter_rate : view->lane_rate);
+    return cp_nccl_speed_at_most(speeds_of(view),
+                                 view->networked ? view->adapter_rate : view->lane_rate);
 }
 
 /* The search gives up below half the rate of the best graph so far. */
@@ -37,7 +38,7 @@ static int network_room(const cp_nccl_view *view, double rate)
     return view->networked ? view->adapters * cp_nccl_fit(view->adapter_rate, rate) : INT_MAX;
 }
 
-/* Channels that can pass through every GPU. */
+/* Returns how many channels can pass through every GPU. */
 static int loop_room(const cp_nccl_view *view, double rate)
 {
     return view->gpus > 1 ? view->lanes * cp_nccl_fit(view->lane_rate, rate) : INT_MAX;
@@ -94,7 +95,7 @@ cp_nccl_graph cp_nccl_ring_graph(const cp_nccl_view *view)
     double enough = full_ring_rate(view);
     cp_nccl_graph best = {0};
 
-    for (const double *rate = first_rung(view); worth_trying(*rate, best); rate++) {
+    for (const double *rate = first_speed(view); worth_trying(*rate, best); rate++) {
         int channels = min(ring_room(view, *rate), CP_NCCL_MAX_RINGS);
 
         if (channels * *rate > best.channels * best.intra_rate)
@@ -106,8 +107,8 @@ cp_nccl_graph cp_nccl_ring_graph(const cp_nccl_view *view)
         return last_resort;
 
     best = cp_nccl_split_channels(view, best, CP_NCCL_MAX_RINGS);
-    for (const double *rate = cp_nccl_rung(ladder_of(view), best.inter_rate);
-         rate != ladder_of(view) && ring_room(view, rate[-1]) >= best.channels; rate--)
+    for (const double *rate = cp_nccl_speed_at_most(speeds_of(view), best.inter_rate);
+         rate != speeds_of(view) && ring_room(view, rate[-1]) >= best.channels; rate--)
         best.intra_rate = best.inter_rate = rate[-1];
     return best;
 }
@@ -129,7 +130,7 @@ static bool trees_fit(const cp_nccl_view *view, int channels, double rate)
 
 cp_nccl_graph cp_nccl_tree_graph(const cp_nccl_view *view, int channels)
 {
-    const double *rate = first_rung(view);
+    const double *rate = first_speed(view);
 
     while (*rate > 0 && (network_room(view, *rate) < channels || !trees_fit(view, channels, *rate)))
         rate++;
@@ -138,7 +139,7 @@ cp_nccl_graph cp_nccl_tree_graph(const cp_nccl_view *view, int channels)
 
     double inter_rate = *rate;
 
-    while (rate != ladder_of(view) && *rate < 2 * inter_rate && trees_fit(view, channels, rate[-1]))
+    while (rate != speeds_of(view) && *rate < 2 * inter_rate && trees_fit(view, channels, rate[-1]))
         rate--;
     return (cp_nccl_graph){channels, *rate, inter_rate};
 }
@@ -177,7 +178,7 @@ cp_nccl_graph cp_nccl_nvls_graph(const cp_nccl_view *view)
     cp_nccl_graph best = {0};
     const double *kept = NULL;
 
-    for (const double *rate = first_rung(view); best.channels < most && worth_trying(*rate, best);
+    for (const double *rate = first_speed(view); best.channels < most && worth_trying(*rate, best);
          rate++) {
         int heads = min(loop_room(view, *rate) - 1, most);
 
@@ -186,7 +187,7 @@ cp_nccl_graph cp_nccl_nvls_graph(const cp_nccl_view *view)
             kept = rate;
         }
     }
-    while (kept && kept != ladder_of(view) && best.inter_rate < 2 * best.intra_rate &&
+    while (kept && kept != speeds_of(view) && best.inter_rate < 2 * best.intra_rate &&
            network_room(view, kept[-1]) > 0)
         best.inter_rate = *--kept;
     return best;
@@ -198,13 +199,13 @@ cp_nccl_graph cp_nccl_collnet_direct_graph(const cp_nccl_view *view)
     int heads = view->adapters;
     double room =
         view->gpus > 1 ? view->lane_rate / (1 + (heads - 1.0) / (view->gpus - 1)) : INFINITY;
-    const double *rate = cp_nccl_rung(view->inter_ladder, fmin(view->adapter_rate, room));
+    const double *rate = cp_nccl_speed_at_most(view->inter_speeds, fmin(view->adapter_rate, room));
     cp_nccl_graph graph = {heads, *rate, *rate};
 
     graph = cp_nccl_split_channels(view, graph, view->gpus);
     if (graph.channels > heads)
         return graph;
-    while (rate != view->inter_ladder && graph.intra_rate < 2 * graph.inter_rate &&
+    while (rate != view->inter_speeds && graph.intra_rate < 2 * graph.inter_rate &&
            rate[-1] <= room)
         graph.intra_rate = *--rate;
     return graph;

@@ -5,8 +5,8 @@
 #include "model/nccl/setup.h"
 #include "model/nccl/view.h"
 
-#define CP_NCCL_MAX_RINGS 32        /* that a search makes */
-#define CP_NCCL_MAX_PINNED_RINGS 12 /* that it finds in time when GPUs are pinned to adapters */
+#define CP_NCCL_MAX_RINGS 32        /* the most that a search makes */
+#define CP_NCCL_MAX_PINNED_RINGS 12 /* the most when GPUs are pinned to adapters */
 #define CP_NCCL_MAX_NVLS_HEADS 32   /* ranks of a domain that drive the switch's reductions */
 #define CP_NCCL_MAX_COLLNET_RANKS 8 /* in a domain */
 

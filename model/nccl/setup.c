@@ -27,7 +27,7 @@ static int power_of_two_up(int n)
     return power;
 }
 
-/* What some rings at one rate become after NCCL's doublings. */
+/* Returns how many channels some rings at one rate become after NCCL's doublings. */
 static int doubled(const cp_nccl_view *view, int rings, double rate)
 {
     cp_nccl_graph graph = {min(rings, CP_NCCL_MAX_RINGS), rate, rate};
@@ -41,30 +41,30 @@ static int doubled(const cp_nccl_view *view, int rings, double rate)
 
 static int count_local_channels(const cp_nccl_view *view)
 {
-    double top = view->intra_ladder[0];
+    double top = view->intra_speeds[0];
     int per_lane = max(1, cp_nccl_fit(view->lane_rate + top / 2, top));
 
     if (!view->nvlink)
         return view->lane_rate >= 24 * CP_GB_PER_S ? 4 : 2;
     return doubled(view, view->lanes * per_lane,
-                   *cp_nccl_rung(view->intra_ladder, view->lane_rate));
+                   *cp_nccl_speed_at_most(view->intra_speeds, view->lane_rate));
 }
 
 static int count_network_channels(const cp_nccl_view *view, int adapters)
 {
-    int full_rings = cp_nccl_fit(view->adapter_rate, view->inter_ladder[0]);
+    int full_rings = cp_nccl_fit(view->adapter_rate, view->inter_speeds[0]);
     int rings = adapters * max(1, power_of_two_up(full_rings + 1) / 2);
 
     /* Pinned rings come in pairs: an odd number is split in two or, if that is too many, cut. */
     if (view->pinned && 2 * rings > CP_NCCL_MAX_PINNED_RINGS)
         rings -= rings % 2;
-    return doubled(view, rings, *cp_nccl_rung(view->inter_ladder, view->adapter_rate));
+    return doubled(view, rings, *cp_nccl_speed_at_most(view->inter_speeds, view->adapter_rate));
 }
 
-/* At rates between the rungs of its ladder NCCL picks many slow rings, and so more channels than a
+/* At rates between those of its speed array NCCL picks many slow rings, and so more channels than a
  * faster link would get; a few adapters can likewise get more than eight do. Counting rings at the
- * highest rung, and never more channels than further adapters would bring, gives NCCL's answer on
- * real machines and rises steadily between them. */
+ * highest of them, and never more channels than further adapters would bring, gives NCCL's answer
+ * on real machines and rises steadily between them. */
 static int count_channels(const cp_nccl_view *view)
 {
     int inside = count_local_channels(view);
@@ -98,7 +98,8 @@ static int count_nvls_channels(const cp_topology *topology, const cp_nccl_view *
     return view->adapter_rate >= 96 * CP_GB_PER_S && view->gpus > 8 ? 32 : 24;
 }
 
-/* Before rounding, and before the limit that the number of peers sets from 2.29. */
+/* Returns the channels for one remote peer, before rounding, and before the limit that the number
+ * of peers sets from 2.29. */
 static int network_peer_channels(const cp_topology *topology, const cp_nccl_view *view,
                                  const cp_nccl_setup *setup)
 {

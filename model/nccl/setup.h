@@ -4,7 +4,7 @@
 
 #include "model/topology.h"
 
-/* In NCCL's order. */
+/* These have the values of NCCL's own NCCL_ALGO_ constants. */
 typedef enum {
     CP_NCCL_NONE = -1, /* an algorithm that NCCL's tuning does not cover */
     CP_NCCL_TREE,
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     int version;
     cp_nccl_graph ring, tree, nvls;        /* the channels of nvls are its heads */
-    cp_nccl_graph collnet, collnet_direct; /* the first is the chain's */
+    cp_nccl_graph collnet, collnet_direct; /* collnet is CollNet chain's graph */
     bool same_rings;                       /* every ring visits the ranks in one order */
     bool balanced_tree; /* two ranks of a domain share a tree's sends to the network */
 
@@ -40,7 +40,8 @@ typedef struct {
     bool simple_only; /* the network plugin turns LL and LL128 off, on one node too */
 } cp_nccl_setup;
 
-/* Takes constant time. version is the real one, modelled or not. */
+/* Works out NCCL's graphs and channel counts, in constant time. version is the real one, modelled
+ * or not. */
 void cp_nccl_setup_init(const cp_topology *topology, int version, cp_nccl_setup *setup);
 
 #endif

@@ -10,10 +10,10 @@
 /* Reads "nccl-2.30.7", "2.30.7", "2.30" or "NCCL 2.28.9+cuda13.0". */
 cp_status cp_nccl_parse_version(const char *text, int *version, cp_error *err);
 
-/* The nearest version whose own estimate is modelled. */
+/* Returns the nearest version of NCCL whose own estimate is modelled. */
 int cp_nccl_modelled_version(int version);
 
-/* "nccl-2.30.7". */
+/* Returns a name such as "nccl-2.30.7". */
 cp_text cp_nccl_version_name(int version);
 
 #endif

@@ -9,7 +9,7 @@
 #define ROUNDING 1e-9
 #define PLENTY 1024
 
-/* In bytes per microsecond, like every rate. */
+/* These are NCCL's speed arrays, in bytes per microsecond like every rate. */
 static const double ampere_intra[] = {40e3, 30e3, 20e3, 18e3, 15e3, 12e3, 10e3,
                                       9e3,  7e3,  6e3,  5e3,  4e3,  3e3,  0};
 static const double ampere_inter[] = {48e3, 30e3, 28e3, 24e3, 20e3, 18e3, 15e3, 12e3, 10e3, 9e3,
@@ -32,10 +32,10 @@ static const double blackwell_inter_2_28[] = {96e3, 48e3, 45100, 42e3, 40e3, 30e
 typedef struct {
     int from_sm, from_version;
     double nvlink_datasheet, nvlink_planned; /* one link */
-    cp_nccl_ladder intra, inter;
+    cp_nccl_speeds intra, inter;
 } generation;
 
-/* The first that applies. */
+/* The first row that applies is used. */
 static const generation generations[] = {
     {100, CP_NCCL_LATEST, 50e3, 40100, blackwell_intra, blackwell_inter},
     {100, 0, 50e3, 40100, blackwell_intra_2_28, blackwell_inter_2_28},
@@ -43,15 +43,15 @@ static const generation generations[] = {
     {0, 0, 25e3, 20e3, ampere_intra, ampere_inter},
 };
 
-/* Between sockets. Intel's is that of Sapphire Rapids. */
+/* These are the rates between sockets. Intel's is that of Sapphire Rapids. */
 static const double socket_rates[] = {
     [CP_CPU_INTEL] = 22e3, [CP_CPU_AMD] = 16e3, [CP_CPU_ARM] = 6e3};
 
-const double *cp_nccl_rung(cp_nccl_ladder ladder, double rate)
+const double *cp_nccl_speed_at_most(cp_nccl_speeds speeds, double rate)
 {
-    while (ladder[0] > rate * (1 + ROUNDING) && ladder[1] > 0)
-        ladder++;
-    return ladder;
+    while (speeds[0] > rate * (1 + ROUNDING) && speeds[1] > 0)
+        speeds++;
+    return speeds;
 }
 
 int cp_nccl_fit(double capacity, double rate)
@@ -82,7 +82,7 @@ static double planned_pcie(double rate)
     return planned;
 }
 
-/* The narrowest link on a ring through a node's first accelerators. */
+/* Returns the rate of the narrowest link on a ring through a node's first accelerators. */
 static double planned_pcie_ring(const cp_hardware *hardware, int gpus, double link_rate)
 {
     double rate = planned_pcie(link_rate);
@@ -97,7 +97,7 @@ static double planned_pcie_ring(const cp_hardware *hardware, int gpus, double li
 cp_nccl_view cp_nccl_view_of(const cp_topology *topology, int version)
 {
     const cp_hardware *hardware = topology->hardware;
-    const generation *era = generation_of(hardware->accelerator.sm, version);
+    const generation *gpu = generation_of(hardware->accelerator.sm, version);
     cp_node_links links = cp_node_links_of(hardware);
     int per_switch = hardware->host.accelerators_per_switch;
     /* Where GPUs with an adapter each share a switch, aws-ofi-nccl sets NCCL_NETDEVS_POLICY. */
@@ -110,15 +110,15 @@ cp_nccl_view cp_nccl_view_of(const cp_topology *topology, int version)
         .nvlink = hardware->scale_up.kind != CP_SCALE_UP_PCIE,
         .nvswitch = hardware->scale_up.kind == CP_SCALE_UP_NVSWITCH,
         .lanes = links.scale_up_links,
-        .lane_rate = links.scale_up_link_rate * era->nvlink_planned / era->nvlink_datasheet,
-        .nvlink_rate = era->nvlink_planned,
+        .lane_rate = links.scale_up_link_rate * gpu->nvlink_planned / gpu->nvlink_datasheet,
+        .nvlink_rate = gpu->nvlink_planned,
         .pcie_rate = planned_pcie(links.pcie_rate),
         .adapters = topology->adapters,
         .adapter_rate = fmin(links.nic_rate, planned_pcie(links.pcie_rate)),
         .pinned = pinned,
         .paired = !pinned && per_switch > 1 && topology->ranks_per_node % per_switch != 1,
-        .intra_ladder = era->intra,
-        .inter_ladder = era->inter,
+        .intra_speeds = gpu->intra,
+        .inter_speeds = gpu->inter,
     };
 
     if (view.lanes >= view.gpus)

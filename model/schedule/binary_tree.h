@@ -8,7 +8,8 @@ typedef struct {
     int child_count;
 } cp_tree_links;
 
-/* which is 0 or 1. No domain but the first has children in both trees. */
+/* Returns a domain's parent and children in tree 0 or tree 1. No domain but the first has children
+ * in both trees. */
 cp_tree_links cp_binary_tree(int domains, int which, int domain);
 
 #endif

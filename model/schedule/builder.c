@@ -1,6 +1,6 @@
 #include "model/schedule/builder.h"
 
-#include <stdlib.h>
+#include "base/array.h"
 
 uint64_t cp_schedule_cut(cp_schedule *schedule, uint64_t length)
 {
@@ -26,54 +26,43 @@ cp_order cp_channel_order(const cp_schedule *schedule, int channel)
     return (cp_order){schedule->rank_at + start, schedule->position_of + start};
 }
 
-static bool grow(cp_round *round)
-{
-    size_t capacity = 2 * round->capacity + 8;
-    cp_step *steps = realloc(round->steps, capacity * sizeof *steps);
-
-    if (!steps)
-        return false;
-    round->steps = steps;
-    round->capacity = capacity;
-    return true;
-}
-
-static inline void add(cp_round_writer *draft, cp_step_kind kind, int peer, int lane,
+static inline void add(cp_round_writer *writer, cp_step_kind kind, int peer, int lane,
                        cp_place source, cp_place target, uint64_t length)
 {
-    cp_round *round = draft->round;
+    cp_round *round = writer->round;
 
     if (length == 0)
         return;
-    if (round->count == round->capacity && !grow(round))
-        draft->out_of_memory = true;
+    if (round->count == round->capacity &&
+        !CP_RESERVE(round->steps, round->capacity, round->count + 8))
+        writer->out_of_memory = true;
     else
         round->steps[round->count++] = (cp_step){kind, peer, lane, source, target, length};
 }
 
-void cp_emit_send(cp_round_writer *draft, int peer, int lane, cp_place source, uint64_t length)
+void cp_emit_send(cp_round_writer *writer, int peer, int lane, cp_place source, uint64_t length)
 {
-    add(draft, CP_STEP_SEND, peer, lane, source, source, length);
+    add(writer, CP_STEP_SEND, peer, lane, source, source, length);
 }
 
-void cp_emit_receive(cp_round_writer *draft, int peer, cp_place target, uint64_t length)
+void cp_emit_receive(cp_round_writer *writer, int peer, cp_place target, uint64_t length)
 {
-    add(draft, CP_STEP_RECEIVE, peer, draft->lane, target, target, length);
+    add(writer, CP_STEP_RECEIVE, peer, writer->lane, target, target, length);
 }
 
-void cp_emit_receive_reduce(cp_round_writer *draft, int peer, cp_place source, cp_place target,
+void cp_emit_receive_reduce(cp_round_writer *writer, int peer, cp_place source, cp_place target,
                             uint64_t length)
 {
-    add(draft, CP_STEP_RECEIVE_REDUCE, peer, draft->lane, source, target, length);
+    add(writer, CP_STEP_RECEIVE_REDUCE, peer, writer->lane, source, target, length);
 }
 
-void cp_emit_copy(cp_round_writer *draft, cp_place source, cp_place target, uint64_t length)
+void cp_emit_copy(cp_round_writer *writer, cp_place source, cp_place target, uint64_t length)
 {
     if (source.buffer != target.buffer || source.offset != target.offset)
-        add(draft, CP_STEP_COPY, draft->endpoint, draft->lane, source, target, length);
+        add(writer, CP_STEP_COPY, writer->endpoint, writer->lane, source, target, length);
 }
 
-void cp_emit_reduce(cp_round_writer *draft, cp_place source, cp_place target, uint64_t length)
+void cp_emit_reduce(cp_round_writer *writer, cp_place source, cp_place target, uint64_t length)
 {
-    add(draft, CP_STEP_REDUCE, draft->endpoint, draft->lane, source, target, length);
+    add(writer, CP_STEP_REDUCE, writer->endpoint, writer->lane, source, target, length);
 }

@@ -9,7 +9,7 @@
 #define CP_BLOCK_COLLECTIVES                                                                       \
     (CP_ONLY(CP_ALLREDUCE) | CP_ONLY(CP_ALLGATHER) | CP_ONLY(CP_REDUCESCATTER))
 
-/* The round being written. */
+/* A builder writes one round of one lane through this. */
 typedef struct {
     const cp_schedule *schedule;
     int endpoint, lane;
@@ -22,19 +22,14 @@ struct cp_builder {
     unsigned collectives;
     /* Sets the lanes, rounds, scratch length and any switches. Returns why it cannot, or NULL. */
     const char *(*plan)(cp_schedule *schedule);
-    void (*write)(cp_round_writer *draft);
+    void (*write)(cp_round_writer *writer);
 };
 
 typedef struct {
     uint64_t offset, length;
 } cp_extent;
 
-static inline uint64_t cp_divide_up(uint64_t a, uint64_t b)
-{
-    return (a + b - 1) / b;
-}
-
-/* Piece index of whole, when it is cut every size elements. Empty past the end. */
+/* Cuts whole every size elements, and returns one piece. Pieces past the end are empty. */
 static inline cp_extent cp_extent_piece(cp_extent whole, uint64_t size, uint64_t index)
 {
     uint64_t start = index * size < whole.length ? index * size : whole.length;
@@ -43,14 +38,15 @@ static inline cp_extent cp_extent_piece(cp_extent whole, uint64_t size, uint64_t
     return (cp_extent){whole.offset + start, left < size ? left : size};
 }
 
-/* Part index of count elements, cut into parts of which only the last ones are short. */
+/* Cuts count elements into so many parts, of which only the last ones are short, and returns
+ * one. */
 static inline cp_extent cp_extent_part(uint64_t count, int parts, int index)
 {
     return cp_extent_piece((cp_extent){0, count}, cp_divide_up(count, (uint64_t)parts),
                            (uint64_t)index);
 }
 
-/* value modulo size, for a value within one size of the range. */
+/* Returns value modulo size, for a value from -size to 2 * size - 1. */
 static inline int cp_wrap(int value, int size)
 {
     if (value < 0)
@@ -61,21 +57,22 @@ static inline int cp_wrap(int value, int size)
 /* Lowers the spec's chunk to length, and returns how many chunks make up length. */
 uint64_t cp_schedule_cut(cp_schedule *schedule, uint64_t length);
 
+/* Returns how many ranks a domain has. Only the last can have fewer than the others. */
 int cp_domain_size(const cp_schedule *schedule, int domain);
 
-/* A channel's way through all ranks, domain after domain. */
+/* The order in which a channel visits all ranks, domain after domain. */
 typedef struct {
     const int *rank_at, *position_of;
 } cp_order;
 
 cp_order cp_channel_order(const cp_schedule *schedule, int channel);
 
-/* Each adds a step, unless it would do nothing. */
-void cp_emit_send(cp_round_writer *draft, int peer, int lane, cp_place source, uint64_t length);
-void cp_emit_receive(cp_round_writer *draft, int peer, cp_place target, uint64_t length);
-void cp_emit_receive_reduce(cp_round_writer *draft, int peer, cp_place source, cp_place target,
+/* Each of these adds a step to the round, unless the step would do nothing. */
+void cp_emit_send(cp_round_writer *writer, int peer, int lane, cp_place source, uint64_t length);
+void cp_emit_receive(cp_round_writer *writer, int peer, cp_place target, uint64_t length);
+void cp_emit_receive_reduce(cp_round_writer *writer, int peer, cp_place source, cp_place target,
                             uint64_t length);
-void cp_emit_copy(cp_round_writer *draft, cp_place source, cp_place target, uint64_t length);
-void cp_emit_reduce(cp_round_writer *draft, cp_place source, cp_place target, uint64_t length);
+void cp_emit_copy(cp_round_writer *writer, cp_place source, cp_place target, uint64_t length);
+void cp_emit_reduce(cp_round_writer *writer, cp_place source, cp_place target, uint64_t length);
 
 #endif

@@ -16,17 +16,17 @@ int cp_chain_head(const cp_relay *relay, int domain)
     return cp_channel_order(relay->schedule, cp_chain_channel(relay)).rank_at[position];
 }
 
-cp_family cp_chain_family(const cp_relay *relay)
+cp_neighbours cp_chain_neighbours(const cp_relay *relay)
 {
     const cp_schedule_spec *spec = &relay->schedule->spec;
     cp_order order = cp_channel_order(relay->schedule, cp_chain_channel(relay));
     int position = order.position_of[relay->endpoint];
     int local = position % spec->ranks_per_domain;
-    cp_family family = {.parent = local > 0 ? order.rank_at[position - 1] : -1};
+    cp_neighbours neighbours = {.parent = local > 0 ? order.rank_at[position - 1] : -1};
 
     if (local + 1 < spec->ranks_per_domain && position + 1 < spec->ranks)
-        family.children[family.child_count++] = order.rank_at[position + 1];
-    return family;
+        neighbours.children[neighbours.child_count++] = order.rank_at[position + 1];
+    return neighbours;
 }
 
 uint64_t cp_chain_piece(cp_relay *relay)
@@ -39,29 +39,29 @@ uint64_t cp_chain_piece(cp_relay *relay)
     return piece.offset;
 }
 
-void cp_chain_describe(cp_relay *relay, const cp_family *family)
+void cp_chain_describe(cp_relay *relay, const cp_neighbours *neighbours)
 {
     uint64_t offset = cp_chain_piece(relay);
     int up = 2 * cp_chain_channel(relay);
-    bool is_root = family->parent < 0;
+    bool is_root = neighbours->parent < 0;
 
     /* The root turns each piece round within its upward lane. */
     if (relay->lane == up) {
         if (is_root)
             cp_relay_keep(relay, offset);
         cp_relay_contribute(relay, offset);
-        for (int i = 0; i < family->child_count; i++)
-            cp_relay_from(relay, family->children[i]);
+        for (int i = 0; i < neighbours->child_count; i++)
+            cp_relay_from(relay, neighbours->children[i]);
         if (!is_root) {
-            cp_relay_to(relay, family->parent, up);
+            cp_relay_to(relay, neighbours->parent, up);
             return;
         }
     } else {
         if (is_root)
             return;
         cp_relay_keep(relay, offset);
-        cp_relay_from(relay, family->parent);
+        cp_relay_from(relay, neighbours->parent);
     }
-    for (int i = 0; i < family->child_count; i++)
-        cp_relay_to(relay, family->children[i], up + 1);
+    for (int i = 0; i < neighbours->child_count; i++)
+        cp_relay_to(relay, neighbours->children[i], up + 1);
 }

@@ -5,13 +5,14 @@
 
 #include "model/schedule/relay.h"
 
-/* A lane's neighbours. */
+/* The endpoints next to a lane, towards the root and away from it. */
 typedef struct {
     int parent; /* -1 at the root */
     int children[3];
     int child_count;
-} cp_family;
+} cp_neighbours;
 
+/* Sets the lanes, rounds and scratch of a schedule of chains. */
 void cp_chains_plan(cp_schedule *schedule);
 
 static inline int cp_chain_channel(const cp_relay *relay)
@@ -19,14 +20,16 @@ static inline int cp_chain_channel(const cp_relay *relay)
     return relay->lane / 2;
 }
 
+/* Returns the rank at the head of a domain's chain, on the relay's channel. */
 int cp_chain_head(const cp_relay *relay, int domain);
 
-/* The rank's neighbours within its domain. The head has no parent. */
-cp_family cp_chain_family(const cp_relay *relay);
+/* Returns the rank's neighbours within its domain. The head has no parent. */
+cp_neighbours cp_chain_neighbours(const cp_relay *relay);
 
 /* Sets the relay's length, and returns where its piece starts. */
 uint64_t cp_chain_piece(cp_relay *relay);
 
-void cp_chain_describe(cp_relay *relay, const cp_family *family);
+/* Describes what a lane with these neighbours does with its piece. */
+void cp_chain_describe(cp_relay *relay, const cp_neighbours *neighbours);
 
 #endif

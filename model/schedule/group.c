@@ -17,9 +17,9 @@ typedef struct {
     int count;
     int ranks;  /* that they span so far */
     int rounds; /* of one half */
-} nest;
+} level_list;
 
-static void add_level(nest *n, const cp_schedule_spec *spec, const cp_group_pattern *pattern,
+static void add_level(level_list *n, const cp_schedule_spec *spec, const cp_group_pattern *pattern,
                       int span)
 {
     if (!pattern || span <= n->ranks)
@@ -32,7 +32,7 @@ static void add_level(nest *n, const cp_schedule_spec *spec, const cp_group_patt
     n->rounds += rounds;
 }
 
-static void find_levels(const cp_schedule_spec *spec, const cp_levels *levels, nest *n)
+static void find_levels(const cp_schedule_spec *spec, const cp_levels *levels, level_list *n)
 {
     n->count = 0;
     n->ranks = 1;
@@ -45,7 +45,7 @@ static void find_levels(const cp_schedule_spec *spec, const cp_levels *levels, n
 }
 
 /* A lone rank takes one round, to copy. */
-static uint64_t rounds_per_chunk(const cp_schedule_spec *spec, const nest *n)
+static uint64_t rounds_per_chunk(const cp_schedule_spec *spec, const level_list *n)
 {
     return n->count == 0 ? 1 : (uint64_t)n->rounds * (spec->collective == CP_ALLREDUCE ? 2 : 1);
 }
@@ -54,7 +54,7 @@ const char *cp_levels_plan(cp_schedule *schedule, const cp_levels *levels)
 {
     const cp_schedule_spec *spec = &schedule->spec;
     uint64_t block = cp_extent_part(spec->count, spec->channels, 0).length;
-    nest n;
+    level_list n;
 
     if (levels->domain && spec->ranks % spec->ranks_per_domain != 0)
         return "needs the same number of ranks on every node";
@@ -71,10 +71,10 @@ const char *cp_levels_plan(cp_schedule *schedule, const cp_levels *levels)
 /* Sets the lengths and the buffers as for a single level. */
 static void place_chunk(cp_group *group, uint64_t chunk)
 {
-    const cp_round_writer *draft = group->draft;
-    const cp_schedule_spec *spec = &draft->schedule->spec;
+    const cp_round_writer *writer = group->writer;
+    const cp_schedule_spec *spec = &writer->schedule->spec;
     uint64_t ranks = (uint64_t)spec->ranks;
-    cp_extent part = cp_extent_part(spec->count, spec->channels, draft->lane);
+    cp_extent part = cp_extent_part(spec->count, spec->channels, writer->lane);
 
     if (spec->collective == CP_ALLREDUCE) {
         cp_extent piece = cp_extent_piece(part, spec->chunk * ranks, chunk);
@@ -98,17 +98,17 @@ static void place_chunk(cp_group *group, uint64_t chunk)
     group->partial = gathers
                          ? group->to
                          : (cp_blocks){CP_BUFFER_SCRATCH,
-                                       (uint64_t)draft->lane * spec->chunk * ranks, piece.length};
+                                       (uint64_t)writer->lane * spec->chunk * ranks, piece.length};
 }
 
 /* All-reduce may give any rank any block, and keeps each share in one piece. In the others block r
  * is rank r's. */
-static void place_group(cp_group *group, const nest *n, int depth)
+static void place_group(cp_group *group, const level_list *n, int depth)
 {
-    const cp_round_writer *draft = group->draft;
-    const cp_schedule_spec *spec = &draft->schedule->spec;
+    const cp_round_writer *writer = group->writer;
+    const cp_schedule_spec *spec = &writer->schedule->spec;
     const level *at = &n->levels[depth];
-    int rank = draft->endpoint;
+    int rank = writer->endpoint;
     int span = at->stride * at->members;
 
     group->members = at->members;
@@ -117,7 +117,7 @@ static void place_group(cp_group *group, const nest *n, int depth)
     group->rank_stride = at->stride;
     group->order = (cp_order){0};
     if (at->stride == 1 && (span == spec->ranks || span == spec->ranks_per_domain))
-        group->order = cp_channel_order(draft->schedule, draft->lane);
+        group->order = cp_channel_order(writer->schedule, writer->lane);
 
     group->share_blocks = spec->ranks / span;
     if (spec->collective != CP_ALLREDUCE) {
@@ -134,7 +134,7 @@ static void place_group(cp_group *group, const nest *n, int depth)
                               (spec->ranks / (inner->stride * inner->members));
 }
 
-static void write_reduce_scatter(cp_group *group, const nest *n, int round)
+static void write_reduce_scatter(cp_group *group, const level_list *n, int round)
 {
     int depth = 0;
 
@@ -145,22 +145,22 @@ static void write_reduce_scatter(cp_group *group, const nest *n, int round)
         group->from = group->partial;
     if (depth < n->count - 1) {
         group->to = group->partial;
-        group->turns_round = false;
+        group->gathers_next = false;
     }
     n->levels[depth].pattern->reduce_scatter(group, round);
 }
 
-static void write_all_gather(cp_group *group, const nest *n, int round)
+static void write_all_gather(cp_group *group, const level_list *n, int round)
 {
     int depth = n->count - 1;
 
     while (depth > 0 && round >= n->levels[depth].rounds)
         round -= n->levels[depth--].rounds;
     place_group(group, n, depth);
-    if (group->turns_round || depth < n->count - 1)
+    if (group->gathers_next || depth < n->count - 1)
         group->from = group->to;
     if (depth < n->count - 1)
-        group->turns_round = false;
+        group->gathers_next = false;
     n->levels[depth].pattern->all_gather(group, round);
 }
 
@@ -169,21 +169,21 @@ static cp_place place_of(const cp_blocks *blocks, int block)
     return (cp_place){blocks->buffer, blocks->offset + (uint64_t)block * blocks->stride};
 }
 
-void cp_levels_write(cp_round_writer *draft, const cp_levels *levels)
+void cp_levels_write(cp_round_writer *writer, const cp_levels *levels)
 {
-    const cp_schedule_spec *spec = &draft->schedule->spec;
+    const cp_schedule_spec *spec = &writer->schedule->spec;
     cp_group group;
-    nest n;
+    level_list n;
 
     find_levels(spec, levels, &n);
     uint64_t period = rounds_per_chunk(spec, &n);
-    int round = (int)(draft->index % period);
+    int round = (int)(writer->index % period);
 
-    group.draft = draft;
-    group.turns_round = spec->collective == CP_ALLREDUCE;
-    place_chunk(&group, draft->index / period);
+    group.writer = writer;
+    group.gathers_next = spec->collective == CP_ALLREDUCE;
+    place_chunk(&group, writer->index / period);
     if (n.count == 0)
-        cp_emit_copy(draft, place_of(&group.from, 0), place_of(&group.to, 0), group.total_length);
+        cp_emit_copy(writer, place_of(&group.from, 0), place_of(&group.to, 0), group.total_length);
     else if (spec->collective == CP_ALLGATHER)
         write_all_gather(&group, &n, round);
     else if (round < n.rounds)
@@ -201,7 +201,7 @@ typedef struct {
 
 static inline void write_run(const cp_group *group, transfer t, int first, int blocks)
 {
-    cp_round_writer *draft = group->draft;
+    cp_round_writer *writer = group->writer;
     int peer = group->first_rank + t.member * group->rank_stride;
     cp_place source = place_of(t.source, first);
     cp_place target = place_of(t.target, first);
@@ -213,13 +213,13 @@ static inline void write_run(const cp_group *group, transfer t, int first, int b
     if (length > group->total_length - start)
         length = group->total_length - start;
     if (t.kind == CP_STEP_SEND)
-        cp_emit_send(draft, peer, draft->lane, source, length);
+        cp_emit_send(writer, peer, writer->lane, source, length);
     else if (t.kind == CP_STEP_RECEIVE)
-        cp_emit_receive(draft, peer, target, length);
+        cp_emit_receive(writer, peer, target, length);
     else if (t.kind == CP_STEP_RECEIVE_REDUCE)
-        cp_emit_receive_reduce(draft, peer, source, target, length);
+        cp_emit_receive_reduce(writer, peer, source, target, length);
     else
-        cp_emit_copy(draft, source, target, length);
+        cp_emit_copy(writer, source, target, length);
 }
 
 static inline void write_shares(const cp_group *group, transfer t, cp_shares shares)

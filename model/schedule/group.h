@@ -18,10 +18,10 @@ typedef struct {
 /* One reduce-scatter or all-gather, as one member of its group sees it. A member's share is the
  * blocks that it ends or starts with. */
 typedef struct {
-    cp_round_writer *draft;
+    cp_round_writer *writer;
     int members, me;
     cp_order order;     /* of the members, for rings; NULL tables stand for member order */
-    bool turns_round;   /* the all-gather of the same group follows the reduce-scatter at once */
+    bool gathers_next;  /* the all-gather of the same group follows the reduce-scatter at once */
     cp_blocks from, to; /* what this member brings, and where its results go */
     cp_blocks partial;  /* room for unfinished sums */
 
@@ -32,10 +32,12 @@ typedef struct {
     bool contiguous;
 } cp_group;
 
-typedef struct {
+typedef struct cp_group_pattern {
     int (*rounds)(const cp_schedule_spec *spec, int members); /* of either half; members > 1 */
     void (*reduce_scatter)(const cp_group *group, int round);
     void (*all_gather)(const cp_group *group, int round);
+    /* When a domain runs this pattern, each chip first runs that one. It is NULL if they do not. */
+    const struct cp_group_pattern *within_chip;
 } cp_group_pattern;
 
 extern const cp_group_pattern cp_ring_pattern, cp_mesh_pattern, cp_rdh_pattern;
@@ -61,7 +63,8 @@ static inline int cp_group_member_at(const cp_group *group, int position)
     return group->order.rank_at ? group->order.rank_at[position] : position;
 }
 
-/* Blocks that are neighbours in memory travel as one message, and others as one each. */
+/* These add steps for some members' shares. Blocks that are neighbours in memory travel as one
+ * message, and others as one each. */
 void cp_group_send(const cp_group *group, int member, cp_shares shares, const cp_blocks *source);
 void cp_group_receive(const cp_group *group, int member, cp_shares shares, const cp_blocks *target);
 void cp_group_receive_reduce(const cp_group *group, int member, cp_shares shares,
@@ -74,7 +77,8 @@ typedef struct {
     const cp_group_pattern *chip, *domain, *all;
 } cp_levels;
 
+/* These are a cp_builder's two functions, for an algorithm that has these levels. */
 const char *cp_levels_plan(cp_schedule *schedule, const cp_levels *levels);
-void cp_levels_write(cp_round_writer *draft, const cp_levels *levels);
+void cp_levels_write(cp_round_writer *writer, const cp_levels *levels);
 
 #endif

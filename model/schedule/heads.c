@@ -4,10 +4,10 @@
 
 /* Each channel has one lane of each role for each head. */
 typedef enum {
-    GIVE,   /* a rank hands in its input */
-    SUM,    /* a head or a switch adds up */
-    SPREAD, /* a head or a switch passes the result on */
-    TAKE,   /* a rank stores the result */
+    CONTRIBUTE, /* a rank hands in its input */
+    SUM,        /* a head or a switch adds up */
+    SPREAD,     /* a head or a switch passes the result on */
+    STORE,      /* a rank stores the result */
     ROLES
 } role;
 
@@ -21,7 +21,7 @@ typedef struct {
     int domain, first, end; /* the endpoint's, and its ranks */
     int owner_domain;       /* of the block, in all-gather and reduce-scatter */
     uint64_t input, output; /* offsets */
-} strand;
+} head_piece;
 
 const char *cp_heads_plan(cp_schedule *schedule)
 {
@@ -46,17 +46,17 @@ const char *cp_heads_plan(cp_schedule *schedule)
     return NULL;
 }
 
-static int head_of(const strand *s, int domain)
+static int head_of(const head_piece *s, int domain)
 {
     return domain * s->relay->schedule->spec.ranks_per_domain + s->local_head;
 }
 
-static void send_to(const strand *s, int peer, role to)
+static void send_to(const head_piece *s, int peer, role to)
 {
     cp_relay_to(s->relay, peer, s->first_lane + (int)to);
 }
 
-static void place_piece(strand *s, int head)
+static void place_piece(head_piece *s, int head)
 {
     cp_relay *relay = s->relay;
     const cp_schedule_spec *spec = &relay->schedule->spec;
@@ -82,7 +82,7 @@ static void place_piece(strand *s, int head)
     s->output = piece.offset + (s->collective == CP_ALLGATHER ? block : 0);
 }
 
-static cp_tree_links tree_links(const strand *s)
+static cp_tree_links tree_links(const head_piece *s)
 {
     const cp_schedule *schedule = s->relay->schedule;
 
@@ -91,8 +91,8 @@ static cp_tree_links tree_links(const strand *s)
     return (cp_tree_links){.parent = -1};
 }
 
-/* The endpoint that joins this head with the others, or -1 if it does that itself. */
-static int superior(const strand *s, const cp_tree_links *links)
+/* Returns the endpoint that joins this head with the others, or -1 if it does that itself. */
+static int parent_of(const head_piece *s, const cp_tree_links *links)
 {
     const cp_schedule *schedule = s->relay->schedule;
 
@@ -101,7 +101,7 @@ static int superior(const strand *s, const cp_tree_links *links)
     return links->parent >= 0 ? head_of(s, links->parent) : -1;
 }
 
-static void spread_from_head(const strand *s, const cp_tree_links *links)
+static void spread_from_head(const head_piece *s, const cp_tree_links *links)
 {
     for (int i = 0; i < links->child_count; i++)
         send_to(s, head_of(s, links->children[i]), SPREAD);
@@ -112,21 +112,21 @@ static void spread_from_head(const strand *s, const cp_tree_links *links)
     else
         for (int rank = s->first; rank < s->end; rank++)
             if (rank != s->relay->endpoint)
-                send_to(s, rank, TAKE);
+                send_to(s, rank, STORE);
 }
 
 /* A switch's multicast comes back to the head too, which stores the result then. */
-static void keep_at_head(const strand *s)
+static void keep_at_head(const head_piece *s)
 {
     if (!s->scheme.domain_switch || s->collective == CP_REDUCESCATTER)
         cp_relay_keep(s->relay, s->output);
 }
 
-static void sum_at_head(const strand *s)
+static void sum_at_head(const head_piece *s)
 {
     cp_relay *relay = s->relay;
     cp_tree_links links = tree_links(s);
-    int above = superior(s, &links);
+    int above = parent_of(s, &links);
 
     if (s->collective == CP_ALLGATHER && s->domain != s->owner_domain)
         return;
@@ -150,10 +150,10 @@ static void sum_at_head(const strand *s)
         spread_from_head(s, &links);
 }
 
-static void relay_at_head(const strand *s)
+static void relay_at_head(const head_piece *s)
 {
     cp_tree_links links = tree_links(s);
-    int above = superior(s, &links);
+    int above = parent_of(s, &links);
 
     if (above < 0 || (s->collective == CP_REDUCESCATTER && s->domain != s->owner_domain))
         return;
@@ -162,16 +162,16 @@ static void relay_at_head(const strand *s)
     spread_from_head(s, &links);
 }
 
-static void describe_rank(const strand *s, role lane)
+static void describe_rank(const head_piece *s, role lane)
 {
     cp_relay *relay = s->relay;
     int head = head_of(s, s->domain);
     int hub = s->scheme.domain_switch ? cp_domain_switch(relay->schedule, s->domain) : head;
 
-    if (lane == GIVE && relay->endpoint != hub && s->collective != CP_ALLGATHER) {
+    if (lane == CONTRIBUTE && relay->endpoint != hub && s->collective != CP_ALLGATHER) {
         cp_relay_contribute(relay, s->input);
         send_to(s, hub, SUM);
-    } else if (lane == TAKE && relay->endpoint != hub && s->collective != CP_REDUCESCATTER) {
+    } else if (lane == STORE && relay->endpoint != hub && s->collective != CP_REDUCESCATTER) {
         cp_relay_keep(relay, s->output);
         cp_relay_from(relay, hub);
     } else if (lane == SUM && relay->endpoint == head) {
@@ -181,7 +181,7 @@ static void describe_rank(const strand *s, role lane)
     }
 }
 
-static void describe_domain_switch(const strand *s, role lane)
+static void describe_domain_switch(const head_piece *s, role lane)
 {
     if (lane == SUM && s->collective != CP_ALLGATHER) {
         for (int rank = s->first; rank < s->end; rank++)
@@ -190,11 +190,11 @@ static void describe_domain_switch(const strand *s, role lane)
     } else if (lane == SPREAD && s->collective != CP_REDUCESCATTER) {
         cp_relay_from(s->relay, head_of(s, s->domain));
         for (int rank = s->first; rank < s->end; rank++)
-            send_to(s, rank, TAKE);
+            send_to(s, rank, STORE);
     }
 }
 
-static void describe_network_switch(const strand *s)
+static void describe_network_switch(const head_piece *s)
 {
     int domains = s->relay->schedule->domains;
 
@@ -213,7 +213,7 @@ void cp_heads_describe(cp_relay *relay, cp_head_scheme scheme)
     bool is_rank = relay->endpoint < spec->ranks;
     role lane = (role)(relay->lane % ROLES);
     int head = relay->lane / ROLES % spec->heads;
-    strand s = {
+    head_piece s = {
         .relay = relay,
         .scheme = scheme,
         .collective = spec->collective,

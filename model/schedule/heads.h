@@ -9,11 +9,14 @@
 #include "model/schedule/relay.h"
 
 typedef struct {
-    bool domain_switch; /* sums and spreads for the head; otherwise it deals with each rank */
-    bool tree;          /* joins the heads; otherwise the network's switch does */
+    bool domain_switch; /* a switch sums and spreads; otherwise the head deals with each rank */
+    bool tree; /* a double binary tree joins the heads; otherwise the network's switch does */
 } cp_head_scheme;
 
+/* This is cp_builder.plan for any such algorithm. */
 const char *cp_heads_plan(cp_schedule *schedule);
+
+/* Describes what one lane does with one piece. */
 void cp_heads_describe(cp_relay *relay, cp_head_scheme scheme);
 
 #endif

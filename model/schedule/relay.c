@@ -19,9 +19,9 @@ void cp_relay_contribute(cp_relay *relay, uint64_t offset)
 void cp_relay_from(cp_relay *relay, int peer)
 {
     if (!relay->sending && relay->has_value)
-        cp_emit_receive_reduce(relay->draft, peer, relay->value, relay->target, relay->length);
+        cp_emit_receive_reduce(relay->writer, peer, relay->value, relay->target, relay->length);
     else if (!relay->sending)
-        cp_emit_receive(relay->draft, peer, relay->target, relay->length);
+        cp_emit_receive(relay->writer, peer, relay->target, relay->length);
     relay->value = relay->target;
     relay->has_value = true;
 }
@@ -29,7 +29,7 @@ void cp_relay_from(cp_relay *relay, int peer)
 void cp_relay_to(cp_relay *relay, int peer, int lane)
 {
     if (relay->sending)
-        cp_emit_send(relay->draft, peer, lane, relay->value, relay->length);
+        cp_emit_send(relay->writer, peer, lane, relay->value, relay->length);
 }
 
 void cp_relays_plan(cp_schedule *schedule, int lanes_per_channel, uint64_t pieces)
@@ -39,30 +39,30 @@ void cp_relays_plan(cp_schedule *schedule, int lanes_per_channel, uint64_t piece
     schedule->length[CP_BUFFER_SCRATCH] = (uint64_t)schedule->lanes * SLOTS * schedule->spec.chunk;
 }
 
-static void write_piece(cp_round_writer *draft, void (*describe)(cp_relay *relay), bool sending)
+static void write_piece(cp_round_writer *writer, void (*describe)(cp_relay *relay), bool sending)
 {
-    uint64_t piece = draft->index - sending;
-    uint64_t slot = (uint64_t)draft->lane * SLOTS + piece % SLOTS;
+    uint64_t piece = writer->index - sending;
+    uint64_t slot = (uint64_t)writer->lane * SLOTS + piece % SLOTS;
     cp_relay relay = {
-        .schedule = draft->schedule,
-        .endpoint = draft->endpoint,
-        .lane = draft->lane,
+        .schedule = writer->schedule,
+        .endpoint = writer->endpoint,
+        .lane = writer->lane,
         .piece = piece,
-        .draft = draft,
+        .writer = writer,
         .sending = sending,
-        .target = {CP_BUFFER_SCRATCH, slot * draft->schedule->spec.chunk},
+        .target = {CP_BUFFER_SCRATCH, slot * writer->schedule->spec.chunk},
     };
 
     describe(&relay);
     /* A piece that is kept but came from no peer is copied, while it is being sent. */
     if (sending && relay.has_value && relay.target.buffer == CP_BUFFER_OUTPUT)
-        cp_emit_copy(draft, relay.value, relay.target, relay.length);
+        cp_emit_copy(writer, relay.value, relay.target, relay.length);
 }
 
-void cp_relays_write(cp_round_writer *draft, void (*describe)(cp_relay *relay))
+void cp_relays_write(cp_round_writer *writer, void (*describe)(cp_relay *relay))
 {
-    if (draft->index > 0)
-        write_piece(draft, describe, true);
-    if (draft->index + 1 < draft->schedule->rounds)
-        write_piece(draft, describe, false);
+    if (writer->index > 0)
+        write_piece(writer, describe, true);
+    if (writer->index + 1 < writer->schedule->rounds)
+        write_piece(writer, describe, false);
 }

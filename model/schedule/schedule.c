@@ -112,7 +112,7 @@ static cp_status check_spec(const cp_schedule_spec *spec, cp_error *err)
     return CP_OK;
 }
 
-static int settle(int value, int otherwise, int most)
+static int default_or_capped(int value, int otherwise, int most)
 {
     if (value == 0)
         return otherwise;
@@ -121,16 +121,16 @@ static int settle(int value, int otherwise, int most)
 
 static cp_schedule_spec with_defaults(cp_schedule_spec spec)
 {
-    spec.ranks_per_domain = settle(spec.ranks_per_domain, 1, spec.ranks);
-    spec.ranks_per_chip = settle(spec.ranks_per_chip, 1, spec.ranks);
-    spec.channels = settle(spec.channels, 1, CP_SCHEDULE_MAX_CHANNELS);
-    spec.batch = settle(spec.batch, spec.ranks, spec.ranks);
-    spec.order_count = spec.orders ? settle(spec.order_count, 1, spec.channels) : 1;
+    spec.ranks_per_domain = default_or_capped(spec.ranks_per_domain, 1, spec.ranks);
+    spec.ranks_per_chip = default_or_capped(spec.ranks_per_chip, 1, spec.ranks);
+    spec.channels = default_or_capped(spec.channels, 1, CP_SCHEDULE_MAX_CHANNELS);
+    spec.batch = default_or_capped(spec.batch, spec.ranks, spec.ranks);
+    spec.order_count = spec.orders ? default_or_capped(spec.order_count, 1, spec.channels) : 1;
     spec.orders = NULL;
 
     int in_last_domain = (spec.ranks - 1) % spec.ranks_per_domain + 1;
 
-    spec.heads = settle(spec.heads, in_last_domain, in_last_domain);
+    spec.heads = default_or_capped(spec.heads, in_last_domain, in_last_domain);
     return spec;
 }
 
@@ -167,7 +167,7 @@ static cp_status lay_orders(cp_schedule *schedule, const int *orders, cp_error *
     schedule->rank_at = calloc((size_t)spec->order_count * ranks, sizeof(int));
     schedule->position_of = calloc((size_t)spec->order_count * ranks, sizeof(int));
     if (!schedule->rank_at || !schedule->position_of)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (size_t i = 0; i < (size_t)spec->order_count; i++) {
         const int *order = orders ? orders + i * (size_t)spec->ranks_per_domain : NULL;
 
@@ -218,12 +218,12 @@ void cp_schedule_free(cp_schedule *schedule)
 cp_status cp_schedule_round(const cp_schedule *schedule, int endpoint, int lane, uint64_t index,
                             cp_round *round, cp_error *err)
 {
-    cp_round_writer draft = {schedule, endpoint, lane, index, round, false};
+    cp_round_writer writer = {schedule, endpoint, lane, index, round, false};
 
     round->count = 0;
     if (index < schedule->rounds)
-        schedule->builder->write(&draft);
-    return draft.out_of_memory ? cp_fail(err, CP_ERR_FAILED, "out of memory") : CP_OK;
+        schedule->builder->write(&writer);
+    return writer.out_of_memory ? cp_out_of_memory(err) : CP_OK;
 }
 
 void cp_round_free(cp_round *round)

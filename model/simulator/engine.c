@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/simulator/calendar.h"
+#include "base/array.h"
+#include "model/simulator/event_queue.h"
 
 #define NONE UINT32_MAX
 #define CACHE_LINE 64
@@ -24,7 +25,7 @@ typedef struct {
     uint32_t sent, taken, window;
     uint32_t listed[2]; /* its place among the transfers of the sender's and the receiver's round */
     cp_route route;
-    slot slots[]; /* a window of them */
+    slot slots[]; /* as many as the window */
 } connection;
 
 typedef struct {
@@ -35,8 +36,8 @@ typedef struct {
 
 typedef enum {
     NEEDS_ROUND,
-    NEEDS_SLOTS, /* for its sends */
-    IN_CALENDAR,
+    NEEDS_SLOTS, /* before it can send */
+    QUEUED,
     NEEDS_MESSAGES,
     DONE
 } lane_state;
@@ -49,11 +50,11 @@ typedef struct {
     uint32_t recent[2];            /* the last connection that it sent and received on, plus 1 */
     uint32_t count, room, checked; /* transfers; those before checked are known to be ready */
     transfer *transfers;
-    transfer few[2]; /* are the transfers of most lanes, and cost no further cache miss here */
+    transfer few[2]; /* most lanes' transfers fit here, and cost no further cache miss */
     uint64_t next_round;
-    double ready_us;  /* when it can start its next work */
-    double finish_us; /* the earliest that this can end, as the data is still coming in */
-    double owed_us;   /* the work on what it has received, which is done as that is passed on */
+    double ready_us;    /* when it can start its next work */
+    double finish_us;   /* the earliest that this can end, as the data is still coming in */
+    double deferred_us; /* the work on what it has received, which is done as that is passed on */
     double send_us, receive_us; /* the work of the current round */
     double worked_us, round_trips_us;
 } lane;
@@ -68,9 +69,9 @@ typedef struct {
     uint32_t awake; /* lanes that may be able to go on */
     char *connections;
     size_t connection_size;
-    uint32_t connection_count, connection_room; /* which is also the number of buckets */
+    uint32_t connection_count, connection_room; /* the room is also the number of buckets */
     uint32_t *buckets;
-    cp_calendar calendar;
+    cp_event_queue pending;
     cp_round round;
     cp_run_totals totals;
 } engine;
@@ -102,7 +103,7 @@ static uint32_t *bucket_of(const engine *e, int from, uint32_t receiver)
     return &e->buckets[(hash >> 32) & (e->connection_room - 1)];
 }
 
-static void file_connection(engine *e, uint32_t index)
+static void hash_connection(engine *e, uint32_t index)
 {
     connection *c = connection_at(e, index);
     uint32_t *bucket = bucket_of(e, c->from, c->receiver);
@@ -111,14 +112,14 @@ static void file_connection(engine *e, uint32_t index)
     *bucket = index;
 }
 
+/* Doubles the room for connections, and the hash table with it. */
 static cp_status grow_connections(engine *e, cp_error *err)
 {
+    size_t capacity = e->connection_room;
     uint32_t room = e->connection_room ? 2 * e->connection_room : 64;
-    char *connections = realloc(e->connections, room * e->connection_size);
 
-    if (!connections)
+    if (!cp_array_grow((void *)&e->connections, &capacity, room, e->connection_size))
         return out_of_memory(err);
-    e->connections = connections;
     free(e->buckets);
     e->buckets = calloc(room, sizeof *e->buckets);
     if (!e->buckets)
@@ -127,7 +128,7 @@ static cp_status grow_connections(engine *e, cp_error *err)
     for (uint32_t i = 0; i < room; i++)
         e->buckets[i] = NONE;
     for (uint32_t i = 0; i < e->connection_count; i++)
-        file_connection(e, i);
+        hash_connection(e, i);
     return CP_OK;
 }
 
@@ -164,7 +165,7 @@ static cp_status find_connection(engine *e, int from, uint32_t receiver, uint32_
     for (uint32_t i = 0; i < c->window; i++)
         c->slots[i] = (slot){.first_us = start_of(e, to)};
     *index = e->connection_count++;
-    file_connection(e, *index);
+    hash_connection(e, *index);
     return CP_OK;
 }
 
@@ -174,16 +175,19 @@ static void free_transfers(lane *l)
         free(l->transfers);
 }
 
+/* A lane's transfers start out in the lane itself, and move to the heap when they outgrow it. */
 static bool grow_transfers(lane *l)
 {
-    transfer *transfers = calloc(2 * (size_t)l->room, sizeof *transfers);
+    bool on_heap = l->room > CP_COUNT(l->few);
+    transfer *transfers = on_heap ? l->transfers : NULL;
+    size_t capacity = on_heap ? l->room : 0;
 
-    if (!transfers)
+    if (!CP_RESERVE(transfers, capacity, 2 * (size_t)l->room))
         return false;
-    memcpy(transfers, l->transfers, l->count * sizeof *transfers);
-    free_transfers(l);
+    if (!on_heap)
+        memcpy(transfers, l->few, sizeof l->few);
     l->transfers = transfers;
-    l->room *= 2;
+    l->room = (uint32_t)capacity;
     return true;
 }
 
@@ -218,13 +222,13 @@ static cp_status add_transfer(engine *e, lane *l, const cp_step *step, cp_error 
     return CP_OK;
 }
 
-static double work_on(const cp_pace *pace, double largest, double total, bool adds)
+static double work_on(const cp_processing *processing, double largest, double total, bool adds)
 {
-    double bytes = largest + pace->fan * (total - largest);
+    double bytes = largest + processing->fan * (total - largest);
 
-    return total > 0
-               ? pace->fixed_us + bytes * (pace->us_per_byte + adds * pace->adding_us_per_byte)
-               : 0;
+    return total > 0 ? processing->fixed_us +
+                           bytes * (processing->us_per_byte + adds * processing->adding_us_per_byte)
+                     : 0;
 }
 
 /* Prices the round that is in e->round. A switch works at the speed of its links. */
@@ -249,12 +253,13 @@ static void price_round(const engine *e, lane *l)
         only_switch &= step->kind == CP_STEP_COPY ||
                        (step->peer >= ranks && step->peer < ranks + e->schedule->domains);
     }
-    const cp_pace *pace = only_switch ? &e->timing->switch_pace : &e->timing->pace;
+    const cp_processing *processing =
+        only_switch ? &e->timing->switch_processing : &e->timing->processing;
     double factor = l->endpoint < ranks;
 
-    l->send_us = factor * work_on(pace, largest[true], total[true], false);
-    l->receive_us = factor * work_on(pace, largest[false], total[false], reduces);
-    if (pace->duplex && total[true] > 0) {
+    l->send_us = factor * work_on(processing, largest[true], total[true], false);
+    l->receive_us = factor * work_on(processing, largest[false], total[false], reduces);
+    if (processing->duplex && total[true] > 0) {
         l->send_us = cp_max(l->send_us, l->receive_us);
         l->receive_us = 0;
     }
@@ -264,8 +269,8 @@ static void price_round(const engine *e, lane *l)
 /* Does the lane's next piece of work, and returns how long that takes. */
 static double work(lane *l, double us)
 {
-    us = cp_max(us, l->owed_us);
-    l->owed_us = 0;
+    us = cp_max(us, l->deferred_us);
+    l->deferred_us = 0;
     l->worked_us += us;
     l->ready_us += us;
     l->finish_us = cp_max(l->finish_us, l->ready_us);
@@ -314,8 +319,8 @@ static bool is_eager(const engine *e, uint64_t bytes)
     return bytes <= e->network->topology->hardware->network.eager_limit;
 }
 
-/* When a send may use its slot. Across the network the sender must first hear from the receiver,
- * except that eager messages may fill the first window unasked. */
+/* Returns when a send may use its slot. Across the network the sender must first hear from the
+ * receiver, except that eager messages may fill the first window unasked. */
 static double slot_ready(const engine *e, const connection *c, uint64_t bytes)
 {
     double released = c->slots[c->sent & (c->window - 1)].first_us;
@@ -342,8 +347,8 @@ static void claim_slots(engine *e, lane *l)
 
         l->ready_us = cp_max(l->ready_us, slot_ready(e, c, t->bytes) - lead);
     }
-    l->state = IN_CALENDAR;
-    cp_calendar_add(&e->calendar, (cp_event){l->ready_us, (uint32_t)(l - e->lanes)});
+    l->state = QUEUED;
+    cp_event_push(&e->pending, (cp_event){l->ready_us, (uint32_t)(l - e->lanes)});
 }
 
 static void take_messages(engine *e, lane *l)
@@ -363,7 +368,7 @@ static void take_messages(engine *e, lane *l)
         l->ready_us = cp_max(l->ready_us, s->first_us);
         l->finish_us = cp_max(l->finish_us, s->last_us);
     }
-    l->owed_us = l->receive_us;
+    l->deferred_us = l->receive_us;
     for (const transfer *t = l->transfers; t < l->transfers + l->count; t++) {
         connection *c = connection_at(e, t->connection);
 
@@ -372,7 +377,7 @@ static void take_messages(engine *e, lane *l)
         double overlap = hop_of(e, c)->overlap;
 
         c->slots[c->taken++ & (c->window - 1)].first_us =
-            cp_max(l->finish_us, l->ready_us + l->owed_us * (1 - overlap));
+            cp_max(l->finish_us, l->ready_us + l->deferred_us * (1 - overlap));
         wake(e, c->sender, t->connection);
     }
     l->state = NEEDS_ROUND;
@@ -394,13 +399,13 @@ static void send_message(engine *e, lane *l, const transfer *t, double now_us, d
     bool remote = c->route.remote;
     double overlap = hop_of(e, c)->overlap;
     double delay = c->route.latency_us + (remote ? remote_delay(e, t->bytes) : 0);
-    cp_transit passage = cp_network_carry(e->network, &c->route, t->bytes, now_us);
+    cp_transit transit = cp_network_carry(e->network, &c->route, t->bytes, now_us);
     double lead = work_us * (1 - overlap);
-    double tail = remote ? passage.alone_us * (1 - overlap) : 0;
-    double through = passage.through_us + (remote ? lead : 0);
+    double tail = remote ? transit.alone_us * (1 - overlap) : 0;
+    double through = transit.through_us + (remote ? lead : 0);
     slot *s = &c->slots[c->sent++ & (c->window - 1)];
 
-    s->first_us = cp_max(now_us + lead, through - passage.alone_us * overlap) + delay;
+    s->first_us = cp_max(now_us + lead, through - transit.alone_us * overlap) + delay;
     s->last_us = cp_max(l->finish_us + tail, through) + delay;
     e->totals.messages++;
     e->totals.transit_us += lead + tail + delay;
@@ -420,18 +425,18 @@ static void prefetch(const void *start, size_t size)
         __builtin_prefetch((const char *)start + (i < size ? i : size - 1));
 }
 
-/* A large run is bound by cache misses, and the top of the calendar says which come next. */
+/* A large run is bound by cache misses, and the top of the event queue says which come next. */
 static void look_ahead(const engine *e, const lane *now)
 {
-    const cp_calendar *calendar = &e->calendar;
+    const cp_event_queue *pending = &e->pending;
 
-    if (calendar->count < 3 || e->lane_count <= CACHED_LANES)
+    if (pending->count < 3 || e->lane_count <= CACHED_LANES)
         return;
-    const lane *next = &e->lanes[calendar->events[0].lane];
+    const lane *next = &e->lanes[pending->events[0].lane];
 
     prefetch(&e->lanes[connection_at(e, now->transfers[0].connection)->receiver], sizeof(lane));
-    prefetch(&e->lanes[calendar->events[1].lane], sizeof(lane));
-    prefetch(&e->lanes[calendar->events[2].lane], sizeof(lane));
+    prefetch(&e->lanes[pending->events[1].lane], sizeof(lane));
+    prefetch(&e->lanes[pending->events[2].lane], sizeof(lane));
     for (uint32_t i = 0; i < next->count && i < CP_COUNT(next->few); i++)
         prefetch(connection_at(e, next->transfers[i].connection), e->connection_size);
 }
@@ -453,7 +458,7 @@ static void post_sends(engine *e, cp_event event)
 }
 
 /* Takes every lane that is awake as far as it can go without an event. */
-static cp_status settle(engine *e, cp_error *err)
+static cp_status advance_lanes(engine *e, cp_error *err)
 {
     cp_status status = CP_OK;
 
@@ -461,8 +466,7 @@ static cp_status settle(engine *e, cp_error *err)
         lane *l = &e->lanes[e->awake];
 
         e->awake = l->next_awake;
-        while (l->waits_on == NONE && l->state != IN_CALENDAR && l->state != DONE &&
-               status == CP_OK) {
+        while (l->waits_on == NONE && l->state != QUEUED && l->state != DONE && status == CP_OK) {
             if (l->state == NEEDS_ROUND)
                 status = next_round(e, l, err);
             else if (l->state == NEEDS_SLOTS)
@@ -477,8 +481,8 @@ static cp_status settle(engine *e, cp_error *err)
 static cp_status run(engine *e, cp_error *err)
 {
     e->lanes = calloc(e->lane_count, sizeof *e->lanes);
-    e->calendar.events = calloc(e->lane_count, sizeof *e->calendar.events);
-    if (!e->lanes || !e->calendar.events)
+    e->pending.events = calloc(e->lane_count, sizeof *e->pending.events);
+    if (!e->lanes || !e->pending.events)
         return out_of_memory(err);
     for (uint32_t i = 0; i < e->lane_count; i++) {
         int endpoint = (int)i / e->schedule->lanes;
@@ -493,8 +497,8 @@ static cp_status run(engine *e, cp_error *err)
     }
     cp_status status = grow_connections(e, err);
 
-    while (status == CP_OK && (status = settle(e, err)) == CP_OK && e->calendar.count > 0)
-        post_sends(e, cp_calendar_take(&e->calendar));
+    while (status == CP_OK && (status = advance_lanes(e, err)) == CP_OK && e->pending.count > 0)
+        post_sends(e, cp_event_pop(&e->pending));
     for (uint32_t i = 0; i < e->lane_count && status == CP_OK; i++)
         if (e->lanes[i].state != DONE)
             return cp_fail(err, CP_ERR_FAILED, "the schedule deadlocks in lane %d of rank %d",
@@ -524,7 +528,7 @@ cp_status cp_engine_run(const cp_schedule *schedule, cp_network *network,
     for (uint32_t i = 0; e.lanes && i < e.lane_count; i++)
         free_transfers(&e.lanes[i]);
     free(e.lanes);
-    free(e.calendar.events);
+    free(e.pending.events);
     free(e.connections);
     free(e.buckets);
     cp_round_free(&e.round);

@@ -18,7 +18,7 @@ typedef struct {
     bool remote, eager;
 } cp_message;
 
-/* Sees every message, in the order that they are posted. */
+/* An observer sees every message, in the order that they are posted. */
 typedef struct {
     void (*message)(void *context, const cp_message *message);
     void *context;
@@ -26,14 +26,15 @@ typedef struct {
 
 typedef struct {
     double us;         /* from the common start until the last rank is done */
-    double first_us;   /* until the first lane is */
-    double lane_us;    /* that the busiest lane worked */
-    double transit_us; /* that an average lane's messages would take, one by one, on idle links */
-    double window_us;  /* the most that a lane's would take over the network, a window at a time */
+    double first_us;   /* from the common start until the first lane is done */
+    double lane_us;    /* the working time of the busiest lane */
+    double transit_us; /* an average lane's messages, sent one by one on idle links */
+    double window_us;  /* the slowest lane's network messages, sent a window at a time */
     uint64_t events, messages;
 } cp_run_totals;
 
-/* The network keeps the load of each link. observer may be NULL. */
+/* Runs the schedule to its end. The load of each link stays in the network. observer may be
+ * NULL. */
 cp_status cp_engine_run(const cp_schedule *schedule, cp_network *network,
                         const cp_observer *observer, cp_run_totals *totals, cp_error *err);
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "model/stripes.h"
 
 enum {
@@ -42,11 +43,12 @@ cp_queue_kind cp_network_queue_kind(const cp_network *network, size_t queue)
     return (cp_queue_kind)kind;
 }
 
-double cp_multiplicity_on(cp_multiplicity crowd, cp_queue_kind kind)
+double cp_multiplicity_on(cp_multiplicity multiplicity, cp_queue_kind kind)
 {
     if (kind == CP_QUEUE_HOST)
-        return crowd.host;
-    return kind == CP_QUEUE_SCALE_UP || kind == CP_QUEUE_UPLINK ? crowd.scale_up : crowd.adapter;
+        return multiplicity.host;
+    return kind == CP_QUEUE_SCALE_UP || kind == CP_QUEUE_UPLINK ? multiplicity.scale_up
+                                                                : multiplicity.adapter;
 }
 
 /* Building. */
@@ -116,7 +118,7 @@ static double us_per_byte(const cp_network *network, cp_queue_kind kind, int ind
     }
 }
 
-/* The chip at the far end of a port, within the domain, or -1 for a switch. */
+/* Returns the chip at the far end of a port, counted within the domain, or -1 for a switch. */
 static int far_chip(const cp_network *network, int chip, int port)
 {
     if (fabric_of(network) == CP_SCALE_UP_TORUS)
@@ -194,8 +196,8 @@ static cp_status check_faults(const cp_topology *topology, const cp_faults *faul
 }
 
 cp_status cp_network_init(const cp_topology *topology, const cp_step_timing *timing,
-                          const cp_faults *faults, cp_multiplicity crowd, cp_network *network,
-                          cp_error *err)
+                          const cp_faults *faults, cp_multiplicity multiplicity,
+                          cp_network *network, cp_error *err)
 {
     *network = (cp_network){
         .topology = topology,
@@ -220,8 +222,8 @@ cp_status cp_network_init(const cp_topology *topology, const cp_step_timing *tim
         int index = (int)i % network->first[CP_QUEUE_KINDS] - network->first[kind];
 
         network->queues[i].us_per_byte =
-            cp_multiplicity_on(crowd, kind) * us_per_byte(network, kind, index);
-        network->queues[i].own_share = 1 / cp_multiplicity_on(crowd, kind);
+            cp_multiplicity_on(multiplicity, kind) * us_per_byte(network, kind, index);
+        network->queues[i].own_share = 1 / cp_multiplicity_on(multiplicity, kind);
     }
     for (int i = 0; i < adapters; i++)
         network->adapters[i] = (cp_adapter_rails){
@@ -306,7 +308,8 @@ static void route_in_domain(cp_network *network, site from, site to)
     }
 }
 
-/* One end of a route through the network. Returns the adapter, or -1 at a switch. */
+/* Adds the hops at one end of a route through the network. Returns the adapter, or -1 at a
+ * switch. */
 static int reach_network(cp_network *network, site at, int way)
 {
     if (at.node < 0)
@@ -327,17 +330,10 @@ static bool make_room(cp_network *network)
 {
     const int *size = network->torus.size;
     size_t longest = (size_t)(size[0] + size[1] + size[2]) + 8;
+    size_t wanted = network->hop_count + longest;
 
-    if (network->hop_count + longest <= network->hop_room)
-        return true;
-    size_t room = 2 * network->hop_room + longest;
-    int *hops = room < UINT32_MAX ? realloc(network->hops, room * sizeof *hops) : NULL;
-
-    if (!hops)
-        return false;
-    network->hops = hops;
-    network->hop_room = room;
-    return true;
+    /* A route holds the index of its first hop in 32 bits. */
+    return wanted < UINT32_MAX && CP_RESERVE(network->hops, network->hop_room, wanted);
 }
 
 bool cp_network_route(cp_network *network, int from, int to, cp_route *route)
@@ -377,7 +373,7 @@ bool cp_network_route(cp_network *network, int from, int to, cp_route *route)
 
 /* Carrying. */
 
-static inline void serve(cp_queue *queue, double bytes, double now_us, cp_transit *passage)
+static inline void serve(cp_queue *queue, double bytes, double now_us, cp_transit *transit)
 {
     double us = bytes * queue->us_per_byte;
     double start = cp_max(queue->free_at, now_us);
@@ -385,8 +381,8 @@ static inline void serve(cp_queue *queue, double bytes, double now_us, cp_transi
     queue->free_at = start + us;
     queue->busy_us += us;
     queue->bytes += bytes;
-    passage->through_us = cp_max(passage->through_us, start + us * queue->own_share);
-    passage->alone_us = cp_max(passage->alone_us, us * queue->own_share);
+    transit->through_us = cp_max(transit->through_us, start + us * queue->own_share);
+    transit->alone_us = cp_max(transit->alone_us, us * queue->own_share);
 }
 
 static cp_queue *nic_queue(cp_network *network, int adapter, int rail, int way)
@@ -412,7 +408,7 @@ static cp_stripes cut(cp_network *network, int adapter, int way, uint64_t bytes)
 }
 
 static void cross_rails(cp_network *network, const cp_route *route, uint64_t bytes, double now_us,
-                        cp_transit *passage)
+                        cp_transit *transit)
 {
     cp_stripes stripes = {0};
 
@@ -428,7 +424,7 @@ static void cross_rails(cp_network *network, const cp_route *route, uint64_t byt
             cp_stripe stripe = cp_stripe_at(&stripes, i);
 
             serve(nic_queue(network, adapter, stripe.rail, way), (double)stripe.bytes, now_us,
-                  passage);
+                  transit);
         }
     }
 }
@@ -436,14 +432,14 @@ static void cross_rails(cp_network *network, const cp_route *route, uint64_t byt
 cp_transit cp_network_carry(cp_network *network, const cp_route *route, uint64_t bytes,
                             double now_us)
 {
-    cp_transit passage = {.through_us = now_us};
+    cp_transit transit = {.through_us = now_us};
     int out = route->adapter[OUT];
 
     for (uint32_t i = 0; i < route->hop_count; i++)
         serve(&network->queues[network->hops[route->first_hop + i]], (double)bytes, now_us,
-              &passage);
+              &transit);
     if (route->remote)
-        cross_rails(network, route, bytes, now_us, &passage);
+        cross_rails(network, route, bytes, now_us, &transit);
     if (out >= 0) {
         /* A hop's latency covers posting its own message, but not waiting for others'. */
         int node = out / network->node.adapters;
@@ -453,9 +449,9 @@ cp_transit cp_network_carry(cp_network *network, const cp_route *route, uint64_t
         cp_transit posted = {0};
 
         serve(posting, 1, now_us, &posted);
-        passage.through_us = cp_max(passage.through_us, posted.through_us - posted.alone_us);
+        transit.through_us = cp_max(transit.through_us, posted.through_us - posted.alone_us);
     }
-    return passage;
+    return transit;
 }
 
 /* Naming. */

@@ -5,10 +5,10 @@
 #ifndef COLLPLAN_MODEL_SIMULATOR_NETWORK_H
 #define COLLPLAN_MODEL_SIMULATOR_NETWORK_H
 
-#include "model/simulator/timing.h"
+#include "model/algorithms/step_timing.h"
 #include "model/simulator/torus.h"
 
-/* Each has one direction. */
+/* A queue serves one direction of a link. */
 typedef enum {
     CP_QUEUE_SCALE_UP, /* a chip's ports: to and from a switch, or one to each neighbour */
     CP_QUEUE_UPLINK,   /* a PCIe switch's, up and down, where PCIe joins the accelerators */
@@ -20,14 +20,14 @@ typedef enum {
 } cp_queue_kind;
 
 typedef struct {
-    double us_per_byte; /* for a message and its like on the channels that it stands for */
-    double own_share;   /* of that time, which the message itself takes */
+    double us_per_byte; /* covers the message on every channel that its own stands for */
+    double own_share;   /* the share of that time which the message itself takes */
     double free_at, busy_us, bytes;
 } cp_queue;
 
 /* The NICs that an adapter's traffic is striped over. */
 typedef struct {
-    int first_nic; /* among all of its node's, the dead one included */
+    int first_nic; /* counted among all of the node's NICs, a dead one included */
     int count;
     int cursor[2]; /* out and in */
 } cp_adapter_rails;
@@ -40,7 +40,7 @@ typedef struct {
     cp_torus torus;
     int ports;                     /* of a chip */
     int rails;                     /* of a healthy adapter */
-    int first[CP_QUEUE_KINDS + 1]; /* of each kind among a node's queues */
+    int first[CP_QUEUE_KINDS + 1]; /* where each kind starts among a node's queues */
     cp_queue *queues;
     cp_adapter_rails *adapters;
     int *hops; /* the queues of all routes, end to end */
@@ -54,38 +54,42 @@ typedef struct {
     bool remote; /* through the network */
 } cp_route;
 
-/* How many alike channels one stands for, on the links within a domain and on an adapter. */
+/* When channels are alike, one is run in place of all. This says how many it stands for on a link
+ * within a domain, on an adapter and in a node's memory. */
 typedef struct {
     double scale_up, adapter, host;
 } cp_multiplicity;
 
-#define CP_NO_CROWD ((cp_multiplicity){1, 1, 1})
+#define CP_SINGLE_CHANNEL ((cp_multiplicity){1, 1, 1})
 
-/* Borrows the topology and the timing. Fails if a fault names a part that the job does not have.
- * Whatever the result, the caller releases *network with cp_network_free(). */
+/* Builds the queues, and borrows the topology and the timing. It fails if a fault names a part that
+ * the job does not have. Whatever the result, the caller releases *network with
+ * cp_network_free(). */
 cp_status cp_network_init(const cp_topology *topology, const cp_step_timing *timing,
-                          const cp_faults *faults, cp_multiplicity crowd, cp_network *network,
-                          cp_error *err);
+                          const cp_faults *faults, cp_multiplicity multiplicity,
+                          cp_network *network, cp_error *err);
 void cp_network_free(cp_network *network);
 
-/* Endpoints are numbered as in a schedule. False if memory is short. */
+/* Finds the route between two endpoints, which are numbered as in a schedule. It returns false if
+ * memory is short. */
 bool cp_network_route(cp_network *network, int from, int to, cp_route *route);
 
 typedef struct {
     double through_us; /* when the last byte has left the last link */
-    double alone_us;   /* that the slowest link spent on this message */
+    double alone_us;   /* the time that the slowest link spent on this message */
 } cp_transit;
 
 /* Queues a message. Calls must come in order of time. */
 cp_transit cp_network_carry(cp_network *network, const cp_route *route, uint64_t bytes,
                             double now_us);
 
-double cp_multiplicity_on(cp_multiplicity crowd, cp_queue_kind kind);
+/* Returns how many channels one stands for on a kind of queue. */
+double cp_multiplicity_on(cp_multiplicity multiplicity, cp_queue_kind kind);
 
 size_t cp_network_queue_count(const cp_network *network);
 cp_queue_kind cp_network_queue_kind(const cp_network *network, size_t queue);
 
-/* "node 3, NIC 5, out". */
+/* Writes a queue's name, such as "node 3, NIC 5, out". */
 void cp_network_queue_name(const cp_network *network, size_t queue, char *name, size_t size);
 
 #endif

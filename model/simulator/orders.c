@@ -5,7 +5,7 @@
 
 #include "model/simulator/torus.h"
 
-/* Of one node, that have a rank on them. */
+/* Returns how many of a node's chips have a rank on them. */
 static int chips_in_use(const cp_topology *topology)
 {
     return (topology->ranks_per_node - 1) / cp_cores_per_chip(topology->hardware) + 1;
@@ -119,7 +119,7 @@ int *cp_orders_make(const cp_topology *topology, int count)
         free(uses);
         return NULL;
     }
-    /* Each takes the ring whose exit is least used, and of those the least used ring. */
+    /* Each order takes the ring whose exit is least used, and of those the least used ring. */
     for (int i = 0; i < count; i++) {
         int *order = orders + (size_t)i * (size_t)topology->ranks_per_domain;
         int best = 0;

@@ -4,10 +4,11 @@
 
 #include "model/topology.h"
 
-/* The fewest channels that use every scale-up link. */
+/* Returns the fewest rings that use every scale-up link. */
 int cp_scale_up_rings(const cp_topology *topology);
 
-/* Makes count orders for cp_schedule_spec, which the caller frees. NULL if memory is short. */
+/* Makes count orders for cp_schedule_spec, which the caller frees. It returns NULL if memory is
+ * short. */
 int *cp_orders_make(const cp_topology *topology, int count);
 
 #endif

@@ -2,61 +2,27 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/units.h"
-#include "model/in_switch.h"
 #include "model/simulator/orders.h"
 
 #define SAMPLED_ROUNDS 8
-#define STREAMED_PIECES 16 /* where the runtime has no chunk size of its own */
 
 typedef struct {
     const cp_comm *comm;
     const cp_query *query;
     const cp_prediction *closed_form;
     const cp_faults *faults;
-    const char *algorithm;
+    const cp_algorithm *algorithm;
     cp_schedule_spec spec;
     cp_schedule schedule;
-    cp_multiplicity crowd;
+    cp_multiplicity multiplicity;
 } job;
 
-static bool runs(const job *j, const char *algorithm)
-{
-    return strcmp(j->algorithm, algorithm) == 0;
-}
-
-static uint64_t divide_up(uint64_t a, uint64_t b)
-{
-    return a / b + (a % b != 0);
-}
-
-/* Neuron has no channels to set, but runs a ring along every cycle and through every adapter. */
-static void cut_for_neuron(job *j)
-{
-    const cp_topology *topology = &j->comm->topology;
-    cp_schedule_spec *spec = &j->spec;
-    bool chained = spec->collective == CP_BROADCAST || spec->collective == CP_REDUCE;
-
-    /* Within a domain, the ranges of Neuron's guide to intra-node collectives. */
-    if (strncmp(j->algorithm, "hier_", strlen("hier_")) == 0) {
-        spec->local = j->query->bytes < CP_MIB ? CP_LOCAL_MESH : CP_LOCAL_RDH;
-        if (j->query->bytes > 56 * CP_MIB)
-            spec->local = CP_LOCAL_RING;
-    }
-    spec->channels = runs(j, "ring") || runs(j, "kangaring") || spec->local == CP_LOCAL_RING
-                         ? cp_scale_up_rings(topology)
-                         : 1;
-    if (runs(j, "ring") && topology->domains > 1 && topology->adapters > spec->channels)
-        spec->channels = topology->adapters;
-    spec->chunk = chained ? divide_up(spec->count, (uint64_t)spec->channels * STREAMED_PIECES) : 0;
-}
-
+/* Cuts the call as the closed form did, and then lets the algorithm change that. */
 static void describe(job *j)
 {
     const cp_topology *topology = &j->comm->topology;
-    const cp_cost *cut = &j->closed_form->cost;
+    const cp_cost *cost = &j->closed_form->cost;
     cp_collective collective = j->query->collective;
     bool has_blocks =
         collective == CP_ALLGATHER || collective == CP_REDUCESCATTER || collective == CP_ALLTOALL;
@@ -67,25 +33,15 @@ static void describe(job *j)
         .ranks = topology->shape.ranks,
         .ranks_per_domain = topology->ranks_per_domain,
         .ranks_per_chip = cp_cores_per_chip(topology->hardware),
-        .count = divide_up(j->query->bytes, has_blocks ? (uint64_t)topology->shape.ranks : 1),
-        .channels = cut->channels_used > 1 ? cut->channels_used : 1,
-        .chunk = (uint64_t)ceil(cut->chunk_bytes),
-        .heads = runs(j, "collnet_direct") ? topology->adapters : cp_nvls_heads(j->comm),
+        .count = cp_divide_up(j->query->bytes, has_blocks ? (uint64_t)topology->shape.ranks : 1),
+        .channels = cost->channels_used > 1 ? cost->channels_used : 1,
+        .chunk = (uint64_t)ceil(cost->chunk_bytes),
     };
-    if (j->closed_form->candidate.algorithm->tactic) {
-        /* A tactic's threads stream the data, rather than moving it whole. */
-        spec->heads = 0;
-        spec->chunk = divide_up(spec->count, (uint64_t)spec->ranks * STREAMED_PIECES);
-    }
-    if (j->closed_form->candidate.algorithm->runtime == CP_RUNTIME_NEURON)
-        cut_for_neuron(j);
-    if (runs(j, "pat"))
-        spec->batch = (int)cp_min(spec->ranks, (double)topology->hardware->nccl.buffer_size /
-                                                   cp_max(1, cut->chunk_bytes));
-    spec->order_count = spec->channels;
-    /* NCCL gives the channels that it found to the first tree, and their copies to the second. */
-    if (runs(j, "tree") && topology->domains > 1 && j->comm->nccl.tree.channels > 0)
-        spec->order_count = j->comm->nccl.tree.channels;
+    if (j->algorithm->cut)
+        j->algorithm->cut(&(cp_cutting){j->comm, j->query->bytes, cost->chunk_bytes,
+                                        cp_scale_up_rings(topology), spec});
+    if (spec->order_count == 0)
+        spec->order_count = spec->channels;
 }
 
 static cp_status build(job *j, cp_error *err)
@@ -94,10 +50,10 @@ static cp_status build(job *j, cp_error *err)
     cp_schedule_spec spec = j->spec;
 
     if (!orders)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     spec.orders = orders;
     cp_schedule_free(&j->schedule);
-    cp_status status = cp_schedule_init(j->algorithm, &spec, &j->schedule, err);
+    cp_status status = cp_schedule_init(j->algorithm->name, &spec, &j->schedule, err);
 
     free(orders);
     return status;
@@ -105,7 +61,7 @@ static cp_status build(job *j, cp_error *err)
 
 typedef struct {
     double lanes, steps, messages, connections;
-} effort;
+} run_size;
 
 /* Counts the peers that a round sends to, which a builder lists together. */
 static double peers_of(const cp_round *round)
@@ -118,15 +74,16 @@ static double peers_of(const cp_round *round)
     return peers;
 }
 
-/* From a few rounds of one rank's first channel. An empty round counts as a step. */
-static cp_status estimate(const cp_schedule *schedule, effort *total, cp_error *err)
+/* Estimates a run's size from a few rounds of one rank's first channel. An empty round counts as a
+ * step. */
+static cp_status estimate(const cp_schedule *schedule, run_size *total, cp_error *err)
 {
     uint64_t samples = schedule->rounds < SAMPLED_ROUNDS ? schedule->rounds : SAMPLED_ROUNDS;
     double copies = (double)schedule->endpoints * schedule->spec.channels;
     cp_round round = {0};
     cp_status status = CP_OK;
 
-    *total = (effort){.lanes = (double)schedule->endpoints * schedule->lanes};
+    *total = (run_size){.lanes = (double)schedule->endpoints * schedule->lanes};
     for (int lane = 0; lane < schedule->lanes / schedule->spec.channels; lane++) {
         double most_peers = 0;
 
@@ -145,13 +102,13 @@ static cp_status estimate(const cp_schedule *schedule, effort *total, cp_error *
     return status;
 }
 
-/* On healthy switched domains every channel of a ring is the same but for a rotation, so one can
- * run alone, on its share of each link. */
+/* On healthy switched domains, one of several channels that are alike can run alone, on its share
+ * of each link. */
 static bool can_fold(const job *j)
 {
     cp_scale_up_kind kind = j->comm->platform->hardware.scale_up.kind;
 
-    return runs(j, "ring") && j->spec.channels > 1 && kind == CP_SCALE_UP_NVSWITCH &&
+    return j->schedule.channels_alike && j->spec.channels > 1 && kind == CP_SCALE_UP_NVSWITCH &&
            !cp_has_link_faults(j->faults);
 }
 
@@ -162,10 +119,11 @@ static void fold(job *j)
     /* A channel leaves the domain instead of using one of the chips' ports. */
     int absent = topology->domains > 1 ? channels / topology->ranks_per_domain : 0;
 
-    j->crowd = (cp_multiplicity){.scale_up = cp_max(1, channels - absent),
-                                 .adapter = ceil((double)channels / topology->adapters),
-                                 .host = ceil((double)channels / topology->nodes_per_domain)};
-    j->spec.count = divide_up(j->spec.count, (uint64_t)channels);
+    j->multiplicity =
+        (cp_multiplicity){.scale_up = cp_max(1, channels - absent),
+                          .adapter = ceil((double)channels / topology->adapters),
+                          .host = ceil((double)channels / topology->nodes_per_domain)};
+    j->spec.count = cp_divide_up(j->spec.count, (uint64_t)channels);
     j->spec.channels = j->spec.order_count = 1;
 }
 
@@ -182,7 +140,7 @@ static cp_status refuse_above(double amount, double limit, const char *what, cp_
 static cp_status prepare(job *j, const cp_simulate_options *options, cp_error *err)
 {
     double fold_steps = options->fold_steps > 0 ? options->fold_steps : CP_SIMULATE_FOLD_STEPS;
-    effort total = {0};
+    run_size total = {0};
     cp_status status = refuse_above(j->spec.ranks, CP_SIMULATE_MAX_RANKS, "ranks", err);
 
     if (status == CP_OK)
@@ -214,7 +172,7 @@ static bool as_busy(double a_us, double b_us)
     return fabs(a_us - b_us) <= 0.005 * b_us;
 }
 
-/* Empties the network's record of the links that it lists. */
+/* Lists the busiest links, and zeroes their busy times in the network as it goes. */
 static void list_busiest(const job *j, cp_network *network, cp_simulation *simulation)
 {
     size_t count = cp_network_queue_count(network);
@@ -235,7 +193,7 @@ static void list_busiest(const job *j, cp_network *network, cp_simulation *simul
                                .bytes = kind == CP_QUEUE_POSTING
                                             ? 0
                                             : network->queues[top].bytes *
-                                                  cp_multiplicity_on(j->crowd, kind)};
+                                                  cp_multiplicity_on(j->multiplicity, kind)};
         cp_network_queue_name(network, top, load->name, sizeof load->name);
         for (size_t i = 0; i < count; i++) {
             if (as_busy(network->queues[i].busy_us, load->busy_us) &&
@@ -247,16 +205,16 @@ static void list_busiest(const job *j, cp_network *network, cp_simulation *simul
     }
 }
 
-/* No run of the simulator was fitted to anything. It inherits the closed form's standing where the
- * two agree, and its range covers both where they should. */
-static cp_prediction judge(const job *j, const cp_run_totals *run, cp_allowance allowance)
+/* No run of the simulator was fitted to anything. It takes the closed form's basis where the two
+ * agree, and on healthy hardware its range covers both. */
+static void set_prediction(const job *j, cp_simulation *simulation)
 {
     const cp_prediction *closed = j->closed_form;
     cp_prediction result = {.candidate = closed->candidate, .basis = closed->basis};
     double factor = closed->high_us / closed->cost.us;
 
-    cp_cost_add(&result.cost, "events", run->us - allowance.hidden_us);
-    cp_cost_add(&result.cost, "jitter", allowance.jitter_us);
+    cp_cost_add(&result.cost, "events", simulation->run.us - simulation->correction.hidden_us);
+    cp_cost_add(&result.cost, "jitter", simulation->correction.jitter_us);
     double us = result.cost.us;
 
     if (cp_has_faults(j->faults)) {
@@ -269,25 +227,27 @@ static cp_prediction judge(const job *j, const cp_run_totals *run, cp_allowance 
         result.low_us = cp_min(result.low_us, closed->low_us);
         result.high_us = cp_max(result.high_us, closed->high_us);
     }
-    if (result.basis == CP_BASIS_CALIBRATED &&
-        fabs(us / closed->cost.us - 1) > CP_SIMULATE_AGREEMENT)
+    simulation->gap = fabs(us / closed->cost.us - 1);
+    simulation->disagrees = simulation->gap > CP_SIMULATE_AGREEMENT && !cp_has_faults(j->faults);
+    if (result.basis == CP_BASIS_CALIBRATED && simulation->disagrees)
         result.basis = CP_BASIS_EXTRAPOLATED;
-    return result;
+    simulation->prediction = result;
 }
 
 static cp_status run_job(const job *j, const cp_observer *observer, cp_simulation *simulation,
                          cp_error *err)
 {
-    cp_step_timing timing = cp_step_timing_of(j->comm, j->closed_form->candidate, &j->schedule);
+    cp_step_timing timing = j->algorithm->step_timing(
+        &(cp_timed_call){j->comm, j->closed_form->candidate.protocol, &j->schedule});
     cp_network network;
     cp_status status =
-        cp_network_init(&j->comm->topology, &timing, j->faults, j->crowd, &network, err);
+        cp_network_init(&j->comm->topology, &timing, j->faults, j->multiplicity, &network, err);
 
     if (status == CP_OK)
         status = cp_engine_run(&j->schedule, &network, observer, &simulation->run, err);
     if (status == CP_OK) {
-        simulation->allowance = cp_allowance_for(&network, &simulation->run);
-        simulation->prediction = judge(j, &simulation->run, simulation->allowance);
+        simulation->correction = cp_correction_for(&network, &simulation->run);
+        set_prediction(j, simulation);
         simulation->channels_run = j->spec.channels;
         list_busiest(j, &network, simulation);
     }
@@ -303,16 +263,17 @@ cp_status cp_simulate(const cp_comm *comm, const cp_query *query, const cp_predi
         .query = query,
         .closed_form = closed_form,
         .faults = &comm->platform->hardware.faults,
-        .algorithm = closed_form->candidate.algorithm->name,
-        .crowd = CP_NO_CROWD,
+        .algorithm = closed_form->candidate.algorithm,
+        .multiplicity = CP_SINGLE_CHANNEL,
     };
 
     if (comm->topology.shape.ranks == 1)
         return cp_fail(err, CP_ERR_INPUT,
                        "one rank sends nothing to simulate; 'collplan predict' times its copy");
-    if (!cp_schedule_implements(j.algorithm, query->collective))
-        return cp_fail(err, CP_ERR_INPUT, "%s has no schedule of its own; try --algorithm nccl",
-                       j.algorithm);
+    if (!cp_schedule_implements(j.algorithm->name, query->collective))
+        return cp_fail(err, CP_ERR_INPUT, "%s has no schedule of its own; try %s nccl",
+                       j.algorithm->name,
+                       options->algorithm_option ? options->algorithm_option : "the algorithm");
     describe(&j);
     cp_simulation result = {.channels = j.spec.channels};
     cp_status status = prepare(&j, options, err);

@@ -9,9 +9,9 @@
 
 #define CP_TIMELINE_MAX_MESSAGES 500000
 
-/* It must stay where it is while it is open. */
+/* An open timeline points into itself, so it must not be moved or copied. */
 typedef struct {
-    cp_observer observer; /* for the run */
+    cp_observer observer; /* hand this to the run */
     FILE *stream;
     char *text;
     size_t length;

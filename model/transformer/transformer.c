@@ -54,15 +54,6 @@ static void set(cp_transformer *model, const dimension *which, int value)
     memcpy((char *)model + which->offset, &value, sizeof value);
 }
 
-const char *cp_transformer_preset(size_t index)
-{
-    const cp_embedded_file *file = cp_shipped_models;
-
-    while (file->name && (size_t)(file - cp_shipped_models) < index)
-        file++;
-    return file->name;
-}
-
 static cp_status read_yaml(const cp_yaml *root, cp_transformer *model, cp_error *err)
 {
     const char *keys[CP_COUNT(dimensions) + 4] = {"format", "name", "dtype", "source"};

@@ -9,7 +9,7 @@
 
 typedef struct {
     char name[CP_NAME_SIZE];
-    char dtype[CP_NAME_SIZE]; /* of the checkpoint's weights, which may be one we do not model */
+    char dtype[CP_NAME_SIZE]; /* the type of the checkpoint's weights, modelled or not */
     int layers, hidden, vocabulary;
     int heads, kv_heads, head_size;
     int intermediate; /* of a dense layer */
@@ -18,15 +18,12 @@ typedef struct {
      * query and key that is rotated, beside head_size. */
     int query_rank, kv_rank, rope_size;
 
-    int moe_layers; /* of the layers; the others are dense */
+    int moe_layers; /* how many layers have experts; the others are dense */
     int experts, topk, shared_experts, expert_intermediate;
 } cp_transformer;
 
-/* name is a preset, with or without its publisher ("Qwen/Qwen3-30B-A3B"); a config.json or its
- * folder; or a YAML file like the presets. */
+/* Loads a model. name is a preset, with or without its publisher ("Qwen/Qwen3-30B-A3B"); a
+ * config.json or its folder; or a YAML file like the presets. */
 cp_status cp_transformer_load(const char *name, cp_transformer *model, cp_error *err);
-
-/* The presets' names in order, then NULL. */
-const char *cp_transformer_preset(size_t index);
 
 #endif

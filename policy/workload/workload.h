@@ -9,8 +9,8 @@
 #define CP_MAX_DERIVED_CALLS 16
 #define CP_MAX_DEGREE (1 << 22)
 
-/* Calls of one collective and size. Every accelerator of the job is in one such group, and all the
- * groups run at once. */
+/* The calls of one collective and size that a group of ranks makes. Every accelerator of the job is
+ * in one such group, and all the groups run at once. */
 typedef struct {
     char group[CP_NAME_SIZE];
     const char *purpose; /* static text, or NULL */
@@ -18,7 +18,9 @@ typedef struct {
     uint64_t bytes;
     double count; /* per step */
     int ranks;    /* 0: as many as the job has at this stride */
-    int stride;   /* between neighbours' ranks in the job; 0: the group is the job's communicator */
+    /* Neighbours in the group are this many ranks apart in the job. 0 makes the group the job's own
+     * communicator. */
+    int stride;
     int per_node; /* ranks in one node, if a log says so; else 0 */
 } cp_workload_call;
 
@@ -59,19 +61,21 @@ typedef struct {
     cp_recipe recipe;
 } cp_workload;
 
-/* name is a shipped workload, a YAML file or an NCCL debug log. On CP_OK the caller calls
- * cp_workload_free(), which also accepts a zeroed workload. */
+/* Loads a workload. name is a shipped workload, a YAML file or an NCCL debug log. On CP_OK the
+ * caller calls cp_workload_free(), which also accepts a zeroed workload. */
 cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *err);
 void cp_workload_free(cp_workload *workload);
 
-/* The part of that which reads a log into a workload that has room for the most calls. */
+/* Reads an NCCL debug log for cp_workload_load(). The workload must have room for
+ * CP_MAX_WORKLOAD_CALLS calls. */
 cp_status cp_workload_read_log(const char *path, cp_workload *workload, cp_error *err);
 
 /* Sets the strides of a logged workload, given the accelerators in a node of the machine that it
  * ran on, and makes its counts those of one step. */
 void cp_workload_settle_log(cp_workload *workload, int node_size, int steps);
 
-/* Reads "tp=8,pp=4,sharding=fsdp". What it does not name is 1, but for dp and sharding. */
+/* Reads a layout such as "tp=8,pp=4,sharding=fsdp". If the text leaves them out, tp, pp and ep are
+ * 1, dp is 0, and the sharding stays as it was. */
 cp_status cp_parallelism_parse(const char *text, cp_parallelism *layout, cp_error *err);
 
 typedef struct {
@@ -82,7 +86,8 @@ typedef struct {
     size_t count;
 } cp_derivation;
 
-/* Fails, saying why, if the layout does not suit the model, the batch or so many accelerators. */
+/* Works out the calls of one step. It fails, saying why, if the layout does not suit the model, the
+ * batch or so many accelerators. */
 cp_status cp_recipe_derive(const cp_recipe *recipe, int accelerators, cp_derivation *derived,
                            cp_error *err);
 

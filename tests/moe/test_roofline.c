@@ -1,11 +1,14 @@
 /* Routing, the roofline, its fit, and the dimensions of models. */
 #include <stdlib.h>
 
+#include "base/embedded.h"
 #include "base/units.h"
 #include "model/moe/calibrate.h"
 #include "model/moe/exchange.h"
 #include "model/transformer/transformer.h"
 #include "tests/support/support.h"
+
+extern const cp_embedded_file cp_shipped_models[];
 
 static cp_error err;
 static cp_moe_router router;
@@ -178,8 +181,8 @@ static void presets_add_up_to_their_published_sizes(void **state)
         assert_ok(cp_transformer_load(sizes[i].name, &model, &err), &err);
         assert_near(parameter_count(&model) / 1e9 / sizes[i].billions, 1, 0.003);
     }
-    for (size_t i = 0; cp_transformer_preset(i); i++)
-        assert_ok(cp_transformer_load(cp_transformer_preset(i), &model, &err), &err);
+    for (size_t i = 0; cp_shipped_models[i].name; i++)
+        assert_ok(cp_transformer_load(cp_shipped_models[i].name, &model, &err), &err);
 }
 
 static void a_config_is_read_in_each_familys_spelling(void **state)

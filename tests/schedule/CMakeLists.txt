@@ -1,1 +1,3 @@
-cp_tests(cp_schedule cp_model)
+cp_library(cp_schedule_checker DIRS support LINKS cp_schedule)
+
+cp_tests(cp_schedule_checker cp_model)

@@ -1,8 +1,8 @@
 /* Every algorithm's schedule passes the checker, and has the shape that defines the algorithm. */
 #include "model/algorithm.h"
 #include "model/schedule/binary_tree.h"
-#include "model/schedule/check.h"
 #include "model/tactic.h"
+#include "tests/schedule/support/check.h"
 #include "tests/support/support.h"
 
 /* The proof is the same in any build, so a sanitized one only has to reach all of the code. */

@@ -2,33 +2,33 @@
 #include <string.h>
 
 #include "model/schedule/builder.h"
-#include "model/schedule/check.h"
+#include "tests/schedule/support/check.h"
 #include "tests/support/support.h"
 
 /* A correct schedule, with something done to each round as it is written. */
 typedef struct {
-    cp_builder builder; /* first, so that a draft leads back to the whole */
+    cp_builder builder; /* first, so that a writer leads back to the whole */
     const cp_schedule *correct;
-    void (*spoil)(cp_round_writer *draft);
-} saboteur;
+    void (*spoil)(cp_round_writer *writer);
+} faulty_builder;
 
-static void write_spoilt(cp_round_writer *draft)
+static void write_spoilt(cp_round_writer *writer)
 {
-    const saboteur *s = (const saboteur *)draft->schedule->builder;
-    cp_round_writer honest = *draft;
+    const faulty_builder *s = (const faulty_builder *)writer->schedule->builder;
+    cp_round_writer honest = *writer;
 
     honest.schedule = s->correct;
     s->correct->builder->write(&honest);
-    s->spoil(draft);
+    s->spoil(writer);
 }
 
 static cp_status check_spoilt(const char *algorithm, cp_schedule_spec spec,
-                              void (*spoil)(cp_round_writer *draft), cp_error *err)
+                              void (*spoil)(cp_round_writer *writer), cp_error *err)
 {
     cp_schedule correct;
 
     assert_ok(cp_schedule_init(algorithm, &spec, &correct, err), err);
-    saboteur s = {{.write = write_spoilt}, &correct, spoil};
+    faulty_builder s = {{.write = write_spoilt}, &correct, spoil};
     cp_schedule spoilt = correct;
 
     spoilt.builder = &s.builder;
@@ -39,102 +39,102 @@ static cp_status check_spoilt(const char *algorithm, cp_schedule_spec spec,
 }
 
 /* In a ring's round, step 0 sends and the last step receives. */
-static cp_step *step_of(const cp_round_writer *draft, int rank, int lane, uint64_t round,
+static cp_step *step_of(const cp_round_writer *writer, int rank, int lane, uint64_t round,
                         size_t step)
 {
     static cp_step elsewhere;
-    bool here = draft->endpoint == rank && draft->lane == lane && draft->index == round;
+    bool here = writer->endpoint == rank && writer->lane == lane && writer->index == round;
 
-    return here ? &draft->round->steps[step] : &elsewhere;
+    return here ? &writer->round->steps[step] : &elsewhere;
 }
 
-static void forget_to_add(cp_round_writer *draft)
+static void forget_to_add(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 0, 1)->kind = CP_STEP_RECEIVE;
+    step_of(writer, 1, 0, 0, 1)->kind = CP_STEP_RECEIVE;
 }
 
-static void add_twice(cp_round_writer *draft)
+static void add_twice(cp_round_writer *writer)
 {
-    cp_step step = *step_of(draft, 1, 0, 0, 1);
+    cp_step step = *step_of(writer, 1, 0, 0, 1);
 
-    if (draft->endpoint == 1 && draft->lane == 0 && draft->index == 0)
-        cp_emit_reduce(draft, step.source, step.target, step.length);
+    if (writer->endpoint == 1 && writer->lane == 0 && writer->index == 0)
+        cp_emit_reduce(writer, step.source, step.target, step.length);
 }
 
-static void send_the_wrong_block(cp_round_writer *draft)
+static void send_the_wrong_block(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 0, 0)->source.offset ^= 2;
+    step_of(writer, 1, 0, 0, 0)->source.offset ^= 2;
 }
 
-static void send_too_little(cp_round_writer *draft)
+static void send_too_little(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 0, 0)->length = 1;
+    step_of(writer, 1, 0, 0, 0)->length = 1;
 }
 
-static void send_to_the_wrong_peer(cp_round_writer *draft)
+static void send_to_the_wrong_peer(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 0, 0)->peer = 3;
+    step_of(writer, 1, 0, 0, 0)->peer = 3;
 }
 
-static void send_to_nobody(cp_round_writer *draft)
+static void send_to_nobody(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 0, 0)->peer = 4;
+    step_of(writer, 1, 0, 0, 0)->peer = 4;
 }
 
-static void send_to_the_other_lane(cp_round_writer *draft)
+static void send_to_the_other_lane(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 0, 0)->lane = 1;
+    step_of(writer, 1, 0, 0, 0)->lane = 1;
 }
 
-static void send_what_is_not_there_yet(cp_round_writer *draft)
+static void send_what_is_not_there_yet(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 0, 0)->source.buffer = CP_BUFFER_OUTPUT;
+    step_of(writer, 1, 0, 0, 0)->source.buffer = CP_BUFFER_OUTPUT;
 }
 
-static void skip_the_last_round(cp_round_writer *draft)
+static void skip_the_last_round(cp_round_writer *writer)
 {
-    if (draft->index == 5)
-        draft->round->count = 0;
+    if (writer->index == 5)
+        writer->round->count = 0;
 }
 
-static void write_the_input(cp_round_writer *draft)
+static void write_the_input(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 0, 1)->target.buffer = CP_BUFFER_INPUT;
+    step_of(writer, 1, 0, 0, 1)->target.buffer = CP_BUFFER_INPUT;
 }
 
-static void run_off_the_end(cp_round_writer *draft)
+static void run_off_the_end(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 0, 1)->target.offset = 15;
+    step_of(writer, 1, 0, 0, 1)->target.offset = 15;
 }
 
-static void receive_into_what_is_being_sent(cp_round_writer *draft)
+static void receive_into_what_is_being_sent(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 4, 1)->target = step_of(draft, 1, 0, 4, 0)->source;
+    step_of(writer, 1, 0, 4, 1)->target = step_of(writer, 1, 0, 4, 0)->source;
 }
 
-static void stray_into_the_other_lane(cp_round_writer *draft)
+static void stray_into_the_other_lane(cp_round_writer *writer)
 {
-    step_of(draft, 1, 0, 5, 1)->target.offset += 8;
+    step_of(writer, 1, 0, 5, 1)->target.offset += 8;
 }
 
 /* Fine with buffered sends, but every rank would wait for its receiver. */
-static void all_send_before_they_receive(cp_round_writer *draft)
+static void all_send_before_they_receive(cp_round_writer *writer)
 {
     cp_place input = {CP_BUFFER_INPUT, 0};
     cp_place output = {CP_BUFFER_OUTPUT, 0};
 
-    draft->round->count = 0;
-    if (draft->lane == 0 && draft->index == 0)
-        cp_emit_send(draft, (draft->endpoint + 1) % 4, 0, input, 1);
-    if (draft->lane == 0 && draft->index == 1)
-        cp_emit_receive(draft, (draft->endpoint + 3) % 4, output, 1);
+    writer->round->count = 0;
+    if (writer->lane == 0 && writer->index == 0)
+        cp_emit_send(writer, (writer->endpoint + 1) % 4, 0, input, 1);
+    if (writer->lane == 0 && writer->index == 1)
+        cp_emit_receive(writer, (writer->endpoint + 3) % 4, output, 1);
 }
 
 static void each_kind_of_mistake_is_named(void **state)
 {
     (void)state;
     static const struct {
-        void (*spoil)(cp_round_writer *draft);
+        void (*spoil)(cp_round_writer *writer);
         const char *message;
     } cases[] = {
         {forget_to_add, "lacks the contribution of rank 1"},
@@ -164,9 +164,9 @@ static void each_kind_of_mistake_is_named(void **state)
 
 static size_t victim, steps_seen;
 
-static void drop_the_victim(cp_round_writer *draft)
+static void drop_the_victim(cp_round_writer *writer)
 {
-    cp_round *round = draft->round;
+    cp_round *round = writer->round;
     size_t at = victim - steps_seen;
 
     steps_seen += round->count;

@@ -48,9 +48,9 @@ static double time_of(bench b, const char *algorithm, cp_collective collective, 
     b.spec.orders = orders;
     assert_ok(cp_schedule_init(algorithm, &b.spec, &schedule, &err), &err);
     free(orders);
-    assert_ok(
-        cp_network_init(&topology, &b.timing, &b.hardware.faults, CP_NO_CROWD, &network, &err),
-        &err);
+    assert_ok(cp_network_init(&topology, &b.timing, &b.hardware.faults, CP_SINGLE_CHANNEL, &network,
+                              &err),
+              &err);
     assert_ok(cp_engine_run(&schedule, &network, NULL, &totals, &err), &err);
     cp_network_free(&network);
     cp_schedule_free(&schedule);

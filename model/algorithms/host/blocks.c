@@ -57,11 +57,11 @@ static void pat(phase *p, cp_cost *cost)
 /* Members beyond a power of two hand a partner their whole buffer, and take one block back. */
 static void rdh(phase *p, cp_cost *cost)
 {
-    int players = 1;
+    int vertices = 1;
 
-    for (; 2 * players <= p->members; players *= 2)
-        add_rounds(p, 1, 1, (double)p->members / (2 * players), cost);
-    if (players == p->members)
+    for (; 2 * vertices <= p->members; vertices *= 2)
+        add_rounds(p, 1, 1, (double)p->members / (2 * vertices), cost);
+    if (vertices == p->members)
         return;
     add_rounds(p, 1, 1, p->members, cost);
     add_rounds(p, p->link.call->collective != CP_ALLREDUCE, 1, 1, cost);
@@ -167,18 +167,19 @@ static void hier_mesh_cost(const cp_call *call, cp_cost *cost)
     add_nested(call, mesh, cost);
 }
 
-#define ROW(algorithm, collectives_, obstacle_)                                                    \
+#define ROW(algorithm, collectives_, obstacle_, cut_)                                              \
     const cp_algorithm cp_host_##algorithm = {.name = #algorithm,                                  \
                                               CP_HOST_ALGORITHM,                                   \
                                               .collectives = (collectives_),                       \
                                               .obstacle = (obstacle_),                             \
-                                              .cost = algorithm##_cost}
+                                              .cost = algorithm##_cost,                            \
+                                              .cut = (cut_)}
 
-ROW(ring, BLOCK_COLLECTIVES | CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE), cp_host_no_obstacle);
-ROW(kangaring, BLOCK_COLLECTIVES, cp_host_no_obstacle);
-ROW(rdh, BLOCK_COLLECTIVES, cp_host_no_obstacle);
-ROW(pat, CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER), cp_host_no_obstacle);
-ROW(mesh, BLOCK_COLLECTIVES, cp_host_no_obstacle);
-ROW(hier_ring, BLOCK_COLLECTIVES, nested_obstacle);
-ROW(hier_rdh, BLOCK_COLLECTIVES, nested_obstacle);
-ROW(hier_mesh, BLOCK_COLLECTIVES, nested_obstacle);
+ROW(ring, BLOCK_COLLECTIVES | CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE), cp_host_no_obstacle, NULL);
+ROW(kangaring, BLOCK_COLLECTIVES, cp_host_no_obstacle, NULL);
+ROW(rdh, BLOCK_COLLECTIVES, cp_host_no_obstacle, NULL);
+ROW(pat, CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER), cp_host_no_obstacle, cp_pat_cut);
+ROW(mesh, BLOCK_COLLECTIVES, cp_host_no_obstacle, NULL);
+ROW(hier_ring, BLOCK_COLLECTIVES, nested_obstacle, NULL);
+ROW(hier_rdh, BLOCK_COLLECTIVES, nested_obstacle, NULL);
+ROW(hier_mesh, BLOCK_COLLECTIVES, nested_obstacle, NULL);

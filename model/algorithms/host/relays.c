@@ -2,7 +2,7 @@
 
 #include "model/double_tree.h"
 
-/* The first piece of every channel together. */
+/* Returns the bytes in the first piece of every channel together. */
 static double piece_of(const cp_call *call)
 {
     return cp_min((double)call->bytes, CP_HOST_CHUNK * call->channels);
@@ -28,7 +28,7 @@ void cp_host_chain_cost(const cp_call *call, cp_cost *cost)
     }
 }
 
-/* Levels that a piece climbs and later descends. A parent's children share its link. */
+/* Adds levels that a piece climbs and later descends. A parent's children share its link. */
 static void add_levels(const cp_host_link *link, double levels, double children, double moved,
                        cp_cost *cost)
 {
@@ -37,7 +37,7 @@ static void add_levels(const cp_host_link *link, double levels, double children,
 }
 
 /* The first piece goes up and down a chain in each node and a tree between them. The rest follow
- * at the pace of the rank with the most neighbours. Every second channel takes the mirrored tree,
+ * at the rate of the rank with the most neighbours. Every second channel takes the mirrored tree,
  * in which that rank is a leaf. */
 static void tree_cost(const cp_call *call, cp_cost *cost)
 {
@@ -79,4 +79,5 @@ const cp_algorithm cp_host_tree = {
     .collectives = CP_BIT(CP_ALLREDUCE),
     .obstacle = cp_host_no_obstacle,
     .cost = tree_cost,
+    .cut = cp_tree_cut,
 };

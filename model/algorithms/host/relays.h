@@ -5,7 +5,7 @@
 
 #include "model/algorithms/host/rounds.h"
 
-/* The ring's broadcast and reduce. */
+/* Adds the cost of the ring's broadcast or reduce. */
 void cp_host_chain_cost(const cp_call *call, cp_cost *cost);
 
 #endif

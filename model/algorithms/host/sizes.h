@@ -7,7 +7,7 @@
 
 #define CP_HOST_SIZES 5
 
-/* 4 KiB, 32 KiB, 256 KiB, 2 MiB and 16 MiB. */
+/* Returns one of the sizes: 4 KiB, 32 KiB, 256 KiB, 2 MiB or 16 MiB. */
 static inline uint64_t cp_host_size(int index)
 {
     return (uint64_t)4096 << (3U * (unsigned)index);

@@ -1,6 +1,7 @@
 /* Neuron's hierarchical forms. Reduce-scatter runs within each domain first and all-gather last;
  * in between, each rank takes its part across the network. A form is named after that stage, and
  * the stage within a domain is whichever algorithm is fastest there. */
+#include "base/units.h"
 #include "model/algorithms/neuron/stage.h"
 
 static cp_phase *fastest_local(const cp_call *call, const cp_stage *stage)
@@ -65,20 +66,52 @@ static const char *rdh_obstacle(const cp_call *call)
     return obstacle(call) ? obstacle(call) : cp_rdh_obstacle(&across);
 }
 
-const cp_algorithm cp_neuron_hier_mesh = {.name = "hier_mesh",
-                                          CP_NEURON_ALGORITHM,
-                                          .collectives = CP_PHASED,
-                                          .obstacle = obstacle,
-                                          .cost = mesh_cost};
+/* The pattern within a domain follows the ranges of Neuron's guide to intra-node collectives. */
+static void cut(const cp_cutting *cutting)
+{
+    cp_schedule_spec *spec = cutting->spec;
 
-const cp_algorithm cp_neuron_hier_rdh = {.name = "hier_rdh",
-                                         CP_NEURON_ALGORITHM,
-                                         .collectives = CP_PHASED,
-                                         .obstacle = rdh_obstacle,
-                                         .cost = rdh_cost};
+    cp_exchange_cut(cutting);
+    spec->local = cutting->bytes < CP_MIB ? CP_LOCAL_MESH : CP_LOCAL_RDH;
+    if (cutting->bytes > 56 * CP_MIB) {
+        spec->local = CP_LOCAL_RING;
+        spec->channels = cutting->link_rings;
+    }
+}
 
-const cp_algorithm cp_neuron_hier_ring = {.name = "hier_ring",
-                                          CP_NEURON_ALGORITHM,
-                                          .collectives = CP_PHASED,
-                                          .obstacle = obstacle,
-                                          .cost = ring_cost};
+static cp_step_timing step_timing(const cp_timed_call *call)
+{
+    return call->schedule->spec.local == CP_LOCAL_RING
+               ? cp_stream_step_timing(call, CP_COPY_ACCESSES)
+               : cp_exchange_step_timing(call);
+}
+
+const cp_algorithm cp_neuron_hier_mesh = {
+    .name = "hier_mesh",
+    CP_NEURON_ALGORITHM,
+    .collectives = CP_PHASED,
+    .obstacle = obstacle,
+    .cost = mesh_cost,
+    .cut = cut,
+    .step_timing = step_timing,
+};
+
+const cp_algorithm cp_neuron_hier_rdh = {
+    .name = "hier_rdh",
+    CP_NEURON_ALGORITHM,
+    .collectives = CP_PHASED,
+    .obstacle = rdh_obstacle,
+    .cost = rdh_cost,
+    .cut = cut,
+    .step_timing = step_timing,
+};
+
+const cp_algorithm cp_neuron_hier_ring = {
+    .name = "hier_ring",
+    CP_NEURON_ALGORITHM,
+    .collectives = CP_PHASED,
+    .obstacle = obstacle,
+    .cost = ring_cost,
+    .cut = cut,
+    .step_timing = step_timing,
+};

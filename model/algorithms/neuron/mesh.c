@@ -50,6 +50,8 @@ const cp_algorithm cp_neuron_mesh = {
     .collectives = CP_PHASED,
     .obstacle = cp_flat_obstacle,
     .cost = mesh_cost,
+    .cut = cp_exchange_cut,
+    .step_timing = cp_exchange_step_timing,
 };
 
 static void single_step_cost(const cp_call *call, cp_cost *cost)
@@ -75,4 +77,6 @@ const cp_algorithm cp_neuron_single_step_mesh = {
     .collectives = CP_BIT(CP_ALLREDUCE),
     .obstacle = cp_flat_obstacle,
     .cost = single_step_cost,
+    .cut = cp_exchange_cut,
+    .step_timing = cp_exchange_step_timing,
 };

@@ -36,10 +36,21 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
     cp_cost_add(cost, transfer.name, transfer.us);
 }
 
+static cp_step_timing p2p_step_timing(const cp_timed_call *call)
+{
+    cp_step_timing timing = cp_exchange_step_timing(call);
+
+    if (call->schedule->spec.collective == CP_ALLTOALL)
+        cp_derate(&timing.local, cp_value(call->comm, CP_NEURON_ALLTOALL_EFFICIENCY));
+    return timing;
+}
+
 const cp_algorithm cp_neuron_p2p = {
     .name = "p2p",
     CP_NEURON_ALGORITHM,
     .collectives = CP_BIT(CP_ALLTOALL) | CP_BIT(CP_SENDRECV),
     .obstacle = cp_group_obstacle,
     .cost = p2p_cost,
+    .cut = cp_exchange_cut,
+    .step_timing = p2p_step_timing,
 };

@@ -48,4 +48,6 @@ const cp_algorithm cp_neuron_rdh = {
     .collectives = CP_PHASED,
     .obstacle = rdh_obstacle,
     .cost = rdh_cost,
+    .cut = cp_exchange_cut,
+    .step_timing = cp_exchange_step_timing,
 };

@@ -81,12 +81,34 @@ static const char *ring_obstacle(const cp_call *call)
     return flat ? cp_group_obstacle(call) : cp_flat_obstacle(call);
 }
 
+/* Neuron has no channels to set, but runs a ring along every cycle and through every adapter.
+ * Broadcast and reduce stream their data along those rings in pieces. */
+static void ring_cut(const cp_cutting *cutting)
+{
+    const cp_topology *topology = &cutting->comm->topology;
+    cp_schedule_spec *spec = cutting->spec;
+    bool chained = !(CP_PHASED & CP_BIT(spec->collective));
+
+    spec->channels = cutting->link_rings;
+    if (topology->domains > 1 && topology->adapters > spec->channels)
+        spec->channels = topology->adapters;
+    spec->chunk =
+        chained ? cp_divide_up(spec->count, (uint64_t)spec->channels * CP_STREAMED_PIECES) : 0;
+}
+
+static cp_step_timing ring_step_timing(const cp_timed_call *call)
+{
+    return cp_stream_step_timing(call, CP_COPY_ACCESSES);
+}
+
 const cp_algorithm cp_neuron_ring = {
     .name = "ring",
     CP_NEURON_ALGORITHM,
     .collectives = CP_PHASED | CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE),
     .obstacle = ring_obstacle,
     .cost = ring_cost,
+    .cut = ring_cut,
+    .step_timing = ring_step_timing,
 };
 
 static void kangaring_cost(const cp_call *call, cp_cost *cost)
@@ -111,10 +133,28 @@ static const char *kangaring_obstacle(const cp_call *call)
     return obstacle ? obstacle : cp_kangaring_obstacle(&stage);
 }
 
+static void kangaring_cut(const cp_cutting *cutting)
+{
+    cutting->spec->channels = cutting->link_rings;
+    cutting->spec->chunk = 0;
+}
+
+/* KangaRing saves a quarter of a ring's accesses, and each step also serves the partner. */
+static cp_step_timing kangaring_step_timing(const cp_timed_call *call)
+{
+    cp_step_timing timing = cp_stream_step_timing(call, 0.75 * CP_COPY_ACCESSES);
+
+    timing.processing.fan = 0;
+    timing.local.hop_us *= 2;
+    return timing;
+}
+
 const cp_algorithm cp_neuron_kangaring = {
     .name = "kangaring",
     CP_NEURON_ALGORITHM,
     .collectives = CP_PHASED,
     .obstacle = kangaring_obstacle,
     .cost = kangaring_cost,
+    .cut = kangaring_cut,
+    .step_timing = kangaring_step_timing,
 };

@@ -193,3 +193,48 @@ int cp_neuron_channels(const cp_comm *comm)
     (void)comm;
     return 1;
 }
+
+void cp_exchange_cut(const cp_cutting *cutting)
+{
+    cutting->spec->channels = 1;
+    cutting->spec->chunk = 0;
+}
+
+/* A rank's channels share its part of the chip's memory. */
+static cp_step_timing step_timing(const cp_timed_call *call, bool streams, double accesses)
+{
+    const cp_comm *comm = call->comm;
+    const cp_hardware *hardware = &comm->platform->hardware;
+    double step = cp_value(comm, CP_NEURON_STEP);
+    double rate =
+        hardware->accelerator.memory_bandwidth / cp_cores_per_chip(hardware) /
+        call->schedule->spec.channels *
+        cp_value(comm, streams ? CP_NEURON_STREAM_EFFICIENCY : CP_NEURON_EXCHANGE_EFFICIENCY);
+    double copy = rate > 0 ? accesses / rate : 0;
+
+    return (cp_step_timing){
+        .launch_us = step * cp_value(comm, CP_NEURON_LAUNCH),
+        .processing = {.us_per_byte = copy,
+                       .fan = 1,
+                       .adding_us_per_byte = copy * (cp_value(comm, CP_NEURON_REDUCE) - 1),
+                       .duplex = !streams},
+        .local = {.hop_us = streams ? step : step * cp_value(comm, CP_NEURON_EXCHANGE),
+                  .loss = 1 - cp_value(comm, CP_NEURON_LINK_EFFICIENCY),
+                  .overlap = streams ? CP_CUT_THROUGH : 0},
+        .remote = {.hop_us =
+                       cp_value(comm, CP_NEURON_NET_LATENCY_SHARE) * hardware->network.latency,
+                   .loss = 1 - cp_value(comm, CP_NEURON_NET_EFFICIENCY)},
+        .node_hop_us = step * cp_value(comm, CP_NEURON_NODE_HOP),
+        .message_us = step / cp_cores_per_chip(hardware),
+    };
+}
+
+cp_step_timing cp_exchange_step_timing(const cp_timed_call *call)
+{
+    return step_timing(call, false, CP_COPY_ACCESSES);
+}
+
+cp_step_timing cp_stream_step_timing(const cp_timed_call *call, double accesses)
+{
+    return step_timing(call, true, accesses);
+}

@@ -3,14 +3,17 @@
 #ifndef COLLPLAN_MODEL_ALGORITHMS_NEURON_STAGE_H
 #define COLLPLAN_MODEL_ALGORITHMS_NEURON_STAGE_H
 
-#include "model/algorithm.h"
+#include "model/algorithms/step_timing.h"
 
 #define CP_PHASED (CP_BIT(CP_ALLREDUCE) | CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER))
 
-/* The members of a registry row that every algorithm of Neuron's has alike. */
+/* These are the members that all of Neuron's rows have alike. */
 #define CP_NEURON_ALGORITHM                                                                        \
     .runtime = CP_RUNTIME_NEURON, .nccl = CP_NCCL_NONE, .protocols = CP_BIT(CP_SIMPLE),            \
     .channels = cp_neuron_channels
+
+/* A plain copy reads each byte once and writes it once. */
+#define CP_COPY_ACCESSES 2
 
 /* The ranks that take part in one phase. */
 typedef struct {
@@ -29,11 +32,12 @@ typedef void cp_phase(const cp_stage *stage, cp_cost *cost);
 
 cp_phase cp_ring_phase, cp_kangaring_phase, cp_mesh_phase, cp_rdh_phase;
 
-/* The call's ranks within a domain, and the ranks in one place of every domain with their part. */
+/* The local stage holds a domain's ranks and the whole buffer. The network stage holds one rank of
+ * every domain, and that rank's part of the buffer. */
 cp_stage cp_local_stage(const cp_call *call);
 cp_stage cp_network_stage(const cp_call *call);
 
-/* Whichever of those holds all the ranks of a call that is not hierarchical. */
+/* Returns the stage that holds all the ranks of a call that is not hierarchical. */
 cp_stage cp_only_stage(const cp_call *call);
 
 /* Adds the phases that the collective has. */
@@ -46,27 +50,39 @@ void cp_add_neuron_launch(const cp_call *call, cp_cost *cost);
 /* Adds the round in which the ranks of a chip share their parts, which mesh and RDH both have. */
 void cp_add_round_within_chip(const cp_stage *stage, cp_cost *cost);
 
-/* The latency of a round in which each rank exchanges data with so many peers. */
+/* Returns the latency of a round in which each rank exchanges data with so many peers. */
 double cp_round_latency(const cp_stage *stage, double peers, bool between_nodes);
 
-/* The time for each rank to send bytes over the network. */
+/* Returns the time for each rank to send bytes over the network. */
 cp_term cp_network_time(const cp_stage *stage, double bytes);
 
-/* The time for each chip to send bytes to its neighbours, or straight to every other chip. */
+/* These return the time for each chip to send bytes to its neighbours, and straight to every other
+ * chip. */
 cp_term cp_neighbour_time(const cp_stage *stage, double bytes);
 cp_term cp_routed_time(const cp_stage *stage, double bytes);
 
-/* The time for each rank to read and write bytes of its chip's memory, in a pipeline or not. */
+/* Returns the time for each rank to read and write bytes of its chip's memory. */
 cp_term cp_memory_time(const cp_stage *stage, double bytes, bool pipelined);
 
-/* Why a stage cannot run KangaRing, or RDH, or NULL. */
+/* These return why a stage cannot run KangaRing, or RDH, or NULL if it can. */
 const char *cp_kangaring_obstacle(const cp_stage *stage);
 const char *cp_rdh_obstacle(const cp_stage *stage);
 
-/* Why Neuron would not form this group at all, or would not run it as one stage, or NULL. */
+/* The first returns why Neuron would not form this group at all, and the second also why it would
+ * not run it as one stage. Both return NULL if it would. */
 const char *cp_group_obstacle(const cp_call *call);
 const char *cp_flat_obstacle(const cp_call *call);
 
 int cp_neuron_channels(const cp_comm *comm);
+
+/* Cuts a call for an algorithm that exchanges whole blocks, on one channel. */
+void cp_exchange_cut(const cp_cutting *cutting);
+
+/* Returns the simulator's timing of an algorithm that exchanges blocks in rounds, as mesh does. */
+cp_step_timing cp_exchange_step_timing(const cp_timed_call *call);
+
+/* Returns the simulator's timing of an algorithm that streams data round a ring. accesses is how
+ * many times a rank reads or writes each byte. */
+cp_step_timing cp_stream_step_timing(const cp_timed_call *call, double accesses);
 
 #endif

@@ -13,11 +13,11 @@ static void describe(cp_relay *relay)
     const cp_schedule *schedule = relay->schedule;
 
     if (relay->endpoint < schedule->spec.ranks) {
-        cp_family family = cp_chain_family(relay);
+        cp_neighbours neighbours = cp_chain_neighbours(relay);
 
-        if (family.parent < 0)
-            family.parent = cp_network_switch(schedule);
-        cp_chain_describe(relay, &family);
+        if (neighbours.parent < 0)
+            neighbours.parent = cp_network_switch(schedule);
+        cp_chain_describe(relay, &neighbours);
     } else if (relay->endpoint == cp_network_switch(schedule) && relay->lane % 2 == 0) {
         cp_chain_piece(relay);
         for (int domain = 0; domain < schedule->domains; domain++)
@@ -27,9 +27,9 @@ static void describe(cp_relay *relay)
     }
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    cp_relays_write(draft, describe);
+    cp_relays_write(writer, describe);
 }
 
 const cp_builder cp_collnet_chain_builder = {CP_ONLY(CP_ALLREDUCE), plan, write_round};

@@ -7,7 +7,7 @@ typedef struct {
     bool on_ring;
     int partner;        /* -1: none */
     int previous, next; /* on the ring */
-} seat;
+} ring_slot;
 
 static int rounds(const cp_schedule_spec *spec, int members)
 {
@@ -15,10 +15,10 @@ static int rounds(const cp_schedule_spec *spec, int members)
     return (members + 1) / 2 + 1;
 }
 
-static seat seat_of(const cp_group *group)
+static ring_slot slot_of(const cp_group *group)
 {
     int at = cp_group_position(group);
-    seat s = {.pairs = (group->members + 1) / 2, .pair = at / 2, .on_ring = at % 2 == 0};
+    ring_slot s = {.pairs = (group->members + 1) / 2, .pair = at / 2, .on_ring = at % 2 == 0};
 
     s.partner = (at ^ 1) < group->members ? cp_group_member_at(group, at ^ 1) : -1;
     s.previous = cp_group_member_at(group, 2 * cp_wrap(s.pair - 1, s.pairs));
@@ -27,7 +27,7 @@ static seat seat_of(const cp_group *group)
 }
 
 /* Lists the members of the pair that lies some way back along the ring; returns how many. */
-static int pair_behind(const cp_group *group, const seat *s, int distance, int members[2])
+static int pair_behind(const cp_group *group, const ring_slot *s, int distance, int members[2])
 {
     int first = 2 * cp_wrap(s->pair - distance, s->pairs);
 
@@ -36,7 +36,7 @@ static int pair_behind(const cp_group *group, const seat *s, int distance, int m
     return first + 1 < group->members ? 2 : 1;
 }
 
-static void hand_back(const cp_group *group, const seat *s)
+static void hand_back(const cp_group *group, const ring_slot *s)
 {
     if (!s->on_ring) {
         cp_group_receive(group, s->partner, cp_share(group->me), &group->to);
@@ -49,12 +49,12 @@ static void hand_back(const cp_group *group, const seat *s)
 
 static void reduce_scatter(const cp_group *group, int round)
 {
-    seat s = seat_of(group);
+    ring_slot s = slot_of(group);
     const cp_blocks *own = s.partner >= 0 ? &group->partial : &group->from;
     int members[2];
 
     if (round == s.pairs) {
-        if (!group->turns_round)
+        if (!group->gathers_next)
             hand_back(group, &s);
         return;
     }
@@ -73,7 +73,7 @@ static void reduce_scatter(const cp_group *group, int round)
     }
 }
 
-static void hand_in(const cp_group *group, const seat *s)
+static void hand_in(const cp_group *group, const ring_slot *s)
 {
     if (!s->on_ring)
         cp_group_send(group, s->partner, cp_share(group->me), &group->from);
@@ -84,12 +84,12 @@ static void hand_in(const cp_group *group, const seat *s)
 
 static void all_gather(const cp_group *group, int round)
 {
-    seat s = seat_of(group);
+    ring_slot s = slot_of(group);
     int second = s.on_ring ? s.partner : group->me;
     int members[2];
 
     if (round == 0) {
-        if (!group->turns_round)
+        if (!group->gathers_next)
             hand_in(group, &s);
         return;
     }
@@ -98,7 +98,7 @@ static void all_gather(const cp_group *group, int round)
 
         if (s.on_ring && round < s.pairs)
             cp_group_send(group, s.next, share, &group->to);
-        if (second < 0 || (members[i] == second && !group->turns_round))
+        if (second < 0 || (members[i] == second && !group->gathers_next))
             continue;
         if (s.on_ring)
             cp_group_send(group, second, share, &group->to);
@@ -110,7 +110,7 @@ static void all_gather(const cp_group *group, int round)
             cp_group_receive(group, s.previous, cp_share(members[i]), &group->to);
 }
 
-static const cp_group_pattern pattern = {rounds, reduce_scatter, all_gather};
+static const cp_group_pattern pattern = {rounds, reduce_scatter, all_gather, NULL};
 
 static const cp_levels levels = {.all = &pattern};
 
@@ -119,9 +119,9 @@ static const char *plan(cp_schedule *schedule)
     return cp_levels_plan(schedule, &levels);
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    cp_levels_write(draft, &levels);
+    cp_levels_write(writer, &levels);
 }
 
 const cp_builder cp_kangaring_builder = {CP_BLOCK_COLLECTIVES, plan, write_round};

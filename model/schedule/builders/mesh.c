@@ -37,7 +37,7 @@ static void all_gather(const cp_group *group, int round)
     }
 }
 
-const cp_group_pattern cp_mesh_pattern = {rounds, reduce_scatter, all_gather};
+const cp_group_pattern cp_mesh_pattern = {rounds, reduce_scatter, all_gather, &cp_mesh_pattern};
 
 static const cp_levels levels = {.chip = &cp_mesh_pattern, .all = &cp_mesh_pattern};
 
@@ -46,9 +46,9 @@ static const char *plan(cp_schedule *schedule)
     return cp_levels_plan(schedule, &levels);
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    cp_levels_write(draft, &levels);
+    cp_levels_write(writer, &levels);
 }
 
 const cp_builder cp_mesh_builder = {CP_BLOCK_COLLECTIVES, plan, write_round};

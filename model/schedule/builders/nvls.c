@@ -6,9 +6,9 @@ static void describe(cp_relay *relay)
     cp_heads_describe(relay, (cp_head_scheme){.domain_switch = true, .tree = false});
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    cp_relays_write(draft, describe);
+    cp_relays_write(writer, describe);
 }
 
 const cp_builder cp_nvls_builder = {CP_BLOCK_COLLECTIVES, cp_heads_plan, write_round};

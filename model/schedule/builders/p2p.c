@@ -21,39 +21,39 @@ static const char *plan(cp_schedule *schedule)
     return NULL;
 }
 
-static void exchange(cp_round_writer *draft, cp_extent piece, int distance)
+static void exchange(cp_round_writer *writer, cp_extent piece, int distance)
 {
-    const cp_schedule_spec *spec = &draft->schedule->spec;
-    bool sends = draft->lane % 2 == 0;
-    int peer = cp_wrap(draft->endpoint + (sends ? distance : -distance), spec->ranks);
+    const cp_schedule_spec *spec = &writer->schedule->spec;
+    bool sends = writer->lane % 2 == 0;
+    int peer = cp_wrap(writer->endpoint + (sends ? distance : -distance), spec->ranks);
     uint64_t block = spec->collective == CP_ALLTOALL ? (uint64_t)peer * spec->count : 0;
     cp_place input = {CP_BUFFER_INPUT, block + piece.offset};
     cp_place output = {CP_BUFFER_OUTPUT, block + piece.offset};
 
-    if (peer != draft->endpoint && sends)
-        cp_emit_send(draft, peer, draft->lane + 1, input, piece.length);
-    else if (peer != draft->endpoint)
-        cp_emit_receive(draft, peer, output, piece.length);
+    if (peer != writer->endpoint && sends)
+        cp_emit_send(writer, peer, writer->lane + 1, input, piece.length);
+    else if (peer != writer->endpoint)
+        cp_emit_receive(writer, peer, output, piece.length);
     else if (!sends)
-        cp_emit_copy(draft, input, output, piece.length);
+        cp_emit_copy(writer, input, output, piece.length);
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    const cp_schedule_spec *spec = &draft->schedule->spec;
+    const cp_schedule_spec *spec = &writer->schedule->spec;
     uint64_t chunks = chunks_per_block(spec);
-    cp_extent part = cp_extent_part(spec->count, spec->channels, draft->lane / 2);
-    cp_extent piece = cp_extent_piece(part, spec->chunk, draft->index % chunks);
+    cp_extent part = cp_extent_part(spec->count, spec->channels, writer->lane / 2);
+    cp_extent piece = cp_extent_piece(part, spec->chunk, writer->index % chunks);
 
     if (spec->collective == CP_SENDRECV) {
-        exchange(draft, piece, 1);
+        exchange(writer, piece, 1);
         return;
     }
     /* A batch mixes near peers with far ones, so that no kind of link stands idle. */
     int batches = (spec->ranks - 1) / spec->batch + 1;
 
-    for (int distance = (int)(draft->index / chunks); distance < spec->ranks; distance += batches)
-        exchange(draft, piece, distance);
+    for (int distance = (int)(writer->index / chunks); distance < spec->ranks; distance += batches)
+        exchange(writer, piece, distance);
 }
 
 const cp_builder cp_p2p_builder = {CP_ONLY(CP_ALLTOALL) | CP_ONLY(CP_SENDRECV), plan, write_round};

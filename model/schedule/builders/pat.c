@@ -40,7 +40,7 @@ static int rounds(const cp_schedule_spec *spec, int members)
 
 static edges edges_of(const cp_group *group, int round)
 {
-    shape s = shape_of(&group->draft->schedule->spec, group->members);
+    shape s = shape_of(&group->writer->schedule->spec, group->members);
 
     if (round < s.doublings)
         return (edges){s.span >> (round + 1), s.span >> round, s.span >> (round + 1)};
@@ -81,7 +81,7 @@ static void all_gather(const cp_group *group, int round)
 
 static void reduce_scatter(const cp_group *group, int round)
 {
-    int last = rounds(&group->draft->schedule->spec, group->members) - 1;
+    int last = rounds(&group->writer->schedule->spec, group->members) - 1;
     edges e = edges_of(group, last - round);
 
     for (int child = e.first; child < group->members; child += e.spacing) {
@@ -97,7 +97,7 @@ static void reduce_scatter(const cp_group *group, int round)
                                 round == last ? &group->to : &group->partial);
 }
 
-static const cp_group_pattern pattern = {rounds, reduce_scatter, all_gather};
+static const cp_group_pattern pattern = {rounds, reduce_scatter, all_gather, NULL};
 
 static const cp_levels levels = {.all = &pattern};
 
@@ -106,9 +106,9 @@ static const char *plan(cp_schedule *schedule)
     return cp_levels_plan(schedule, &levels);
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    cp_levels_write(draft, &levels);
+    cp_levels_write(writer, &levels);
 }
 
 const cp_builder cp_pat_builder = {CP_ONLY(CP_ALLGATHER) | CP_ONLY(CP_REDUCESCATTER), plan,

@@ -1,7 +1,8 @@
 /* Recursive halving, then doubling (Rabenseifner). Ranks that share a chip first form a mesh.
  *
- * The exchanges need a power of two of players. Surplus members pair up with a neighbour, which
- * plays for both, at the cost of one round before and one after.
+ * The exchanges run along the axes of a hypercube, which has a power of two of vertices. Surplus
+ * members pair up with a neighbour, whose vertex stands for both, at the cost of one round before
+ * and one after.
  *
  * Within a domain, the ranks of a chip start on different axes of the hypercube, so that the first
  * and largest exchanges do not all cross one link of a torus. */
@@ -9,12 +10,12 @@
 
 typedef struct {
     int exchanges;
-    int pairs; /* the first players stand for two members each */
-    int turn;  /* a player's number is its member's, with the bits rotated left by this many */
-    int player;
-    bool paired, sits_out;
+    int pairs;    /* the first vertices stand for two members each */
+    int rotation; /* a vertex's number is its member's, with the bits rotated left by this many */
+    int vertex;
+    bool paired, idle;
     int exchange; /* in this round: -1 before them, and exchanges after them */
-} game;
+} hypercube;
 
 static int log2_floor(int value)
 {
@@ -36,84 +37,85 @@ static int rotate(int value, int by, int bits)
     return (value << by | value >> (bits - by)) & ((1 << bits) - 1);
 }
 
-static int turn_of(const cp_group *group, const game *g)
+static int rotation_of(const cp_group *group, const hypercube *cube)
 {
-    const cp_schedule_spec *spec = &group->draft->schedule->spec;
+    const cp_schedule_spec *spec = &group->writer->schedule->spec;
     int cores = group->rank_stride;
 
-    if (g->pairs > 0 || cores != spec->ranks_per_chip ||
+    if (cube->pairs > 0 || cores != spec->ranks_per_chip ||
         cores * group->members > spec->ranks_per_domain)
         return 0;
-    return group->first_rank % cores * g->exchanges / cores;
+    return group->first_rank % cores * cube->exchanges / cores;
 }
 
-static game game_of(const cp_group *group, int round)
+static hypercube hypercube_of(const cp_group *group, int round)
 {
-    game g = {.exchanges = log2_floor(group->members)};
+    hypercube cube = {.exchanges = log2_floor(group->members)};
 
-    g.pairs = group->members - (1 << g.exchanges);
-    g.paired = group->me < 2 * g.pairs;
-    g.sits_out = g.paired && group->me % 2 == 1;
-    g.player = g.paired ? group->me / 2 : group->me - g.pairs;
-    g.turn = turn_of(group, &g);
-    g.player = rotate(g.player, g.turn, g.exchanges);
-    g.exchange = round - (g.pairs > 0);
-    return g;
+    cube.pairs = group->members - (1 << cube.exchanges);
+    cube.paired = group->me < 2 * cube.pairs;
+    cube.idle = cube.paired && group->me % 2 == 1;
+    cube.vertex = cube.paired ? group->me / 2 : group->me - cube.pairs;
+    cube.rotation = rotation_of(group, &cube);
+    cube.vertex = rotate(cube.vertex, cube.rotation, cube.exchanges);
+    cube.exchange = round - (cube.pairs > 0);
+    return cube;
 }
 
-static int member_of(const game *g, int player)
+static int member_of(const hypercube *cube, int vertex)
 {
-    if (g->turn > 0)
-        return rotate(player, g->exchanges - g->turn, g->exchanges);
-    return player + (player < g->pairs ? player : g->pairs);
+    if (cube->rotation > 0)
+        return rotate(vertex, cube->exchanges - cube->rotation, cube->exchanges);
+    return vertex + (vertex < cube->pairs ? vertex : cube->pairs);
 }
 
-/* The shares of an aligned run of width players lie together, unless the numbers are rotated. */
-static int pieces_of(const game *g, int width)
+/* The shares of an aligned run of width vertices lie together, unless the numbers are rotated. */
+static int pieces_of(const hypercube *cube, int width)
 {
-    return g->turn > 0 ? width : 1;
+    return cube->rotation > 0 ? width : 1;
 }
 
-/* One piece of the run that holds player. */
-static cp_shares shares_around(const game *g, int player, int width, int piece)
+/* Returns one piece of the shares of the run that holds a vertex. */
+static cp_shares shares_around(const hypercube *cube, int vertex, int width, int piece)
 {
-    int first = player & -width;
+    int first = vertex & -width;
 
-    if (g->turn > 0)
-        return cp_share(member_of(g, first + piece));
-    return (cp_shares){member_of(g, first), member_of(g, first + width)};
+    if (cube->rotation > 0)
+        return cp_share(member_of(cube, first + piece));
+    return (cp_shares){member_of(cube, first), member_of(cube, first + width)};
 }
 
-static void halve(const cp_group *group, const game *g)
+static void halve(const cp_group *group, const hypercube *cube)
 {
-    int width = 1 << (g->exchanges - 1 - g->exchange);
-    int other = g->player ^ width;
-    int peer = member_of(g, other);
-    const cp_blocks *source = g->exchange == 0 && !g->paired ? &group->from : &group->partial;
-    const cp_blocks *target = width == 1 && !g->paired ? &group->to : &group->partial;
+    int width = 1 << (cube->exchanges - 1 - cube->exchange);
+    int other = cube->vertex ^ width;
+    int peer = member_of(cube, other);
+    const cp_blocks *source = cube->exchange == 0 && !cube->paired ? &group->from : &group->partial;
+    const cp_blocks *target = width == 1 && !cube->paired ? &group->to : &group->partial;
 
-    for (int i = 0; i < pieces_of(g, width); i++)
-        cp_group_send(group, peer, shares_around(g, other, width, i), source);
-    for (int i = 0; i < pieces_of(g, width); i++)
-        cp_group_receive_reduce(group, peer, shares_around(g, g->player, width, i), source, target);
+    for (int i = 0; i < pieces_of(cube, width); i++)
+        cp_group_send(group, peer, shares_around(cube, other, width, i), source);
+    for (int i = 0; i < pieces_of(cube, width); i++)
+        cp_group_receive_reduce(group, peer, shares_around(cube, cube->vertex, width, i), source,
+                                target);
 }
 
 static void reduce_scatter(const cp_group *group, int round)
 {
-    game g = game_of(group, round);
+    hypercube cube = hypercube_of(group, round);
     cp_shares all = {0, group->members};
     int partner = group->me ^ 1;
 
-    if (g.exchange >= 0 && g.exchange < g.exchanges) {
-        if (!g.sits_out)
-            halve(group, &g);
-    } else if (g.paired && g.exchange < 0) {
-        if (g.sits_out)
+    if (cube.exchange >= 0 && cube.exchange < cube.exchanges) {
+        if (!cube.idle)
+            halve(group, &cube);
+    } else if (cube.paired && cube.exchange < 0) {
+        if (cube.idle)
             cp_group_send(group, partner, all, &group->from);
         else
             cp_group_receive_reduce(group, partner, all, &group->from, &group->partial);
-    } else if (g.paired && !group->turns_round) {
-        if (g.sits_out) {
+    } else if (cube.paired && !group->gathers_next) {
+        if (cube.idle) {
             cp_group_receive(group, partner, cp_share(group->me), &group->to);
         } else {
             cp_group_send(group, partner, cp_share(partner), &group->partial);
@@ -122,44 +124,44 @@ static void reduce_scatter(const cp_group *group, int round)
     }
 }
 
-static void redouble(const cp_group *group, const game *g)
+static void double_up(const cp_group *group, const hypercube *cube)
 {
-    int width = 1 << g->exchange;
-    int other = g->player ^ width;
-    int peer = member_of(g, other);
-    const cp_blocks *source = width == 1 && !g->paired ? &group->from : &group->to;
+    int width = 1 << cube->exchange;
+    int other = cube->vertex ^ width;
+    int peer = member_of(cube, other);
+    const cp_blocks *source = width == 1 && !cube->paired ? &group->from : &group->to;
 
-    for (int i = 0; i < pieces_of(g, width); i++)
-        cp_group_send(group, peer, shares_around(g, g->player, width, i), source);
-    for (int i = 0; i < pieces_of(g, width); i++)
-        cp_group_receive(group, peer, shares_around(g, other, width, i), &group->to);
+    for (int i = 0; i < pieces_of(cube, width); i++)
+        cp_group_send(group, peer, shares_around(cube, cube->vertex, width, i), source);
+    for (int i = 0; i < pieces_of(cube, width); i++)
+        cp_group_receive(group, peer, shares_around(cube, other, width, i), &group->to);
 }
 
 static void all_gather(const cp_group *group, int round)
 {
-    game g = game_of(group, round);
+    hypercube cube = hypercube_of(group, round);
     cp_shares all = {0, group->members};
     int partner = group->me ^ 1;
 
-    if (g.exchange >= 0 && g.exchange < g.exchanges) {
-        if (!g.sits_out)
-            redouble(group, &g);
-    } else if (g.paired && g.exchange >= 0) {
-        if (g.sits_out)
+    if (cube.exchange >= 0 && cube.exchange < cube.exchanges) {
+        if (!cube.idle)
+            double_up(group, &cube);
+    } else if (cube.paired && cube.exchange >= 0) {
+        if (cube.idle)
             cp_group_receive(group, partner, all, &group->to);
         else
             cp_group_send(group, partner, all, &group->to);
-    } else if (g.paired && !group->turns_round) {
-        if (g.sits_out)
+    } else if (cube.paired && !group->gathers_next) {
+        if (cube.idle)
             cp_group_send(group, partner, cp_share(group->me), &group->from);
         else
             cp_group_receive(group, partner, cp_share(partner), &group->to);
     }
-    if (round == 0 && !g.sits_out)
+    if (round == 0 && !cube.idle)
         cp_group_copy(group, cp_share(group->me), &group->from, &group->to);
 }
 
-const cp_group_pattern cp_rdh_pattern = {rounds, reduce_scatter, all_gather};
+const cp_group_pattern cp_rdh_pattern = {rounds, reduce_scatter, all_gather, &cp_mesh_pattern};
 
 static const cp_levels levels = {.chip = &cp_mesh_pattern, .all = &cp_rdh_pattern};
 
@@ -168,9 +170,9 @@ static const char *plan(cp_schedule *schedule)
     return cp_levels_plan(schedule, &levels);
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    cp_levels_write(draft, &levels);
+    cp_levels_write(writer, &levels);
 }
 
 const cp_builder cp_rdh_builder = {CP_BLOCK_COLLECTIVES, plan, write_round};

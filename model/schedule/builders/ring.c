@@ -34,7 +34,7 @@ static void all_gather(const cp_group *group, int round)
     cp_group_receive(group, cp_group_member_at(group, at - 1), cp_share(received), &group->to);
 }
 
-const cp_group_pattern cp_ring_pattern = {rounds, reduce_scatter, all_gather};
+const cp_group_pattern cp_ring_pattern = {rounds, reduce_scatter, all_gather, NULL};
 
 static const cp_levels levels = {.all = &cp_ring_pattern};
 
@@ -71,6 +71,7 @@ static const char *plan(cp_schedule *schedule)
 {
     const cp_schedule_spec *spec = &schedule->spec;
 
+    schedule->channels_alike = true;
     if (!is_chain(schedule))
         return cp_levels_plan(schedule, &levels);
     cp_relays_plan(
@@ -79,12 +80,12 @@ static const char *plan(cp_schedule *schedule)
     return NULL;
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    if (is_chain(draft->schedule))
-        cp_relays_write(draft, describe_chain);
+    if (is_chain(writer->schedule))
+        cp_relays_write(writer, describe_chain);
     else
-        cp_levels_write(draft, &levels);
+        cp_levels_write(writer, &levels);
 }
 
 const cp_builder cp_ring_builder = {

@@ -16,37 +16,37 @@ static const char *plan(cp_schedule *schedule)
 }
 
 /* Where a rank's contribution to the piece lies. */
-static cp_place slot(const cp_round_writer *draft, cp_extent piece, int rank)
+static cp_place slot(const cp_round_writer *writer, cp_extent piece, int rank)
 {
-    const cp_schedule_spec *spec = &draft->schedule->spec;
-    uint64_t index = (uint64_t)draft->lane * (uint64_t)spec->ranks + (uint64_t)rank;
+    const cp_schedule_spec *spec = &writer->schedule->spec;
+    uint64_t index = (uint64_t)writer->lane * (uint64_t)spec->ranks + (uint64_t)rank;
 
-    if (rank == draft->endpoint)
+    if (rank == writer->endpoint)
         return (cp_place){CP_BUFFER_INPUT, piece.offset};
     return (cp_place){CP_BUFFER_SCRATCH, index * spec->chunk};
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    const cp_schedule_spec *spec = &draft->schedule->spec;
-    cp_extent part = cp_extent_part(spec->count, spec->channels, draft->lane);
-    cp_extent piece = cp_extent_piece(part, spec->chunk, draft->index / 2);
+    const cp_schedule_spec *spec = &writer->schedule->spec;
+    cp_extent part = cp_extent_part(spec->count, spec->channels, writer->lane);
+    cp_extent piece = cp_extent_piece(part, spec->chunk, writer->index / 2);
     cp_place output = {CP_BUFFER_OUTPUT, piece.offset};
-    int me = draft->endpoint;
+    int me = writer->endpoint;
 
-    if (draft->index % 2 == 1) {
-        cp_emit_copy(draft, slot(draft, piece, 0), output, piece.length);
+    if (writer->index % 2 == 1) {
+        cp_emit_copy(writer, slot(writer, piece, 0), output, piece.length);
         for (int rank = 1; rank < spec->ranks; rank++)
-            cp_emit_reduce(draft, slot(draft, piece, rank), output, piece.length);
+            cp_emit_reduce(writer, slot(writer, piece, rank), output, piece.length);
         return;
     }
     for (int distance = 1; distance < spec->ranks; distance++)
-        cp_emit_send(draft, cp_wrap(me + distance, spec->ranks), draft->lane,
-                     slot(draft, piece, me), piece.length);
+        cp_emit_send(writer, cp_wrap(me + distance, spec->ranks), writer->lane,
+                     slot(writer, piece, me), piece.length);
     for (int distance = 1; distance < spec->ranks; distance++) {
         int peer = cp_wrap(me - distance, spec->ranks);
 
-        cp_emit_receive(draft, peer, slot(draft, piece, peer), piece.length);
+        cp_emit_receive(writer, peer, slot(writer, piece, peer), piece.length);
     }
 }
 

@@ -12,24 +12,24 @@ static const char *plan(cp_schedule *schedule)
 static void describe(cp_relay *relay)
 {
     const cp_schedule *schedule = relay->schedule;
-    cp_family family = cp_chain_family(relay);
+    cp_neighbours neighbours = cp_chain_neighbours(relay);
 
-    if (family.parent < 0) {
+    if (neighbours.parent < 0) {
         int which = cp_chain_channel(relay) / schedule->spec.order_count % 2;
         int domain = relay->endpoint / schedule->spec.ranks_per_domain;
         cp_tree_links links = cp_binary_tree(schedule->domains, which, domain);
 
         if (links.parent >= 0)
-            family.parent = cp_chain_head(relay, links.parent);
+            neighbours.parent = cp_chain_head(relay, links.parent);
         for (int i = 0; i < links.child_count; i++)
-            family.children[family.child_count++] = cp_chain_head(relay, links.children[i]);
+            neighbours.children[neighbours.child_count++] = cp_chain_head(relay, links.children[i]);
     }
-    cp_chain_describe(relay, &family);
+    cp_chain_describe(relay, &neighbours);
 }
 
-static void write_round(cp_round_writer *draft)
+static void write_round(cp_round_writer *writer)
 {
-    cp_relays_write(draft, describe);
+    cp_relays_write(writer, describe);
 }
 
 const cp_builder cp_tree_builder = {CP_ONLY(CP_ALLREDUCE), plan, write_round};

@@ -1,4 +1,4 @@
-#include "model/simulator/allowance.h"
+#include "model/simulator/correction.h"
 
 #include <math.h>
 
@@ -34,14 +34,14 @@ static double together(const cp_step_timing *timing, double a_us, double b_us, d
     return cost.us;
 }
 
-cp_allowance cp_allowance_for(const cp_network *network, const cp_run_totals *run)
+cp_correction cp_correction_for(const cp_network *network, const cp_run_totals *run)
 {
     const cp_step_timing *timing = network->timing;
     const cp_faults *faults = &network->faults;
-    cp_allowance allowance = {0};
+    cp_correction correction = {0};
 
     if (!timing->jitters)
-        return allowance;
+        return correction;
     busiest load = find_busiest(network);
     double start = timing->launch_us + (faults->straggler.given ? faults->straggler_delay : 0);
     double longest = cp_max(cp_max(load.link, load.posting), run->lane_us);
@@ -49,13 +49,13 @@ cp_allowance cp_allowance_for(const cp_network *network, const cp_run_totals *ru
 
     /* In lockstep a lane also waits for its messages, which the run has partly paid for. */
     if (timing->lockstep)
-        allowance.jitter_us = start - run->us +
-                              together(timing, cp_max(run->transit_us, run->window_us),
-                                       cp_max(link, run->lane_us), load.posting);
+        correction.jitter_us = start - run->us +
+                               together(timing, cp_max(run->transit_us, run->window_us),
+                                        cp_max(link, run->lane_us), load.posting);
     else
-        allowance.jitter_us = together(timing, run->lane_us, link, load.posting) - longest;
-    allowance.jitter_us = cp_max(0, allowance.jitter_us);
-    allowance.hidden_us =
+        correction.jitter_us = together(timing, run->lane_us, link, load.posting) - longest;
+    correction.jitter_us = cp_max(0, correction.jitter_us);
+    correction.hidden_us =
         timing->fill_hidden * cp_max(0, run->us - cp_max(start + longest, run->first_us));
-    return allowance;
+    return correction;
 }

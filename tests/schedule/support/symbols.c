@@ -1,10 +1,10 @@
-#include "model/schedule/symbols.h"
+#include "tests/schedule/support/symbols.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/schedule/check.h"
+#include "tests/schedule/support/check.h"
 
 enum {
     WORD_BITS = 64,
@@ -49,7 +49,7 @@ cp_status cp_symbols_init(const cp_schedule *schedule, cp_symbols *memory, cp_er
     memory->symbols = calloc(elements, memory->words * sizeof(uint64_t));
     memory->uses = calloc(elements, sizeof(cp_symbol_use));
     if (!memory->symbols || !memory->uses)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (int rank = 0; rank < schedule->spec.ranks; rank++) {
         for (uint64_t i = 0; i < schedule->length[CP_BUFFER_INPUT]; i++) {
             uint64_t *symbol = cp_symbols_at(memory, rank, (cp_place){CP_BUFFER_INPUT, i});
@@ -65,16 +65,6 @@ void cp_symbols_free(cp_symbols *memory)
 {
     free(memory->symbols);
     free(memory->uses);
-}
-
-bool cp_staging_reserve(cp_staging *staging, size_t size)
-{
-    if (size <= staging->size)
-        return true;
-    free(staging->data);
-    staging->data = malloc(size);
-    staging->size = staging->data ? size : 0;
-    return staging->data != NULL;
 }
 
 typedef enum {

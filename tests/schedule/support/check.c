@@ -1,10 +1,11 @@
-#include "model/schedule/check.h"
+#include "tests/schedule/support/check.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/schedule/symbols.h"
+#include "base/array.h"
+#include "tests/schedule/support/symbols.h"
 
 typedef struct lane lane;
 
@@ -18,7 +19,8 @@ struct lane {
     int endpoint, number;
     uint64_t started; /* rounds */
     cp_round round;
-    cp_staging staging; /* holds the progress, and then the messages */
+    char *staging; /* holds the progress, and then the messages */
+    size_t staging_size;
     progress *progress;
     size_t waiting;
     lane **senders; /* for each endpoint, its one lane that sends here; NULL until one does */
@@ -105,7 +107,7 @@ static cp_status post(checker *c, lane *l, const cp_step *step, cp_error *err)
     if (!to->senders)
         to->senders = (lane **)calloc((size_t)schedule->endpoints, sizeof(lane *));
     if (!to->senders)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     if (to->senders[l->endpoint] && to->senders[l->endpoint] != l)
         return cp_fail(err, CP_ERR_FAILED, "two lanes send to lane %d of %d", step->lane,
                        step->peer);
@@ -126,9 +128,10 @@ static cp_status prepare(const checker *c, lane *l, cp_error *err)
 
     for (size_t i = 0; i < count; i++)
         words += staged_words(c, &l->round.steps[i]);
-    if (!cp_staging_reserve(&l->staging, (count + 1) * sizeof(progress) + words * sizeof(uint64_t)))
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    progress *steps = l->staging.data;
+    if (!CP_RESERVE(l->staging, l->staging_size,
+                    (count + 1) * sizeof(progress) + words * sizeof(uint64_t)))
+        return cp_out_of_memory(err);
+    progress *steps = (progress *)l->staging;
     uint64_t *staging = (uint64_t *)(steps + count);
 
     for (size_t i = 0; i < count; i++) {
@@ -218,11 +221,11 @@ cp_status cp_schedule_check(const cp_schedule *schedule, cp_error *err)
         if (c.lanes)
             status = run(&c, err);
         else
-            status = cp_fail(err, CP_ERR_FAILED, "out of memory");
+            status = cp_out_of_memory(err);
     }
     for (size_t i = 0; c.lanes && i < c.lane_count; i++) {
         cp_round_free(&c.lanes[i].round);
-        free(c.lanes[i].staging.data);
+        free(c.lanes[i].staging);
         free((void *)c.lanes[i].senders);
     }
     free(c.lanes);

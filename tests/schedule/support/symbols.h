@@ -1,6 +1,6 @@
 /* The checker's memory: every endpoint's buffers, holding symbols. */
-#ifndef COLLPLAN_MODEL_SCHEDULE_SYMBOLS_H
-#define COLLPLAN_MODEL_SCHEDULE_SYMBOLS_H
+#ifndef COLLPLAN_TESTS_SCHEDULE_SUPPORT_SYMBOLS_H
+#define COLLPLAN_TESTS_SCHEDULE_SUPPORT_SYMBOLS_H
 
 #include "model/schedule/schedule.h"
 
@@ -20,15 +20,6 @@ cp_status cp_symbols_init(const cp_schedule *schedule, cp_symbols *memory, cp_er
 void cp_symbols_free(cp_symbols *memory);
 
 uint64_t *cp_symbols_at(const cp_symbols *memory, int endpoint, cp_place place);
-
-/* Memory for messages on their way, which only grows. It starts zeroed; its owner frees data. */
-typedef struct {
-    void *data;
-    size_t size;
-} cp_staging;
-
-/* Makes room for size bytes, and may lose what was there. False if memory is short. */
-bool cp_staging_reserve(cp_staging *staging, size_t size);
 
 /* Checks that a round stays within its buffers, and races neither with itself nor another lane. */
 cp_status cp_symbols_claim(cp_symbols *memory, int endpoint, int lane, const cp_round *round,
