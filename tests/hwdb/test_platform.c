@@ -172,7 +172,7 @@ static void broken_chains_are_reported(void **state)
 static void every_key_is_documented(void **state)
 {
     (void)state;
-    const char *page = test_read_file(test_source_path("docs/platforms.md"));
+    const char *page = test_read_file(test_source_path("docs/reference/platform-file.md"));
     const char *faults = test_read_file(test_source_path("docs/simulate.md"));
     cp_platform *platform = load_text(MACHINE, NULL);
     cp_figure figure;
