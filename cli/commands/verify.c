@@ -9,13 +9,14 @@
 #include "cli/options.h"
 #include "cli/print/verification.h"
 #include "cli/report/report.h"
+#include "cli/row_context.h"
 
 static const cli_option options[] = {
     {"tolerance", "PERCENT", "the largest median error that passes (default: 25%)", 0, false},
     CLI_MOE_INPUT_OPTION,
     {0}};
 
-/* "15%", "15" and "0.15" are the same. */
+/* Reads "15%", "15" and "0.15" as the same tolerance. */
 static cp_status read_tolerance(const cli_args *args, double *tolerance, cp_error *err)
 {
     const char *text = cli_text(args, "tolerance");
@@ -42,21 +43,21 @@ static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
                              const cp_measurement_set *rows, double tolerance, size_t wrong_runs,
                              const cli_trial *trial, cp_error *err)
 {
-    const cp_reference reference = {platform, cli_text(args, "profile"), cli_text(args, "library")};
+    cp_verify_request request = {.rows = rows, .tolerance = tolerance, .wrong_runs = wrong_runs};
     cp_verification result;
     cp_output *out = NULL;
-    cp_status status = cp_verify(&reference, rows, tolerance, &result, err);
+    cp_status status = cli_read_row_context(args, platform, &request.context, err);
 
+    if (status == CP_OK)
+        status = cp_verify(&request, &cli_warnings, &result, err);
     if (status != CP_OK)
         return status;
-    if (result.other_rows)
-        cli_warn("left out %zu rows of other platforms", result.other_rows);
     status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK) {
-        cli_report_verification(out, &reference, &result, wrong_runs);
+        cli_report_verification(out, &result);
         if (trial)
             cli_print_trial_profile(out, trial);
-        cli_print_verification(out, &result, wrong_runs);
+        cli_print_verification(out, &result);
         status = cp_output_close(out, err);
     }
     if (status == CP_OK && result.failed_curves)
@@ -65,20 +66,11 @@ static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
                          cp_format_number(100 * tolerance, 4).text,
                          trial ? cli_trial_advice(trial, tolerance).message
                                : "'collplan diagnose' looks for the cause");
-    if (status == CP_OK && wrong_runs)
+    if (status == CP_OK && !result.passed)
         status = cp_fail(err, CP_ERR_FAILED, "%s went wrong; see the warnings",
                          cp_counted((int)wrong_runs, "run").text);
     cp_verification_free(&result);
     return status;
-}
-
-static size_t count_wrong_runs(const cp_logs *logs)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < logs->run_count; i++)
-        count += logs->runs[i].state != CP_RUN_TIMED && logs->runs[i].state != CP_RUN_NOT_MODELLED;
-    return count;
 }
 
 static cp_status verify_files(const cli_args *args, const cp_platform *platform, double tolerance,
@@ -87,7 +79,7 @@ static cp_status verify_files(const cli_args *args, const cp_platform *platform,
     cp_logs logs = {0};
     cp_status status = cli_load_logs(args, args->operands, args->operand_count, platform,
                                      CLI_EVERY_RUN, &logs, err);
-    const size_t wrong_runs = count_wrong_runs(&logs);
+    const size_t wrong_runs = cp_count_wrong_runs(&logs);
 
     if (status == CP_OK) {
         cli_ignore_link_tests(&logs);

@@ -2,20 +2,20 @@
 
 #include "cli/print/verification.h"
 
-static cp_phrase name_of(const cli_diagnosed_run *at)
+static cp_phrase name_of(const cp_diagnosed_run *at)
 {
     if (at->run)
         return cp_phrase_of("%s:%zu", at->run->file, at->run->line);
     return at->row ? cp_phrase_of("%s:%zu", at->row->file, at->row->line) : (cp_phrase){""};
 }
 
-static void tell_run(cp_output *out, const cli_diagnosed_run *at)
+static void tell_run(cp_output *out, const cp_diagnosed_run *at)
 {
     const cp_diagnosis *d = &at->diagnosis;
 
     cp_output_paragraph(out, "%s: %s. %s",
                         at->row ? cli_curve_title(at->row).text : name_of(at).text,
-                        cp_health_name(d->health), d->reason.text);
+                        cp_health_name(d->health), d->reason);
     if (d->health == CP_SLOW && !d->determined)
         cp_output_paragraph(out, "Slow, cause not determined.%s",
                             d->cause_count ? " The candidates, and the tests that tell them apart:"
@@ -29,13 +29,13 @@ static void tell_run(cp_output *out, const cli_diagnosed_run *at)
 
         cp_output_paragraph(out, "%zu. %s: %s (%s). %s To confirm: %s", i + 1,
                             i == 0 && d->determined ? "Cause" : "Candidate", fault->title,
-                            support.text, cause->evidence.text, fault->test);
+                            support.text, cause->evidence, fault->test);
     }
     for (size_t i = 0; i < d->finding_count; i++)
-        cp_output_paragraph(out, "- %s", d->findings[i].text);
+        cp_output_paragraph(out, "- %s", d->findings[i]);
 }
 
-static void list_run(cp_output *out, const char *key, const cli_diagnosed_run *at)
+static void list_run(cp_output *out, const char *key, const cp_diagnosed_run *at)
 {
     const cp_diagnosis *d = &at->diagnosis;
     const cp_measurement *row = at->row;
@@ -55,13 +55,13 @@ static void list_run(cp_output *out, const char *key, const cli_diagnosed_run *a
         {{"expected_busbw_gb_per_s", "expected"}, cp_cell_rate(d->expected_busbw)},
         {{"cause", "cause"}, cp_cell_text(d->determined ? likeliest : undetermined)},
         {{"likeliest", NULL}, cp_cell_text(likeliest)},
-        {{"reason", NULL}, cp_cell_text(d->reason.text)},
+        {{"reason", NULL}, cp_cell_text(d->reason)},
     };
 
     cp_output_fields(out, key, fields, CP_COUNT(fields));
 }
 
-static void list_causes(cp_output *out, const cli_diagnosed_run *runs, size_t count)
+static void list_causes(cp_output *out, const cp_diagnosed_run *runs, size_t count)
 {
     static const cp_column columns[] = {{"run", NULL},      {"rank", NULL},
                                         {"cause", NULL},    {"title", NULL},
@@ -69,7 +69,7 @@ static void list_causes(cp_output *out, const cli_diagnosed_run *runs, size_t co
                                         {"evidence", NULL}, {"test", NULL}};
 
     cp_output_list(out, "causes", columns, CP_COUNT(columns));
-    for (const cli_diagnosed_run *at = runs; at < runs + count; at++) {
+    for (const cp_diagnosed_run *at = runs; at < runs + count; at++) {
         const cp_phrase name = name_of(at);
 
         for (size_t i = 0; i < at->diagnosis.cause_count; i++) {
@@ -80,22 +80,22 @@ static void list_causes(cp_output *out, const cli_diagnosed_run *runs, size_t co
                                    cp_cell_text(name.text), cp_cell_integer((int64_t)i + 1),
                                    cp_cell_text(fault->key), cp_cell_text(fault->title),
                                    cp_cell_bool(cause->logged), cp_cell_percent(cause->likelihood),
-                                   cp_cell_text(cause->evidence.text), cp_cell_text(fault->test)});
+                                   cp_cell_text(cause->evidence), cp_cell_text(fault->test)});
         }
     }
 }
 
-static void list_findings(cp_output *out, const cli_diagnosed_run *runs, size_t count)
+static void list_findings(cp_output *out, const cp_diagnosed_run *runs, size_t count)
 {
     static const cp_column columns[] = {{"run", NULL}, {"finding", NULL}};
 
     cp_output_list(out, "findings", columns, CP_COUNT(columns));
-    for (const cli_diagnosed_run *at = runs; at < runs + count; at++) {
+    for (const cp_diagnosed_run *at = runs; at < runs + count; at++) {
         const cp_phrase name = name_of(at);
 
         for (size_t i = 0; i < at->diagnosis.finding_count; i++)
             cp_output_row(out, (const cp_cell[]){cp_cell_text(name.text),
-                                                 cp_cell_text(at->diagnosis.findings[i].text)});
+                                                 cp_cell_text(at->diagnosis.findings[i])});
     }
 }
 
@@ -142,9 +142,10 @@ static void list_pairs(cp_output *out, const cp_pair_finding *pairs, size_t coun
                                              cp_cell_text(f->next[0]), cp_cell_text(f->next[1])});
 }
 
-void cli_print_diagnoses(cp_output *out, const cli_diagnosed_run *runs, size_t count,
-                         const cp_pair_finding *pairs, size_t pair_count)
+void cli_print_diagnoses(cp_output *out, const cp_diagnosed_runs *result)
 {
+    const cp_diagnosed_run *runs = result->runs;
+    const size_t count = result->count;
     const cp_format format = cp_output_format(out);
 
     /* Of many runs, the healthy ones need only their line in the list. */
@@ -153,11 +154,11 @@ void cli_print_diagnoses(cp_output *out, const cli_diagnosed_run *runs, size_t c
             tell_run(out, &runs[i]);
     for (size_t i = 0; (format != CP_FORMAT_TABLE || count > 1) && i < count; i++)
         list_run(out, format == CP_FORMAT_CSV ? NULL : "runs", &runs[i]);
-    for (size_t i = 0; format == CP_FORMAT_TABLE && i < pair_count; i++)
-        tell_pair(out, &pairs[i]);
+    for (size_t i = 0; format == CP_FORMAT_TABLE && i < result->pair_count; i++)
+        tell_pair(out, &result->pairs[i]);
     if (format == CP_FORMAT_JSON) {
         list_causes(out, runs, count);
         list_findings(out, runs, count);
-        list_pairs(out, pairs, pair_count);
+        list_pairs(out, result->pairs, result->pair_count);
     }
 }

@@ -11,18 +11,11 @@ cp_phrase cli_curve_title(const cp_measurement *row)
                         row->groups > 1 ? cp_phrase_of(", %d groups", row->groups).text : "");
 }
 
-static bool same_pair(cp_candidate a, cp_candidate b)
-{
-    return a.algorithm == b.algorithm && a.protocol == b.protocol;
-}
-
 static void print_row(cp_output *out, const cp_checked_row *checked)
 {
     const cp_measurement *row = checked->row;
     const bool table = cp_output_format(out) == CP_FORMAT_TABLE;
-    const double gain = checked->predicted_us / checked->best_us - 1;
-    const bool other =
-        !table || (!same_pair(checked->candidate, checked->best) && gain > CP_DEFAULT_TIE_MARGIN);
+    const bool other = !table || checked->beaten;
     const cp_text pair = cp_pair_name(checked->candidate);
     const cp_text best = cp_pair_name(checked->best);
     const cp_field fields[] = {
@@ -43,7 +36,7 @@ static void print_row(cp_output *out, const cp_checked_row *checked)
         {{"error_percent", "error"}, cp_cell_percent(checked->error)},
         {{"basis", "basis"}, cp_cell_text(cp_basis_name(checked->basis))},
         {{"best", "predicted best"}, cp_cell_text(other ? best.text : "")},
-        {{"best_gain_percent", "by"}, cp_cell_percent(other ? gain : NAN)},
+        {{"best_gain_percent", "by"}, cp_cell_percent(other ? checked->best_gain : NAN)},
         {{"flag", "flag"}, cp_cell_text(cp_point_flag_name(checked->flag))},
     };
 
@@ -68,7 +61,7 @@ static void print_curve(cp_output *out, const cp_checked_curve *curve)
         {{"protocol", "protocol"}, cp_cell_text(one_choice ? row->protocol : "various")},
         {{"channels", "channels"},
          row->channels ? cp_cell_integer(row->channels) : cp_cell_empty()},
-        {{"profile", NULL}, cp_cell_text(curve->profile->name)},
+        {{"profile", NULL}, cp_cell_text(curve->comm.profile->name)},
         {{"median_error_percent", "median"}, cp_cell_percent(curve->error.median)},
         {{"p90_error_percent", "p90"}, cp_cell_percent(curve->error.p90)},
         {{"large_error_percent", "large"}, cp_cell_percent(curve->large_error)},
@@ -79,14 +72,14 @@ static void print_curve(cp_output *out, const cp_checked_curve *curve)
     cp_output_fields(out, "runs", fields, CP_COUNT(fields));
 }
 
-static cp_phrase entry_name(const cp_checked_row *entry)
+static cp_phrase winner_name(const cp_checked_row *winner)
 {
-    return cp_phrase_of("%s%s", cp_pair_name(entry->candidate).text,
-                        entry->row->channels ? cp_phrase_of(" x%d", entry->row->channels).text
-                                             : "");
+    return cp_phrase_of("%s%s", cp_pair_name(winner->candidate).text,
+                        winner->row->channels ? cp_phrase_of(" x%d", winner->row->channels).text
+                                              : "");
 }
 
-static void print_contests(cp_output *out, const cp_verification *result)
+static void print_picks(cp_output *out, const cp_verification *result)
 {
     static const cp_column columns[] = {{"collective", "collective"},
                                         {"nodes", "nodes"},
@@ -99,33 +92,31 @@ static void print_contests(cp_output *out, const cp_verification *result)
                                         {"agreed", "same"},
                                         {"cost_percent", "cost"}};
 
-    if (result->contest_count == 0 && cp_output_format(out) == CP_FORMAT_TABLE)
+    if (result->regret.picks == 0 && cp_output_format(out) == CP_FORMAT_TABLE)
         return;
     cp_output_list(out, "winners", columns, CP_COUNT(columns));
-    for (size_t i = 0; i < result->contest_count; i++) {
-        const cp_pick_check *contest = &result->contests[i];
-        const cp_measurement *row = contest->measured_winner->row;
-        const cp_phrase predicted = entry_name(contest->predicted_winner);
-        const cp_phrase measured = entry_name(contest->measured_winner);
+    for (size_t i = 0; i < result->regret.picks; i++) {
+        const cp_pick_check *pick = &result->picks[i];
+        const cp_measurement *row = pick->measured_winner->row;
+        const cp_phrase predicted = winner_name(pick->predicted_winner);
+        const cp_phrase measured = winner_name(pick->measured_winner);
 
-        cp_output_row(
-            out, (const cp_cell[]){cp_cell_text(cp_collective_name(row->collective)),
-                                   cp_cell_integer(row->nodes), cp_cell_integer(row->ranks),
-                                   cp_cell_integer(row->groups), cp_cell_size(row->bytes),
-                                   cp_cell_integer(contest->candidates),
-                                   cp_cell_text(predicted.text), cp_cell_text(measured.text),
-                                   cp_cell_bool(contest->agreed), cp_cell_percent(contest->cost)});
+        cp_output_row(out,
+                      (const cp_cell[]){cp_cell_text(cp_collective_name(row->collective)),
+                                        cp_cell_integer(row->nodes), cp_cell_integer(row->ranks),
+                                        cp_cell_integer(row->groups), cp_cell_size(row->bytes),
+                                        cp_cell_integer(pick->candidates),
+                                        cp_cell_text(predicted.text), cp_cell_text(measured.text),
+                                        cp_cell_bool(pick->agreed), cp_cell_percent(pick->cost)});
     }
 }
 
-static void print_summary(cp_output *out, const cp_verification *result, size_t wrong_runs)
+static void print_summary(cp_output *out, const cp_verification *result)
 {
-    const size_t counted = result->row_count - result->flagged_rows;
-    const bool contested = result->contest_count > 0;
-    const bool passed = result->failed_curves + wrong_runs == 0;
+    const bool compared = result->regret.picks > 0;
     const cp_phrase winners =
-        contested ? cp_phrase_of("%zu of %zu", result->agreed_contests, result->contest_count)
-                  : cp_phrase_of("not known: no size was measured with two candidates");
+        compared ? cp_phrase_of("%zu of %zu", result->regret.agreed, result->regret.picks)
+                 : cp_phrase_of("not known: no size was measured with two candidates");
     const cp_field fields[] = {
         {{"rows", "rows"}, cp_cell_integer((int64_t)result->row_count)},
         {{"flagged_rows", "flagged, and not counted"},
@@ -133,23 +124,23 @@ static void print_summary(cp_output *out, const cp_verification *result, size_t 
         {{"median_error_percent", "median error"}, cp_cell_percent(result->error.median)},
         {{"p90_error_percent", "90th-percentile error"}, cp_cell_percent(result->error.p90)},
         {{"in_range_percent", "within the predicted range"},
-         cp_cell_percent((double)result->rows_in_range / (double)counted)},
-        {{"winners_compared", NULL}, cp_cell_integer((int64_t)result->contest_count)},
-        {{"winners_agreed", NULL}, cp_cell_integer((int64_t)result->agreed_contests)},
+         cp_cell_percent(result->share_in_range)},
+        {{"winners_compared", NULL}, cp_cell_integer((int64_t)result->regret.picks)},
+        {{"winners_agreed", NULL}, cp_cell_integer((int64_t)result->regret.agreed)},
         {{NULL, "predicted winner won"}, cp_cell_text(winners.text)},
         {{"mean_cost_percent", "mean cost of following it"},
-         cp_cell_percent(contested ? result->mean_cost : NAN)},
+         cp_cell_percent(compared ? result->regret.mean : NAN)},
         {{"worst_cost_percent", "worst cost"},
-         cp_cell_percent(contested ? result->worst_cost : NAN)},
+         cp_cell_percent(compared ? result->regret.worst : NAN)},
         {{"tolerance_percent", "tolerance"}, cp_cell_percent(result->tolerance)},
-        {{"wrong_runs", NULL}, cp_cell_integer((int64_t)wrong_runs)},
-        {{"passed", "passed"}, cp_cell_bool(passed)},
+        {{"wrong_runs", NULL}, cp_cell_integer((int64_t)result->wrong_runs)},
+        {{"passed", "passed"}, cp_cell_bool(result->passed)},
     };
 
     cp_output_record(out, "summary", fields, CP_COUNT(fields));
 }
 
-void cli_print_verification(cp_output *out, const cp_verification *result, size_t wrong_runs)
+void cli_print_verification(cp_output *out, const cp_verification *result)
 {
     for (size_t i = 0; i < result->curve_count; i++) {
         const cp_checked_curve *curve = &result->curves[i];
@@ -157,7 +148,7 @@ void cli_print_verification(cp_output *out, const cp_verification *result, size_
         for (size_t k = 0; k < curve->count; k++) {
             if (k == 0)
                 cp_output_heading(out, "%s; profile %s", cli_curve_title(curve->rows->row).text,
-                                  curve->profile->name);
+                                  curve->comm.profile->name);
             print_row(out, &curve->rows[k]);
         }
     }
@@ -165,6 +156,6 @@ void cli_print_verification(cp_output *out, const cp_verification *result, size_
         return;
     for (size_t i = 0; i < result->curve_count; i++)
         print_curve(out, &result->curves[i]);
-    print_contests(out, result);
-    print_summary(out, result, wrong_runs);
+    print_picks(out, result);
+    print_summary(out, result);
 }

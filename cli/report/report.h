@@ -19,8 +19,7 @@ void cli_report_plan(cp_output *out, const cli_subject *subjects, size_t count);
 /* The bus bandwidth of every candidate, as an SVG file. */
 void cli_draw_plan(FILE *stream, const cli_subject *subject);
 
-void cli_report_verification(cp_output *out, const cp_reference *reference,
-                             const cp_verification *result, size_t wrong_runs);
+void cli_report_verification(cp_output *out, const cp_verification *result);
 
 void cli_report_comparison(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
                            const cp_comparison *comparison);

@@ -11,7 +11,8 @@ static bool same_job(const cp_checked_curve *one, const cp_checked_curve *other)
     const cp_measurement *b = other->rows->row;
 
     return a->collective == b->collective && a->nodes == b->nodes && a->ranks == b->ranks &&
-           a->groups == b->groups && a->channels == b->channels && one->profile == other->profile;
+           a->groups == b->groups && a->channels == b->channels &&
+           one->comm.profile == other->comm.profile;
 }
 
 static void add_run(cli_curves *curves, cli_subject *subject, const cp_checked_curve *curve)
@@ -46,20 +47,17 @@ static void add_run(cli_curves *curves, cli_subject *subject, const cp_checked_c
     }
 }
 
-/* mapped has a bit for each collective whose winners and costs have been drawn. */
-static void draw_job(cp_output *out, const cp_reference *reference, const cp_verification *result,
-                     const cp_checked_curve *job, unsigned *mapped)
+/* Draws the charts of one job. mapped has a bit for each collective whose winners and costs have
+ * been drawn. */
+static void draw_job(cp_output *out, const cp_verification *result, const cp_checked_curve *job,
+                     unsigned *mapped)
 {
     const cp_measurement *row = job->rows->row;
     cli_curves curves = cli_curves_titled("Measured and predicted");
-    cp_comm comm;
-    cp_error unused;
-    cli_subject subject = {&comm, .min_bytes = row->bytes, .max_bytes = row->bytes};
+    cli_subject subject = {&job->comm, .min_bytes = row->bytes, .max_bytes = row->bytes};
     int runs = 0;
     int passed = 0;
 
-    if (cp_reference_ask(reference, row, &comm, &subject.query, &unused) != CP_OK)
-        return;
     subject.query = cp_query_best(row->collective, row->bytes);
     for (size_t i = 0; i < result->curve_count; i++) {
         if (!same_job(job, &result->curves[i]))
@@ -75,7 +73,7 @@ static void draw_job(cp_output *out, const cp_reference *reference, const cp_ver
         row->groups > 1 ? cp_phrase_of(", %d groups", row->groups).text : "",
         row->channels > 0 ? cp_phrase_of(", %s", cp_counted(row->channels, "channel").text).text
                           : "",
-        job->profile->name, passed, cp_counted(runs, "run").text);
+        job->comm.profile->name, passed, cp_counted(runs, "run").text);
     FILE *stream = cli_charts_begin(out, heading.text);
 
     cli_draw_curves(stream, &curves);
@@ -87,8 +85,7 @@ static void draw_job(cp_output *out, const cp_reference *reference, const cp_ver
     cli_charts_end(stream);
 }
 
-void cli_report_verification(cp_output *out, const cp_reference *reference,
-                             const cp_verification *result, size_t wrong_runs)
+void cli_report_verification(cp_output *out, const cp_verification *result)
 {
     const cp_checked_curve *jobs[MAX_JOBS];
     size_t count = 0;
@@ -97,7 +94,7 @@ void cli_report_verification(cp_output *out, const cp_reference *reference,
 
     if (!cp_output_is_page(out) || result->curve_count == 0)
         return;
-    /* Twice through the runs, so that those that failed come first. */
+    /* Go through the runs twice, so that those that failed come first. */
     for (size_t i = 0; i < 2 * result->curve_count; i++) {
         const cp_checked_curve *curve = &result->curves[i % result->curve_count];
         size_t k = 0;
@@ -109,13 +106,13 @@ void cli_report_verification(cp_output *out, const cp_reference *reference,
         else if (k == count && curve->passed == (i >= result->curve_count))
             jobs[count++] = curve;
     }
-    cp_output_paragraph(out, "%s: %s. %zu of %s within the tolerance of %s%%%s.",
-                        reference->platform->name,
-                        result->failed_curves + wrong_runs ? "FAILED" : "passed",
-                        result->curve_count - result->failed_curves,
-                        cp_counted((int)result->curve_count, "run").text,
-                        cp_format_number(100 * result->tolerance, 4).text,
-                        wrong_runs ? cp_phrase_of(", and %zu went wrong", wrong_runs).text : "");
+    cp_output_paragraph(
+        out, "%s: %s. %zu of %s within the tolerance of %s%%%s.",
+        result->curves->comm.platform->name, result->passed ? "passed" : "FAILED",
+        result->curve_count - result->failed_curves,
+        cp_counted((int)result->curve_count, "run").text,
+        cp_format_number(100 * result->tolerance, 4).text,
+        result->wrong_runs ? cp_phrase_of(", and %zu went wrong", result->wrong_runs).text : "");
     cp_output_paragraph(
         out,
         "Only the dots were measured. Lines are predictions, and their bands aim to hold nine runs "
@@ -124,6 +121,6 @@ void cli_report_verification(cp_output *out, const cp_reference *reference,
         more ? " There are too many jobs to draw: failures come first, and the tables have all."
              : "");
     for (size_t i = 0; i < count; i++)
-        draw_job(out, reference, result, jobs[i], &mapped);
+        draw_job(out, result, jobs[i], &mapped);
     cli_report_heading(out, "Rows, runs and summary");
 }

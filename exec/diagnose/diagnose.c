@@ -1,9 +1,12 @@
 #include "exec/diagnose/diagnose.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "exec/diagnose/case.h"
+#include "exec/diagnose/curve.h"
+#include "exec/verify/unfitted.h"
 
 /* A size is small if latency is more than this share of its time. */
 #define SMALL_LATENCY_SHARE 0.6
@@ -40,31 +43,32 @@ const char *cp_health_name(cp_health health)
     return names[health];
 }
 
-/* One point for each size, thinned if there are many. */
+/* Takes the fastest sound point of each size, and skips some sizes if there are too many. */
 static void choose_points(const cp_curve *curve, cp_diagnosed_curve *c)
 {
-    const size_t stride = (curve->count - 1) / CP_MAX_CASE_POINTS + 1;
+    const size_t stride = (curve->count - 1) / CP_MAX_DIAGNOSED_POINTS + 1;
     size_t sizes = 0;
 
     for (size_t i = 0; i < curve->count; i++)
         sizes += i == 0 || curve->points[i].row->bytes != curve->points[i - 1].row->bytes;
-    for (size_t i = 0, taken = 0; i < curve->count && c->count < CP_MAX_CASE_POINTS; i++) {
+    for (size_t i = 0, taken = 0; i < curve->count && c->count < CP_MAX_DIAGNOSED_POINTS; i++) {
         const cp_measurement *row = curve->points[i].row;
 
         if (curve->points[i].flag != CP_POINT_SOUND ||
             (i > 0 && row->bytes == curve->points[i - 1].row->bytes) ||
-            (sizes > CP_MAX_CASE_POINTS && c->count > 0 && i < taken + stride))
+            (sizes > CP_MAX_DIAGNOSED_POINTS && c->count > 0 && i < taken + stride))
             continue;
-        c->points[c->count++] = (cp_diagnosed_curve_point){.bytes = row->bytes, .us = row->time_us};
+        c->points[c->count++] = (cp_diagnosed_point){.bytes = row->bytes, .us = row->time_us};
         taken = i;
     }
 }
 
-/* What NCCL chose for itself may be the fault, so only what was forced shapes the expectation. So
- * too with CSV whose rows name different choices. */
-static cp_measurement question_of(const cp_curve *curve, const cp_log_run *run)
+/* What NCCL chose for itself may be the fault, so only what was forced shapes the expectation. CSV
+ * whose rows name different choices is taken to have forced none. */
+static cp_measurement question_of(const cp_row_context *context, const cp_curve *curve,
+                                  const cp_log_run *run)
 {
-    cp_measurement question = *curve->points->row;
+    cp_measurement question = cp_without_unfitted_profile(context, curve->points->row);
 
     for (size_t i = 1; i < curve->count; i++) {
         if (!cp_name_equal(question.algorithm, curve->points[i].row->algorithm))
@@ -80,19 +84,25 @@ static cp_measurement question_of(const cp_curve *curve, const cp_log_run *run)
     return question;
 }
 
-/* *range is the factor by which the largest size's prediction may be exceeded. */
-static cp_status open_case(const cp_reference *reference, const cp_curve *curve,
-                           const cp_log_run *run, cp_diagnosed_curve *c, double *range,
-                           cp_error *err)
+/* Fills in the expected times. *range becomes the factor by which the largest size's prediction may
+ * be exceeded. */
+static cp_status predict_curve(const cp_row_context *context, const cp_curve *curve,
+                               const cp_log_run *run, cp_diagnosed_curve *c, double *range,
+                               cp_error *err)
 {
     static const cp_clues no_clues;
-    const cp_measurement question = question_of(curve, run);
-    cp_status status = cp_reference_ask(reference, &question, &c->comm, &c->query, err);
+    const cp_measurement question = question_of(context, curve, run);
+    cp_observation observation;
+    const cp_status status = cp_observe(context, &question, &observation, err);
 
+    if (status != CP_OK)
+        return status;
+    c->comm = observation.comm;
+    c->query = observation.query;
     c->clues = run ? &run->clues : &no_clues;
     choose_points(curve, c);
-    for (size_t i = 0; i < c->count && status == CP_OK; i++) {
-        cp_diagnosed_curve_point *point = &c->points[i];
+    for (size_t i = 0; i < c->count; i++) {
+        cp_diagnosed_point *point = &c->points[i];
         cp_prediction expected;
 
         c->query.bytes = point->bytes;
@@ -103,14 +113,14 @@ static cp_status open_case(const cp_reference *reference, const cp_curve *curve,
             cp_latency_share(&c->comm, c->query.collective, expected.candidate, expected.cost.us);
         *range = expected.high_us / expected.cost.us;
     }
-    return status;
+    return CP_OK;
 }
 
-/* The median of measured over expected time, at the largest few sizes whose latency share is from
- * least up to most. */
+/* Returns the median of measured over expected time, at the largest few sizes whose latency share
+ * is from least up to most. */
 static double median_ratio(const cp_diagnosed_curve *c, double least, double most, size_t few)
 {
-    double ratios[CP_MAX_CASE_POINTS];
+    double ratios[CP_MAX_DIAGNOSED_POINTS];
     size_t count = 0;
 
     for (size_t i = c->count; i-- > 0 && count < few;)
@@ -121,7 +131,7 @@ static double median_ratio(const cp_diagnosed_curve *c, double least, double mos
 
 static void measure(const cp_diagnosed_curve *c, cp_diagnosis *d)
 {
-    const cp_diagnosed_curve_point *last = &c->points[c->count - 1];
+    const cp_diagnosed_point *last = &c->points[c->count - 1];
     const int ranks = c->comm.topology.shape.ranks;
 
     d->small_ratio = median_ratio(c, SMALL_LATENCY_SHARE, INFINITY, c->count);
@@ -133,7 +143,8 @@ static void measure(const cp_diagnosed_curve *c, cp_diagnosis *d)
         cp_bus_bandwidth(c->query.collective, ranks, last->bytes, last->expected_us);
 }
 
-static void judge(const cp_diagnosed_curve *c, double range, cp_diagnosis *d)
+static void set_health(const cp_diagnosed_curve *c, double range, const char *advice,
+                       cp_diagnosis *d)
 {
     const bool network = c->comm.topology.domains > 1;
     const bool unmeasured = c->comm.profile->borrowed || c->comm.profile->rows == 0;
@@ -159,7 +170,8 @@ static void judge(const cp_diagnosed_curve *c, double range, cp_diagnosis *d)
             d->health = CP_SLOW;
         }
     }
-    d->reason = cp_sentence_of(
+    (void)snprintf(
+        d->reason, sizeof d->reason,
         "%s sizes take %s times as long as expected; the limit is %s. At %s, busbw is %s against "
         "an expected %s.",
         bands[decisive].name, cp_format_number(bands[decisive].ratio, 3).text,
@@ -168,39 +180,47 @@ static void judge(const cp_diagnosed_curve *c, double range, cp_diagnosis *d)
         cp_format_rate(d->expected_busbw).text);
     if (d->large_ratio < TOO_FAST) {
         d->health = CP_WRONG;
-        d->reason =
-            cp_sentence_of("Busbw is %s where %s is expected: too fast for this hardware "
-                           "and shape. Check -p and --nodes.",
-                           cp_format_rate(d->busbw).text, cp_format_rate(d->expected_busbw).text);
+        (void)snprintf(d->reason, sizeof d->reason,
+                       "Busbw is %s where %s is expected: too fast for this hardware "
+                       "and shape.%s%s",
+                       cp_format_rate(d->busbw).text, cp_format_rate(d->expected_busbw).text,
+                       advice ? " " : "", advice ? advice : "");
     } else if (d->health == CP_HEALTHY && isnan(d->large_ratio) &&
                cp_evidence_of(c, CP_FAULT_SOCKETS).shown) {
         d->health = CP_SLOW;
-        d->reason = cp_sentence_of("The sizes are too small to show it, but the run used TCP.");
+        (void)snprintf(d->reason, sizeof d->reason,
+                       "The sizes are too small to show it, but the run used TCP.");
     }
 }
 
-static cp_sentence evidence_for(const cp_fault_fit *fit, const cp_quote *shown)
+static void write_evidence(const cp_fault_fit *fit, const cp_quote *shown, cp_cause *cause)
 {
-    const cp_sentence line = shown
-                                 ? cp_sentence_of("Line %zu says '%s'. ", shown->line, shown->text)
-                                 : (cp_sentence){""};
+    if (shown)
+        (void)snprintf(cause->evidence, sizeof cause->evidence, "Line %zu says '%s'. ", shown->line,
+                       shown->text);
+
+    const size_t used = strlen(cause->evidence);
+    char *rest = cause->evidence + used;
 
     if (!isfinite(fit->misfit))
-        return cp_sentence_of("%sIn the model, that would not slow this run.", line.text);
-    return cp_sentence_of("%sWith %s, the model is typically %.0f%% from the measured times%s.",
-                          line.text, fit->severity, 100 * expm1(fit->misfit),
-                          fit->misfit > POOR_MISFIT ? ", so that alone does not explain them" : "");
+        (void)snprintf(rest, sizeof cause->evidence - used,
+                       "In the model, that would not slow this run.");
+    else
+        (void)snprintf(rest, sizeof cause->evidence - used,
+                       "With %s, the model is typically %.0f%% from the measured times%s.",
+                       fit->severity, 100 * expm1(fit->misfit),
+                       fit->misfit > POOR_MISFIT ? ", so that alone does not explain them" : "");
 }
 
 typedef struct {
     cp_cause cause;
     bool leads; /* it is logged, and can account for the run */
-} suspect;
+} ranked_cause;
 
 static int by_rank(const void *left, const void *right)
 {
-    const suspect *a = left;
-    const suspect *b = right;
+    const ranked_cause *a = left;
+    const ranked_cause *b = right;
 
     if (a->leads != b->leads)
         return b->leads - a->leads;
@@ -209,66 +229,67 @@ static int by_rank(const void *left, const void *right)
     return (int)a->cause.fault - (int)b->cause.fault;
 }
 
-static size_t list_suspects(const cp_diagnosed_curve *c, const cp_fault_fit *fits, double other,
-                            suspect *suspects)
+static size_t rank_causes(const cp_diagnosed_curve *c, const cp_fault_fit *fits, double other,
+                          ranked_cause *ranked)
 {
     double total = 0;
     double most = other;
     size_t count = 0;
 
     for (cp_fault_id id = CP_FAULT_SOCKETS; id < CP_FAULT_COUNT; id++) {
-        const cp_evidence said = cp_evidence_of(c, id);
+        const cp_evidence evidence = cp_evidence_of(c, id);
 
-        if (said.ruled_out || (!said.shown && !isfinite(fits[id].log_weight)))
+        if (evidence.ruled_out || (!evidence.shown && !isfinite(fits[id].log_weight)))
             continue;
-        suspects[count++] = (suspect){
-            .cause = {id, said.shown != NULL, 0, evidence_for(&fits[id], said.shown)},
-            .leads = said.shown && (id == CP_FAULT_SOCKETS || fits[id].unexplained < UNEXPLAINED)};
+        ranked[count] =
+            (ranked_cause){.cause = {.fault = id, .logged = evidence.shown != NULL},
+                           .leads = evidence.shown &&
+                                    (id == CP_FAULT_SOCKETS || fits[id].unexplained < UNEXPLAINED)};
+        write_evidence(&fits[id], evidence.shown, &ranked[count++].cause);
         most = fmax(most, fits[id].log_weight);
     }
     for (size_t i = 0; i < count; i++)
-        total += suspects[i].cause.likelihood =
-            exp(fits[suspects[i].cause.fault].log_weight - most);
+        total += ranked[i].cause.likelihood = exp(fits[ranked[i].cause.fault].log_weight - most);
     for (size_t i = 0; i < count; i++)
-        suspects[i].cause.likelihood /= total + exp(other - most);
-    qsort(suspects, count, sizeof *suspects, by_rank);
+        ranked[i].cause.likelihood /= total + exp(other - most);
+    qsort(ranked, count, sizeof *ranked, by_rank);
     return count;
 }
 
 static bool stands_out(const cp_diagnosed_curve *c, const cp_fault_fit *fits,
-                       const suspect *suspects, size_t count)
+                       const ranked_cause *ranked, size_t count)
 {
-    double likelihood = suspects->cause.likelihood;
+    double likelihood = ranked->cause.likelihood;
 
     /* A forced ring looks like NVLS being off, and that cause names both. */
-    for (size_t i = 1; i < count && suspects->cause.fault == CP_FAULT_NO_NVLS; i++)
-        if (suspects[i].cause.fault == CP_FAULT_POOR_ALGORITHM &&
+    for (size_t i = 1; i < count && ranked->cause.fault == CP_FAULT_NO_NVLS; i++)
+        if (ranked[i].cause.fault == CP_FAULT_POOR_ALGORITHM &&
             fits[CP_FAULT_POOR_ALGORITHM].forces_ring)
-            likelihood += suspects[i].cause.likelihood;
+            likelihood += ranked[i].cause.likelihood;
 
     const bool sure = likelihood >= SURE_LIKELIHOOD && c->count >= SURE_POINTS;
-    const bool collapsed = suspects->cause.fault == CP_FAULT_SOCKETS && likelihood > 0.5 &&
+    const bool collapsed = ranked->cause.fault == CP_FAULT_SOCKETS && likelihood > 0.5 &&
                            median_ratio(c, 0, CP_LARGE_LATENCY_SHARE, c->count) > COLLAPSE;
 
-    return suspects->leads ||
-           ((sure || collapsed) && fits[suspects->cause.fault].misfit <= SURE_MISFIT);
+    return ranked->leads ||
+           ((sure || collapsed) && fits[ranked->cause.fault].misfit <= SURE_MISFIT);
 }
 
 static cp_status find_causes(const cp_diagnosed_curve *c, cp_diagnosis *d, cp_error *err)
 {
     cp_fault_fit fits[CP_FAULT_COUNT];
-    suspect suspects[CP_FAULT_COUNT];
+    ranked_cause ranked[CP_FAULT_COUNT];
     double other = 0;
     const cp_status status = cp_fit_faults(c, fits, &other, err);
 
     if (status != CP_OK)
         return status;
 
-    const size_t count = list_suspects(c, fits, other, suspects);
+    const size_t count = rank_causes(c, fits, other, ranked);
     for (size_t i = 0; i < count; i++)
-        if (i < 2 || suspects[i].cause.logged || suspects[i].cause.likelihood >= LEAST_LIKELIHOOD)
-            d->causes[d->cause_count++] = suspects[i].cause;
-    d->determined = count > 0 && stands_out(c, fits, suspects, count);
+        if (i < 2 || ranked[i].cause.logged || ranked[i].cause.likelihood >= LEAST_LIKELIHOOD)
+            d->causes[d->cause_count++] = ranked[i].cause;
+    d->determined = count > 0 && stands_out(c, fits, ranked, count);
     return CP_OK;
 }
 
@@ -283,23 +304,22 @@ static cp_status check_nvls(const cp_diagnosed_curve *c, cp_diagnosis *d, cp_err
 
     const cp_status status = cp_fit_faults(c, fits, &other, err);
     if (status == CP_OK && fabs(log(fits[CP_FAULT_NO_NVLS].unexplained)) < log(d->large_ratio) / 2)
-        d->findings[d->finding_count++] =
-            cp_sentence_of("Though within the limit, busbw is nearer the plateau without NVLS. %s",
-                           cp_fault_at(CP_FAULT_NO_NVLS)->test);
+        cp_add_finding(d, "Though within the limit, busbw is nearer the plateau without NVLS. %s",
+                       cp_fault_at(CP_FAULT_NO_NVLS)->test);
     return status;
 }
 
-static cp_status examine(const cp_reference *reference, const cp_curve *curve,
-                         const cp_log_run *run, cp_diagnosis *d, cp_error *err)
+static cp_status diagnose_curve(const cp_diagnose_request *request, const cp_curve *curve,
+                                const cp_log_run *run, cp_diagnosis *d, cp_error *err)
 {
     cp_diagnosed_curve c = {0};
     double range = 1;
-    cp_status status = open_case(reference, curve, run, &c, &range, err);
+    cp_status status = predict_curve(&request->context, curve, run, &c, &range, err);
 
     if (status != CP_OK || c.count == 0)
         return status;
     measure(&c, d);
-    judge(&c, range, d);
+    set_health(&c, range, request->too_fast_advice, d);
     if (d->health == CP_SLOW)
         status = find_causes(&c, d, err);
     else if (d->health == CP_HEALTHY)
@@ -308,8 +328,8 @@ static cp_status examine(const cp_reference *reference, const cp_curve *curve,
     return status;
 }
 
-cp_status cp_diagnose(const cp_reference *reference, const cp_curve *curve, const cp_log_run *run,
-                      cp_diagnosis *diagnosis, cp_error *err)
+cp_status cp_diagnose(const cp_diagnose_request *request, const cp_curve *curve,
+                      const cp_log_run *run, cp_diagnosis *diagnosis, cp_error *err)
 {
     *diagnosis = (cp_diagnosis){.small_ratio = NAN,
                                 .middle_ratio = NAN,
@@ -317,16 +337,18 @@ cp_status cp_diagnose(const cp_reference *reference, const cp_curve *curve, cons
                                 .busbw = NAN,
                                 .expected_busbw = NAN};
 
-    const cp_status status = curve ? examine(reference, curve, run, diagnosis, err) : CP_OK;
+    const cp_status status = curve ? diagnose_curve(request, curve, run, diagnosis, err) : CP_OK;
     if (!run)
         return status;
 
     const cp_quote *failure = &run->clues.quotes[CP_CLUE_FAILURE];
     if (run->state != CP_RUN_TIMED)
-        diagnosis->reason = cp_sentence_of("Not a sound run: %s.", run->problem);
+        (void)snprintf(diagnosis->reason, sizeof diagnosis->reason, "Not a sound run: %s.",
+                       run->problem);
     else if (failure->line)
-        diagnosis->reason = cp_sentence_of("The benchmark failed part of the way; line %zu: %s.",
-                                           failure->line, failure->text);
+        (void)snprintf(diagnosis->reason, sizeof diagnosis->reason,
+                       "The benchmark failed part of the way; line %zu: %s.", failure->line,
+                       failure->text);
     if (run->state != CP_RUN_TIMED || failure->line)
         diagnosis->health = CP_WRONG;
     return status;

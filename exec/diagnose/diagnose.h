@@ -4,11 +4,11 @@
 
 #include "exec/diagnose/faults.h"
 #include "exec/verify/verify.h"
-#include "hwdb/logs/load.h"
 
 #define CP_MAX_FINDINGS 20
+#define CP_DIAGNOSIS_TEXT_SIZE 400 /* holds a quoted line of a log, and a sentence about it */
 
-/* From best to worst. */
+/* The verdicts on a run, from best to worst. */
 typedef enum {
     CP_HEALTHY,
     CP_SLOW,
@@ -18,34 +18,39 @@ typedef enum {
 const char *cp_health_name(cp_health health);
 
 typedef struct {
-    char text[400];
-} cp_sentence;
-
-typedef struct {
     cp_fault_id fault;
     bool logged;       /* NCCL's own lines show it */
-    double likelihood; /* by the curve, among the faults and "something else" */
-    cp_sentence evidence;
+    double likelihood; /* its probability by the curve, among the faults and "something else" */
+    char evidence[CP_DIAGNOSIS_TEXT_SIZE];
 } cp_cause;
 
 typedef struct {
     cp_health health;
-    cp_sentence reason;
+    char reason[CP_DIAGNOSIS_TEXT_SIZE];
 
-    /* Measured over expected time; NaN where the run has no such sizes. */
+    /* These are measured over expected time, or NaN where the run has no such sizes. */
     double small_ratio, middle_ratio, large_ratio;
     double busbw, expected_busbw; /* at the largest size */
 
-    cp_cause causes[CP_FAULT_COUNT]; /* of a slow run, the likeliest first */
+    cp_cause causes[CP_FAULT_COUNT]; /* only a slow run has any; the likeliest comes first */
     size_t cause_count;
     bool determined; /* the first cause stands out; if not, they are only candidates */
 
-    cp_sentence findings[CP_MAX_FINDINGS]; /* worth knowing, whatever the verdict */
+    /* Findings are facts worth knowing, whatever the verdict. */
+    char findings[CP_MAX_FINDINGS][CP_DIAGNOSIS_TEXT_SIZE];
     size_t finding_count;
 } cp_diagnosis;
 
-/* curve is NULL if the run has no timings, and run if they did not come from a log. */
-cp_status cp_diagnose(const cp_reference *reference, const cp_curve *curve, const cp_log_run *run,
-                      cp_diagnosis *diagnosis, cp_error *err);
+typedef struct {
+    cp_row_context context;
+    /* A sentence that tells the user how to correct the platform or the shape, or NULL. It ends the
+     * reason of a run that is too fast for them. */
+    const char *too_fast_advice;
+} cp_diagnose_request;
+
+/* Diagnoses one run. curve is NULL if the run has no timings, and run is NULL if the timings did
+ * not come from a log. */
+cp_status cp_diagnose(const cp_diagnose_request *request, const cp_curve *curve,
+                      const cp_log_run *run, cp_diagnosis *diagnosis, cp_error *err);
 
 #endif

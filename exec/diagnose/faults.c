@@ -14,7 +14,8 @@ enum {
     SOCKET_LATENCIES = 4
 };
 
-/* Steps of a sixth of an octave, which is about what a bandwidth is known to. */
+/* Returns the factor of count steps. A step is a sixth of an octave, which is about how well a
+ * bandwidth is known. */
 static double steps(int count)
 {
     return exp2(count / 6.0);
@@ -146,7 +147,7 @@ static bool inject_few_channels(int severity, cp_faulty_cluster *faulty)
            DESCRIBE(faulty, "%d channel%s", channels, severity ? "s" : "");
 }
 
-/* Each algorithm or none, with each protocol or none. */
+/* The severities number every way to force an algorithm, a protocol or both. */
 static bool inject_poor_algorithm(int severity, cp_faulty_cluster *faulty)
 {
     const int number = severity / (CP_PROTOCOL_COUNT + 1);

@@ -20,21 +20,22 @@ typedef enum {
 
 /* A cluster with one fault at one severity. */
 typedef struct {
-    cp_platform platform; /* shallow: it borrows all but its hardware */
+    cp_platform platform; /* a shallow copy, which borrows all but its hardware */
     cp_profile profile;
-    cp_query query; /* but for its size */
-    char severity[96];
+    cp_query query;    /* the caller sets its size */
+    char severity[96]; /* in words, such as "4 of 16 NICs" */
 } cp_faulty_cluster;
 
 typedef struct {
     const char *key, *title;
-    const char *test; /* the one that would confirm it */
-    double prior;     /* relative to the others */
+    const char *test; /* what the user can run to confirm the fault */
+    double prior;     /* how common it is, relative to the other faults */
     int severities;
 
-    /* Whether it can bear on a healthy communicator at all. */
+    /* Tells whether the fault could affect this communicator at all. */
     bool (*applies)(const cp_comm *comm);
-    /* Changes a copy of the healthy cluster; false if there is no such severity on it. */
+    /* Changes a copy of the healthy cluster. Returns false if that cluster cannot have this
+     * severity. */
     bool (*inject)(int severity, cp_faulty_cluster *faulty);
 } cp_fault;
 

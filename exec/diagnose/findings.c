@@ -4,23 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "exec/diagnose/case.h"
+#include "base/phrase.h"
+#include "exec/diagnose/curve.h"
 #include "model/nccl/version.h"
 
 #define WORTH_SAYING 1.1 /* of one time over another */
 
-cp_sentence cp_sentence_of(const char *format, ...)
-{
-    cp_sentence sentence;
-    va_list arguments;
-
-    va_start(arguments, format);
-    (void)vsnprintf(sentence.text, sizeof sentence.text, format, arguments);
-    va_end(arguments);
-    return sentence;
-}
-
-static const cp_quote *said(const cp_diagnosed_curve *c, cp_clue clue)
+static const cp_quote *line_of(const cp_diagnosed_curve *c, cp_clue clue)
 {
     return c->clues->quotes[clue].line ? &c->clues->quotes[clue] : NULL;
 }
@@ -29,7 +19,7 @@ static const cp_quote *set_to(const cp_diagnosed_curve *c, cp_clue variable, con
 {
     const char *found = cp_clues_setting(c->clues, variable);
 
-    return found && cp_name_equal(found, value) ? said(c, variable) : NULL;
+    return found && cp_name_equal(found, value) ? line_of(c, variable) : NULL;
 }
 
 static const cp_quote *either(const cp_quote *a, const cp_quote *b)
@@ -39,12 +29,12 @@ static const cp_quote *either(const cp_quote *a, const cp_quote *b)
 
 static cp_evidence on_sockets(const cp_diagnosed_curve *c)
 {
-    const cp_quote *network = said(c, CP_CLUE_NETWORK);
+    const cp_quote *network = line_of(c, CP_CLUE_NETWORK);
     /* A libfabric plugin is a network of its own to NCCL, even over TCP. */
     const bool rdma =
-        said(c, CP_CLUE_PROVIDER) || said(c, CP_CLUE_GPUDIRECT) ||
+        line_of(c, CP_CLUE_PROVIDER) || line_of(c, CP_CLUE_GPUDIRECT) ||
         (network && !strstr(network->text, "fabric") && !strstr(network->text, "OFI"));
-    const cp_quote *shown = said(c, CP_CLUE_SOCKETS);
+    const cp_quote *shown = line_of(c, CP_CLUE_SOCKETS);
 
     if (!shown && !rdma && c->comm.platform->hardware.network.kind != CP_NETWORK_EFA)
         shown = set_to(c, CP_SET_IB_DISABLE, "1");
@@ -53,30 +43,31 @@ static cp_evidence on_sockets(const cp_diagnosed_curve *c)
 
 static cp_evidence on_gpudirect(const cp_diagnosed_curve *c)
 {
-    const cp_quote *shown = either(said(c, CP_CLUE_GPUDIRECT_DISABLED), said(c, CP_CLUE_STAGED));
+    const cp_quote *shown =
+        either(line_of(c, CP_CLUE_GPUDIRECT_DISABLED), line_of(c, CP_CLUE_STAGED));
 
-    if (on_sockets(c).shown) /* which never has it */
+    if (on_sockets(c).shown) /* TCP never has GPUDirect, so that is no second fault. */
         return (cp_evidence){NULL, true};
-    if (said(c, CP_CLUE_GPUDIRECT))
-        return (cp_evidence){NULL, !said(c, CP_CLUE_STAGED)};
+    if (line_of(c, CP_CLUE_GPUDIRECT))
+        return (cp_evidence){NULL, !line_of(c, CP_CLUE_STAGED)};
     shown = either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "0"));
     return (cp_evidence){either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "LOC")), false};
 }
 
-/* A plugin may list a NIC twice, and a host may have more than it uses, so enough proves nothing.
- */
+/* A plugin may list a NIC twice, and a host may have more than it uses, so a log that lists enough
+ * NICs does not rule the fault out. */
 static cp_evidence on_nics(const cp_diagnosed_curve *c)
 {
     const int found = c->clues->nics;
     const bool few = found > 0 && found < c->comm.platform->hardware.network.nics;
 
-    return (cp_evidence){few && !on_sockets(c).shown ? said(c, CP_CLUE_NICS) : NULL, false};
+    return (cp_evidence){few && !on_sockets(c).shown ? line_of(c, CP_CLUE_NICS) : NULL, false};
 }
 
 static cp_evidence on_nvls(const cp_diagnosed_curve *c)
 {
-    const cp_quote *shown = either(set_to(c, CP_SET_NVLS_ENABLE, "0"), said(c, CP_CLUE_NO_NVLS));
-    const cp_quote *channels = said(c, CP_CLUE_CHANNELS);
+    const cp_quote *shown = either(set_to(c, CP_SET_NVLS_ENABLE, "0"), line_of(c, CP_CLUE_NO_NVLS));
+    const cp_quote *channels = line_of(c, CP_CLUE_CHANNELS);
 
     if (!shown && channels && strstr(channels->text, " 0 nvls channels") &&
         c->comm.nccl.nvls_channels > 0)
@@ -93,7 +84,7 @@ static cp_evidence on_channels(const cp_diagnosed_curve *c)
         const int most = cp_count_after(c->clues->quotes[limit].text, "=");
 
         if (most > 0 && most < usual)
-            return (cp_evidence){said(c, limit), false};
+            return (cp_evidence){line_of(c, limit), false};
     }
     /* Other faults lower the count too, so by itself a low one shows nothing. */
     return (cp_evidence){NULL, made >= usual};
@@ -102,10 +93,10 @@ static cp_evidence on_channels(const cp_diagnosed_curve *c)
 /* A list such as "^NVLS" is not part of what was expected. */
 static cp_evidence on_algorithm(const cp_diagnosed_curve *c)
 {
-    const cp_quote *shown = c->query.pick == CP_PICK_FORCED ? NULL : said(c, CP_SET_ALGO);
+    const cp_quote *shown = c->query.pick == CP_PICK_FORCED ? NULL : line_of(c, CP_SET_ALGO);
 
     if (!shown && !c->query.protocol_forced)
-        shown = said(c, CP_SET_PROTO);
+        shown = line_of(c, CP_SET_PROTO);
     return (cp_evidence){shown, false};
 }
 
@@ -113,14 +104,14 @@ static cp_evidence on_scale_up(const cp_diagnosed_curve *c)
 {
     const bool direct = c->comm.platform->hardware.scale_up.kind != CP_SCALE_UP_PCIE;
 
-    return (cp_evidence){
-        either(set_to(c, CP_SET_P2P_DISABLE, "1"), direct ? said(c, CP_CLUE_SHARED_MEMORY) : NULL),
-        false};
+    return (cp_evidence){either(set_to(c, CP_SET_P2P_DISABLE, "1"),
+                                direct ? line_of(c, CP_CLUE_SHARED_MEMORY) : NULL),
+                         false};
 }
 
 cp_evidence cp_evidence_of(const cp_diagnosed_curve *c, cp_fault_id fault)
 {
-    static cp_evidence (*const witnesses[CP_FAULT_COUNT])(const cp_diagnosed_curve *) = {
+    static cp_evidence (*const checks[CP_FAULT_COUNT])(const cp_diagnosed_curve *) = {
         [CP_FAULT_SOCKETS] = on_sockets,         [CP_FAULT_NO_GPUDIRECT] = on_gpudirect,
         [CP_FAULT_NICS_MISSING] = on_nics,       [CP_FAULT_NO_NVLS] = on_nvls,
         [CP_FAULT_SLOW_SCALE_UP] = on_scale_up,  [CP_FAULT_FEW_CHANNELS] = on_channels,
@@ -128,35 +119,40 @@ cp_evidence cp_evidence_of(const cp_diagnosed_curve *c, cp_fault_id fault)
 
     if (!cp_fault_at(fault)->applies(&c->comm))
         return (cp_evidence){NULL, true};
-    return witnesses[fault] ? witnesses[fault](c) : (cp_evidence){NULL, false};
+    return checks[fault] ? checks[fault](c) : (cp_evidence){NULL, false};
 }
 
-static void add(cp_diagnosis *diagnosis, cp_sentence finding)
+void cp_add_finding(cp_diagnosis *diagnosis, const char *format, ...)
 {
-    if (diagnosis->finding_count < CP_MAX_FINDINGS)
-        diagnosis->findings[diagnosis->finding_count++] = finding;
+    va_list arguments;
+
+    if (diagnosis->finding_count == CP_MAX_FINDINGS)
+        return;
+    va_start(arguments, format);
+    (void)vsnprintf(diagnosis->findings[diagnosis->finding_count++], sizeof *diagnosis->findings,
+                    format, arguments);
+    va_end(arguments);
 }
 
 static void quote(cp_diagnosis *diagnosis, const char *subject, const cp_quote *line)
 {
     if (line)
-        add(diagnosis, cp_sentence_of("%s: '%s' (line %zu).", subject, line->text, line->line));
+        cp_add_finding(diagnosis, "%s: '%s' (line %zu).", subject, line->text, line->line);
 }
 
 static void report_network(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     if (c->comm.topology.domains == 1)
         return;
-    quote(diagnosis, "Network", said(c, CP_CLUE_NETWORK));
-    quote(diagnosis, "Provider", said(c, CP_CLUE_PROVIDER));
-    quote(diagnosis, "The network plugin failed", said(c, CP_CLUE_PLUGIN_FAILED));
-    if (said(c, CP_CLUE_GPUDIRECT))
-        quote(diagnosis, "Some connections lack GPUDirect RDMA", said(c, CP_CLUE_STAGED));
-    if (on_gpudirect(c).shown && said(c, CP_CLUE_VERSION) &&
+    quote(diagnosis, "Network", line_of(c, CP_CLUE_NETWORK));
+    quote(diagnosis, "Provider", line_of(c, CP_CLUE_PROVIDER));
+    quote(diagnosis, "The network plugin failed", line_of(c, CP_CLUE_PLUGIN_FAILED));
+    if (line_of(c, CP_CLUE_GPUDIRECT))
+        quote(diagnosis, "Some connections lack GPUDirect RDMA", line_of(c, CP_CLUE_STAGED));
+    if (on_gpudirect(c).shown && line_of(c, CP_CLUE_VERSION) &&
         c->comm.nccl.version <= CP_NCCL(2, 22, 3))
-        add(diagnosis,
-            cp_sentence_of("NCCL up to 2.22.3 can miss a renamed peer-memory module, and "
-                           "then turns GPUDirect RDMA off."));
+        cp_add_finding(diagnosis, "NCCL up to 2.22.3 can miss a renamed peer-memory module, and "
+                                  "then turns GPUDirect RDMA off.");
 }
 
 static bool same_choice(cp_logged_choice a, cp_logged_choice b)
@@ -166,7 +162,7 @@ static bool same_choice(cp_logged_choice a, cp_logged_choice b)
 
 typedef struct {
     int logged, unlike_stock; /* sizes at which NCCL said what ran */
-    int wanted, followed;     /* those at which the tuner said what it chose, too */
+    int wanted, followed;     /* sizes at which the tuner also said what it chose */
 } pick_counts;
 
 static pick_counts count_picks(const cp_diagnosed_curve *c)
@@ -197,39 +193,38 @@ static pick_counts count_picks(const cp_diagnosed_curve *c)
 static void report_picks(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     const pick_counts picks = count_picks(c);
-    const bool tuner = said(c, CP_CLUE_TUNER);
+    const bool tuner = line_of(c, CP_CLUE_TUNER);
 
     if (picks.wanted)
-        add(diagnosis,
-            cp_sentence_of("The tuner's pick ran at %d of the %d sizes where it made one.",
-                           picks.followed, picks.wanted));
+        cp_add_finding(diagnosis, "The tuner's pick ran at %d of the %d sizes where it made one.",
+                       picks.followed, picks.wanted);
     else if (picks.logged)
-        add(diagnosis,
-            cp_sentence_of("What ran differs from stock NCCL's modelled pick at %d of %d sizes%s.",
-                           picks.unlike_stock, picks.logged,
-                           tuner && !picks.unlike_stock ? ", so the tuner changed nothing" : ""));
+        cp_add_finding(diagnosis,
+                       "What ran differs from stock NCCL's modelled pick at %d of %d sizes%s.",
+                       picks.unlike_stock, picks.logged,
+                       tuner && !picks.unlike_stock ? ", so the tuner changed nothing" : "");
     else if (tuner)
-        add(diagnosis, cp_sentence_of("Whether the tuner's picks ran is not logged; add TUNING to "
-                                      "NCCL_DEBUG_SUBSYS."));
+        cp_add_finding(diagnosis, "Whether the tuner's picks ran is not logged; add TUNING to "
+                                  "NCCL_DEBUG_SUBSYS.");
 }
 
 static void report_tuner(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
-    const cp_quote *tuner = said(c, CP_CLUE_TUNER);
+    const cp_quote *tuner = line_of(c, CP_CLUE_TUNER);
 
     quote(diagnosis, "Tuner", tuner);
-    quote(diagnosis, "Its account", said(c, CP_CLUE_OWN_TUNER));
+    quote(diagnosis, "Its account", line_of(c, CP_CLUE_OWN_TUNER));
     if (tuner)
         quote(diagnosis, "This overrides the tuner",
-              either(said(c, CP_SET_ALGO), said(c, CP_SET_PROTO)));
-    else if (said(c, CP_SET_TUNER_PLUGIN) && said(c, CP_CLUE_NO_TUNER))
-        quote(diagnosis, "A tuner was asked for, but none loaded", said(c, CP_SET_TUNER_PLUGIN));
+              either(line_of(c, CP_SET_ALGO), line_of(c, CP_SET_PROTO)));
+    else if (line_of(c, CP_SET_TUNER_PLUGIN) && line_of(c, CP_CLUE_NO_TUNER))
+        quote(diagnosis, "A tuner was asked for, but none loaded", line_of(c, CP_SET_TUNER_PLUGIN));
     else
-        quote(diagnosis, "No tuner plugin loaded", said(c, CP_CLUE_NO_TUNER));
+        quote(diagnosis, "No tuner plugin loaded", line_of(c, CP_CLUE_NO_TUNER));
     report_picks(c, diagnosis);
 }
 
-/* The model's time for the largest size under a query with nothing forced; NaN if it has none. */
+/* Returns the model's time for the largest size with nothing forced, or NaN if it has none. */
 static double unforced_us(const cp_diagnosed_curve *c)
 {
     cp_query query = cp_query_best(c->query.collective, c->points[c->count - 1].bytes);
@@ -250,36 +245,35 @@ static void report_shape(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
     if (diagnosis->health == CP_HEALTHY && topology->domains == 2 && !forced &&
         topology->ranks_per_domain > 1 && c->query.collective == CP_ALLREDUCE &&
         c->comm.platform->hardware.runtime.kind == CP_RUNTIME_NCCL)
-        add(diagnosis,
-            cp_sentence_of(
-                "All-reduce on two nodes loads the network lightly, so it can hide a slow "
-                "one, and its busbw will be lower on more nodes. To test the network, "
-                "also run it with NCCL_ALGO=Ring."));
+        cp_add_finding(diagnosis,
+                       "All-reduce on two nodes loads the network lightly, so it can hide a slow "
+                       "one, and its busbw will be lower on more nodes. To test the network, "
+                       "also run it with NCCL_ALGO=Ring.");
     if (diagnosis->health == CP_SLOW && topology->domains > 1 && topology->domains % 2)
-        add(diagnosis, cp_sentence_of("An odd number of nodes can make rings cross rails; compare "
-                                      "with a run on one node fewer."));
+        cp_add_finding(diagnosis, "An odd number of nodes can make rings cross rails; compare "
+                                  "with a run on one node fewer.");
 }
 
 void cp_add_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
-    const cp_diagnosed_curve_point *largest = &c->points[c->count - 1];
+    const cp_diagnosed_point *largest = &c->points[c->count - 1];
     const double forcing = largest->expected_us / unforced_us(c);
 
     if (isnan(diagnosis->large_ratio))
-        add(diagnosis, cp_sentence_of("No size is large enough to test bandwidth; run up to 1 GiB "
-                                      "or more."));
+        cp_add_finding(diagnosis, "No size is large enough to test bandwidth; run up to 1 GiB "
+                                  "or more.");
     if (forcing > WORTH_SAYING)
-        add(diagnosis,
-            cp_sentence_of("The run is judged by what was forced on it, which at %s should take "
-                           "%.0f%% longer than the default.",
-                           cp_format_size(largest->bytes).text, 100 * (forcing - 1)));
+        cp_add_finding(diagnosis,
+                       "The run is judged by what was forced on it, which at %s should take "
+                       "%.0f%% longer than the default.",
+                       cp_format_size(largest->bytes).text, 100 * (forcing - 1));
     for (cp_fault_id id = CP_FAULT_SOCKETS; diagnosis->health != CP_SLOW && id < CP_FAULT_COUNT;
          id++)
-        quote(diagnosis, cp_sentence_of("The log shows a fault (%s)", cp_fault_at(id)->title).text,
+        quote(diagnosis, cp_phrase_of("The log shows a fault (%s)", cp_fault_at(id)->title).text,
               id == CP_FAULT_POOR_ALGORITHM ? NULL : cp_evidence_of(c, id).shown);
     report_network(c, diagnosis);
     report_tuner(c, diagnosis);
-    quote(diagnosis, "A search of the topology failed", said(c, CP_CLUE_NO_PATH));
-    quote(diagnosis, "NCCL's first warning", said(c, CP_CLUE_WARNING));
+    quote(diagnosis, "A search of the topology failed", line_of(c, CP_CLUE_NO_PATH));
+    quote(diagnosis, "NCCL's first warning", line_of(c, CP_CLUE_WARNING));
     report_shape(c, diagnosis);
 }

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "exec/diagnose/case.h"
+#include "exec/diagnose/curve.h"
 #include "model/nccl/version.h"
 
 #define NOISE ((cp_spread){.latency = 0.15, .bandwidth = 0.06})
@@ -25,16 +25,16 @@
 #define LEAST_EFFECT 1.03
 
 typedef struct {
-    double residual[CP_MAX_CASE_POINTS], latency_share[CP_MAX_CASE_POINTS];
+    double residual[CP_MAX_DIAGNOSED_POINTS], latency_share[CP_MAX_DIAGNOSED_POINTS];
     size_t count;
 } residuals;
 
 typedef struct {
-    double a, b;
-    double determinant; /* of their precision */
+    double a, b;        /* the offsets where latency sets the time, and where bandwidth does */
+    double determinant; /* of their precision matrix */
 } offset_fit;
 
-/* The square of what the offsets leave of a residual, in units of its noise. */
+/* Returns the square of what the offsets leave of a residual, in units of its noise. */
 static double miss(const cp_diagnosed_curve *c, const residuals *r, size_t i, offset_fit fit,
                    double *noise)
 {
@@ -44,7 +44,7 @@ static double miss(const cp_diagnosed_curve *c, const residuals *r, size_t i, of
     return pow((r->residual[i] - share * fit.a - (1 - share) * fit.b) / *noise, 2);
 }
 
-/* One round of reweighted least squares, with worth as the weight of a sound point. */
+/* Does one round of reweighted least squares, with worth as the weight of a sound point. */
 static offset_fit refit(const cp_diagnosed_curve *c, const residuals *r, cp_spread prior,
                         double worth, offset_fit fit)
 {
@@ -73,7 +73,8 @@ static offset_fit refit(const cp_diagnosed_curve *c, const residuals *r, cp_spre
                         determinant};
 }
 
-/* By Laplace's approximation, and but for a constant. */
+/* Integrates the offsets out by Laplace's approximation. The result omits a constant that all
+ * faults share. */
 static double log_likelihood(const cp_diagnosed_curve *c, const residuals *r, cp_spread prior)
 {
     const double worth = fmin(1, INDEPENDENT_POINTS / (double)r->count);
@@ -89,7 +90,8 @@ static double log_likelihood(const cp_diagnosed_curve *c, const residuals *r, cp
     return -(loss + log(fit.determinant)) / 2 - log(prior.latency * prior.bandwidth);
 }
 
-/* False if the faulty cluster cannot run some size, or runs none much slower. */
+/* Fills in the residuals. Returns false if the faulty cluster cannot run some size, or runs none
+ * much slower. */
 static bool compare(const cp_diagnosed_curve *c, const cp_faulty_cluster *faulty, residuals *r)
 {
     const cp_comm *healthy = &c->comm;
@@ -103,7 +105,7 @@ static bool compare(const cp_diagnosed_curve *c, const cp_faulty_cluster *faulty
                      healthy->nccl.version ? library.text : NULL, &comm, &unused) != CP_OK)
         return false;
     for (r->count = 0; r->count < c->count; r->count++) {
-        const cp_diagnosed_curve_point *point = &c->points[r->count];
+        const cp_diagnosed_point *point = &c->points[r->count];
         cp_candidate candidate;
         double us = 0;
 
@@ -169,7 +171,7 @@ cp_status cp_fit_faults(const cp_diagnosed_curve *c, cp_fault_fit fits[CP_FAULT_
     residuals healthy = {.count = c->count};
 
     if (!faulty)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     faulty->profile = *c->comm.profile;
     for (cp_fault_id id = CP_FAULT_SOCKETS; id < CP_FAULT_COUNT; id++)
         fits[id] = fit_fault(c, cp_fault_at(id), faulty);

@@ -5,8 +5,8 @@
 
 typedef struct {
     const char *name;
-    int slow, fast;    /* partners */
-    int slow_and_good; /* those slow ones that are fast with another */
+    int slow, fast;    /* how many partners it is slow with, and fast with */
+    int slow_and_good; /* slow partners that are fast with another node */
 } host;
 
 typedef struct {
@@ -65,29 +65,29 @@ static bool is_bad(const host *h)
     return h->fast == 0 && h->slow >= 2 && h->slow_and_good >= 1;
 }
 
-/* A node that is known to be good and has not run with this one, or NULL. */
-static const char *good_partner(const graph *g, size_t suspect)
+/* Returns a node that is known to be good and has not run with this one, or NULL. */
+static const char *good_partner(const graph *g, size_t doubtful)
 {
     for (size_t i = 0; i < g->host_count; i++)
-        if (i != suspect && g->hosts[i].fast > 0 && !find_pair(g, suspect, i))
+        if (i != doubtful && g->hosts[i].fast > 0 && !find_pair(g, doubtful, i))
             return g->hosts[i].name;
     return NULL;
 }
 
-static cp_pair_finding judge_pair(const graph *g, const pair *p)
+static cp_pair_finding classify_pair(const graph *g, const pair *p)
 {
     const host *a = &g->hosts[p->ends[0]];
     const host *b = &g->hosts[p->ends[1]];
-    const size_t suspect = p->ends[a->fast > 0];
+    const size_t doubtful = p->ends[a->fast > 0];
 
     if (a->fast > 0 && b->fast > 0)
         return (cp_pair_finding){.verdict = CP_BAD_PATH, .hosts = {a->name, b->name}};
     return (cp_pair_finding){.verdict = CP_NODE_OR_PATH,
                              .hosts = {a->name, b->name},
-                             .next = {g->hosts[suspect].name, good_partner(g, suspect)}};
+                             .next = {g->hosts[doubtful].name, good_partner(g, doubtful)}};
 }
 
-/* The host that is in every pair, or NULL. */
+/* Returns the host that is in every pair, or NULL. */
 static const host *hub_of(const graph *g)
 {
     for (size_t i = 0; i < g->host_count; i++)
@@ -97,7 +97,7 @@ static const host *hub_of(const graph *g)
 }
 
 /* If one node is in every pair, a pair without it tells whether it is the cause. */
-static cp_pair_finding judge_all_slow(const graph *g)
+static cp_pair_finding explain_all_slow(const graph *g)
 {
     const host *hub = hub_of(g);
     cp_pair_finding finding = {.verdict = CP_ALL_PAIRS_SLOW, .hosts = {hub ? hub->name : NULL}};
@@ -108,7 +108,7 @@ static cp_pair_finding judge_all_slow(const graph *g)
     return finding;
 }
 
-static size_t judge(const graph *g, cp_pair_finding *findings)
+static size_t list_findings(const graph *g, cp_pair_finding *findings)
 {
     size_t count = 0;
     bool any_fast = false;
@@ -120,12 +120,12 @@ static size_t judge(const graph *g, cp_pair_finding *findings)
                 .verdict = CP_BAD_NODE, .hosts = {h->name}, .slow_partners = h->slow};
     }
     if (!any_fast) {
-        findings[0] = judge_all_slow(g);
+        findings[0] = explain_all_slow(g);
         return 1;
     }
     for (const pair *p = g->pairs; p < g->pairs + g->pair_count; p++)
         if (p->slow && !is_bad(&g->hosts[p->ends[0]]) && !is_bad(&g->hosts[p->ends[1]]))
-            findings[count++] = judge_pair(g, p);
+            findings[count++] = classify_pair(g, p);
     return count;
 }
 
@@ -138,9 +138,9 @@ cp_status cp_compare_pairs(const cp_pair_run *runs, size_t count, cp_pair_findin
 
     if (allocated) {
         build(&g, runs, count);
-        *found = g.pair_count < 2 ? 0 : judge(&g, findings);
+        *found = g.pair_count < 2 ? 0 : list_findings(&g, findings);
     }
     free(g.hosts);
     free(g.pairs);
-    return allocated ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
+    return allocated ? CP_OK : cp_out_of_memory(err);
 }

@@ -1,1 +1,1 @@
-cp_library(cp_verify LINKS cp_logs cp_calibrate PkgConfig::GSL)
+cp_library(cp_verify LINKS cp_logs cp_policy cp_score)

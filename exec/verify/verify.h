@@ -1,38 +1,40 @@
-/* Measurements against predictions. It matters nothing where the rows came from. */
+/* Compares measurements with the model's predictions, and passes or fails them. The rows may come
+ * from files or from a run. */
 #ifndef COLLPLAN_EXEC_VERIFY_VERIFY_H
 #define COLLPLAN_EXEC_VERIFY_VERIFY_H
 
 #include "hwdb/logs/curves.h"
-#include "model/predict.h"
+#include "hwdb/logs/load.h"
+#include "model/row.h"
 #include "model/score/score.h"
 
 #define CP_DEFAULT_TOLERANCE 0.25
 /* A size is large if latency is less than this share of its predicted time. */
 #define CP_LARGE_LATENCY_SHARE 0.1
 
-/* What rows are compared with. */
 typedef struct {
-    const cp_platform *platform;
-    const char *profile; /* NULL: the one that a row names, if there is such, or else the default */
-    const char *library; /* for rows that name none; may be NULL */
-} cp_reference;
+    cp_row_context context;
+    const cp_measurement_set *rows;
+    double tolerance;  /* the largest median error that passes, as a fraction */
+    size_t wrong_runs; /* runs that went wrong; any of them fails the verification */
+} cp_verify_request;
 
-/* The communicator and the question of a row. Fails, with its file and line, if there is no
- * answer. */
-cp_status cp_reference_ask(const cp_reference *reference, const cp_measurement *row, cp_comm *comm,
-                           cp_query *query, cp_error *err);
+/* Counts the runs of logs that went wrong. A run of a collective that has no model did not. */
+size_t cp_count_wrong_runs(const cp_logs *logs);
 
+/* One measurement beside its prediction. */
 typedef struct {
     const cp_measurement *row;
     cp_point_flag flag; /* a flagged row counts towards no figure */
     cp_candidate candidate;
     double predicted_us, low_us, high_us;
     cp_basis basis;
-    bool large;
+    bool large;   /* by CP_LARGE_LATENCY_SHARE */
     double error; /* predicted / measured - 1 */
 
-    cp_candidate best; /* by the model, measured or not */
-    double best_us;
+    cp_candidate best; /* the model's fastest candidate, whether it was measured or not */
+    double best_gain;  /* predicted_us / the predicted time of best - 1 */
+    bool beaten;       /* best is another algorithm or protocol, and gains more than a tie */
 } cp_checked_row;
 
 /* One curve of time against size. It passes if the median error is within the tolerance, both of
@@ -40,37 +42,43 @@ typedef struct {
 typedef struct {
     cp_checked_row *rows;
     size_t count;
-    const cp_profile *profile;
+    cp_comm comm; /* what the rows were predicted on, with its profile */
     cp_accuracy error;
-    double large_error; /* the median; NaN without large sizes */
-    bool slower;        /* than predicted, in most of the rows that decide */
+    double large_error; /* the median error of the large sizes; NaN if there are none */
+    bool slower;        /* most of the rows that decide took longer than predicted */
     bool passed;
 } cp_checked_curve;
 
-/* One question that was measured with several candidates. */
+/* One question that was measured with several candidates. Both winners are among those. */
 typedef struct {
-    const cp_checked_row *predicted_winner, *measured_winner; /* among those measured */
+    const cp_checked_row *predicted_winner, *measured_winner;
     int candidates;
     bool agreed;
     double cost; /* the share of time that following the prediction loses */
 } cp_pick_check;
 
 typedef struct {
-    cp_checked_row *rows; /* curve by curve */
+    cp_checked_row *rows; /* those of the first curve, then of the second, and so on */
     cp_checked_curve *curves;
-    cp_pick_check *contests;
-    size_t row_count, curve_count, contest_count;
+    cp_pick_check *picks; /* regret.picks of them */
+    size_t row_count, curve_count;
 
-    size_t other_rows; /* of other platforms, and left out */
-    size_t flagged_rows, rows_in_range, failed_curves, agreed_contests;
+    size_t flagged_rows, failed_curves;
     cp_accuracy error;
-    double mean_cost, worst_cost;
-    double tolerance;
+    double share_in_range; /* of the rows that count, between their low_us and high_us */
+    cp_regret regret;
+
+    double tolerance;  /* as requested */
+    size_t wrong_runs; /* as requested */
+    bool passed;       /* no curve failed and no run went wrong */
 } cp_verification;
 
-/* The result borrows the set and the platform. On CP_OK, which does not mean that every curve
- * passed, the caller calls cp_verification_free(). */
-cp_status cp_verify(const cp_reference *reference, const cp_measurement_set *set, double tolerance,
+/* Rows of other platforms are left out, with a warning. A row that the model cannot answer, or that
+ * names an unknown profile, is an error with its file and line.
+ *
+ * The result borrows the rows and the platform. On CP_OK, which does not mean that it passed, the
+ * caller calls cp_verification_free(). */
+cp_status cp_verify(const cp_verify_request *request, const cp_warnings *warnings,
                     cp_verification *result, cp_error *err);
 void cp_verification_free(cp_verification *result);
 

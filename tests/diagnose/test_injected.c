@@ -73,12 +73,11 @@ static cp_platform *load(const char *name, const injection *fault)
 static bool sweep(const cp_platform *platform, const injection *fault, cp_measurement question,
                   cp_measurement rows[SIZES])
 {
-    const cp_reference reference = {.platform = platform};
+    const cp_row_context context = {.platform = platform, .unnamed = CP_PICK_DEFAULT};
 
     for (unsigned i = 0; i < SIZES; i++) {
         cp_candidate candidate;
-        cp_comm comm;
-        cp_query query;
+        cp_observation asked;
         cp_error err;
 
         question.bytes = (uint64_t)8 << i;
@@ -86,9 +85,9 @@ static bool sweep(const cp_platform *platform, const injection *fault, cp_measur
         rows[i].algorithm = fault->algorithm;
         rows[i].protocol = fault->protocol;
         rows[i].channels = fault->channels;
-        if (cp_reference_ask(&reference, &rows[i], &comm, &query, &err) != CP_OK)
+        if (cp_observe(&context, &rows[i], &asked, &err) != CP_OK)
             return false;
-        assert_ok(cp_choose(&comm, &query, &candidate, &question.time_us, &err), &err);
+        assert_ok(cp_choose(&asked.comm, &asked.query, &candidate, &question.time_us, &err), &err);
         rows[i] = question;
     }
     return true;
@@ -97,7 +96,8 @@ static bool sweep(const cp_platform *platform, const injection *fault, cp_measur
 static void diagnose(const cp_platform *platform, const cp_measurement *clean, test_rng *rng,
                      cp_diagnosis *diagnosis)
 {
-    const cp_reference reference = {.platform = platform};
+    const cp_diagnose_request request = {
+        .context = {.platform = platform, .unnamed = CP_PICK_DEFAULT}};
     cp_measurement rows[SIZES];
     const cp_measurement_set set = {.rows = rows, .count = SIZES};
     cp_curves curves;
@@ -111,7 +111,7 @@ static void diagnose(const cp_platform *platform, const cp_measurement *clean, t
         rows[i].time_us *= exp(NOISE * normal);
     }
     assert_ok(cp_curves_find(&set, &curves, &err), &err);
-    assert_ok(cp_diagnose(&reference, curves.curves, NULL, diagnosis, &err), &err);
+    assert_ok(cp_diagnose(&request, curves.curves, NULL, diagnosis, &err), &err);
     cp_curves_free(&curves);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/row_context.h"
 #include "exec/profiler/profiler.h"
 #include "exec/profiler/terms.h"
 #include "exec/verify/verify.h"
@@ -13,17 +14,17 @@
 static cp_status predict(const cli_run *job, const cp_result *result, cp_prediction *prediction,
                          cp_error *err)
 {
-    const cp_reference reference = {job->cluster.platform, cli_text(job->args, "profile"),
-                                    cli_text(job->args, "library")};
     const cp_measurement row = cli_run_measurement(job, result);
-    cp_comm comm;
-    cp_query query;
+    cp_row_context context;
+    cp_observation asked;
 
-    if (!reference.platform)
+    if (!job->cluster.platform)
         return cp_fail(err, CP_ERR_INPUT, "there is no platform");
-    cp_status status = cp_reference_ask(&reference, &row, &comm, &query, err);
+    cp_status status = cli_read_row_context(job->args, job->cluster.platform, &context, err);
 
-    return status == CP_OK ? cp_predict(&comm, &query, prediction, err) : status;
+    if (status == CP_OK)
+        status = cp_observe(&context, &row, &asked, err);
+    return status == CP_OK ? cp_predict(&asked.comm, &asked.query, prediction, err) : status;
 }
 
 /* A sweep of everything passes over what the platform cannot do; one that names it fails. */

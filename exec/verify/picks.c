@@ -1,4 +1,4 @@
-#include "exec/verify/contests.h"
+#include "exec/verify/picks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,42 +39,41 @@ static int by_entry(const void *left, const void *right)
 
 /* A limit on channels that a small size never reaches predicts the same time; the library's own
  * count, the highest, then wins. */
-static cp_pick_check judge(const entry *entries, size_t count)
+static cp_pick_check find_winners(const entry *entries, size_t count)
 {
-    cp_pick_check contest = {entries[0].checked, entries[0].checked, .candidates = 1};
+    cp_pick_check pick = {entries[0].checked, entries[0].checked, .candidates = 1};
 
     for (size_t i = 1; i < count; i++) {
         if (by_candidate(&entries[i].checked->candidate, &entries[i - 1].checked->candidate) == 0)
             continue;
-        contest.candidates++;
-        if (entries[i].checked->predicted_us <= contest.predicted_winner->predicted_us)
-            contest.predicted_winner = entries[i].checked;
-        if (entries[i].checked->row->time_us < contest.measured_winner->row->time_us)
-            contest.measured_winner = entries[i].checked;
+        pick.candidates++;
+        if (entries[i].checked->predicted_us <= pick.predicted_winner->predicted_us)
+            pick.predicted_winner = entries[i].checked;
+        if (entries[i].checked->row->time_us < pick.measured_winner->row->time_us)
+            pick.measured_winner = entries[i].checked;
     }
-    contest.cost =
-        contest.predicted_winner->row->time_us / contest.measured_winner->row->time_us - 1;
-    contest.agreed = contest.cost == 0;
-    return contest;
+    return pick;
 }
 
-static void record(cp_verification *result, cp_pick_check contest)
+static void add_pick(cp_verification *result, cp_pick_check pick)
 {
-    result->contests[result->contest_count++] = contest;
-    result->agreed_contests += contest.agreed;
-    result->mean_cost += (contest.cost - result->mean_cost) / (double)result->contest_count;
-    result->worst_cost = cp_max(result->worst_cost, contest.cost);
+    cp_pick_check *added = &result->picks[result->regret.picks];
+
+    pick.cost = cp_regret_add(&result->regret, pick.predicted_winner->row->time_us,
+                              pick.measured_winner->row->time_us);
+    pick.agreed = pick.cost == 0;
+    *added = pick;
 }
 
-cp_status cp_hold_contests(cp_verification *result, cp_error *err)
+cp_status cp_check_picks(cp_verification *result, cp_error *err)
 {
     entry *entries = calloc(result->row_count + 1, sizeof *entries);
     size_t count = 0;
 
-    result->contests = calloc(result->row_count / 2 + 1, sizeof *result->contests);
-    if (!entries || !result->contests) {
+    result->picks = calloc(result->row_count / 2 + 1, sizeof *result->picks);
+    if (!entries || !result->picks) {
         free(entries);
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     }
     for (size_t i = 0; i < result->row_count; i++)
         if (result->rows[i].flag == CP_POINT_SOUND)
@@ -85,9 +84,9 @@ cp_status cp_hold_contests(cp_verification *result, cp_error *err)
                by_question(entries[first].checked->row, entries[end].checked->row) == 0)
             end++;
 
-        const cp_pick_check contest = judge(entries + first, end - first);
-        if (contest.candidates > 1)
-            record(result, contest);
+        const cp_pick_check pick = find_winners(entries + first, end - first);
+        if (pick.candidates > 1)
+            add_pick(result, pick);
     }
     free(entries);
     return CP_OK;

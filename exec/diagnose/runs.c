@@ -1,0 +1,118 @@
+#include "exec/diagnose/runs.h"
+
+#include <stdlib.h>
+
+#include "exec/verify/unfitted.h"
+
+static cp_status add_run(const cp_diagnose_request *request, const cp_curve *curve,
+                         const cp_log_run *run, cp_diagnosed_runs *result, cp_error *err)
+{
+    cp_diagnosed_run *added = &result->runs[result->count++];
+    const cp_status status = cp_diagnose(request, curve, run, &added->diagnosis, err);
+
+    added->run = run;
+    added->row = curve ? curve->points->row : NULL;
+    result->by_health[added->diagnosis.health]++;
+    return status;
+}
+
+static cp_status add_runs(const cp_diagnose_request *request, const cp_logs *logs,
+                          const cp_curves *curves, const cp_warnings *warnings,
+                          cp_diagnosed_runs *result, cp_error *err)
+{
+    size_t others = 0;
+    cp_status status = CP_OK;
+
+    if (curves->count > CP_MAX_LOG_RUNS)
+        return cp_fail(err, CP_ERR_INPUT, "more than the limit of %d runs", CP_MAX_LOG_RUNS);
+    result->runs = calloc(curves->count + logs->run_count + 1, sizeof *result->runs);
+    if (!result->runs)
+        return cp_out_of_memory(err);
+    for (size_t i = 0; i < curves->count && status == CP_OK; i++) {
+        const cp_curve *curve = &curves->curves[i];
+        const cp_measurement *row = curve->points->row;
+
+        if (cp_platform_answers_to(request->context.platform, row->platform))
+            status = add_run(request, curve, cp_logs_run_of(logs, row), result, err);
+        else
+            others += curve->count;
+    }
+    if (others)
+        cp_warn(warnings, "left out %zu rows of other platforms", others);
+    for (size_t i = 0; i < logs->run_count && status == CP_OK; i++) {
+        const cp_log_run *run = &logs->runs[i];
+
+        if (run->state != CP_RUN_NOT_MODELLED && run->row_count == 0)
+            status = add_run(request, NULL, run, result, err);
+    }
+    return status;
+}
+
+/* Warns of the runs that have no model. If nothing was diagnosed, the last of them is the error. */
+static cp_status check_anything_left(const cp_platform *platform, const cp_logs *logs,
+                                     size_t diagnosed, const cp_warnings *warnings, cp_error *err)
+{
+    for (size_t i = 0; i < logs->run_count; i++) {
+        const cp_log_run *run = &logs->runs[i];
+
+        if (run->state != CP_RUN_NOT_MODELLED)
+            continue;
+        if (diagnosed == 0 && i + 1 == logs->run_count)
+            return cp_fail(err, CP_ERR_INPUT, "%s:%zu: %s", run->file, run->line, run->problem);
+        cp_warn(warnings, "%s:%zu: %s", run->file, run->line, run->problem);
+    }
+    if (diagnosed == 0)
+        return cp_fail(err, CP_ERR_INPUT, "there is no run of a collective on %s to diagnose",
+                       platform->name);
+    return CP_OK;
+}
+
+static cp_status compare_pairs(cp_diagnosed_runs *result, cp_error *err)
+{
+    cp_pair_run *runs = calloc(result->count + 1, sizeof *runs);
+    size_t count = 0;
+
+    result->pairs = calloc(2 * result->count + 1, sizeof *result->pairs);
+    if (!runs || !result->pairs) {
+        free(runs);
+        return cp_out_of_memory(err);
+    }
+    for (const cp_diagnosed_run *at = result->runs; at < result->runs + result->count; at++)
+        if (at->run && *at->run->hosts[0] && at->diagnosis.health != CP_WRONG)
+            runs[count++] = (cp_pair_run){{at->run->hosts[0], at->run->hosts[1]},
+                                          at->diagnosis.health == CP_SLOW};
+
+    const cp_status status = cp_compare_pairs(runs, count, result->pairs, &result->pair_count, err);
+    free(runs);
+    return status;
+}
+
+cp_status cp_diagnose_runs(const cp_diagnose_request *request, const cp_logs *logs,
+                           const cp_warnings *warnings, cp_diagnosed_runs *result, cp_error *err)
+{
+    cp_diagnosed_runs made = {0};
+    cp_curves curves = {0};
+    cp_status status = cp_curves_find(&logs->rows, &curves, err);
+
+    if (status == CP_OK)
+        status = add_runs(request, logs, &curves, warnings, &made, err);
+    if (status == CP_OK)
+        status = check_anything_left(request->context.platform, logs, made.count, warnings, err);
+    if (status == CP_OK)
+        status = compare_pairs(&made, err);
+    cp_curves_free(&curves);
+    if (status != CP_OK) {
+        cp_diagnosed_runs_free(&made);
+        return status;
+    }
+    cp_warn_of_unfitted_profiles(&request->context, &logs->rows, warnings);
+    *result = made;
+    return CP_OK;
+}
+
+void cp_diagnosed_runs_free(cp_diagnosed_runs *result)
+{
+    free(result->runs);
+    free(result->pairs);
+    *result = (cp_diagnosed_runs){0};
+}

@@ -1,0 +1,30 @@
+/* Diagnoses every run in a set of logs and measurements, and compares the pairs of nodes. */
+#ifndef COLLPLAN_EXEC_DIAGNOSE_RUNS_H
+#define COLLPLAN_EXEC_DIAGNOSE_RUNS_H
+
+#include "exec/diagnose/diagnose.h"
+#include "exec/diagnose/pairs.h"
+
+typedef struct {
+    const cp_log_run *run;     /* NULL if the rows came from CSV */
+    const cp_measurement *row; /* that of the smallest size; NULL if the run has no timings */
+    cp_diagnosis diagnosis;
+} cp_diagnosed_run;
+
+typedef struct {
+    cp_diagnosed_run *runs; /* those with timings come first */
+    size_t count;
+    size_t by_health[CP_WRONG + 1]; /* how many runs got each verdict */
+    cp_pair_finding *pairs;
+    size_t pair_count;
+} cp_diagnosed_runs;
+
+/* Rows of other platforms, and runs of a collective that has no model, are left out with a warning.
+ * It is an error if nothing remains, or if a row names an unknown profile.
+ *
+ * The result borrows the logs. On CP_OK the caller calls cp_diagnosed_runs_free(). */
+cp_status cp_diagnose_runs(const cp_diagnose_request *request, const cp_logs *logs,
+                           const cp_warnings *warnings, cp_diagnosed_runs *result, cp_error *err);
+void cp_diagnosed_runs_free(cp_diagnosed_runs *result);
+
+#endif

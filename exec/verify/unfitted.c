@@ -1,0 +1,66 @@
+#include "exec/verify/unfitted.h"
+
+#include "model/tactic.h"
+#include "policy/tactic/choose.h"
+
+/* Returns a bit of its own for each name of a tactics' profile, and 0 for any other name. */
+static unsigned tactic_profile_bit(const char *name)
+{
+    unsigned bit = 1;
+
+    /* The NULL that ends the frameworks stands for the profiles of no framework. */
+    for (const char *const *framework = cp_frameworks;; framework++) {
+        for (int graph = 0; graph < 2; graph++, bit <<= 1U)
+            if (cp_name_equal(cp_launch_profile_name(*framework, graph).text, name))
+                return bit;
+        if (!*framework)
+            return 0;
+    }
+}
+
+static unsigned unfitted_bit(const cp_row_context *context, const cp_measurement *row)
+{
+    const cp_profile *profile = NULL;
+    cp_error unused;
+
+    if (context->profile ||
+        cp_platform_profile(context->platform, row->profile, &profile, &unused) == CP_OK)
+        return 0;
+    return tactic_profile_bit(row->profile);
+}
+
+cp_measurement cp_without_unfitted_profile(const cp_row_context *context, const cp_measurement *row)
+{
+    cp_measurement copy = *row;
+
+    if (unfitted_bit(context, row))
+        copy.profile = "";
+    return copy;
+}
+
+void cp_warn_of_unfitted_profiles(const cp_row_context *context, const cp_measurement_set *rows,
+                                  const cp_warnings *warnings)
+{
+    unsigned warned = 0;
+
+    for (size_t i = 0; i < rows->count; i++) {
+        const cp_measurement *row = &rows->rows[i];
+        const unsigned bit = unfitted_bit(context, row);
+
+        if (!(bit & ~warned) || !cp_platform_answers_to(context->platform, row->platform))
+            continue;
+
+        const cp_measurement unnamed = cp_without_unfitted_profile(context, row);
+        cp_question question;
+        cp_error unused;
+
+        if (cp_row_resolve(context, &unnamed, &question, &unused) != CP_OK)
+            continue;
+        cp_warn(warnings,
+                "%s:%zu: %s has no profile '%s' yet, so its rows are compared with '%s' for "
+                "tactics and '%s' for NCCL; 'collplan calibrate' fits it",
+                row->file, row->line, context->platform->name, row->profile,
+                question.comm.tactics->name, question.comm.profile->name);
+        warned |= bit;
+    }
+}
