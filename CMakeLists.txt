@@ -14,6 +14,7 @@ add_subdirectory(model)
 add_subdirectory(policy)
 add_subdirectory(kernels)
 add_subdirectory(exec)
+add_subdirectory(api)
 add_subdirectory(cli)
 
 include(cmake/package.cmake)

@@ -49,7 +49,7 @@ typedef struct {
     cp_setting_type type;
     const char *initial; /* the default, as a user would write it; "" only for text */
     const char *help;
-    const char *flag;           /* such as "--format", or NULL */
+    const char *option;         /* the option that also sets it, such as "format", or NULL */
     const char *const *choices; /* for CP_TYPE_CHOICE; ends in NULL */
     int min, max;               /* for CP_TYPE_INT */
     bool plugin;                /* the tuner plugin reads it */

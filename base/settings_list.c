@@ -26,11 +26,11 @@ static const cp_setting settings[CP_SETTING_COUNT] = {
     [CP_SETTING_FORMAT] = {"COLLPLAN_FORMAT", CP_TYPE_CHOICE, "table",
                            "How results are printed. Only some commands have html, dot or svg, and "
                            "a batch is CSV unless this is set.",
-                           .flag = "--format", .choices = formats},
+                           .option = "format", .choices = formats},
     [CP_SETTING_RULES] = {"COLLPLAN_RULES", CP_TYPE_TEXT, "",
                           "Rule sets to add to the default one: shipped names or files, between "
                           "commas.",
-                          .flag = "--rules"},
+                          .option = "rules"},
     [CP_SETTING_FABRIC_INTERFACES] =
         {"COLLPLAN_FABRIC_INTERFACES", CP_TYPE_TEXT, "",
          "The network interfaces or NICs that the fabric backend uses as rails, between commas. By "

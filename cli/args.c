@@ -88,6 +88,7 @@ static cp_status read_option(cli_args *args, char *const *argv, int *at, cp_erro
     if (!option->repeats && cli_has(args, option->name))
         return cp_fail(err, CP_ERR_INPUT, "--%s was given twice", option->name);
     args->help |= option == &help_option;
+    args->given[args->options.count++] = (cp_option){option->name, value ? value : ""};
     args->settings[args->setting_count++] = (cli_setting){option, value ? value : ""};
     return CP_OK;
 }
@@ -149,6 +150,33 @@ static cp_status check_operands(const cli_args *args, cp_error *err)
     return CP_OK;
 }
 
+static void print_warning(void *context, const char *message)
+{
+    (void)context;
+    (void)fprintf(stderr, "collplan: warning: %s\n", message);
+}
+
+const cp_warnings cli_warnings = {print_warning, NULL};
+
+static void explain_missing(const void *caller, const char *name, cp_error *err)
+{
+    const cli_args *args = caller;
+    const cli_option *option = NULL;
+
+    for (size_t i = 0; (option = cli_option_at(args->command, i)); i++)
+        if (strcmp(option->name, name) == 0)
+            break;
+    if (!option)
+        cp_error_set(err, "--%s is required; see '%s --help'", name, args->path);
+    else if (option->letter)
+        cp_error_set(err, "-%c (--%s) is required: %s", option->letter, name, option->help);
+    else
+        cp_error_set(err, "--%s is required: %s", name, option->help);
+}
+
+static const cp_option_style flags = {
+    .prefix = "--", .platform = "-p", .set = CLI_SET, .missing = explain_missing};
+
 cp_status cli_args_parse(const cli_command *root, int argc, char *const *argv, cli_args *args,
                          cp_error *err)
 {
@@ -159,8 +187,11 @@ cp_status cli_args_parse(const cli_command *root, int argc, char *const *argv, c
     (void)snprintf(args->path, sizeof args->path, "%s", root->name);
     args->operands = (const char **)calloc((size_t)argc + 1, sizeof *args->operands);
     args->settings = calloc((size_t)argc + 1, sizeof *args->settings);
-    if (!args->operands || !args->settings)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    args->given = calloc((size_t)argc + 1, sizeof *args->given);
+    args->options = (cp_options){args->given, 0, &flags, args};
+    if (!args->operands || !args->settings || !args->given)
+        return cp_out_of_memory(err);
+    status = cp_context_open(cli_warnings, &args->context, err);
 
     for (int at = 1; at < argc && status == CP_OK; at++) {
         const char *word = argv[at];
@@ -183,59 +214,11 @@ void cli_args_free(cli_args *args)
 {
     free((void *)args->operands);
     free(args->settings);
-}
-
-const char *cli_text_at(const cli_args *args, const char *name, size_t index)
-{
-    for (size_t i = 0; i < args->setting_count; i++)
-        if (strcmp(args->settings[i].option->name, name) == 0 && index-- == 0)
-            return args->settings[i].value;
-    return NULL;
-}
-
-const char *cli_text(const cli_args *args, const char *name)
-{
-    return cli_text_at(args, name, 0);
-}
-
-bool cli_has(const cli_args *args, const char *name)
-{
-    return cli_text(args, name) != NULL;
-}
-
-cp_status cli_require(const cli_args *args, const char *name, cp_error *err)
-{
-    if (cli_has(args, name))
-        return CP_OK;
-    for (size_t i = 0; cli_option_at(args->command, i); i++) {
-        const cli_option *option = cli_option_at(args->command, i);
-
-        if (strcmp(option->name, name) != 0)
-            continue;
-        if (option->letter)
-            return cp_fail(err, CP_ERR_INPUT, "-%c (--%s) is required: %s", option->letter, name,
-                           option->help);
-        return cp_fail(err, CP_ERR_INPUT, "--%s is required: %s", name, option->help);
-    }
-    return cp_fail(err, CP_ERR_INPUT, "--%s is required; see '%s --help'", name, args->path);
+    free(args->given);
+    cp_context_close(args->context);
 }
 
 cp_status cli_blame(cp_status status, const char *name, cp_error *err)
 {
     return status == CP_OK ? CP_OK : cp_fail_at(err, status, "--%s", name);
-}
-
-cp_status cli_int(const cli_args *args, const char *name, int min, int max, int *value,
-                  cp_error *err)
-{
-    const char *text = cli_text(args, name);
-
-    return text ? cli_blame(cp_parse_int(text, min, max, value, err), name, err) : CP_OK;
-}
-
-cp_status cli_size(const cli_args *args, const char *name, uint64_t *bytes, cp_error *err)
-{
-    const char *text = cli_text(args, name);
-
-    return text ? cli_blame(cp_parse_size(text, bytes, err), name, err) : CP_OK;
 }

@@ -4,14 +4,18 @@
 
 #include <stdint.h>
 
+#include "api/context.h"
 #include "cli/command.h"
+
+/* The origin of the overrides that the command line gives. */
+#define CLI_SET "--set"
 
 typedef struct {
     const cli_option *option;
     const char *value; /* "" for a switch */
 } cli_setting;
 
-/* Borrows the strings of argv. */
+/* It borrows the strings of argv and points into itself, so it must not be copied. */
 struct cli_args {
     const cli_command *root, *command;
     char path[64]; /* "collplan platforms show" */
@@ -20,6 +24,9 @@ struct cli_args {
     size_t operand_count;
     cli_setting *settings;
     size_t setting_count;
+    cp_option *given;
+    cp_options options; /* the same settings, as the library reads them */
+    cp_context *context;
 };
 
 /* Follows the words of argv from root down to a command, and reads its options and operands.
@@ -31,23 +38,19 @@ void cli_args_free(cli_args *args);
 /* The options of a command in order, --help last, then NULL. */
 const cli_option *cli_option_at(const cli_command *command, size_t index);
 
-bool cli_has(const cli_args *args, const char *name);
-
-/* The option's value, or NULL if it was not given. */
-const char *cli_text(const cli_args *args, const char *name);
-
-/* The values of an option that repeats, in order, then NULL. */
-const char *cli_text_at(const cli_args *args, const char *name, size_t index);
-
-/* Fails unless the option was given. */
-cp_status cli_require(const cli_args *args, const char *name, cp_error *err);
-
-/* These leave the output as it is if the option was not given. */
-cp_status cli_int(const cli_args *args, const char *name, int min, int max, int *value,
-                  cp_error *err);
-cp_status cli_size(const cli_args *args, const char *name, uint64_t *bytes, cp_error *err);
+/* These are the functions of api/options.h, on a command line. */
+#define cli_has(args, ...) cp_option_given(&(args)->options, __VA_ARGS__)
+#define cli_text(args, ...) cp_option_text(&(args)->options, __VA_ARGS__)
+#define cli_text_at(args, ...) cp_option_text_at(&(args)->options, __VA_ARGS__)
+#define cli_require(args, ...) cp_option_require(&(args)->options, __VA_ARGS__)
+#define cli_int(args, ...) cp_option_int(&(args)->options, __VA_ARGS__)
+#define cli_size(args, ...) cp_option_size(&(args)->options, __VA_ARGS__)
 
 /* Returns status, having put the option's name before the message if it is a failure. */
 cp_status cli_blame(cp_status status, const char *name, cp_error *err);
+
+/* Each warning is one line on standard error. */
+extern const cp_warnings cli_warnings;
+#define cli_warn(...) cp_warn(&cli_warnings, __VA_ARGS__)
 
 #endif

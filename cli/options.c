@@ -50,78 +50,27 @@ cp_status cli_load_platform_with(const cli_args *args, const char *name, const c
     if (status != CP_OK)
         return status;
 
-    const char **overrides = (const char **)calloc(args->setting_count + 1, sizeof *overrides);
-    size_t count = 0;
-    if (!overrides)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    for (; cli_text_at(args, "set", count); count++)
-        overrides[count] = cli_text_at(args, "set", count);
+    cp_overrides overrides;
+    status = cp_read_overrides(&args->options, &overrides, err);
+    if (status != CP_OK)
+        return status;
     if (setting)
-        overrides[count++] = setting;
-
-    status = cp_platform_open(name ? name : cli_text(args, "platform"),
-                              (cp_overrides){overrides, count, CLI_SET}, cp_model_schema(),
-                              platform, err);
-    free((void *)overrides);
-    if (status == CP_OK && cp_has_faults(&(*platform)->hardware.faults) &&
-        !args->command->heeds_faults)
-        cli_warn("the closed form ignores the faults of %s; 'collplan simulate' applies them",
-                 (*platform)->name);
-    return status;
-}
-
-cp_status cli_read_shape(const cli_args *args, cp_shape *shape, cp_error *err)
-{
-    cp_status status = cli_require(args, "nodes", err);
-
-    *shape = (cp_shape){.groups = 1};
-    if (status == CP_OK)
-        status = cli_int(args, "nodes", 1, CP_MAX_NODES, &shape->nodes, err);
-    if (status == CP_OK)
-        status = cli_int(args, "ranks", 1, INT_MAX, &shape->ranks, err);
-    if (status == CP_OK)
-        status = cli_int(args, "groups", 1, INT_MAX, &shape->groups, err);
-    return status;
-}
-
-cp_status cli_read_query(const cli_args *args, cp_query *query, cp_error *err)
-{
-    cp_collective collective = CP_ALLREDUCE;
-    uint64_t bytes = 0;
-    cp_status status = cli_require(args, "collective", err);
-
-    if (status == CP_OK)
-        status = cli_blame(cp_parse_collective(cli_text(args, "collective"), &collective, err),
-                           "collective", err);
-    if (status == CP_OK)
-        status = cli_require(args, "size", err);
-    if (status == CP_OK)
-        status = cli_size(args, "size", &bytes, err);
-    if (status == CP_OK && bytes == 0)
-        status = cp_fail(err, CP_ERR_INPUT, "--size: expected at least 1 byte, got 0");
-    *query = cp_query_best(collective, bytes);
-    if (status == CP_OK)
-        status = cp_query_choose(cli_text(args, "algorithm"), cli_text(args, "protocol"),
-                                 CP_PICK_BEST, query, err);
-    if (status == CP_OK)
-        status = cli_int(args, "channels", 0, CP_MAX_CHANNELS, &query->channels, err);
+        ((const char **)overrides.items)[overrides.count++] = setting;
+    status = cp_platform_open(name ? name : cli_text(args, "platform"), overrides,
+                              cp_model_schema(), platform, err);
+    free((void *)overrides.items);
+    if (status == CP_OK && !args->command->heeds_faults)
+        cp_warn_of_faults(&cli_warnings, *platform);
     return status;
 }
 
 cp_status cli_cluster_load(const cli_args *args, cli_cluster *cluster, cp_error *err)
 {
-    const cp_profile *profile = NULL;
-    cp_shape shape;
     cp_status status = cli_load_platform(args, NULL, &cluster->platform, err);
 
     if (status != CP_OK)
         return status;
-    status = cli_read_shape(args, &shape, err);
-    if (status == CP_OK)
-        status = cp_platform_profile(cluster->platform, cli_text(args, "profile"), &profile, err);
-    if (status == CP_OK)
-        status = cp_comm_init(cluster->platform, profile, shape, cli_text(args, "library"),
-                              &cluster->comm, err);
+    status = cp_read_comm(&args->options, cluster->platform, &cluster->comm, err);
     if (status != CP_OK)
         cli_cluster_free(cluster);
     return status;
@@ -182,11 +131,3 @@ cp_status cli_output_close(cp_output *out, cp_status status, cp_error *err)
 
     return status == CP_OK ? closed : status;
 }
-
-static void print_warning(void *context, const char *message)
-{
-    (void)context;
-    (void)fprintf(stderr, "collplan: warning: %s\n", message);
-}
-
-const cp_warnings cli_warnings = {print_warning, NULL};

@@ -2,9 +2,9 @@
 #ifndef COLLPLAN_CLI_OPTIONS_H
 #define COLLPLAN_CLI_OPTIONS_H
 
+#include "api/request.h"
 #include "base/output/output.h"
 #include "cli/args.h"
-#include "model/predict.h"
 
 extern const cli_option cli_platform_options[]; /* -p */
 extern const cli_option cli_set_options[];      /* --set */
@@ -13,9 +13,6 @@ extern const cli_option cli_shape_options[];    /* -n, -r, --groups */
 extern const cli_option cli_query_options[];    /* -c, -s, --algorithm, --protocol, --channels */
 extern const cli_option cli_format_options[];   /* --format */
 extern const cli_option cli_report_options[];   /* --format, for a command that also has html */
-
-/* The origin of the overrides that the command line gives. */
-#define CLI_SET "--set"
 
 /* All that cli_cluster_load() reads. */
 #define CLI_CLUSTER_OPTIONS                                                                        \
@@ -29,12 +26,6 @@ cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform 
 /* The same, with one more "KEY=VALUE". */
 cp_status cli_load_platform_with(const cli_args *args, const char *name, const char *setting,
                                  cp_platform **platform, cp_error *err);
-
-/* Requires -n. */
-cp_status cli_read_shape(const cli_args *args, cp_shape *shape, cp_error *err);
-
-/* Requires -c and -s. */
-cp_status cli_read_query(const cli_args *args, cp_query *query, cp_error *err);
 
 /* The platform that the options name, and the communicator that they describe on it. */
 typedef struct {
@@ -57,9 +48,5 @@ cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out
 
 /* Closes out. Returns status if that is a failure, and otherwise whether the writing worked. */
 cp_status cli_output_close(cp_output *out, cp_status status, cp_error *err);
-
-/* Each warning is one line on standard error. */
-extern const cp_warnings cli_warnings;
-#define cli_warn(...) cp_warn(&cli_warnings, __VA_ARGS__)
 
 #endif

@@ -2,12 +2,10 @@
 #ifndef COLLPLAN_CLI_VARS_H
 #define COLLPLAN_CLI_VARS_H
 
-#include "base/settings.h"
+#include "api/request.h"
 #include "cli/args.h"
 
-/* Reads the config file, the environment and the command's flags. On CP_OK the caller frees *vars
- * with cp_settings_free(). */
-cp_status cli_vars_load(const cli_args *args, cp_settings **vars, cp_error *err);
+#define cli_vars_load(args, vars, err) cp_read_settings(&(args)->options, vars, err)
 
 /* Warns of each COLLPLAN_ variable that is not a setting. */
 void cli_vars_warn(void);

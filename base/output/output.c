@@ -27,7 +27,7 @@ cp_status cp_parse_format(const char *text, cp_format *format, cp_error *err)
 void cp_output_flush(cp_output *out)
 {
     errno = 0;
-    if (!out->error &&
+    if (!out->error && out->stream &&
         (fwrite(out->buffer, 1, out->used, out->stream) != out->used || fflush(out->stream) != 0))
         out->error = errno ? errno : EIO;
     out->used = 0;
@@ -114,7 +114,8 @@ cp_status cp_output_close(cp_output *out, cp_error *err)
     int error = out->error;
     free(out);
     if (error)
-        return cp_fail(err, CP_ERR_FAILED, "cannot write the results: %s", strerror(error));
+        return cp_fail(err, CP_ERR_FAILED, "cannot write the results: %s",
+                       cp_errno_reason(error).text);
     return CP_OK;
 }
 

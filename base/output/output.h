@@ -38,6 +38,13 @@ cp_status cp_output_open(FILE *stream, cp_format format, cp_output **out, cp_err
 cp_status cp_output_open_page(FILE *stream, const char *title, cp_output **out, cp_error *err);
 bool cp_output_is_page(const cp_output *out);
 
+/* Opens an output that hands each row that CSV would have to a function. Once that returns false,
+ * the output has failed. */
+typedef bool cp_row_function(void *context, const cp_column *columns, const cp_cell *cells,
+                             size_t count);
+cp_status cp_output_open_callback(cp_row_function *take_row, void *context, cp_output **out,
+                                  cp_error *err);
+
 /* Ends any list of a page, and returns the stream for markup of the caller's own. */
 FILE *cp_output_markup(cp_output *out);
 

@@ -38,6 +38,8 @@ struct cp_output {
     FILE *stream;
     cp_format format;
     const cp_writer *writer;
+    cp_row_function *take_row; /* in place of the stream */
+    void *taker;
     int error;    /* the errno of the first failure, or 0 */
     size_t parts; /* finished so far */
     bool keyed;   /* the parts have keys */

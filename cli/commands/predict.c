@@ -1,9 +1,10 @@
 /* `collplan predict`: the time of one collective call, or of every row of a file. */
+#include "api/predict.h"
 #include "cli/batch.h"
 #include "cli/print/answer.h"
 #include "cli/print/explain.h"
+#include "cli/print/rules.h"
 #include "cli/rules.h"
-#include "model/nccl/version.h"
 
 static const cli_option options[] = {
     {"explain", NULL, "say where the time goes, why the others lost, and what each rule costs", 0,
@@ -11,18 +12,15 @@ static const cli_option options[] = {
     {"batch", "FILE", "answer each row of a CSV file; - is standard input", 0, false},
     {0}};
 
-static cp_status predict_one(const cli_args *args, const cp_comm *comm, const cli_policy *policy,
-                             cp_error *err)
+static cp_status predict_one(const cli_args *args, const cp_prepared_comm *prepared, cp_error *err)
 {
+    const cp_comm *comm = &prepared->comm;
+    const bool explain = cli_has(args, "explain");
     cp_query query;
     cp_prediction prediction;
     cp_output *out = NULL;
-    bool explain = cli_has(args, "explain");
-    cp_status status = cli_read_query(args, &query, err);
+    cp_status status = cp_answer_query(prepared, &args->options, &query, &prediction, err);
 
-    query.filter = &policy->filter;
-    if (status == CP_OK)
-        status = cp_predict(comm, &query, &prediction, err);
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status != CP_OK)
@@ -32,16 +30,14 @@ static cp_status predict_one(const cli_args *args, const cp_comm *comm, const cl
                      cp_library_note(comm).text);
     if (explain) {
         cli_explain(out, comm, &query, &prediction);
-        cli_explain_rules(out, &policy->policy, comm, &query);
+        cli_explain_rules(out, &prepared->policy.policy, comm, &query);
     }
     return cp_output_close(out, err);
 }
 
-static cp_status predict_batch(const cli_args *args, const cli_policy *policy, cp_error *err)
+static cp_status predict_batch(const cli_args *args, cp_error *err)
 {
     const cli_option *const from_rows[] = {cli_shape_options, cli_query_options};
-    const char *library = cli_text(args, "library");
-    int version = 0;
 
     if (cli_has(args, "explain"))
         return cp_fail(err, CP_ERR_INPUT, "--explain is for one question, not for --batch");
@@ -51,34 +47,20 @@ static cp_status predict_batch(const cli_args *args, const cli_policy *policy, c
                 return cp_fail(err, CP_ERR_INPUT,
                                "--%s cannot be used with --batch: each row gives its own",
                                option->name);
-    if (library && cp_nccl_parse_version(library, &version, err) != CP_OK)
-        return cli_blame(CP_ERR_INPUT, "library", err);
-    return cli_predict_batch(args, cli_text(args, "batch"), policy, err);
-}
-
-static cp_status predict(const cli_args *args, const cli_policy *policy, cp_error *err)
-{
-    cli_cluster cluster;
-
-    if (cli_has(args, "batch"))
-        return predict_batch(args, policy, err);
-
-    cp_status status = cli_cluster_load(args, &cluster, err);
-    if (status != CP_OK)
-        return status;
-    status = predict_one(args, &cluster.comm, policy, err);
-    cli_cluster_free(&cluster);
-    return status;
+    return cli_run_batch(args, &cp_collective_batch, err);
 }
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
-    cli_policy policy;
-    cp_status status = cli_policy_load(args, &policy, err);
+    cp_prepared_comm prepared;
 
+    if (cli_has(args, "batch"))
+        return predict_batch(args, err);
+
+    cp_status status = cp_prepare_comm(args->context, &args->options, &prepared, err);
     if (status == CP_OK)
-        status = predict(args, &policy, err);
-    cli_policy_free(&policy);
+        status = predict_one(args, &prepared, err);
+    cp_prepared_comm_free(&prepared);
     return status;
 }
 

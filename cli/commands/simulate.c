@@ -125,7 +125,7 @@ static cp_status answer(const cli_args *args, const cp_comm *comm, const cli_pol
 {
     simulated_call s = {.comm = comm};
     cp_output *out = NULL;
-    cp_status status = cli_read_query(args, &s.query, err);
+    cp_status status = cp_read_query(&args->options, &s.query, err);
 
     s.query.filter = &policy->filter;
     if (status == CP_OK)

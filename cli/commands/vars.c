@@ -56,7 +56,7 @@ static void print_reference(void)
         (void)printf("| `%s` | %s | %s | %senvironment%s | %s |\n", setting->name,
                      type_of(setting).text,
                      *setting->initial ? cp_phrase_of("`%s`", setting->initial).text : "none",
-                     setting->flag ? cp_phrase_of("`%s`, ", setting->flag).text : "",
+                     setting->option ? cp_phrase_of("`--%s`, ", setting->option).text : "",
                      setting->environment_only ? "" : ", file", setting->help);
     }
 }

@@ -1,39 +1,6 @@
 #include "cli/print/answer.h"
 
-#include <string.h>
-
-const cp_column cli_question_columns[CLI_QUESTION_COLUMNS] = {
-    {"platform", NULL},   {"nodes", NULL},     {"ranks", NULL},    {"groups", NULL},
-    {"collective", NULL}, {"algorithm", NULL}, {"protocol", NULL}, {"channels", NULL},
-    {"bytes", NULL},      {"library", NULL},   {"profile", NULL},
-};
-
-const cp_column cli_answer_columns[CLI_ANSWER_COLUMNS] = {
-    {"chosen_algorithm", "chosen"},
-    {"chosen_protocol", "with"},
-    {"chosen_channels", "ch"},
-    {"predicted_us", "predicted"},
-    {"low_us", "low"},
-    {"high_us", "high"},
-    {"basis", "basis"},
-    {"note", "note"},
-};
-
-void cli_answer_cells(const cp_prediction *prediction, const char *note,
-                      cp_cell cells[CLI_ANSWER_COLUMNS])
-{
-    memset(cells, 0, CLI_ANSWER_COLUMNS * sizeof *cells);
-    if (prediction) {
-        cells[0] = cp_cell_text(prediction->candidate.algorithm->name);
-        cells[1] = cp_cell_text(cp_protocol_name(prediction->candidate.protocol));
-        cells[2] = cp_cell_integer(prediction->candidate.channels);
-        cells[3] = cp_cell_time(prediction->cost.us);
-        cells[4] = cp_cell_time(prediction->low_us);
-        cells[5] = cp_cell_time(prediction->high_us);
-        cells[6] = cp_cell_text(cp_basis_name(prediction->basis));
-    }
-    cells[7] = cp_cell_text(note);
-}
+#include "api/predict.h"
 
 void cli_print_comm(cp_output *out, const cp_comm *comm)
 {
@@ -45,14 +12,6 @@ void cli_print_comm(cp_output *out, const cp_comm *comm)
         comm->topology.ranks_per_node, cp_counted(shape.groups, "group").text, comm->profile->name,
         comm->profile->borrowed && comm->profile->rows ? " (fitted on other hardware)" : "",
         cp_runs_nccl(comm) ? "; " : "", cp_library_name(comm).text);
-}
-
-static const char *pick_name(const cp_query *query)
-{
-    static const char *const names[] = {
-        [CP_PICK_BEST] = "best", [CP_PICK_NCCL] = "nccl", [CP_PICK_DEFAULT] = "default"};
-
-    return query->pick == CP_PICK_FORCED ? query->algorithm->name : names[query->pick];
 }
 
 static void print_for_people(cp_output *out, const cp_comm *comm, const cp_query *query,
@@ -97,32 +56,8 @@ static void print_for_people(cp_output *out, const cp_comm *comm, const cp_query
 void cli_print_answer(cp_output *out, const char *key, const cp_comm *comm, const cp_query *query,
                       const cp_prediction *prediction, const char *note)
 {
-    cp_column columns[CLI_QUESTION_COLUMNS + CLI_ANSWER_COLUMNS];
-
-    if (cp_output_format(out) == CP_FORMAT_TABLE) {
+    if (cp_output_format(out) == CP_FORMAT_TABLE)
         print_for_people(out, comm, query, prediction, note);
-        return;
-    }
-
-    cp_text library = cp_library_name(comm);
-    cp_cell cells[CP_COUNT(columns)] = {
-        cp_cell_text(comm->platform->name),
-        cp_cell_integer(comm->topology.shape.nodes),
-        cp_cell_integer(comm->topology.shape.ranks),
-        cp_cell_integer(comm->topology.shape.groups),
-        cp_cell_text(cp_collective_name(query->collective)),
-        cp_cell_text(pick_name(query)),
-        cp_cell_text(query->protocol_forced ? cp_protocol_name(query->protocol) : NULL),
-        query->channels == CP_CHANNELS_UNSET ? cp_cell_empty() : cp_cell_integer(query->channels),
-        cp_cell_size(query->bytes),
-        cp_cell_text(library.text),
-        cp_cell_text(
-            (prediction->candidate.algorithm->tactic ? comm->tactics : comm->profile)->name),
-    };
-
-    cli_answer_cells(prediction, note, cells + CLI_QUESTION_COLUMNS);
-    memcpy(columns, cli_question_columns, sizeof cli_question_columns);
-    memcpy(columns + CLI_QUESTION_COLUMNS, cli_answer_columns, sizeof cli_answer_columns);
-    cp_output_list(out, key, columns, CP_COUNT(columns));
-    cp_output_row(out, cells);
+    else
+        cp_write_answer(out, key, comm, query, prediction, note);
 }

@@ -5,19 +5,6 @@
 #include "base/output/output.h"
 #include "model/candidate.h"
 
-#define CLI_QUESTION_COLUMNS 11
-#define CLI_ANSWER_COLUMNS 8
-
-/* The measurement format's columns from platform to profile, without time_us. */
-extern const cp_column cli_question_columns[CLI_QUESTION_COLUMNS];
-
-/* From chosen_algorithm to note. */
-extern const cp_column cli_answer_columns[CLI_ANSWER_COLUMNS];
-
-/* prediction is NULL for a question that has no answer. The cells borrow note. */
-void cli_answer_cells(const cp_prediction *prediction, const char *note,
-                      cp_cell cells[CLI_ANSWER_COLUMNS]);
-
 /* In a table, a line that says what was modelled: platform, shape, profile and library. */
 void cli_print_comm(cp_output *out, const cp_comm *comm);
 

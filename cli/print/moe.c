@@ -1,38 +1,18 @@
-/* What `tactic moe` prints of one layer. CSV has the list of backends alone. */
-#include <math.h>
+#include "cli/print/moe.h"
 
-#include "cli/commands/tactic/moe.h"
-#include "cli/print/answer.h"
 #include "policy/moe/backends.h"
-
-static bool refits(const cli_moe_study *study)
-{
-    return study->question.policy->job.traits & (1U << CP_TRAIT_REFIT);
-}
-
-static double resident_bytes(const cli_moe_study *study)
-{
-    double bytes = cp_moe_resident_bytes(&study->question.layer, study->question.kernel.dtype);
-
-    return cp_min(bytes * study->model.moe_layers, (double)CP_MAX_SIZE);
-}
-
-static double exchange_us(const cli_moe_study *study, size_t index)
-{
-    return study->exchanges[index].dispatch.cost.us + study->exchanges[index].combine.cost.us;
-}
 
 static double layer_us(const cp_moe_choice *choice, int backend)
 {
     return choice->options[backend].prediction.cost.us;
 }
 
-static void print_layer(cp_output *out, const cli_moe_study *study)
+static void print_layer(cp_output *out, const cp_moe_study *study)
 {
     const cp_moe_layer *layer = &study->question.layer;
     cp_moe_kernel kernel = study->question.kernel;
     uint64_t memory = study->platform->hardware.accelerator.memory,
-             resident = (uint64_t)resident_bytes(study);
+             resident = cp_moe_study_resident_bytes(study);
     cp_phrase shape =
         cp_phrase_of("top %d of %d experts of %d x %d; tp %d, ep %d", layer->topk, layer->experts,
                      layer->hidden, layer->intermediate, layer->tp, layer->ep);
@@ -60,66 +40,8 @@ static void print_layer(cp_output *out, const cli_moe_study *study)
     cp_output_record(out, "layer", fields, CP_COUNT(fields));
 }
 
-static cp_phrase status_of(const cp_moe_choice *choice, int backend)
-{
-    const cp_moe_option *option = &choice->options[backend];
-
-    if (backend == choice->chosen)
-        return cp_phrase_of("chosen");
-    if (option->excluded)
-        return cp_phrase_of("excluded");
-    if (!option->prediction.timed && choice->options[choice->chosen].prediction.timed)
-        return cp_phrase_of("untimed");
-    bool tie =
-        fabs(layer_us(choice, backend) / layer_us(choice, choice->chosen) - 1) < CP_MOE_TIE_MARGIN;
-
-    return cp_phrase_of("%s", tie ? "tie" : "");
-}
-
-static void print_backend(cp_output *out, const cli_moe_study *study, size_t index, int backend)
-{
-    const cp_moe_choice *choice = &study->choices[index];
-    const cp_moe_option *option = &choice->options[backend];
-    const cp_moe_prediction *prediction = &option->prediction;
-    const cp_moe_exchange *exchange = &study->exchanges[index];
-    bool exchanges = study->question.layer.ep > 1;
-    cp_phrase status = status_of(choice, backend);
-    const cp_field fields[] = {
-        {{"tokens", "Tokens"}, cp_cell_integer(study->tokens[index])},
-        {{"backend", "Backend"}, cp_cell_text(cp_moe_backends[backend])},
-        {{"status", "Status"}, cp_cell_text(status.text)},
-        {{"predicted_us", "Experts"}, cp_cell_time(prediction->cost.us)},
-        {{"low_us", "Low"}, cp_cell_time(prediction->low_us)},
-        {{"high_us", "High"}, cp_cell_time(prediction->high_us)},
-        {{"dispatch_us", NULL}, cp_cell_time(exchange->dispatch.cost.us)},
-        {{"combine_us", NULL}, cp_cell_time(exchange->combine.cost.us)},
-        {{"total_us", exchanges ? "Total" : NULL},
-         cp_cell_time(prediction->cost.us + exchange_us(study, index))},
-        {{"bottleneck", exchanges ? NULL : "Mostly"}, cp_cell_text(prediction->cost.bottleneck)},
-        {{"basis", "Basis"}, cp_cell_text(cp_basis_name(prediction->basis))},
-        {{"excluded_by", NULL}, cp_cell_text(option->excluded ? option->excluded->name : NULL)},
-        {{"note", NULL}, cp_cell_text(prediction->caveat)},
-    };
-
-    cp_output_fields(out, "backends", fields, CP_COUNT(fields));
-}
-
-static void print_backends(cp_output *out, const cli_moe_study *study)
-{
-    int named = study->question.kernel.backend;
-
-    for (size_t i = 0; i < study->count; i++) {
-        const cp_moe_choice *choice = &study->choices[i];
-
-        print_backend(out, study, i, choice->chosen);
-        for (int backend = 0; backend < CP_MOE_BACKEND_COUNT && named == CP_MOE_ANY; backend++)
-            if (backend != choice->chosen && !choice->options[backend].obstacle)
-                print_backend(out, study, i, backend);
-    }
-}
-
 /* Why a backend cannot run, is excluded, or is less sure, each said once. */
-static void print_reasons(cp_output *out, const cli_moe_study *study)
+static void print_reasons(cp_output *out, const cp_moe_study *study)
 {
     cp_moe_kernel kernel = study->question.kernel;
 
@@ -150,7 +72,7 @@ static void print_reasons(cp_output *out, const cli_moe_study *study)
     }
 }
 
-static void print_rules(cp_output *out, const cli_moe_study *study)
+static void print_rules(cp_output *out, const cp_moe_study *study)
 {
     const cp_rule *rule = NULL;
 
@@ -166,7 +88,7 @@ static void print_rules(cp_output *out, const cli_moe_study *study)
     }
 }
 
-static void print_exchanges(cp_output *out, const cli_moe_study *study)
+static void print_exchanges(cp_output *out, const cp_moe_study *study)
 {
     cp_shape shape = study->comm.topology.shape;
 
@@ -201,21 +123,23 @@ static const char *what_no_cost_means(const cp_moe_choice *choice)
     return " nothing here.";
 }
 
-static void print_rule_costs(cp_output *out, const cli_moe_study *study)
+static void print_rule_costs(cp_output *out, const cp_moe_study *study)
 {
     bool any = false;
 
     for (const cp_moe_choice *choice = study->choices; choice < study->choices + study->count;
          choice++)
         any |= choice->chosen != choice->without_rules;
-    if (any || (refits(study) && study->question.kernel.backend == CP_MOE_ANY))
+    if (any || (cp_moe_study_refits(study) && study->question.kernel.backend == CP_MOE_ANY))
         cp_output_paragraph(out, "%s costs%s",
-                            refits(study) ? "The pin for refit" : "Following the rules",
+                            cp_moe_study_refits(study) ? "The pin for refit"
+                                                       : "Following the rules",
                             any ? ", in each layer:" : what_no_cost_means(study->choices));
     for (size_t i = 0; any && i < study->count; i++) {
         const cp_moe_choice *choice = &study->choices[i];
         double extra = layer_us(choice, choice->chosen) - layer_us(choice, choice->without_rules);
-        double free_us = layer_us(choice, choice->without_rules) + exchange_us(study, i);
+        double free_us =
+            layer_us(choice, choice->without_rules) + cp_moe_study_exchange_us(study, i);
         const cp_field fields[] = {
             {{"tokens", "Tokens"}, cp_cell_integer(study->tokens[i])},
             {{"backend", "Backend"}, cp_cell_text(cp_moe_backends[choice->chosen])},
@@ -229,12 +153,12 @@ static void print_rule_costs(cp_output *out, const cli_moe_study *study)
     }
 }
 
-static void print_setting(cp_output *out, const cli_moe_study *study, int backend)
+static void print_setting(cp_output *out, const cp_moe_study *study, int backend)
 {
     cp_moe_kernel kernel = study->question.kernel;
 
     kernel.backend = backend;
-    cp_moe_setting setting = cp_moe_setting_for(kernel, refits(study));
+    cp_moe_setting setting = cp_moe_setting_for(kernel, cp_moe_study_refits(study));
     const cp_field fields[] = {
         {{"backend", "Use"}, cp_cell_text(cp_moe_backends[backend])},
         {{"setting", "Setting"}, cp_cell_text(setting.text)},
@@ -243,44 +167,14 @@ static void print_setting(cp_output *out, const cli_moe_study *study, int backen
     cp_output_record(out, "choice", fields, CP_COUNT(fields));
 }
 
-static void warn(const cli_moe_study *study, int backend)
+void cli_print_moe_study(cp_output *out, const cp_moe_study *study, int backend)
 {
-    uint64_t memory = study->platform->hardware.accelerator.memory,
-             resident = (uint64_t)resident_bytes(study);
-    const cp_moe_choice *first = &study->choices[0];
-    const cp_rule *overridden = first->options[first->chosen].excluded;
-
-    if (!memory)
-        cli_warn("the platform does not state accelerator.memory, so the experts may not fit");
-    else if (resident > memory)
-        cli_warn("the expert weights do not fit in memory: %s of %s on each GPU; they alone need "
-                 "%s GPUs, so raise --ep or --tp",
-                 cp_format_size(resident).text, cp_format_size(memory).text,
-                 cp_format_number(ceil((double)resident / (double)memory *
-                                       study->question.layer.tp * study->question.layer.ep),
-                                  9)
-                     .text);
-    if (overridden)
-        cli_warn("%s was asked for, against %s", cp_moe_backends[first->chosen], overridden->veto);
-    else if (refits(study) && backend != CP_MOE_ANY && backend != CP_MOE_TRITON)
-        cli_warn("no rule excludes %s from refit here, but only triton is known to take every kind "
-                 "of refit; check the outputs after one",
-                 cp_moe_backends[backend]);
-    if (backend == CP_MOE_ANY)
-        cli_warn("the rules allow no one backend at all these token counts");
-}
-
-void cli_print_moe_study(cp_output *out, const cli_moe_study *study)
-{
-    int backend = cp_moe_choose_for_all(study->choices, study->count);
-
-    warn(study, backend);
     if (cp_output_format(out) == CP_FORMAT_CSV) {
-        print_backends(out, study);
+        cp_write_moe_backends(out, study);
         return;
     }
     print_layer(out, study);
-    print_backends(out, study);
+    cp_write_moe_backends(out, study);
     print_reasons(out, study);
     print_rules(out, study);
     if (study->question.layer.ep > 1)

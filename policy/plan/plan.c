@@ -3,6 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+double cp_plan_gain(cp_plan_point point)
+{
+    return point.nccl_us / point.us - 1;
+}
+
+double cp_plan_bus_rate(const cp_comm *comm, cp_collective collective, cp_plan_point point)
+{
+    return cp_bus_bandwidth(collective, comm->topology.shape.ranks, point.bytes, point.us);
+}
+
 /* Prices both candidates of a row at one of its ends. */
 static cp_status price_end(const cp_comm *comm, const cp_query *query, cp_plan_row *row,
                            cp_plan_point *point, cp_error *err)

@@ -11,6 +11,12 @@ typedef struct {
     double nccl_us; /* our prediction for stock NCCL's pick, or NaN if there is none */
 } cp_plan_point;
 
+/* Returns the gain in speed over stock NCCL at a point, as a fraction, or NaN. */
+double cp_plan_gain(cp_plan_point point);
+
+/* Returns nccl-tests' bus bandwidth at a point. */
+double cp_plan_bus_rate(const cp_comm *comm, cp_collective collective, cp_plan_point point);
+
 /* Sizes over which neither our choice nor stock NCCL's changes. */
 typedef struct {
     cp_plan_point first, last;

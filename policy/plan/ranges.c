@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/units.h"
 #include "policy/plan/crossovers.h"
 
@@ -33,15 +34,8 @@ static cp_status start_range(search *s, sample first)
 {
     cp_ranges *ranges = &s->ranges;
 
-    if (ranges->count == ranges->capacity) {
-        size_t capacity = 2 * ranges->capacity + 16;
-        cp_range *grown = realloc(ranges->items, capacity * sizeof *grown);
-
-        if (!grown)
-            return cp_fail(s->err, CP_ERR_FAILED, "out of memory");
-        ranges->items = grown;
-        ranges->capacity = capacity;
-    }
+    if (!CP_RESERVE(ranges->items, ranges->capacity, ranges->count + 1))
+        return cp_out_of_memory(s->err);
     if (ranges->count)
         ranges->items[ranges->count - 1].max_bytes = first.bytes - 1;
     ranges->items[ranges->count++] = (cp_range){first.bytes, first.bytes, first.candidate};

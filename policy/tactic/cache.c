@@ -1,16 +1,18 @@
 #include "policy/tactic/cache.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "model/nccl/version.h"
 
 typedef struct {
     const cp_comm *comm;
     const cp_job *job;
     cp_measurement_reader *reader;
-    char platform[CP_NAME_SIZE]; /* the last name that was looked at, and the verdict on it */
+    char platform[PATH_MAX]; /* the last name that was looked at, and the verdict on it */
     bool same_device;
 } loader;
 
@@ -89,15 +91,8 @@ static cp_status append(cp_tactic_cache *cache, cp_tactic_entry entry, cp_error 
 {
     if (cache->count == CP_MAX_MEASUREMENTS)
         return cp_fail(err, CP_ERR_INPUT, "a cache holds at most %d entries", CP_MAX_MEASUREMENTS);
-    if (cache->count == cache->capacity) {
-        size_t capacity = 2 * cache->capacity + 64;
-        cp_tactic_entry *grown = realloc(cache->entries, capacity * sizeof *grown);
-
-        if (!grown)
-            return cp_fail(err, CP_ERR_FAILED, "out of memory");
-        cache->entries = grown;
-        cache->capacity = capacity;
-    }
+    if (!CP_RESERVE(cache->entries, cache->capacity, cache->count + 1))
+        return cp_out_of_memory(err);
     cache->entries[cache->count++] = entry;
     return CP_OK;
 }

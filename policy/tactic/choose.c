@@ -53,6 +53,17 @@ cp_text cp_launch_profile_name(const char *framework, bool graph)
     return name;
 }
 
+bool cp_is_launch_profile_name(const char *text)
+{
+    for (const char *const *framework = cp_frameworks;; framework++) {
+        if (cp_name_equal(text, cp_launch_profile_name(*framework, true).text) ||
+            cp_name_equal(text, cp_launch_profile_name(*framework, false).text))
+            return true;
+        if (!*framework)
+            return false;
+    }
+}
+
 const cp_profile *cp_launch_profile(const cp_platform *platform, const char *framework, bool graph,
                                     bool *paced)
 {

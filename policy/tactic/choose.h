@@ -24,6 +24,9 @@ cp_status cp_parse_launch(const char *text, bool *graph, cp_error *err);
 /* The name of the profile for a framework, which may be NULL, and a launch: "vllm-eager". */
 cp_text cp_launch_profile_name(const char *framework, bool graph);
 
+/* Whether text is such a name, for any framework and launch. */
+bool cp_is_launch_profile_name(const char *text);
+
 /* That profile, or the nearest that the platform has. *paced is false for an
  * eager launch whose cost on the host is not known. */
 const cp_profile *cp_launch_profile(const cp_platform *platform, const char *framework, bool graph,

@@ -1,14 +1,17 @@
-#include "cli/commands/tactic/rows.h"
+#include "api/batch/tactic_rows.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
-static const char *cell(const cli_tactic_rows *rows, const char *column)
+#include "api/tactic.h"
+
+static const char *cell(const cp_tactic_rows *rows, const char *column)
 {
     return cp_csv_cell(rows->csv, cp_csv_find(rows->csv, column));
 }
 
-static cp_status blame(const cli_tactic_rows *rows, cp_status status, const char *column,
+static cp_status blame(const cp_tactic_rows *rows, cp_status status, const char *column,
                        cp_error *err)
 {
     return status == CP_OK ? CP_OK
@@ -16,22 +19,32 @@ static cp_status blame(const cli_tactic_rows *rows, cp_status status, const char
                                         cp_csv_line(rows->csv), column);
 }
 
-static cp_status find_platform(cli_tactic_rows *rows, cp_error *err)
+static cp_status find_platform(cp_tactic_rows *rows, cp_error *err)
 {
-    const char *name =
-        *cell(rows, "platform") ? cell(rows, "platform") : cli_text(rows->args, "platform");
+    const char *own = cell(rows, "platform");
+    const char *name = *own ? own : cp_option_text(rows->options, "platform");
 
-    if (!name)
-        return cp_fail(err, CP_ERR_INPUT, "expected a platform, in this column or by -p");
-    if (rows->platform && strcmp(name, rows->platform_name.text) == 0)
-        return CP_OK;
-    cp_platform_free(rows->platform);
-    rows->platform = NULL;
-    rows->platform_name = cp_phrase_of("%s", name);
-    return cli_load_platform(rows->args, name, &rows->platform, err);
+    if (!name || strcmp(own, "-") == 0)
+        return cp_fail(err, CP_ERR_INPUT, "expected a platform, in this column or by %s",
+                       rows->options->style->platform);
+    return cp_lease_take(&rows->lease, name, err);
 }
 
-static cp_status find_framework(cli_tactic_rows *rows, cp_tactic_query *query, cp_error *err)
+/* A row's profile beats the option's. One that is named after a framework and a launch says no more
+ * than those do, and the platform need not have it yet. */
+static cp_status find_profile(const cp_tactic_rows *rows, const char **name, cp_error *err)
+{
+    const char *own = cell(rows, "profile");
+    const cp_profile *profile = NULL;
+
+    *name = cp_option_text(rows->options, "profile");
+    if (!*own || cp_is_launch_profile_name(own))
+        return CP_OK;
+    *name = own;
+    return cp_platform_profile(rows->lease.platform, own, &profile, err);
+}
+
+static cp_status find_framework(cp_tactic_rows *rows, cp_tactic_query *query, cp_error *err)
 {
     const char *library = cell(rows, "library");
     cp_job *job = &query->policy.job;
@@ -53,13 +66,13 @@ static cp_status find_framework(cli_tactic_rows *rows, cp_tactic_query *query, c
     return status;
 }
 
-static const char *tactic_cell(const cli_tactic_rows *rows)
+static const char *tactic_cell(const cp_tactic_rows *rows)
 {
     return *cell(rows, "tactic") ? cell(rows, "tactic") : cell(rows, "algorithm");
 }
 
 /* In the measurement format, which names a framework in `library`, no algorithm means the best. */
-static bool asks_for_best(const cli_tactic_rows *rows)
+static bool asks_for_best(const cp_tactic_rows *rows)
 {
     const char *tactic = tactic_cell(rows);
 
@@ -67,10 +80,12 @@ static bool asks_for_best(const cli_tactic_rows *rows)
            (!*tactic && !*cell(rows, "framework") && cp_framework_of(cell(rows, "library")));
 }
 
-static cp_status read_row(cli_tactic_rows *rows, cp_tactic_query *query, cp_error *err)
+static cp_status read_row(cp_tactic_rows *rows, cp_tactic_answer *answer, cp_error *err)
 {
     const char *tactic = tactic_cell(rows), *fusion = cell(rows, "fusion"),
                *launch = cell(rows, "launch");
+    const char *profile = NULL;
+    cp_tactic_query *query = &answer->query;
     int ranks = 0, nodes = 0;
     bool paced = false, best = asks_for_best(rows);
 
@@ -78,6 +93,7 @@ static cp_status read_row(cli_tactic_rows *rows, cp_tactic_query *query, cp_erro
 
     bool bad =
         blame(rows, find_platform(rows, err), "platform", err) ||
+        blame(rows, find_profile(rows, &profile, err), "profile", err) ||
         blame(rows, find_framework(rows, query, err), "framework", err) ||
         cp_csv_int(rows->csv, cp_csv_find(rows->csv, "ranks"), 2, INT_MAX, &ranks, err) ||
         (*cell(rows, "nodes") &&
@@ -88,17 +104,19 @@ static cp_status read_row(cli_tactic_rows *rows, cp_tactic_query *query, cp_erro
         (query->forced &&
          blame(rows, cp_parse_tactic(tactic, &query->tactic, err), "tactic", err)) ||
         blame(rows,
-              cli_tactic_comm(rows->args, rows->platform, nodes, ranks, &rows->comm, query, &paced,
-                              err),
+              cp_read_tactic_comm(rows->options, rows->lease.platform, profile, nodes, ranks,
+                                  &rows->comm, query, &paced, err),
               "ranks", err);
 
     if (bad)
         return CP_ERR_INPUT;
+    answer->profile_named = profile != NULL;
     if (!query->forced && !best && !query->policy.job.framework)
         return blame(rows,
                      cp_fail(err, CP_ERR_INPUT,
                              "expected a tactic, or a framework to choose one, in this column or "
-                             "by --framework"),
+                             "by %s",
+                             cp_option_name(rows->options, "framework").text),
                      "framework", err);
     if (query->bytes == 0)
         return blame(rows, cp_fail(err, CP_ERR_INPUT, "expected at least 1 byte, got 0"), "bytes",
@@ -113,19 +131,32 @@ static cp_status read_row(cli_tactic_rows *rows, cp_tactic_query *query, cp_erro
     return CP_OK;
 }
 
-cp_status cli_tactic_row(cli_tactic_rows *rows, cp_tactic_query *query, cp_tactic_choice *choice,
-                         cp_tactic *tactic, cp_error *err)
+cp_status cp_tactic_rows_answer(cp_tactic_rows *rows, cp_tactic_answer *answer, cp_error *err)
 {
-    if (read_row(rows, query, err) ||
-        blame(rows, cp_tactic_choose(query, choice, err), "tactic", err))
+    cp_tactic_choice choice;
+
+    answer->query = rows->base;
+    if (read_row(rows, answer, err) ||
+        blame(rows, cp_tactic_choose(&answer->query, &choice, err), "tactic", err))
         return CP_ERR_INPUT;
-    *tactic = query->forced || asks_for_best(rows) ? choice->chosen : choice->usual;
+    answer->tactic = answer->query.forced || asks_for_best(rows) ? choice.chosen : choice.usual;
+    answer->option = choice.options[answer->tactic];
     return CP_OK;
 }
 
-void cli_tactic_rows_free(cli_tactic_rows *rows)
+cp_status cp_tactic_rows_open(const cp_batch_request *request, cp_tactic_rows *rows, cp_error *err)
 {
-    for (size_t i = 0; i < CLI_MAX_FRAMEWORKS; i++)
+    rows->options = request->options;
+    rows->base =
+        (cp_tactic_query){.policy = *request->policy, .hidden = CP_DEFAULT_HIDDEN, .graph = true};
+    if (!rows->base.policy.job.dtype)
+        rows->base.policy.job.dtype = cp_dtype_names[CP_BF16];
+    return cp_lease_open(request->context, request->options, CP_PLATFORM_ALONE, &rows->lease, err);
+}
+
+void cp_tactic_rows_close(cp_tactic_rows *rows)
+{
+    for (size_t i = 0; i < CP_MAX_FRAMEWORKS; i++)
         cp_framework_free(rows->frameworks[i]);
-    cp_platform_free(rows->platform);
+    cp_lease_close(&rows->lease);
 }

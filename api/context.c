@@ -1,0 +1,233 @@
+#include "api/context.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/request.h"
+
+/* Only `next` and `users` change once it is in the cache, and only under the context's lock. */
+typedef struct cp_cached_platform {
+    struct cp_cached_platform *next;
+    size_t users;
+
+    uint64_t loaded_at;
+    cp_status status;
+    cp_error error;
+    cp_platform *platform;
+    cp_moe_fits *moe;
+
+    size_t variant_size;
+    char key[]; /* the lease's variant, then the name */
+} entry;
+
+struct cp_context {
+    cp_warnings warnings;
+    pthread_mutex_t lock;
+    entry *entries; /* the most recently used comes first */
+    uint64_t loads;
+};
+
+cp_status cp_context_open(cp_warnings warnings, cp_context **context, cp_error *err)
+{
+    cp_context *made = calloc(1, sizeof *made);
+
+    if (!made || pthread_mutex_init(&made->lock, NULL) != 0) {
+        free(made);
+        return cp_out_of_memory(err);
+    }
+    made->warnings = warnings;
+    *context = made;
+    return CP_OK;
+}
+
+/* Frees the entries that are not in use, apart from those among the first `kept`. */
+static void evict(cp_context *context, size_t kept)
+{
+    entry **link = &context->entries;
+
+    for (size_t place = 0; *link; place++) {
+        entry *at = *link;
+
+        if (place < kept || at->users > 0) {
+            link = &at->next;
+            continue;
+        }
+        *link = at->next;
+        cp_platform_free(at->platform);
+        free(at->moe);
+        free(at);
+    }
+}
+
+void cp_context_close(cp_context *context)
+{
+    if (!context)
+        return;
+    evict(context, 0);
+    (void)pthread_mutex_destroy(&context->lock);
+    free(context);
+}
+
+const cp_warnings *cp_context_warnings(const cp_context *context)
+{
+    return &context->warnings;
+}
+
+void cp_warn_of_faults(const cp_warnings *warnings, const cp_platform *platform)
+{
+    if (cp_has_faults(&platform->hardware.faults))
+        cp_warn(warnings,
+                "the closed form ignores the faults of %s; 'collplan simulate' applies them",
+                platform->name);
+}
+
+/* The variant is all that decides what a name loads as: the MoE profile and the overrides. */
+static cp_status describe_variant(cp_lease *lease, cp_error *err)
+{
+    FILE *out = open_memstream(&lease->variant, &lease->variant_size);
+
+    if (!out)
+        return cp_out_of_memory(err);
+    if (lease->moe_profile)
+        (void)fprintf(out, "moe %s", lease->moe_profile);
+    for (size_t i = 0; i < lease->overrides.count; i++)
+        (void)fprintf(out, "%c%s", '\0', lease->overrides.items[i]);
+
+    const bool failed = ferror(out);
+    return fclose(out) != 0 || failed ? cp_out_of_memory(err) : CP_OK;
+}
+
+cp_status cp_lease_open(cp_context *context, const cp_options *options, cp_lease_kind kind,
+                        cp_lease *lease, cp_error *err)
+{
+    const char *profile = cp_option_text(options, "profile");
+
+    *lease = (cp_lease){.context = context};
+    if (kind == CP_PLATFORM_WITH_MOE)
+        lease->moe_profile = profile ? profile : "";
+    (void)pthread_mutex_lock(&context->lock);
+    lease->opened_at = context->loads;
+    (void)pthread_mutex_unlock(&context->lock);
+
+    const cp_status status = cp_read_overrides(options, &lease->overrides, err);
+    return status == CP_OK ? describe_variant(lease, err) : status;
+}
+
+void cp_lease_close(cp_lease *lease)
+{
+    if (lease->held) {
+        (void)pthread_mutex_lock(&lease->context->lock);
+        lease->held->users--;
+        (void)pthread_mutex_unlock(&lease->context->lock);
+    }
+    free((void *)lease->overrides.items);
+    free(lease->variant);
+    *lease = (cp_lease){0};
+}
+
+static bool serves(const entry *at, const cp_lease *lease, const char *name)
+{
+    return at->variant_size == lease->variant_size &&
+           strcmp(at->key + at->variant_size, name) == 0 &&
+           memcmp(at->key, lease->variant, at->variant_size) == 0 &&
+           (at->status == CP_OK || at->loaded_at > lease->opened_at);
+}
+
+/* Takes the entry out of the list, or returns NULL if there is none. */
+static entry *unlink_entry(const cp_lease *lease, const char *name)
+{
+    for (entry **link = &lease->context->entries; *link; link = &(*link)->next) {
+        entry *at = *link;
+
+        if (serves(at, lease, name)) {
+            *link = at->next;
+            return at;
+        }
+    }
+    return NULL;
+}
+
+/* Returns NULL only if memory is short. Any other failure is kept in the entry. */
+static entry *load_entry(const cp_lease *lease, const char *name)
+{
+    const char *profile = lease->moe_profile;
+    const size_t name_size = strlen(name) + 1;
+    entry *made = calloc(1, sizeof *made + lease->variant_size + name_size);
+
+    if (!made)
+        return NULL;
+    made->loaded_at = ++lease->context->loads;
+    made->variant_size = lease->variant_size;
+    memcpy(made->key, lease->variant, lease->variant_size);
+    memcpy(made->key + lease->variant_size, name, name_size);
+    made->status =
+        cp_platform_open(name, lease->overrides, cp_model_schema(), &made->platform, &made->error);
+    if (made->status != CP_OK || !profile)
+        return made;
+    made->moe = malloc(sizeof *made->moe);
+    if (made->moe)
+        made->status =
+            cp_moe_fits_load(made->platform, *profile ? profile : NULL, made->moe, &made->error);
+    else
+        made->status = cp_out_of_memory(&made->error);
+    return made;
+}
+
+/* Moves the lease to the entry for name, and returns whether that had to be loaded. */
+static bool move_lease(cp_lease *lease, const char *name)
+{
+    cp_context *context = lease->context;
+
+    (void)pthread_mutex_lock(&context->lock);
+    if (lease->held)
+        lease->held->users--;
+
+    entry *found = unlink_entry(lease, name);
+    const bool loaded = !found;
+
+    lease->held = found ? found : load_entry(lease, name);
+    if (lease->held) {
+        lease->held->users++;
+        lease->held->next = context->entries;
+        context->entries = lease->held;
+    }
+    if (loaded)
+        evict(context, CP_CACHED_PLATFORMS);
+    (void)pthread_mutex_unlock(&context->lock);
+    return loaded;
+}
+
+cp_status cp_lease_take(cp_lease *lease, const char *name, cp_error *err)
+{
+    const bool loaded =
+        (!lease->held || !serves(lease->held, lease, name)) && move_lease(lease, name);
+    const entry *held = lease->held;
+
+    lease->platform = NULL;
+    lease->moe = NULL;
+    if (!held)
+        return cp_out_of_memory(err);
+    if (held->status != CP_OK) {
+        *err = held->error;
+        return held->status;
+    }
+    /* The lock is not held here, so the caller's function may use the context. */
+    if (loaded)
+        cp_warn_of_faults(&lease->context->warnings, held->platform);
+    lease->platform = held->platform;
+    lease->moe = held->moe;
+    return CP_OK;
+}
+
+cp_status cp_lease_named(cp_context *context, const cp_options *options, cp_lease_kind kind,
+                         cp_lease *lease, cp_error *err)
+{
+    cp_status status = cp_lease_open(context, options, kind, lease, err);
+
+    if (status == CP_OK)
+        status = cp_option_require(options, "platform", err);
+    return status == CP_OK ? cp_lease_take(lease, cp_option_text(options, "platform"), err)
+                           : status;
+}
