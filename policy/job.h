@@ -23,10 +23,10 @@ typedef struct {
     int framework_version; /* major * 10000 + minor * 100 + patch; 0: unknown */
     const char *dtype;     /* or NULL */
     unsigned traits;       /* bit per cp_trait */
-    int sm;                /* of the GPUs that it was found to run on, over the platform's */
+    int sm;                /* the compute capability found at run time; 0: the platform's */
 } cp_job;
 
-/* The names of the traits, then NULL. */
+/* The names of the traits end in NULL. */
 extern const char *const cp_job_traits[];
 
 /* Each of these leaves the job as it is if text is NULL or "". A framework is "vllm" or
@@ -35,11 +35,11 @@ cp_status cp_job_set_framework(cp_job *job, const char *text, cp_error *err);
 cp_status cp_job_set_dtype(cp_job *job, const char *text, cp_error *err);
 cp_status cp_job_add_traits(cp_job *job, const char *text, cp_error *err);
 
-/* The first and last versions that "1", "0.20" or "1.3.0rc10" stands for. What follows the numbers
- * is ignored. */
+/* Gives the first and last versions that "1", "0.20" or "1.3.0rc10" stands for. What follows the
+ * numbers is ignored. */
 cp_status cp_parse_version_span(const char *text, int *first, int *last, cp_error *err);
 
-/* cp_parse_name() for a list that ends in NULL. */
+/* Does what cp_parse_name() does, for a list that ends in NULL. */
 cp_status cp_parse_listed(const char *text, const char *what, const char *const *names,
                           size_t *index, cp_error *err);
 

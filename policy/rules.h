@@ -19,7 +19,7 @@ typedef enum {
     CP_DECIDE_MOE        /* a mixture-of-experts backend */
 } cp_decision;
 
-/* As a rule's `for` spells it. */
+/* Returns the name that a rule's `for` key uses. */
 const char *cp_decision_name(cp_decision decision);
 
 typedef enum {
@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     const char *name, *reason, *source;
     const char *set;  /* the shipped name or the path that it was loaded by */
-    const char *file; /* with line, for messages */
+    const char *file; /* messages give the file and the line */
     size_t line;
     cp_decision decision;
 
@@ -45,7 +45,8 @@ typedef struct {
     cp_pattern pin, fallback;
     unsigned forbidden; /* bit per cp_feature */
 
-    /* For people: "sm 103", "exclude ring; fallback tree", and "rule NAME: REASON". */
+    /* These are for people, and read "sm 103", "exclude ring; fallback tree" and
+     * "rule NAME: REASON". */
     char when[CP_TEXT_SIZE], action[CP_TEXT_SIZE], veto[2 * CP_TEXT_SIZE];
 } cp_rule;
 
@@ -56,18 +57,18 @@ typedef struct cp_rules cp_rules;
 cp_status cp_rules_load(const char *list, cp_rules **rules, cp_error *err);
 void cp_rules_free(cp_rules *rules);
 
-/* The names of the rule sets that were loaded, between commas, for a result's provenance. */
+/* Returns the names of the loaded rule sets, between commas, for a result's provenance. */
 const char *cp_rules_names(const cp_rules *rules);
 
-/* The rules in force, and the shipped sets' names: each in order, then NULL. */
+/* These return the rules in force, and the shipped sets' names, in order of index and then NULL. */
 const cp_rule *cp_rules_at(const cp_rules *rules, size_t index);
 const char *cp_rules_shipped(size_t index);
 
-/* Rules at work on one job. */
+/* A policy is a set of rules and the job that they apply to. */
 typedef struct {
     const cp_rules *rules; /* borrowed; NULL: there are none */
     cp_job job;
-    const cp_rule *waived; /* one to leave out, so as to see what it costs; or NULL */
+    const cp_rule *waived; /* a rule to leave out, to see what it costs; or NULL */
 } cp_policy;
 
 /* One choice, as rules see it. A zero is unknown, and no condition holds of what is unknown. */
@@ -89,17 +90,19 @@ typedef struct {
     size_t count;
 } cp_ruling;
 
-/* Fails, naming both rules, if two pins disagree or a pin is excluded. */
+/* Finds the rules that fire. Fails, naming both rules, if two pins disagree or a pin is excluded.
+ */
 cp_status cp_policy_rule(const cp_policy *policy, const cp_situation *situation, cp_ruling *ruling,
                          cp_error *err);
 
-/* Candidates without protocols, as tactics and backends are, pass CP_SIMPLE to these two. */
+/* Tactics and MoE backends have no protocol, so for them pass CP_SIMPLE to the next two functions.
+ */
 bool cp_pattern_has(const cp_pattern *pattern, const char *name, cp_protocol protocol);
 
-/* The rule that excludes a candidate or pins another, or NULL. */
+/* Returns the rule that excludes a candidate or pins another, or NULL. */
 const cp_rule *cp_ruling_against(const cp_ruling *ruling, const char *name, cp_protocol protocol);
 
-/* The first rule that pins, or that forbids the feature; or NULL. */
+/* These return the first rule that pins, or that forbids the feature, or else NULL. */
 const cp_rule *cp_ruling_pin(const cp_ruling *ruling);
 const cp_rule *cp_ruling_forbids(const cp_ruling *ruling, cp_feature feature);
 
@@ -107,12 +110,12 @@ const cp_rule *cp_ruling_forbids(const cp_ruling *ruling, cp_feature feature);
  * excludes the fallback, so ask only when it is needed. */
 cp_status cp_ruling_fallback(const cp_ruling *ruling, const cp_rule **rule, cp_error *err);
 
-/* The error for a pin, or a fallback, that cannot run because of obstacle. */
+/* Makes the error for a pin, or a fallback, that cannot run because of obstacle. */
 cp_status cp_rule_refuse(const cp_rule *rule, const cp_pattern *pattern, const char *obstacle,
                          cp_error *err);
 
-/* For cp_query.filter; it borrows policy. Where rules conflict, or a pin cannot run, it vetoes
- * every candidate, so the choice fails with the error of cp_policy_check(). */
+/* Returns a filter for cp_query.filter, which borrows policy. Where rules conflict, or a pin cannot
+ * run, it vetoes every candidate, so the choice fails with the error of cp_policy_check(). */
 cp_filter cp_policy_filter(const cp_policy *policy);
 
 /* Fails if, for this query, rules conflict, a pin cannot run, or all that can run is excluded. */

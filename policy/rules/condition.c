@@ -46,7 +46,7 @@ typedef enum {
     AS_VERSION
 } fact_type;
 
-/* In the order of their enums in hwdb/platform.h. */
+/* These follow the order of their enums in hwdb/platform.h. */
 static const char *const scale_ups[] = {"nvswitch", "nvlink", "torus", "pcie", NULL};
 static const char *const networks[] = {"efa", "infiniband", "roce", "tcp", NULL};
 static const char *const cpus[] = {"intel", "amd", "arm", NULL};
@@ -189,7 +189,7 @@ uint64_t cp_conditions_steady(const cp_conditions *conditions, uint64_t bytes, u
     return last;
 }
 
-/* One value. It is a span because the version 2.27 stands for all of 2.27.x. */
+/* Reads one value. It gives a span because the version 2.27 stands for all of 2.27.x. */
 static cp_status parse_value(fact_id fact, const char *text, cp_rule_span *span, cp_error *err)
 {
     cp_status status = CP_OK;
@@ -254,7 +254,7 @@ static cp_status parse_bound(fact_id fact, const char *text, size_t length, cp_r
     return length ? parse_value(fact, bound, span, err) : CP_OK;
 }
 
-/* "8", "2..8", "9..", "..4" or "..<4". */
+/* Reads "8", "2..8", "9..", "..4" or "..<4". */
 static cp_status parse_span(fact_id fact, const char *text, cp_rule_span *span, cp_error *err)
 {
     const char *dots = strstr(text, "..");
@@ -327,6 +327,7 @@ cp_status cp_conditions_read(const cp_yaml *map, cp_decision decision, cp_condit
     if (map && map->count == 0)
         return cp_yaml_fail(map, err, "expected a condition; leave the key out if there is none");
     for (fact_id fact = 0; fact < FACT_COUNT; fact++) {
+        /* A condition without a value is refused, as dropping it would widen the rule. */
         const cp_yaml *node = cp_yaml_entry(map, keys[fact]);
 
         if (!node)

@@ -11,7 +11,7 @@ typedef struct {
     int64_t low, high; /* inclusive */
 } cp_rule_span;
 
-/* Holds if the fact lies in any span. A name is its place in the fact's list. */
+/* A condition holds if its fact lies in any span. A name counts as its index in the fact's list. */
 typedef struct {
     size_t fact;
     cp_rule_span spans[CP_MAX_RULE_ITEMS];
@@ -31,10 +31,12 @@ cp_status cp_conditions_read(const cp_yaml *map, cp_decision decision, cp_condit
 bool cp_conditions_apply(const cp_conditions *when, const cp_conditions *unless, const cp_job *job,
                          const cp_situation *situation);
 
-/* The largest size, up to last, for which they hold or fail just as they do for bytes. */
+/* Returns the largest size, up to last, at which the conditions give the same answer as at bytes.
+ */
 uint64_t cp_conditions_steady(const cp_conditions *conditions, uint64_t bytes, uint64_t last);
 
-/* A scalar stands for a list of one. Fails on an empty or overlong list, and on nesting. */
+/* Lists a node's values, taking a scalar as a list of one. Fails on an empty or overlong list, and
+ * on nesting. */
 cp_status cp_rule_items(const cp_yaml *node, const cp_yaml *items[CP_MAX_RULE_ITEMS], size_t *count,
                         cp_error *err);
 

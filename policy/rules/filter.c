@@ -1,13 +1,13 @@
 /* Rules applied to the choice of a collective's algorithm and protocol. */
 #include "policy/rules/condition.h"
 
-/* The query's rivals, without any filter. */
+/* The candidates for a query, before any rule is applied. */
 typedef struct {
     cp_rival items[CP_MAX_RIVALS];
     size_t count;
-} field;
+} candidate_list;
 
-static void list_field(const cp_comm *comm, const cp_query *query, field *all)
+static void list_candidates(const cp_comm *comm, const cp_query *query, candidate_list *all)
 {
     cp_query open = *query;
     size_t count = 0;
@@ -26,7 +26,7 @@ static const cp_rule *against(const cp_ruling *ruling, cp_candidate candidate)
     return cp_ruling_against(ruling, candidate.algorithm->name, candidate.protocol);
 }
 
-static bool any_allowed(const cp_ruling *ruling, const field *all)
+static bool any_allowed(const cp_ruling *ruling, const candidate_list *all)
 {
     for (size_t i = 0; i < all->count; i++)
         if (!all->items[i].obstacle && !against(ruling, all->items[i].candidate))
@@ -34,7 +34,8 @@ static bool any_allowed(const cp_ruling *ruling, const field *all)
     return false;
 }
 
-/* The rule against a candidate when the fallback is in use: those that set it stand aside. */
+/* Returns the rule against a candidate when the fallback is in use. Rules that set a fallback do
+ * not count then. */
 static const cp_rule *against_fallback(const cp_ruling *ruling, cp_candidate candidate)
 {
     cp_ruling rest = {.count = 0};
@@ -57,7 +58,7 @@ static const char *veto(const void *context, const cp_comm *comm, const cp_query
     const cp_rule *fallback = NULL;
     cp_ruling ruling;
     cp_error err;
-    field all;
+    candidate_list all;
 
     if (cp_policy_rule(context, &situation, &ruling, &err) != CP_OK)
         return "rules conflict";
@@ -69,7 +70,7 @@ static const char *veto(const void *context, const cp_comm *comm, const cp_query
         !cp_pattern_has(&fallback->fallback, algorithm->name, protocol) ||
         against_fallback(&ruling, candidate))
         return rule->veto;
-    list_field(comm, query, &all);
+    list_candidates(comm, query, &all);
     return any_allowed(&ruling, &all) ? rule->veto : NULL;
 }
 
@@ -96,9 +97,9 @@ cp_filter cp_policy_filter(const cp_policy *policy)
     return (cp_filter){veto, policy, check, steady_until};
 }
 
-/* Why nothing in the pattern is left. */
+/* Returns why no candidate in the pattern can be chosen. */
 static const char *obstacle_to(const cp_pattern *pattern, const cp_ruling *ruling,
-                               const cp_query *query, const field *all)
+                               const cp_query *query, const candidate_list *all)
 {
     const char *obstacle = NULL;
 
@@ -126,7 +127,7 @@ cp_status cp_policy_check(const cp_policy *policy, const cp_comm *comm, const cp
     const cp_situation situation = cp_situation_of(comm, query->collective, query->bytes);
     const cp_rule *fallback = NULL, *last = NULL;
     cp_ruling ruling;
-    field all;
+    candidate_list all;
 
     if (query->pick != CP_PICK_BEST)
         return CP_OK;
@@ -134,7 +135,7 @@ cp_status cp_policy_check(const cp_policy *policy, const cp_comm *comm, const cp
         return CP_ERR_INPUT;
     if (ruling.count == 0)
         return CP_OK;
-    list_field(comm, query, &all);
+    list_candidates(comm, query, &all);
     for (size_t i = all.count; i-- > 0;) {
         const cp_candidate c = all.items[i].candidate;
 

@@ -87,7 +87,7 @@ static cp_status load(cp_rules *rules, const char *list, cp_error *err)
     rules->list = strdup(list);
     rules->names = calloc(size, 1);
     if (!rules->list || !rules->names)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
 
     cp_status status = split(rules->list, &sets, err);
     for (size_t i = 0; status == CP_OK && i < sets.count; i++) {
@@ -109,7 +109,7 @@ cp_status cp_rules_load(const char *list, cp_rules **rules, cp_error *err)
     cp_rules *loaded = calloc(1, sizeof *loaded);
 
     if (!loaded)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
 
     cp_status status = load(loaded, list ? list : "", err);
     if (status != CP_OK) {

@@ -105,7 +105,7 @@ static cp_status read_actions(const cp_yaml *node, cp_rule *rule, cp_error *err)
     return CP_OK;
 }
 
-/* What does not fit is cut off. */
+/* Appends to a description, and cuts off what does not fit. */
 static void append(char text[CP_TEXT_SIZE], const char *separator, const char *more)
 {
     size_t used = strlen(text);
@@ -233,7 +233,7 @@ cp_status cp_rules_read(const cp_yaml *root, const char *set, cp_rules *rules, c
 
         cp_rule_entry *entry = calloc(1, sizeof *entry);
         if (!entry)
-            return cp_fail(err, CP_ERR_FAILED, "out of memory");
+            return cp_out_of_memory(err);
         entry->rule.set = set;
         if (read_rule(node, rules, entry, err) != CP_OK) {
             free(entry);

@@ -21,7 +21,7 @@ typedef struct {
     size_t overrides;
 } builder;
 
-/* The last node count that may share a band with this one. */
+/* Returns the last node count that may share a band with this one. */
 static int band_end(int nodes)
 {
     int power = (int)cp_power_of_two_within((uint64_t)nodes);
@@ -47,7 +47,7 @@ static bool serves(const cp_regions *regions, const cp_selector *selector)
     return true;
 }
 
-/* Suits the regions to both ends of a band, unless they cannot serve one. */
+/* Moves the regions' edges to suit both ends of a band. Returns false if they cannot serve one. */
 static bool fit_to_ends(builder *b, const cp_band *band)
 {
     const int nodes[] = {band->nodes.min, band->nodes.max};
@@ -147,7 +147,7 @@ static cp_status add_span(builder *b, cp_band band, cp_span nodes, cp_error *err
     for (int next = nodes.min; next <= nodes.max && status == CP_OK; next = band.nodes.max + 1) {
         band.nodes = (cp_span){next, band_end(next) < nodes.max ? band_end(next) : nodes.max};
 
-        /* A measured count stands alone too. */
+        /* A node count that was measured gets a band of its own. */
         int measured = b->timings ? cp_timings_first_nodes(b->timings, &band) : 0;
         if (measured)
             band.nodes.max = measured == next ? next : measured - 1;

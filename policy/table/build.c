@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/phrase.h"
+#include "hwdb/loader/builtin.h"
 #include "model/nccl/version.h"
 #include "policy/table/bands.h"
 #include "policy/table/provenance.h"
@@ -91,15 +92,14 @@ static cp_phrase percent_of(double share)
     return cp_phrase_of("%s%%", cp_format_number(100 * share, 4).text);
 }
 
+/* A file may take a built-in platform's name, so what counts is the name that it was opened by. */
 static bool is_built_in(const cp_table_request *request)
 {
-    const cp_platform *platform = request->platform;
+    const cp_embedded_file *builtin = NULL;
+    cp_error unused;
 
-    for (size_t i = 0; cp_platform_builtin(i); i++)
-        if (strcmp(cp_platform_builtin(i), platform->name) == 0)
-            return !strchr(request->platform_name, '/') &&
-                   cp_platform_answers_to(platform, request->platform_name);
-    return false;
+    return !strchr(request->platform_name, '/') &&
+           cp_builtin_find(request->platform_name, &builtin, &unused) == CP_OK;
 }
 
 static cp_status note_job(cp_table *table, const char *key, const char *value, cp_error *err)

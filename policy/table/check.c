@@ -44,7 +44,7 @@ cp_status cp_table_check_overlaps(const cp_table *table, const char *file, cp_fi
     return status;
 }
 
-/* The first of the wanted node counts that no band holds; empty, with min 0, if there is none. */
+/* Returns the first stretch of the wanted node counts that no band holds. Its min is 0 if none. */
 static cp_span first_gap(const cp_series *series, cp_span wanted)
 {
     for (size_t i = 0; i < series->count && wanted.min <= wanted.max; i++) {
@@ -103,8 +103,8 @@ cp_status cp_table_check_gaps(const cp_table *table, const char *file, cp_findin
     return status;
 }
 
-/* The obstacle at a band's smallest or largest shape. It has none if it can run at either, as NCCL
- * then disables it at the rest. */
+/* Returns why a pick can run at none of a band's corners, or NULL. One corner is enough, because
+ * NCCL disables the pick wherever it cannot run. */
 static const char *obstacle_in(const cp_tuner_comm *assumed, size_t count, cp_collective collective,
                                uint64_t bytes, cp_candidate pick)
 {
@@ -120,7 +120,7 @@ static const char *obstacle_in(const cp_tuner_comm *assumed, size_t count, cp_co
     return obstacle;
 }
 
-/* The band's corners that exist on the platform. */
+/* Sets up those of the band's four extreme shapes that the platform has, and returns how many. */
 static size_t find_corners(const cp_tuning *tuning, const cp_band *band, cp_tuner_comm assumed[4])
 {
     int most = cp_most_per_node(tuning->platform);

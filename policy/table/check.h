@@ -5,15 +5,16 @@
 #include "policy/table/findings.h"
 #include "policy/table/tuning.h"
 
-/* No two bands answer for one shape. */
+/* Checks that no two bands answer for one shape. */
 cp_status cp_table_check_overlaps(const cp_table *table, const char *file, cp_findings *findings,
                                   cp_error *err);
 
-/* Every collective has a band for every shape that the notes `nodes` and `per_node` promise. */
+/* Checks that every collective has a band for every shape that the notes `nodes` and `per_node`
+ * promise. */
 cp_status cp_table_check_gaps(const cp_table *table, const char *file, cp_findings *findings,
                               cp_error *err);
 
-/* Every pick can run, safely, on the platform. */
+/* Checks that every pick can run, safely, on the platform. */
 cp_status cp_table_check_hardware(const cp_table *table, const char *file, const cp_tuning *tuning,
                                   cp_findings *findings, cp_error *err);
 

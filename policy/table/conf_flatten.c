@@ -10,7 +10,7 @@ typedef struct {
     size_t count;
 } rule_list;
 
-/* The ranks per node that a rule asks for at a node count: 0 for any, -1 if it cannot match. */
+/* Returns the ranks per node that a rule asks for at a node count: 0 for any, -1 for no match. */
 static int per_node_of(const cp_conf_rule *rule, int nodes)
 {
     if (rule->nodes && rule->nodes != nodes)
@@ -19,7 +19,7 @@ static int per_node_of(const cp_conf_rule *rule, int nodes)
                                                                               : -1;
 }
 
-/* The first two different pairs that match at a size; *last is where that may next change. */
+/* Takes the first two different pairs that match at a size. They hold up to the size *last. */
 static cp_region region_from(const rule_list *rules, const cp_band *band, uint64_t from,
                              uint64_t *last)
 {
@@ -103,7 +103,7 @@ cp_status cp_conf_to_table(const cp_conf *conf, cp_table *table, cp_error *err)
 {
     bool *named = calloc(CP_MAX_NODES + 1, sizeof *named);
     rule_list rules = {(const cp_conf_rule **)calloc(conf->count + 1, sizeof(cp_conf_rule *)), 0};
-    cp_status status = named && rules.items ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_status status = named && rules.items ? CP_OK : cp_out_of_memory(err);
 
     if (status == CP_OK)
         name_node_counts(conf, named);

@@ -36,7 +36,7 @@ static char *trim(char *text)
     return text + strspn(text, " \t");
 }
 
-/* Plain decimal, as that tuner reads it: it would take "4M" for 4. */
+/* Only plain decimals are accepted, because NVIDIA's tuner would take "4M" for 4. */
 static cp_status parse_bytes(const char *text, uint64_t *bytes, cp_error *err)
 {
     errno = 0;
@@ -169,7 +169,7 @@ cp_status cp_conf_read(const char *path, cp_conf *conf, cp_error *err)
     if (read.rules)
         status = read_rules(lines, &read, err);
     else
-        status = cp_fail(err, CP_ERR_FAILED, "out of memory");
+        status = cp_out_of_memory(err);
     cp_lines_close(lines);
     if (status == CP_OK)
         *conf = read;

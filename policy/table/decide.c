@@ -71,7 +71,7 @@ static cp_status bisect(const search *s, point_pick low, point_pick high)
     return status == CP_OK ? bisect(s, middle, high) : status;
 }
 
-/* Judges by the region's two ends. */
+/* Finds the best other pair that beats NCCL's pick at both ends of a region, or else defers. */
 static cp_candidate fallback_for(const cp_selector *selector, cp_candidate pick, uint64_t first,
                                  uint64_t last)
 {
@@ -154,7 +154,8 @@ uint64_t cp_rules_steady_until(const cp_tuning *tuning, uint64_t bytes)
     return last < CP_MAX_SIZE ? last : CP_MAX_SIZE;
 }
 
-/* The most that a pick's score is of its rival's at one size, in any of the selectors. */
+/* Returns the highest ratio of a pick's score to its rival's at one size, over all the selectors.
+ */
 static double worst_ratio(const cp_selector *selectors, size_t count, uint64_t bytes,
                           const cp_region *pick, const cp_region *rival)
 {

@@ -31,7 +31,7 @@ static void compare_bands(walk *w, const cp_band *const bands[2])
     }
 }
 
-/* The band that holds nodes->min, or NULL; nodes->max is lowered to where that stops being so. */
+/* Returns the band that holds nodes->min, or NULL, and lowers nodes->max to where that changes. */
 static const cp_band *band_from(const cp_series *series, size_t *next, cp_span *nodes)
 {
     while (*next < series->count && series->bands[*next].nodes.max < nodes->min)

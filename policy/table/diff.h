@@ -1,4 +1,4 @@
-/* Where two tables decide differently. */
+/* Finds where two tables decide differently. */
 #ifndef COLLPLAN_POLICY_TABLE_DIFF_H
 #define COLLPLAN_POLICY_TABLE_DIFF_H
 
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef void cp_difference_visitor(void *context, const cp_difference *difference);
 
-/* Visits them in order of collective, ranks per node, nodes and size. */
+/* Visits the differences in order of collective, ranks per node, nodes and size. */
 cp_status cp_table_diff(const cp_table tables[2], cp_difference_visitor *visit, void *context,
                         cp_error *err);
 

@@ -1,4 +1,4 @@
-/* The digest of a table's text, line by line. Private to policy/table/. */
+/* Computes the digest of a table's text, line by line. It is private to policy/table/. */
 #ifndef COLLPLAN_POLICY_TABLE_DIGEST_H
 #define COLLPLAN_POLICY_TABLE_DIGEST_H
 
@@ -14,13 +14,13 @@ typedef enum {
     CP_LINE_CONTENT
 } cp_line_kind;
 
-/* A line without the spaces around it. */
+/* Where the text of a line lies, without the spaces around it. */
 typedef struct {
     cp_line_kind kind;
     size_t start, length;
 } cp_table_line;
 
-/* Takes the line into *digest if it is content. */
+/* Classifies a line, and adds it to *digest if it is content. */
 cp_table_line cp_digest_line(uint64_t *digest, const char *text, size_t length);
 
 #endif

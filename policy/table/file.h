@@ -1,4 +1,4 @@
-/* A table as text; docs/tables.md describes the format.
+/* Reads and writes a table as text; docs/tables.md describes the format.
  *
  * The digest is the 64-bit FNV-1a hash of the lines, each without the spaces around it and followed
  * by '\n'. Blank lines, comments and the digest's own line are left out. It shows accidents and
@@ -13,10 +13,10 @@
 #define CP_TABLE_MAX_LINE 4096 /* bytes */
 #define CP_TABLE_MAX_LINES 4000000
 
-/* These fail at the first fault. On CP_OK the caller calls cp_table_free(). */
+/* Loads a table, and fails at its first fault. On CP_OK the caller calls cp_table_free(). */
 cp_status cp_table_load(const char *path, cp_table *table, cp_error *err);
 
-/* Keeps only the bands that serve one shape. The rest is vouched for by the digest. */
+/* Loads only the bands that serve one shape. The others are checked only by the digest. */
 cp_status cp_table_load_shape(const char *path, int nodes, int per_node, cp_table *table,
                               cp_error *err);
 
@@ -25,13 +25,13 @@ cp_status cp_table_load_shape(const char *path, int nodes, int per_node, cp_tabl
 cp_status cp_table_inspect(const char *path, bool sealed, cp_findings *findings, cp_table *table,
                            cp_error *err);
 
-/* Also sets the table's digest. The same table gives the same bytes. */
+/* Writes the table and sets its digest. The same table gives the same bytes. */
 cp_status cp_table_save(cp_table *table, const char *path, cp_error *err);
 
 /* Gives a file the digest of its text, and keeps its comments. */
 cp_status cp_table_reseal(const char *path, cp_error *err);
 
-/* A digest of the bands' collectives and regions alone, whatever their shapes or source. */
+/* Returns a digest of the bands' collectives and regions alone, whatever their shapes or source. */
 uint64_t cp_decisions_digest(const cp_table *table);
 
 cp_text cp_digest_name(uint64_t digest);

@@ -6,9 +6,9 @@
 
 #define CP_KEPT_FINDINGS 40
 
-/* Starts zeroed. */
+/* The findings start zeroed. Only the first are kept. */
 typedef struct {
-    size_t count; /* of all, kept or not */
+    size_t count; /* the number found, kept or not */
     cp_error kept[CP_KEPT_FINDINGS];
 } cp_findings;
 

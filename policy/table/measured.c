@@ -112,7 +112,7 @@ cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *s
     cp_error why;
 
     if (!items)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     *timings = (cp_timings){.items = items, .noise = CP_DEFAULT_NOISE};
     for (size_t i = 0; i < set->count; i++) {
         const cp_measurement *row = &set->rows[i];

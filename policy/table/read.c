@@ -31,7 +31,7 @@ typedef struct {
     cp_band band;
     cp_regions regions;
     uint64_t reached; /* where the band's next region must start */
-    bool lost;        /* a faulty line has left that unknown */
+    bool lost;        /* a faulty line has left `reached` unknown */
 } reader;
 
 static cp_status fault_at(const reader *r, size_t line, cp_error *err)

@@ -1,4 +1,4 @@
-/* The decision at one size: whether to override NCCL, and with what.
+/* Decides, at one size, whether to override NCCL, and with what.
  *
  * Every pick has a score: its predicted time, raised by the gain that it must show. Deferring
  * scores the plain time of NCCL's pick. The lowest score wins, so with a margin of 0 this is
@@ -10,14 +10,16 @@
 
 #define CP_MAX_OFFERED_PAIRS (CP_NCCL_ALGORITHM_COUNT * CP_PROTOCOL_COUNT)
 
-/* A pair that NCCL offers, and how many margins of gain its evidence calls for. */
+/* An algorithm and protocol that NCCL offers. The less it was measured, the more multiples of the
+ * tuning's margin it must gain. */
 typedef struct {
     cp_candidate pair;      /* with the library's channels */
-    double margins;         /* at those channels */
-    double channel_margins; /* at others */
+    double margins;         /* the multiple that choosing the pair needs */
+    double channel_margins; /* the multiple that changing its channels needs */
 } cp_offered_pair;
 
-/* One collective on one communicator, which it borrows with the tuning. */
+/* The candidates for one collective on one communicator. It borrows the tuning and the
+ * communicator. */
 typedef struct {
     const cp_tuning *tuning;
     const cp_comm *comm;
@@ -30,7 +32,7 @@ typedef struct {
 void cp_selector_init(const cp_tuning *tuning, const cp_comm *comm, cp_collective collective,
                       cp_selector *selector);
 
-/* The selector at one size. */
+/* The predicted times of a selector's candidates at one size. */
 typedef struct {
     const cp_selector *selector;
     uint64_t bytes;
@@ -42,9 +44,10 @@ typedef struct {
 
 void cp_selector_price(const cp_selector *selector, uint64_t bytes, cp_prices *prices);
 
-/* Infinite if the pick cannot run or is vetoed. */
+/* The score is infinite if the pick cannot run or is vetoed. */
 double cp_pick_score(const cp_prices *prices, cp_candidate pick);
 
+/* Returns the pick with the lowest score. One without an algorithm defers to NCCL. */
 cp_candidate cp_best_pick(const cp_prices *prices, double *score);
 
 #endif

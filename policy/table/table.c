@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "model/candidate.h"
 
 void cp_table_free(cp_table *table)
@@ -27,7 +28,7 @@ cp_status cp_table_note(cp_table *table, const char *key, const char *value, cp_
     if (!note->key || !note->value) {
         free(note->key);
         free(note->value);
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     }
     /* A file's name may hold a line break, and a note must stay one line. */
     for (char *c = note->value; *c; c++)
@@ -45,36 +46,15 @@ const char *cp_table_noted(const cp_table *table, const char *key, size_t index)
     return NULL;
 }
 
-static bool make_room(cp_table *table, size_t regions)
-{
-    if (!table->bands || table->band_count == table->band_capacity) {
-        size_t capacity = 2 * table->band_capacity + 8;
-        cp_band *grown = realloc(table->bands, capacity * sizeof *grown);
-
-        if (!grown)
-            return false;
-        table->bands = grown;
-        table->band_capacity = capacity;
-    }
-    if (!table->regions || table->region_count + regions > table->region_capacity) {
-        size_t capacity = 2 * table->region_capacity + regions + 1;
-        cp_region *grown = realloc(table->regions, capacity * sizeof *grown);
-
-        if (!grown)
-            return false;
-        table->regions = grown;
-        table->region_capacity = capacity;
-    }
-    return true;
-}
-
 cp_status cp_table_add(cp_table *table, cp_band band, const cp_regions *regions, cp_error *err)
 {
     if (table->region_count + regions->count > CP_MAX_TABLE_REGIONS)
         return cp_fail(err, CP_ERR_INPUT, "expected at most %d regions in a table",
                        CP_MAX_TABLE_REGIONS);
-    if (!make_room(table, regions->count))
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    if (!CP_RESERVE(table->bands, table->band_capacity, table->band_count + 1) ||
+        !CP_RESERVE(table->regions, table->region_capacity,
+                    table->region_count + regions->count + 1))
+        return cp_out_of_memory(err);
 
     band.first = table->region_count;
     band.count = regions->count;
@@ -102,11 +82,11 @@ static bool continues(const cp_table *table, const cp_band *last, const cp_band 
 
 cp_status cp_table_extend(cp_table *table, cp_band band, const cp_regions *regions, cp_error *err)
 {
-    cp_band *last = table->band_count ? &table->bands[table->band_count - 1] : NULL;
+    size_t count = table->band_count;
 
-    if (!last || !continues(table, last, &band, regions))
+    if (count == 0 || !continues(table, &table->bands[count - 1], &band, regions))
         return cp_table_add(table, band, regions, err);
-    last->nodes.max = band.nodes.max;
+    table->bands[count - 1].nodes.max = band.nodes.max;
     return CP_OK;
 }
 
@@ -144,7 +124,7 @@ cp_status cp_table_series(const cp_table *table, cp_collective collective, int p
     cp_series found = {malloc((table->band_count + 1) * sizeof *found.bands), 0, CP_MAX_PER_NODE};
 
     if (!found.bands)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (size_t i = 0; i < table->band_count; i++) {
         const cp_band *band = &table->bands[i];
 

@@ -19,34 +19,34 @@ typedef struct {
     int min, max; /* inclusive */
 } cp_span;
 
-/* The sizes from one up to the next region's. Picks are in order of preference, and one without an
- * algorithm leaves the choice to NCCL. Channels are CP_CHANNELS_LIBRARY unless the table sets them.
- */
+/* A region covers the sizes from its own `from` up to the next region's. Picks are in order of
+ * preference, and one without an algorithm leaves the choice to NCCL. Channels are
+ * CP_CHANNELS_LIBRARY unless the table sets them. */
 typedef struct {
     uint64_t from;
     cp_candidate picks[CP_REGION_PICKS];
 } cp_region;
 
-/* Regions being put together. The first is from 0. */
+/* One band's regions while they are being put together. The first starts at size 0. */
 typedef struct {
     size_t count;
     cp_region items[CP_MAX_REGIONS];
 } cp_regions;
 
-/* The shapes that share one list of regions for a collective. */
+/* A band is the shapes that share one list of regions for a collective. */
 typedef struct {
     cp_collective collective;
     cp_span per_node, nodes;
-    size_t first, count; /* of the table's regions */
-    size_t line;         /* in its file, or 0 */
+    size_t first, count; /* its stretch of the table's regions */
+    size_t line;         /* its line in the table's file, or 0 */
 } cp_band;
 
-/* One line of provenance. */
+/* A note is one line that says how the table was made. */
 typedef struct {
     char *key, *value;
 } cp_note;
 
-/* Starts zeroed. */
+/* A table starts zeroed. */
 typedef struct {
     cp_note notes[CP_MAX_NOTES];
     size_t note_count;
@@ -54,24 +54,24 @@ typedef struct {
     size_t band_count, band_capacity;
     cp_region *regions;
     size_t region_count, region_capacity;
-    uint64_t digest; /* of the text that it was read from or last written as */
+    uint64_t digest; /* the digest of the text last read or written */
 } cp_table;
 
 void cp_table_free(cp_table *table);
 
 cp_status cp_table_note(cp_table *table, const char *key, const char *value, cp_error *err);
 
-/* The values noted under a key, in order, then NULL. */
+/* Returns the values noted under a key, in order of index, and then NULL. */
 const char *cp_table_noted(const cp_table *table, const char *key, size_t index);
 
 /* Appends a band, of which it reads the collective, spans and line. */
 cp_status cp_table_add(cp_table *table, cp_band band, const cp_regions *regions, cp_error *err);
 
-/* The same, but widens the last band instead if that ends one node before and is otherwise alike.
- */
+/* Appends a band as cp_table_add() does, unless the last band ends one node before it and is
+ * otherwise alike. Then it widens that one. */
 cp_status cp_table_extend(cp_table *table, cp_band band, const cp_regions *regions, cp_error *err);
 
-/* NULL if the table has no answer for the shape. */
+/* Returns the band that serves a shape, or NULL if the table has none. */
 const cp_band *cp_table_find(const cp_table *table, cp_collective collective, int nodes,
                              int per_node);
 
@@ -86,7 +86,8 @@ typedef struct {
 cp_status cp_table_series(const cp_table *table, cp_collective collective, int per_node,
                           cp_series *series, cp_error *err);
 
-/* Inline, as the plugin calls it for every collective. */
+/* Returns the region that holds a size. It is inline, as the plugin calls it for every collective.
+ */
 static inline const cp_region *cp_region_at(const cp_region *regions, size_t count, uint64_t bytes)
 {
     while (count > 1) {
@@ -100,7 +101,7 @@ static inline const cp_region *cp_region_at(const cp_region *regions, size_t cou
 
 const cp_region *cp_band_region_at(const cp_table *table, const cp_band *band, uint64_t bytes);
 
-/* The last size of a band's region; UINT64_MAX for its last. */
+/* Returns the largest size in a region, which is UINT64_MAX for a band's last region. */
 uint64_t cp_region_last(const cp_table *table, const cp_band *band, const cp_region *region);
 
 bool cp_same_picks(const cp_region *a, const cp_region *b);

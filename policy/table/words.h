@@ -6,36 +6,38 @@
 
 #define CP_MAX_SPANS 256
 
-/* "16" or "16-32", from 1 to max. */
+/* Reads "16" or "16-32", with numbers from 1 to max. */
 cp_status cp_parse_span(const char *text, int max, cp_span *span, cp_error *err);
 cp_text cp_span_name(cp_span span);
 
-/* Rising, and none touches the next. */
+/* The spans are in rising order, and none touches the next. */
 typedef struct {
     size_t count;
     cp_span items[CP_MAX_SPANS];
 } cp_spans;
 
-/* "2,4,16-32", in any order. */
+/* Reads a list such as "2,4,16-32", which may be in any order. */
 cp_status cp_parse_spans(const char *text, int max, cp_spans *spans, cp_error *err);
 
-/* Exact, in the largest unit that divides it: "1536K". */
+/* Writes a size exactly, in the largest unit that divides it, such as "1536K". */
 cp_text cp_exact_size(uint64_t bytes);
 
 cp_status cp_parse_tuned_collective(const char *text, cp_collective *collective, cp_error *err);
 
-/* One of the algorithms that a tuner can choose. */
+/* These find one of the algorithms that a tuner can choose, by its name or by NCCL's number. */
 cp_status cp_parse_tuned_algorithm(const char *text, const cp_algorithm **algorithm, cp_error *err);
 const cp_algorithm *cp_tuned_algorithm(cp_nccl_algorithm index);
 
-/* "nccl", "ring/simple" or, with channels, "ring/simple:4". Parsing changes text. */
+/* A pick is written "nccl", "ring/simple" or, with channels, "ring/simple:4". Parsing changes text.
+ */
 cp_status cp_parse_pick(char *text, cp_candidate *pick, cp_error *err);
 cp_text cp_pick_name(cp_candidate pick);
 
-/* Why NCCL can run a pick at none of a band's shapes, whatever the hardware; or NULL. */
+/* Returns why NCCL can run a pick at none of a band's shapes, whatever the hardware, or else NULL.
+ */
 const char *cp_pick_impossible(const cp_band *band, cp_candidate pick);
 
-/* Fails with that reason. */
+/* Fails if cp_pick_impossible() gives a reason. */
 cp_status cp_require_possible(const cp_band *band, cp_candidate pick, cp_error *err);
 
 #endif

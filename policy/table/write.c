@@ -15,37 +15,37 @@ typedef struct {
     char *text;
     size_t length;
     uint64_t digest;
-} draft;
+} table_text;
 
-static cp_status open_draft(draft *d, cp_error *err)
+static cp_status open_text(table_text *d, cp_error *err)
 {
-    *d = (draft){.digest = CP_DIGEST_START};
+    *d = (table_text){.digest = CP_DIGEST_START};
     d->stream = open_memstream(&d->text, &d->length);
-    return d->stream ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
+    return d->stream ? CP_OK : cp_out_of_memory(err);
 }
 
-static void add_line(draft *d, const char *line)
+static void add_line(table_text *d, const char *line)
 {
     if (cp_digest_line(&d->digest, line, strlen(line)).kind != CP_LINE_DIGEST)
         (void)fprintf(d->stream, "%s\n", line);
 }
 
-/* Ends the draft with its digest and, if status is CP_OK, writes it to path. */
-static cp_status seal(draft *d, cp_status status, const char *path, cp_error *err)
+/* Ends the text with its digest and, if status is CP_OK, writes it to path. */
+static cp_status seal(table_text *d, cp_status status, const char *path, cp_error *err)
 {
     (void)fprintf(d->stream, CP_DIGEST_KEY " %s\n", cp_digest_name(d->digest).text);
     bool failed = ferror(d->stream);
 
     failed |= fclose(d->stream) != 0;
     if (status == CP_OK && failed)
-        status = cp_fail(err, CP_ERR_FAILED, "out of memory");
+        status = cp_out_of_memory(err);
     if (status == CP_OK)
         status = cp_file_write(path, d->text, d->length, err);
     free(d->text);
     return status;
 }
 
-static void add_band(draft *d, const cp_table *table, const cp_band *band)
+static void add_band(table_text *d, const cp_table *table, const cp_band *band)
 {
     char line[256];
 
@@ -68,9 +68,9 @@ static void add_band(draft *d, const cp_table *table, const cp_band *band)
 cp_status cp_table_save(cp_table *table, const char *path, cp_error *err)
 {
     char line[CP_TABLE_MAX_LINE];
-    draft d;
+    table_text d;
 
-    if (open_draft(&d, err) != CP_OK)
+    if (open_text(&d, err) != CP_OK)
         return CP_ERR_FAILED;
     add_line(&d, "# A collplan tuner table. Under each band of shapes, a line is");
     add_line(&d, "#   FROM..BELOW ALGORITHM/PROTOCOL[:CHANNELS] [FALLBACK]");
@@ -95,9 +95,9 @@ cp_status cp_table_reseal(const char *path, cp_error *err)
     cp_lines *lines = NULL;
     char *line = NULL;
     size_t length = 0;
-    draft d;
+    table_text d;
 
-    if (open_draft(&d, err) != CP_OK)
+    if (open_text(&d, err) != CP_OK)
         return CP_ERR_FAILED;
     cp_status status = cp_lines_open(path, CP_TABLE_MAX_LINE, &lines, err);
 

@@ -29,7 +29,7 @@ enum {
     CP_ABI_LOG_INFO = 3
 };
 
-/* Subsystems of NCCL_DEBUG_SUBSYS. */
+/* These are bits of NCCL_DEBUG_SUBSYS. */
 #define CP_ABI_LOG_INIT 0x1UL
 #define CP_ABI_LOG_TUNING 0x40UL
 

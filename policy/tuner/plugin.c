@@ -16,7 +16,8 @@ typedef struct {
     cp_abi_logger log; /* or NULL */
 } communicator;
 
-static void say(const communicator *comm, int level, const char *message, const char *outcome)
+static void log_message(const communicator *comm, int level, const char *message,
+                        const char *outcome)
 {
     if (comm->log)
         comm->log(level, CP_ABI_LOG_INIT | CP_ABI_LOG_TUNING, NAME, 0,
@@ -24,7 +25,7 @@ static void say(const communicator *comm, int level, const char *message, const 
                   outcome);
 }
 
-/* 0 for a shape that tables cannot describe. */
+/* Returns 0 for a shape that tables cannot describe. */
 static int ranks_per_node(const communicator *comm)
 {
     if (!comm->even || comm->nodes < 1 || comm->nodes > CP_MAX_NODES ||
@@ -41,23 +42,23 @@ static cp_status make_tuner(const communicator *comm, const cp_settings *setting
                                 CP_PRODUCT_NAME_FILE};
     int per_node = ranks_per_node(comm);
     int nodes = per_node ? (int)comm->nodes : 1;
-    cp_tuner_summary account;
+    cp_tuner_summary summary;
     cp_table table;
 
     if (!*sources.table && !*sources.platform) {
-        say(comm, CP_ABI_LOG_WARN,
-            "neither COLLPLAN_TABLE nor COLLPLAN_PLATFORM is set, so stock NCCL chooses",
-            "; being loaded, this plugin has displaced any vendor's tuner");
+        log_message(comm, CP_ABI_LOG_WARN,
+                    "neither COLLPLAN_TABLE nor COLLPLAN_PLATFORM is set, so stock NCCL chooses",
+                    "; being loaded, this plugin has displaced any vendor's tuner");
         return CP_OK;
     }
-    cp_status status = cp_sources_consult(&sources, nodes, per_node, &table, &account, err);
+    cp_status status = cp_sources_load(&sources, nodes, per_node, &table, &summary, err);
 
     if (status != CP_OK)
         return status;
     status = cp_tuner_make(&table, nodes, per_node, tuner, err);
     cp_table_free(&table);
     if (status == CP_OK)
-        say(comm, CP_ABI_LOG_INFO, account.text, "");
+        log_message(comm, CP_ABI_LOG_INFO, summary.text, "");
     return status;
 }
 
@@ -71,7 +72,7 @@ static int start(const communicator *comm, void **context)
     if (!context)
         return CP_ABI_INVALID_USAGE;
     for (size_t cursor = 0; cp_settings_next_unknown(NULL, &cursor, &err);)
-        say(comm, CP_ABI_LOG_WARN, err.message, "");
+        log_message(comm, CP_ABI_LOG_WARN, err.message, "");
 
     cp_status status = cp_settings_load(CP_SETTINGS_PLUGIN, NULL, &settings, &err);
     if (status == CP_OK) {
@@ -82,10 +83,11 @@ static int start(const communicator *comm, void **context)
     *context = tuner;
     if (status == CP_OK)
         return CP_ABI_SUCCESS;
-    say(comm, CP_ABI_LOG_WARN, err.message,
-        may_defer ? ". Deferring to NCCL, as COLLPLAN_DEFER_ON_ERROR asks; the job may hang "
-                    "unless every rank does"
-                  : ". Failing, because a rank that chose alone could hang the job");
+    log_message(comm, CP_ABI_LOG_WARN, err.message,
+                may_defer
+                    ? ". Deferring to NCCL, as COLLPLAN_DEFER_ON_ERROR asks; the job may hang "
+                      "unless every rank does"
+                    : ". Failing, because a rank that chose alone could hang the job");
     if (may_defer)
         return CP_ABI_SUCCESS;
     return status == CP_ERR_INPUT ? CP_ABI_INVALID_USAGE : CP_ABI_SYSTEM_ERROR;
@@ -109,14 +111,16 @@ static bool is_set(const char *variable)
     return value && *value;
 }
 
-/* Later versions show what these variables have disabled. */
+/* Unlike later versions, v2 does not show what NCCL_ALGO and NCCL_PROTO have disabled, so the
+ * plugin defers if either is set. */
 static int init_v2(size_t ranks, size_t nodes, cp_abi_logger log, void **context)
 {
     const communicator comm = {ranks, nodes, true, log};
 
     if (!context || (!is_set("NCCL_ALGO") && !is_set("NCCL_PROTO")))
         return start(&comm, context);
-    say(&comm, CP_ABI_LOG_INFO, "NCCL_ALGO or NCCL_PROTO is set under API v2", ", so NCCL chooses");
+    log_message(&comm, CP_ABI_LOG_INFO, "NCCL_ALGO or NCCL_PROTO is set under API v2",
+                ", so NCCL chooses");
     *context = NULL;
     return CP_ABI_SUCCESS;
 }

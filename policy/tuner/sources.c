@@ -13,15 +13,15 @@
 
 #define MOST_PRODUCT_BYTES 4096
 
-static void append(cp_tuner_summary *account, const char *format, ...) CP_PRINTF(2, 3);
+static void append(cp_tuner_summary *summary, const char *format, ...) CP_PRINTF(2, 3);
 
-static void append(cp_tuner_summary *account, const char *format, ...)
+static void append(cp_tuner_summary *summary, const char *format, ...)
 {
-    size_t used = strlen(account->text);
+    size_t used = strlen(summary->text);
     va_list arguments;
 
     va_start(arguments, format);
-    (void)vsnprintf(account->text + used, sizeof account->text - used, format, arguments);
+    (void)vsnprintf(summary->text + used, sizeof summary->text - used, format, arguments);
     va_end(arguments);
 }
 
@@ -89,8 +89,8 @@ static cp_status fill_from_model(const cp_tuning *tuning, int nodes, int per_nod
     return status;
 }
 
-static cp_status consult_model(const cp_sources *sources, int nodes, int per_node, cp_table *table,
-                               cp_tuner_summary *account, cp_error *err)
+static cp_status add_model_bands(const cp_sources *sources, int nodes, int per_node,
+                                 cp_table *table, cp_tuner_summary *summary, cp_error *err)
 {
     cp_platform *platform = NULL;
     cp_rules *rules = NULL;
@@ -105,37 +105,37 @@ static cp_status consult_model(const cp_sources *sources, int nodes, int per_nod
     if (status == CP_OK) {
         tuning.policy = &(const cp_policy){.rules = rules};
         status = fill_from_model(&tuning, nodes, per_node, table, err);
-        append(account, "model of %s, profile %s; ", platform->name, tuning.profile->name);
+        append(summary, "model of %s, profile %s; ", platform->name, tuning.profile->name);
         cp_rules_free(rules);
     }
     cp_platform_free(platform);
     return status;
 }
 
-cp_status cp_sources_consult(const cp_sources *sources, int nodes, int per_node, cp_table *table,
-                             cp_tuner_summary *account, cp_error *err)
+cp_status cp_sources_load(const cp_sources *sources, int nodes, int per_node, cp_table *table,
+                          cp_tuner_summary *summary, cp_error *err)
 {
     cp_status status = CP_OK;
 
     *table = (cp_table){0};
-    *account = (cp_tuner_summary){""};
+    *summary = (cp_tuner_summary){""};
     if (*sources->table) {
         if (refuse_stream(sources->table, err) != CP_OK ||
             cp_table_load_shape(sources->table, nodes, per_node, table, err) != CP_OK)
             return cp_fail_at(err, CP_ERR_INPUT, "COLLPLAN_TABLE");
-        append(account, "table digest %s; ", cp_digest_name(table->digest).text);
+        append(summary, "table digest %s; ", cp_digest_name(table->digest).text);
     }
     if (*sources->platform)
-        status = consult_model(sources, nodes, per_node, table, account, err);
+        status = add_model_bands(sources, nodes, per_node, table, summary, err);
     if (status != CP_OK) {
         cp_table_free(table);
         return cp_fail_at(err, status, "COLLPLAN_PLATFORM");
     }
     if (table->band_count == 0)
-        append(account, "%s, so NCCL chooses",
+        append(summary, "%s, so NCCL chooses",
                per_node ? "no answer for this shape" : "ranks are uneven over the nodes");
     else
-        append(account, "%zu of %d collectives, decisions %s", table->band_count,
+        append(summary, "%zu of %d collectives, decisions %s", table->band_count,
                CP_TUNED_COLLECTIVES, cp_digest_name(cp_decisions_digest(table)).text);
     return CP_OK;
 }

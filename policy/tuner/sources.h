@@ -12,15 +12,15 @@ typedef struct {
     const char *product_file; /* what "auto" reads */
 } cp_sources;
 
-/* One line for NCCL's log, which is the same on all ranks that will agree. */
+/* This line goes to NCCL's log. Ranks that log the same line will decide alike. */
 typedef struct {
     char text[512];
 } cp_tuner_summary;
 
 /* Gives a table with at most one band for each collective, for this shape: the file's where it has
- * one, otherwise the model's. With per_node 0, for uneven nodes, it has none, but the sources must
- * still be sound. On CP_OK the caller calls cp_table_free(). */
-cp_status cp_sources_consult(const cp_sources *sources, int nodes, int per_node, cp_table *table,
-                             cp_tuner_summary *account, cp_error *err);
+ * one, otherwise the model's. A per_node of 0 stands for uneven nodes and gives no bands, but the
+ * sources must still be sound. On CP_OK the caller calls cp_table_free(). */
+cp_status cp_sources_load(const cp_sources *sources, int nodes, int per_node, cp_table *table,
+                          cp_tuner_summary *summary, cp_error *err);
 
 #endif

@@ -6,9 +6,9 @@
 #include "policy/tuner/abi.h"
 
 /* Sizes are indexed by their leading one and so many bits after it. That is the grid on which built
- * tables start their regions, so only others need a search, and that within one rung. */
-#define RUNG_BITS 6U
-#define RUNGS ((64U - RUNG_BITS + 1) << RUNG_BITS)
+ * tables start their regions, so only others need a search, and that within one bucket. */
+#define BUCKET_BITS 6U
+#define BUCKETS ((64U - BUCKET_BITS + 1) << BUCKET_BITS)
 
 /* To keep fp8 sums precise, NCCL multiplies its ring costs by 1024, and tells a tuner nothing else.
  * Without that, ring costs at least 0.4 of the cheapest other entry, and at least 0.6 us a step. So
@@ -17,18 +17,18 @@
 #define FP8_GUARD_RATIO 64.0F
 #define FP8_GUARD_STEP_US 512.0F
 
-/* For each rung, the regions that hold its first and last sizes. */
+/* For each bucket of sizes, this has the regions that hold its first and last sizes. */
 typedef struct {
     const cp_region *regions;
     float least_guarded_us;
     struct {
         uint8_t first, last;
-    } rungs[RUNGS];
-} ladder;
+    } buckets[BUCKETS];
+} size_index;
 
 struct cp_tuner {
     int nodes;
-    ladder ladders[CP_ABI_COLLECTIVES];
+    size_index indexes[CP_ABI_COLLECTIVES];
     cp_region regions[];
 };
 
@@ -43,30 +43,30 @@ int cp_abi_collective(cp_collective collective)
     return numbers[collective];
 }
 
-static inline size_t rung_of(uint64_t bytes)
+static inline size_t bucket_of(uint64_t bytes)
 {
-    unsigned shift = 63U - RUNG_BITS - (unsigned)__builtin_clzll(bytes | 1U << RUNG_BITS);
+    unsigned shift = 63U - BUCKET_BITS - (unsigned)__builtin_clzll(bytes | 1U << BUCKET_BITS);
 
-    return ((size_t)shift << RUNG_BITS) + (bytes >> shift);
+    return ((size_t)shift << BUCKET_BITS) + (bytes >> shift);
 }
 
-static void build_ladder(const cp_region *regions, size_t count, ladder *steps)
+static void build_index(const cp_region *regions, size_t count, size_index *sizes)
 {
-    steps->regions = regions;
+    sizes->regions = regions;
     for (size_t i = 1; i < count; i++) {
-        size_t rung = rung_of(regions[i].from);
-        bool at_start = rung_of(regions[i].from - 1) < rung;
+        size_t bucket = bucket_of(regions[i].from);
+        bool at_start = bucket_of(regions[i].from - 1) < bucket;
 
-        steps->rungs[rung].last = (uint8_t)i;
+        sizes->buckets[bucket].last = (uint8_t)i;
         if (at_start)
-            steps->rungs[rung].first = (uint8_t)i;
+            sizes->buckets[bucket].first = (uint8_t)i;
     }
     /* Where no region starts, the one before goes on. */
-    for (size_t rung = 1; rung < RUNGS; rung++) {
-        if (steps->rungs[rung].first == 0)
-            steps->rungs[rung].first = steps->rungs[rung - 1].last;
-        if (steps->rungs[rung].last == 0)
-            steps->rungs[rung].last = steps->rungs[rung].first;
+    for (size_t bucket = 1; bucket < BUCKETS; bucket++) {
+        if (sizes->buckets[bucket].first == 0)
+            sizes->buckets[bucket].first = sizes->buckets[bucket - 1].last;
+        if (sizes->buckets[bucket].last == 0)
+            sizes->buckets[bucket].last = sizes->buckets[bucket].first;
     }
 }
 
@@ -89,19 +89,19 @@ cp_status cp_tuner_make(const cp_table *table, int nodes, int per_node, cp_tuner
     cp_tuner *made = calloc(1, sizeof *made + table->region_count * sizeof *made->regions);
 
     if (!made)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     made->nodes = nodes;
     for (size_t i = 0; i < table->band_count; i++) {
         const cp_band *band = &table->bands[i];
         cp_region *regions = made->regions + band->first;
-        ladder *steps = &made->ladders[cp_abi_collective(band->collective)];
+        size_index *sizes = &made->indexes[cp_abi_collective(band->collective)];
         int ring_steps = (nodes * per_node - 1) * (band->collective == CP_ALLREDUCE ? 2 : 1);
 
         memcpy(regions, table->regions + band->first, band->count * sizeof *regions);
         for (size_t k = 0; k < band->count; k++)
             drop_uncapped_channels(&regions[k], nodes);
-        build_ladder(regions, band->count, steps);
-        steps->least_guarded_us = FP8_GUARD_STEP_US * (float)ring_steps;
+        build_index(regions, band->count, sizes);
+        sizes->least_guarded_us = FP8_GUARD_STEP_US * (float)ring_steps;
     }
     *tuner = made;
     return CP_OK;
@@ -112,14 +112,15 @@ static inline const cp_candidate *picks_for(const cp_tuner *tuner, int collectiv
     static const cp_region none = {0};
 
     if (!tuner || collective < 0 || collective >= CP_ABI_COLLECTIVES ||
-        !tuner->ladders[collective].regions)
+        !tuner->indexes[collective].regions)
         return none.picks;
 
-    const ladder *steps = &tuner->ladders[collective];
-    size_t rung = rung_of(bytes);
-    size_t first = steps->rungs[rung].first;
+    const size_index *sizes = &tuner->indexes[collective];
+    size_t bucket = bucket_of(bytes);
+    size_t first = sizes->buckets[bucket].first;
 
-    return cp_region_at(steps->regions + first, steps->rungs[rung].last - first + 1, bytes)->picks;
+    return cp_region_at(sizes->regions + first, sizes->buckets[bucket].last - first + 1, bytes)
+        ->picks;
 }
 
 /* As unsigned integers, costs keep their order, and disabled ones come after all that are not. */
@@ -131,10 +132,11 @@ static inline uint32_t rank_of(float cost)
     return bits;
 }
 
-/* Only tree has more protocols than Simple, besides ring. */
-static bool guards_fp8(const ladder *steps, const float *costs, int algorithms, float ring_cost)
+/* Whether NCCL has raised ring's cost to guard fp8 sums. Among the other algorithms, only tree has
+ * protocols besides Simple. */
+static bool guards_fp8(const size_index *sizes, const float *costs, int algorithms, float ring_cost)
 {
-    if (ring_cost < steps->least_guarded_us)
+    if (ring_cost < sizes->least_guarded_us)
         return false;
 
     uint32_t bound = rank_of(ring_cost * (1 / FP8_GUARD_RATIO));
@@ -163,7 +165,7 @@ void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float
         bool enabled = *cost >= 0;
 
         if (!enabled || (algorithm == CP_NCCL_RING &&
-                         guards_fp8(&tuner->ladders[collective], costs, algorithms, *cost)))
+                         guards_fp8(&tuner->indexes[collective], costs, algorithms, *cost)))
             continue;
         *cost = 0;
         if (channels && picks[i].channels > 0)
@@ -172,8 +174,8 @@ void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float
     }
 }
 
-static bool safe_unseen(const cp_tuner *tuner, int collective, cp_candidate pick, bool has_collnet,
-                        bool has_nvls)
+static bool safe_without_costs(const cp_tuner *tuner, int collective, cp_candidate pick,
+                               bool has_collnet, bool has_nvls)
 {
     bool allreduce = collective == CP_ABI_ALLREDUCE;
 
@@ -200,7 +202,7 @@ void cp_tuner_name_pick(const cp_tuner *tuner, int collective, uint64_t bytes, b
     const cp_candidate *picks = picks_for(tuner, collective, bytes);
 
     for (size_t i = 0; i < CP_REGION_PICKS && picks[i].algorithm && algorithm && protocol; i++) {
-        if (!safe_unseen(tuner, collective, picks[i], has_collnet, has_nvls))
+        if (!safe_without_costs(tuner, collective, picks[i], has_collnet, has_nvls))
             continue;
         *algorithm = picks[i].algorithm->nccl;
         *protocol = (int)picks[i].protocol;

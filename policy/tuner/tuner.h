@@ -12,17 +12,18 @@ typedef struct cp_tuner cp_tuner;
 cp_status cp_tuner_make(const cp_table *table, int nodes, int per_node, cp_tuner **tuner,
                         cp_error *err);
 
-/* In both of these, the numbers are NCCL's, and to defer is to change nothing. */
+/* The next two functions use NCCL's numbers for collectives, algorithms and protocols. To defer to
+ * NCCL, they change nothing. */
 
 /* Sets the cost of the first pick that NCCL has enabled to 0. costs is [algorithms][protocols]. */
 void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float *costs,
                     int algorithms, int protocols, int *channels);
 
-/* For API v2, which shows no costs: names the first pick that is safe without seeing them. */
+/* API v2 shows no costs, so this names the first pick that is safe without them. */
 void cp_tuner_name_pick(const cp_tuner *tuner, int collective, uint64_t bytes, bool has_collnet,
                         bool has_nvls, int *algorithm, int *protocol, int *channels);
 
-/* NCCL's number for one of the tuned collectives. */
+/* Returns NCCL's number for one of the tuned collectives. */
 int cp_abi_collective(cp_collective collective);
 
 #endif

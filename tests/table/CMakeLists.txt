@@ -1,1 +1,1 @@
-cp_tests(cp_table)
+cp_tests(cp_table_export cp_audit cp_cli_support)

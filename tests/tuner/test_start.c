@@ -162,20 +162,20 @@ static void many_threads_make_communicators_at_once(void **state)
 static void auto_goes_by_the_product_name(void **state)
 {
     cp_sources sources = {"", "auto", test_write_file("product", "p5en.48xlarge\n")};
-    cp_tuner_summary account;
+    cp_tuner_summary summary;
     cp_table table;
     cp_error err;
 
     (void)state;
-    assert_ok(cp_sources_consult(&sources, 4, 8, &table, &account, &err), &err);
-    assert_contains(account.text, "model of p5en,");
+    assert_ok(cp_sources_load(&sources, 4, 8, &table, &summary, &err), &err);
+    assert_contains(summary.text, "model of p5en,");
     cp_table_free(&table);
 
     sources.product_file = test_write_file("product", "t3.micro\n");
-    assert_int_equal(cp_sources_consult(&sources, 4, 8, &table, &account, &err), CP_ERR_INPUT);
+    assert_int_equal(cp_sources_load(&sources, 4, 8, &table, &summary, &err), CP_ERR_INPUT);
     assert_contains(err.message, "'t3.micro', which is no built-in platform");
     sources.product_file = test_scratch_path("absent");
-    assert_int_not_equal(cp_sources_consult(&sources, 4, 8, &table, &account, &err), CP_OK);
+    assert_int_not_equal(cp_sources_load(&sources, 4, 8, &table, &summary, &err), CP_OK);
 }
 
 int main(void)

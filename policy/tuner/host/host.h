@@ -12,16 +12,17 @@ typedef struct {
     const void *entry; /* the cp_abi_vN of that API */
 } cp_plugin;
 
-/* api 0 takes the newest that the library has. On CP_OK the caller calls cp_plugin_close(). */
+/* An api of 0 takes the newest that the library has. On CP_OK the caller calls cp_plugin_close().
+ */
 cp_status cp_plugin_open(const char *path, int api, cp_plugin *plugin, cp_error *err);
 void cp_plugin_close(cp_plugin *plugin);
 
-/* These three return the plugin's own status. log may be NULL. */
+/* These two and cp_plugin_ask() return the plugin's own status. log may be NULL. */
 int cp_plugin_init(const cp_plugin *plugin, int ranks, cp_abi_domains domains, cp_abi_logger log,
                    void **context);
 int cp_plugin_finish(const cp_plugin *plugin, void *context);
 
-/* One call. Negative costs are disabled. */
+/* What NCCL hands a tuner in one call. A negative cost marks a pair that is disabled. */
 typedef struct {
     cp_collective collective;
     uint64_t bytes;
@@ -30,13 +31,14 @@ typedef struct {
     int channels; /* 0: NCCL's count */
 } cp_plugin_call;
 
-/* The plugin edits the call. A pick by API v2 gets cost 0 unchecked, as NCCL 2.21 runs it. */
+/* Lets the plugin edit the call. A pick made through API v2 gets the cost 0 even if it is disabled,
+ * because NCCL 2.21 runs it unchecked. */
 int cp_plugin_ask(const cp_plugin *plugin, void *context, cp_plugin_call *call);
 
-/* With the costs that NCCL would offer. */
+/* Returns a call with the costs that NCCL would offer. */
 cp_plugin_call cp_plugin_call_for(const cp_comm *comm, cp_collective collective, uint64_t bytes);
 
-/* What NCCL would now run; without an algorithm if everything is disabled. */
+/* Returns what NCCL would run, given the call's costs. It has no algorithm if all are disabled. */
 cp_candidate cp_plugin_call_pick(const cp_plugin_call *call);
 
 #endif

@@ -17,16 +17,16 @@
 
 /* What the child shares with its parent. A fork keeps addresses, so pointers to constants hold. */
 typedef struct {
-    const char *step; /* under way, or NULL when all are over */
+    const char *step; /* the step under way, or NULL when all are over */
     size_t at;        /* the decision that it concerns */
     cp_status status;
     cp_error err;
     cp_plugin_report report;
     cp_plugin_decision decisions[];
-} record;
+} shared_state;
 
-/* Set in the child only: NCCL's logger takes no context. */
-static record *shared;
+/* NCCL's logger takes no context, so it needs this global. Only the forked child sets it. */
+static shared_state *shared;
 
 static void keep_warning(int level, unsigned long subsystems, const char *file, int line,
                          const char *format, ...) CP_PRINTF(5, 6);
@@ -96,7 +96,7 @@ static double ask(const cp_plugin *plugin, void *context, const cp_comm *comm,
     return (cpu_ns() - started) / TIMED_CALLS;
 }
 
-/* Takes the decisions of one shape, from *at on. */
+/* Asks for the decisions from *at on that have one shape, and moves *at past them. */
 static cp_status query_shape(const cp_plugin *plugin, const cp_tuning *tuning, size_t *at,
                              size_t count)
 {
@@ -157,7 +157,7 @@ static _Noreturn void run_child(const char *path, int api, const cp_tuning *tuni
     _exit(0);
 }
 
-static cp_status report_death(const record *left, int how, cp_error *err)
+static cp_status report_early_exit(const shared_state *left, int how, cp_error *err)
 {
     const cp_plugin_decision *at = &left->decisions[left->at];
     char cause[96];
@@ -178,7 +178,7 @@ static cp_status report_death(const record *left, int how, cp_error *err)
     return cp_fail(err, CP_ERR_FAILED, "the plugin %s in %s%s", cause, left->step, place);
 }
 
-static cp_status supervise(const char *path, int api, const cp_tuning *tuning, record *made,
+static cp_status supervise(const char *path, int api, const cp_tuning *tuning, shared_state *made,
                            size_t count, cp_error *err)
 {
     int how = 0;
@@ -197,7 +197,7 @@ static cp_status supervise(const char *path, int api, const cp_tuning *tuning, r
     while (waitpid(child, &how, 0) < 0 && errno == EINTR)
         continue;
     if (made->step)
-        return report_death(made, how, err);
+        return report_early_exit(made, how, err);
     *err = made->err;
     return made->status;
 }
@@ -206,11 +206,12 @@ cp_status cp_query_plugin(const char *path, int api, const cp_tuning *tuning,
                           cp_plugin_decision *decisions, size_t count, cp_plugin_report *report,
                           cp_error *err)
 {
-    size_t size = sizeof(record) + count * sizeof *decisions;
-    record *made = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    size_t size = sizeof(shared_state) + count * sizeof *decisions;
+    shared_state *made =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
     if (made == MAP_FAILED)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     memcpy(made->decisions, decisions, count * sizeof *decisions);
 
     cp_status status = supervise(path, api, tuning, made, count, err);

@@ -4,16 +4,16 @@
 
 #include "policy/table/tuning.h"
 
-#define CP_PLUGIN_TIMEOUT_S 10 /* for each step */
+#define CP_PLUGIN_TIMEOUT_S 10 /* for each call into the plugin */
 
 typedef struct {
     int nodes, per_node; /* a shape that the platform has */
     cp_collective collective;
     uint64_t bytes;
 
-    /* The answer. */
+    /* The members above are the query, and these are the tuner's answer. */
     cp_candidate pick; /* what NCCL would run; its channels are the plugin's, in range or not */
-    bool changed;      /* from NCCL's own choice */
+    bool changed;      /* the pick differs from NCCL's own */
     const char *fault; /* what the plugin did that would fail or endanger a job, or NULL */
 } cp_plugin_decision;
 
@@ -21,11 +21,12 @@ typedef struct {
     char name[CP_NAME_SIZE];
     int api;
     double call_ns, slowest_init_us; /* CPU time */
-    cp_error warning;                /* the last that it logged, or "" */
+    cp_error warning;                /* the last warning that it logged, or "" */
 } cp_plugin_report;
 
-/* Answers the decisions; neighbours of one shape share a communicator. api is as for
- * cp_plugin_open(). CP_ERR_FAILED says where the plugin crashed, hung or failed to start. */
+/* Fills in the answer of each decision. Neighbours of one shape share a communicator. An api of 0
+ * takes the plugin's newest. CP_ERR_FAILED says where the plugin crashed, hung or failed to start.
+ */
 cp_status cp_query_plugin(const char *path, int api, const cp_tuning *tuning,
                           cp_plugin_decision *decisions, size_t count, cp_plugin_report *report,
                           cp_error *err);
