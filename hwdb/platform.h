@@ -144,7 +144,8 @@ const char *cp_platform_departure(const cp_platform *platform, const cp_profile 
 cp_status cp_platform_profile(const cp_platform *platform, const char *name,
                               const cp_profile **profile, cp_error *err);
 
-/* Whether name is the platform's own, one of its aliases, or the name of one that it extends. */
+/* Tells whether name is the platform's own, one of its aliases, the name of a platform that it
+ * extends, or any path that leads to the file of one of these. */
 bool cp_platform_answers_to(const cp_platform *platform, const char *name);
 
 /* The platform's own aliases in order, then NULL. */

@@ -67,7 +67,10 @@ static cp_status read_section(cp_platform *platform, const cp_yaml *section, siz
         members[i] = cp_keys[first + i].member;
     cp_status status = cp_yaml_keys(section, members, count, err);
     for (size_t i = 0; i < count && status == CP_OK; i++) {
-        const cp_yaml *node = cp_yaml_entry(section, members[i]);
+        /* A blank figure is refused, since its default would silently change the answers. */
+        bool is_label = cp_keys[first + i].cosmetic && cp_keys[first + i].type == CP_KEY_TEXT;
+        const cp_yaml *node =
+            is_label ? cp_yaml_find(section, members[i]) : cp_yaml_entry(section, members[i]);
         if (node)
             status = read_figure(platform, first + i, node, err);
     }
@@ -101,7 +104,8 @@ static cp_status check_sources(const cp_yaml *sources, cp_error *err)
     }
     cp_status status = cp_yaml_keys(sources, names, count, err);
     for (const cp_yaml *node = sources->first; node && status == CP_OK; node = node->next)
-        status = cp_yaml_expect(node, CP_YAML_SCALAR, err);
+        if (node->kind != CP_YAML_NULL)
+            status = cp_yaml_expect(node, CP_YAML_SCALAR, err);
     return status;
 }
 

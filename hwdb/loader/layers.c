@@ -52,6 +52,7 @@ static cp_status find(const char *name, const cp_layer *child, cp_layer *layer, 
         status = cp_builtin_find(name, &layer->builtin, err);
         if (status != CP_ERR_INPUT || !is_file(path))
             return status;
+        layer->bare = true;
     }
     if (child && !is_file(path))
         return cp_fail(err, CP_ERR_INPUT, "there is no file '%s'", path);
@@ -163,6 +164,23 @@ cp_status cp_layers_open_text(cp_platform_record *record, const char *path, cons
     layer->real_path = cp_path_real(path);
     cp_status status = cp_yaml_parse(path, text, strlen(text), &layer->document, err);
     return status == CP_OK ? open_parents(record, err) : status;
+}
+
+static bool leads_to(const char *path, const char *other)
+{
+    struct stat a;
+    struct stat b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* This runs for every row of a file, so a plain name must not reach the file system. */
+bool cp_layers_include_file(const cp_platform_record *record, const char *path)
+{
+    for (const cp_layer *at = record->layers; at < record->layers + record->layer_count; at++)
+        if (at->real_path && (at->bare || looks_like_path(path)) && leads_to(path, at->real_path))
+            return true;
+    return false;
 }
 
 void cp_layers_close(cp_platform_record *record)

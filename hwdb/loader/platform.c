@@ -313,7 +313,7 @@ bool cp_platform_answers_to(const cp_platform *platform, const char *name)
     for (size_t i = 0; cp_platform_alias(platform, i); i++)
         if (cp_name_equal(cp_platform_alias(platform, i), name))
             return true;
-    return false;
+    return cp_layers_include_file(record, name);
 }
 
 const char *cp_platform_alias(const cp_platform *platform, size_t index)

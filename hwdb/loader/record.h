@@ -16,6 +16,7 @@ typedef struct {
     cp_yaml_document *document;
     const cp_embedded_file *builtin; /* or NULL */
     char *real_path;                 /* NULL for a built-in or a pipe */
+    bool bare; /* it was opened by a file name that does not look like a path */
     char name[CP_NAME_SIZE];
     cp_hardware hardware; /* as far as this file, with defaults */
 } cp_layer;
@@ -46,6 +47,9 @@ cp_status cp_layers_open(cp_platform_record *record, const char *name, cp_error 
 cp_status cp_layers_open_text(cp_platform_record *record, const char *path, const char *text,
                               cp_error *err);
 void cp_layers_close(cp_platform_record *record);
+
+/* Tells whether path leads to the file of one of the layers. */
+bool cp_layers_include_file(const cp_platform_record *record, const char *path);
 
 /* Writes the file name in path, less its extension, in CP_NAME_SIZE bytes. */
 void cp_path_stem(const char *path, char *stem);

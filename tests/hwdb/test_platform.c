@@ -1,4 +1,5 @@
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/hwdb/fixture.h"
 
@@ -67,6 +68,54 @@ static void a_child_states_only_what_differs(void **state)
     cp_platform_free(platform);
 }
 
+static void any_path_to_its_files_names_the_platform(void **state)
+{
+    (void)state;
+    const char *base = test_write_file("base.yaml", MACHINE);
+    const char *twin = test_write_file("twin.yaml", MACHINE);
+    cp_platform *platform = load_text(ON_BASE "name: lab\n", NULL);
+    assert_int_equal(symlink("a.yaml", test_scratch_path("link.yaml")), 0);
+    assert_true(cp_platform_answers_to(platform, test_scratch_path("a.yaml")));
+    assert_true(cp_platform_answers_to(platform, test_scratch_path("./a.yaml")));
+    assert_true(cp_platform_answers_to(platform, test_scratch_path("link.yaml")));
+    assert_true(cp_platform_answers_to(platform, base));
+    assert_false(cp_platform_answers_to(platform, twin));
+    assert_false(cp_platform_answers_to(platform, test_scratch_path("gone.yaml")));
+    cp_platform_free(platform);
+}
+
+static void blank_optional_values_are_absent(void **state)
+{
+    (void)state;
+    static const char *const keys[] = {
+        "description: ",
+        "name: ",
+        "aliases: ",
+        "host: ",
+        "vendor_tuner: ",
+        "accelerator:\n  model: ",
+        "sources: ",
+        "sources:\n  network: ",
+        "sources:\n  network.nics: ",
+        "default_profile: ",
+        "profiles: ",
+        "profiles:\n  p:\n    library: ",
+        "profiles:\n  p:\n    fitted_to: ",
+    };
+    static const char *const blanks[] = {"", "~", "null"};
+    test_write_file("base.yaml", MACHINE "sources: {network: a manual}\n");
+    for (size_t i = 0; i < CP_COUNT(keys); i++) {
+        for (size_t j = 0; j < CP_COUNT(blanks); j++) {
+            cp_platform *platform =
+                load_text(test_format(ON_BASE "%s%s\n", keys[i], blanks[j]), NULL);
+            assert_string_equal(platform->name, "a");
+            assert_string_equal(platform->description, "Based on base");
+            assert_string_equal(figure_of(platform, "network.nics").source, "a manual");
+            cp_platform_free(platform);
+        }
+    }
+}
+
 static void fewer_accelerators_shrink_the_switches(void **state)
 {
     (void)state;
@@ -114,6 +163,10 @@ static void mistakes_in_files_are_located(void **state)
         {"network: {oversubscription: .nan}", "network.oversubscription: ", ".nan"},
         {"network: {oversubscription: 0.5}", "network.oversubscription: ", "1 to 1000"},
         {"network: {nics: }", "network.nics: ", "found nothing"},
+        {"network: {latency: ~}", "network.latency: ", "found nothing"},
+        {"vendor_tuner: {name: }", "vendor_tuner.name: ", "found nothing"},
+        {"profiles: {p: {fitted: {hop: }}}", "profiles.p.fitted.hop: ", "found nothing"},
+        {"profiles: {p: {tie_margin: }}", "profiles.p.tie_margin: ", "found nothing"},
         {"network: fast", "network: ", "expected a map"},
         {"network: {kind: tcp, reduces: true}", "network.reduces: ", "tcp"},
         {"accelerator: {count: 65}", "accelerator.count: ", "64"},
@@ -188,6 +241,8 @@ int main(void)
         cmocka_unit_test(required_keys_are_enough),
         cmocka_unit_test(defaults_follow_overrides),
         cmocka_unit_test(a_child_states_only_what_differs),
+        cmocka_unit_test(any_path_to_its_files_names_the_platform),
+        cmocka_unit_test(blank_optional_values_are_absent),
         cmocka_unit_test(fewer_accelerators_shrink_the_switches),
         cmocka_unit_test(a_tuner_is_set_and_removed),
         cmocka_unit_test(mistakes_in_files_are_located),

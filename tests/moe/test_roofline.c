@@ -3,7 +3,7 @@
 
 #include "base/embedded.h"
 #include "base/units.h"
-#include "model/moe/calibrate.h"
+#include "model/moe/calibrate/calibrate.h"
 #include "model/moe/exchange.h"
 #include "model/transformer/transformer.h"
 #include "tests/support/support.h"

@@ -6,7 +6,7 @@
 #include "cli/options.h"
 #include "cli/print/answer.h"
 #include "model/calibrate/calibrate.h"
-#include "model/moe/calibrate.h"
+#include "model/moe/calibrate/calibrate.h"
 
 #define MOST_SHAPES 16 /* that are listed */
 #define POOR_FIT 0.25  /* median error */

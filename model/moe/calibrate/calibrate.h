@@ -1,6 +1,6 @@
 /* Fitting the roofline to timings, and scoring it. */
-#ifndef COLLPLAN_MODEL_MOE_CALIBRATE_H
-#define COLLPLAN_MODEL_MOE_CALIBRATE_H
+#ifndef COLLPLAN_MODEL_MOE_CALIBRATE_CALIBRATE_H
+#define COLLPLAN_MODEL_MOE_CALIBRATE_CALIBRATE_H
 
 #include "model/moe/fits.h"
 #include "model/moe/timings.h"

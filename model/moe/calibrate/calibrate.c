@@ -1,7 +1,7 @@
 /* Few model shapes are ever timed, so a kernel's own rows cannot settle all its parameters. The GPU
  * is fitted first, then each backend, then each kernel, and each is pulled towards the one before.
  */
-#include "model/moe/calibrate.h"
+#include "model/moe/calibrate/calibrate.h"
 
 #include <math.h>
 #include <stdlib.h>
