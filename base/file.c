@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/units.h"
 
 enum {
@@ -68,16 +69,12 @@ static cp_status read_all(int descriptor, size_t limit, char **text, size_t *len
         if (*length > limit)
             return cp_fail(err, CP_ERR_INPUT, "larger than the limit of %s",
                            cp_format_size(limit).text);
-        if (*length == capacity) {
-            capacity = capacity ? 2 * capacity : FIRST_READ;
-            capacity = capacity > limit ? limit + 1 : capacity;
+        if (*length == capacity && !CP_RESERVE(*text, capacity, *length + FIRST_READ))
+            return cp_out_of_memory(err);
 
-            char *grown = realloc(*text, capacity);
-            if (!grown)
-                return cp_out_of_memory(err);
-            *text = grown;
-        }
-        if (cp_file_take(descriptor, *text + *length, capacity - *length, &count, err) != CP_OK)
+        /* One byte past the limit is enough to show that the file is too large. */
+        const size_t end = capacity > limit ? limit + 1 : capacity;
+        if (cp_file_take(descriptor, *text + *length, end - *length, &count, err) != CP_OK)
             return CP_ERR_INPUT;
     }
     (*text)[*length] = '\0';

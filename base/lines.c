@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/units.h"
 
@@ -14,16 +15,10 @@ enum {
     SIGNATURE = 4                  /* bytes that tell what kind of file it is */
 };
 
-typedef enum {
-    UTF8,
-    UTF16_LITTLE,
-    UTF16_BIG
-} encoding;
-
 struct cp_lines {
     char *name;
     int descriptor;
-    encoding encoding;
+    const char *utf16; /* iconv's name for the encoding; NULL if the bytes need no conversion */
     size_t limit, number, most;
     bool drained;  /* the file has no more to give */
     bool after_cr; /* an LF that comes next belongs to the last line's ending */
@@ -32,7 +27,7 @@ struct cp_lines {
     size_t last_length;
     bool unread;
 
-    unsigned char raw[BLOCK]; /* read, and not yet decoded */
+    char raw[BLOCK]; /* read, and not yet decoded */
     size_t raw_count;
 
     size_t start, end; /* of what is left in text; text[end] is a NUL */
@@ -55,10 +50,8 @@ static bool starts_with(const cp_lines *lines, const char *bytes, size_t count)
     return lines->raw_count >= count && memcmp(lines->raw, bytes, count) == 0;
 }
 
-static cp_status detect_encoding(cp_lines *lines, cp_error *err)
+static cp_status read_signature(cp_lines *lines, cp_error *err)
 {
-    const unsigned char *raw = lines->raw;
-
     while (lines->raw_count < SIGNATURE && !lines->drained)
         if (read_raw(lines, err) != CP_OK)
             return CP_ERR_INPUT;
@@ -69,12 +62,7 @@ static cp_status detect_encoding(cp_lines *lines, cp_error *err)
         return cp_fail(err, CP_ERR_INPUT, "compressed with gzip, not text; unpack it first");
     if (starts_with(lines, "\xff\xfe\0\0", 4) || starts_with(lines, "\0\0\xfe\xff", 4))
         return cp_fail(err, CP_ERR_INPUT, "saved as UTF-32; save it as UTF-8");
-
-    /* Without a mark, UTF-16 shows in the zero halves of its first two letters. */
-    if (starts_with(lines, "\xff\xfe", 2) || (raw[0] && !raw[1] && raw[2] && !raw[3]))
-        lines->encoding = UTF16_LITTLE;
-    if (starts_with(lines, "\xfe\xff", 2) || (!raw[0] && raw[1] && !raw[2] && raw[3]))
-        lines->encoding = UTF16_BIG;
+    lines->utf16 = cp_utf16_encoding(lines->raw);
     return CP_OK;
 }
 
@@ -99,7 +87,7 @@ cp_status cp_lines_open(const char *path, size_t limit, cp_lines **lines, cp_err
     opened->descriptor = descriptor;
     opened->limit = limit;
     opened->most = SIZE_MAX;
-    status = detect_encoding(opened, err);
+    status = read_signature(opened, err);
     if (status != CP_OK) {
         cp_lines_close(opened);
         return cp_fail_at(err, status, "%s", name);
@@ -115,64 +103,29 @@ void cp_lines_close(cp_lines *lines)
     free(lines);
 }
 
-static void append_utf8(cp_lines *lines, uint32_t code)
+/* Moves what it can from raw to text, and sets *moved to whether that was anything. */
+static cp_status decode(cp_lines *lines, bool *moved, cp_error *err)
 {
-    static const uint32_t lead[] = {0x00, 0xc0, 0xe0, 0xf0};
-    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    const size_t kept = lines->end - lines->start;
+    cp_byte_span in = {lines->raw, lines->raw_count};
+    cp_byte_span out = {lines->text + kept, DECODED_BLOCK};
+    cp_status status = CP_OK;
 
-    lines->text[lines->end++] = (char)(lead[trailing] | code >> (6 * trailing));
-    while (trailing-- > 0)
-        lines->text[lines->end++] = (char)(0x80 | (code >> (6 * trailing) & 0x3f));
-}
-
-static uint32_t utf16_unit(const cp_lines *lines, size_t at)
-{
-    const size_t high = lines->encoding == UTF16_LITTLE;
-
-    return (uint32_t)lines->raw[at + high] << 8 | lines->raw[at + 1 - high];
-}
-
-/* Returns how many raw bytes made whole characters. A lone surrogate becomes U+FFFD. */
-static size_t decode_utf16(cp_lines *lines)
-{
-    size_t at = 0;
-
-    for (; at + 2 <= lines->raw_count; at += 2) {
-        uint32_t code = utf16_unit(lines, at);
-
-        if ((code & 0xfc00) == 0xd800) {
-            if (at + 4 > lines->raw_count)
-                break;
-
-            const uint32_t low = utf16_unit(lines, at + 2);
-            if ((low & 0xfc00) == 0xdc00) {
-                code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
-                at += 2;
-            }
-        }
-        append_utf8(lines, code >= 0xd800 && code <= 0xdfff ? 0xfffd : code);
+    memmove(lines->text, lines->text + lines->start, kept);
+    if (!lines->utf16) {
+        memcpy(out.at, in.at, in.left);
+        out.at += in.left;
+        in.left = 0;
+    } else if (in.left > 0) {
+        status = cp_utf16_decode(lines->utf16, &in, &out, err);
     }
-    return at;
-}
-
-/* Moves what it can from raw to text, and says whether that was anything. */
-static bool decode(cp_lines *lines)
-{
-    size_t used = lines->raw_count;
-
-    memmove(lines->text, lines->text + lines->start, lines->end - lines->start);
-    lines->end -= lines->start;
+    *out.at = '\0';
+    *moved = in.left < lines->raw_count;
+    memmove(lines->raw, in.at, in.left);
+    lines->raw_count = in.left;
     lines->start = 0;
-    if (lines->encoding == UTF8) {
-        memcpy(lines->text + lines->end, lines->raw, used);
-        lines->end += used;
-    } else {
-        used = decode_utf16(lines);
-    }
-    lines->text[lines->end] = '\0';
-    lines->raw_count -= used;
-    memmove(lines->raw, lines->raw + used, lines->raw_count);
-    return used > 0;
+    lines->end = (size_t)(out.at - lines->text);
+    return status;
 }
 
 static cp_status refuse_length(const cp_lines *lines, cp_error *err)
@@ -198,7 +151,11 @@ static cp_status find_line(cp_lines *lines, size_t *length, cp_error *err)
             return lines->text[stop]
                        ? CP_OK
                        : cp_fail(err, CP_ERR_INPUT, "binary data (a zero byte), not text");
-        if (decode(lines))
+
+        bool moved = false;
+        if (decode(lines, &moved, err) != CP_OK)
+            return CP_ERR_INPUT;
+        if (moved)
             continue;
         if (lines->drained)
             return lines->raw_count == 0
@@ -240,7 +197,7 @@ cp_status cp_lines_next(cp_lines *lines, char **line, size_t *length, cp_error *
     text[found] = '\0';
 
     /* Files joined with cat have byte-order marks on later lines too. */
-    const size_t mark = found >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    const size_t mark = cp_byte_order_mark_length(text);
     *line = lines->last = text + mark;
     *length = lines->last_length = found - mark;
     return CP_OK;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/names.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -22,24 +23,13 @@ static bool needs_quotes(const char *text)
     return false;
 }
 
-/* The length of the UTF-8 character at text, or 0 unless YAML lets it stand within a line. */
-static size_t printable_length(const unsigned char *text)
+/* Returns the length of the character at text, or 0 unless YAML lets it stand within a line. */
+static size_t printable_length(const char *text)
 {
-    static const uint32_t smallest[] = {0, 0, 0xA0, 0x800, 0x10000};
-    if (*text < 0x80)
-        return *text >= ' ' && *text != 0x7F;
-    if (*text < 0xC0 || *text >= 0xF8)
-        return 0;
-    size_t length = 2U + (*text >= 0xE0) + (*text >= 0xF0);
-    uint32_t code = *text & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0U) != 0x80U)
-            return 0;
-        code = code << 6U | (text[i] & 0x3FU);
-    }
-    bool barred = code < smallest[length] || code > 0x10FFFF || code == 0x2028 || code == 0x2029 ||
-                  (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
-    return barred ? 0 : length;
+    uint32_t code = 0;
+    const size_t length = cp_utf8_character(text, &code);
+    const bool control = code < ' ' || (code >= 0x7F && code < 0xA0);
+    return control || code == 0x2028 || code == 0x2029 ? 0 : length;
 }
 
 void cp_yaml_write_text(FILE *out, const char *text)
@@ -52,7 +42,7 @@ void cp_yaml_write_text(FILE *out, const char *text)
     while (*text) {
         static const char escaped[] = "\"\\\n\t\r";
         const char *special = strchr(escaped, *text);
-        size_t length = printable_length((const unsigned char *)text);
+        size_t length = printable_length(text);
         if (special)
             fprintf(out, "\\%c", "\"\\ntr"[special - escaped]);
         else

@@ -5,11 +5,11 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 
 #define BLOCK_BYTES ((size_t)32 << 10)
 #define NO_BREAK_SPACE "\xC2\xA0"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 typedef struct block {
     struct block *next;
@@ -71,11 +71,6 @@ static const char *keep(cp_yaml_document *document, const void *text, size_t len
         copy[length] = '\0';
     }
     return copy;
-}
-
-static size_t mark_length(const char *text)
-{
-    return strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
 }
 
 static cp_yaml_mark to_mark(yaml_mark_t mark)
@@ -279,7 +274,7 @@ static cp_status explain_problem(builder *b, const yaml_parser_t *parser)
     if (parser->error == YAML_MEMORY_ERROR)
         return cp_out_of_memory(b->err);
     if (parser->error == YAML_READER_ERROR) {
-        b->line = line_at(source + mark_length(source), parser->problem_offset);
+        b->line = line_at(source + cp_byte_order_mark_length(source), parser->problem_offset);
         return refuse(b, "expected UTF-8 text: %s", parser->problem);
     }
     b->line = parser->problem_mark.line + 1;
@@ -327,7 +322,7 @@ static cp_status build(cp_yaml_document *document, size_t length, cp_error *err)
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         return cp_out_of_memory(err);
-    size_t skip = mark_length(document->source);
+    size_t skip = cp_byte_order_mark_length(document->source);
     yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&parser, (const yaml_char_t *)document->source + skip,
                                  length - skip);
@@ -414,7 +409,7 @@ static size_t break_length(const char *text)
 
 size_t cp_yaml_offset(const cp_yaml_document *document, cp_yaml_mark mark)
 {
-    const char *at = document->source + mark_length(document->source);
+    const char *at = document->source + cp_byte_order_mark_length(document->source);
     for (size_t line = 0; *at && line < mark.line;) {
         size_t length = break_length(at);
         line += length > 0;

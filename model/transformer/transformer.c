@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "base/embedded.h"
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/yaml/yaml.h"
 
@@ -162,7 +163,7 @@ static cp_status load_json(const char *path, cp_transformer *model, cp_error *er
 
     if (status != CP_OK)
         return status;
-    size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = cp_byte_order_mark_length(text);
     json_t *root = json_loadb(text + mark, length - mark,
                               JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
 

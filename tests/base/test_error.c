@@ -35,9 +35,28 @@ static void errno_has_words(void **state)
     assert_contains(cp_errno_reason(98765).text, "98765");
 }
 
+static void keep_warning(void *context, const char *message)
+{
+    *(const char **)context = test_format("%s", message);
+}
+
+static void a_warning_reaches_its_listener_made_safe(void **state)
+{
+    (void)state;
+    const char *heard = "";
+    const cp_warnings warnings = {keep_warning, (void *)&heard};
+
+    cp_warn(&warnings, "%d rows of %s", 3, "a\033[2Jb");
+    assert_string_equal(heard, "3 rows of a?[2Jb");
+    cp_warn(&warnings, "%05000d", 1);
+    assert_int_equal(strlen(heard), sizeof(cp_error) - 1);
+    cp_warn(&(cp_warnings){0}, "nobody listens");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_warning_reaches_its_listener_made_safe),
         cmocka_unit_test(locations_nest_outwards),
         cmocka_unit_test(messages_are_one_harmless_line),
         cmocka_unit_test(errno_has_words),

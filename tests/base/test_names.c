@@ -93,9 +93,26 @@ static void case_is_the_same_in_turkish(void **state)
     assert_true(cp_name_equal("SIMPLE", "simple"));
 }
 
+static void a_whole_number_is_one_label_with_or_without_a_zero_fraction(void **state)
+{
+    (void)state;
+    assert_true(cp_label_equal("2025", "2025"));
+    assert_true(cp_label_equal("2025", "2025.0"));
+    assert_true(cp_label_equal("2025", "2025.000"));
+    assert_true(cp_label_equal("2025.0", "2025.0"));
+    assert_true(cp_label_equal("lab-a", "Lab_A"));
+    assert_false(cp_label_equal("2025", "2025.01"));
+    assert_false(cp_label_equal("2025", "2025."));
+    assert_false(cp_label_equal("2025", "202.0"));
+    assert_false(cp_label_equal("202", "2025.0"));
+    assert_false(cp_label_equal("v2", "v2.0"));
+    assert_false(cp_label_equal("", ".0"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_whole_number_is_one_label_with_or_without_a_zero_fraction),
         cmocka_unit_test(collectives_are_read_in_their_tools_spellings),
         cmocka_unit_test(a_prefix_is_another_name),
         cmocka_unit_test(an_unknown_name_gets_the_nearest),
