@@ -13,7 +13,7 @@
 #define CP_MAX_CHANNELS 64
 #define CP_MAX_MEASUREMENTS 1000000 /* in one set; a reader has no limit */
 
-/* In a source, this marks a time that says nothing of the hardware. It cannot be read as one. */
+/* A row whose source contains this says nothing of the hardware, so it is refused as a timing. */
 #define CP_SHARED_GPU_LABEL "ranks share a GPU"
 
 /* Text members are never NULL; an absent column reads as "". */
@@ -31,13 +31,14 @@ typedef struct {
     size_t line;
 } cp_measurement;
 
-/* Whether it timed the cuda backend's ring or default, whose names the model takes for NCCL's. */
+/* Whether the row timed the cuda backend's ring or default, whose names the model takes for NCCL's.
+ */
 bool cp_only_named_as_nccl(const cp_measurement *row);
 
-/* Whether a tuner set its channels, which can only lower the communicator's count. */
+/* Whether a tuner set the row's channels, which can only lower the communicator's count. */
 bool cp_channels_only_limited(const cp_measurement *row);
 
-/* Reading row by row, in constant memory. */
+/* A reader gives the rows one by one, in constant memory. */
 typedef struct cp_measurement_reader cp_measurement_reader;
 
 typedef enum {
@@ -45,30 +46,34 @@ typedef enum {
     CP_READ_QUESTIONS /* time_us is not read */
 } cp_read_mode;
 
-/* Reads the header. path may be "-". `tactic` may stand for `algorithm`. Columns of other names are
- * allowed, unless one looks like a slip for an absent column that would change what rows mean. */
+/* Reads the header. path may be "-". `tactic` may stand for `algorithm`. The names that NCCL and
+ * nccl-tests use, such as NCCL_ALGO, proto and nchannels, stand for `algorithm`, `protocol` and
+ * `channels`; a row is bad if they disagree or list several choices. Columns of other names are
+ * allowed, unless one looks like a misspelling of an absent column that would change what rows
+ * mean. */
 cp_status cp_measurement_open(const char *path, cp_read_mode mode, cp_measurement_reader **reader,
                               cp_error *err);
 void cp_measurement_close(cp_measurement_reader *reader);
 
-/* The same, from the next of lines, which stay the caller's. */
+/* Does what cp_measurement_open() does, starting at the next line of an open file. The caller still
+ * owns lines. */
 cp_status cp_measurement_open_lines(cp_lines *lines, cp_read_mode mode,
                                     cp_measurement_reader **reader, cp_error *err);
 
-/* The reader's own. */
+/* Returns the CSV file that the reader reads and owns. */
 cp_csv *cp_measurement_csv(const cp_measurement_reader *reader);
 
 /* The row's text lives until the next call. */
 cp_row_status cp_measurement_next(cp_measurement_reader *reader, cp_measurement *row,
                                   cp_error *err);
 
-/* The file's own columns, for echoing: their names, and their cells in the last row, good or bad.
- */
+/* These give the file's columns as they were written, so that they can be echoed. The cells are
+ * those of the last row, even if it was bad. */
 size_t cp_measurement_column_count(const cp_measurement_reader *reader);
 const char *cp_measurement_column_name(const cp_measurement_reader *reader, size_t column);
 const char *cp_measurement_cell(const cp_measurement_reader *reader, size_t column);
 
-/* Timings held in memory, with their text. Starts zeroed. */
+/* A set holds timings in memory, with their text. It starts zeroed. */
 typedef struct {
     cp_measurement *rows;
     size_t count, capacity;
@@ -83,9 +88,10 @@ cp_status cp_measurement_add(cp_measurement_set *set, const cp_measurement *row,
 cp_status cp_measurement_load(const char *path, cp_measurement_set *set, cp_error *err);
 void cp_measurement_set_free(cp_measurement_set *set);
 
-/* For a file that is open already: whether a line is meant as the header, and the same load from
- * that line on. */
+/* Whether a line is meant as the header of measurement CSV: it names two required columns. */
 bool cp_is_measurement_header(const char *line);
+
+/* Does what cp_measurement_load() does, starting at the next line of an open file. */
 cp_status cp_measurement_load_lines(cp_lines *lines, cp_measurement_set *set, cp_error *err);
 
 #endif

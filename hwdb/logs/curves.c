@@ -16,6 +16,17 @@ const char *cp_point_flag_name(cp_point_flag flag)
     return names[flag];
 }
 
+/* pandas saves the profile 2025 as 2025.0. */
+static int by_profile(const char *a, const char *b)
+{
+    if (a == b)
+        return 0;
+
+    const size_t a_length = cp_label_length(a), b_length = cp_label_length(b);
+    const int order = memcmp(a, b, a_length < b_length ? a_length : b_length);
+    return order ? order : ORDER(a_length, b_length);
+}
+
 int cp_measurement_order(const cp_measurement *a, const cp_measurement *b)
 {
     const int keys[] = {ORDER(a->collective, b->collective), ORDER(a->nodes, b->nodes),
@@ -24,7 +35,7 @@ int cp_measurement_order(const cp_measurement *a, const cp_measurement *b)
     for (size_t i = 0; i < CP_COUNT(keys); i++)
         if (keys[i])
             return keys[i];
-    return strcmp(a->profile, b->profile);
+    return by_profile(a->profile, b->profile);
 }
 
 static int by_sweep(const cp_measurement *a, const cp_measurement *b)

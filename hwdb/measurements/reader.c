@@ -1,10 +1,10 @@
+/* Reads measurement CSV row by row, and checks each row's cells. */
 #include "hwdb/measurements.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/units.h"
+#include "hwdb/measurements/columns.h"
 
 /* Loose bounds under which ranks * groups fits an int. The model knows what fits a machine. */
 enum {
@@ -13,72 +13,29 @@ enum {
     MAX_GROUPS = 1 << 8
 };
 
-/* The required columns come first, and time_us last of them. */
-typedef enum {
-    PLATFORM,
-    NODES,
-    RANKS,
-    COLLECTIVE,
-    BYTES,
-    TIME_US,
-    GROUPS,
-    ALGORITHM,
-    PROTOCOL,
-    CHANNELS,
-    LIBRARY,
-    PROFILE,
-    SOURCE,
-    FIELD_COUNT
-} field;
-
-static const char *const field_names[FIELD_COUNT] = {
-    "platform",  "nodes",    "ranks",    "collective", "bytes",   "time_us", "groups",
-    "algorithm", "protocol", "channels", "library",    "profile", "source"};
-
 struct cp_measurement_reader {
     cp_csv *csv;
     cp_read_mode mode;
     size_t passed_over;
-    size_t column[FIELD_COUNT];
+    cp_measurement_columns columns;
 };
 
-/* With "algoritm" taken for a column of the user's own, every row would quietly mean `default`. */
-static cp_status refuse_slips(const cp_measurement_reader *reader, cp_error *err)
-{
-    for (field absent = GROUPS; absent < SOURCE; absent++) {
-        if (reader->column[absent] != CP_CSV_ABSENT)
-            continue;
-        for (size_t i = 0; i < cp_csv_column_count(reader->csv); i++) {
-            if (cp_name_resembles(cp_csv_column_name(reader->csv, i), field_names[absent])) {
-                cp_error_set(err, "unknown column; did you mean '%s'? If not, rename it",
-                             field_names[absent]);
-                return cp_csv_fail_at(reader->csv, i, err);
-            }
-        }
-    }
-    return CP_OK;
-}
-
-/* Reads lines, or if that is NULL opens path. */
+/* Reads from lines, or opens path if lines is NULL. */
 static cp_status open_reader(const char *path, cp_lines *lines, cp_read_mode mode,
                              cp_measurement_reader **reader, cp_error *err)
 {
-    const size_t required = mode == CP_READ_TIMINGS ? TIME_US + 1 : TIME_US;
+    const size_t required = mode == CP_READ_TIMINGS ? CP_MEASURED_TIME_US + 1 : CP_MEASURED_TIME_US;
     cp_measurement_reader *opened = calloc(1, sizeof *opened);
 
     if (!opened)
         return cp_fail(err, CP_ERR_FAILED, "%s: out of memory", path);
     opened->mode = mode;
 
-    cp_status status = lines ? cp_csv_open_lines(lines, field_names, required, &opened->csv, err)
-                             : cp_csv_open(path, field_names, required, &opened->csv, err);
-    if (status == CP_OK) {
-        for (size_t i = 0; i < FIELD_COUNT; i++)
-            opened->column[i] = cp_csv_find(opened->csv, field_names[i]);
-        if (opened->column[ALGORITHM] == CP_CSV_ABSENT)
-            opened->column[ALGORITHM] = cp_csv_find(opened->csv, "tactic");
-        status = refuse_slips(opened, err);
-    }
+    cp_status status =
+        lines ? cp_csv_open_lines(lines, cp_measured_field_names, required, &opened->csv, err)
+              : cp_csv_open(path, cp_measured_field_names, required, &opened->csv, err);
+    if (status == CP_OK)
+        status = cp_measurement_columns_find(opened->csv, &opened->columns, err);
     if (status != CP_OK) {
         cp_measurement_close(opened);
         return status;
@@ -111,48 +68,52 @@ void cp_measurement_close(cp_measurement_reader *reader)
     free(reader);
 }
 
-static const char *cell(const cp_measurement_reader *reader, field which)
+static const char *cell(const cp_measurement_reader *reader, cp_measured_field which)
 {
-    return cp_csv_cell(reader->csv, reader->column[which]);
+    return cp_csv_cell(reader->csv, reader->columns.of[which]);
 }
 
-static cp_status refuse(const cp_measurement_reader *reader, field which, const char *expected,
-                        cp_error *err)
+static cp_status refuse(const cp_measurement_reader *reader, cp_measured_field which,
+                        const char *expected, cp_error *err)
 {
     cp_error_set(err, "expected %s, got '%.80s'", expected, cell(reader, which));
-    return cp_csv_fail_at(reader->csv, reader->column[which], err);
+    return cp_csv_fail_at(reader->csv, reader->columns.of[which], err);
 }
 
 /* An optional count that is empty leaves *value as it is. */
-static bool read_count(cp_measurement_reader *reader, field which, int min, int max, int *value,
-                       cp_error *err)
+static bool read_count(cp_measurement_reader *reader, cp_measured_field which, int min, int max,
+                       int *value, cp_error *err)
 {
-    return (which > TIME_US && !*cell(reader, which)) ||
-           cp_csv_int(reader->csv, reader->column[which], min, max, value, err) == CP_OK;
+    return (which > CP_MEASURED_TIME_US && !*cell(reader, which)) ||
+           cp_csv_int(reader->csv, reader->columns.of[which], min, max, value, err) == CP_OK;
 }
 
 static cp_status read_fields(cp_measurement_reader *reader, cp_measurement *row, cp_error *err)
 {
     if (!*row->platform)
-        return refuse(reader, PLATFORM, "a platform's name or file", err);
-    if (!read_count(reader, NODES, 1, MAX_NODES, &row->nodes, err) ||
-        !read_count(reader, RANKS, 1, MAX_RANKS, &row->ranks, err) ||
-        !read_count(reader, GROUPS, 1, MAX_GROUPS, &row->groups, err) ||
-        !read_count(reader, CHANNELS, 0, CP_MAX_CHANNELS, &row->channels, err))
+        return refuse(reader, CP_MEASURED_PLATFORM, "a platform's name or file", err);
+    if (!read_count(reader, CP_MEASURED_NODES, 1, MAX_NODES, &row->nodes, err) ||
+        !read_count(reader, CP_MEASURED_RANKS, 1, MAX_RANKS, &row->ranks, err) ||
+        !read_count(reader, CP_MEASURED_GROUPS, 1, MAX_GROUPS, &row->groups, err) ||
+        !read_count(reader, CP_MEASURED_CHANNELS, 0, CP_MAX_CHANNELS, &row->channels, err))
         return CP_ERR_INPUT;
-    if (cp_parse_collective(cell(reader, COLLECTIVE), &row->collective, err) != CP_OK)
-        return cp_csv_fail_at(reader->csv, reader->column[COLLECTIVE], err);
-    if (cp_csv_size(reader->csv, reader->column[BYTES], &row->bytes, err) != CP_OK)
+    if (cp_parse_collective(cell(reader, CP_MEASURED_COLLECTIVE), &row->collective, err) != CP_OK)
+        return cp_csv_fail_at(reader->csv, reader->columns.of[CP_MEASURED_COLLECTIVE], err);
+    if (reader->columns.alias_count &&
+        cp_measurement_read_aliases(reader->csv, &reader->columns, row, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (cp_csv_size(reader->csv, reader->columns.of[CP_MEASURED_BYTES], &row->bytes, err) != CP_OK)
         return CP_ERR_INPUT;
     if (row->bytes == 0)
-        return refuse(reader, BYTES, "a size of at least 1 byte", err);
+        return refuse(reader, CP_MEASURED_BYTES, "a size of at least 1 byte", err);
     if (reader->mode == CP_READ_QUESTIONS)
         return CP_OK;
     if (strstr(row->source, CP_SHARED_GPU_LABEL))
-        return refuse(reader, SOURCE, "a run with a GPU for each rank", err);
-    if (cp_csv_number(reader->csv, reader->column[TIME_US], &row->time_us, err) != CP_OK)
+        return refuse(reader, CP_MEASURED_SOURCE, "a run with a GPU for each rank", err);
+    if (cp_csv_number(reader->csv, reader->columns.of[CP_MEASURED_TIME_US], &row->time_us, err) !=
+        CP_OK)
         return CP_ERR_INPUT;
-    return row->time_us > 0 ? CP_OK : refuse(reader, TIME_US, "a time above zero", err);
+    return row->time_us > 0 ? CP_OK : refuse(reader, CP_MEASURED_TIME_US, "a time above zero", err);
 }
 
 static cp_row_status read_row(cp_measurement_reader *reader, cp_measurement *row, cp_error *err)
@@ -163,14 +124,14 @@ static cp_row_status read_row(cp_measurement_reader *reader, cp_measurement *row
         return status;
 
     cp_measurement read = {
-        .platform = cell(reader, PLATFORM),
+        .platform = cell(reader, CP_MEASURED_PLATFORM),
         .groups = 1,
-        .algorithm = cell(reader, ALGORITHM),
-        .protocol = cell(reader, PROTOCOL),
+        .algorithm = cell(reader, CP_MEASURED_ALGORITHM),
+        .protocol = cell(reader, CP_MEASURED_PROTOCOL),
         .channels = reader->mode == CP_READ_TIMINGS ? CP_CHANNELS_LIBRARY : CP_CHANNELS_UNSET,
-        .library = cell(reader, LIBRARY),
-        .profile = cell(reader, PROFILE),
-        .source = cell(reader, SOURCE),
+        .library = cell(reader, CP_MEASURED_LIBRARY),
+        .profile = cell(reader, CP_MEASURED_PROFILE),
+        .source = cell(reader, CP_MEASURED_SOURCE),
         .file = cp_csv_file(reader->csv),
         .line = cp_csv_line(reader->csv),
     };
@@ -216,80 +177,6 @@ const char *cp_measurement_cell(const cp_measurement_reader *reader, size_t colu
     return cp_csv_cell(reader->csv, column);
 }
 
-/* Sets. */
-
-#define MAX_SET_TEXT (128 * CP_MIB)
-
-/* A list of the set's strings, the newest first. */
-struct cp_string_pool {
-    struct cp_string_pool *next;
-    size_t total; /* bytes, from here to the end of the list */
-    char text[];
-};
-
-/* Points *text at the set's own copy. Neighbouring rows mostly repeat each other's text. */
-static cp_status keep_text(cp_measurement_set *set, const char **text, cp_error *err)
-{
-    const int recent = 32;
-    struct cp_string_pool *entry = set->strings;
-
-    if (!*text || !**text) {
-        *text = "";
-        return CP_OK;
-    }
-    for (int i = 0; entry && i < recent; i++, entry = entry->next) {
-        if (strcmp(entry->text, *text) == 0) {
-            *text = entry->text;
-            return CP_OK;
-        }
-    }
-
-    const size_t size = strlen(*text) + 1;
-    const size_t total = sizeof *entry + size + (set->strings ? set->strings->total : 0);
-    if (total > MAX_SET_TEXT)
-        return cp_fail(err, CP_ERR_INPUT, "the measurements' text is over the limit of %s",
-                       cp_format_size(MAX_SET_TEXT).text);
-    entry = malloc(sizeof *entry + size);
-    if (!entry)
-        return cp_out_of_memory(err);
-    entry->next = set->strings;
-    entry->total = total;
-    set->strings = entry;
-    *text = memcpy(entry->text, *text, size);
-    return CP_OK;
-}
-
-static cp_status make_room(cp_measurement_set *set, cp_error *err)
-{
-    if (set->count >= CP_MAX_MEASUREMENTS)
-        return cp_fail(err, CP_ERR_INPUT, "more than the limit of %d measurements",
-                       CP_MAX_MEASUREMENTS);
-    if (set->count < set->capacity)
-        return CP_OK;
-
-    const size_t capacity = set->capacity ? 2 * set->capacity : 256;
-    cp_measurement *rows = realloc(set->rows, capacity * sizeof *rows);
-    if (!rows)
-        return cp_out_of_memory(err);
-    set->rows = rows;
-    set->capacity = capacity;
-    return CP_OK;
-}
-
-cp_status cp_measurement_add(cp_measurement_set *set, const cp_measurement *row, cp_error *err)
-{
-    cp_measurement copy = *row; /* row may be one of the set's own, which growing moves */
-    const char **texts[] = {&copy.platform, &copy.algorithm, &copy.protocol, &copy.library,
-                            &copy.profile,  &copy.source,    &copy.file};
-    cp_status status = make_room(set, err);
-
-    for (size_t i = 0; i < CP_COUNT(texts) && status == CP_OK; i++)
-        status = keep_text(set, texts[i], err);
-    if (status == CP_OK)
-        set->rows[set->count++] = copy;
-    return status;
-}
-
 static cp_status add_rows(cp_measurement_reader *reader, cp_measurement_set *set, cp_error *err)
 {
     for (;;) {
@@ -305,11 +192,11 @@ static cp_status add_rows(cp_measurement_reader *reader, cp_measurement_set *set
     }
 }
 
-static cp_status load(const char *path, cp_lines *lines, cp_measurement_set *set, cp_error *err)
+cp_status cp_measurement_load_lines(cp_lines *lines, cp_measurement_set *set, cp_error *err)
 {
     const size_t before = set->count;
     cp_measurement_reader *reader = NULL;
-    cp_status status = open_reader(path, lines, CP_READ_TIMINGS, &reader, err);
+    cp_status status = cp_measurement_open_lines(lines, CP_READ_TIMINGS, &reader, err);
 
     if (status != CP_OK)
         return status;
@@ -323,9 +210,9 @@ static cp_status load(const char *path, cp_lines *lines, cp_measurement_set *set
         return cp_fail(
             err, CP_ERR_INPUT,
             "%s: expected tactics, as the cuda backend's ring and default are not NCCL's",
-            cp_file_name(path));
+            cp_lines_name(lines));
     else if (set->count == before)
-        return cp_fail(err, CP_ERR_INPUT, "%s: a header, but no rows", cp_file_name(path));
+        return cp_fail(err, CP_ERR_INPUT, "%s: a header, but no rows", cp_lines_name(lines));
     else
         set->passed_over += passed_over;
     return status;
@@ -333,43 +220,11 @@ static cp_status load(const char *path, cp_lines *lines, cp_measurement_set *set
 
 cp_status cp_measurement_load(const char *path, cp_measurement_set *set, cp_error *err)
 {
-    return load(path, NULL, set, err);
-}
+    cp_lines *lines = NULL;
+    cp_status status = cp_lines_open(path, CP_CSV_MAX_ROW, &lines, err);
 
-cp_status cp_measurement_load_lines(cp_lines *lines, cp_measurement_set *set, cp_error *err)
-{
-    return load(cp_lines_name(lines), lines, set, err);
-}
-
-bool cp_is_measurement_header(const char *line)
-{
-    size_t found = 0;
-
-    if (line[0] == '#' && !strchr(",;\t", line[1]))
-        return false;
-    while (*line) {
-        char name[16] = "";
-
-        line += strspn(line, ",;|\t\" ");
-
-        const size_t length = strcspn(line, ",;|\t\"");
-        if (length < sizeof name)
-            memcpy(name, line, length);
-        for (field f = PLATFORM; f <= TIME_US; f++)
-            found += cp_name_equal(name, field_names[f]);
-        line += length;
-    }
-    return found >= 2;
-}
-
-void cp_measurement_set_free(cp_measurement_set *set)
-{
-    while (set->strings) {
-        struct cp_string_pool *next = set->strings->next;
-
-        free(set->strings);
-        set->strings = next;
-    }
-    free(set->rows);
-    *set = (cp_measurement_set){0};
+    if (status == CP_OK)
+        status = cp_measurement_load_lines(lines, set, err);
+    cp_lines_close(lines);
+    return status;
 }

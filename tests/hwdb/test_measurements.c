@@ -153,8 +153,65 @@ static void a_bad_header_is_located(void **state)
     assert_refused(SHORT_HEADER ",Nodes\n", "columns 2 and 7 are both called");
     assert_refused(SHORT_HEADER ",algoritm\n",
                    "m.csv:1: algoritm: unknown column; did you mean 'algorithm'?");
-    assert_refused(SHORT_HEADER ",proto\n", "did you mean 'protocol'?");
+    assert_refused(SHORT_HEADER ",protocl\n", "did you mean 'protocol'?");
+    assert_refused(SHORT_HEADER ",algo,algoritm\n", "algoritm: unknown column");
+    assert_refused(SHORT_HEADER ",env.NCCL_ALGO\n", "env.NCCL_ALGO: unknown column");
     assert_refused(SHORT_HEADER "\n", "m.csv: a header, but no rows");
+}
+
+static void columns_may_have_nccls_names(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"NCCL_ALGO,NCCL_PROTO,NCCL_MAX_NCHANNELS", "allreduce,Ring,Simple,8", "Ring/Simple/8"},
+        {"algo,proto,nchannels", "allreduce,NVLS_TREE,LL128,16", "NVLS_TREE/LL128/16"},
+        {"nccl_algo,Proto,#channels", "allreduce,,,", "//0"},
+        {"algorithm,NCCL_ALGO", "allreduce,nvls_tree,NVLSTree", "NVLSTree//0"},
+        {"algorithm,NCCL_ALGO", "allreduce,,Tree", "Tree//0"},
+        {"algorithm,NCCL_ALGO", "allreduce,ring,", "ring//0"},
+        {"NCCL_MIN_NCHANNELS,NCCL_MAX_CTAS", "allreduce,4,4", "//4"},
+        {"NCCL_ALGO,NCCL_PROTO", "alltoall,Tree,^LL", "//0"},
+        {"nccl_algorithm,NCCL_PROTOCOL", "allreduce,tree,ll", "//0"},
+    };
+
+    for (size_t i = 0; i < CP_COUNT(cases); i++) {
+        cp_measurement_reader *reader = open_text(
+            test_format("platform,nodes,ranks,bytes,time_us,collective,%s\nbox,1,8,1,5,%s\n",
+                        cases[i][0], cases[i][1]),
+            CP_READ_TIMINGS);
+        cp_measurement row;
+        cp_error err;
+
+        assert_int_equal(cp_measurement_next(reader, &row, &err), CP_ROW_OK);
+        assert_string_equal(test_format("%s/%s/%d", row.algorithm, row.protocol, row.channels),
+                            cases[i][2]);
+        assert_contains(cases[i][0], cp_measurement_column_name(reader, 6));
+        cp_measurement_close(reader);
+    }
+}
+
+static void an_unclear_choice_names_its_column(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"NCCL_ALGO", "\"Ring,Tree\"", "NCCL_ALGO: 'Ring,Tree' does not name one algorithm"},
+        {"NCCL_ALGO", "allreduce:tree", "NCCL_ALGO: 'allreduce:tree' does not name one"},
+        {"NCCL_PROTO", "^LL", "NCCL_PROTO: '^LL' does not name one protocol"},
+        {"algo", "1", "algo: '1' does not name one algorithm"},
+        {"algorithm,algo", "ring,Tree",
+         "algo: 'Tree' disagrees with 'ring' in the column 'algorithm'"},
+        {"proto,NCCL_PROTO", "LL,Simple",
+         "proto: 'LL' disagrees with 'Simple' in the column 'NCCL_PROTO'"},
+        {"channels,nchannels", "4,8", "nchannels: '8' disagrees with '4' in the column 'channels'"},
+        {"NCCL_MIN_NCHANNELS,channels", "8,4", "NCCL_MIN_NCHANNELS: '8' disagrees with '4'"},
+        {"NCCL_MIN_NCHANNELS", "32", "NCCL_MIN_NCHANNELS: a minimum of 32 does not say"},
+        {"nchannels", "65", "nchannels: expected a whole number from 0 to 64"},
+    };
+
+    for (size_t i = 0; i < CP_COUNT(cases); i++)
+        assert_refused(
+            test_format(SHORT_HEADER ",%s\nbox,1,8,allreduce,1,5,%s\n", cases[i][0], cases[i][1]),
+            test_format("m.csv:2: %s", cases[i][2]));
 }
 
 static void a_set_owns_its_text_as_it_grows(void **state)
@@ -208,6 +265,8 @@ static void real_measurements_load_whole(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(columns_may_have_nccls_names),
+        cmocka_unit_test(an_unclear_choice_names_its_column),
         cmocka_unit_test(every_column_is_read),
         cmocka_unit_test(a_european_spreadsheet_reads_the_same),
         cmocka_unit_test(defaults_depend_on_the_mode),
