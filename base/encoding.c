@@ -6,6 +6,11 @@
 
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
+/* GCC's analyser takes the -1 of a failed iconv_open() for memory that must be freed. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wanalyzer-malloc-leak"
+#endif
+
 /* Returns 0, or the errno value with which iconv stopped. A converter is opened for each call, as
  * these encodings have no state to carry over, and threads then share nothing. */
 static int convert(const char *to, const char *from, cp_byte_span *in, cp_byte_span *out)
