@@ -3,11 +3,12 @@
 #include <stdlib.h>
 
 #include "cli/options.h"
-#include "cli/print/caps.h"
 #include "cli/print/platform.h"
 #include "cli/print/platform_drawing.h"
 #include "cli/vars.h"
 #include "model/moe/fits.h"
+#include "model/summary.h"
+#include "policy/whatif/caps.h"
 
 static void print_summary(cp_output *out, const cp_platform *platform)
 {
@@ -34,7 +35,7 @@ static void print_summary(cp_output *out, const cp_platform *platform)
         {{"network", NULL}, cp_cell_text(cli_figure_value(platform, "network.kind"))},
         {{"nics", NULL}, cp_cell_integer(hardware->network.nics)},
         {{"nic_gb_per_s", NULL}, cp_cell_rate(hardware->network.bandwidth)},
-        {{"fitted", "Fitted"}, cp_cell_bool(usual->rows > 0 && !usual->borrowed)},
+        {{"fitted", "Fitted"}, cp_cell_bool(cp_is_fitted(platform))},
         {{"profiles", "Profiles"}, cp_cell_text(profiles.text)},
         {{"default_profile", NULL}, cp_cell_text(usual->name)},
         {{"description", NULL}, cp_cell_text(platform->description)},
@@ -64,32 +65,24 @@ static cp_status run_list(const cli_args *args, cp_error *err)
     return cli_output_close(out, status, err);
 }
 
-/* Communicators of every accelerator in one scale-up domain, in two, and in sixteen. */
-#define SAMPLE_COMMS 3
-
 static cp_status make_sample_comms(const cli_args *args, const cp_platform *platform,
-                                   cp_comm comms[SAMPLE_COMMS], cp_error *err)
+                                   cp_comm comms[CP_SAMPLE_COMMS], cp_error *err)
 {
-    static const int domains[SAMPLE_COMMS] = {1, 2, 16};
     const cp_profile *profile = NULL;
     cp_status status = cp_platform_profile(platform, cli_text(args, "profile"), &profile, err);
 
-    for (size_t i = 0; i < SAMPLE_COMMS && status == CP_OK; i++) {
-        int nodes = domains[i] * platform->hardware.scale_up.nodes;
-        cp_shape shape = {.nodes = nodes < CP_MAX_NODES ? nodes : CP_MAX_NODES, .groups = 1};
-
-        status = cp_comm_init(platform, profile, shape, cli_text(args, "library"), &comms[i], err);
-    }
-    return status;
+    if (status != CP_OK)
+        return status;
+    return cp_sample_comms(platform, profile, cli_text(args, "library"), comms, err);
 }
 
-/* The loader leaves this section to those who need it. */
+/* The loader does not read the "moe" section, so it is checked here. */
 static cp_status check_moe_section(const cp_platform *platform, cp_error *err)
 {
     cp_moe_fits *fits = malloc(sizeof *fits);
 
     if (!fits)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     cp_status status = cp_moe_fits_read(cp_platform_moe(platform), fits, err);
 
     free(fits);
@@ -104,7 +97,7 @@ static cp_status with_platform(const cli_args *args, platform_printer print, cp_
 {
     cp_platform *platform = NULL;
     cp_output *out = NULL;
-    cp_comm comms[SAMPLE_COMMS];
+    cp_comm comms[CP_SAMPLE_COMMS];
     cp_status status = cli_load_platform(args, args->operands[0], &platform, err);
 
     if (status != CP_OK)
@@ -123,7 +116,7 @@ static cp_status with_platform(const cli_args *args, platform_printer print, cp_
 static cp_status print_all(cp_output *out, const char *name, const cp_comm *comms, cp_error *err)
 {
     (void)name;
-    return cli_show_platform(out, comms, SAMPLE_COMMS, err);
+    return cli_show_platform(out, comms, CP_SAMPLE_COMMS, err);
 }
 
 static cp_status run_show(const cli_args *args, cp_error *err)
@@ -150,24 +143,18 @@ static cp_status run_show(const cli_args *args, cp_error *err)
 static cp_status print_check(cp_output *out, const char *file, const cp_comm *comms, cp_error *err)
 {
     const cp_platform *platform = comms->platform;
-    const cp_profile *usual = &platform->profiles[platform->default_profile];
     cp_phrase accelerators = cli_describe_accelerators(platform);
     cp_phrase network = cli_describe_network(platform);
-    int assumed = 0;
-    cp_figure figure;
-
-    for (size_t i = 0; cp_platform_figure(platform, i, &figure); i++)
-        assumed += figure.assumed;
-
+    size_t warnings = cp_caps_warn(&platform->hardware, &cli_warnings);
     const cp_field fields[] = {
         {{"file", "File"}, cp_cell_text(file)},
         {{"valid", "Valid"}, cp_cell_bool(true)},
         {{"name", "Platform"}, cp_cell_text(platform->name)},
         {{"accelerators", "Accelerators"}, cp_cell_text(accelerators.text)},
         {{"network", "Network"}, cp_cell_text(network.text)},
-        {{"fitted", "Fitted"}, cp_cell_bool(usual->rows > 0 && !usual->borrowed)},
-        {{"assumed_figures", "Assumed figures"}, cp_cell_integer(assumed)},
-        {{"warnings", "Warnings"}, cp_cell_integer(cli_warn_of_caps(&platform->hardware))},
+        {{"fitted", "Fitted"}, cp_cell_bool(cp_is_fitted(platform))},
+        {{"assumed_figures", "Assumed figures"}, cp_cell_integer(cp_assumed_figures(platform))},
+        {{"warnings", "Warnings"}, cp_cell_integer((int64_t)warnings)},
     };
 
     (void)err;

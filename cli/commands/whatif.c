@@ -1,10 +1,23 @@
-/* `collplan whatif`: what a change of hardware is worth. This file reads the question. */
+/* `collplan whatif`: what a change of hardware is worth. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands/whatif/whatif.h"
+#include "cli/print/whatif.h"
+#include "cli/report/report.h"
+#include "cli/rules.h"
 
-static const cli_option side_options[] = {
+#define SIZE_FACTOR 4 /* from one compared size to the next */
+
+/* The question, and what it borrows. */
+typedef struct {
+    const cli_args *args;
+    cli_policy policy;
+    cp_platform *platforms[CP_SCENARIO_COUNT];
+    cp_workload workload;
+    cp_whatif question;
+} request;
+
+static const cli_option scenario_options[] = {
     {"against", "Q", "the platform of the second side (default: that of -p)", 0, false},
     {"against-profile", "NAME", "the second side's calibration", 0, false},
     {"set", "KEY=VALUE", "change a key on the second side only; may be repeated", 0, true},
@@ -27,7 +40,7 @@ static const cli_option mode_options[] = {
 
 static cp_status check_combination(const cli_args *args, cp_error *err)
 {
-    /* Each option, then those that cannot go with it. */
+    /* Each row has an option, and then those that cannot go with it. */
     static const char *const clashes[][9] = {
         {"workload", "collective", "size", "min-size", "max-size", "ranks", "groups"},
         {"size", "min-size", "max-size"},
@@ -50,17 +63,17 @@ static cp_status check_combination(const cli_args *args, cp_error *err)
     return cli_require(args, "platform", err);
 }
 
-static cp_status load_platforms(cli_whatif *w, cp_error *err)
+static cp_status load_platforms(request *r, cp_error *err)
 {
-    const cli_args *args = w->args;
+    const cli_args *args = r->args;
     cp_status status =
         cp_platform_open(cli_text(args, "platform"), (cp_overrides){.origin = CLI_SET},
-                         cp_model_schema(), &w->platforms[CP_BEFORE], err);
+                         cp_model_schema(), &r->platforms[CP_BEFORE], err);
     const char **changes = (const char **)calloc(args->setting_count + 1, sizeof *changes);
     size_t count = 0;
 
     if (!changes)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (; (changes[count] = cli_text_at(args, "set", count)); count++)
         if (status == CP_OK && strncmp(changes[count], "nodes=", strlen("nodes=")) == 0)
             status =
@@ -69,150 +82,276 @@ static cp_status load_platforms(cli_whatif *w, cp_error *err)
     if (status == CP_OK && cli_has(args, "against"))
         status =
             cp_platform_open(cli_text(args, "against"), (cp_overrides){changes, count, CLI_SET},
-                             cp_model_schema(), &w->platforms[CP_AFTER], err);
+                             cp_model_schema(), &r->platforms[CP_AFTER], err);
     else if (status == CP_OK)
-        status = cp_platform_vary(w->platforms[CP_BEFORE], (cp_overrides){changes, count, CLI_SET},
-                                  &w->platforms[CP_AFTER], err);
+        status = cp_platform_vary(r->platforms[CP_BEFORE], (cp_overrides){changes, count, CLI_SET},
+                                  &r->platforms[CP_AFTER], err);
     free((void *)changes);
-    w->two_sided = count || cli_has(args, "against") || cli_has(args, "against-profile");
+    r->question.compares = count || cli_has(args, "against") || cli_has(args, "against-profile");
     return status;
 }
 
-/* Sets *nodes if an axis is of node counts. */
-static cp_status read_axes(cli_whatif *w, int *nodes, cp_error *err)
+/* The options that both scenarios share come after the axes, which may give the node count. */
+static cp_status read_scenarios(request *r, cp_error *err)
 {
-    for (const char *text = NULL; (text = cli_text_at(w->args, "sweep", w->axis_count));) {
-        if (w->axis_count == CP_MAX_AXES)
-            return cp_fail(err, CP_ERR_INPUT, "expected one or two keys");
+    const cli_args *args = r->args;
+    cp_scenario *before = &r->question.scenarios[CP_BEFORE];
+    cp_scenario *after = &r->question.scenarios[CP_AFTER];
 
-        cp_sweep_axis *axis = &w->axes[w->axis_count++];
-        if (cp_sweep_axis_parse(text, w->platforms[CP_AFTER], axis, err) != CP_OK)
-            return CP_ERR_INPUT;
-        if (axis != w->axes && strcmp(axis->key, w->axes->key) == 0)
-            return cp_fail(err, CP_ERR_INPUT, "%s is swept twice", axis->key);
-        if (cp_sweep_axis_nodes(axis, 0))
-            *nodes = cp_sweep_axis_nodes(axis, 0);
-    }
-    return CP_OK;
-}
-
-static cp_status read_sides(cli_whatif *w, cp_error *err)
-{
-    const cli_args *args = w->args;
-    cp_side side = {.platform = w->platforms[CP_BEFORE],
-                    .profile = cli_text(args, "profile"),
-                    .library = cli_text(args, "library"),
-                    .shape.groups = 1,
-                    .query = cp_query_best(CP_ALLREDUCE, 1)};
-
-    side.query.filter = &w->policy.filter;
-    if (cli_int(args, "nodes", 1, CP_MAX_NODES, &side.shape.nodes, err) ||
-        cli_blame(read_axes(w, &side.shape.nodes, err), "sweep", err) ||
-        (!side.shape.nodes && cli_require(args, "nodes", err)) ||
-        cli_int(args, "ranks", 1, INT_MAX, &side.shape.ranks, err) ||
-        cli_int(args, "groups", 1, INT_MAX, &side.shape.groups, err) ||
-        cli_int(args, "channels", 0, CP_MAX_CHANNELS, &side.query.channels, err) ||
-        cp_query_choose(cli_text(args, "algorithm"), cli_text(args, "protocol"), CP_PICK_BEST,
-                        &side.query, err))
+    *before = (cp_scenario){.platform = r->platforms[CP_BEFORE],
+                            .profile = cli_text(args, "profile"),
+                            .library = cli_text(args, "library"),
+                            .shape.groups = 1,
+                            .query = cp_query_best(CP_ALLREDUCE, 1)};
+    before->query.filter = &r->policy.filter;
+    after->platform = r->platforms[CP_AFTER];
+    if (cli_int(args, "nodes", 1, CP_MAX_NODES, &before->shape.nodes, err))
         return CP_ERR_INPUT;
-    w->sides[CP_BEFORE] = side;
-    side.platform = w->platforms[CP_AFTER];
+    for (size_t i = 0; cli_text_at(args, "sweep", i); i++)
+        if (cli_blame(cp_whatif_add_axis(&r->question, cli_text_at(args, "sweep", i), err), "sweep",
+                      err))
+            return CP_ERR_INPUT;
+    if ((!before->shape.nodes && cli_require(args, "nodes", err)) ||
+        cli_int(args, "ranks", 1, INT_MAX, &before->shape.ranks, err) ||
+        cli_int(args, "groups", 1, INT_MAX, &before->shape.groups, err) ||
+        cli_int(args, "channels", 0, CP_MAX_CHANNELS, &before->query.channels, err) ||
+        cp_query_choose(cli_text(args, "algorithm"), cli_text(args, "protocol"), CP_PICK_BEST,
+                        &before->query, err))
+        return CP_ERR_INPUT;
+    *after = *before;
+    after->platform = r->platforms[CP_AFTER];
+    r->question.compares_profiles = cli_has(args, "against-profile");
     if (cli_has(args, "against") || cli_has(args, "against-profile"))
-        side.profile = cli_text(args, "against-profile");
-    w->sides[CP_AFTER] = side;
+        after->profile = cli_text(args, "against-profile");
     return CP_OK;
 }
 
-static cp_status read_workload(cli_whatif *w, cp_error *err)
+static cp_status read_workload(request *r, cp_error *err)
 {
-    const char *layout = cli_text(w->args, "layout");
-    cp_workload *loaded = &w->loaded;
+    const char *layout = cli_text(r->args, "layout");
+    cp_workload *workload = &r->workload;
     int steps = 1;
-    cp_status status = cp_workload_load(cli_text(w->args, "workload"), loaded, err);
+    cp_status status = cp_workload_load(cli_text(r->args, "workload"), workload, err);
 
     if (status != CP_OK)
         return status;
-    if (layout && loaded->calls)
+    if (layout && workload->calls)
         return cp_fail(err, CP_ERR_INPUT, "--layout needs a workload with a model");
-    if (cli_has(w->args, "steps") && !loaded->logged)
+    if (cli_has(r->args, "steps") && !workload->logged)
         return cp_fail(err, CP_ERR_INPUT, "--steps needs a workload from a log");
-    if (cli_int(w->args, "steps", 1, INT_MAX, &steps, err) ||
+    if (cli_int(r->args, "steps", 1, INT_MAX, &steps, err) ||
         (layout &&
-         cli_blame(cp_parallelism_parse(layout, &loaded->recipe.layout, err), "layout", err)))
+         cli_blame(cp_parallelism_parse(layout, &workload->recipe.layout, err), "layout", err)))
         return CP_ERR_INPUT;
-    if (loaded->logged)
-        cp_workload_settle_log(loaded, w->platforms[CP_BEFORE]->hardware.accelerator.count, steps);
-    w->subjects[w->subject_count++] = *loaded;
-    if (!cli_whatif_sweeps_nodes(w))
-        w->sides[CP_AFTER].accelerators =
-            w->platforms[CP_BEFORE]->hardware.accelerator.count * w->sides[CP_BEFORE].shape.nodes;
+    cp_whatif_time_workload(&r->question, workload, steps);
     return CP_OK;
 }
 
-static cp_status read_collective(cli_whatif *w, cp_error *err)
+static cp_status read_collective(request *r, cp_error *err)
 {
-    uint64_t sizes[CLI_WHATIF_SIZES] = {64 * CP_KIB, 16 * CP_MIB, CP_GIB};
-    const char *name = cli_text(w->args, "collective");
+    const char *name = cli_text(r->args, "collective");
+    cp_collective collective = CP_ALLREDUCE;
+    uint64_t bytes = 0;
 
-    if ((name && cli_blame(cp_parse_collective(name, &w->collective, err), "collective", err)) ||
-        cli_size(w->args, "size", sizes, err))
+    if ((name && cli_blame(cp_parse_collective(name, &collective, err), "collective", err)) ||
+        cli_size(r->args, "size", &bytes, err))
         return CP_ERR_INPUT;
-    if (sizes[0] == 0)
+    if (cli_has(r->args, "size") && bytes == 0)
         return cp_fail(err, CP_ERR_INPUT, "--size: expected at least 1 byte, got 0");
-    w->subject_count = cli_has(w->args, "size") ? 1 : CLI_WHATIF_SIZES;
-    for (size_t i = 0; i < w->subject_count; i++) {
-        w->calls[i] =
-            (cp_workload_call){.collective = w->collective, .bytes = sizes[i], .count = 1};
-        w->subjects[i] = (cp_workload){.calls = &w->calls[i], .count = 1};
-        (void)snprintf(w->subjects[i].name, CP_NAME_SIZE, "%s of %s",
-                       cp_collective_name(w->collective), cp_format_size(sizes[i]).text);
-    }
+    cp_whatif_time_collective(&r->question, collective, bytes);
     return CP_OK;
 }
 
-static cp_status answer(const cli_whatif *w, cp_error *err)
+/* Opens the output, and introduces the scenarios from first on. */
+static cp_status open_answer(const request *r, int first, cp_output **out, cp_error *err)
 {
-    if (w->axis_count)
-        return cli_whatif_sweep(w, err);
-    if (cli_has(w->args, "sensitivity"))
-        return cli_whatif_sensitivity(w, err);
-    if (cli_has(w->args, "goal"))
-        return cli_whatif_goal(w, err);
-    if (cli_has(w->args, "rank-layouts"))
-        return cli_whatif_layouts(w, err);
-    if (cli_has(w->args, "workload"))
-        return cli_whatif_step(w, err);
-    if (!w->two_sided)
+    const cp_scenario *scenarios = r->question.scenarios;
+    bool both = r->question.compares && first == CP_BEFORE;
+    cp_comm comms[CP_SCENARIO_COUNT];
+
+    if (cp_scenario_comm(&scenarios[CP_AFTER], &comms[CP_AFTER], err) ||
+        (both && cp_scenario_comm(&scenarios[CP_BEFORE], &comms[CP_BEFORE], err)))
+        return CP_ERR_INPUT;
+
+    cp_status status = cli_output_open(r->args, CP_FORMAT_TABLE, out, err);
+    if (status == CP_OK)
+        cli_introduce_whatif(*out, &r->question, comms, both);
+    return status;
+}
+
+static cp_status close_answer(const request *r, cp_output *out, cp_error *err)
+{
+    cli_print_whatif_footnote(out, &r->question);
+    return cp_output_close(out, err);
+}
+
+static cp_status answer_sizes(const request *r, cp_error *err)
+{
+    const cp_whatif *question = &r->question;
+    uint64_t min_bytes = CP_KIB;
+    uint64_t max_bytes = 16 * CP_GIB;
+    cp_output *out = NULL;
+
+    if (cli_size(r->args, "min-size", &min_bytes, err) ||
+        cli_size(r->args, "max-size", &max_bytes, err))
+        return CP_ERR_INPUT;
+    if (cli_has(r->args, "size"))
+        min_bytes = max_bytes = question->calls[0].bytes;
+
+    cp_comparison *comparison = malloc(sizeof *comparison);
+    if (!comparison)
+        return cp_out_of_memory(err);
+
+    cp_status status = cp_compare(question->scenarios, question->calls[0].collective, min_bytes,
+                                  max_bytes, SIZE_FACTOR, comparison, err);
+    if (status == CP_OK)
+        status = open_answer(r, CP_BEFORE, &out, err);
+    if (status == CP_OK) {
+        cli_report_comparison(out, question->scenarios, comparison);
+        cli_print_comparison(out, comparison);
+        status = close_answer(r, out, err);
+    }
+    free(comparison);
+    return status;
+}
+
+static cp_status answer_step(const request *r, cp_error *err)
+{
+    cp_workload_step steps[CP_SCENARIO_COUNT] = {0};
+    cp_output *out = NULL;
+    cp_status status = cp_whatif_steps(&r->question, &cli_warnings, steps, err);
+
+    if (status == CP_OK)
+        status = open_answer(r, CP_BEFORE, &out, err);
+    if (status == CP_OK) {
+        cli_print_step(out, &steps[CP_BEFORE], r->question.compares ? &steps[CP_AFTER] : NULL);
+        status = close_answer(r, out, err);
+    }
+    cp_workload_step_free(&steps[CP_BEFORE]);
+    cp_workload_step_free(&steps[CP_AFTER]);
+    return status;
+}
+
+static cp_status answer_layouts(const request *r, cp_error *err)
+{
+    cp_ranking ranking = {0};
+    cp_output *out = NULL;
+    cp_status status = cp_whatif_layouts(&r->question, &cli_warnings, &ranking, err);
+
+    if (status == CP_OK)
+        status = open_answer(r, CP_AFTER, &out, err);
+    if (status == CP_OK) {
+        cli_print_layouts(out, &ranking);
+        status = close_answer(r, out, err);
+    }
+    free(ranking.items);
+    return status;
+}
+
+static cp_status answer_sweep(const request *r, cp_error *err)
+{
+    const cp_whatif *question = &r->question;
+    cp_output *out = NULL;
+    cp_status status = open_answer(r, CP_BEFORE, &out, err);
+
+    if (status != CP_OK)
+        return status;
+    cli_report_sweep(out, question->scenarios, question->subjects, question->subject_count,
+                     question->axes, question->axis_count);
+    status = cli_print_sweep(out, question, err);
+
+    cp_status closed = close_answer(r, out, err);
+    return closed == CP_OK ? status : closed;
+}
+
+static cp_status answer_sensitivity(const request *r, cp_error *err)
+{
+    const cp_whatif *question = &r->question;
+    cp_sensitivity found[CP_MAX_SUBJECTS];
+    cp_output *out = NULL;
+
+    for (size_t i = 0; i < question->subject_count; i++)
+        if (cp_sensitivity_find(&question->scenarios[CP_AFTER], &question->subjects[i], &found[i],
+                                err))
+            return CP_ERR_INPUT;
+
+    cp_status status = open_answer(r, CP_AFTER, &out, err);
+    if (status != CP_OK)
+        return status;
+    cli_print_sensitivities(out, question, found);
+    return close_answer(r, out, err);
+}
+
+static cp_status answer_goal(const request *r, cp_error *err)
+{
+    const cp_scenario *scenario = &r->question.scenarios[CP_AFTER];
+    const cp_workload *subject = &r->question.subjects[0];
+    const char *text = cli_text(r->args, "goal");
+    const char *equals = strchr(text, '=');
+    cp_phrase key = cp_phrase_of("%.*s", (int)strcspn(text, "="), text);
+    cp_goal goals[CP_VARIED_FIGURES];
+    cp_output *out = NULL;
+    size_t count = 0;
+    double goal_us = 0;
+    cp_scenario_result now;
+
+    if (cli_blame(cp_parse_time(equals ? equals + 1 : text, &goal_us, err), "goal", err) ||
+        cp_scenario_evaluate(scenario, NULL, 0, subject, &now, err) ||
+        cli_blame(
+            cp_goals_find(scenario, subject, equals ? key.text : NULL, goal_us, goals, &count, err),
+            "goal", err))
+        return CP_ERR_INPUT;
+
+    cp_status status = open_answer(r, CP_AFTER, &out, err);
+    if (status != CP_OK)
+        return status;
+    cli_print_goals(out, &r->question, &now, goal_us, goals, count);
+    return close_answer(r, out, err);
+}
+
+static cp_status answer(const request *r, cp_error *err)
+{
+    if (r->question.axis_count)
+        return answer_sweep(r, err);
+    if (cli_has(r->args, "sensitivity"))
+        return answer_sensitivity(r, err);
+    if (cli_has(r->args, "goal"))
+        return answer_goal(r, err);
+    if (cli_has(r->args, "rank-layouts"))
+        return answer_layouts(r, err);
+    if (cli_has(r->args, "workload"))
+        return answer_step(r, err);
+    if (!r->question.compares)
         return cp_fail(err, CP_ERR_INPUT,
                        "expected a question: --set, --against, --sweep, --sensitivity, --goal or "
                        "--workload");
-    return cli_whatif_sizes(w, err);
+    return answer_sizes(r, err);
 }
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
-    cli_whatif *w = calloc(1, sizeof *w);
+    request *r = calloc(1, sizeof *r);
 
-    if (!w)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    w->args = args;
+    if (!r)
+        return cp_out_of_memory(err);
+    r->args = args;
 
     cp_status status = check_combination(args, err);
     if (status == CP_OK)
-        status = load_platforms(w, err);
+        status = load_platforms(r, err);
     if (status == CP_OK)
-        status = cli_policy_load(args, &w->policy, err);
+        status = cli_policy_load(args, &r->policy, err);
     if (status == CP_OK)
-        status = read_sides(w, err);
+        status = read_scenarios(r, err);
     if (status == CP_OK)
-        status = cli_has(args, "workload") ? read_workload(w, err) : read_collective(w, err);
+        status = cli_has(args, "workload") ? read_workload(r, err) : read_collective(r, err);
     if (status == CP_OK)
-        status = answer(w, err);
-    cp_workload_free(&w->loaded);
-    cli_policy_free(&w->policy);
-    cp_platform_free(w->platforms[CP_AFTER]);
-    cp_platform_free(w->platforms[CP_BEFORE]);
-    free(w);
+        status = answer(r, err);
+    cp_workload_free(&r->workload);
+    cli_policy_free(&r->policy);
+    cp_platform_free(r->platforms[CP_AFTER]);
+    cp_platform_free(r->platforms[CP_BEFORE]);
+    free(r);
     return status;
 }
 
@@ -228,7 +367,7 @@ const cli_command cmd_whatif = {
                "collplan whatif -p p5en -n 64 --against p6-b300 --workload llama-3-70b-training\n"
                "collplan whatif -p p5en -n 16 -s 1G --sweep network.nics=8,16,32\n"
                "collplan whatif -p p5en -n 16 -s 1M --goal network.latency=150us",
-    .options = {cli_platform_options, cli_shape_options, side_options, cli_profile_options,
+    .options = {cli_platform_options, cli_shape_options, scenario_options, cli_profile_options,
                 cli_query_options, subject_options, mode_options, CLI_POLICY_OPTIONS,
                 cli_report_options},
     .run = run,

@@ -6,7 +6,7 @@
 
 #include "cli/args.h"
 
-/* Write errors stay in the stream, for ferror(). */
+/* Prints the help of the command that args names. Write errors stay in the stream, for ferror(). */
 void cli_print_help(const cli_args *args, FILE *stream);
 
 #endif

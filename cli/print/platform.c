@@ -5,7 +5,7 @@
 
 #include "model/candidate.h"
 #include "model/layout.h"
-#include "model/parameters.h"
+#include "model/summary.h"
 #include "model/tactic.h"
 
 const char *cli_figure_value(const cp_platform *platform, const char *key)
@@ -119,17 +119,13 @@ static void show_communicators(cp_output *out, const cp_comm *comms, size_t coun
                         cp_library_name(comms).text);
     for (const cp_comm *comm = comms; comm < comms + count; comm++) {
         const cp_topology *topology = &comm->topology;
-        bool networked = topology->domains > 1;
-        double network_rate = networked ? topology->adapters * topology->adapter_rate : NAN;
-        bool network_binds = networked && (topology->ranks_per_domain == 1 ||
-                                           network_rate < topology->scale_up_rate);
         const cp_field fields[] = {
             {{"nodes", "Nodes"}, cp_cell_integer(topology->shape.nodes)},
             {{"ranks", "Ranks"}, cp_cell_integer(topology->shape.ranks)},
             {{"scale_up_gb_per_s", "Scale-up per rank"}, cp_cell_rate(topology->scale_up_rate)},
-            {{"network_gb_per_s", "Network per domain"}, cp_cell_rate(network_rate)},
-            {{"ring_bottleneck", "Ring bottleneck"},
-             cp_cell_text(network_binds ? topology->adapter_limit : "scale-up link")},
+            {{"network_gb_per_s", "Network per domain"},
+             cp_cell_rate(cp_domain_network_rate(topology))},
+            {{"ring_bottleneck", "Ring bottleneck"}, cp_cell_text(cp_ring_bottleneck(topology))},
             {{"channels", "Channels"},
              nccl ? cp_cell_integer(comm->nccl.channels) : cp_cell_empty()},
             {{"nvls_channels", "NVLS"},
@@ -183,24 +179,6 @@ static cp_text parameter_text(cp_unit unit, double value)
                                 : cp_format_number(value, 4);
 }
 
-/* Marks, at their first parameters, the family that the platform's runtime reads and any other in
- * which the profile has something of its own. NCCL's family is the first; another runtime's
- * parameters start with its name. */
-static void find_families(const cp_comm *comm, bool shown[CP_MAX_PARAMETERS])
-{
-    const cp_profile_schema *schema = cp_model_schema();
-    cp_runtime_kind runtime = comm->platform->hardware.runtime.kind;
-    const char *prefix = cli_figure_value(comm->platform, "runtime.kind");
-
-    shown[0] = runtime == CP_RUNTIME_NCCL;
-    for (size_t i = 0; i < schema->count; i++) {
-        const char *name = schema->parameters[i].name;
-
-        if (comm->profile->fitted[i] || strncmp(name, prefix, strlen(prefix)) == 0)
-            shown[cp_family_of(i)] = true;
-    }
-}
-
 static void show_parameters(cp_output *out, const cp_comm *comm)
 {
     const cp_profile_schema *schema = cp_model_schema();
@@ -208,10 +186,10 @@ static void show_parameters(cp_output *out, const cp_comm *comm)
     bool shown[CP_MAX_PARAMETERS] = {false};
     size_t fitted = 0, count = 0;
 
-    find_families(comm, shown);
+    cp_parameters_in_use(comm, shown);
     for (size_t i = 0; i < schema->count; i++) {
         fitted += profile->fitted[i];
-        count += shown[cp_family_of(i)];
+        count += shown[i];
     }
     cp_output_paragraph(
         out, "Profile %s fitted %zu of the model's %zu parameters%s%s:", profile->name, fitted,
@@ -227,7 +205,7 @@ static void show_parameters(cp_output *out, const cp_comm *comm)
             {{"meaning", "Meaning"}, cp_cell_text(parameter->help)},
         };
 
-        if (shown[cp_family_of(i)])
+        if (shown[i])
             cp_output_fields(out, "parameters", fields, CP_COUNT(fields));
     }
 }

@@ -22,7 +22,7 @@ enum {
     MOST_PARTS = 256 /* of one kind */
 };
 
-/* x and y are its centre. A socket that has no switch has no width, and is not drawn. */
+/* A box's x and y are its centre. A socket that has no switch has no width, and is not drawn. */
 typedef struct {
     int x, y, width, height;
 } box;
@@ -241,7 +241,7 @@ cp_status cli_write_svg(FILE *out, const cli_drawing *drawing, cp_error *err)
     picture *p = calloc(1, sizeof *p);
 
     if (!p)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     p->out = out;
     p->drawing = drawing;
     p->layout = &drawing->layout;

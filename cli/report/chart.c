@@ -98,7 +98,8 @@ static int by_place(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* An unseen column at each x, which on hover lists the predictions there from the top down. */
+/* Draws an unseen column at each x, which on hover lists the predictions there from the top
+ * down. */
 static void draw_columns(const cli_frame *frame, const cli_mark **sorted, size_t count)
 {
     double left = frame->x.start;

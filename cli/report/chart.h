@@ -25,13 +25,15 @@ typedef struct {
     char name[64];
     unsigned colour;   /* 0xrrggbb */
     cp_protocol style; /* CP_SIMPLE is solid; the others are dashed lines and paler areas */
-    int rank;          /* in the legend, before the name decides */
+    int rank;          /* orders the legend; equal ranks go by name */
 } cli_look;
 
-/* The hue is the algorithm's, on any runtime, and the style is the protocol. */
+/* Returns a candidate's look. The hue stands for the algorithm, on any runtime, and the style for
+ * the protocol. */
 cli_look cli_candidate_look(cp_candidate candidate);
 
-/* For what is not a candidate: the index-th of a few colours for lines, or of pale ones. */
+/* These return a look for what is not a candidate: the index-th of a few colours for lines, or of a
+ * few pale ones for areas. */
 cli_look cli_series_look(const char *name, size_t index);
 cli_look cli_area_look(const char *name, size_t index);
 
@@ -49,8 +51,8 @@ typedef struct {
     cli_look look;
     double x, y;
     double low, high; /* both 0 if there is no range */
-    bool joined;      /* to the mark before */
-    cp_phrase note;   /* on hover */
+    bool joined;      /* a line joins it to the mark before */
+    cp_phrase note;   /* shown on hover */
 } cli_mark;
 
 typedef struct {
@@ -61,15 +63,16 @@ typedef struct {
 
     cli_mark *marks;
     size_t count, capacity;
-    bool failed; /* to find memory, which the drawing then says */
+    bool failed; /* memory ran short, which the drawing then says */
 } cli_chart;
 
-/* Leaves out a mark that its axes cannot show. */
+/* Adds a mark, unless the chart's axes cannot show it. */
 void cli_chart_add(cli_chart *chart, const cli_mark *mark);
 
 void cli_draw_lines(FILE *out, cli_chart *chart);
 
-/* y is CLI_AXIS_STEPS, from the top, and the last mark is in the last row. */
+/* Draws rows of spans. The y axis must be CLI_AXIS_STEPS, counted from the top, and the last mark
+ * must be in the last row. */
 void cli_draw_strips(FILE *out, cli_chart *chart);
 
 #endif

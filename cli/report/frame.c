@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/output/markup.h"
 
 enum {
@@ -40,16 +41,9 @@ void cli_chart_add(cli_chart *chart, const cli_mark *mark)
 {
     if (!can_show(chart->x.kind, mark->x) || !can_show(chart->y.kind, mark->y))
         return;
-    if (chart->count == chart->capacity) {
-        size_t capacity = 2 * chart->capacity + 64;
-        cli_mark *marks = realloc(chart->marks, capacity * sizeof *marks);
-
-        if (!marks) {
-            chart->failed = true;
-            return;
-        }
-        chart->marks = marks;
-        chart->capacity = capacity;
+    if (!CP_RESERVE(chart->marks, chart->capacity, chart->count + 1)) {
+        chart->failed = true;
+        return;
     }
     chart->marks[chart->count++] = *mark;
 }
@@ -168,7 +162,7 @@ static void fit_scales(cli_frame *frame)
     round_off(&frame->y);
 }
 
-/* The index-th tick, counted from one at or below the scale's start. */
+/* Returns the index-th tick, counted from one at or below the scale's start. */
 static double tick_at(const cli_frame *frame, const cli_scale *scale, int index)
 {
     if (scale->kind == CLI_AXIS_TIME) {
@@ -245,7 +239,7 @@ static void draw_key(FILE *out, const cli_mark *mark, double x, double y)
     cli_svg_text(out, x + KEY_WIDTH, y, "start", "", key_name(mark));
 }
 
-/* Lines and areas, then the range, then the dots. */
+/* The legend lists lines and areas, then the range, then the dots. */
 static int key_order(const cli_mark *a, const cli_mark *b)
 {
     if (a->kind != b->kind)

@@ -23,6 +23,7 @@ static inline bool cli_is_measured(const cli_mark *mark)
     return mark->kind == CLI_MARK_MEASURED || mark->kind == CLI_MARK_FLAGGED;
 }
 
+/* Returns the pixel at which a value lies. */
 double cli_place(const cli_scale *scale, double value);
 cp_text cli_value_text(const cli_chart *chart, cli_axis_kind kind, double value);
 
@@ -30,11 +31,11 @@ cp_text cli_value_text(const cli_chart *chart, cli_axis_kind kind, double value)
 bool cli_frame_begin(FILE *out, cli_chart *chart, cli_frame *frame);
 void cli_frame_end(cli_frame *frame);
 
-/* anchor is "start", "middle" or "end", and more is further attributes. */
+/* Writes a text. anchor is "start", "middle" or "end", and more holds further attributes. */
 void cli_svg_text(FILE *out, double x, double y, const char *anchor, const char *more,
                   const char *text);
 
-/* These two leave the tag open. */
+/* These start a path and a circle, and leave the tag open for the caller to finish. */
 void cli_svg_stroke(FILE *out, const cli_look *look);
 void cli_svg_dot(FILE *out, double x, double y, unsigned colour, bool hollow);
 

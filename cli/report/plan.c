@@ -2,30 +2,19 @@
 #include <stdlib.h>
 
 #include "cli/report/views.h"
-#include "model/candidate.h"
+#include "policy/whatif/winners.h"
 
-/* One pair at its best channel count, broken where it cannot run or a rule excludes it. */
+/* Adds one pair's line, which breaks where the pair cannot run or a rule excludes it. */
 static void add_pair(cli_curves *curves, const cli_subject *subject, cp_candidate pair)
 {
     bool joined = false;
 
     for (uint64_t bytes = subject->min_bytes; bytes; bytes = cli_next_size(subject, bytes)) {
-        cp_rival rivals[CP_MAX_RIVALS];
-        cli_subject forced = *subject;
+        cp_query query = subject->query;
         cp_prediction prediction;
-        size_t i = 0;
 
-        forced.query.bytes = bytes;
-        const size_t count = cp_rivals(subject->comm, &forced.query, rivals);
-        while (i < count && (rivals[i].obstacle || !cp_same_pair(rivals[i].candidate, pair)))
-            i++;
-        forced.query = (cp_query){.collective = subject->query.collective,
-                                  .pick = CP_PICK_FORCED,
-                                  .algorithm = pair.algorithm,
-                                  .protocol_forced = true,
-                                  .protocol = pair.protocol,
-                                  .channels = i < count ? rivals[i].candidate.channels : 0};
-        if (i == count || !cli_predict_at(&forced, bytes, &prediction)) {
+        query.bytes = bytes;
+        if (!cp_predict_pair(subject->comm, &query, pair, &prediction)) {
             joined = false;
             continue;
         }

@@ -5,6 +5,7 @@
 
 #include "base/output/output.h"
 #include "exec/verify/verify.h"
+#include "policy/whatif/compare.h"
 #include "policy/whatif/sweep.h"
 
 /* The best choice for one collective over a range of sizes. */
@@ -16,16 +17,16 @@ typedef struct {
 
 void cli_report_plan(cp_output *out, const cli_subject *subjects, size_t count);
 
-/* The bus bandwidth of every candidate, as an SVG file. */
+/* Draws the bus bandwidth of every candidate, as an SVG file. */
 void cli_draw_plan(FILE *stream, const cli_subject *subject);
 
 void cli_report_verification(cp_output *out, const cp_verification *result);
 
-void cli_report_comparison(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
+void cli_report_comparison(cp_output *out, const cp_scenario scenarios[CP_SCENARIO_COUNT],
                            const cp_comparison *comparison);
 
-/* One chart for each subject. */
-void cli_report_sweep(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
+/* Draws one chart of the sweep for each subject. */
+void cli_report_sweep(cp_output *out, const cp_scenario scenarios[CP_SCENARIO_COUNT],
                       const cp_workload *subjects, size_t subject_count, const cp_sweep_axis *axes,
                       size_t axis_count);
 

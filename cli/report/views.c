@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/output/markup.h"
-#include "policy/plan/ranges.h"
+#include "policy/whatif/winners.h"
 
 #define MAP_NODES 256 /* or the subject's, if that is more */
 #define MAX_ROWS 20
@@ -101,32 +101,28 @@ void cli_add_winners(cli_chart *chart, const cli_subject *subject, size_t row)
     cp_ranges ranges;
     cp_error unused;
 
-    if (cp_ranges_find(subject->comm, &subject->query, subject->min_bytes, subject->max_bytes,
-                       &ranges, &unused) != CP_OK)
+    if (cp_winners_find(subject->comm, &subject->query, subject->min_bytes, subject->max_bytes,
+                        &ranges, &unused) != CP_OK)
         return;
-    for (size_t i = 0, end = 0; i < ranges.count; i = end) {
-        const cp_range *first = &ranges.items[i];
+    for (size_t i = 0; i < ranges.count; i++) {
+        const cp_range *range = &ranges.items[i];
+        const uint64_t last = range->max_bytes;
         cp_prediction from;
         cp_prediction to;
 
-        end = i + 1;
-        while (end < ranges.count && cp_same_pair(ranges.items[end].candidate, first->candidate))
-            end++;
-
-        const uint64_t last = ranges.items[end - 1].max_bytes;
-        if (!cli_predict_at(subject, first->min_bytes, &from) ||
+        if (!cli_predict_at(subject, range->min_bytes, &from) ||
             !cli_predict_at(subject, last, &to))
             continue;
         const cli_mark span = {
             .kind = CLI_MARK_SPAN,
-            .look = cli_candidate_look(first->candidate),
+            .look = cli_candidate_look(range->candidate),
             .x = (double)last,
             .y = (double)row,
-            .low = (double)first->min_bytes,
-            .high = (double)(last + (end < ranges.count)),
+            .low = (double)range->min_bytes,
+            .high = (double)(last + (i + 1 < ranges.count)),
             .note = cp_phrase_of("%s, %s to %s: predicted %s to %s; %s",
                                  cp_counted(subject->comm->topology.shape.nodes, "node").text,
-                                 cp_format_size(first->min_bytes).text, cp_format_size(last).text,
+                                 cp_format_size(range->min_bytes).text, cp_format_size(last).text,
                                  cp_format_time(from.cost.us).text, cp_format_time(to.cost.us).text,
                                  cp_basis_name(from.basis > to.basis ? from.basis : to.basis))};
         cli_chart_add(chart, &span);

@@ -12,12 +12,12 @@ FILE *cli_charts_begin(cp_output *out, const char *heading);
 void cli_charts_end(FILE *stream);
 void cli_report_heading(cp_output *out, const char *heading);
 
-/* The size to draw after this one, starting from the subject's least; 0 after its largest. */
+/* Returns the size to draw after this one, or 0 after the subject's largest. */
 uint64_t cli_next_size(const cli_subject *subject, uint64_t bytes);
 bool cli_predict_at(const cli_subject *subject, uint64_t bytes, cp_prediction *prediction);
 cli_mark cli_prediction_mark(cli_mark_kind kind, uint64_t bytes, const cp_prediction *prediction);
 
-/* The same marks as time and as bus bandwidth. */
+/* Two charts that show the same marks, as time and as bus bandwidth. */
 typedef struct {
     cli_chart time, rate;
 } cli_curves;
@@ -29,10 +29,11 @@ void cli_draw_curves(FILE *stream, cli_curves *curves);
 /* Adds the subject's winners by size, as one row of a chart of strips. */
 void cli_add_winners(cli_chart *chart, const cli_subject *subject, size_t row);
 
-/* Titles may be NULL, here and below, for the usual ones. */
+/* Draws the winners by size and node count. A NULL title stands for the usual one. */
 void cli_draw_winner_map(FILE *stream, const cli_subject *subject, const char *title);
 
-/* One chart for each subject, in the same colours. */
+/* Draws where the time goes, in one chart for each subject and the same colours in all. titles may
+ * be NULL. */
 void cli_draw_breakdowns(FILE *stream, const cli_subject *subjects, const char *const *titles,
                          size_t count);
 

@@ -5,7 +5,7 @@
 
 #define MAX_SWEEP_LINES 12
 
-static const char *const side_names[CP_SIDE_COUNT] = {"before", "after"};
+static const char *const scenario_names[CP_SCENARIO_COUNT] = {"before", "after"};
 
 static void introduce(cp_output *out)
 {
@@ -13,15 +13,15 @@ static void introduce(cp_output *out)
                              "band aims to hold nine real runs in ten. Hover for values.");
 }
 
-static void draw_sides(FILE *stream, const cli_subject subjects[CP_SIDE_COUNT])
+static void draw_scenarios(FILE *stream, const cli_subject subjects[CP_SCENARIO_COUNT])
 {
     cli_curves curves = cli_curves_titled("Predicted");
     cli_chart gain = {.title = {"Predicted speed-up"},
                       .x = cli_size_axis,
                       .y = {CLI_AXIS_RATIO, "Time before / time after"}};
 
-    for (size_t side = 0; side < CP_SIDE_COUNT; side++) {
-        const cli_subject *subject = &subjects[side];
+    for (size_t scenario = 0; scenario < CP_SCENARIO_COUNT; scenario++) {
+        const cli_subject *subject = &subjects[scenario];
         cp_prediction now;
         cp_prediction before;
 
@@ -30,12 +30,12 @@ static void draw_sides(FILE *stream, const cli_subject subjects[CP_SIDE_COUNT])
             cli_mark mark = cli_prediction_mark(CLI_MARK_BANDED, bytes, &now);
 
             mark.note = cp_phrase_of("%s; %s", mark.look.name, mark.note.text);
-            mark.look = cli_series_look(side_names[side], side);
+            mark.look = cli_series_look(scenario_names[scenario], scenario);
             mark.joined = bytes > subject->min_bytes;
             cli_curves_add(&curves, subject, mark);
-            if (side == CP_BEFORE || !cli_predict_at(&subjects[CP_BEFORE], bytes, &before))
+            if (scenario == CP_BEFORE || !cli_predict_at(&subjects[CP_BEFORE], bytes, &before))
                 continue;
-            mark.look = cli_series_look("speed-up", side);
+            mark.look = cli_series_look("speed-up", scenario);
             mark.y = before.cost.us / now.cost.us;
             mark.low = mark.high = 0;
             mark.note = cp_phrase_of("%s before, %s after", cp_basis_name(before.basis),
@@ -47,13 +47,13 @@ static void draw_sides(FILE *stream, const cli_subject subjects[CP_SIDE_COUNT])
     cli_draw_lines(stream, &gain);
 }
 
-void cli_report_comparison(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
+void cli_report_comparison(cp_output *out, const cp_scenario scenarios[CP_SCENARIO_COUNT],
                            const cp_comparison *comparison)
 {
-    static const cp_text rows[CP_SIDE_COUNT] = {{"before"}, {"after"}};
+    static const cp_text rows[CP_SCENARIO_COUNT] = {{"before"}, {"after"}};
     static const char *const titles[] = {"Where the time goes, before",
                                          "Where the time goes, after"};
-    cli_subject subjects[CP_SIDE_COUNT];
+    cli_subject subjects[CP_SCENARIO_COUNT];
     cli_chart winners = {.title = {"Predicted pick by size"},
                          .x = cli_size_axis,
                          .y = {CLI_AXIS_STEPS, ""},
@@ -61,19 +61,19 @@ void cli_report_comparison(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
 
     if (!cp_output_is_page(out))
         return;
-    for (size_t side = 0; side < CP_SIDE_COUNT; side++) {
-        subjects[side] =
-            (cli_subject){&comparison->comms[side], sides[side].query, comparison->sizes[0].bytes,
-                          comparison->sizes[comparison->size_count - 1].bytes};
-        subjects[side].query.collective = comparison->collective;
-        cli_add_winners(&winners, &subjects[side], side);
+    for (size_t scenario = 0; scenario < CP_SCENARIO_COUNT; scenario++) {
+        subjects[scenario] = (cli_subject){&comparison->comms[scenario], scenarios[scenario].query,
+                                           comparison->sizes[0].bytes,
+                                           comparison->sizes[comparison->size_count - 1].bytes};
+        subjects[scenario].query.collective = comparison->collective;
+        cli_add_winners(&winners, &subjects[scenario], scenario);
     }
     introduce(out);
 
     FILE *stream = cli_charts_begin(out, cp_collective_name(comparison->collective));
-    draw_sides(stream, subjects);
+    draw_scenarios(stream, subjects);
     cli_draw_strips(stream, &winners);
-    cli_draw_breakdowns(stream, subjects, titles, CP_SIDE_COUNT);
+    cli_draw_breakdowns(stream, subjects, titles, CP_SCENARIO_COUNT);
     cli_draw_winner_map(stream, &subjects[CP_BEFORE], "Predicted pick by node count, before");
     cli_draw_winner_map(stream, &subjects[CP_AFTER], "Predicted pick by node count, after");
     cli_charts_end(stream);
@@ -93,11 +93,11 @@ typedef struct {
 static void add_point(void *context, const cp_sweep_point *point)
 {
     sweep_drawing *d = context;
-    const cp_workload_step_time *time = &point->trial.time;
+    const cp_workload_step_time *time = &point->result.time;
     const size_t length = d->axes[d->axis_count - 1].count;
     const size_t step = d->points % length;
     const size_t line = d->points++ / length;
-    const char *cap = point->trial.capped_by;
+    const char *cap = point->result.capped_by;
     const cp_phrase name = d->axis_count > 1
                                ? cp_phrase_of("%s = %s", d->axes[0].key, point->values[0])
                                : (cp_phrase){"predicted time"};
@@ -118,7 +118,7 @@ static void add_point(void *context, const cp_sweep_point *point)
         cli_chart_add(&d->chart, &mark);
 }
 
-void cli_report_sweep(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
+void cli_report_sweep(cp_output *out, const cp_scenario scenarios[CP_SCENARIO_COUNT],
                       const cp_workload *subjects, size_t subject_count, const cp_sweep_axis *axes,
                       size_t axis_count)
 {
@@ -147,7 +147,7 @@ void cli_report_sweep(cp_output *out, const cp_side sides[CP_SIDE_COUNT],
                                .y = {CLI_AXIS_TIME, "Predicted time (log scale)"},
                                .steps = d->steps};
         d->points = 0;
-        cp_sweep_grid(sides, &subjects[i], d->axes, axis_count, add_point, d);
+        cp_sweep_grid(scenarios, &subjects[i], d->axes, axis_count, add_point, d);
         cli_draw_lines(stream, &d->chart);
     }
     cli_charts_end(stream);

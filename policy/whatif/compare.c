@@ -1,19 +1,52 @@
 #include "policy/whatif/compare.h"
 
-static void join_channel_counts(cp_ranges *ranges)
+/* Records where each pair wins in one scenario. */
+static void add_winners(cp_comparison *c, int which, const cp_ranges *winners)
 {
-    size_t kept = 0;
+    for (size_t i = 0; i < winners->count; i++) {
+        const cp_candidate pair = winners->items[i].candidate;
+        size_t at = 0;
 
-    for (size_t i = 0; i < ranges->count; i++) {
-        if (kept && cp_same_pair(ranges->items[kept - 1].candidate, ranges->items[i].candidate))
-            ranges->items[kept - 1].max_bytes = ranges->items[i].max_bytes;
-        else
-            ranges->items[kept++] = ranges->items[i];
+        while (at < c->pair_count && !cp_same_pair(c->pairs[at].pair, pair))
+            at++;
+        if (at == c->pair_count)
+            c->pairs[c->pair_count++].pair = pair;
+        c->pairs[at].spans[which] = cp_winning_span(winners, pair);
     }
-    ranges->count = kept;
 }
 
-cp_status cp_compare(const cp_side sides[CP_SIDE_COUNT], cp_collective collective,
+static cp_status add_scenario(cp_comparison *c, int which, const cp_scenario *scenario,
+                              uint64_t min_bytes, uint64_t max_bytes, cp_error *err)
+{
+    cp_confidence *confidence = &c->confidence[which];
+    cp_query query = scenario->query;
+    cp_ranges winners;
+
+    query.collective = c->collective;
+    cp_status status = cp_scenario_comm(scenario, &c->comms[which], err);
+
+    if (status == CP_OK)
+        status = cp_winners_find(&c->comms[which], &query, min_bytes, max_bytes, &winners, err);
+    if (status != CP_OK)
+        return status;
+    add_winners(c, which, &winners);
+    cp_ranges_free(&winners);
+
+    confidence->widest = 1;
+    for (size_t i = 0; i < c->size_count; i++) {
+        cp_prediction *prediction = &c->sizes[i].on[which];
+
+        query.bytes = c->sizes[i].bytes;
+        status = cp_predict(&c->comms[which], &query, prediction, err);
+        if (status != CP_OK)
+            return status;
+        confidence->sizes[prediction->basis]++;
+        confidence->widest = cp_max(confidence->widest, prediction->high_us / prediction->cost.us);
+    }
+    return CP_OK;
+}
+
+cp_status cp_compare(const cp_scenario scenarios[CP_SCENARIO_COUNT], cp_collective collective,
                      uint64_t min_bytes, uint64_t max_bytes, unsigned factor,
                      cp_comparison *comparison, cp_error *err)
 {
@@ -24,40 +57,7 @@ cp_status cp_compare(const cp_side sides[CP_SIDE_COUNT], cp_collective collectiv
     for (uint64_t bytes = min_bytes; bytes > 0 && bytes < max_bytes; bytes *= factor)
         c->sizes[c->size_count++].bytes = bytes;
     c->sizes[c->size_count++].bytes = max_bytes;
-
-    for (int side = 0; side < CP_SIDE_COUNT && status == CP_OK; side++) {
-        cp_query query = sides[side].query;
-
-        query.collective = collective;
-        status = cp_side_comm(&sides[side], &c->comms[side], err);
-        if (status == CP_OK)
-            status = cp_ranges_find(&c->comms[side], &query, min_bytes, max_bytes,
-                                    &c->winners[side], err);
-        join_channel_counts(&c->winners[side]);
-        for (size_t i = 0; i < c->size_count && status == CP_OK; i++) {
-            query.bytes = c->sizes[i].bytes;
-            status = cp_predict(&c->comms[side], &query, &c->sizes[i].on[side], err);
-        }
-    }
+    for (int which = 0; which < CP_SCENARIO_COUNT && status == CP_OK; which++)
+        status = add_scenario(c, which, &scenarios[which], min_bytes, max_bytes, err);
     return status;
-}
-
-void cp_comparison_free(cp_comparison *comparison)
-{
-    for (int side = 0; side < CP_SIDE_COUNT; side++)
-        cp_ranges_free(&comparison->winners[side]);
-}
-
-cp_range cp_reign_of(const cp_ranges *winners, cp_candidate pair)
-{
-    cp_range reign = {0};
-
-    for (size_t i = 0; i < winners->count; i++) {
-        if (!cp_same_pair(winners->items[i].candidate, pair))
-            continue;
-        if (!reign.max_bytes)
-            reign = winners->items[i];
-        reign.max_bytes = winners->items[i].max_bytes;
-    }
-    return reign;
 }

@@ -64,24 +64,25 @@ int cp_sweep_axis_nodes(const cp_sweep_axis *axis, size_t index)
 }
 
 /* A whole job is compared on as many accelerators, and one collective on as many nodes. */
-static double time_before(cp_side before, int nodes, int accelerators, const cp_workload *workload)
+static double time_before(cp_scenario before, int nodes, int accelerators,
+                          const cp_workload *workload)
 {
-    cp_scenario trial = {.time.us = NAN};
+    cp_scenario_result result = {.time.us = NAN};
     cp_error unused;
 
     before.shape.nodes = nodes;
     before.accelerators = !workload->calls || workload->calls->stride ? accelerators : 0;
-    (void)cp_side_try(&before, NULL, 0, workload, &trial, &unused);
-    return trial.time.us;
+    (void)cp_scenario_evaluate(&before, NULL, 0, workload, &result, &unused);
+    return result.time.us;
 }
 
-void cp_sweep_grid(const cp_side sides[CP_SIDE_COUNT], const cp_workload *workload,
+void cp_sweep_grid(const cp_scenario scenarios[CP_SCENARIO_COUNT], const cp_workload *workload,
                    const cp_sweep_axis *axes, size_t axis_count,
                    void (*visit)(void *context, const cp_sweep_point *point), void *context)
 {
     size_t inner = axis_count > 1 ? axes[1].count : 1;
-    cp_side after = sides[CP_AFTER];
-    cp_sweep_point point = {0};
+    cp_scenario after = scenarios[CP_AFTER];
+    cp_sweep_point point = {.workload = workload};
     int nodes_priced = 0;
     int accelerators_priced = 0;
     cp_error err;
@@ -100,17 +101,17 @@ void cp_sweep_grid(const cp_side sides[CP_SIDE_COUNT], const cp_workload *worklo
             else
                 (void)snprintf(texts[count++], CHANGE_SIZE, "%s=%s", axes[a].key, point.values[a]);
         }
-        point.trial = (cp_scenario){.time = {.us = NAN, .low_us = NAN, .high_us = NAN}};
-        point.refusal = cp_side_try(&after, (const char *[]){texts[0], texts[1]}, count, workload,
-                                    &point.trial, &err) == CP_OK
+        point.result = (cp_scenario_result){.time = {.us = NAN, .low_us = NAN, .high_us = NAN}};
+        point.refusal = cp_scenario_evaluate(&after, (const char *[]){texts[0], texts[1]}, count,
+                                             workload, &point.result, &err) == CP_OK
                             ? NULL
                             : err.message;
         if (!point.refusal && (after.shape.nodes != nodes_priced ||
-                               point.trial.accelerators != accelerators_priced)) {
+                               point.result.accelerators != accelerators_priced)) {
             nodes_priced = after.shape.nodes;
-            accelerators_priced = point.trial.accelerators;
+            accelerators_priced = point.result.accelerators;
             point.before_us =
-                time_before(sides[CP_BEFORE], nodes_priced, accelerators_priced, workload);
+                time_before(scenarios[CP_BEFORE], nodes_priced, accelerators_priced, workload);
         }
         visit(context, &point);
     }

@@ -3,13 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
+
 typedef struct {
-    cp_workload trial;
+    cp_workload workload; /* a copy, whose layout changes */
     const cp_comm *job;
     const char *library;
     const cp_query *query;
     int accelerators;
     cp_ranking ranking;
+    size_t capacity; /* of the ranking's items */
 } search;
 
 double cp_accelerator_memory(const cp_hardware *hardware)
@@ -21,12 +24,12 @@ double cp_accelerator_memory(const cp_hardware *hardware)
 
 static cp_status consider(search *s, cp_parallelism layout, cp_error *err)
 {
-    const cp_recipe *recipe = &s->trial.recipe;
+    const cp_recipe *recipe = &s->workload.recipe;
     cp_ranking *ranking = &s->ranking;
     cp_derivation derived;
     cp_workload_step step;
 
-    s->trial.recipe.layout = layout;
+    s->workload.recipe.layout = layout;
     if (cp_recipe_derive(recipe, s->accelerators, &derived, err) != CP_OK ||
         (!recipe->decode && derived.micro_batches < layout.pp) ||
         (layout.sharding != CP_SHARD_NONE && derived.layout.dp == 1))
@@ -35,7 +38,8 @@ static cp_status consider(search *s, cp_parallelism layout, cp_error *err)
         ranking->too_large++;
         return CP_OK;
     }
-    cp_status status = cp_workload_step_price(&s->trial, s->job, s->library, s->query, &step, err);
+    cp_status status =
+        cp_workload_step_price(&s->workload, s->job, s->library, s->query, &step, err);
     if (status != CP_OK)
         return status == CP_ERR_INPUT ? CP_OK : status;
 
@@ -44,20 +48,19 @@ static cp_status consider(search *s, cp_parallelism layout, cp_error *err)
                               recipe->decode ? NAN : bubble};
     cp_workload_step_free(&step);
 
-    cp_ranked_layout *items = realloc(ranking->items, (ranking->count + 1) * sizeof *items);
-    if (!items)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+    if (!CP_RESERVE(ranking->items, s->capacity, ranking->count + 1))
+        return cp_out_of_memory(err);
+    cp_ranked_layout *items = ranking->items;
     size_t at = ranking->count++;
     for (; at > 0 && items[at - 1].time.us > found.time.us; at--)
         items[at] = items[at - 1];
     items[at] = found;
-    ranking->items = items;
     return CP_OK;
 }
 
 static cp_status consider_replica(search *s, int tp, int pp, cp_error *err)
 {
-    int experts = s->trial.recipe.model.experts;
+    int experts = s->workload.recipe.model.experts;
     cp_status status = CP_OK;
 
     for (int ep = 1; ep == 1 || ep <= experts; ep++)
@@ -72,7 +75,7 @@ cp_status cp_layouts_rank(const cp_workload *workload, const cp_comm *job, const
 {
     const cp_transformer *model = &workload->recipe.model;
     int accelerators = job->platform->hardware.accelerator.count * job->topology.shape.nodes;
-    search s = {*workload, job, library, query, accelerators, {0}};
+    search s = {*workload, job, library, query, accelerators, {0}, 0};
     cp_status status = CP_OK;
 
     if (workload->calls)

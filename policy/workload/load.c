@@ -13,11 +13,13 @@
 
 #define MAX_SHIPPED 64
 #define MAX_COUNT 1e9
+#define LIST_KEYS 5
 
 extern const cp_embedded_file cp_shipped_workloads[];
 
 const char *const cp_sharding_names[CP_SHARDING_COUNT] = {"none", "optimizer", "fsdp"};
 
+/* A key whose text is NULL is checked, and sets nothing. */
 static cp_status set_degree(cp_parallelism *layout, const char *key, const char *text,
                             cp_error *err)
 {
@@ -27,6 +29,8 @@ static cp_status set_degree(cp_parallelism *layout, const char *key, const char 
 
     if (cp_parse_name(key, "key", keys, CP_COUNT(keys), &index, err) != CP_OK)
         return CP_ERR_INPUT;
+    if (!text)
+        return CP_OK;
     if (index < CP_COUNT(degrees) && degrees[index] == &layout->dp && layout->dp)
         return cp_fail(err, CP_ERR_INPUT,
                        "expected either dp or fsdp, once; hybrid sharding is not modelled");
@@ -93,7 +97,7 @@ static cp_status read_call(const cp_yaml *map, cp_workload_call *call, cp_error 
 static cp_status make_room(cp_workload *workload, size_t calls, cp_error *err)
 {
     workload->calls = calloc(calls, sizeof *workload->calls);
-    return workload->calls ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
+    return workload->calls ? CP_OK : cp_out_of_memory(err);
 }
 
 static cp_status read_calls(const cp_yaml *list, cp_workload *workload, cp_error *err)
@@ -146,6 +150,7 @@ static cp_status read_recipe(const cp_yaml *root, cp_recipe *r, cp_error *err)
 {
     static const char *const phases[] = {"training", "decode"};
     const cp_yaml *layout = cp_yaml_find(root, "layout");
+    const cp_yaml *sequence = cp_yaml_find(root, "sequence");
     const cp_yaml *node = NULL;
     size_t phase = 0;
 
@@ -155,8 +160,8 @@ static cp_status read_recipe(const cp_yaml *root, cp_recipe *r, cp_error *err)
         cp_yaml_name(cp_yaml_find(root, "phase"), "phase", phases, CP_COUNT(phases), &phase, err) ||
         cp_yaml_require(root, "batch", &node, err) ||
         cp_yaml_int(node, 1, CP_MAX_DEGREE, &r->batch, err) ||
-        (phase == 0 && cp_yaml_require(root, "sequence", &node, err)) ||
-        cp_yaml_int(cp_yaml_find(root, "sequence"), 1, 1 << 24, &r->sequence, err) ||
+        (phase == 0 && cp_yaml_require(root, "sequence", &sequence, err)) ||
+        cp_yaml_int(sequence, 1, 1 << 24, &r->sequence, err) ||
         cp_yaml_int(cp_yaml_find(root, "micro_batch"), 1, 1 << 16, &r->micro_batch, err) ||
         cp_yaml_bool(cp_yaml_find(root, "sequence_parallel"), &r->sequence_parallel, err) ||
         read_width(root, "dtype", 2, &r->activation_bytes, err) ||
@@ -167,14 +172,15 @@ static cp_status read_recipe(const cp_yaml *root, cp_recipe *r, cp_error *err)
         return CP_ERR_INPUT;
     r->decode = phase == 1;
     for (node = layout ? layout->first : NULL; node; node = node->next)
-        if (set_degree(&r->layout, node->key, node->text, err) != CP_OK)
+        if (set_degree(&r->layout, node->key, node->kind == CP_YAML_NULL ? NULL : node->text,
+                       err) != CP_OK)
             return cp_yaml_fail_at(node, err);
     return CP_OK;
 }
 
 static cp_status read_yaml(const cp_yaml *root, cp_workload *workload, cp_error *err)
 {
-    /* A list has only the first five. */
+    /* A list of collectives takes the first LIST_KEYS of these, and the rest only if empty. */
     static const char *const keys[] = {
         "format",         "name",           "description", "source",
         "collectives",    "model",          "phase",       "layout",
@@ -192,7 +198,14 @@ static cp_status read_yaml(const cp_yaml *root, cp_workload *workload, cp_error 
         return cp_yaml_fail(root, err, "expected either 'collectives' or 'model'");
     if (!list)
         return read_recipe(root, &workload->recipe, err);
-    return cp_yaml_keys(root, keys, 5, err) ? CP_ERR_INPUT : read_calls(list, workload, err);
+
+    const char *allowed[CP_COUNT(keys)];
+    size_t count = 0;
+
+    for (size_t i = 0; i < CP_COUNT(keys); i++)
+        if (i < LIST_KEYS || (cp_yaml_entry(root, keys[i]) && !cp_yaml_find(root, keys[i])))
+            allowed[count++] = keys[i];
+    return cp_yaml_keys(root, allowed, count, err) ? CP_ERR_INPUT : read_calls(list, workload, err);
 }
 
 static cp_status find_shipped(const char *name, const cp_embedded_file **file, cp_error *err)

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/dtype.h"
 #include "base/lines.h"
 #include "base/units.h"
 #include "hwdb/logs/words.h"
@@ -68,7 +69,7 @@ static communicator *add_comm(reader *r, const char *who, cp_word address, int r
     return comm;
 }
 
-/* The latest counts, as an address may be used again. */
+/* The search runs backwards, as a later communicator may reuse an address. */
 static communicator *find_comm(reader *r, cp_word address, int ranks)
 {
     for (size_t i = r->comm_count; i-- > 0;)
@@ -144,7 +145,9 @@ static void record(reader *r, const cp_workload_call *call, int peer)
 /* Returns false for a call that is cut short or is of no collective that we model. */
 static bool read_call(reader *r, const char *text, const cp_words *words)
 {
-    static const uint64_t widths[] = {1, 1, 4, 4, 8, 8, 2, 4, 8, 2, 1, 1}; /* by ncclDataType_t */
+    /* These are in the order of ncclDataType_t. */
+    static const cp_dtype types[] = {CP_INT8, CP_INT8, CP_INT32, CP_INT32, CP_INT64, CP_INT64,
+                                     CP_FP16, CP_FP32, CP_FP64,  CP_BF16,  CP_FP8,   CP_FP8};
     cp_workload_call call = {.count = 1, .stride = 1, .ranks = cp_count_after(text, "[nranks=")};
     char name[CP_NAME_SIZE];
     uint64_t type = 0;
@@ -157,12 +160,12 @@ static bool read_call(reader *r, const char *text, const cp_words *words)
                             &unused) != CP_OK ||
         call.ranks < 2 || call.ranks > CP_MAX_DEGREE || !strstr(text, "] stream") ||
         !cp_word_count(after(words, "count"), &call.bytes) ||
-        !cp_word_count(after(words, "datatype"), &type) || type >= CP_COUNT(widths))
+        !cp_word_count(after(words, "datatype"), &type) || type >= CP_COUNT(types))
         return false;
 
     bool per_rank = call.collective == CP_ALLGATHER || call.collective == CP_REDUCESCATTER ||
                     call.collective == CP_ALLTOALL;
-    uint64_t scale = widths[type] * (per_rank ? (uint64_t)call.ranks : 1);
+    uint64_t scale = (uint64_t)cp_dtypes[types[type]].bytes * (per_rank ? (uint64_t)call.ranks : 1);
     communicator *comm = find_comm(r, after(words, "comm"), call.ranks);
     if (!comm || call.bytes > CP_MAX_SIZE / scale)
         return false;
@@ -222,7 +225,7 @@ cp_status cp_workload_read_log(const char *path, cp_workload *workload, cp_error
     size_t length = 0;
 
     if (!r.comms)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
 
     cp_status status = cp_lines_open(path, MAX_LINE, &lines, err);
     while (status == CP_OK && (status = cp_lines_next(lines, &line, &length, err)) == CP_OK && line)

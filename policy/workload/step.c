@@ -5,15 +5,15 @@
 
 #include "base/units.h"
 
-/* A group's communicator, on a platform of its own because a group that skips nodes has fewer of
- * them in each scale-up domain. It points into itself. */
+/* A group's communicator has a platform of its own, because a group that skips nodes has fewer of
+ * them in each scale-up domain. This points into itself. */
 typedef struct {
     cp_platform platform;
     cp_comm comm;
-} seat;
+} group_comm;
 
 static cp_status place(const cp_workload_call *call, const cp_comm *job, const char *library,
-                       seat *s, cp_error *err)
+                       group_comm *s, cp_error *err)
 {
     int per_node = job->platform->hardware.accelerator.count;
     int total = per_node * job->topology.shape.nodes;
@@ -66,7 +66,7 @@ static cp_status price_item(const cp_comm *comm, cp_query query, cp_workload_ste
     return CP_OK;
 }
 
-static bool sit_alike(const cp_workload_call *a, const cp_workload_call *b)
+static bool same_placement(const cp_workload_call *a, const cp_workload_call *b)
 {
     return a->ranks == b->ranks && a->stride == b->stride;
 }
@@ -77,7 +77,7 @@ cp_status cp_workload_step_price(const cp_workload *workload, const cp_comm *job
 {
     int accelerators = job->platform->hardware.accelerator.count * job->topology.shape.nodes;
     cp_derivation derived = {0};
-    seat s = {0};
+    group_comm s = {0};
 
     if (!workload->calls && cp_recipe_derive(&workload->recipe, accelerators, &derived, err))
         return cp_fail_at(err, CP_ERR_INPUT, "%s", workload->name);
@@ -90,13 +90,13 @@ cp_status cp_workload_step_price(const cp_workload *workload, const cp_comm *job
 
     made.items = calloc(made.count + 1, sizeof *made.items);
     if (!made.items)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (size_t i = 0; i < made.count; i++) {
         bool own = calls[i].stride != 0;
-        bool seated = !own || (i > 0 && sit_alike(&calls[i], &calls[i - 1]));
+        bool placed = !own || (i > 0 && same_placement(&calls[i], &calls[i - 1]));
 
         made.items[i].call = calls[i];
-        if ((!seated && place(&calls[i], job, library, &s, err) != CP_OK) ||
+        if ((!placed && place(&calls[i], job, library, &s, err) != CP_OK) ||
             price_item(own ? &s.comm : job, *query, &made.items[i], err) != CP_OK) {
             cp_workload_step_free(&made);
             return own ? cp_fail_at(err, CP_ERR_INPUT, "%s: %s", workload->name, calls[i].group)

@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "model/simulator/simulate.h"
+#include "model/tactic.h"
 #include "tests/support/support.h"
 
 /* Times are the same in any build, and long runs reach no more of the code than short ones. */
@@ -185,12 +186,66 @@ static void one_channel_stands_for_all_that_are_alike(void **state)
     cp_platform_free(platform);
 }
 
+static void every_row_with_a_schedule_times_its_steps(void **state)
+{
+    (void)state;
+    for (size_t i = 0; cp_algorithm_at(i); i++)
+        assert_non_null(cp_algorithm_at(i)->step_timing);
+    for (cp_tactic t = 0; t < CP_TACTIC_COUNT; t++)
+        if (cp_schedule_implements(cp_tactic_name(t), CP_ALLREDUCE))
+            assert_non_null(cp_tactic_algorithm(t)->step_timing);
+}
+
+static void cut_into_one_channel(const cp_cutting *cutting)
+{
+    cutting->spec->channels = 1;
+    cutting->spec->chunk = 0;
+}
+
+static cp_step_timing seven_us_hops(const cp_timed_call *call)
+{
+    (void)call;
+    return (cp_step_timing){.local = {.hop_us = 7}};
+}
+
+static void a_row_alone_says_how_it_is_simulated(void **state)
+{
+    (void)state;
+    cp_platform *platform = load_p5en(NULL);
+    cp_query query = forced(CP_ALLREDUCE, 36000000, "ring", "simple");
+    cp_algorithm row = {.name = "ring", .cut = cut_into_one_channel, .step_timing = seven_us_hops};
+    const cp_prediction closed_form = {.candidate = {&row, CP_SIMPLE, 16},
+                                       .cost = {.us = 200, .channels_used = 16},
+                                       .high_us = 200};
+    cp_simulate_options options = {0};
+    cp_simulation simulation = {0};
+    cp_comm comm;
+    cp_error err;
+
+    assert_ok(cp_comm_init(platform, platform->profiles, (cp_shape){1, 8, 1}, NULL, &comm, &err),
+              &err);
+    assert_ok(cp_simulate(&comm, &query, &closed_form, &options, &simulation, &err), &err);
+    /* Eight ranks take 14 steps. Each is a hop, and 4.5 MB at 450 GB/s. */
+    assert_near(simulation.run.us, 14 * (7 + 10), 1e-6);
+    assert_near(simulation.gap, 0.19, 1e-6);
+    assert_true(simulation.disagrees);
+
+    row.name = "unscheduled";
+    assert_int_equal(cp_simulate(&comm, &query, &closed_form, &options, &simulation, &err),
+                     CP_ERR_INPUT);
+    assert_string_equal(err.message,
+                        "unscheduled has no schedule of its own; try the algorithm nccl");
+    cp_platform_free(platform);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(healthy_p5en_is_within_15_percent_of_the_closed_form),
         cmocka_unit_test(one_nic_at_half_rate_doubles_a_ring_that_the_nics_bind),
         cmocka_unit_test(rdh_on_trainium_is_near_the_closed_form),
+        cmocka_unit_test(every_row_with_a_schedule_times_its_steps),
+        cmocka_unit_test(a_row_alone_says_how_it_is_simulated),
         cmocka_unit_test(one_channel_stands_for_all_that_are_alike),
     };
 

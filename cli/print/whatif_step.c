@@ -1,14 +1,12 @@
 /* `collplan whatif --workload`: one step by call and by group, and the ranking of layouts. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands/whatif/whatif.h"
-#include "policy/workload/layouts.h"
+#include "cli/print/whatif.h"
 
 #define LAYOUTS_SHOWN 20
 #define MAX_FIELDS 32
 
-/* Ends a row with the times of one side, or of two if after is not NULL. */
+/* Ends a row with the times of one scenario, or of two if after is not NULL. */
 static void print_times(cp_output *out, const char *key, cp_field *fields, size_t count,
                         const cp_workload_step_time *a, const cp_workload_step_time *after)
 {
@@ -81,7 +79,7 @@ static void print_group(cp_output *out, const char *group, const cp_workload_ste
     print_times(out, "groups", fields, 1, &a, after ? &b : NULL);
 }
 
-static void print_step(cp_output *out, const cp_workload_step *step, const cp_workload_step *after)
+void cli_print_step(cp_output *out, const cp_workload_step *step, const cp_workload_step *after)
 {
     cp_parallelism l = step->layout;
 
@@ -107,32 +105,6 @@ static void print_step(cp_output *out, const cp_workload_step *step, const cp_wo
                             cli_time_range(after->time.low_us, after->time.high_us).text);
 }
 
-cp_status cli_whatif_step(const cli_whatif *w, cp_error *err)
-{
-    cp_workload_step steps[CP_SIDE_COUNT] = {0};
-    cp_output *out = NULL;
-    cp_status status = CP_OK;
-
-    for (int side = 0; side <= w->two_sided && status == CP_OK; side++) {
-        double memory = cp_accelerator_memory(&w->platforms[side]->hardware);
-
-        status = cp_side_step(&w->sides[side], &w->loaded, &steps[side], err);
-        if (steps[side].state_bytes > memory)
-            cli_warn("the layout keeps %s of state on each accelerator, but %s has %s",
-                     cp_format_size((uint64_t)steps[side].state_bytes).text,
-                     w->platforms[side]->name, cp_format_size((uint64_t)memory).text);
-    }
-    if (status == CP_OK)
-        status = cli_whatif_open(w, CP_BEFORE, &out, err);
-    if (status == CP_OK) {
-        print_step(out, &steps[CP_BEFORE], w->two_sided ? &steps[CP_AFTER] : NULL);
-        status = cli_whatif_close(w, out, err);
-    }
-    cp_workload_step_free(&steps[CP_BEFORE]);
-    cp_workload_step_free(&steps[CP_AFTER]);
-    return status;
-}
-
 static void print_layout(cp_output *out, const cp_ranked_layout *ranked)
 {
     cp_parallelism l = ranked->layout;
@@ -149,35 +121,16 @@ static void print_layout(cp_output *out, const cp_ranked_layout *ranked)
     print_times(out, "layouts", fields, 7, &ranked->time, NULL);
 }
 
-cp_status cli_whatif_layouts(const cli_whatif *w, cp_error *err)
+void cli_print_layouts(cp_output *out, const cp_ranking *ranking)
 {
-    const cp_side *side = &w->sides[CP_AFTER];
-    cp_ranking ranking = {0};
-    cp_output *out = NULL;
-    cp_comm job;
-    cp_status status = cp_side_comm(side, &job, err);
+    bool all = cp_output_format(out) != CP_FORMAT_TABLE;
 
-    if (status == CP_OK)
-        status = cp_layouts_rank(&w->loaded, &job, side->library, &side->query, &ranking, err);
-    if (status == CP_OK && !side->platform->hardware.accelerator.memory)
-        cli_warn("%s has no accelerator.memory, so some layouts may not fit", side->platform->name);
-    if (status == CP_OK)
-        status = cli_whatif_open(w, CP_AFTER, &out, err);
-    if (status == CP_OK) {
-        bool all = cp_output_format(out) != CP_FORMAT_TABLE;
-
-        for (size_t i = 0; i < ranking.count && (all || i < LAYOUTS_SHOWN); i++)
-            print_layout(out, &ranking.items[i]);
-        cp_output_paragraph(
-            out,
-            "Valid layouts: %zu, all listed by --format csv; too large for memory: %zu. State is "
-            "weights, gradients and optimizer on one accelerator; activations and caches need "
-            "more. "
-            "The bubble is the share of a step that a pipeline stage idles, which the time leaves "
-            "out.",
-            ranking.count, ranking.too_large);
-        status = cli_whatif_close(w, out, err);
-    }
-    free(ranking.items);
-    return status;
+    for (size_t i = 0; i < ranking->count && (all || i < LAYOUTS_SHOWN); i++)
+        print_layout(out, &ranking->items[i]);
+    cp_output_paragraph(
+        out,
+        "Valid layouts: %zu, all listed by --format csv; too large for memory: %zu. State is "
+        "weights, gradients and optimizer on one accelerator; activations and caches need more. "
+        "The bubble is the share of a step that a pipeline stage idles, which the time leaves out.",
+        ranking->count, ranking->too_large);
 }

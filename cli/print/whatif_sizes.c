@@ -1,10 +1,5 @@
 /* `collplan whatif` for one collective: the speed-up by size, and how the crossovers move. */
-#include <stdlib.h>
-
-#include "cli/commands/whatif/whatif.h"
-#include "cli/report/report.h"
-
-#define SIZE_FACTOR 4
+#include "cli/print/whatif.h"
 
 static void print_size(cp_output *out, const cp_comparison *c, const cp_compared_size *size)
 {
@@ -42,33 +37,25 @@ static void print_size(cp_output *out, const cp_comparison *c, const cp_compared
     cp_output_fields(out, "sizes", fields, CP_COUNT(fields));
 }
 
-/* "calibrated at 9 sizes, extrapolated at 4 sizes, with ranges of up to 1.40x either way". */
-static cp_phrase trust(const cp_comparison *c, int side)
+/* Gives "calibrated at 9 sizes, extrapolated at 4 sizes, with ranges of up to 1.40x either way". */
+static cp_phrase describe_confidence(const cp_confidence *confidence)
 {
-    int counts[CP_BASIS_DATASHEET + 1] = {0};
-    double widest = 1;
     cp_phrase text = {""};
 
-    for (size_t i = 0; i < c->size_count; i++) {
-        const cp_prediction *p = &c->sizes[i].on[side];
-
-        counts[p->basis]++;
-        widest = cp_max(widest, p->high_us / p->cost.us);
-    }
     for (cp_basis basis = 0; basis <= CP_BASIS_DATASHEET; basis++)
-        if (counts[basis])
+        if (confidence->sizes[basis])
             text = cp_phrase_of("%s%s at %s, ", text.text, cp_basis_name(basis),
-                                cp_counted(counts[basis], "size").text);
+                                cp_counted(confidence->sizes[basis], "size").text);
     return cp_phrase_of("%swith ranges of up to %s either way", text.text,
-                        cli_speedup(widest, 1).text);
+                        cli_speedup(confidence->widest, 1).text);
 }
 
-static cp_phrase span_of(cp_range reign)
+static cp_phrase span_of(cp_range span)
 {
-    if (!reign.max_bytes)
+    if (!span.max_bytes)
         return (cp_phrase){"never"};
-    return cp_phrase_of("%s to %s", cp_format_size(reign.min_bytes).text,
-                        cp_format_size(reign.max_bytes).text);
+    return cp_phrase_of("%s to %s", cp_format_size(span.min_bytes).text,
+                        cp_format_size(span.max_bytes).text);
 }
 
 static cp_cell bound(uint64_t bytes)
@@ -76,10 +63,11 @@ static cp_cell bound(uint64_t bytes)
     return bytes ? cp_cell_size(bytes) : cp_cell_empty();
 }
 
-static void print_reign(cp_output *out, const cp_comparison *c, cp_candidate pair)
+static void print_crossover(cp_output *out, const cp_compared_pair *compared)
 {
-    cp_range a = cp_reign_of(&c->winners[CP_BEFORE], pair);
-    cp_range b = cp_reign_of(&c->winners[CP_AFTER], pair);
+    cp_candidate pair = compared->pair;
+    cp_range a = compared->spans[CP_BEFORE];
+    cp_range b = compared->spans[CP_AFTER];
     cp_text name = cp_pair_name(pair);
     cp_phrase before = span_of(a);
     cp_phrase after = span_of(b);
@@ -98,51 +86,14 @@ static void print_reign(cp_output *out, const cp_comparison *c, cp_candidate pai
     cp_output_fields(out, "crossovers", fields, CP_COUNT(fields));
 }
 
-static void print_comparison(cp_output *out, const cp_comparison *c)
+void cli_print_comparison(cp_output *out, const cp_comparison *c)
 {
     cp_output_paragraph(out, "One %s:", cp_collective_name(c->collective));
     for (size_t i = 0; i < c->size_count; i++)
         print_size(out, c, &c->sizes[i]);
-    for (int side = 0; side < CP_SIDE_COUNT && c->size_count > 1; side++) {
-        for (size_t i = 0; i < c->winners[side].count; i++) {
-            const cp_range *range = &c->winners[side].items[i];
-
-            if (cp_reign_of(&c->winners[side], range->candidate).min_bytes == range->min_bytes &&
-                (side == CP_BEFORE ||
-                 !cp_reign_of(&c->winners[CP_BEFORE], range->candidate).max_bytes))
-                print_reign(out, c, range->candidate);
-        }
-    }
-    cp_output_paragraph(out, "Before is %s. After is %s.", trust(c, CP_BEFORE).text,
-                        trust(c, CP_AFTER).text);
-}
-
-cp_status cli_whatif_sizes(const cli_whatif *w, cp_error *err)
-{
-    uint64_t min_bytes = CP_KIB;
-    uint64_t max_bytes = 16 * CP_GIB;
-    cp_output *out = NULL;
-
-    if (cli_size(w->args, "min-size", &min_bytes, err) ||
-        cli_size(w->args, "max-size", &max_bytes, err))
-        return CP_ERR_INPUT;
-    if (cli_has(w->args, "size"))
-        min_bytes = max_bytes = w->calls[0].bytes;
-
-    cp_comparison *c = malloc(sizeof *c);
-    if (!c)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-
-    cp_status status =
-        cp_compare(w->sides, w->collective, min_bytes, max_bytes, SIZE_FACTOR, c, err);
-    if (status == CP_OK)
-        status = cli_whatif_open(w, CP_BEFORE, &out, err);
-    if (status == CP_OK) {
-        cli_report_comparison(out, w->sides, c);
-        print_comparison(out, c);
-        status = cli_whatif_close(w, out, err);
-    }
-    cp_comparison_free(c);
-    free(c);
-    return status;
+    for (size_t i = 0; i < c->pair_count && c->size_count > 1; i++)
+        print_crossover(out, &c->pairs[i]);
+    cp_output_paragraph(out, "Before is %s. After is %s.",
+                        describe_confidence(&c->confidence[CP_BEFORE]).text,
+                        describe_confidence(&c->confidence[CP_AFTER]).text);
 }

@@ -1,0 +1,127 @@
+#include "cli/print/whatif.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "cli/options.h"
+#include "model/summary.h"
+
+#define KEYS_NAMED 3
+
+cp_text cli_speedup(double before_us, double after_us)
+{
+    cp_text text = {""};
+    double ratio = before_us / after_us;
+
+    if (isfinite(ratio))
+        (void)snprintf(text.text, sizeof text.text, "%ld.%02ldx", lround(100 * ratio) / 100,
+                       lround(100 * ratio) % 100);
+    return text;
+}
+
+cp_phrase cli_before_after(const char *before, const char *after)
+{
+    if (!before || !after)
+        return (cp_phrase){""};
+    return strcmp(before, after) == 0 ? cp_phrase_of("%s", before)
+                                      : cp_phrase_of("%s -> %s", before, after);
+}
+
+cp_phrase cli_time_range(double low_us, double high_us)
+{
+    if (!(high_us > 0))
+        return (cp_phrase){""};
+    return cp_phrase_of("%s to %s", cp_format_time(low_us).text, cp_format_time(high_us).text);
+}
+
+/* Says how far a communicator is from the runs that its profile was fitted to. */
+static cp_phrase describe_fit(const cp_comm *comm)
+{
+    const cp_profile *profile = comm->profile;
+    cp_phrase keys = {""};
+    const char *key = NULL;
+    int fewest = 0;
+    int most = 0;
+    size_t count = 0;
+
+    if (!cp_fitted_nodes(profile, &fewest, &most))
+        return (cp_phrase){"not fitted to any run"};
+    for (; profile->borrowed && (key = cp_platform_departure(comm->platform, profile, count));
+         count++)
+        if (count < KEYS_NAMED)
+            keys = cp_phrase_of("%s%s%s", keys.text, count ? ", " : " with another ", key);
+    if (count > KEYS_NAMED)
+        keys = cp_phrase_of("%s and %zu more", keys.text, count - KEYS_NAMED);
+    if (profile->borrowed && !count)
+        keys = (cp_phrase){", but its parameters have been changed"};
+    return cp_phrase_of("fitted to %d runs on %s%s%s", profile->rows,
+                        fewest < most ? cp_phrase_of("%d to ", fewest).text : "",
+                        cp_counted(most, "node").text, keys.text);
+}
+
+static void print_changes(cp_output *out, const cp_whatif *w)
+{
+    cp_figure before;
+    cp_figure after;
+
+    for (size_t i = 0; cp_platform_figure(w->scenarios[CP_BEFORE].platform, i, &before) &&
+                       cp_platform_figure(w->scenarios[CP_AFTER].platform, i, &after);
+         i++) {
+        const cp_field fields[] = {{{NULL, "Figure"}, cp_cell_text(after.key)},
+                                   {{NULL, "Before"}, cp_cell_text(before.value)},
+                                   {{NULL, "After"}, cp_cell_text(after.value)},
+                                   {{NULL, "Note"}, cp_cell_text(after.assumed ? "assumed" : "")}};
+
+        if (strcmp(before.value, after.value) != 0)
+            cp_output_fields(out, "changes", fields, CP_COUNT(fields));
+    }
+}
+
+/* A page travels without its terminal, so it holds the warning too. */
+static void warn_on_page(void *out, const char *message)
+{
+    cli_warn("%s", message);
+    if (cp_output_is_page(out))
+        cp_output_paragraph(out, "Warning: %s.", message);
+}
+
+void cli_introduce_whatif(cp_output *out, const cp_whatif *w,
+                          const cp_comm comms[CP_SCENARIO_COUNT], bool both)
+{
+    static const char *const titles[] = {"Before: ", "After: "};
+    const cp_warnings warnings = {warn_on_page, out};
+
+    cp_whatif_warn_of_inputs(w, &warnings);
+    if (both)
+        cp_whatif_warn_of_differences(w, comms, &warnings);
+    if (cp_output_format(out) != CP_FORMAT_TABLE)
+        return;
+    for (int scenario = both ? CP_BEFORE : CP_AFTER; scenario < CP_SCENARIO_COUNT; scenario++) {
+        const cp_comm *comm = &comms[scenario];
+        cp_shape shape = comm->topology.shape;
+        cp_phrase size = cp_phrase_of(", %s, %s", cp_counted(shape.nodes, "node").text,
+                                      cp_counted(shape.ranks, "rank").text);
+
+        cp_output_paragraph(out, "%s%s%s%s%s. Profile %s: %s.", both ? titles[scenario] : "",
+                            comm->platform->name, cp_whatif_sweeps_nodes(w) ? "" : size.text,
+                            cp_runs_nccl(comm) ? ", " : "", cp_library_name(comm).text,
+                            comm->profile->name, describe_fit(comm).text);
+    }
+    if (both)
+        print_changes(out, w);
+    if (w->workload)
+        cp_output_paragraph(out, "Workload %s%s%s.", w->workload->name,
+                            *w->workload->description ? ": " : "", w->workload->description);
+}
+
+void cli_print_whatif_footnote(cp_output *out, const cp_whatif *w)
+{
+    cp_output_paragraph(
+        out,
+        "%sEvery figure is a prediction, and its range aims to hold nine runs in ten. The basis is "
+        "calibrated (fitted to such runs), extrapolated (fitted to other runs on this platform) or "
+        "datasheet (not fitted on this hardware).",
+        w->workload ? "Times are communication per step, with the calls one after another. "
+                      "Overlap with compute is not modelled, so a real step gains less. "
+                    : "");
+}
