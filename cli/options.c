@@ -40,12 +40,6 @@ const cli_option cli_report_options[] = {
 cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform **platform,
                             cp_error *err)
 {
-    return cli_load_platform_with(args, name, NULL, platform, err);
-}
-
-cp_status cli_load_platform_with(const cli_args *args, const char *name, const char *setting,
-                                 cp_platform **platform, cp_error *err)
-{
     cp_status status = name ? CP_OK : cli_require(args, "platform", err);
     if (status != CP_OK)
         return status;
@@ -54,8 +48,6 @@ cp_status cli_load_platform_with(const cli_args *args, const char *name, const c
     status = cp_read_overrides(&args->options, &overrides, err);
     if (status != CP_OK)
         return status;
-    if (setting)
-        ((const char **)overrides.items)[overrides.count++] = setting;
     status = cp_platform_open(name ? name : cli_text(args, "platform"), overrides,
                               cp_model_schema(), platform, err);
     free((void *)overrides.items);

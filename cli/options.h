@@ -23,10 +23,6 @@ extern const cli_option cli_report_options[];   /* --format, for a command that 
 cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform **platform,
                             cp_error *err);
 
-/* The same, with one more "KEY=VALUE". */
-cp_status cli_load_platform_with(const cli_args *args, const char *name, const char *setting,
-                                 cp_platform **platform, cp_error *err);
-
 /* The platform that the options name, and the communicator that they describe on it. */
 typedef struct {
     cp_platform *platform;

@@ -1,6 +1,7 @@
 cp_library(cp_model DIRS . nccl algorithms algorithms/neuron algorithms/host LINKS cp_hwdb)
 add_subdirectory(score)
 add_subdirectory(calibrate)
+add_subdirectory(calibrate/from_logs)
 add_subdirectory(schedule)
 add_subdirectory(simulator)
 add_subdirectory(moe)

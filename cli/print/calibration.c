@@ -4,9 +4,6 @@
 
 #include "model/parameters.h"
 
-/* A fit that has to move a parameter further than this has probably found a fault. */
-#define SUSPECT_FACTOR 3
-
 static void print_summary(cp_output *out, const char *path, const cp_calibration *calibration)
 {
     const cp_profile *profile = &calibration->profile;
@@ -57,17 +54,7 @@ static cp_cell value_cell(cp_unit unit, double value)
     return unit == CP_UNIT_SIZE ? cp_cell_size((uint64_t)llround(value)) : cp_cell_number(value);
 }
 
-static const char *remark_on(const cp_parameter *parameter, double parent, double value)
-{
-    if (value > parameter->max * 0.99 || value < parameter->min * 1.01)
-        return "fitted, at its bound";
-    if (value > parent * SUSPECT_FACTOR || value < parent / SUSPECT_FACTOR)
-        return "fitted, far from the parent";
-    return "fitted";
-}
-
-static void print_parameters(cp_output *out, const cp_profile *parent,
-                             const cp_calibration *calibration)
+static void print_parameters(cp_output *out, const cp_calibration_result *result)
 {
     static const cp_column columns[] = {
         {"parameter", "parameter"}, {"parent", "parent"}, {"value", "value"}, {"status", "status"}};
@@ -76,8 +63,15 @@ static void print_parameters(cp_output *out, const cp_profile *parent,
         [CP_HELD_UNDETERMINED] = "held: the rows do not determine it",
         [CP_HELD_TOO_FEW_ROWS] = "held: too few rows to free another",
     };
+    static const char *const fitted[] = {
+        [CP_VALUE_PLAUSIBLE] = "fitted",
+        [CP_VALUE_AT_BOUND] = "fitted, at its bound",
+        [CP_VALUE_FAR_FROM_PARENT] = "fitted, far from the parent",
+    };
+    const cp_calibration *calibration = &result->fit;
     const cp_profile_schema *schema = cp_model_schema();
-    bool touched[CP_MAX_PARAMETERS] = {false}; /* by family */
+    bool touched[CP_MAX_PARAMETERS] = {
+        false}; /* whether a row depends on each family of parameters */
 
     for (size_t i = 0; i < schema->count; i++)
         touched[cp_family_of(i)] |= calibration->verdicts[i] != CP_HELD_UNSEEN;
@@ -87,21 +81,40 @@ static void print_parameters(cp_output *out, const cp_profile *parent,
         double value = calibration->profile.values[i];
         cp_verdict verdict = calibration->verdicts[i];
         const char *status =
-            verdict == CP_FITTED ? remark_on(parameter, parent->values[i], value) : held[verdict];
+            verdict == CP_FITTED ? fitted[cp_fitted_plausibility(result, i)] : held[verdict];
 
         if (!touched[cp_family_of(i)])
             continue;
         cp_output_row(out,
                       (const cp_cell[]){cp_cell_text(parameter->name),
-                                        value_cell(parameter->unit, parent->values[i]),
+                                        value_cell(parameter->unit, result->parent.values[i]),
                                         value_cell(parameter->unit, value), cp_cell_text(status)});
     }
 }
 
-void cli_print_calibration(cp_output *out, const char *path, const cp_profile *parent,
-                           const cp_calibration *calibration)
+static void print_link_figures(cp_output *out, const cp_link_figures *figures)
 {
-    print_parameters(out, parent, calibration);
-    print_errors(out, calibration);
-    print_summary(out, path, calibration);
+    const cp_field fields[] = {
+        {{"latency_us", "Link latency (network.latency)"},
+         cp_cell_time(figures->latency > 0 ? figures->latency : NAN)},
+        {{"rate_gb_per_s", "Link rate"}, cp_cell_rate(figures->rate > 0 ? figures->rate : NAN)},
+        {{"efficiency_percent", "Share of the NIC's rate (net.efficiency)"},
+         cp_cell_percent(figures->rate > 0 ? figures->efficiency : NAN)},
+    };
+
+    cp_output_record(out, "link", fields, CP_COUNT(fields));
+}
+
+void cli_print_calibration(cp_output *out, const char *path, const cp_calibration_result *result)
+{
+    if (result->link.latency > 0 || result->link.rate > 0)
+        print_link_figures(out, &result->link);
+    if (result->fitted_rows == 0) {
+        cp_output_paragraph(out, "Wrote %s, with the profile '%s'.", path,
+                            result->fit.profile.name);
+        return;
+    }
+    print_parameters(out, result);
+    print_errors(out, &result->fit);
+    print_summary(out, path, &result->fit);
 }

@@ -3,9 +3,9 @@
 #define COLLPLAN_CLI_PRINT_CALIBRATION_H
 
 #include "base/output/output.h"
-#include "model/calibrate/calibrate.h"
+#include "model/calibrate/from_logs/from_logs.h"
 
-void cli_print_calibration(cp_output *out, const char *path, const cp_profile *parent,
-                           const cp_calibration *calibration);
+/* path is the file that the profile was written to. */
+void cli_print_calibration(cp_output *out, const char *path, const cp_calibration_result *result);
 
 #endif

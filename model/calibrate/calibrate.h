@@ -5,6 +5,7 @@
 #include "model/row.h"
 
 #define CP_ROWS_PER_PARAMETER 10
+#define CP_POOR_FIT 0.25 /* a fit with a larger median error gets a warning */
 
 /* Why a parameter has its value. */
 typedef enum {
