@@ -82,7 +82,7 @@ static cp_status run(const cli_args *args, cp_error *err)
     if (status != CP_OK)
         return status;
     status = cli_run_start(args, CLI_TO_RUN, &job, err);
-    if (status == CP_OK && job.roster.rank == 0)
+    if (status == CP_OK && job.world.rank == 0)
         status = cli_has(args, "probe") ? run_probe(&job, err) : run_sweep(&job, err);
     return cli_run_end(&job, status, err);
 }

@@ -49,7 +49,7 @@ void cli_print_run_row(cp_output *out, const cli_run *job, const cp_result *resu
         [ASKED] = cp_cell_text(asked.text),
         [DATATYPE] = cp_cell_text(cp_dtype_names[cp_element_dtype(result->call.element)]),
         [IN_PLACE] = cp_cell_bool(result->call.in_place),
-        [TRANSPORT] = cp_cell_text(job->roster.setup.transport),
+        [TRANSPORT] = cp_cell_text(job->world.setup.transport),
         cp_cell_text(ran.text),
         cp_cell_time(result->timing.min_us),
         cp_cell_percent(cp_run_spread(result->timing)),
@@ -82,10 +82,10 @@ static bool is_of_case(const cp_measurement_reader *reader, const cp_measurement
                        const cli_run *job, const cp_case *call)
 {
     return row->bytes == call->bytes && row->collective == call->collective &&
-           row->ranks == job->roster.ranks && row->nodes == job->roster.nodes &&
+           row->ranks == job->world.ranks && row->nodes == job->world.nodes &&
            strcmp(row->source, job->source) == 0 &&
-           strcmp(row->library, job->roster.setup.library) == 0 &&
-           !strcmp(cp_measurement_cell(reader, TRANSPORT), job->roster.setup.transport) &&
+           strcmp(row->library, job->world.setup.library) == 0 &&
+           !strcmp(cp_measurement_cell(reader, TRANSPORT), job->world.setup.transport) &&
            !strcmp(cp_measurement_cell(reader, ASKED), cp_choice_name_of(&call->choice).text) &&
            !strcmp(cp_measurement_cell(reader, DATATYPE),
                    cp_dtype_names[cp_element_dtype(call->element)]) &&
@@ -149,7 +149,7 @@ static cp_status append(cli_run_file *file, const char *text, cp_error *err)
     char *longer = realloc(file->text, file->length + length + 1);
 
     if (!longer)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     memcpy(longer + file->length, text, length + 1);
     file->text = longer;
     file->length += length;
@@ -168,7 +168,7 @@ cp_status cli_run_file_add(cli_run_file *file, const cli_run *job, const cp_resu
     FILE *stream = fmemopen(csv, sizeof csv - 1, "w");
 
     if (!stream)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     cp_status status = cp_output_open(stream, CP_FORMAT_CSV, &out, err);
 
     if (status == CP_OK) {
@@ -177,7 +177,7 @@ cp_status cli_run_file_add(cli_run_file *file, const cli_run *job, const cp_resu
         status = cp_output_close(out, err);
     }
     if (fclose(stream) != 0 && status == CP_OK)
-        status = cp_fail(err, CP_ERR_FAILED, "out of memory");
+        status = cp_out_of_memory(err);
     if (status == CP_OK)
         status = append(file, file->length ? csv + strcspn(csv, "\n") + 1 : csv, err);
     if (status == CP_OK && cp_wait_clock() - file->saved_us > SAVE_EVERY_US)

@@ -41,20 +41,20 @@ typedef struct {
 static void print_header(const cli_run *job, const cp_sweep_case *first)
 {
     const cli_run_request *request = &job->request;
-    const cp_job_ranks *roster = &job->roster;
+    const cp_world *world = &job->world;
     int calls = request->method.calls ? request->method.calls : CP_USUAL_CALLS;
 
-    printf("# %s, algorithm %s: %s\n", job->source, first->series.text, roster->setup.transport);
+    printf("# %s, algorithm %s: %s\n", job->source, first->series.text, world->setup.transport);
     printf("# Collective test starting: %s_perf\n", styles[first->call.collective].program);
     printf("# nThread 1 nGpus 1 minBytes %" PRIu64 " maxBytes %" PRIu64 " step: %d(factor) warmup "
            "iters: %d iters: %d agg iters: 1 validation: 1 graph: %d\n#\n# Using devices\n",
            request->sweep.min_bytes, request->sweep.max_bytes, request->sweep.factor,
            request->method.warmup, calls, request->runner.job.graph);
-    for (int rank = 0; rank < roster->ranks; rank++) {
-        const cp_rank_location *at = cp_runner_whereabouts(job->runner, rank);
+    for (int rank = 0; rank < world->ranks; rank++) {
+        const cp_rank_location *at = cp_runner_location(job->runner, rank);
 
         printf("#  Rank %2d Group  0 Pid %6ld on %10s device %2d [0x00] %s\n", rank, at->pid,
-               at->host, at->local_rank, *roster->setup.device ? roster->setup.device : "CPU");
+               at->host, at->local_rank, *world->setup.device ? world->setup.device : "CPU");
     }
     fputs("#\n"
           "#                                                              out-of-place"
@@ -71,9 +71,9 @@ static void print_placement(const cli_run *job, const cp_result *result, table *
     const cp_case *call = &result->call;
     double us = result->timing.median_us;
 
-    t->wrong += result->errata.count;
+    t->wrong += result->mismatches.count;
     if (cli_was_timed(result)) {
-        double bus = cp_bus_bandwidth(call->collective, job->roster.ranks, call->bytes, us);
+        double bus = cp_bus_bandwidth(call->collective, job->world.ranks, call->bytes, us);
 
         printf("  %7.*f  %6.2f  %6.2f", us < 100 ? 2 : us < 10000, us,
                (double)call->bytes / us / CP_GB_PER_S, bus / CP_GB_PER_S);
@@ -85,7 +85,7 @@ static void print_placement(const cli_run *job, const cp_result *result, table *
     if (*result->outcome.refusal)
         printf("  %6s", "N/A");
     else
-        printf("  %6" PRIu64, result->errata.count);
+        printf("  %6" PRIu64, result->mismatches.count);
 }
 
 static void print_row(const cli_run *job, const cp_result results[2], table *t)
@@ -96,7 +96,7 @@ static void print_row(const cli_run *job, const cp_result results[2], table *t)
         call->input_bytes < call->output_bytes ? call->input_bytes : call->output_bytes;
 
     if (call->collective == CP_ALLTOALL)
-        block /= (uint64_t)job->roster.ranks;
+        block /= (uint64_t)job->world.ranks;
     printf("%12" PRIu64 "  %12" PRIu64 "  %8s  %6s  %6d", call->bytes,
            block / cp_element_size(call->element),
            cp_dtypes[cp_element_dtype(call->element)].spellings[0], style->operation,

@@ -12,8 +12,8 @@
 
 typedef struct {
     const cp_launch_plan *plan;
-    cp_board *board;
-    int seat, line;
+    cp_control_block *control;
+    int slot, socket_fd;
 } rank;
 
 /* Ctrl-C reaches every process of the job, and is left to the supervisor. If that is killed, the
@@ -34,17 +34,17 @@ static void set_signals(pid_t supervisor)
 
 /* Gives each rank its own share of the CPUs if there are enough, as mpirun does: two ranks that
  * poll on one CPU measure the scheduler. */
-static void take_cpus(int seat, int seats)
+static void take_cpus(int slot, int slots)
 {
     cpu_set_t allowed;
     cpu_set_t own;
     int seen = 0;
 
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) < seats)
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) < slots)
         return;
     CPU_ZERO(&own);
     for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
-        if (CPU_ISSET(cpu, &allowed) && seen++ * seats / CPU_COUNT(&allowed) == seat)
+        if (CPU_ISSET(cpu, &allowed) && seen++ * slots / CPU_COUNT(&allowed) == slot)
             CPU_SET(cpu, &own);
     (void)sched_setaffinity(0, sizeof own, &own);
 }
@@ -80,8 +80,8 @@ static cp_status run_launched(const rank *self, const cp_team *alone, cp_error *
 
     if (status != CP_OK)
         return status;
-    self->board->seats[0].rank = team.rank;
-    status = plan->main(&team, self->line, plan->context, err);
+    self->control->slots[0].rank = team.rank;
+    status = plan->main(&team, self->socket_fd, plan->context, err);
     if (status == CP_OK)
         plan->launcher->leave(&team);
     return status;
@@ -91,7 +91,7 @@ static void *run_rank(void *argument)
 {
     const rank *self = argument;
     const cp_launch_plan *plan = self->plan;
-    cp_team team = cp_board_team(self->board, self->seat);
+    cp_team team = cp_control_team(self->control, self->slot);
     cp_error err = {""};
     cp_status status = plan->namespaces ? enter_namespace(plan->namespaces, &team, &err) : CP_OK;
 
@@ -99,13 +99,13 @@ static void *run_rank(void *argument)
     if (status == CP_OK && plan->launcher)
         status = run_launched(self, &team, &err);
     else if (status == CP_OK)
-        status = plan->main(&team, self->line, plan->context, &err);
+        status = plan->main(&team, self->socket_fd, plan->context, &err);
 
     /* Bad input and missing hardware are the same for every local rank. */
     if (status != CP_OK && (plan->launcher || (status == CP_ERR_FAILED && plan->ranks > 1)))
-        cp_error_locate(&err, "rank %d", self->board->seats[self->seat].rank);
+        cp_error_locate(&err, "rank %d", self->control->slots[self->slot].rank);
     if (status != CP_OK)
-        cp_board_fail(self->board, status, &err);
+        cp_control_fail(self->control, status, &err);
     return NULL;
 }
 
@@ -116,14 +116,15 @@ static void run_threads(const rank *first)
     int started = 0;
 
     for (; started < first->plan->ranks; started++) {
-        ranks[started] = (rank){first->plan, first->board, started, started ? -1 : first->line};
+        ranks[started] =
+            (rank){first->plan, first->control, started, started ? -1 : first->socket_fd};
         int failure = pthread_create(&threads[started], NULL, run_rank, &ranks[started]);
 
         if (failure) {
             cp_error err;
 
             cp_error_set(&err, "cannot start rank %d: %s", started, cp_errno_reason(failure).text);
-            cp_board_fail(first->board, CP_ERR_FAILED, &err);
+            cp_control_fail(first->control, CP_ERR_FAILED, &err);
             break;
         }
     }
@@ -131,10 +132,10 @@ static void run_threads(const rank *first)
         (void)pthread_join(threads[--started], NULL);
 }
 
-void cp_child_main(const cp_launch_plan *plan, cp_board *board, int seat, int line,
+void cp_child_main(const cp_launch_plan *plan, cp_control_block *control, int slot, int socket_fd,
                    pid_t supervisor)
 {
-    rank self = {plan, board, seat, line};
+    rank self = {plan, control, slot, socket_fd};
 
     set_signals(supervisor);
     /* Whatever a library prints stays out of the results. */
@@ -142,9 +143,9 @@ void cp_child_main(const cp_launch_plan *plan, cp_board *board, int seat, int li
     if (plan->threads) {
         run_threads(&self);
     } else {
-        take_cpus(seat, plan->ranks);
+        take_cpus(slot, plan->ranks);
         (void)run_rank(&self);
     }
     /* Not exit(): the supervisor's exit handlers are not ours to run. */
-    _exit(fflush(stdout) == 0 && board->ending ? 1 : 0);
+    _exit(fflush(stdout) == 0 && control->ending ? 1 : 0);
 }

@@ -22,14 +22,14 @@ static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t interrupted_by;
 
 struct cp_launch {
-    cp_board *board;
-    int line;
+    cp_control_block *control;
+    int socket_fd;
     bool threads, finishing;
     pid_t children[CP_MAX_LOCAL_RANKS]; /* 0 once ended */
-    int child_count, living;
+    int child_count, running;
 
-    unsigned pulse;
-    cp_wait since_pulse;
+    unsigned heartbeat;
+    cp_wait since_heartbeat;
     cp_error lost; /* the first child to end with no word of its own, or "" */
     cp_error stuck;
 
@@ -100,7 +100,7 @@ static cp_text name_of(const cp_launch *launch, int child)
     cp_text name = {"the ranks' process"};
 
     if (!launch->threads)
-        (void)snprintf(name.text, sizeof name.text, "rank %d", launch->board->seats[child].rank);
+        (void)snprintf(name.text, sizeof name.text, "rank %d", launch->control->slots[child].rank);
     return name;
 }
 
@@ -108,9 +108,9 @@ static void note_end(cp_launch *launch, int child, const siginfo_t *end)
 {
     bool exited = end->si_code == CLD_EXITED;
 
-    if (exited && (launch->board->ending || (launch->finishing && end->si_status == 0)))
+    if (exited && (launch->control->ending || (launch->finishing && end->si_status == 0)))
         return;
-    launch->board->ending = true;
+    launch->control->ending = true;
     /* SIGTERM may have been sent to every process of the job. */
     if (*launch->lost.message || *launch->stuck.message ||
         (!exited && end->si_status == interrupted_by))
@@ -136,7 +136,7 @@ static void reap(cp_launch *launch)
         remove_files_of(child);
         (void)waitpid(child, NULL, 0);
         launch->children[i] = 0;
-        launch->living--;
+        launch->running--;
         note_end(launch, i, &end);
     }
 }
@@ -145,23 +145,23 @@ static void reap(cp_launch *launch)
  * all of them are stuck inside a library. */
 static bool is_healthy(cp_launch *launch)
 {
-    cp_board *board = launch->board;
-    unsigned pulse = cp_board_pulse(board);
+    cp_control_block *control = launch->control;
+    unsigned heartbeat = cp_control_heartbeat(control);
 
-    if (pulse != launch->pulse) {
-        launch->pulse = pulse;
-        launch->since_pulse = cp_wait_start();
+    if (heartbeat != launch->heartbeat) {
+        launch->heartbeat = heartbeat;
+        launch->since_heartbeat = cp_wait_start();
     }
     reap(launch);
-    if (cp_wait_elapsed(&launch->since_pulse) > board->timeout_us) {
+    if (cp_wait_elapsed(&launch->since_heartbeat) > control->timeout_us) {
         cp_error err;
 
-        cp_error_set(&err, "nothing happened for %s", cp_format_time(board->timeout_us).text);
-        cp_board_fail(board, CP_ERR_FAILED, &err);
+        cp_error_set(&err, "nothing happened for %s", cp_format_time(control->timeout_us).text);
+        cp_control_fail(control, CP_ERR_FAILED, &err);
     }
     if (interrupted_by)
-        board->ending = true;
-    return !board->ending;
+        control->ending = true;
+    return !control->ending;
 }
 
 static void kill_the_rest(cp_launch *launch)
@@ -182,52 +182,52 @@ static bool all_end_within(cp_launch *launch, double us)
 
     do
         reap(launch);
-    while (launch->living > 0 && cp_wait_more(&wait, us));
-    return launch->living == 0;
+    while (launch->running > 0 && cp_wait_more(&wait, us));
+    return launch->running == 0;
 }
 
 /* Ends a job that has failed. A lost rank is the cause of whatever its peers then complain of. */
-static cp_status wind_up(cp_launch *launch, cp_error *err)
+static cp_status abort_job(cp_launch *launch, cp_error *err)
 {
-    cp_board *board = launch->board;
+    cp_control_block *control = launch->control;
 
-    board->ending = true;
-    if (!all_end_within(launch, board->timeout_us < GRACE_US ? board->timeout_us : GRACE_US)) {
+    control->ending = true;
+    if (!all_end_within(launch, control->timeout_us < GRACE_US ? control->timeout_us : GRACE_US)) {
         kill_the_rest(launch);
-        (void)all_end_within(launch, board->timeout_us);
+        (void)all_end_within(launch, control->timeout_us);
     }
     if (*launch->lost.message)
         return cp_fail(err, CP_ERR_FAILED, "%s%s", launch->lost.message, launch->stuck.message);
     if (interrupted_by)
         return cp_fail(err, CP_ERR_FAILED, "interrupted by signal %d (%s)%s", (int)interrupted_by,
                        strsignal(interrupted_by), launch->stuck.message);
-    if (board->status == CP_OK)
+    if (control->status == CP_OK)
         return cp_fail(err, CP_ERR_FAILED, "lost touch with %s", name_of(launch, 0).text);
-    return cp_fail(err, board->status, "%s%s", board->failure.message, launch->stuck.message);
+    return cp_fail(err, control->status, "%s%s", control->failure.message, launch->stuck.message);
 }
 
-static void fork_children(cp_launch *launch, const cp_launch_plan *plan, int line)
+static void fork_children(cp_launch *launch, const cp_launch_plan *plan, int socket_fd)
 {
     pid_t supervisor = getpid();
 
-    for (int seat = 0; seat < (plan->threads ? 1 : plan->ranks); seat++) {
+    for (int slot = 0; slot < (plan->threads ? 1 : plan->ranks); slot++) {
         pid_t child = fork();
 
         if (child < 0) {
             cp_error err;
 
-            cp_error_set(&err, "cannot start rank %d: %s", seat, cp_errno_reason(errno).text);
-            cp_board_fail(launch->board, CP_ERR_FAILED, &err);
+            cp_error_set(&err, "cannot start rank %d: %s", slot, cp_errno_reason(errno).text);
+            cp_control_fail(launch->control, CP_ERR_FAILED, &err);
             return;
         }
         if (child == 0) {
-            (void)close(launch->line);
-            if (seat > 0)
-                (void)close(line);
-            cp_child_main(plan, launch->board, seat, seat > 0 ? -1 : line, supervisor);
+            (void)close(launch->socket_fd);
+            if (slot > 0)
+                (void)close(socket_fd);
+            cp_child_main(plan, launch->control, slot, slot > 0 ? -1 : socket_fd, supervisor);
         }
         launch->children[launch->child_count++] = child;
-        launch->living++;
+        launch->running++;
     }
 }
 
@@ -241,23 +241,23 @@ cp_status cp_launch_start(const cp_launch_plan *plan, cp_launch **launch, cp_err
     cp_launch *made = calloc(1, sizeof *made);
 
     if (!made)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    cp_status status = cp_board_create(plan->ranks, plan->timeout_us, &made->board, err);
+        return cp_out_of_memory(err);
+    cp_status status = cp_control_create(plan->ranks, plan->timeout_us, &made->control, err);
 
     /* What is buffered would otherwise be written once by each child too. */
     if (status == CP_OK &&
         (fflush(NULL) != 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)) {
         status =
             cp_fail(err, CP_ERR_FAILED, "cannot start the ranks: %s", cp_errno_reason(errno).text);
-        cp_board_destroy(made->board);
+        cp_control_destroy(made->control);
     }
     if (status != CP_OK) {
         free(made);
         return status;
     }
-    made->line = ends[0];
+    made->socket_fd = ends[0];
     made->threads = plan->threads;
-    made->since_pulse = cp_wait_start();
+    made->since_heartbeat = cp_wait_start();
     catch_signals(made);
     fork_children(made, plan, ends[1]);
     (void)close(ends[1]);
@@ -266,33 +266,33 @@ cp_status cp_launch_start(const cp_launch_plan *plan, cp_launch **launch, cp_err
 }
 
 /* The line broke, so its rank is on the way out: lets it go, to learn how it went. */
-static cp_status fail_on_broken_line(cp_launch *launch, cp_error *err)
+static cp_status fail_on_broken_socket(cp_launch *launch, cp_error *err)
 {
     cp_wait wait = cp_wait_start();
 
     while (is_healthy(launch) && cp_wait_more(&wait, GRACE_US)) {
     }
-    return wind_up(launch, err);
+    return abort_job(launch, err);
 }
 
 cp_status cp_launch_send(cp_launch *launch, const void *message, size_t bytes, cp_error *err)
 {
     if (!is_healthy(launch))
-        return wind_up(launch, err);
-    if (send(launch->line, message, bytes, MSG_NOSIGNAL | MSG_DONTWAIT) != (ssize_t)bytes)
-        return fail_on_broken_line(launch, err);
+        return abort_job(launch, err);
+    if (send(launch->socket_fd, message, bytes, MSG_NOSIGNAL | MSG_DONTWAIT) != (ssize_t)bytes)
+        return fail_on_broken_socket(launch, err);
     return CP_OK;
 }
 
 cp_status cp_launch_receive(cp_launch *launch, void *message, size_t bytes, cp_error *err)
 {
-    struct pollfd line = {.fd = launch->line, .events = POLLIN};
+    struct pollfd waiting = {.fd = launch->socket_fd, .events = POLLIN};
 
-    while (poll(&line, 1, WATCH_MS) <= 0)
+    while (poll(&waiting, 1, WATCH_MS) <= 0)
         if (!is_healthy(launch))
-            return wind_up(launch, err);
-    if (recv(launch->line, message, bytes, MSG_DONTWAIT) != (ssize_t)bytes)
-        return fail_on_broken_line(launch, err);
+            return abort_job(launch, err);
+    if (recv(launch->socket_fd, message, bytes, MSG_DONTWAIT) != (ssize_t)bytes)
+        return fail_on_broken_socket(launch, err);
     return CP_OK;
 }
 
@@ -301,15 +301,15 @@ cp_status cp_launch_end(cp_launch *launch, cp_error *err)
     cp_wait wait = cp_wait_start();
 
     launch->finishing = true;
-    (void)close(launch->line);
+    (void)close(launch->socket_fd);
     /* Under a launcher, all but rank 0's supervisor spend the whole job here. */
-    while (is_healthy(launch) && launch->living > 0)
+    while (is_healthy(launch) && launch->running > 0)
         if (!cp_wait_more(&wait, GRACE_US))
             (void)poll(NULL, 0, WATCH_MS);
-    cp_status status = launch->board->ending ? wind_up(launch, err) : CP_OK;
+    cp_status status = launch->control->ending ? abort_job(launch, err) : CP_OK;
 
     restore_signals(launch);
-    cp_board_destroy(launch->board);
+    cp_control_destroy(launch->control);
     free(launch);
     return status;
 }

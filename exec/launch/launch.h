@@ -19,7 +19,7 @@ typedef struct {
 
     /* What each rank does. line is a socket to the supervisor that keeps the bounds of messages;
      * the first rank started here has it, and the others get -1. */
-    cp_status (*main)(const cp_team *team, int line, const void *context, cp_error *err);
+    cp_status (*main)(const cp_team *team, int socket_fd, const void *context, cp_error *err);
     const void *context;
 } cp_launch_plan;
 

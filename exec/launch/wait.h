@@ -6,12 +6,12 @@
 #include <stdbool.h>
 #include <time.h>
 
-#define CP_WAIT_YIELD_US 200.0        /* a wait this short only yields */
-#define CP_WAIT_LONGEST_NAP_US 1000.0 /* a longer one sleeps for a share of its length so far */
+#define CP_WAIT_YIELD_US 200.0          /* a wait this short only yields */
+#define CP_WAIT_LONGEST_SLEEP_US 1000.0 /* a longer one sleeps for a share of its length so far */
 #define CP_WAIT_LONGEST_GAP_US 250000.0
-#define CP_WAIT_SHORTEST_NAP_US 50.0
+#define CP_WAIT_SHORTEST_SLEEP_US 50.0
 #define CP_WAIT_SLOW_YIELD_US 1000.0
-#define CP_WAIT_SHYNESS 16
+#define CP_WAIT_BACKOFF_FACTOR 16
 
 typedef struct {
     double last_us, waited_us;
@@ -41,7 +41,7 @@ static inline double cp_wait_elapsed(cp_wait *wait)
     return wait->waited_us;
 }
 
-static inline void cp_wait_nap(double us)
+static inline void cp_wait_sleep(double us)
 {
     (void)nanosleep(&(struct timespec){.tv_nsec = (long)(us * 1e3)}, NULL);
 }
@@ -50,30 +50,30 @@ static inline void cp_wait_nap(double us)
  * after a slow yield this naps instead, for some multiple of the time that was lost. */
 static inline void cp_wait_yield(void)
 {
-    static _Thread_local double naps_until_us;
+    static _Thread_local double sleep_until_us;
     double start_us = cp_wait_clock();
 
-    if (start_us < naps_until_us) {
-        cp_wait_nap(CP_WAIT_SHORTEST_NAP_US);
+    if (start_us < sleep_until_us) {
+        cp_wait_sleep(CP_WAIT_SHORTEST_SLEEP_US);
         return;
     }
     (void)sched_yield();
     double lost_us = cp_wait_clock() - start_us;
 
     if (lost_us > CP_WAIT_SLOW_YIELD_US && lost_us < CP_WAIT_LONGEST_GAP_US)
-        naps_until_us = start_us + CP_WAIT_SHYNESS * lost_us;
+        sleep_until_us = start_us + CP_WAIT_BACKOFF_FACTOR * lost_us;
 }
 
 /* Lets others run. False once the deadline has passed. */
 static inline bool cp_wait_more(cp_wait *wait, double timeout_us)
 {
     double waited = cp_wait_elapsed(wait);
-    double nap = waited / 8 < CP_WAIT_LONGEST_NAP_US ? waited / 8 : CP_WAIT_LONGEST_NAP_US;
+    double sleep_us = waited / 8 < CP_WAIT_LONGEST_SLEEP_US ? waited / 8 : CP_WAIT_LONGEST_SLEEP_US;
 
     if (waited < CP_WAIT_YIELD_US)
         cp_wait_yield();
     else
-        cp_wait_nap(nap);
+        cp_wait_sleep(sleep_us);
     return waited < timeout_us;
 }
 

@@ -21,16 +21,16 @@ static cp_text rate_text(double rate)
 
 static void write_hardware(FILE *file, const cp_probe *probe)
 {
-    const cp_job_ranks *roster = &probe->roster;
-    int local = (roster->ranks - 1) / roster->nodes + 1;
-    int rails = roster->setup.rails > 0 ? roster->setup.rails : 1;
+    const cp_world *world = &probe->world;
+    int local = (world->ranks - 1) / world->nodes + 1;
+    int rails = world->setup.rails > 0 ? world->setup.rails : 1;
     double rate = probe->link_rate[LONGEST];
 
     fprintf(file, "runtime: {kind: host}\naccelerator: {model: process, count: %d, sm: 0}\n",
             local);
     fprintf(file, "scale_up: {kind: switch, bandwidth: %s GB/s}\n",
-            rate_text(roster->nodes > 1 ? probe->copy_rate[LONGEST] : rate).text);
-    if (roster->nodes == 1) {
+            rate_text(world->nodes > 1 ? probe->copy_rate[LONGEST] : rate).text);
+    if (world->nodes == 1) {
         fputs("network: {kind: tcp, nics: 1, bandwidth: 10 Gb/s, latency: 40 us}\n\n"
               "sources:\n"
               "  scale_up: measured, with every rank sending at once\n"
@@ -43,7 +43,7 @@ static void write_hardware(FILE *file, const cp_probe *probe)
             "sources:\n"
             "  scale_up: assumed, the measured rate of a copy in memory\n"
             "  network: measured, with one rank of each node sending at once\n",
-            strstr(roster->setup.transport, "efa") ? "efa" : "tcp", local * rails,
+            strstr(world->setup.transport, "efa") ? "efa" : "tcp", local * rails,
             rate_text(rate / rails).text, cp_format_number(probe->latency_us, DIGITS).text);
     if (local > 1)
         fputs("  network.nics: assumed, that every rank has rails of its own\n", file);
@@ -64,16 +64,16 @@ static void write_parameter(FILE *file, int id, double value)
 
 static void write_platform(FILE *file, const cp_probe *probe)
 {
-    const cp_job_ranks *roster = &probe->roster;
+    const cp_world *world = &probe->world;
 
     fprintf(file,
             "# Written by collplan run --probe.\nformat: 1\nname: " CP_PROBED_NAME "\n"
             "description: \"%d ranks on %d node%s, %s\"\n\n",
-            roster->ranks, roster->nodes, roster->nodes > 1 ? "s" : "", roster->setup.transport);
+            world->ranks, world->nodes, world->nodes > 1 ? "s" : "", world->setup.transport);
     write_hardware(file, probe);
     fprintf(file, "\nprofiles:\n  probe:\n    model: %d\n    fitted:\n",
             cp_model_schema()->model_version);
-    if (roster->nodes == 1)
+    if (world->nodes == 1)
         write_parameter(file, CP_HOST_LATENCY, probe->latency_us);
     for (int i = 0; i < CP_HOST_SIZES; i++)
         write_parameter(file, CP_HOST_LINK + i, probe->link_rate[i] / probe->link_rate[LONGEST]);
@@ -93,11 +93,11 @@ cp_status cp_probe_save(const cp_probe *probe, const char *path, cp_error *err)
     FILE *file = open_memstream(&text, &length);
 
     if (!file)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     write_platform(file, probe);
     if (fclose(file) != 0) {
         free(text);
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     }
     cp_status status = cp_file_write(path, text, length, err);
 

@@ -34,7 +34,7 @@ static cp_status time_call(cp_runner *runner, cp_collective collective, uint64_t
     static const cp_choice direct = {.algorithm = "p2p", .protocol = "simple"};
     static const cp_choice ring = {.algorithm = "ring", .protocol = "simple"};
     const cp_case call = cp_case_of(collective, collective == CP_SENDRECV ? direct : ring,
-                                    CP_ELEMENT_FP32, bytes, cp_runner_roster(runner)->ranks);
+                                    CP_ELEMENT_FP32, bytes, cp_runner_world(runner)->ranks);
     cp_result result;
     cp_status status = cp_runner_measure(runner, &call, method, &result, err);
 
@@ -42,9 +42,9 @@ static cp_status time_call(cp_runner *runner, cp_collective collective, uint64_t
         return status;
     if (*result.outcome.refusal)
         return cp_fail(err, CP_ERR_FAILED, "cannot probe the link: %s", result.outcome.refusal);
-    if (result.errata.count)
+    if (result.mismatches.count)
         return cp_fail(err, CP_ERR_FAILED, "the probe gave wrong data on rank %d",
-                       result.errata.rank);
+                       result.mismatches.rank);
     keep_least(least, result.timing.min_us);
     return CP_OK;
 }
@@ -57,7 +57,7 @@ static cp_status time_link(cp_runner *runner, times *t, cp_error *err)
     for (int i = 0; i < CP_HOST_SIZES && status == CP_OK && last_us < SLOW_US; i++) {
         status = time_call(runner, CP_SENDRECV, cp_host_size(i), last_us > LONG_US ? singly : brief,
                            &t->message[i], err);
-        if (status == CP_OK && cp_runner_roster(runner)->nodes == 1)
+        if (status == CP_OK && cp_runner_world(runner)->nodes == 1)
             status = time_call(runner, CP_ALLREDUCE, cp_host_size(i), brief, &t->ring[i], err);
         last_us = t->message[i] - t->latency;
     }
@@ -98,7 +98,7 @@ static void find_rates(const times *t, cp_probe *probe)
 /* What the ring took beyond its messages and sums, over the blocks that it passed on. */
 static cp_status find_forwarding(const times *t, cp_probe *probe, cp_error *err)
 {
-    int ranks = probe->roster.ranks;
+    int ranks = probe->world.ranks;
     cp_platform *platform = NULL;
     cp_query query = cp_query_best(CP_ALLREDUCE, 0);
     cp_comm comm;
@@ -125,12 +125,12 @@ static cp_status find_forwarding(const times *t, cp_probe *probe, cp_error *err)
 
 cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err)
 {
-    const cp_job_ranks *roster = cp_runner_roster(runner);
+    const cp_world *world = cp_runner_world(runner);
     cp_status status = CP_OK;
     times t = {0};
 
-    *probe = (cp_probe){.roster = *roster};
-    if (roster->ranks < 2)
+    *probe = (cp_probe){.world = *world};
+    if (world->ranks < 2)
         return cp_fail(err, CP_ERR_INPUT, "measuring a link takes two ranks or more");
     for (int pass = 0; pass < PASSES && status == CP_OK; pass++) {
         status = time_step(runner, CP_LOCAL_REDUCE, &t, err);
@@ -142,5 +142,5 @@ cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err)
     if (status != CP_OK)
         return status;
     find_rates(&t, probe);
-    return roster->nodes == 1 ? find_forwarding(&t, probe, err) : CP_OK;
+    return world->nodes == 1 ? find_forwarding(&t, probe, err) : CP_OK;
 }

@@ -13,7 +13,7 @@
 #define CP_PROBED_NAME "local"
 
 typedef struct {
-    cp_job_ranks roster;
+    cp_world world;
     double latency_us; /* of the smallest message */
     /* At each of the model's sizes. A link's rate is what is left after the latency. */
     double link_rate[CP_HOST_SIZES], reduce_rate[CP_HOST_SIZES], copy_rate[CP_HOST_SIZES];

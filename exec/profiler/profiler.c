@@ -41,7 +41,7 @@ cp_status cp_profiler_create(int ranks, int rails, int every, cp_profiler **prof
 
     if (!made || !allocate(&made->best, counters) || !allocate(&made->run, counters)) {
         cp_profiler_free(made);
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     }
     made->rails = rails;
     made->every = every;

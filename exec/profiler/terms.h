@@ -22,9 +22,10 @@ typedef struct {
 typedef struct {
     cp_time_share shares[CP_SHARE_COUNT];
     cp_share_kind worst; /* that the model misses by the most time */
-} cp_terms_beside;
+} cp_term_comparison;
 
 /* False if the outcome has no profile. */
-bool cp_put_terms_beside(const cp_outcome *outcome, const cp_cost *cost, cp_terms_beside *beside);
+bool cp_compare_terms(const cp_outcome *outcome, const cp_cost *cost,
+                      cp_term_comparison *comparison);
 
 #endif

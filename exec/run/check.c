@@ -12,7 +12,7 @@ typedef struct {
     cp_reference_data reference;
     size_t element_size;
     unsigned char *want, *got;
-    cp_mismatches *errata;
+    cp_mismatches *mismatches;
 } checker;
 
 typedef struct {
@@ -54,13 +54,13 @@ static cp_status compare(const checker *c, piece at, cp_error *err)
         uint32_t got = bits_at(c, c->got, i);
         uint32_t want = bits_at(c, c->want, i);
 
-        if (got != want && c->errata->count++ == 0)
-            *c->errata = (cp_mismatches){.count = 1,
-                                         .rank = c->rank->team->rank,
-                                         .buffer = at.buffer,
-                                         .index = at.offset / c->element_size + i,
-                                         .got = got,
-                                         .want = want};
+        if (got != want && c->mismatches->count++ == 0)
+            *c->mismatches = (cp_mismatches){.count = 1,
+                                             .rank = c->rank->team->rank,
+                                             .buffer = at.buffer,
+                                             .index = at.offset / c->element_size + i,
+                                             .got = got,
+                                             .want = want};
     }
     return CP_OK;
 }
@@ -83,19 +83,19 @@ static cp_status each_piece(const checker *c, cp_case_buffer buffer,
 }
 
 cp_status cp_check_call(const cp_rank *rank, const cp_case *call, uint64_t seed,
-                        cp_mismatches *errata, cp_error *err)
+                        cp_mismatches *mismatches, cp_error *err)
 {
     unsigned char *scratch = malloc(2 * PIECE_BYTES);
     double us = 0;
 
     if (!scratch)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     const checker c = {.rank = rank,
                        .reference = {call, rank->team->ranks, seed},
                        .element_size = cp_element_size(call->element),
                        .want = scratch,
                        .got = scratch + PIECE_BYTES,
-                       .errata = errata};
+                       .mismatches = mismatches};
 
     /* The output comes first, because in place the input overlaps it. */
     cp_status status = each_piece(&c, CP_CASE_OUTPUT, load, err);

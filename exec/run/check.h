@@ -14,6 +14,6 @@ typedef struct {
 /* Every rank calls it, with the same seed, for the prepared case. Wrong elements are not a failure:
  * they are added to *errata. */
 cp_status cp_check_call(const cp_rank *rank, const cp_case *call, uint64_t seed,
-                        cp_mismatches *errata, cp_error *err);
+                        cp_mismatches *mismatches, cp_error *err);
 
 #endif

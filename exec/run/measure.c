@@ -10,7 +10,7 @@
 /* What a rank tells the others between the stages of a case. */
 typedef struct {
     char refusal[sizeof((cp_outcome *)NULL)->refusal];
-    cp_mismatches errata;
+    cp_mismatches mismatches;
     double us[CP_MAX_RUNS]; /* of one call in each run; only those in use are sent */
 } report;
 
@@ -19,7 +19,7 @@ typedef struct {
     const cp_request *request;
     cp_result *result;
     report own, merged;
-} trial;
+} case_state;
 
 static int by_value(const void *a, const void *b)
 {
@@ -34,53 +34,53 @@ static cp_run_times summarise(double *us, int runs)
 
 static void merge(report *merged, const report *next, int runs)
 {
-    uint64_t wrong = merged->errata.count + next->errata.count;
+    uint64_t wrong = merged->mismatches.count + next->mismatches.count;
 
     if (!*merged->refusal)
         memcpy(merged->refusal, next->refusal, sizeof merged->refusal);
-    if (merged->errata.count == 0)
-        merged->errata = next->errata;
-    merged->errata.count = wrong;
+    if (merged->mismatches.count == 0)
+        merged->mismatches = next->mismatches;
+    merged->mismatches.count = wrong;
     for (int run = 0; run < runs; run++)
         merged->us[run] = fmax(merged->us[run], next->us[run]);
 }
 
 /* Afterwards every rank has the same merged report, so all take the same next step. */
-static cp_status confer(trial *t, int runs, cp_error *err)
+static cp_status exchange_reports(case_state *state, int runs, cp_error *err)
 {
-    const cp_team *team = t->rank->team;
+    const cp_team *team = state->rank->team;
     size_t bytes = offsetof(report, us) + (size_t)runs * sizeof(double);
     char *all = calloc((size_t)team->ranks, bytes);
 
     if (!all)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    memcpy(t->own.refusal, t->result->outcome.refusal, sizeof t->own.refusal);
-    cp_status status = team->allgather(team, &t->own, bytes, all, err);
+        return cp_out_of_memory(err);
+    memcpy(state->own.refusal, state->result->outcome.refusal, sizeof state->own.refusal);
+    cp_status status = team->allgather(team, &state->own, bytes, all, err);
 
-    memset(&t->merged, 0, sizeof t->merged);
+    memset(&state->merged, 0, sizeof state->merged);
     for (int rank = 0; rank < team->ranks; rank++) {
         report next = {0};
 
         memcpy(&next, all + (size_t)rank * bytes, bytes);
-        merge(&t->merged, &next, runs);
+        merge(&state->merged, &next, runs);
     }
     free(all);
     return status;
 }
 
-static bool is_sound(const trial *t)
+static bool is_valid(const case_state *state)
 {
-    return !*t->merged.refusal && t->merged.errata.count == 0;
+    return !*state->merged.refusal && state->merged.mismatches.count == 0;
 }
 
-static cp_status time_run(const trial *t, int calls, double *us, cp_error *err)
+static cp_status time_run(const case_state *state, int calls, double *us, cp_error *err)
 {
-    const cp_rank *rank = t->rank;
+    const cp_rank *rank = state->rank;
     cp_status status = rank->team->check(rank->team, err);
 
-    if (status == CP_OK && t->request->kind == CP_REQUEST_LOCAL)
-        status = rank->backend->time_local(rank->session, t->request->step, t->request->call.bytes,
-                                           calls, us, err);
+    if (status == CP_OK && state->request->kind == CP_REQUEST_LOCAL)
+        status = rank->backend->time_local(rank->session, state->request->step,
+                                           state->request->call.bytes, calls, us, err);
     else if (status == CP_OK)
         status = rank->backend->run(rank->session, calls, us, err);
     *us /= calls;
@@ -95,46 +95,47 @@ static int calls_for(double call_us)
 }
 
 /* Warms up, which also shows how many calls make a run, and then times the runs. */
-static cp_status time_runs(trial *t, cp_error *err)
+static cp_status time_runs(case_state *state, cp_error *err)
 {
-    cp_method method = t->request->method;
-    cp_status status = method.warmup ? time_run(t, method.warmup, &t->own.us[0], err) : CP_OK;
+    cp_method method = state->request->method;
+    cp_status status =
+        method.warmup ? time_run(state, method.warmup, &state->own.us[0], err) : CP_OK;
 
     if (status == CP_OK)
-        status = confer(t, 1, err);
+        status = exchange_reports(state, 1, err);
     if (method.calls == 0)
-        method.calls = method.warmup ? calls_for(t->merged.us[0]) : CP_USUAL_CALLS;
-    t->result->calls = method.calls;
-    for (int run = 0; run < method.runs && status == CP_OK && is_sound(t); run++)
-        status = time_run(t, method.calls, &t->own.us[run], err);
+        method.calls = method.warmup ? calls_for(state->merged.us[0]) : CP_USUAL_CALLS;
+    state->result->calls = method.calls;
+    for (int run = 0; run < method.runs && status == CP_OK && is_valid(state); run++)
+        status = time_run(state, method.calls, &state->own.us[run], err);
     return status;
 }
 
 /* The first call is checked, and so is one after all the others, with other data: that one finds
  * flags and scratch space that are wrongly carried over. */
-static cp_status check_and_time(trial *t, uint64_t serial, cp_error *err)
+static cp_status check_and_time(case_state *state, uint64_t serial, cp_error *err)
 {
-    const cp_case *call = &t->request->call;
-    cp_status status = cp_check_call(t->rank, call, 2 * serial, &t->own.errata, err);
+    const cp_case *call = &state->request->call;
+    cp_status status = cp_check_call(state->rank, call, 2 * serial, &state->own.mismatches, err);
 
     if (status == CP_OK)
-        status = time_runs(t, err);
-    if (status == CP_OK && is_sound(t))
-        status = cp_check_call(t->rank, call, 2 * serial + 1, &t->own.errata, err);
+        status = time_runs(state, err);
+    if (status == CP_OK && is_valid(state))
+        status = cp_check_call(state->rank, call, 2 * serial + 1, &state->own.mismatches, err);
     return status;
 }
 
-static cp_status try_case(trial *t, uint64_t serial, cp_error *err)
+static cp_status try_case(case_state *state, uint64_t serial, cp_error *err)
 {
-    const cp_backend *backend = t->rank->backend;
-    cp_session *session = t->rank->session;
-    cp_result *result = t->result;
-    cp_status status = backend->prepare(session, &t->request->call, &result->outcome, err);
+    const cp_backend *backend = state->rank->backend;
+    cp_session *session = state->rank->session;
+    cp_result *result = state->result;
+    cp_status status = backend->prepare(session, &state->request->call, &result->outcome, err);
 
     if (status == CP_OK)
-        status = confer(t, 0, err);
-    if (status == CP_OK && is_sound(t))
-        status = check_and_time(t, serial, err);
+        status = exchange_reports(state, 0, err);
+    if (status == CP_OK && is_valid(state))
+        status = check_and_time(state, serial, err);
     if (status == CP_OK)
         status = backend->finish(session, &result->outcome, err);
     while (
@@ -147,19 +148,19 @@ static cp_status try_case(trial *t, uint64_t serial, cp_error *err)
 cp_status cp_measure(const cp_rank *rank, const cp_request *request, uint64_t serial,
                      cp_result *result, cp_error *err)
 {
-    trial t = {.rank = rank, .request = request, .result = result};
+    case_state state = {.rank = rank, .request = request, .result = result};
 
     *result = (cp_result){.call = request->call, .outcome.ran = request->call.choice};
     cp_status status =
-        request->kind == CP_REQUEST_LOCAL ? time_runs(&t, err) : try_case(&t, serial, err);
+        request->kind == CP_REQUEST_LOCAL ? time_runs(&state, err) : try_case(&state, serial, err);
 
     if (status == CP_OK)
-        status = confer(&t, request->method.runs, err);
+        status = exchange_reports(&state, request->method.runs, err);
     if (status != CP_OK)
         return status;
-    memcpy(result->outcome.refusal, t.merged.refusal, sizeof t.merged.refusal);
-    result->errata = t.merged.errata;
-    if (is_sound(&t))
-        result->timing = summarise(t.merged.us, request->method.runs);
+    memcpy(result->outcome.refusal, state.merged.refusal, sizeof state.merged.refusal);
+    result->mismatches = state.merged.mismatches;
+    if (is_valid(&state))
+        result->timing = summarise(state.merged.us, request->method.runs);
     return CP_OK;
 }

@@ -106,7 +106,7 @@ static uint32_t sum(const source *from, uint64_t index)
 }
 
 /* What is only moved may be any bits but the poison's. */
-static uint32_t cargo(const source *from, uint64_t rank, uint64_t index)
+static uint32_t payload(const source *from, uint64_t rank, uint64_t index)
 {
     uint32_t bits = (uint32_t)draw(key_of(from, index), (uint32_t)rank);
 
@@ -119,13 +119,13 @@ static uint32_t output(const source *from, const cp_case *call, uint64_t block, 
 {
     switch (call->collective) {
     case CP_ALLGATHER:
-        return cargo(from, index / block, index % block);
+        return payload(from, index / block, index % block);
     case CP_ALLTOALL:
-        return cargo(from, index / block, rank * block + index % block);
+        return payload(from, index / block, rank * block + index % block);
     case CP_BROADCAST:
-        return cargo(from, (uint64_t)call->root, index);
+        return payload(from, (uint64_t)call->root, index);
     case CP_SENDRECV:
-        return cargo(from, (rank ? rank : from->ranks) - 1, index);
+        return payload(from, (rank ? rank : from->ranks) - 1, index);
     case CP_REDUCESCATTER:
         return sum(from, rank * block + index);
     default:
@@ -154,7 +154,8 @@ void cp_reference_fill(const cp_reference_data *reference, int rank, cp_case_buf
         if (buffer == CP_CASE_OUTPUT)
             bits = output(&from, call, block, (uint64_t)rank, first + i);
         else
-            bits = adds ? summand(&from, rank, first + i) : cargo(&from, (uint64_t)rank, first + i);
+            bits =
+                adds ? summand(&from, rank, first + i) : payload(&from, (uint64_t)rank, first + i);
         if (size == sizeof(uint16_t))
             ((uint16_t *)elements)[i] = (uint16_t)bits;
         else

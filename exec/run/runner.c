@@ -11,8 +11,8 @@
 struct cp_runner {
     const cp_backend *backend;
     cp_launch *launch;
-    cp_job_ranks roster;
-    cp_rank_location whereabouts[];
+    cp_world world;
+    cp_rank_location locations[];
 };
 
 cp_status cp_backend_load(const char *name, const char *modules, const cp_backend **backend,
@@ -101,23 +101,23 @@ static cp_status plan_launch(const cp_runner_options *options, cp_launch_plan *p
     return status;
 }
 
-static cp_status greet(const cp_backend *backend, cp_launch *launch, cp_runner **runner,
-                       cp_error *err)
+static cp_status receive_world(const cp_backend *backend, cp_launch *launch, cp_runner **runner,
+                               cp_error *err)
 {
-    cp_job_ranks roster;
-    cp_status status = cp_launch_receive(launch, &roster, sizeof roster, err);
+    cp_world world;
+    cp_status status = cp_launch_receive(launch, &world, sizeof world, err);
 
     if (status != CP_OK)
         return status;
-    cp_runner *made = calloc(1, sizeof *made + (size_t)roster.ranks * sizeof(cp_rank_location));
+    cp_runner *made = calloc(1, sizeof *made + (size_t)world.ranks * sizeof(cp_rank_location));
 
     if (!made)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     made->backend = backend;
     made->launch = launch;
-    made->roster = roster;
-    for (int rank = 0; roster.rank == 0 && rank < roster.ranks && status == CP_OK; rank++)
-        status = cp_launch_receive(launch, &made->whereabouts[rank], sizeof(cp_rank_location), err);
+    made->world = world;
+    for (int rank = 0; world.rank == 0 && rank < world.ranks && status == CP_OK; rank++)
+        status = cp_launch_receive(launch, &made->locations[rank], sizeof(cp_rank_location), err);
     if (status == CP_OK)
         *runner = made;
     else
@@ -135,18 +135,18 @@ cp_status cp_runner_start(const cp_runner_options *options, cp_runner **runner, 
         status = cp_launch_start(&plan, &launch, err);
     if (status != CP_OK)
         return status;
-    status = greet(options->backend, launch, runner, err);
+    status = receive_world(options->backend, launch, runner, err);
     return status == CP_OK ? CP_OK : end(launch, status, err);
 }
 
-const cp_rank_location *cp_runner_whereabouts(const cp_runner *runner, int rank)
+const cp_rank_location *cp_runner_location(const cp_runner *runner, int rank)
 {
-    return &runner->whereabouts[rank];
+    return &runner->locations[rank];
 }
 
-const cp_job_ranks *cp_runner_roster(const cp_runner *runner)
+const cp_world *cp_runner_world(const cp_runner *runner)
 {
-    return &runner->roster;
+    return &runner->world;
 }
 
 static cp_status ask(cp_runner *runner, const cp_request *request, cp_result *result, cp_error *err)

@@ -22,7 +22,7 @@ typedef struct {
     int ranks;
     int nodes; /* the machines; but ranks that share one and talk by network count as one each */
     cp_setup setup; /* rank 0's */
-} cp_job_ranks;
+} cp_world;
 
 typedef struct {
     long pid;
@@ -59,7 +59,7 @@ typedef struct {
 typedef struct {
     cp_case call;
     cp_outcome outcome; /* rank 0's, with any rank's refusal */
-    cp_mismatches errata;
+    cp_mismatches mismatches;
     cp_run_times timing;                /* zero if it was refused or wrong */
     int calls;                          /* in each run */
     cp_traffic traffic[CP_MAX_TRAFFIC]; /* rank 0's */
@@ -79,8 +79,8 @@ typedef struct cp_runner cp_runner;
 
 /* Starts the ranks and opens the backend on each. */
 cp_status cp_runner_start(const cp_runner_options *options, cp_runner **runner, cp_error *err);
-const cp_job_ranks *cp_runner_roster(const cp_runner *runner);
-const cp_rank_location *cp_runner_whereabouts(const cp_runner *runner, int rank);
+const cp_world *cp_runner_world(const cp_runner *runner);
+const cp_rank_location *cp_runner_location(const cp_runner *runner, int rank);
 
 /* Checks and times a case. A refusal or a wrong answer is a result; a failure has ended the job. */
 cp_status cp_runner_measure(cp_runner *runner, const cp_case *call, cp_method method,

@@ -22,7 +22,8 @@ typedef struct {
 
 /* Both are a cp_launch_plan's main, whose context is the cp_runner_options. The second only sends
  * the cp_setup that the backend discovers. */
-cp_status cp_serve(const cp_team *team, int line, const void *options, cp_error *err);
-cp_status cp_serve_discovery(const cp_team *team, int line, const void *options, cp_error *err);
+cp_status cp_serve(const cp_team *team, int socket_fd, const void *options, cp_error *err);
+cp_status cp_serve_discovery(const cp_team *team, int socket_fd, const void *options,
+                             cp_error *err);
 
 #endif

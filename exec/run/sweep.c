@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/units.h"
 #include "exec/run/runner.h"
 #include "model/tactic.h"
@@ -18,13 +19,14 @@ typedef struct {
     cp_collective collective;
     cp_choice choices[CP_MAX_CHOICES];
     size_t count;
-} menu;
+} backend_choices;
 
-static void read_menu(const cp_sweep_request *request, cp_collective collective, menu *offered)
+static void list_choices(const cp_sweep_request *request, cp_collective collective,
+                         backend_choices *supported)
 {
-    offered->request = request;
-    offered->collective = collective;
-    offered->count = request->backend->choices(request->job, collective, offered->choices);
+    supported->request = request;
+    supported->collective = collective;
+    supported->count = request->backend->choices(request->job, collective, supported->choices);
 }
 
 static bool is_default(const char *name)
@@ -48,15 +50,15 @@ static cp_status name_algorithm(const char *text, cp_sweep_request *request, cp_
     const char *names[MAX_NAMES] = {"all", "best", library_pick};
     size_t count = 3;
     size_t index = 0;
-    menu offered;
+    backend_choices supported;
 
     for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
-        read_menu(request, c, &offered);
-        for (size_t i = 0; i < offered.count && count < MAX_NAMES; i++) {
+        list_choices(request, c, &supported);
+        for (size_t i = 0; i < supported.count && count < MAX_NAMES; i++) {
             for (index = 0; index < count; index++)
-                if (strcmp(names[index], offered.choices[i].algorithm) == 0)
+                if (strcmp(names[index], supported.choices[i].algorithm) == 0)
                     break;
-            seen[count] = offered.choices[i];
+            seen[count] = supported.choices[i];
             names[count] = seen[count].algorithm;
             count += index == count;
         }
@@ -75,11 +77,11 @@ static cp_status name_algorithm(const char *text, cp_sweep_request *request, cp_
 
 static bool lacks_protocol(const cp_sweep_request *request)
 {
-    menu offered;
+    backend_choices supported;
 
-    read_menu(request, CP_ALLREDUCE, &offered);
-    for (size_t i = 0; i < offered.count; i++)
-        if (strcmp(offered.choices[i].protocol, request->choice.protocol) == 0)
+    list_choices(request, CP_ALLREDUCE, &supported);
+    for (size_t i = 0; i < supported.count; i++)
+        if (strcmp(supported.choices[i].protocol, request->choice.protocol) == 0)
             return false;
     return !is_default(request->choice.protocol);
 }
@@ -134,13 +136,13 @@ bool cp_can_be_in_place(cp_collective collective)
 static const char *veto(const void *context, const cp_comm *comm, const cp_query *query,
                         const cp_algorithm *algorithm, cp_protocol protocol)
 {
-    const menu *offered = context;
-    const cp_filter *rules = offered->request->query.filter;
+    const backend_choices *supported = context;
+    const cp_filter *rules = supported->request->query.filter;
     const char *reason =
         rules ? rules->veto(rules->context, comm, query, algorithm, protocol) : NULL;
 
-    for (size_t i = 0; i < offered->count && !reason; i++) {
-        const cp_choice *choice = &offered->choices[i];
+    for (size_t i = 0; i < supported->count && !reason; i++) {
+        const cp_choice *choice = &supported->choices[i];
         const char *has = is_default(choice->protocol) ? "simple" : choice->protocol;
 
         if (strcmp(choice->algorithm, algorithm->name) == 0 &&
@@ -153,23 +155,23 @@ static const char *veto(const void *context, const cp_comm *comm, const cp_query
 static cp_status check_rules(const void *context, const cp_comm *comm, const cp_query *query,
                              cp_error *err)
 {
-    const cp_filter *rules = ((const menu *)context)->request->query.filter;
+    const cp_filter *rules = ((const backend_choices *)context)->request->query.filter;
 
     return rules && rules->check ? rules->check(rules->context, comm, query, err) : CP_OK;
 }
 
 /* Tactics run only when they are forced, so the best of a backend that has them is found here. */
-static void prefer_tactics(const menu *offered, const cp_comm *comm, cp_query query,
+static void prefer_tactics(const backend_choices *supported, const cp_comm *comm, cp_query query,
                            cp_candidate *pick, double *us)
 {
     query.pick = CP_PICK_FORCED;
-    for (size_t i = 0; i < offered->count; i++) {
+    for (size_t i = 0; i < supported->count; i++) {
         cp_candidate rival;
         double rival_us = 0;
         cp_error obstacle;
 
-        query.algorithm = cp_tactic_named(offered->choices[i].algorithm);
-        if (query.algorithm && !veto(offered, comm, &query, query.algorithm, CP_SIMPLE) &&
+        query.algorithm = cp_tactic_named(supported->choices[i].algorithm);
+        if (query.algorithm && !veto(supported, comm, &query, query.algorithm, CP_SIMPLE) &&
             cp_choose(comm, &query, &rival, &rival_us, &obstacle) == CP_OK && rival_us < *us) {
             *pick = rival;
             *us = rival_us;
@@ -177,10 +179,11 @@ static void prefer_tactics(const menu *offered, const cp_comm *comm, cp_query qu
     }
 }
 
-static cp_status plan(const menu *offered, const cp_comm *comm, cp_case *call, cp_error *err)
+static cp_status plan(const backend_choices *supported, const cp_comm *comm, cp_case *call,
+                      cp_error *err)
 {
-    const cp_filter filter = {.veto = veto, .check = check_rules, .context = offered};
-    cp_query query = offered->request->query;
+    const cp_filter filter = {.veto = veto, .check = check_rules, .context = supported};
+    cp_query query = supported->request->query;
     cp_candidate pick;
     double us = 0;
 
@@ -192,40 +195,33 @@ static cp_status plan(const menu *offered, const cp_comm *comm, cp_case *call, c
     if (status != CP_OK)
         return status;
     if (query.pick == CP_PICK_BEST)
-        prefer_tactics(offered, comm, query, &pick, &us);
+        prefer_tactics(supported, comm, query, &pick, &us);
 
     /* The library's own count is asked for as such, in case the model has it wrong. */
     bool usual = query.channels <= 0 && pick.channels == pick.algorithm->channels(comm);
 
     call->choice =
         choice_of(pick.algorithm->name, cp_protocol_name(pick.protocol), usual ? 0 : pick.channels);
-    call->choice.symmetric = offered->request->choice.symmetric;
+    call->choice.symmetric = supported->request->choice.symmetric;
     return CP_OK;
 }
 
 static cp_status append(cp_sweep *sweep, const cp_sweep_case *next, cp_error *err)
 {
-    if (sweep->count == sweep->capacity) {
-        size_t capacity = 2 * sweep->capacity + 64;
-        cp_sweep_case *cases = realloc(sweep->cases, capacity * sizeof *cases);
-
-        if (!cases)
-            return cp_fail(err, CP_ERR_FAILED, "out of memory");
-        sweep->cases = cases;
-        sweep->capacity = capacity;
-    }
+    if (!CP_RESERVE(sweep->cases, sweep->capacity, sweep->count + 1))
+        return cp_out_of_memory(err);
     sweep->cases[sweep->count++] = *next;
     return CP_OK;
 }
 
-static cp_status add_series(const menu *offered, cp_choice choice, int ranks, const cp_comm *comm,
-                            cp_sweep *sweep, cp_error *err)
+static cp_status add_series(const backend_choices *supported, cp_choice choice, int ranks,
+                            const cp_comm *comm, cp_sweep *sweep, cp_error *err)
 {
-    const cp_sweep_request *request = offered->request;
+    const cp_sweep_request *request = supported->request;
     cp_sweep_case next = {.series = cp_choice_name_of(&choice)};
     /* NCCL's all-to-all, for one, leaves nothing to choose. */
     bool planned = request->kind == CP_SWEEP_PLANNED &&
-                   !(offered->count == 1 && is_default(offered->choices->algorithm));
+                   !(supported->count == 1 && is_default(supported->choices->algorithm));
     cp_status status = CP_OK;
 
     if (planned)
@@ -235,13 +231,13 @@ static cp_status add_series(const menu *offered, cp_choice choice, int ranks, co
          bytes *= (uint64_t)request->factor) {
         uint64_t before = next.call.bytes;
 
-        next.call = cp_case_of(offered->collective, choice, request->element, bytes, ranks);
+        next.call = cp_case_of(supported->collective, choice, request->element, bytes, ranks);
         next.call.root = request->root;
-        next.call.in_place = request->in_place && cp_can_be_in_place(offered->collective);
+        next.call.in_place = request->in_place && cp_can_be_in_place(supported->collective);
         if (next.call.bytes == before)
             continue;
         if (planned)
-            status = plan(offered, comm, &next.call, err);
+            status = plan(supported, comm, &next.call, err);
         if (status == CP_OK)
             status = append(sweep, &next, err);
     }
@@ -249,12 +245,12 @@ static cp_status add_series(const menu *offered, cp_choice choice, int ranks, co
 }
 
 /* The backend's choices that agree with wanted, at its channel count if it has one. */
-static size_t narrow(const menu *offered, const cp_choice *wanted, cp_choice *kept)
+static size_t narrow(const backend_choices *supported, const cp_choice *wanted, cp_choice *kept)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < offered->count; i++) {
-        cp_choice choice = offered->choices[i];
+    for (size_t i = 0; i < supported->count; i++) {
+        cp_choice choice = supported->choices[i];
         bool keep =
             (is_default(wanted->protocol) || strcmp(choice.protocol, wanted->protocol) == 0) &&
             (choice.symmetric || !wanted->symmetric);
@@ -269,14 +265,14 @@ static size_t narrow(const menu *offered, const cp_choice *wanted, cp_choice *ke
     return count;
 }
 
-static size_t list_series(const menu *offered, cp_choice series[CP_MAX_CHOICES])
+static size_t list_series(const backend_choices *supported, cp_choice series[CP_MAX_CHOICES])
 {
-    const cp_sweep_request *request = offered->request;
+    const cp_sweep_request *request = supported->request;
 
-    if (request->kind == CP_SWEEP_PLANNED && offered->count == 0)
+    if (request->kind == CP_SWEEP_PLANNED && supported->count == 0)
         return 0;
     if (request->kind == CP_SWEEP_ALL)
-        return narrow(offered, &request->choice, series);
+        return narrow(supported, &request->choice, series);
     series[0] = series[1] = request->choice;
     if (request->kind != CP_SWEEP_TABLE)
         return 1;
@@ -297,15 +293,15 @@ cp_status cp_sweep_init(const cp_sweep_request *request, int ranks, const cp_com
                        request->root);
     for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
         cp_choice series[CP_MAX_CHOICES];
-        menu offered;
+        backend_choices supported;
 
         if (!(request->collectives & CP_BIT(c)))
             continue;
-        read_menu(request, c, &offered);
-        size_t count = list_series(&offered, series);
+        list_choices(request, c, &supported);
+        size_t count = list_series(&supported, series);
 
         for (size_t i = 0; i < count && status == CP_OK; i++)
-            status = add_series(&offered, series[i], ranks, comm, sweep, err);
+            status = add_series(&supported, series[i], ranks, comm, sweep, err);
         series_count += count;
     }
     if (status == CP_OK && series_count == 0)

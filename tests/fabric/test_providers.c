@@ -10,7 +10,7 @@
 static void sweep(const test_job *job, const char *transport, int rails)
 {
     cp_runner *runner = job_start(job);
-    cp_setup setup = cp_runner_roster(runner)->setup;
+    cp_setup setup = cp_runner_world(runner)->setup;
 
     job_sweep(runner, 70000);
     job_stop(runner);

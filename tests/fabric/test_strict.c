@@ -25,7 +25,7 @@ static void sweep(const test_job *job, cp_setup *setup)
 {
     cp_runner *runner = job_start(job);
 
-    *setup = cp_runner_roster(runner)->setup;
+    *setup = cp_runner_world(runner)->setup;
     job_sweep(runner, 200);
     job_sweep(runner, 21100);
     job_stop(runner);
@@ -164,7 +164,7 @@ static void efa_is_preferred_and_an_old_library_is_named(void **state)
     (void)state;
     counts = strict_efa_install(&(strict_config){"efa", .nics = 2, .version = FI_VERSION(1, 17)});
     cp_runner *runner = job_start(&any);
-    const cp_setup *setup = &cp_runner_roster(runner)->setup;
+    const cp_setup *setup = &cp_runner_world(runner)->setup;
 
     assert_string_equal(setup->transport, "libfabric 1.17, provider efa, send and receive");
     assert_contains(setup->warning, "libfabric 1.17, which is too old for EFA's RDMA write (1.18)");

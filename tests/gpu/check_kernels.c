@@ -392,16 +392,16 @@ static void check_allreduces(int ranks, const char *only)
     for (int rank = 0; enter(&group, rank); rank++)
         CUDA(cudaStreamCreateWithFlags, &streams[rank], cudaStreamNonBlocking);
     for (cp_gpu_kernel kernel = 0; kernel < CP_GPU_KERNEL_COUNT; kernel++) {
-        const char *objection = cp_gpu_group_objection(&group, kernel);
+        const char *obstacle = cp_gpu_group_obstacle(&group, kernel);
 
         if (only && strncmp(only, kernel_names[kernel], strlen(only)) != 0)
             continue;
-        if (!objection)
+        if (!obstacle)
             try_kernel(&group, streams, kernel);
-        if (!objection && ranks == 2 && !only)
+        if (!obstacle && ranks == 2 && !only)
             lose_a_rank(&group, streams[0], kernel);
         printf("%s, %d ranks on %d devices: %s%s\n", kernel_names[kernel], ranks, group.devices,
-               objection ? "skipped: " : "ok", objection ? objection : "");
+               obstacle ? "skipped: " : "ok", obstacle ? obstacle : "");
     }
     for (int rank = 0; enter(&group, rank); rank++)
         CUDA(cudaStreamDestroy, streams[rank]);

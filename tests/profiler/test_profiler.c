@@ -83,19 +83,19 @@ static void a_miss_names_its_term(void **state)
         .phase_count = 4};
     const cp_cost cost = {.terms = {{"latency", 6}, {"data", 40}, {"reduction", 10}, {"copy", 20}},
                           .term_count = 4};
-    cp_terms_beside beside;
+    cp_term_comparison comparison;
 
     (void)state;
-    assert_true(cp_put_terms_beside(&outcome, &cost, &beside));
-    assert_near(beside.shares[CP_SHARE_MESSAGES].measured_us, 54, 0);
-    assert_near(beside.shares[CP_SHARE_MESSAGES].predicted_us, 46, 0);
-    assert_string_equal(beside.shares[CP_SHARE_MESSAGES].term, "data");
-    assert_null(beside.shares[CP_SHARE_REGISTRATION].term);
-    assert_int_equal(beside.worst, CP_SHARE_LOCAL);
-    assert_string_equal(beside.shares[beside.worst].term, "copy");
+    assert_true(cp_compare_terms(&outcome, &cost, &comparison));
+    assert_near(comparison.shares[CP_SHARE_MESSAGES].measured_us, 54, 0);
+    assert_near(comparison.shares[CP_SHARE_MESSAGES].predicted_us, 46, 0);
+    assert_string_equal(comparison.shares[CP_SHARE_MESSAGES].term, "data");
+    assert_null(comparison.shares[CP_SHARE_REGISTRATION].term);
+    assert_int_equal(comparison.worst, CP_SHARE_LOCAL);
+    assert_string_equal(comparison.shares[comparison.worst].term, "copy");
 
     outcome.phase_count = 0;
-    assert_false(cp_put_terms_beside(&outcome, &cost, &beside));
+    assert_false(cp_compare_terms(&outcome, &cost, &comparison));
 }
 
 int main(void)

@@ -29,11 +29,11 @@ static cp_status check_nodes(const cli_run *job, cp_error *err)
 {
     int nodes = job->request.nodes;
 
-    if (nodes && nodes != job->roster.nodes)
+    if (nodes && nodes != job->world.nodes)
         return cp_fail(err, CP_ERR_INPUT,
                        "--nodes: expected %d, where the ranks were started, got %d; "
                        "nccl-tests' -n is --iters here",
-                       job->roster.nodes, nodes);
+                       job->world.nodes, nodes);
     return CP_OK;
 }
 
@@ -53,16 +53,16 @@ cp_status cli_run_start(const cli_args *args, cli_run_purpose purpose, cli_run *
     job->request.sweep.query.filter = &job->policy.filter;
     job->policy.policy.job.dtype = cp_dtype_names[cp_element_dtype(job->request.sweep.element)];
     job->policy.policy.job.traits |= job->request.runner.job.graph ? CP_BIT(CP_TRAIT_GRAPH) : 0;
-    job->roster = *cp_runner_roster(job->runner);
-    job->policy.policy.job.sm = job->roster.setup.sm;
-    if (job->roster.rank != 0)
+    job->world = *cp_runner_world(job->runner);
+    job->policy.policy.job.sm = job->world.setup.sm;
+    if (job->world.rank != 0)
         return CP_OK;
     (void)snprintf(job->source, sizeof job->source, "collplan run on %s%s%s",
                    job->request.backend_name, job->request.runner.job.graph ? " in a graph" : "",
-                   job->roster.setup.shared_device ? ": " CP_SHARED_GPU_LABEL : "");
-    if (*job->roster.setup.warning)
-        cli_warn("%s", job->roster.setup.warning);
-    if (job->roster.setup.shared_device)
+                   job->world.setup.shared_device ? ": " CP_SHARED_GPU_LABEL : "");
+    if (*job->world.setup.warning)
+        cli_warn("%s", job->world.setup.warning);
+    if (job->world.setup.shared_device)
         cli_warn(CP_SHARED_GPU_LABEL ", so results are checked but times say nothing of hardware");
     return check_nodes(job, err);
 }
@@ -83,7 +83,7 @@ static cp_status probe_platform(cli_run *job, cp_error *err)
     cp_probe probe;
 
     if (!overrides)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (; cli_text_at(job->args, "set", count); count++)
         overrides[count] = cli_text_at(job->args, "set", count);
     cp_status status = cli_run_probe(job, &probe, err);
@@ -97,7 +97,7 @@ static cp_status probe_platform(cli_run *job, cp_error *err)
 static cp_status place_on_platform(cli_run *job, cp_error *err)
 {
     const cp_platform *platform = job->cluster.platform;
-    const cp_shape shape = {job->roster.nodes, job->roster.ranks, 1};
+    const cp_shape shape = {job->world.nodes, job->world.ranks, 1};
     const char *library = cli_text(job->args, "library");
     const cp_profile *profile = NULL;
     bool on_host = job->request.runner.backend->time_local != NULL;
@@ -105,7 +105,7 @@ static cp_status place_on_platform(cli_run *job, cp_error *err)
 
     if (status == CP_OK)
         status =
-            cp_comm_init(platform, profile, shape, library ? library : job->roster.setup.library,
+            cp_comm_init(platform, profile, shape, library ? library : job->world.setup.library,
                          &job->cluster.comm, err);
     if (status != CP_OK)
         return cp_fail_at(err, status, "%s", platform->name);
@@ -121,7 +121,7 @@ cp_status cli_run_plan(cli_run *job, cp_error *err)
     cp_status status = CP_OK;
 
     /* One rank has no link to probe, and no choice to make. */
-    if (sweep->kind == CP_SWEEP_PLANNED && !job->cluster.platform && job->roster.ranks == 1)
+    if (sweep->kind == CP_SWEEP_PLANNED && !job->cluster.platform && job->world.ranks == 1)
         sweep->kind = CP_SWEEP_ONE;
     bool predicts = sweep->kind == CP_SWEEP_PLANNED || job->request.purpose == CLI_TO_VERIFY;
 
@@ -130,23 +130,24 @@ cp_status cli_run_plan(cli_run *job, cp_error *err)
     if (status == CP_OK && predicts && job->cluster.platform)
         status = place_on_platform(job, err);
     if (status == CP_OK)
-        status = cp_sweep_init(sweep, job->roster.ranks, &job->cluster.comm, &job->sweep, err);
+        status = cp_sweep_init(sweep, job->world.ranks, &job->cluster.comm, &job->sweep, err);
     return status;
 }
 
 static void note_wrong(cli_run *job, const cp_result *result, const char *what)
 {
-    const cp_mismatches *errata = &result->errata;
+    const cp_mismatches *mismatches = &result->mismatches;
     int digits = 2 * (int)cp_element_size(result->call.element);
-    bool poison = errata->got == UINT32_MAX >> (32U - 4U * (unsigned)digits);
+    bool poison = mismatches->got == UINT32_MAX >> (32U - 4U * (unsigned)digits);
 
     if (job->wrong++ == 0)
         cp_error_set(&job->first_wrong,
                      "%s%s has %" PRIu64 " wrong; on rank %d, %s element %" PRIu64
                      " is 0x%0*" PRIx32 "%s, expected 0x%0*" PRIx32,
-                     what, result->call.in_place ? ", in place," : "", errata->count, errata->rank,
-                     errata->buffer == CP_CASE_INPUT ? "input" : "output", errata->index, digits,
-                     errata->got, poison ? " (the poison)" : "", digits, errata->want);
+                     what, result->call.in_place ? ", in place," : "", mismatches->count,
+                     mismatches->rank, mismatches->buffer == CP_CASE_INPUT ? "input" : "output",
+                     mismatches->index, digits, mismatches->got, poison ? " (the poison)" : "",
+                     digits, mismatches->want);
 }
 
 /* A series is usually refused at every size for one reason, which is said once. */
@@ -179,7 +180,7 @@ cp_status cli_run_measure(cli_run *job, size_t index, const cp_case *call, cp_re
         return cp_fail_at(err, status, "%s", what);
     if (*result->outcome.refusal)
         note_refusal(job, result);
-    else if (result->errata.count)
+    else if (result->mismatches.count)
         note_wrong(job, result, what);
     else
         job->timed++;
@@ -208,8 +209,8 @@ cp_measurement cli_run_measurement(const cli_run *job, const cp_result *result)
 
     return (cp_measurement){
         .platform = platform ? platform->name : CP_PROBED_NAME,
-        .nodes = job->roster.nodes,
-        .ranks = job->roster.ranks,
+        .nodes = job->world.nodes,
+        .ranks = job->world.ranks,
         .groups = 1,
         .collective = result->call.collective,
         .algorithm = choice->algorithm,
@@ -217,7 +218,7 @@ cp_measurement cli_run_measurement(const cli_run *job, const cp_result *result)
         .channels = choice->channels,
         .bytes = result->call.bytes,
         .time_us = result->timing.median_us,
-        .library = job->roster.setup.library,
+        .library = job->world.setup.library,
         .profile = "",
         .source = job->source,
         .file = "the run",

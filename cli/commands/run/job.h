@@ -12,7 +12,7 @@ typedef struct {
     cli_run_request request;
     cli_policy policy;
     cp_runner *runner;
-    cp_job_ranks roster;
+    cp_world world;
     cli_cluster cluster; /* its platform is NULL if none was named or needed */
     cp_sweep sweep;
     char source[80]; /* for the measurement column */
@@ -44,7 +44,7 @@ cp_status cli_run_end(cli_run *job, cp_status status, cp_error *err);
 
 static inline bool cli_was_timed(const cp_result *result)
 {
-    return !*result->outcome.refusal && result->errata.count == 0;
+    return !*result->outcome.refusal && result->mismatches.count == 0;
 }
 
 #endif

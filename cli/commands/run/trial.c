@@ -76,9 +76,9 @@ cp_status cli_trial_run(const cli_args *args, cli_trial *trial, cp_error *err)
     *trial = (cli_trial){0};
     cp_status status = cli_run_start(args, CLI_TO_VERIFY, job, err);
 
-    if (status != CP_OK || job->roster.rank != 0)
+    if (status != CP_OK || job->world.rank != 0)
         return status;
-    if (job->roster.setup.shared_device)
+    if (job->world.setup.shared_device)
         return cp_fail(err, CP_ERR_UNAVAILABLE,
                        "verify needs a GPU for each rank; 'collplan run' can check results alone");
     status = cli_run_plan(job, err);
@@ -88,7 +88,7 @@ cp_status cli_trial_run(const cli_args *args, cli_trial *trial, cp_error *err)
         return status;
     trial->results = calloc(job->sweep.count + 1, sizeof *trial->results);
     if (!trial->results)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (size_t i = 0; i < job->sweep.count && status == CP_OK; i++)
         status = run_case(trial, i, err);
     return status;
@@ -115,7 +115,7 @@ cp_error cli_trial_advice(const cli_trial *trial, double tolerance)
                      "the results were correct, but in %zu of %zu cases the timings differed among "
                      "themselves by more than that; try again when the machine is idle",
                      unsteady, trial->count);
-    else if (on_host && !job->roster.setup.networked)
+    else if (on_host && !job->world.setup.networked)
         cp_error_set(&advice, "the results were correct, but times over shared memory depend on "
                               "the caches and are hard to predict; raise --tolerance");
     else
@@ -138,11 +138,11 @@ static void print_phases(cp_output *out, const cli_run *job, const cp_result *re
     const cp_outcome *outcome = &result->outcome;
     const cp_choice_name ran = cp_choice_name_of(&outcome->ran);
     cp_prediction prediction;
-    cp_terms_beside beside;
+    cp_term_comparison comparison;
     cp_error unpredictable;
 
     if (predict(job, result, &prediction, &unpredictable) != CP_OK ||
-        !cp_put_terms_beside(outcome, &prediction.cost, &beside))
+        !cp_compare_terms(outcome, &prediction.cost, &comparison))
         return;
     const cp_field fields[] = {
         {{"collective", "collective"}, cp_cell_text(cp_collective_name(result->call.collective))},
@@ -152,10 +152,11 @@ static void print_phases(cp_output *out, const cli_run *job, const cp_result *re
         {{"control_us", "control"}, phase_cell(outcome, CP_PHASE_CONTROL)},
         {{"data_us", "+ data"}, phase_cell(outcome, CP_PHASE_DATA)},
         {{"model_messages_us", "model"},
-         cp_cell_time(beside.shares[CP_SHARE_MESSAGES].predicted_us)},
+         cp_cell_time(comparison.shares[CP_SHARE_MESSAGES].predicted_us)},
         {{"reduction_us", "reduction"}, phase_cell(outcome, CP_PHASE_REDUCTION)},
-        {{"model_reduction_us", "model"}, cp_cell_time(beside.shares[CP_SHARE_LOCAL].predicted_us)},
-        {{"largest_miss", "largest miss"}, cp_cell_text(beside.shares[beside.worst].name)},
+        {{"model_reduction_us", "model"},
+         cp_cell_time(comparison.shares[CP_SHARE_LOCAL].predicted_us)},
+        {{"largest_miss", "largest miss"}, cp_cell_text(comparison.shares[comparison.worst].name)},
     };
 
     cp_output_fields(out, "profile", fields, CP_COUNT(fields));

@@ -5,14 +5,14 @@
 
 #include "exec/backends/cuda/choices.h"
 #include "exec/backends/cuda/workspace.h"
-#include "exec/backends/gpu/lane.h"
+#include "exec/backends/gpu/context.h"
 
 /* Ranks that share a GPU share its launch queue. One that ran far ahead could fill it with kernels
  * that wait for launches which no longer fit. */
 #define SHARED_LAUNCHES_AHEAD 16
 
 struct cp_session {
-    cp_lane lane;
+    cp_gpu_context gpu;
     void *blocks[2];
     unsigned launches;
 };
@@ -23,22 +23,22 @@ static struct {
     pthread_mutex_t lock;
     int sessions;
     cp_gpu_group group;
-    cp_gpu_workspace line_up, work;
+    cp_gpu_workspace queue_barrier, work;
 } common = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static cp_status launch(cp_session *session, const cp_gpu_workspace *workspace, cp_error *err)
 {
     cp_gpu_call call = workspace->call;
 
-    call.rank = session->lane.team->rank;
-    call.input = session->lane.buffers[CP_CASE_INPUT];
-    call.output = session->lane.buffers[CP_CASE_OUTPUT];
-    return CP_CUDA(err, cp_gpu_allreduce, &call, session->lane.stream);
+    call.rank = session->gpu.team->rank;
+    call.input = session->gpu.buffers[CP_CASE_INPUT];
+    call.output = session->gpu.buffers[CP_CASE_OUTPUT];
+    return CP_CUDA(err, cp_gpu_allreduce, &call, session->gpu.stream);
 }
 
-static cp_status queue_line_up(cp_session *session, cp_error *err)
+static cp_status queue_barrier(cp_session *session, cp_error *err)
 {
-    return launch(session, &common.line_up, err);
+    return launch(session, &common.queue_barrier, err);
 }
 
 static cp_status queue_allreduce(cp_session *session, cp_error *err)
@@ -47,11 +47,11 @@ static cp_status queue_allreduce(cp_session *session, cp_error *err)
 
     if (status == CP_OK && common.group.devices < common.group.ranks &&
         ++session->launches % SHARED_LAUNCHES_AHEAD == 0)
-        status = cp_team_barrier(session->lane.team, err);
+        status = cp_team_barrier(session->gpu.team, err);
     return status;
 }
 
-static cp_status watch(cp_session *session, cp_error *err)
+static cp_status check_queued(cp_session *session, cp_error *err)
 {
     (void)session;
     return cp_gpu_group_check(&common.group, err);
@@ -83,16 +83,16 @@ static cp_status discover(const cp_run_job *job, cp_setup *setup, cp_error *err)
 
 static void close_session(cp_session *session)
 {
-    if (session->lane.stream && cudaStreamQuery(session->lane.stream) != cudaSuccess)
+    if (session->gpu.stream && cudaStreamQuery(session->gpu.stream) != cudaSuccess)
         cp_gpu_group_cancel(&common.group);
-    cp_lane_close(&session->lane);
+    cp_gpu_context_close(&session->gpu);
     free_blocks(session);
     free(session);
 
     (void)pthread_mutex_lock(&common.lock);
     if (--common.sessions == 0) {
         cp_gpu_workspace_destroy(&common.work);
-        cp_gpu_workspace_destroy(&common.line_up);
+        cp_gpu_workspace_destroy(&common.queue_barrier);
         cp_gpu_group_close(&common.group);
     }
     (void)pthread_mutex_unlock(&common.lock);
@@ -105,7 +105,7 @@ static cp_status open_common(const cp_run_job *job, const cp_team *team, cp_erro
     cp_status status = cp_gpu_group_open(&common.group, team->ranks, job->timeout_us, err);
 
     if (status == CP_OK)
-        status = cp_gpu_workspace_create(&common.line_up, &common.group, nothing, err);
+        status = cp_gpu_workspace_create(&common.queue_barrier, &common.group, nothing, err);
     return status;
 }
 
@@ -130,14 +130,14 @@ static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_ses
     cp_session *session = calloc(1, sizeof *session);
 
     if (!session)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     /* The kernels give up first, as they can say on whom. */
-    session->lane = (cp_lane){.team = team,
-                              .session = session,
-                              .graph = job->graph,
-                              .timeout_us = 2 * job->timeout_us,
-                              .line_up = queue_line_up,
-                              .watch = watch};
+    session->gpu = (cp_gpu_context){.team = team,
+                                    .session = session,
+                                    .graph = job->graph,
+                                    .timeout_us = 2 * job->timeout_us,
+                                    .queue_barrier = queue_barrier,
+                                    .check_queued = check_queued};
     (void)pthread_mutex_lock(&common.lock);
     common.sessions++;
     (void)pthread_mutex_unlock(&common.lock);
@@ -149,7 +149,8 @@ static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_ses
     if (status == CP_OK)
         status = describe(cp_gpu_group_device(&common.group, team->rank), setup, err);
     if (status == CP_OK)
-        status = cp_lane_open(&session->lane, cp_gpu_group_device(&common.group, team->rank), err);
+        status =
+            cp_gpu_context_open(&session->gpu, cp_gpu_group_device(&common.group, team->rank), err);
     if (status == CP_OK)
         *opened = session;
     else
@@ -160,18 +161,18 @@ static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_ses
 static cp_status prepare(cp_session *session, const cp_case *call, cp_outcome *outcome,
                          cp_error *err)
 {
-    const cp_team *team = session->lane.team;
+    const cp_team *team = session->gpu.team;
     cp_gpu_shape shape;
     size_t bytes[2];
 
     if (!cp_cuda_shape_of(call, &shape, outcome))
         return CP_OK;
-    cp_lane_block_sizes(call, bytes);
+    cp_gpu_context_block_sizes(call, bytes);
 
     cp_status status = allocate_blocks(session, bytes, err);
 
     if (status == CP_OK)
-        cp_lane_place_buffers(&session->lane, call, session->blocks);
+        cp_gpu_context_place_buffers(&session->gpu, call, session->blocks);
     if (status == CP_OK && team->rank == 0)
         status = cp_gpu_workspace_create(&common.work, &common.group, shape, err);
     status = cp_gpu_refuse_unavailable(status, outcome, err);
@@ -183,28 +184,28 @@ static cp_status prepare(cp_session *session, const cp_case *call, cp_outcome *o
 static cp_status write_buffer(cp_session *session, cp_case_buffer buffer, uint64_t offset,
                               const void *data, size_t bytes, cp_error *err)
 {
-    return cp_lane_write(&session->lane, buffer, offset, data, bytes, err);
+    return cp_gpu_context_write(&session->gpu, buffer, offset, data, bytes, err);
 }
 
 static cp_status read_buffer(cp_session *session, cp_case_buffer buffer, uint64_t offset,
                              void *data, size_t bytes, cp_error *err)
 {
-    return cp_lane_read(&session->lane, buffer, offset, data, bytes, err);
+    return cp_gpu_context_read(&session->gpu, buffer, offset, data, bytes, err);
 }
 
 static cp_status run(cp_session *session, int calls, double *us, cp_error *err)
 {
-    return cp_lane_time(&session->lane, queue_allreduce, calls, us, err);
+    return cp_gpu_context_time(&session->gpu, queue_allreduce, calls, us, err);
 }
 
 static cp_status finish(cp_session *session, cp_outcome *outcome, cp_error *err)
 {
-    cp_status status = cp_team_barrier(session->lane.team, err);
+    cp_status status = cp_team_barrier(session->gpu.team, err);
 
     (void)outcome;
     if (status != CP_OK)
         return status;
-    if (session->lane.team->rank == 0)
+    if (session->gpu.team->rank == 0)
         cp_gpu_workspace_destroy(&common.work);
     free_blocks(session);
     return CP_OK;

@@ -34,7 +34,7 @@ static bool fits(const char *asked, const char *name)
     return strcmp(asked, "default") == 0 || cp_name_equal(asked, name);
 }
 
-static const char *objection_to(const cp_case *call)
+static const char *obstacle_to(const cp_case *call)
 {
     if (call->collective != CP_ALLREDUCE)
         return "the cuda backend has only allreduce";
@@ -48,10 +48,10 @@ static const char *objection_to(const cp_case *call)
 bool cp_cuda_shape_of(const cp_case *call, cp_gpu_shape *shape, cp_outcome *outcome)
 {
     const cp_choice *asked = &call->choice;
-    const char *objection = objection_to(call);
+    const char *obstacle = obstacle_to(call);
 
-    if (objection) {
-        cp_gpu_refuse(outcome, "%s", objection);
+    if (obstacle) {
+        cp_gpu_refuse(outcome, "%s", obstacle);
         return false;
     }
     for (size_t i = 0; i < CP_COUNT(kernels); i++) {

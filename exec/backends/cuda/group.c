@@ -27,7 +27,7 @@ static cp_status connect_pair(cp_gpu_group *group, int device, int peer, cp_erro
     return cp_cuda_status(result, "cudaDeviceEnablePeerAccess", err);
 }
 
-static cp_status admit(cp_gpu_group *group, int device, int *sm, cp_error *err)
+static cp_status set_up_device(cp_gpu_group *group, int device, int *sm, cp_error *err)
 {
     struct cudaDeviceProp properties;
     int sharers = (group->ranks + group->devices - 1) / group->devices;
@@ -97,7 +97,7 @@ cp_status cp_gpu_group_open(cp_gpu_group *group, int ranks, double timeout_us, c
     for (int device = 0; device < group->devices && status == CP_OK; device++) {
         int sm = 0;
 
-        status = admit(group, device, &sm, err);
+        status = set_up_device(group, device, &sm, err);
         if (device == 0)
             first_sm = sm;
         group->whole_lines &= sm == first_sm;
@@ -119,7 +119,7 @@ void cp_gpu_group_close(cp_gpu_group *group)
     group->status = NULL;
 }
 
-const char *cp_gpu_group_objection(const cp_gpu_group *group, cp_gpu_kernel kernel)
+const char *cp_gpu_group_obstacle(const cp_gpu_group *group, cp_gpu_kernel kernel)
 {
     if (kernel == CP_GPU_MULTIMEM && !group->multicast)
         return "multimem needs multicast: a GPU for each of two or more ranks, sm_90 or later, and "

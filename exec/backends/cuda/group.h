@@ -28,7 +28,7 @@ cp_status cp_gpu_group_open(cp_gpu_group *group, int ranks, double timeout_us, c
 void cp_gpu_group_close(cp_gpu_group *group);
 
 /* Why this kernel cannot run here, or NULL. */
-const char *cp_gpu_group_objection(const cp_gpu_group *group, cp_gpu_kernel kernel);
+const char *cp_gpu_group_obstacle(const cp_gpu_group *group, cp_gpu_kernel kernel);
 
 /* Fails if any kernel has given up waiting. */
 cp_status cp_gpu_group_check(const cp_gpu_group *group, cp_error *err);

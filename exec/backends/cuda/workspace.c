@@ -120,11 +120,11 @@ static cp_status set_up_rank(cp_gpu_workspace *workspace, int rank, cp_error *er
 cp_status cp_gpu_workspace_create(cp_gpu_workspace *workspace, const cp_gpu_group *group,
                                   cp_gpu_shape shape, cp_error *err)
 {
-    const char *objection = cp_gpu_group_objection(group, shape.kernel);
+    const char *obstacle = cp_gpu_group_obstacle(group, shape.kernel);
 
     *workspace = (cp_gpu_workspace){0};
-    if (objection)
-        return cp_fail(err, CP_ERR_UNAVAILABLE, "%s", objection);
+    if (obstacle)
+        return cp_fail(err, CP_ERR_UNAVAILABLE, "%s", obstacle);
     if (shape.blocks > group->most_blocks)
         return cp_fail(err, CP_ERR_UNAVAILABLE, "at most %d channels can run at once here",
                        group->most_blocks);

@@ -94,9 +94,10 @@ static cp_status finish(cp_session *session, cp_outcome *outcome, cp_error *err)
         snprintf(phase->name, sizeof phase->name, "%s", cp_phase_name((cp_phase_kind)i));
         phase->us = profile->phase_us[i];
     }
-    if (!session->journal)
+    if (!session->profile_writer)
         return CP_OK;
-    return cp_journal_add(session->journal, session->call, &outcome->ran, profile, err);
+    return cp_profile_writer_add(session->profile_writer, session->call, &outcome->ran, profile,
+                                 err);
 }
 
 static bool traffic_at(const cp_session *session, size_t index, cp_traffic *traffic)

@@ -136,7 +136,7 @@ cp_status cp_executor_init(const cp_program *program, const cp_case *call, cp_tr
         .lane_count = program->lanes,
     };
     if (!executor->actions || !executor->transfers || !executor->lanes)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     cp_status status = lay_out(program, call, transport->team->rank, &where, err);
 
     if (status == CP_OK)

@@ -78,7 +78,7 @@ cp_status cp_eager_arrive(cp_transport *transport, cp_transfer *transfer, const 
     else
         packet = malloc(sizeof *packet + transport->eager_piece);
     if (!packet)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     *packet = (cp_early_packet){header->call, header->offset, bytes, transfer->early};
     memcpy(packet->data, header + 1, bytes);
     transfer->early = packet;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
+
 /* What the fullest round of a lane needs. */
 typedef struct {
     uint64_t landing, bounce;
@@ -21,14 +23,8 @@ static cp_status make_room(cp_program *program, size_t more, cp_error *err)
         return cp_fail(err, CP_ERR_INPUT,
                        "it takes over %zu steps on one rank; raise COLLPLAN_FABRIC_CHUNK_SIZE",
                        CP_MAX_PROGRAM_STEPS);
-    if (program->instructions && wanted <= program->capacity)
-        return CP_OK;
-    cp_instruction *grown = realloc(program->instructions, 2 * wanted * sizeof *grown);
-
-    if (!grown)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    program->instructions = grown;
-    program->capacity = 2 * wanted;
+    if (!CP_RESERVE(program->instructions, program->capacity, wanted))
+        return cp_out_of_memory(err);
     return CP_OK;
 }
 
@@ -114,16 +110,16 @@ typedef struct {
     uint64_t start, end;
     bool writes;
     const cp_instruction *by;
-} touch;
+} buffer_access;
 
 static int by_start(const void *a, const void *b)
 {
-    uint64_t left = ((const touch *)a)->start, right = ((const touch *)b)->start;
+    uint64_t left = ((const buffer_access *)a)->start, right = ((const buffer_access *)b)->start;
 
     return (left > right) - (left < right);
 }
 
-static bool read_comes_first(const touch *read, const touch *write)
+static bool read_comes_first(const buffer_access *read, const buffer_access *write)
 {
     if (read->by == write->by)
         return read->start == write->start;
@@ -135,8 +131,8 @@ static bool read_comes_first(const touch *read, const touch *write)
            write->by->step.kind != CP_STEP_RECEIVE;
 }
 
-static size_t list_touches(const cp_program *program, uint64_t input_offset, uint64_t output_offset,
-                           touch *touches)
+static size_t list_accesses(const cp_program *program, uint64_t input_offset,
+                            uint64_t output_offset, buffer_access *accesses)
 {
     size_t count = 0;
 
@@ -149,14 +145,14 @@ static size_t list_touches(const cp_program *program, uint64_t input_offset, uin
                  to = output_offset + step->target.offset;
 
         if (reads)
-            touches[count++] = (touch){from, from + step->length, false, by};
+            accesses[count++] = (buffer_access){from, from + step->length, false, by};
         if (step->kind == CP_STEP_REDUCE && by->augend.buffer == CP_BUFFER_INPUT) {
             uint64_t start = input_offset + by->augend.offset;
 
-            touches[count++] = (touch){start, start + step->length, false, by};
+            accesses[count++] = (buffer_access){start, start + step->length, false, by};
         }
         if (writes && !(reads && step->kind == CP_STEP_COPY && from == to))
-            touches[count++] = (touch){to, to + step->length, true, by};
+            accesses[count++] = (buffer_access){to, to + step->length, true, by};
     }
     return count;
 }
@@ -164,18 +160,18 @@ static size_t list_touches(const cp_program *program, uint64_t input_offset, uin
 cp_status cp_program_allows_overlap(const cp_program *program, uint64_t input_offset,
                                     uint64_t output_offset, bool *allows, cp_error *err)
 {
-    touch *touches = calloc(3 * program->count + 1, sizeof *touches);
+    buffer_access *accesses = calloc(3 * program->count + 1, sizeof *accesses);
 
-    if (!touches)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    touch *end = touches + list_touches(program, input_offset, output_offset, touches);
+    if (!accesses)
+        return cp_out_of_memory(err);
+    buffer_access *end = accesses + list_accesses(program, input_offset, output_offset, accesses);
 
-    qsort(touches, (size_t)(end - touches), sizeof *touches, by_start);
+    qsort(accesses, (size_t)(end - accesses), sizeof *accesses, by_start);
     *allows = true;
-    for (const touch *a = touches; *allows && a < end; a++)
-        for (const touch *b = a + 1; *allows && b < end && b->start < a->end; b++)
+    for (const buffer_access *a = accesses; *allows && a < end; a++)
+        for (const buffer_access *b = a + 1; *allows && b < end && b->start < a->end; b++)
             if (a->writes != b->writes)
                 *allows = a->writes ? read_comes_first(b, a) : read_comes_first(a, b);
-    free(touches);
+    free(accesses);
     return CP_OK;
 }

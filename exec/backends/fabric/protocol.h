@@ -6,7 +6,7 @@
 
 typedef enum {
     CP_PACKET_EAGER,   /* the subject names the transfer, and the payload is its data */
-    CP_PACKET_OFFER,   /* the subject names the transfer, and the payload is a cp_clear_to_send */
+    CP_PACKET_CTS,     /* the subject names the transfer, and the payload is a cp_clear_to_send */
     CP_PACKET_BARRIER, /* the subject is the round */
     CP_PACKET_HELLO    /* says only which call its source is in */
 } cp_packet_kind;
@@ -44,6 +44,6 @@ void cp_rendezvous_stripe_done(cp_transport *transport, cp_transfer *transfer);
 /* signals.c. The first waits until the packet has left; the second until each peer has one. */
 cp_status cp_transport_signal(cp_transport *transport, int peer, cp_packet_kind kind,
                               uint64_t subject, cp_error *err);
-cp_status cp_transport_greet_all(cp_transport *transport, cp_error *err);
+cp_status cp_transport_connect_all(cp_transport *transport, cp_error *err);
 
 #endif

@@ -10,7 +10,7 @@ static long expect_stripe(const cp_rail *rail, const cp_transfer *transfer, cp_s
 {
     return fi_trecv(rail->endpoints[CP_DATA_ENDPOINT].ep, transfer->data + stripe.offset,
                     stripe.bytes, (*transfer->region)->descriptors[stripe.rail], FI_ADDR_UNSPEC,
-                    transfer->offer.handle, 0, op);
+                    transfer->cts.handle, 0, op);
 }
 
 static long send_stripe(const cp_rail *rail, const cp_transfer *transfer, cp_stripe stripe,
@@ -20,7 +20,7 @@ static long send_stripe(const cp_rail *rail, const cp_transfer *transfer, cp_str
 
     return fi_tsend(endpoint->ep, transfer->data + stripe.offset, stripe.bytes,
                     (*transfer->region)->descriptors[stripe.rail], endpoint->peers[transfer->peer],
-                    transfer->offer.handle, op);
+                    transfer->cts.handle, op);
 }
 
 const cp_transfer_protocol cp_sendrecv_protocol = {.expect = expect_stripe, .send = send_stripe};

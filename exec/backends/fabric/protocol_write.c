@@ -9,9 +9,9 @@ static long send_stripe(const cp_rail *rail, const cp_transfer *transfer, cp_str
 {
     const cp_endpoint *endpoint = &rail->endpoints[CP_DATA_ENDPOINT];
     struct iovec local = {transfer->data + stripe.offset, stripe.bytes};
-    struct fi_rma_iov remote = {.addr = transfer->offer.addresses[stripe.rail] + stripe.offset,
+    struct fi_rma_iov remote = {.addr = transfer->cts.addresses[stripe.rail] + stripe.offset,
                                 .len = stripe.bytes,
-                                .key = transfer->offer.keys[stripe.rail]};
+                                .key = transfer->cts.keys[stripe.rail]};
     struct fi_msg_rma message = {.msg_iov = &local,
                                  .desc = &(*transfer->region)->descriptors[stripe.rail],
                                  .iov_count = 1,
@@ -19,7 +19,7 @@ static long send_stripe(const cp_rail *rail, const cp_transfer *transfer, cp_str
                                  .rma_iov = &remote,
                                  .rma_iov_count = 1,
                                  .context = op,
-                                 .data = transfer->offer.handle};
+                                 .data = transfer->cts.handle};
 
     /* Over TCP a write would otherwise end in the socket's buffer, unlike one on an RDMA NIC. */
     return fi_writemsg(endpoint->ep, &message,

@@ -18,14 +18,14 @@ typedef struct {
     char provider[64];
     uint64_t eager_limit, stripe_size, chunk_size;
     bool writes, gpudirect;
-} terms;
+} shared_settings;
 
 /* What each rank tells the others. */
 typedef struct {
-    terms terms;
+    shared_settings settings;
     int rail_count;
     char addresses[CP_MAX_RAILS][CP_ENDPOINT_KINDS][ADDRESS_SIZE];
-} card;
+} rank_info;
 
 static cp_status open_domain(cp_rail *rail, int ranks, cp_error *err)
 {
@@ -83,7 +83,7 @@ static bool emulates_writes(const cp_rail *rail)
     return emulated;
 }
 
-static const char *disagreement(const terms *a, const terms *b)
+static const char *disagreement(const shared_settings *a, const shared_settings *b)
 {
     if (strcmp(a->provider, b->provider) != 0)
         return "the provider";
@@ -98,16 +98,16 @@ static const char *disagreement(const terms *a, const terms *b)
     return a->stripe_size != b->stripe_size ? "the stripe size" : NULL;
 }
 
-static cp_status insert_peers(cp_rails *rails, int rail, int kind, const card *cards, int ranks,
-                              cp_error *err)
+static cp_status insert_peers(cp_rails *rails, int rail, int kind, const rank_info *infos,
+                              int ranks, cp_error *err)
 {
     fi_addr_t *peers = calloc((size_t)ranks, sizeof *peers);
 
     if (!peers)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     rails->at[rail].endpoints[kind].peers = peers;
     for (int rank = 0; rank < ranks; rank++)
-        if (fi_av_insert(rails->at[rail].av, cards[rank].addresses[rail][kind], 1, &peers[rank], 0,
+        if (fi_av_insert(rails->at[rail].av, infos[rank].addresses[rail][kind], 1, &peers[rank], 0,
                          NULL) != 1)
             return cp_fail(err, CP_ERR_FAILED, "libfabric refused the address of rank %d on %s",
                            rank, rails->at[rail].info->domain_attr->name);
@@ -123,42 +123,43 @@ static void close_fid(struct fid *fid)
 /* Each of these objects starts with its fid. */
 #define CLOSE(object) (close_fid((struct fid *)(object)), (object) = NULL)
 
-static cp_status meet(const cp_team *team, const card *mine, cp_rails *rails, cp_error *err)
+static cp_status exchange_addresses(const cp_team *team, const rank_info *mine, cp_rails *rails,
+                                    cp_error *err)
 {
-    card *cards = calloc((size_t)team->ranks, sizeof *cards);
+    rank_info *infos = calloc((size_t)team->ranks, sizeof *infos);
 
-    if (!cards)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    cp_status status = team->allgather(team, mine, sizeof *mine, cards, err);
+    if (!infos)
+        return cp_out_of_memory(err);
+    cp_status status = team->allgather(team, mine, sizeof *mine, infos, err);
 
     for (int rank = 0; status == CP_OK && rank < team->ranks; rank++) {
-        const char *what = disagreement(&cards[0].terms, &cards[rank].terms);
+        const char *what = disagreement(&infos[0].settings, &infos[rank].settings);
 
         if (what)
             status = cp_fail(err, CP_ERR_INPUT, "ranks 0 and %d disagree on %s", rank, what);
-        if (cards[rank].rail_count < rails->count)
-            rails->count = cards[rank].rail_count;
+        if (infos[rank].rail_count < rails->count)
+            rails->count = infos[rank].rail_count;
     }
     for (int rail = 0; rail < rails->count; rail++)
         for (int kind = 0; status == CP_OK && kind < rails->endpoint_count; kind++)
-            status = insert_peers(rails, rail, kind, cards, team->ranks, err);
-    free(cards);
+            status = insert_peers(rails, rail, kind, infos, team->ranks, err);
+    free(infos);
     return status;
 }
 
 cp_status cp_rails_open(cp_provider *provider, const cp_fabric_options *options,
                         const cp_team *team, cp_rails *rails, cp_error *err)
 {
-    card mine;
+    rank_info mine;
     cp_status status = CP_OK;
 
     memset(&mine, 0, sizeof mine);
-    snprintf(mine.terms.provider, sizeof mine.terms.provider, "%s", provider->name);
-    mine.terms.eager_limit = options->eager_limit;
-    mine.terms.stripe_size = options->stripe_size;
-    mine.terms.chunk_size = options->chunk_size;
-    mine.terms.writes = provider->writes;
-    mine.terms.gpudirect = provider->gpudirect;
+    snprintf(mine.settings.provider, sizeof mine.settings.provider, "%s", provider->name);
+    mine.settings.eager_limit = options->eager_limit;
+    mine.settings.stripe_size = options->stripe_size;
+    mine.settings.chunk_size = options->chunk_size;
+    mine.settings.writes = provider->writes;
+    mine.settings.gpudirect = provider->gpudirect;
     mine.rail_count = provider->rail_count;
 
     /* Shared memory has no queue in which a control message could wait behind data. */
@@ -178,7 +179,7 @@ cp_status cp_rails_open(cp_provider *provider, const cp_fabric_options *options,
         return status;
     if (provider->is_efa && provider->writes && emulates_writes(&rails->at[0]))
         cp_provider_warn(provider, "this EFA device has no RDMA write", "libfabric emulates it");
-    return meet(team, &mine, rails, err);
+    return exchange_addresses(team, &mine, rails, err);
 }
 
 void cp_rails_stop(cp_rails *rails)

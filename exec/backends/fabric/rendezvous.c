@@ -35,49 +35,49 @@ static long post_stripes(cp_transport *transport, cp_transfer *transfer)
 
 long cp_rendezvous_send(cp_transport *transport, cp_transfer *transfer)
 {
-    if (transfer->has_offer) {
-        int offered_rail = transfer->offer.first_rail;
+    if (transfer->has_cts) {
+        int cts_rail = transfer->cts.first_rail;
 
-        transfer->has_offer = false;
+        transfer->has_cts = false;
         transfer->stripes =
             cut(transport, transfer,
-                transport->protocol->expect ? &offered_rail : &transport->stripe_cursor);
+                transport->protocol->expect ? &cts_rail : &transport->stripe_cursor);
     }
     return post_stripes(transport, transfer);
 }
 
-static void make_offer(cp_transport *transport, cp_transfer *transfer)
+static void make_cts(cp_transport *transport, cp_transfer *transfer)
 {
     const cp_memory_region *region = *transfer->region;
     int unused = 0;
 
     transfer->stripes =
         cut(transport, transfer, transport->protocol->expect ? &transport->stripe_cursor : &unused);
-    transfer->offer.handle = (uint32_t)(transfer - transport->transfers);
-    transfer->offer.first_rail = transfer->stripes.first_rail;
+    transfer->cts.handle = (uint32_t)(transfer - transport->transfers);
+    transfer->cts.first_rail = transfer->stripes.first_rail;
     for (int rail = 0; rail < transport->rails.count; rail++) {
         bool by_address = transport->rails.at[rail].info->domain_attr->mr_mode & FI_MR_VIRT_ADDR;
 
-        transfer->offer.addresses[rail] =
+        transfer->cts.addresses[rail] =
             (uintptr_t)transfer->data - (by_address ? 0 : (uintptr_t)region->start);
-        transfer->offer.keys[rail] = region->keys[rail];
+        transfer->cts.keys[rail] = region->keys[rail];
     }
-    transfer->has_offer = true;
+    transfer->has_cts = true;
 }
 
 long cp_rendezvous_receive(cp_transport *transport, cp_transfer *transfer)
 {
-    cp_header header = {CP_PACKET_OFFER, .subject = cp_transfer_subject(transfer)};
+    cp_header header = {CP_PACKET_CTS, .subject = cp_transfer_subject(transfer)};
 
-    if (!transfer->has_offer)
-        make_offer(transport, transfer);
+    if (!transfer->has_cts)
+        make_cts(transport, transfer);
     long result = transport->protocol->expect ? post_stripes(transport, transfer) : 0;
 
     if (result == 0)
-        result = cp_transport_send_packet(transport, transfer->peer, header, &transfer->offer,
-                                          sizeof transfer->offer);
+        result = cp_transport_send_packet(transport, transfer->peer, header, &transfer->cts,
+                                          sizeof transfer->cts);
     if (result == 0)
-        transfer->has_offer = false;
+        transfer->has_cts = false;
     return result;
 }
 

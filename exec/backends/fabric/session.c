@@ -25,7 +25,7 @@ static cp_status find_shape(cp_session *session, cp_error *err)
     int *all = calloc((size_t)team->ranks, sizeof *all), per_domain = team->local_ranks;
 
     if (!all)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     cp_status status = team->allgather(team, &team->local_rank, sizeof *all, all, err);
 
     if (team->ranks != per_domain * team->machines ||
@@ -62,11 +62,11 @@ static void describe(const cp_session *session, cp_setup *setup)
 static cp_status start_profiler(cp_session *session, const cp_setup *setup, cp_error *err)
 {
     const cp_fabric_options *options = &session->options;
-    cp_status status =
-        cp_journal_open(session->team, setup, options->profile ? options->profile_path : "",
-                        options->profile ? options->trace_path : "", &session->journal, err);
+    cp_status status = cp_profile_writer_open(
+        session->team, setup, options->profile ? options->profile_path : "",
+        options->profile ? options->trace_path : "", &session->profile_writer, err);
 
-    if (status != CP_OK || !(options->profile || session->journal))
+    if (status != CP_OK || !(options->profile || session->profile_writer))
         return status;
     return cp_profiler_create(session->team->ranks, setup->rails, options->profile_every,
                               &session->profiler, err);
@@ -104,7 +104,7 @@ cp_status cp_fabric_open_on(const cp_device *device, const char *const *environm
     cp_session *made = calloc(1, sizeof *made);
 
     if (!made)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     made->team = team;
     cp_status status = cp_settings_load(CP_SETTINGS_PROGRAM, environment, &made->settings, err);
 
@@ -149,7 +149,7 @@ void cp_fabric_close(cp_session *session)
     cp_executor_free(&session->executor);
     cp_memory_free(&session->memory);
     cp_provider_free(&session->provider);
-    (void)cp_journal_close(session->journal, &ignored);
+    (void)cp_profile_writer_close(session->profile_writer, &ignored);
     cp_profiler_free(session->profiler);
     cp_settings_free(session->settings);
     free(session);

@@ -4,7 +4,7 @@
 
 #include "exec/backends/fabric/choices.h"
 #include "exec/backends/fabric/executor.h"
-#include "exec/profiler/journal.h"
+#include "exec/profiler/writer.h"
 
 struct cp_session {
     const cp_team *team;
@@ -15,8 +15,8 @@ struct cp_session {
     cp_provider provider;
     cp_transport transport;
     cp_memory memory;
-    cp_profiler *profiler; /* NULL if it is off */
-    cp_journal *journal;   /* NULL if no profile is written */
+    cp_profiler *profiler;             /* NULL if it is off */
+    cp_profile_writer *profile_writer; /* NULL if no profile is written */
 
     const cp_case *call;
     cp_executor executor;

@@ -18,7 +18,7 @@ cp_status cp_transport_signal(cp_transport *transport, int peer, cp_packet_kind 
     }
 }
 
-cp_status cp_transport_greet_all(cp_transport *transport, cp_error *err)
+cp_status cp_transport_connect_all(cp_transport *transport, cp_error *err)
 {
     const cp_team *team = transport->team;
     cp_status status = CP_OK;

@@ -74,7 +74,7 @@ cp_status cp_transport_open(cp_provider *provider, const cp_fabric_options *opti
     transport->peers = calloc((size_t)team->ranks, sizeof *transport->peers);
     transport->eager_sources = calloc((size_t)team->ranks, sizeof *transport->eager_sources);
     if (!transport->peers || !transport->eager_sources)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
 
     cp_status status = cp_rails_open(provider, options, team, &transport->rails, err);
 
@@ -84,7 +84,7 @@ cp_status cp_transport_open(cp_provider *provider, const cp_fabric_options *opti
     if (status == CP_OK)
         status = cp_team_barrier(team, err);
     if (status == CP_OK && provider->is_shm) {
-        status = cp_transport_greet_all(transport, err);
+        status = cp_transport_connect_all(transport, err);
         cp_rails_unlink_shared_memory(&transport->rails);
     }
     return status;
@@ -157,7 +157,7 @@ size_t cp_transport_receive_limit(const cp_transport *transport)
 {
     if (transport->protocol->expect)
         return CP_EXPECTED_OPS / (size_t)transport->rails.count;
-    return CP_QUEUE_SIZE - CP_OUTGOING_OPS - CP_ENDPOINT_KINDS * CP_INBOXES;
+    return CP_QUEUE_SIZE - CP_OUTGOING_OPS - CP_ENDPOINT_KINDS * CP_RECEIVE_BUFFERS;
 }
 
 cp_status cp_transport_check(long result, int peer, cp_error *err)
@@ -232,8 +232,8 @@ cp_status cp_transport_start(cp_transport *transport, cp_transfer *transfer, cp_
     transfer->bytes_moved = 0;
     if (transfer->eager && !transfer->sending)
         cp_eager_receive(transport, transfer);
-    else if (!transfer->eager && transfer->sending && !transfer->has_offer)
-        transport->awaiting_offer++;
+    else if (!transfer->eager && transfer->sending && !transfer->has_cts)
+        transport->awaiting_cts++;
     else
         status = advance(transport, transfer, err);
     if (transport->profiler)
@@ -244,14 +244,14 @@ cp_status cp_transport_start(cp_transport *transport, cp_transfer *transfer, cp_
 
 /* The offer for the next call can overtake the last completion of this one. Then the stripes have
  * all been posted, and the offer waits in the transfer until that starts again. */
-static cp_status take_offer(cp_transport *transport, cp_transfer *transfer, const cp_header *header,
-                            cp_error *err)
+static cp_status take_cts(cp_transport *transport, cp_transfer *transfer, const cp_header *header,
+                          cp_error *err)
 {
-    memcpy(&transfer->offer, header + 1, sizeof transfer->offer);
-    transfer->has_offer = true;
+    memcpy(&transfer->cts, header + 1, sizeof transfer->cts);
+    transfer->has_cts = true;
     if (!transfer->open || header->call != transport->call)
         return CP_OK;
-    transport->awaiting_offer--;
+    transport->awaiting_cts--;
     return advance(transport, transfer, err);
 }
 
@@ -272,20 +272,20 @@ static cp_status on_packet(void *context, const cp_header *header, size_t bytes,
         return CP_OK;
     }
 
-    bool is_offer = header->kind == CP_PACKET_OFFER;
-    cp_transfer_entry wanted = {.key = key_of(is_offer, header->source, header->subject)};
+    bool is_cts = header->kind == CP_PACKET_CTS;
+    cp_transfer_entry wanted = {.key = key_of(is_cts, header->source, header->subject)};
     const cp_transfer_entry *entry =
         transport->index ? bsearch(&wanted, transport->index, transport->transfer_count,
                                    sizeof wanted, compare_entries)
                          : NULL;
 
-    if (!entry || entry->transfer->eager == is_offer ||
-        (is_offer ? bytes != sizeof(cp_clear_to_send)
-                  : header->offset + bytes > entry->transfer->bytes))
+    if (!entry || entry->transfer->eager == is_cts ||
+        (is_cts ? bytes != sizeof(cp_clear_to_send)
+                : header->offset + bytes > entry->transfer->bytes))
         return cp_fail(err, CP_ERR_FAILED, "rank %d is running a different collective",
                        header->source);
-    return is_offer ? take_offer(transport, entry->transfer, header, err)
-                    : cp_eager_arrive(transport, entry->transfer, header, bytes, err);
+    return is_cts ? take_cts(transport, entry->transfer, header, err)
+                  : cp_eager_arrive(transport, entry->transfer, header, bytes, err);
 }
 
 static void on_stripe_done(void *context, cp_transfer *transfer)
@@ -306,7 +306,7 @@ static cp_status on_stripe_landed(void *context, uint32_t handle, cp_error *err)
 cp_status cp_transport_wait(cp_transport *transport, int peer, cp_error *err)
 {
     static const cp_wire_handlers handlers = {on_packet, on_stripe_done, on_stripe_landed};
-    bool held_up = transport->awaiting_offer > 0 && transport->stripes_in_flight == 0;
+    bool held_up = transport->awaiting_cts > 0 && transport->stripes_in_flight == 0;
     bool progressed = false;
 
     transport->data_moved = false;

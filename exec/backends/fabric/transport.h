@@ -35,8 +35,8 @@ struct cp_transfer {
 
     /* The rest is the transport's. */
     uint32_t ordinal;
-    bool eager, open, has_offer;
-    cp_clear_to_send offer;
+    bool eager, open, has_cts;
+    cp_clear_to_send cts;
     cp_stripes stripes;
     int stripes_posted, stripes_done;
     size_t bytes_moved; /* eagerly */
@@ -84,7 +84,7 @@ typedef struct {
     cp_early_packet *spare_packets;
 
     cp_transfer_queue backlog, finished;
-    int awaiting_offer, stripes_in_flight;
+    int awaiting_cts, stripes_in_flight;
     bool data_moved; /* in this poll */
 } cp_transport;
 

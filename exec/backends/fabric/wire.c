@@ -16,7 +16,7 @@ static cp_op **free_list(cp_wire *wire, cp_op_kind kind)
     return kind == CP_OP_EXPECTED_STRIPE ? &wire->free_expected : &wire->free_outgoing;
 }
 
-static cp_status post_inboxes(cp_wire *wire, cp_error *err)
+static cp_status post_receives(cp_wire *wire, cp_error *err)
 {
     while (wire->unposted) {
         cp_op *op = wire->unposted;
@@ -37,7 +37,7 @@ cp_status cp_wire_open(cp_rails *rails, cp_memory_regions *regions, size_t max_p
                        cp_wire *wire, cp_error *err)
 {
     size_t endpoints = (size_t)rails->count * (size_t)rails->endpoint_count;
-    size_t count = CP_OUTGOING_OPS + CP_INBOXES * endpoints;
+    size_t count = CP_OUTGOING_OPS + CP_RECEIVE_BUFFERS * endpoints;
     size_t packet_size = sizeof(cp_header) + max_payload;
     size_t stride = CACHE_LINE + (max_payload + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     size_t slab_bytes = cp_round_to_pages(count * stride);
@@ -46,16 +46,16 @@ cp_status cp_wire_open(cp_rails *rails, cp_memory_regions *regions, size_t max_p
     wire->ops = calloc(count + CP_EXPECTED_OPS, sizeof *wire->ops);
     wire->slab = aligned_alloc(cp_round_to_pages(1), slab_bytes);
     if (!wire->ops || !wire->slab)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (size_t i = 0; i < count; i++) {
         cp_op *op = &wire->ops[i];
 
         /* An aligned payload can be copied twice as fast. */
         op->packet = (cp_header *)(wire->slab + i * stride + CACHE_LINE) - 1;
-        op->kind = CP_OP_INBOX;
+        op->kind = CP_OP_RECEIVE;
         op->rail = (int)(i % endpoints) / rails->endpoint_count;
         op->endpoint = (cp_endpoint_kind)(i % (size_t)rails->endpoint_count);
-        push(i < CP_INBOXES * endpoints ? &wire->unposted : &wire->free_outgoing, op);
+        push(i < CP_RECEIVE_BUFFERS * endpoints ? &wire->unposted : &wire->free_outgoing, op);
     }
     for (size_t i = 0; i < CP_EXPECTED_OPS; i++)
         push(&wire->free_expected, &wire->ops[count + i]);
@@ -63,7 +63,7 @@ cp_status cp_wire_open(cp_rails *rails, cp_memory_regions *regions, size_t max_p
     cp_status status =
         cp_memory_region_acquire(regions, wire->slab, slab_bytes, false, &wire->region, err);
 
-    return status == CP_OK ? post_inboxes(wire, err) : status;
+    return status == CP_OK ? post_receives(wire, err) : status;
 }
 
 void cp_wire_close(cp_wire *wire)
@@ -130,7 +130,7 @@ static cp_status queue_error(const cp_rail *rail, long result, cp_error *err)
         return cp_fi_check(result, "fi_cq_read", err);
     const cp_op *op = entry.flags & FI_REMOTE_WRITE ? NULL : entry.op_context;
 
-    if (op && op->kind != CP_OP_INBOX)
+    if (op && op->kind != CP_OP_RECEIVE)
         return cp_fail(err, CP_ERR_FAILED, "lost rank %d on %s: %s", op->peer,
                        rail->info->domain_attr->name, fi_strerror(entry.err));
     return cp_fail(err, CP_ERR_FAILED, "a receive failed on %s: %s", rail->info->domain_attr->name,
@@ -144,7 +144,7 @@ static cp_status complete(cp_wire *wire, const struct fi_cq_data_entry *entry,
 
     if (entry->flags & FI_REMOTE_WRITE)
         return handlers->stripe_landed(context, (uint32_t)entry->data, err);
-    if (op->kind == CP_OP_INBOX) {
+    if (op->kind == CP_OP_RECEIVE) {
         push(&wire->unposted, op);
         if (entry->len < sizeof(cp_header))
             return cp_fail(err, CP_ERR_FAILED, "received a packet of only %zu bytes", entry->len);
@@ -162,7 +162,7 @@ cp_status cp_wire_poll(cp_wire *wire, const cp_wire_handlers *handlers, void *co
                        bool *progressed, cp_error *err)
 {
     /* Inboxes go back now, not as they are emptied, so that a reply need not wait for that. */
-    cp_status status = post_inboxes(wire, err);
+    cp_status status = post_receives(wire, err);
 
     for (int i = 0; status == CP_OK && i < wire->rails->count; i++) {
         struct fi_cq_data_entry entries[CP_POLL_BATCH];

@@ -10,9 +10,9 @@
 
 #include "exec/backends/fabric/regions.h"
 
-#define CP_OUTGOING_OPS 256  /* of all rails together */
-#define CP_EXPECTED_OPS 1024 /* likewise; apart, so that receives cannot starve sends */
-#define CP_INBOXES 32        /* of each endpoint */
+#define CP_OUTGOING_OPS 256   /* of all rails together */
+#define CP_EXPECTED_OPS 1024  /* likewise; apart, so that receives cannot starve sends */
+#define CP_RECEIVE_BUFFERS 32 /* of each endpoint */
 #define CP_POLL_BATCH 16
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 } cp_header;
 
 typedef enum {
-    CP_OP_INBOX,
+    CP_OP_RECEIVE,
     CP_OP_PACKET,
     CP_OP_STRIPE,
     CP_OP_EXPECTED_STRIPE

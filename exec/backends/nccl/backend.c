@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "exec/backends/gpu/lane.h"
+#include "exec/backends/gpu/context.h"
 #include "exec/backends/nccl/choices.h"
 #include "exec/backends/nccl/collectives.h"
 
@@ -12,7 +12,7 @@
 
 struct cp_session {
     cp_communicator comm;
-    cp_lane lane;
+    cp_gpu_context gpu;
     void *token; /* one element, which the ranks sum to line up */
     void *notes; /* room for a cudaUUID_t from every rank */
 
@@ -22,21 +22,21 @@ struct cp_session {
     size_t block_bytes[2];
 };
 
-static cp_status queue_line_up(cp_session *session, cp_error *err)
+static cp_status queue_barrier(cp_session *session, cp_error *err)
 {
     cp_plugins_steer(CP_NO_PICK);
     return CP_LIBNCCL(err, &session->comm.nccl, ncclAllReduce, session->token, session->token, 1,
-                      ncclInt32, ncclSum, session->comm.handle, session->lane.stream);
+                      ncclInt32, ncclSum, session->comm.handle, session->gpu.stream);
 }
 
 static cp_status queue_call(cp_session *session, cp_error *err)
 {
     cp_plugins_steer(session->pick);
-    return cp_libnccl_queue(&session->comm, &session->call, session->lane.buffers[CP_CASE_INPUT],
-                            session->lane.buffers[CP_CASE_OUTPUT], session->lane.stream, err);
+    return cp_libnccl_queue(&session->comm, &session->call, session->gpu.buffers[CP_CASE_INPUT],
+                            session->gpu.buffers[CP_CASE_OUTPUT], session->gpu.stream, err);
 }
 
-static cp_status watch(cp_session *session, cp_error *err)
+static cp_status check_queued(cp_session *session, cp_error *err)
 {
     const cp_libnccl *nccl = &session->comm.nccl;
     ncclResult_t state = ncclSuccess;
@@ -49,7 +49,7 @@ static cp_status allocate_blocks(cp_session *session, cp_error *err)
 {
     cp_status status = CP_OK;
 
-    cp_lane_block_sizes(&session->call, session->block_bytes);
+    cp_gpu_context_block_sizes(&session->call, session->block_bytes);
     for (int i = 0; i < 2 && status == CP_OK && session->block_bytes[i] > 0; i++) {
         size_t *bytes = &session->block_bytes[i];
 
@@ -62,7 +62,7 @@ static cp_status allocate_blocks(cp_session *session, cp_error *err)
         }
     }
     if (status == CP_OK)
-        cp_lane_place_buffers(&session->lane, &session->call, session->blocks);
+        cp_gpu_context_place_buffers(&session->gpu, &session->call, session->blocks);
     return status;
 }
 
@@ -99,7 +99,7 @@ static cp_status discover(const cp_run_job *job, cp_setup *setup, cp_error *err)
 /* Counting is not enough: a launcher may show each rank only its own GPU. */
 static cp_status check_gpu_is_own(cp_session *session, int device, cp_error *err)
 {
-    const cp_team *team = session->lane.team;
+    const cp_team *team = session->gpu.team;
     const cudaUUID_t *all = session->notes;
     struct cudaDeviceProp mine;
     cp_status status = CP_CUDA(err, cudaGetDeviceProperties, &mine, device);
@@ -121,7 +121,7 @@ static void describe(const cp_session *session, cp_setup *setup)
     const char *tuner = session->comm.site_tuner, *slash = strrchr(tuner, '/');
     const char *algorithms = getenv("NCCL_ALGO"), *protocols = getenv("NCCL_PROTO");
 
-    setup->networked = session->lane.team->machines > 1;
+    setup->networked = session->gpu.team->machines > 1;
     (void)snprintf(setup->transport, sizeof setup->transport, "%s, default tuner: %.64s",
                    session->comm.nccl.name,
                    slash    ? slash + 1
@@ -137,7 +137,7 @@ static void describe(const cp_session *session, cp_setup *setup)
 static void close_session(cp_session *session)
 {
     cp_communicator_abort(&session->comm);
-    cp_lane_close(&session->lane);
+    cp_gpu_context_close(&session->gpu);
     free_blocks(session);
     if (session->token)
         (void)cudaFree(session->token);
@@ -151,13 +151,13 @@ static cp_status join(cp_session *session, const cp_run_job *job, cp_setup *setu
 
     if (status != CP_OK)
         return status;
-    session->notes = calloc((size_t)session->lane.team->ranks, sizeof(cudaUUID_t));
+    session->notes = calloc((size_t)session->gpu.team->ranks, sizeof(cudaUUID_t));
     if (!session->notes)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
 
-    int device = session->lane.team->local_rank % setup->devices;
+    int device = session->gpu.team->local_rank % setup->devices;
 
-    status = cp_lane_open(&session->lane, device, err);
+    status = cp_gpu_context_open(&session->gpu, device, err);
     if (status == CP_OK)
         status = check_gpu_is_own(session, device, err);
     if (status == CP_OK)
@@ -178,14 +178,14 @@ static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_ses
     cp_session *session = calloc(1, sizeof *session);
 
     if (!session)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     session->comm.team = team;
-    session->lane = (cp_lane){.team = team,
-                              .session = session,
-                              .graph = job->graph,
-                              .timeout_us = job->timeout_us,
-                              .line_up = queue_line_up,
-                              .watch = watch};
+    session->gpu = (cp_gpu_context){.team = team,
+                                    .session = session,
+                                    .graph = job->graph,
+                                    .timeout_us = job->timeout_us,
+                                    .queue_barrier = queue_barrier,
+                                    .check_queued = check_queued};
 
     cp_status status = join(session, job, setup, err);
 
@@ -214,7 +214,7 @@ static bool can_try(cp_session *session, cp_outcome *outcome)
 
 static cp_status all_are_ready(cp_session *session, bool mine, bool *all, cp_error *err)
 {
-    const cp_team *team = session->lane.team;
+    const cp_team *team = session->gpu.team;
     cp_status status = team->allgather(team, &mine, sizeof mine, session->notes, err);
 
     *all = status == CP_OK && !memchr(session->notes, false, (size_t)team->ranks);
@@ -241,13 +241,13 @@ static cp_status try_out(cp_session *session, cp_outcome *outcome, cp_error *err
     cp_plugins_start_watching();
     status = queue_call(session, err);
     if (status == CP_OK)
-        status = cp_lane_wait(&session->lane, err);
+        status = cp_gpu_context_wait(&session->gpu, err);
 
-    cp_nccl_trace sighting = cp_plugins_stop_watching();
+    cp_nccl_trace trace = cp_plugins_stop_watching();
 
     if (status == CP_OK)
         cp_libnccl_confirm(&session->call, session->pick, session->comm.tuner == CP_TUNER_STEERING,
-                           sighting, outcome);
+                           trace, outcome);
     return status;
 }
 
@@ -271,24 +271,24 @@ static cp_status prepare(cp_session *session, const cp_case *call, cp_outcome *o
 static cp_status write_buffer(cp_session *session, cp_case_buffer buffer, uint64_t offset,
                               const void *data, size_t bytes, cp_error *err)
 {
-    return cp_lane_write(&session->lane, buffer, offset, data, bytes, err);
+    return cp_gpu_context_write(&session->gpu, buffer, offset, data, bytes, err);
 }
 
 static cp_status read_buffer(cp_session *session, cp_case_buffer buffer, uint64_t offset,
                              void *data, size_t bytes, cp_error *err)
 {
-    return cp_lane_read(&session->lane, buffer, offset, data, bytes, err);
+    return cp_gpu_context_read(&session->gpu, buffer, offset, data, bytes, err);
 }
 
 static cp_status run(cp_session *session, int calls, double *us, cp_error *err)
 {
-    return cp_lane_time(&session->lane, queue_call, calls, us, err);
+    return cp_gpu_context_time(&session->gpu, queue_call, calls, us, err);
 }
 
 static cp_status finish(cp_session *session, cp_outcome *outcome, cp_error *err)
 {
     /* Another rank's kernel may still be reading our windows. */
-    cp_status status = cp_team_barrier(session->lane.team, err);
+    cp_status status = cp_team_barrier(session->gpu.team, err);
 
     (void)outcome;
     for (int i = 0; i < 2 && status == CP_OK; i++) {

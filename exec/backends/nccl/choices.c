@@ -127,23 +127,23 @@ cp_choice cp_libnccl_plain_choice(cp_choice choice)
     return choice;
 }
 
-void cp_libnccl_confirm(const cp_case *call, cp_nccl_pick pick, bool steered,
-                        cp_nccl_trace sighting, cp_outcome *outcome)
+void cp_libnccl_confirm(const cp_case *call, cp_nccl_pick pick, bool steered, cp_nccl_trace trace,
+                        cp_outcome *outcome)
 {
-    cp_nccl_pick ran = sighting.ran;
+    cp_nccl_pick ran = trace.ran;
 
     if (call->choice.symmetric) {
-        if (sighting.asked)
+        if (trace.asked)
             cp_gpu_refuse(outcome, "NCCL has no symmetric kernel for this here");
-    } else if (sighting.disabled) {
+    } else if (trace.disabled) {
         cp_gpu_refuse(outcome, "NCCL does not allow %s/%s here", algorithm_name(pick.algorithm),
                       protocol_name(pick.protocol));
-    } else if (sighting.uncapped) {
+    } else if (trace.uncapped) {
         cp_gpu_refuse(outcome,
                       "where the network sums, NCCL does not check a forced channel count");
-    } else if (steered && !sighting.asked) {
+    } else if (steered && !trace.asked) {
         cp_gpu_refuse(outcome, "NCCL bypassed its tuner; is an NCCL_SYM_ variable set?");
-    } else if (!sighting.seen || ran.algorithm >= (int)CP_COUNT(algorithms) ||
+    } else if (!trace.seen || ran.algorithm >= (int)CP_COUNT(algorithms) ||
                ran.protocol >= CP_PROTOCOL_COUNT) {
         cp_gpu_refuse(outcome, "NCCL's profiler interface did not say what ran");
     } else if ((pick.algorithm != CP_ANY && pick.algorithm != ran.algorithm) ||

@@ -27,7 +27,7 @@ bool cp_libnccl_pick_of(const cp_case *call, int ranks, cp_nccl_pick *pick, cp_o
 
 /* Names what a trial call ran in outcome->ran, or refuses the case if that is not what was picked.
  * steered says whether the tuner was ours. */
-void cp_libnccl_confirm(const cp_case *call, cp_nccl_pick pick, bool steered,
-                        cp_nccl_trace sighting, cp_outcome *outcome);
+void cp_libnccl_confirm(const cp_case *call, cp_nccl_pick pick, bool steered, cp_nccl_trace trace,
+                        cp_outcome *outcome);
 
 #endif

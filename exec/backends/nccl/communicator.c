@@ -58,7 +58,7 @@ static const char *find_unnamed_tuner(void)
 }
 
 /* The plugin is in the folder above the modules, both in a build and once installed. */
-static cp_status offer_table(cp_communicator *comm, const char *table, cp_error *err)
+static cp_status find_table_tuner(cp_communicator *comm, const char *table, cp_error *err)
 {
     Dl_info module;
     const char *path = dladdr(TABLE_PLUGIN, &module) ? module.dli_fname : "";
@@ -80,7 +80,7 @@ static cp_status share_id(const cp_communicator *comm, ncclUniqueId *id, cp_erro
     ncclUniqueId *all = calloc((size_t)team->ranks, sizeof *all);
 
     if (!all)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
 
     cp_status status = team->rank == 0 ? CP_LIBNCCL(err, &comm->nccl, ncclGetUniqueId, id) : CP_OK;
 
@@ -135,7 +135,7 @@ static cp_status agree_on_site_tuner(const cp_communicator *comm, cp_error *err)
     bool *all = calloc((size_t)team->ranks, sizeof *all);
 
     if (!all)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
 
     cp_status status = team->allgather(team, &mine, sizeof mine, all, err);
 
@@ -157,7 +157,7 @@ cp_status cp_communicator_open(cp_communicator *comm, const char *table, cp_erro
     if (is_named && !cp_name_equal(named, "none"))
         (void)snprintf(comm->site_tuner, sizeof comm->site_tuner, "%s", named);
     if (status == CP_OK && table)
-        status = offer_table(comm, table, err);
+        status = find_table_tuner(comm, table, err);
     if (status == CP_OK)
         status = set_variable("NCCL_PROFILER_PLUGIN", CP_PLUGINS_NAME, err);
     /* From 2.29, a broadcast that might be merged with others is hidden from the profiler. A lone

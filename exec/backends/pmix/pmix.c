@@ -90,7 +90,7 @@ static cp_status get_address(int rank, cp_tree_address *address, cp_error *err)
     return fits ? CP_OK : cp_fail(err, CP_ERR_FAILED, "rank %d runs another version", rank);
 }
 
-static cp_status meet(const cp_team *team, cp_error *err)
+static cp_status connect_tree(const cp_team *team, cp_error *err)
 {
     cp_tree_address parent;
     cp_status status = cp_socket_tree_listen(team, job.timeout_us, &job.tree, err);
@@ -114,7 +114,7 @@ static cp_status allgather(const cp_team *team, const void *mine, size_t bytes, 
     char *marks = calloc((size_t)team->ranks, 1);
 
     if (!marks)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     cp_status status = cp_socket_tree_allgather(&job.tree, marks, 1, marks, err);
 
     free(marks);
@@ -144,7 +144,7 @@ static cp_status count_machines(cp_team *team, cp_error *err)
     char *firsts = calloc((size_t)team->ranks, 1);
 
     if (!firsts)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     cp_status status = allgather(team, &first, 1, firsts, err);
 
     for (int rank = 0; rank < team->ranks; rank++)
@@ -173,7 +173,7 @@ static cp_status join(const cp_team *alone, double timeout_us, cp_team *team, cp
     if (status == CP_OK)
         status = get_count(job.self.rank, PMIX_LOCAL_RANK, &team->local_rank, err);
     if (status == CP_OK)
-        status = meet(team, err);
+        status = connect_tree(team, err);
     return status == CP_OK ? count_machines(team, err) : status;
 }
 

@@ -16,7 +16,7 @@
 #include "exec/launch/wait.h"
 
 #define POLL_MS 20
-#define MAX_CALLERS 64 /* that have yet to say who they are */
+#define MAX_PENDING 64 /* that have yet to say who they are */
 #define STREAM (SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC)
 
 typedef struct {
@@ -27,13 +27,13 @@ typedef struct {
 typedef struct {
     unsigned char secret[sizeof((cp_tree_address *)NULL)->secret];
     int rank;
-} greeting;
+} handshake;
 
 typedef struct {
     int socket; /* -1 if there is none */
-    greeting hello;
-    size_t heard;
-} caller;
+    handshake hello;
+    size_t received;
+} pending_connection;
 
 static cp_status await(connection c, short event, cp_error *err)
 {
@@ -129,7 +129,7 @@ cp_status cp_socket_tree_listen(const cp_team *team, double timeout_us, cp_socke
     if (tree->listener < 0 ||
         !(local ? bind_to(tree->listener, (struct in_addr){htonl(INADDR_LOOPBACK)})
                 : bind_to_host(tree->listener, address)) ||
-        listen(tree->listener, MAX_CALLERS) != 0 ||
+        listen(tree->listener, MAX_PENDING) != 0 ||
         getsockname(tree->listener, (struct sockaddr *)&own, &(socklen_t){sizeof own}) != 0 ||
         getentropy(address->secret, sizeof address->secret) != 0)
         return cp_fail(err, CP_ERR_FAILED, "cannot listen for the other ranks: %s",
@@ -143,11 +143,12 @@ static void send_promptly(int socket)
     (void)setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
 }
 
-static cp_status call_parent(cp_socket_tree *tree, const cp_tree_address *parent, cp_error *err)
+static cp_status connect_to_parent(cp_socket_tree *tree, const cp_tree_address *parent,
+                                   cp_error *err)
 {
     const struct addrinfo hints = {.ai_family = AF_INET, .ai_socktype = SOCK_STREAM};
     struct addrinfo *found = NULL;
-    greeting hello = {.rank = tree->team->rank};
+    handshake hello = {.rank = tree->team->rank};
     char port[8];
 
     (void)snprintf(port, sizeof port, "%u", parent->port);
@@ -175,14 +176,14 @@ static cp_status call_parent(cp_socket_tree *tree, const cp_tree_address *parent
     return move(c, POLLOUT, &hello, sizeof hello, err);
 }
 
-static void hang_up(int *socket)
+static void close_socket(int *socket)
 {
     if (*socket >= 0)
         (void)close(*socket);
     *socket = -1;
 }
 
-static bool knows_secret(const cp_socket_tree *tree, const greeting *hello)
+static bool knows_secret(const cp_socket_tree *tree, const handshake *hello)
 {
     unsigned difference = 0;
 
@@ -192,13 +193,14 @@ static bool knows_secret(const cp_socket_tree *tree, const greeting *hello)
 }
 
 /* Never waits. A caller becomes a child if it has the secret and a child's rank, or is dropped. */
-static void hear(cp_socket_tree *tree, caller *c)
+static void read_handshake(cp_socket_tree *tree, pending_connection *c)
 {
-    ssize_t got = recv(c->socket, (char *)&c->hello + c->heard, sizeof c->hello - c->heard, 0);
+    ssize_t got =
+        recv(c->socket, (char *)&c->hello + c->received, sizeof c->hello - c->received, 0);
 
     if (got < 0 && (errno == EAGAIN || errno == EINTR))
         return;
-    if (got > 0 && (c->heard += (size_t)got) < sizeof c->hello)
+    if (got > 0 && (c->received += (size_t)got) < sizeof c->hello)
         return;
     for (int k = 0; got > 0 && k < child_count(tree->team); k++) {
         if (knows_secret(tree, &c->hello) && c->hello.rank == tree->team->rank + (1 << k) &&
@@ -208,12 +210,13 @@ static void hear(cp_socket_tree *tree, caller *c)
             c->socket = -1;
         }
     }
-    hang_up(&c->socket);
+    close_socket(&c->socket);
 }
 
 /* Callers are heard side by side, so that a silent one, such as a port scan, holds up nobody. A new
  * one takes the place of the oldest. */
-static cp_status take_calls(cp_socket_tree *tree, caller callers[MAX_CALLERS], cp_error *err)
+static cp_status accept_children(cp_socket_tree *tree, pending_connection pending[MAX_PENDING],
+                                 cp_error *err)
 {
     const cp_team *team = tree->team;
     cp_wait wait = cp_wait_start();
@@ -222,16 +225,16 @@ static cp_status take_calls(cp_socket_tree *tree, caller callers[MAX_CALLERS], c
         int socket = accept4(tree->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
 
         if (socket >= 0) {
-            hang_up(&callers[oldest].socket);
-            callers[oldest] = (caller){.socket = socket};
-            oldest = (oldest + 1) % MAX_CALLERS;
+            close_socket(&pending[oldest].socket);
+            pending[oldest] = (pending_connection){.socket = socket};
+            oldest = (oldest + 1) % MAX_PENDING;
         } else if (errno != EAGAIN && errno != ECONNABORTED) {
             return cp_fail(err, CP_ERR_FAILED, "cannot take a call from another rank: %s",
                            cp_errno_reason(errno).text);
         }
-        for (caller *c = callers; c < callers + MAX_CALLERS; c++)
+        for (pending_connection *c = pending; c < pending + MAX_PENDING; c++)
             if (c->socket >= 0)
-                hear(tree, c);
+                read_handshake(tree, c);
         if (tree->children[k] >= 0)
             k++;
         else if (team->check(team, err) != CP_OK)
@@ -245,16 +248,16 @@ static cp_status take_calls(cp_socket_tree *tree, caller callers[MAX_CALLERS], c
 
 cp_status cp_socket_tree_link(cp_socket_tree *tree, const cp_tree_address *parent, cp_error *err)
 {
-    cp_status status = tree->team->rank > 0 ? call_parent(tree, parent, err) : CP_OK;
-    caller callers[MAX_CALLERS];
+    cp_status status = tree->team->rank > 0 ? connect_to_parent(tree, parent, err) : CP_OK;
+    pending_connection pending[MAX_PENDING];
 
-    for (int i = 0; i < MAX_CALLERS; i++)
-        callers[i] = (caller){.socket = -1};
+    for (int i = 0; i < MAX_PENDING; i++)
+        pending[i] = (pending_connection){.socket = -1};
     if (status == CP_OK)
-        status = take_calls(tree, callers, err);
-    for (int i = 0; i < MAX_CALLERS; i++)
-        hang_up(&callers[i].socket);
-    hang_up(&tree->listener);
+        status = accept_children(tree, pending, err);
+    for (int i = 0; i < MAX_PENDING; i++)
+        close_socket(&pending[i].socket);
+    close_socket(&tree->listener);
     return status;
 }
 
@@ -287,8 +290,8 @@ cp_status cp_socket_tree_allgather(const cp_socket_tree *tree, const void *mine,
 
 void cp_socket_tree_close(cp_socket_tree *tree)
 {
-    hang_up(&tree->listener);
-    hang_up(&tree->parent);
+    close_socket(&tree->listener);
+    close_socket(&tree->parent);
     for (int k = 0; k < CP_TREE_LEVELS; k++)
-        hang_up(&tree->children[k]);
+        close_socket(&tree->children[k]);
 }

@@ -60,7 +60,7 @@ cp_case job_case(cp_runner *runner, cp_collective collective, const char *algori
     cp_choice choice = {.protocol = "default"};
 
     snprintf(choice.algorithm, sizeof choice.algorithm, "%s", algorithm);
-    return cp_case_of(collective, choice, CP_ELEMENT_FP32, bytes, cp_runner_roster(runner)->ranks);
+    return cp_case_of(collective, choice, CP_ELEMENT_FP32, bytes, cp_runner_world(runner)->ranks);
 }
 
 static _Noreturn void fail_case(cp_runner *runner, const cp_case *call, const char *why)
@@ -80,7 +80,7 @@ const cp_result *job_try(cp_runner *runner, cp_case call, int calls)
 
     if (cp_runner_measure(runner, &call, (cp_method){.calls = calls, .runs = 1}, &result, &err))
         fail_case(runner, &call, err.message);
-    if (result.errata.count > 0)
+    if (result.mismatches.count > 0)
         fail_case(runner, &call, "wrong elements");
     return &result;
 }
@@ -98,7 +98,7 @@ int job_sweep(cp_runner *runner, uint64_t bytes)
 {
     static cp_choice choices[CP_MAX_CHOICES];
     static test_rng rng = {6};
-    int ranks = cp_runner_roster(runner)->ranks, cases = 0;
+    int ranks = cp_runner_world(runner)->ranks, cases = 0;
 
     for (cp_collective collective = 0; collective < CP_COLLECTIVE_COUNT; collective++) {
         size_t count = cp_backend_module.choices(NULL, collective, choices);

@@ -68,7 +68,7 @@ __attribute__((constructor)) void double_nccl_reset(void)
 
 /* Moving data. */
 
-static void nap(void)
+static void sleep_us(void)
 {
     (void)nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
 }
@@ -102,7 +102,7 @@ static void collect(ncclComm_t comm, int from, void *data, size_t bytes)
     while (!(file = fopen(path, "rb"))) {
         if (comm->aborted)
             return;
-        nap();
+        sleep_us();
     }
     EXPECT(fread(data, 1, bytes, file) == bytes && fgetc(file) == EOF);
     EXPECT(fclose(file) == 0 && remove(path) == 0);
@@ -146,7 +146,7 @@ static void perform(void *argument)
     size_t bytes = op->count * cp_element_size(element_of(op->type));
 
     while (double_nccl.hangs && !op->comm->aborted)
-        nap();
+        sleep_us();
     if (getenv("NCCL_DOUBLE_FOLDER") && !op->comm->aborted) {
         if (op->function == SEND)
             post(op->comm, op->peer, op->input, bytes);

@@ -163,7 +163,7 @@ static cp_status prepare(cp_session *s, const cp_case *call, cp_outcome *outcome
         (void)snprintf(outcome->refusal, sizeof outcome->refusal, "it is too large");
     s->memory = calloc(2 + (size_t)s->team->ranks, call->bytes);
     if (!s->memory)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     s->buffers[CP_CASE_INPUT] = s->memory;
     s->buffers[CP_CASE_OUTPUT] = s->memory + (call->in_place ? 0 : call->bytes);
     s->gathered = s->memory + 2 * call->bytes;
@@ -206,7 +206,7 @@ static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_ses
 {
     *session = calloc(1, sizeof **session);
     if (!*session)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     **session = (cp_session){.job = job, .team = team};
     *setup = (cp_setup){.transport = "a test double",
                         .rails = 1,

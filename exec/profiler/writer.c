@@ -1,4 +1,4 @@
-#include "exec/profiler/journal.h"
+#include "exec/profiler/writer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@
 /* Writing may take this share of the job's time. */
 #define WRITING_SHARE 0.05
 
-struct cp_journal {
+struct cp_profile_writer {
     const cp_team *team;
     int rails;
     bool traces;
@@ -45,33 +45,33 @@ static cp_status write_document(const json_t *document, const char *path, size_t
     return status;
 }
 
-static cp_status write_files(cp_journal *journal, cp_error *err)
+static cp_status write_files(cp_profile_writer *writer, cp_error *err)
 {
     double start_us = cp_wait_clock();
-    cp_status status = write_document(journal->json, journal->json_path, JSON_INDENT(1), err);
+    cp_status status = write_document(writer->json, writer->json_path, JSON_INDENT(1), err);
 
     if (status == CP_OK)
-        status = write_document(journal->trace, journal->trace_path, JSON_COMPACT, err);
-    journal->next_write_us = start_us + (cp_wait_clock() - start_us) / WRITING_SHARE;
-    journal->unwritten = false;
+        status = write_document(writer->trace, writer->trace_path, JSON_COMPACT, err);
+    writer->next_write_us = start_us + (cp_wait_clock() - start_us) / WRITING_SHARE;
+    writer->unwritten = false;
     return status;
 }
 
-static cp_status start_documents(cp_journal *journal, const cp_setup *setup, cp_error *err)
+static cp_status start_documents(cp_profile_writer *writer, const cp_setup *setup, cp_error *err)
 {
-    int ranks = journal->team->ranks;
+    int ranks = writer->team->ranks;
 
-    if (strcmp(journal->json_path, "-") == 0 || strcmp(journal->trace_path, "-") == 0 ||
-        strcmp(journal->json_path, journal->trace_path) == 0)
+    if (strcmp(writer->json_path, "-") == 0 || strcmp(writer->trace_path, "-") == 0 ||
+        strcmp(writer->json_path, writer->trace_path) == 0)
         return cp_fail(err, CP_ERR_INPUT,
                        "the profile and the trace each need a file of their own");
-    journal->json = json_pack("{si ss si si s[]}", "format", 1, "transport", setup->transport,
-                              "ranks", ranks, "rails", setup->rails, "cases");
-    journal->trace = json_pack("{ss s[]}", "displayTimeUnit", "ns", "traceEvents");
-    if (!journal->json || !journal->trace ||
-        !cp_profile_name_tracks(ranks, json_object_get(journal->trace, "traceEvents")))
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    return write_files(journal, err);
+    writer->json = json_pack("{si ss si si s[]}", "format", 1, "transport", setup->transport,
+                             "ranks", ranks, "rails", setup->rails, "cases");
+    writer->trace = json_pack("{ss s[]}", "displayTimeUnit", "ns", "traceEvents");
+    if (!writer->json || !writer->trace ||
+        !cp_profile_name_tracks(ranks, json_object_get(writer->trace, "traceEvents")))
+        return cp_out_of_memory(err);
+    return write_files(writer, err);
 }
 
 /* *all is the caller's to free, even after a failure. */
@@ -80,12 +80,12 @@ static cp_status gather(const cp_team *team, const void *mine, size_t bytes, voi
 {
     *all = calloc((size_t)team->ranks, bytes + 1);
     if (!*all)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     return team->allgather(team, mine, bytes, *all, err);
 }
 
-cp_status cp_journal_open(const cp_team *team, const cp_setup *setup, const char *json_path,
-                          const char *trace_path, cp_journal **journal, cp_error *err)
+cp_status cp_profile_writer_open(const cp_team *team, const cp_setup *setup, const char *json_path,
+                                 const char *trace_path, cp_profile_writer **writer, cp_error *err)
 {
     bool wanted[2] = {*json_path, *trace_path};
     void *all = NULL;
@@ -94,20 +94,20 @@ cp_status cp_journal_open(const cp_team *team, const cp_setup *setup, const char
     if (status == CP_OK)
         memcpy(wanted, all, sizeof wanted);
     free(all);
-    *journal = NULL;
+    *writer = NULL;
     if (status != CP_OK || !(wanted[0] || wanted[1]))
         return status;
 
-    cp_journal *made = malloc(sizeof *made);
+    cp_profile_writer *made = malloc(sizeof *made);
 
     if (!made)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    *made = (cp_journal){team, setup->rails, wanted[1], json_path, trace_path, .json = NULL};
+        return cp_out_of_memory(err);
+    *made = (cp_profile_writer){team, setup->rails, wanted[1], json_path, trace_path, .json = NULL};
     status = team->rank == 0 ? start_documents(made, setup, err) : CP_OK;
     if (status == CP_OK)
-        *journal = made;
+        *writer = made;
     else
-        (void)cp_journal_close(made, err);
+        (void)cp_profile_writer_close(made, err);
     return status;
 }
 
@@ -119,7 +119,7 @@ static size_t share_of(size_t most, size_t most_per_rank, int ranks)
     return share < most_per_rank ? share : most_per_rank;
 }
 
-static cp_profile_summary summarise(const cp_journal *journal, const cp_rank_profile *profile,
+static cp_profile_summary summarise(const cp_profile_writer *writer, const cp_rank_profile *profile,
                                     const cp_job_profile *room, cp_traffic *traffic,
                                     cp_trace_span *spans)
 {
@@ -129,12 +129,12 @@ static cp_profile_summary summarise(const cp_journal *journal, const cp_rank_pro
     summary.samples = profile->samples;
     summary.first_registration_us = profile->first_registration_us;
     memcpy(summary.phase_us, profile->phase_us, sizeof summary.phase_us);
-    for (int i = 0; i < room->ranks * journal->rails; i++) {
+    for (int i = 0; i < room->ranks * writer->rails; i++) {
         if (profile->sent_bytes[i] > 0 && summary.traffic_count == room->traffic_stride)
             summary.cut_short = true;
         else if (profile->sent_bytes[i] > 0)
             traffic[summary.traffic_count++] =
-                (cp_traffic){i / journal->rails, i % journal->rails, profile->sent_bytes[i]};
+                (cp_traffic){i / writer->rails, i % writer->rails, profile->sent_bytes[i]};
     }
 
     /* The call's own span comes last in the profile, and first here. */
@@ -145,31 +145,31 @@ static cp_profile_summary summarise(const cp_journal *journal, const cp_rank_pro
     return summary;
 }
 
-static cp_status record(cp_journal *journal, const cp_job_profile *profile, cp_error *err)
+static cp_status record(cp_profile_writer *writer, const cp_job_profile *profile, cp_error *err)
 {
-    if (json_array_append_new(json_object_get(journal->json, "cases"), cp_profile_json(profile)) ||
-        !cp_profile_trace(profile, &journal->trace_clock_us,
-                          json_object_get(journal->trace, "traceEvents")))
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    journal->unwritten = true;
-    return cp_wait_clock() >= journal->next_write_us ? write_files(journal, err) : CP_OK;
+    if (json_array_append_new(json_object_get(writer->json, "cases"), cp_profile_json(profile)) ||
+        !cp_profile_trace(profile, &writer->trace_clock_us,
+                          json_object_get(writer->trace, "traceEvents")))
+        return cp_out_of_memory(err);
+    writer->unwritten = true;
+    return cp_wait_clock() >= writer->next_write_us ? write_files(writer, err) : CP_OK;
 }
 
-cp_status cp_journal_add(cp_journal *journal, const cp_case *call, const cp_choice *ran,
-                         const cp_rank_profile *profile, cp_error *err)
+cp_status cp_profile_writer_add(cp_profile_writer *writer, const cp_case *call,
+                                const cp_choice *ran, const cp_rank_profile *profile, cp_error *err)
 {
-    const cp_team *team = journal->team;
-    size_t links = (size_t)team->ranks * (size_t)journal->rails;
+    const cp_team *team = writer->team;
+    size_t links = (size_t)team->ranks * (size_t)writer->rails;
     cp_job_profile job = {
         call, ran, team->ranks, .traffic_stride = share_of(MOST_TRAFFIC, links, team->ranks),
-        .span_stride = journal->traces ? share_of(MOST_SPANS, CP_MAX_SPANS, team->ranks) : 0};
+        .span_stride = writer->traces ? share_of(MOST_SPANS, CP_MAX_SPANS, team->ranks) : 0};
     cp_traffic *traffic = calloc(job.traffic_stride, sizeof *traffic);
     cp_trace_span *spans = calloc(job.span_stride + 1, sizeof *spans);
     void *all[3] = {0};
-    cp_status status = traffic && spans ? CP_OK : cp_fail(err, CP_ERR_FAILED, "out of memory");
+    cp_status status = traffic && spans ? CP_OK : cp_out_of_memory(err);
 
     if (status == CP_OK) {
-        cp_profile_summary summary = summarise(journal, profile, &job, traffic, spans);
+        cp_profile_summary summary = summarise(writer, profile, &job, traffic, spans);
 
         status = gather(team, &summary, sizeof summary, &all[0], err);
     }
@@ -181,7 +181,7 @@ cp_status cp_journal_add(cp_journal *journal, const cp_case *call, const cp_choi
     job.traffic = all[1];
     job.spans = all[2];
     if (status == CP_OK && team->rank == 0)
-        status = record(journal, &job, err);
+        status = record(writer, &job, err);
     for (size_t i = 0; i < CP_COUNT(all); i++)
         free(all[i]);
     free(spans);
@@ -189,14 +189,14 @@ cp_status cp_journal_add(cp_journal *journal, const cp_case *call, const cp_choi
     return status;
 }
 
-cp_status cp_journal_close(cp_journal *journal, cp_error *err)
+cp_status cp_profile_writer_close(cp_profile_writer *writer, cp_error *err)
 {
-    if (!journal)
+    if (!writer)
         return CP_OK;
-    cp_status status = journal->unwritten ? write_files(journal, err) : CP_OK;
+    cp_status status = writer->unwritten ? write_files(writer, err) : CP_OK;
 
-    json_decref(journal->json);
-    json_decref(journal->trace);
-    free(journal);
+    json_decref(writer->json);
+    json_decref(writer->trace);
+    free(writer);
     return status;
 }
