@@ -14,9 +14,10 @@
 
 #include "base/element.h"
 #include "base/names.h"
+#include "exec/option_names.h"
 #include "exec/team.h"
 
-#define CP_BACKEND_VERSION 1 /* of everything in this file and team.h */
+#define CP_BACKEND_VERSION 2 /* covers this file, option_names.h and team.h */
 #define CP_MAX_CHOICES 256
 #define CP_MAX_PHASES 8
 
@@ -29,6 +30,7 @@ typedef struct {
     bool graph;           /* calls are replayed from a CUDA graph */
     bool profile;         /* the profiler's default; its own setting wins */
     double timeout_us;    /* the longest that any wait may last without progress */
+    cp_option_names names;
 } cp_run_job;
 
 /* A way to run a collective. Names are in lower case. */
@@ -138,6 +140,12 @@ typedef struct {
     cp_status (*time_local)(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
                             double *us, cp_error *err);
 } cp_backend;
+
+/* A backend that can time its own local steps runs the model's host runtime, and can be probed. */
+static inline bool cp_backend_is_on_host(const cp_backend *backend)
+{
+    return backend->time_local != NULL;
+}
 
 /* The one symbol that a module defines. */
 __attribute__((visibility("default"))) extern const cp_backend cp_backend_module;

@@ -1,6 +1,8 @@
 /* `collplan run`: runs collectives for real, checks them and times them. */
 #include <string.h>
 
+#include "cli/commands/run/job.h"
+#include "cli/print/run_rows.h"
 #include "cli/print/run_table.h"
 
 static const cli_option options[] = {
@@ -29,49 +31,32 @@ static cp_status check_output(const cli_args *args, cp_error *err)
     return cli_has(args, "resume") ? cli_require(args, "output", err) : CP_OK;
 }
 
-static cp_status run_probe(cli_run *job, cp_error *err)
+static cp_status run_probe(const cli_args *args, cp_benchmark *benchmark, cp_error *err)
 {
-    const char *path = cli_text(job->args, "output");
+    const char *path = cli_text(args, "output");
     cp_probe probe;
-    cp_status status = cli_run_probe(job, &probe, err);
+    cp_status status = cp_benchmark_probe(benchmark, &probe, err);
 
     return status == CP_OK ? cp_probe_save(&probe, path ? path : "-", err) : status;
 }
 
-static cp_status run_rows(cli_run *job, cp_output *out, cli_run_file *file, cp_error *err)
+static cp_status run_sweep(const cli_args *args, cp_benchmark *benchmark, cp_error *err)
 {
-    cp_status status = CP_OK;
-
-    cli_begin_run_rows(out);
-    for (size_t i = 0; i < job->sweep.count && status == CP_OK && !cp_output_failed(out); i++) {
-        cp_result result;
-
-        status = cli_run_measure(job, i, &job->sweep.cases[i].call, &result, err);
-        if (status != CP_OK)
-            break;
-        cli_print_run_row(out, job, &result);
-        cp_output_flush(out);
-        status = cli_run_file_add(file, job, &result, err);
-    }
-    return status;
-}
-
-static cp_status run_sweep(cli_run *job, cp_error *err)
-{
-    cli_run_file file = {.path = cli_text(job->args, "output")};
+    cp_results_file file = {.path = cli_text(args, "output")};
+    cp_results_file *kept = file.path ? &file : NULL;
     cp_output *out = NULL;
-    cp_status status = cli_output_open(job->args, CP_FORMAT_TABLE, &out, err);
+    cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
 
     if (status != CP_OK)
         return status;
-    status = cli_run_plan(job, err);
-    if (status == CP_OK && cli_has(job->args, "resume"))
-        status = cli_run_file_resume(&file, job, err);
+    status = cp_benchmark_plan(benchmark, err);
+    if (status == CP_OK && cli_has(args, "resume"))
+        status = cp_results_file_resume(&file, benchmark, err);
     if (status == CP_OK && cp_output_format(out) == CP_FORMAT_TABLE)
-        status = cli_run_tables(job, &file, err);
+        status = cli_run_tables(benchmark, kept, err);
     else if (status == CP_OK)
-        status = run_rows(job, out, &file, err);
-    return cli_output_close(out, cli_run_file_close(&file, status, err), err);
+        status = cli_run_rows(out, benchmark, kept, err);
+    return cli_output_close(out, cp_results_file_close(&file, &cli_warnings, status, err), err);
 }
 
 static cp_status run(const cli_args *args, cp_error *err)
@@ -82,8 +67,9 @@ static cp_status run(const cli_args *args, cp_error *err)
     if (status != CP_OK)
         return status;
     status = cli_run_start(args, CLI_TO_RUN, &job, err);
-    if (status == CP_OK && job.world.rank == 0)
-        status = cli_has(args, "probe") ? run_probe(&job, err) : run_sweep(&job, err);
+    if (status == CP_OK && cp_benchmark_is_leader(&job.benchmark))
+        status = cli_has(args, "probe") ? run_probe(args, &job.benchmark, err)
+                                        : run_sweep(args, &job.benchmark, err);
     return cli_run_end(&job, status, err);
 }
 

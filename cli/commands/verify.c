@@ -1,12 +1,12 @@
 /* `collplan verify`: predictions against measurements, as a gate. */
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/commands/calibrate/moe.h"
-#include "cli/commands/run/trial.h"
+#include "cli/commands/run/job.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
+#include "cli/print/run_trial.h"
 #include "cli/print/verification.h"
 #include "cli/report/report.h"
 #include "cli/row_context.h"
@@ -41,7 +41,7 @@ static cp_status read_tolerance(const cli_args *args, double *tolerance, cp_erro
 /* Prints the comparison, and fails if it does. trial is NULL for rows from files. */
 static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
                              const cp_measurement_set *rows, double tolerance, size_t wrong_runs,
-                             const cli_trial *trial, cp_error *err)
+                             const cp_trial *trial, cp_error *err)
 {
     cp_verify_request request = {.rows = rows, .tolerance = tolerance, .wrong_runs = wrong_runs};
     cp_verification result;
@@ -64,7 +64,7 @@ static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
         status = cp_fail(err, CP_ERR_FAILED, "%zu of %s beyond the tolerance of %s%%; %s",
                          result.failed_curves, cp_counted((int)result.curve_count, "run").text,
                          cp_format_number(100 * tolerance, 4).text,
-                         trial ? cli_trial_advice(trial, tolerance).message
+                         trial ? cp_trial_advice(trial, tolerance).text
                                : "'collplan diagnose' looks for the cause");
     if (status == CP_OK && !result.passed)
         status = cp_fail(err, CP_ERR_FAILED, "%s went wrong; see the warnings",
@@ -93,7 +93,7 @@ static cp_status verify_files(const cli_args *args, const cp_platform *platform,
     return status;
 }
 
-static cp_status verify_gains(const cli_args *args, const cli_trial *trial, double tolerance,
+static cp_status verify_gains(const cli_args *args, const cp_trial *trial, double tolerance,
                               cp_error *err)
 {
     cp_output *out = NULL;
@@ -101,33 +101,31 @@ static cp_status verify_gains(const cli_args *args, const cli_trial *trial, doub
 
     if (status != CP_OK)
         return status;
-    const double loss = cli_print_trial_gains(out, trial);
-
-    if (isnan(loss))
-        status = cp_fail(err, CP_ERR_FAILED, "no size ran both with the table and without it");
-    else if (loss > tolerance)
-        status = cp_fail(err, CP_ERR_FAILED, "the table loses up to %s%% against the default",
-                         cp_format_number(100 * loss, 3).text);
-    return cli_output_close(out, status, err);
+    cli_print_trial_gains(out, trial);
+    return cli_output_close(out, cp_trial_check_table(trial, tolerance, err), err);
 }
 
 /* What was finished is compared even if the job then failed, but that failure comes first. */
 static cp_status verify_backend(const cli_args *args, double tolerance, cp_error *err)
 {
-    cli_trial trial;
+    cli_run job;
+    cp_trial trial = {0};
     cp_error verdict;
     cp_status compared = CP_OK;
 
     if (args->operand_count > 0 || cli_has(args, "groups"))
         return cp_fail(err, CP_ERR_INPUT, "--backend measures anew, so takes no files or --groups");
-    cp_status status = cli_trial_run(args, &trial, err);
+    cp_status status = cli_run_start(args, CLI_TO_VERIFY, &job, err);
 
+    if (status == CP_OK && cp_benchmark_is_leader(&job.benchmark))
+        status = cp_trial_run(&job.benchmark, &trial, err);
     if (trial.count > 0 && cli_has(args, "table"))
         compared = verify_gains(args, &trial, tolerance, &verdict);
     else if (trial.rows.count > 0)
-        compared = verify_rows(args, trial.job.cluster.platform, &trial.rows, tolerance,
-                               trial.job.wrong + (status != CP_OK), &trial, &verdict);
-    status = cli_trial_end(&trial, status, err);
+        compared = verify_rows(args, job.benchmark.platform, &trial.rows, tolerance,
+                               job.benchmark.wrong + (status != CP_OK), &trial, &verdict);
+    cp_trial_free(&trial);
+    status = cli_run_end(&job, status, err);
     if (status == CP_OK && compared != CP_OK)
         *err = verdict;
     return status == CP_OK ? compared : status;

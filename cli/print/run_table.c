@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/dtype.h"
 
@@ -38,20 +37,21 @@ typedef struct {
     int bus_count;
 } table;
 
-static void print_header(const cli_run *job, const cp_sweep_case *first)
+static void print_header(const cp_benchmark *benchmark, const cp_sweep_case *first)
 {
-    const cli_run_request *request = &job->request;
-    const cp_world *world = &job->world;
+    const cp_benchmark_request *request = &benchmark->request;
+    const cp_world *world = &benchmark->world;
     int calls = request->method.calls ? request->method.calls : CP_USUAL_CALLS;
 
-    printf("# %s, algorithm %s: %s\n", job->source, first->series.text, world->setup.transport);
+    printf("# %s, algorithm %s: %s\n", benchmark->source, first->series.text,
+           world->setup.transport);
     printf("# Collective test starting: %s_perf\n", styles[first->call.collective].program);
     printf("# nThread 1 nGpus 1 minBytes %" PRIu64 " maxBytes %" PRIu64 " step: %d(factor) warmup "
            "iters: %d iters: %d agg iters: 1 validation: 1 graph: %d\n#\n# Using devices\n",
            request->sweep.min_bytes, request->sweep.max_bytes, request->sweep.factor,
            request->method.warmup, calls, request->runner.job.graph);
     for (int rank = 0; rank < world->ranks; rank++) {
-        const cp_rank_location *at = cp_runner_location(job->runner, rank);
+        const cp_rank_location *at = cp_runner_location(benchmark->runner, rank);
 
         printf("#  Rank %2d Group  0 Pid %6ld on %10s device %2d [0x00] %s\n", rank, at->pid,
                at->host, at->local_rank, *world->setup.device ? world->setup.device : "CPU");
@@ -66,14 +66,14 @@ static void print_header(const cli_run *job, const cp_sweep_case *first)
           stdout);
 }
 
-static void print_placement(const cli_run *job, const cp_result *result, table *t)
+static void print_placement(const cp_benchmark *benchmark, const cp_result *result, table *t)
 {
     const cp_case *call = &result->call;
     double us = result->timing.median_us;
 
     t->wrong += result->mismatches.count;
-    if (cli_was_timed(result)) {
-        double bus = cp_bus_bandwidth(call->collective, job->world.ranks, call->bytes, us);
+    if (cp_result_is_timed(result)) {
+        double bus = cp_bus_bandwidth(call->collective, benchmark->world.ranks, call->bytes, us);
 
         printf("  %7.*f  %6.2f  %6.2f", us < 100 ? 2 : us < 10000, us,
                (double)call->bytes / us / CP_GB_PER_S, bus / CP_GB_PER_S);
@@ -88,38 +88,36 @@ static void print_placement(const cli_run *job, const cp_result *result, table *
         printf("  %6" PRIu64, result->mismatches.count);
 }
 
-static void print_row(const cli_run *job, const cp_result results[2], table *t)
+static void print_row(const cp_benchmark *benchmark, const cp_case_results *results, table *t)
 {
-    const cp_case *call = &results->call;
+    const cp_result *shown = results->result;
+    const cp_case *call = &shown->call;
     const collective_style *style = &styles[call->collective];
     uint64_t block =
         call->input_bytes < call->output_bytes ? call->input_bytes : call->output_bytes;
 
     if (call->collective == CP_ALLTOALL)
-        block /= (uint64_t)job->world.ranks;
+        block /= (uint64_t)benchmark->world.ranks;
     printf("%12" PRIu64 "  %12" PRIu64 "  %8s  %6s  %6d", call->bytes,
            block / cp_element_size(call->element),
            cp_dtypes[cp_element_dtype(call->element)].spellings[0], style->operation,
            style->rooted ? call->root : -1);
-    print_placement(job, &results[0], t);
-    print_placement(job, &results[1], t);
+    print_placement(benchmark, &results->placements[0], t);
+    print_placement(benchmark, &results->placements[1], t);
     putchar('\n');
-
-    const cp_result *shown = &results[job->request.sweep.in_place];
-
     t->details[t->rows++] =
         (detail){call->bytes, shown->timing, shown->calls, cp_choice_name_of(&shown->outcome.ran)};
 }
 
-static void print_footer(const cli_run *job, const table *t, bool complete)
+static void print_footer(const cp_benchmark *benchmark, const table *t, bool complete)
 {
     if (complete) {
         printf("# Out of bounds values : %" PRIu64 " %s\n", t->wrong, t->wrong ? "FAILED" : "OK");
         printf("# Avg bus bandwidth    : %g\n", t->bus_count ? t->bus_sum / t->bus_count : 0);
     }
     printf("#\n# %s place, over %d runs:\n# %10s  %10s  %10s  %7s  %5s  %s\n",
-           job->request.sweep.in_place ? "In" : "Out of", job->request.method.runs, "bytes",
-           "minimum", "median", "spread", "calls", "ran");
+           benchmark->request.sweep.in_place ? "In" : "Out of", benchmark->request.method.runs,
+           "bytes", "minimum", "median", "spread", "calls", "ran");
     for (const detail *d = t->details; d < t->details + t->rows; d++)
         if (d->timing.median_us > 0)
             printf("# %10s  %10s  %10s  %6.1f%%  %5d  %s\n", cp_format_size(d->bytes).text,
@@ -128,47 +126,49 @@ static void print_footer(const cli_run *job, const table *t, bool complete)
     puts("#");
 }
 
-/* As in nccl-tests, a collective that cannot be in place is timed twice out of place. */
-static cp_status run_row(cli_run *job, size_t index, cli_run_file *file, table *t, cp_error *err)
-{
-    cp_case call = job->sweep.cases[index].call;
-    cp_result results[2];
-    cp_status status = CP_OK;
+typedef struct {
+    const cp_benchmark *benchmark;
+    table table;
+    int write_error; /* an errno value, or 0 */
+} printer;
 
-    for (int i = 0; i < 2 && status == CP_OK; i++) {
-        call.in_place = i == 1 && cp_can_be_in_place(call.collective);
-        status = cli_run_measure(job, index, &call, &results[i], err);
-    }
-    if (status != CP_OK || (*results[0].outcome.refusal && *results[1].outcome.refusal))
-        return status;
-    if (t->rows == 0)
-        print_header(job, &job->sweep.cases[index]);
-    print_row(job, results, t);
-    status = cli_run_file_add(file, job, &results[job->request.sweep.in_place], err);
-    if (status == CP_OK && fflush(stdout) != 0)
-        return cp_fail(err, CP_ERR_FAILED, "cannot write the results: %s", strerror(errno));
-    return status;
+static void end_table(void *context)
+{
+    printer *p = context;
+
+    if (p->table.rows > 0)
+        print_footer(p->benchmark, &p->table, true);
+    p->table = (table){0};
 }
 
-static bool same_series(const cp_sweep_case *a, const cp_sweep_case *b)
+static bool print_case(void *context, const cp_case_results *results)
 {
-    return a->call.collective == b->call.collective && strcmp(a->series.text, b->series.text) == 0;
+    printer *p = context;
+
+    if (*results->placements[0].outcome.refusal && *results->placements[1].outcome.refusal)
+        return true;
+    if (p->table.rows == MAX_SIZES)
+        end_table(p);
+    if (p->table.rows == 0)
+        print_header(p->benchmark, results->planned);
+    print_row(p->benchmark, results, &p->table);
+    if (fflush(stdout) != 0)
+        p->write_error = errno;
+    return p->write_error == 0;
 }
 
-cp_status cli_run_tables(cli_run *job, cli_run_file *file, cp_error *err)
+cp_status cli_run_tables(cp_benchmark *benchmark, cp_results_file *file, cp_error *err)
 {
-    const cp_sweep *sweep = &job->sweep;
-    cp_status status = CP_OK;
+    printer p = {.benchmark = benchmark};
+    const cp_benchmark_observer observer = {
+        .both_placements = true, .on_case = print_case, .on_series_end = end_table, .context = &p};
+    cp_status status = cp_benchmark_run(benchmark, &observer, file, err);
 
-    for (size_t next = 0; next < sweep->count && status == CP_OK;) {
-        const cp_sweep_case *first = &sweep->cases[next];
-        table t = {0};
-
-        while (next < sweep->count && same_series(first, &sweep->cases[next]) &&
-               t.rows < MAX_SIZES && status == CP_OK)
-            status = run_row(job, next++, file, &t, err);
-        if (t.rows > 0)
-            print_footer(job, &t, status == CP_OK);
-    }
+    /* A table is still open only if the sweep was cut short. */
+    if (p.table.rows > 0)
+        print_footer(benchmark, &p.table, false);
+    if (status == CP_OK && p.write_error)
+        return cp_fail(err, CP_ERR_FAILED, "cannot write the results: %s",
+                       cp_errno_reason(p.write_error).text);
     return status;
 }

@@ -105,8 +105,8 @@ cp_status cp_probe_save(const cp_probe *probe, const char *path, cp_error *err)
     return status;
 }
 
-cp_status cp_probe_platform(const cp_probe *probe, const char *const *overrides, size_t count,
-                            cp_platform **platform, cp_error *err)
+cp_status cp_probe_platform(const cp_probe *probe, cp_overrides overrides, cp_platform **platform,
+                            cp_error *err)
 {
     FILE *file = tmpfile();
     char path[48];
@@ -121,7 +121,7 @@ cp_status cp_probe_platform(const cp_probe *probe, const char *const *overrides,
         status = cp_fail(err, CP_ERR_FAILED, "cannot write a temporary file: %s",
                          cp_errno_reason(errno).text);
     if (status == CP_OK)
-        status = cp_platform_load(path, overrides, count, cp_model_schema(), platform, err);
+        status = cp_platform_open(path, overrides, cp_model_schema(), platform, err);
     (void)!fclose(file);
     return status;
 }

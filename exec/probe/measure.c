@@ -102,7 +102,7 @@ static cp_status find_forwarding(const times *t, cp_probe *probe, cp_error *err)
     cp_platform *platform = NULL;
     cp_query query = cp_query_best(CP_ALLREDUCE, 0);
     cp_comm comm;
-    cp_status status = cp_probe_platform(probe, NULL, 0, &platform, err);
+    cp_status status = cp_probe_platform(probe, (cp_overrides){0}, &platform, err);
 
     if (status == CP_OK)
         status = cp_comm_init(platform, &platform->profiles[platform->default_profile],

@@ -26,8 +26,8 @@ cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err);
 /* Writes the platform file. */
 cp_status cp_probe_save(const cp_probe *probe, const char *path, cp_error *err);
 
-/* The platform that the file would give, with "KEY=VALUE" overrides. The caller frees it. */
-cp_status cp_probe_platform(const cp_probe *probe, const char *const *overrides, size_t count,
-                            cp_platform **platform, cp_error *err);
+/* Makes the platform that the file would give, with the overrides applied. The caller frees it. */
+cp_status cp_probe_platform(const cp_probe *probe, cp_overrides overrides, cp_platform **platform,
+                            cp_error *err);
 
 #endif

@@ -66,6 +66,12 @@ typedef struct {
     size_t traffic_count;
 } cp_result;
 
+/* A case has a time unless it was refused or gave wrong data. */
+static inline bool cp_result_is_timed(const cp_result *result)
+{
+    return !*result->outcome.refusal && result->mismatches.count == 0;
+}
+
 /* name is "fabric", "cuda" or "nccl". */
 cp_status cp_backend_load(const char *name, const char *modules, const cp_backend **backend,
                           cp_error *err);

@@ -288,6 +288,8 @@ cp_status cp_sweep_init(const cp_sweep_request *request, int ranks, const cp_com
     size_t series_count = 0;
 
     *sweep = (cp_sweep){0};
+    if (request->min_bytes == 0 || request->factor < 2)
+        return cp_fail(err, CP_ERR_INPUT, "expected sizes from 1 B or more that at least double");
     if (request->root >= ranks)
         return cp_fail(err, CP_ERR_INPUT, "expected a root from 0 to %d, got %d", ranks - 1,
                        request->root);

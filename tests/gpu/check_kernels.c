@@ -388,7 +388,9 @@ static void check_allreduces(int ranks, const char *only)
     cp_gpu_group group;
     cudaStream_t streams[CP_GPU_MAX_RANKS] = {0};
 
-    OK(cp_gpu_group_open(&group, ranks, PATIENCE_US, &error));
+    const cp_run_job job = {.timeout_us = PATIENCE_US};
+
+    OK(cp_gpu_group_open(&group, ranks, &job, &error));
     for (int rank = 0; enter(&group, rank); rank++)
         CUDA(cudaStreamCreateWithFlags, &streams[rank], cudaStreamNonBlocking);
     for (cp_gpu_kernel kernel = 0; kernel < CP_GPU_KERNEL_COUNT; kernel++) {

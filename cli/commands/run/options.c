@@ -40,7 +40,11 @@ const cli_option cli_run_options[] = {
     {"table", "TABLE", "nccl: let this tuner table choose", 0, false},
     {0}};
 
-/* Ours, and then nccl-tests'. */
+static const cp_option_names option_names = {.platform = "-p",
+                                             .tolerance = "--tolerance",
+                                             .nccl_backend = "--backend nccl",
+                                             .default_algorithm = "--algorithm default"};
+
 /* Leaves *index as it is if the option was not given. */
 static cp_status read_name(const cli_args *args, const char *option, const char *const *names,
                            size_t count, size_t *index, cp_error *err)
@@ -65,7 +69,7 @@ static cp_status read_timeout(const cli_args *args, double *us, cp_error *err)
 static cp_status read_job(const cli_args *args, cli_run_request *request, cp_error *err)
 {
     static const char *const memories[] = {"host", "cuda"};
-    cp_runner_options *runner = &request->runner;
+    cp_runner_options *runner = &request->benchmark.runner;
     size_t memory = 0;
     cp_status status = read_name(args, "memory", memories, CP_COUNT(memories), &memory, err);
 
@@ -74,7 +78,8 @@ static cp_status read_job(const cli_args *args, cli_run_request *request, cp_err
                                .table = cli_text(args, "table"),
                                .cuda_memory = memory == 1,
                                .graph = cli_has(args, "graph"),
-                               .profile = request->purpose == CLI_TO_VERIFY};
+                               .profile = request->benchmark.predicts,
+                               .names = option_names};
     if (status == CP_OK)
         status = read_timeout(args, &runner->job.timeout_us, err);
     if (status == CP_OK)
@@ -135,12 +140,12 @@ static cp_status read_data(const cli_args *args, cp_sweep_request *sweep, cp_err
 
 /* Only the fabric backend can probe for a platform to plan on. Without one, others run their own
  * default. */
-static cp_status read_choice(const cli_args *args, cli_run_request *request, cp_error *err)
+static cp_status read_choice(const cli_args *args, cp_benchmark_request *request, cp_error *err)
 {
     cp_sweep_request *sweep = &request->sweep;
     const char *algorithm = cli_text(args, "algorithm");
-    bool verifying = request->purpose == CLI_TO_VERIFY;
-    bool can_plan = cli_has(args, "platform") || sweep->backend->time_local;
+    bool verifying = request->predicts;
+    bool can_plan = cli_has(args, "platform") || cp_backend_is_on_host(sweep->backend);
     bool table = cli_has(args, "table");
     int channels = CP_CHANNELS_UNSET;
     cp_status status = cli_int(args, "channels", 0, CP_MAX_CHANNELS, &channels, err);
@@ -152,7 +157,7 @@ static cp_status read_choice(const cli_args *args, cli_run_request *request, cp_
         algorithm = table ? "default" : verifying ? "all" : can_plan ? "best" : "default";
     if (status == CP_OK)
         status = cp_sweep_choose(algorithm, cli_text(args, "protocol"), channels, sweep, err);
-    if (status == CP_OK && sweep->backend->time_local && sweep->query.protocol_forced &&
+    if (status == CP_OK && cp_backend_is_on_host(sweep->backend) && sweep->query.protocol_forced &&
         sweep->query.protocol != CP_SIMPLE)
         return cp_fail(err, CP_ERR_INPUT,
                        "--protocol: LL and LL128 are GPU protocols; the %s backend has only simple",
@@ -169,6 +174,7 @@ static cp_status read_choice(const cli_args *args, cli_run_request *request, cp_
 
 static cp_status load_backend(const cli_args *args, cli_run_request *request, cp_error *err)
 {
+    cp_benchmark_request *benchmark = &request->benchmark;
     cp_settings *vars = NULL;
     cp_status status = cli_vars_load(args, &vars, err);
 
@@ -178,31 +184,32 @@ static cp_status load_backend(const cli_args *args, cli_run_request *request, cp
                    cp_settings_text(vars, CP_SETTING_MODULES));
     cp_settings_free(vars);
     status =
-        cp_backend_load(request->backend_name, request->modules, &request->runner.backend, err);
-    request->sweep.backend = request->runner.backend;
+        cp_backend_load(benchmark->backend_name, request->modules, &benchmark->runner.backend, err);
+    benchmark->sweep.backend = benchmark->runner.backend;
     return status;
 }
 
 cp_status cli_read_run_request(const cli_args *args, cli_run_purpose purpose,
                                cli_run_request *request, cp_error *err)
 {
-    cp_runner_options *runner = &request->runner;
+    cp_benchmark_request *benchmark = &request->benchmark;
     cp_status status = cli_has(args, "probe") ? CP_OK : cli_require(args, "backend", err);
 
-    *request = (cli_run_request){
-        .purpose = purpose,
+    request->nodes = 0;
+    *benchmark = (cp_benchmark_request){
         .backend_name = cli_has(args, "backend") ? cli_text(args, "backend") : "fabric",
         .runner.modules = request->modules,
-        .sweep = {.job = &runner->job, .factor = purpose == CLI_TO_VERIFY ? 8 : 2}};
+        .sweep = {.job = &benchmark->runner.job, .factor = purpose == CLI_TO_VERIFY ? 8 : 2},
+        .predicts = purpose == CLI_TO_VERIFY};
     if (status == CP_OK)
         status = read_job(args, request, err);
     if (status == CP_OK)
-        status = read_method(args, &request->method, err);
+        status = read_method(args, &benchmark->method, err);
     if (status == CP_OK)
-        status = read_sizes(args, &request->sweep, err);
+        status = read_sizes(args, &benchmark->sweep, err);
     if (status == CP_OK)
-        status = read_data(args, &request->sweep, err);
+        status = read_data(args, &benchmark->sweep, err);
     if (status == CP_OK)
         status = load_backend(args, request, err);
-    return status == CP_OK ? read_choice(args, request, err) : status;
+    return status == CP_OK ? read_choice(args, benchmark, err) : status;
 }

@@ -4,10 +4,10 @@
 
 #include "base/settings.h"
 #include "cli/options.h"
-#include "exec/run/runner.h"
-#include "exec/run/sweep.h"
+#include "exec/benchmark/benchmark.h"
 
-/* -r, -n, -c and the choice. verify has its own table of these, which also describe logs. */
+/* The first table has -r, -n, -c and the choice of algorithm. verify has a table of its own for
+ * those, since there they also describe logs. */
 extern const cli_option cli_run_subject_options[];
 extern const cli_option cli_run_options[];
 
@@ -18,16 +18,12 @@ typedef enum {
 
 /* It points into itself, so it must not be copied. */
 typedef struct {
-    cli_run_purpose purpose;
-    const char *backend_name;
+    cp_benchmark_request benchmark;
     char modules[CP_SETTING_MAX_VALUE + 1];
-    cp_runner_options runner;
-    cp_sweep_request sweep;
-    cp_method method;
     int nodes; /* 0: not stated */
 } cli_run_request;
 
-/* Also loads the backend. */
+/* Reads all but the platform and the rules, and loads the backend. */
 cp_status cli_read_run_request(const cli_args *args, cli_run_purpose purpose,
                                cli_run_request *request, cp_error *err);
 

@@ -102,7 +102,7 @@ static cp_status open_common(const cp_run_job *job, const cp_team *team, cp_erro
 {
     /* With nothing to sum, one-shot is only its barriers. */
     cp_gpu_shape nothing = {.kernel = CP_GPU_PULL, .element = CP_ELEMENT_FP32};
-    cp_status status = cp_gpu_group_open(&common.group, team->ranks, job->timeout_us, err);
+    cp_status status = cp_gpu_group_open(&common.group, team->ranks, job, err);
 
     if (status == CP_OK)
         status = cp_gpu_workspace_create(&common.queue_barrier, &common.group, nothing, err);

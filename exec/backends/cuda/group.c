@@ -10,8 +10,8 @@ static cp_status connect_pair(cp_gpu_group *group, int device, int peer, cp_erro
     if (status == CP_OK && !reachable)
         return cp_fail(err, CP_ERR_UNAVAILABLE,
                        "GPU %d has no peer access to GPU %d; choose GPUs that have with "
-                       "CUDA_VISIBLE_DEVICES, or use --backend nccl",
-                       device, peer);
+                       "CUDA_VISIBLE_DEVICES, or use %s",
+                       device, peer, cp_name_or(group->names.nccl_backend, "the nccl backend"));
     /* CUDA does not name the link, but only NVLink carries atomics between GPUs. */
     if (status == CP_OK)
         status = CP_CUDA(err, cudaDeviceGetP2PAttribute, &atomics,
@@ -77,14 +77,15 @@ static bool has_multicast(cp_gpu_group *group)
     return true;
 }
 
-cp_status cp_gpu_group_open(cp_gpu_group *group, int ranks, double timeout_us, cp_error *err)
+cp_status cp_gpu_group_open(cp_gpu_group *group, int ranks, const cp_run_job *job, cp_error *err)
 {
     int count = 0, first_sm = 0;
 
     *group = (cp_gpu_group){.ranks = ranks,
                             .most_blocks = CP_GPU_MAX_BLOCKS,
                             .whole_lines = true,
-                            .timeout_ns = (uint64_t)(timeout_us * 1e3)};
+                            .timeout_ns = (uint64_t)(job->timeout_us * 1e3),
+                            .names = job->names};
     if (ranks < 1 || ranks > CP_GPU_MAX_RANKS)
         return cp_fail(err, CP_ERR_INPUT, "the cuda backend takes 1 to %d ranks, not %d",
                        CP_GPU_MAX_RANKS, ranks);

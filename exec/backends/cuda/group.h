@@ -15,6 +15,7 @@ typedef struct {
     cp_driver driver; /* loaded if there is multicast */
     uint32_t *status; /* of all their kernels; in host memory */
     uint64_t timeout_ns;
+    cp_option_names names;
 } cp_gpu_group;
 
 static inline int cp_gpu_group_device(const cp_gpu_group *group, int rank)
@@ -24,7 +25,7 @@ static inline int cp_gpu_group_device(const cp_gpu_group *group, int rank)
 
 /* Changes the calling thread's device. It must be the process's first use of CUDA if ranks are to
  * share a GPU. Closing is safe after a failure; no kernel may still be running. */
-cp_status cp_gpu_group_open(cp_gpu_group *group, int ranks, double timeout_us, cp_error *err);
+cp_status cp_gpu_group_open(cp_gpu_group *group, int ranks, const cp_run_job *job, cp_error *err);
 void cp_gpu_group_close(cp_gpu_group *group);
 
 /* Why this kernel cannot run here, or NULL. */

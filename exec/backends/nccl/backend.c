@@ -11,6 +11,7 @@
 #define WINDOW_ALIGNMENT 4096
 
 struct cp_session {
+    const cp_option_names *names;
     cp_communicator comm;
     cp_gpu_context gpu;
     void *token; /* one element, which the ranks sum to line up */
@@ -179,6 +180,7 @@ static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_ses
 
     if (!session)
         return cp_out_of_memory(err);
+    session->names = &job->names;
     session->comm.team = team;
     session->gpu = (cp_gpu_context){.team = team,
                                     .session = session,
@@ -208,7 +210,8 @@ static bool can_try(cp_session *session, cp_outcome *outcome)
     else if (choice->table && !*comm->table_tuner)
         cp_gpu_refuse(outcome, "no table was given");
     else
-        return cp_libnccl_pick_of(&session->call, comm->team->ranks, &session->pick, outcome);
+        return cp_libnccl_pick_of(&session->call, comm->team->ranks, session->names, &session->pick,
+                                  outcome);
     return false;
 }
 

@@ -98,7 +98,8 @@ static void check_point_to_point(const cp_case *call, int ranks, cp_outcome *out
         cp_gpu_refuse(outcome, "NCCL runs this as p2p/%s, and no tuner can steer it", protocol);
 }
 
-bool cp_libnccl_pick_of(const cp_case *call, int ranks, cp_nccl_pick *pick, cp_outcome *outcome)
+bool cp_libnccl_pick_of(const cp_case *call, int ranks, const cp_option_names *names,
+                        cp_nccl_pick *pick, cp_outcome *outcome)
 {
     const cp_choice *asked = &call->choice;
 
@@ -111,8 +112,10 @@ bool cp_libnccl_pick_of(const cp_case *call, int ranks, cp_nccl_pick *pick, cp_o
     else if (asked->channels > MOST_CHANNELS)
         cp_gpu_refuse(outcome, "NCCL has at most %d channels", MOST_CHANNELS);
     else if (cp_is_forced(*pick) + asked->symmetric + asked->table > 1)
-        cp_gpu_refuse(outcome, "a forced choice, symmetric windows and a table exclude each other; "
-                               "give --algorithm default");
+        cp_gpu_refuse(outcome,
+                      "a forced choice, symmetric windows and a table exclude each other; "
+                      "give %s",
+                      cp_name_or(names->default_algorithm, "the default algorithm"));
     return !*outcome->refusal;
 }
 

@@ -23,7 +23,8 @@ static inline bool cp_is_forced(cp_nccl_pick pick)
 cp_choice cp_libnccl_plain_choice(cp_choice choice);
 
 /* Reads the case's choice, or refuses it. */
-bool cp_libnccl_pick_of(const cp_case *call, int ranks, cp_nccl_pick *pick, cp_outcome *outcome);
+bool cp_libnccl_pick_of(const cp_case *call, int ranks, const cp_option_names *names,
+                        cp_nccl_pick *pick, cp_outcome *outcome);
 
 /* Names what a trial call ran in outcome->ran, or refuses the case if that is not what was picked.
  * steered says whether the tuner was ours. */

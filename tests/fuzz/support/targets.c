@@ -8,7 +8,8 @@
 #include "base/numeral.h"
 #include "base/settings.h"
 #include "base/yaml/edit.h"
-#include "cli/print/run_rows.h"
+#include "cli/args.h"
+#include "exec/benchmark/results.h"
 #include "hwdb/import/import.h"
 #include "hwdb/logs/load.h"
 #include "model/moe/fits.h"
@@ -335,10 +336,11 @@ static cp_status read_workload(const char *path, fuzz_reading *r)
 
 static cp_status read_resume(const char *path, fuzz_reading *r)
 {
-    static cli_run job;
-    cli_run_file file = {.path = path};
+    static cp_benchmark benchmark;
+    cp_results_file file = {.path = path};
 
-    return cli_run_file_close(&file, cli_run_file_resume(&file, &job, &r->err), &r->err);
+    return cp_results_file_close(&file, &benchmark.request.warnings,
+                                 cp_results_file_resume(&file, &benchmark, &r->err), &r->err);
 }
 
 static cp_status run_command(const char *command, const char *path, cp_error *err)

@@ -1,0 +1,239 @@
+#include "exec/benchmark/results.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/dtype.h"
+#include "base/file.h"
+#include "exec/launch/wait.h"
+
+#define SAVE_EVERY_US 1e6
+#define MAX_FILE_BYTES ((size_t)64 << 20)
+
+/* The measurement format's columns come first, and then the details of the run. */
+static const cp_column columns[] = {
+    {"platform", NULL},   {"nodes", NULL},     {"ranks", NULL},    {"groups", NULL},
+    {"collective", NULL}, {"algorithm", NULL}, {"protocol", NULL}, {"channels", NULL},
+    {"bytes", NULL},      {"time_us", NULL},   {"library", NULL},  {"profile", NULL},
+    {"source", NULL},     {"asked", NULL},     {"datatype", NULL}, {"in_place", NULL},
+    {"transport", NULL},  {"ran", NULL},       {"min_us", NULL},   {"spread_percent", NULL},
+    {"calls", NULL},      {"runs", NULL}};
+
+enum {
+    ASKED = 13,
+    DATATYPE,
+    IN_PLACE,
+    TRANSPORT
+};
+
+/* A pick made by a table or for a window must not pass for the library's default. */
+static const cp_choice *choice_to_record(const cp_result *result)
+{
+    static const cp_choice window = {.algorithm = "nccl_symmetric", .protocol = "simple"};
+    static const cp_choice unknown = {.algorithm = "table", .protocol = "default"};
+    const cp_choice *asked = &result->call.choice;
+    const cp_choice *ran = &result->outcome.ran;
+
+    if (asked->symmetric)
+        return &window;
+    if (asked->table)
+        return strcmp(ran->algorithm, "default") == 0 ? &unknown : ran;
+    return asked;
+}
+
+cp_measurement cp_result_measurement(const cp_benchmark *benchmark, const cp_result *result)
+{
+    const cp_platform *platform = benchmark->platform;
+    const cp_choice *choice = choice_to_record(result);
+
+    return (cp_measurement){
+        .platform = platform ? platform->name : CP_PROBED_NAME,
+        .nodes = benchmark->world.nodes,
+        .ranks = benchmark->world.ranks,
+        .groups = 1,
+        .collective = result->call.collective,
+        .algorithm = choice->algorithm,
+        .protocol = choice->protocol,
+        .channels = choice->channels,
+        .bytes = result->call.bytes,
+        .time_us = result->timing.median_us,
+        .library = benchmark->world.setup.library,
+        .profile = "",
+        .source = benchmark->source,
+        .file = "the run",
+    };
+}
+
+void cp_write_result_row(cp_output *out, const cp_benchmark *benchmark, const cp_result *result)
+{
+    const cp_measurement row = cp_result_measurement(benchmark, result);
+    const cp_choice_name asked = cp_choice_name_of(&result->call.choice);
+    const cp_choice_name ran = cp_choice_name_of(&result->outcome.ran);
+    const cp_cell cells[CP_COUNT(columns)] = {
+        cp_cell_text(row.platform),
+        cp_cell_integer(row.nodes),
+        cp_cell_integer(row.ranks),
+        cp_cell_integer(row.groups),
+        cp_cell_text(cp_collective_name(row.collective)),
+        cp_cell_text(row.algorithm),
+        cp_cell_text(row.protocol),
+        cp_cell_integer(row.channels),
+        cp_cell_size(row.bytes),
+        cp_cell_time(row.time_us),
+        cp_cell_text(row.library),
+        cp_cell_text(row.profile),
+        cp_cell_text(row.source),
+        [ASKED] = cp_cell_text(asked.text),
+        [DATATYPE] = cp_cell_text(cp_dtype_names[cp_element_dtype(result->call.element)]),
+        [IN_PLACE] = cp_cell_bool(result->call.in_place),
+        [TRANSPORT] = cp_cell_text(benchmark->world.setup.transport),
+        cp_cell_text(ran.text),
+        cp_cell_time(result->timing.min_us),
+        cp_cell_percent(cp_run_spread(result->timing)),
+        cp_cell_integer(result->calls),
+        cp_cell_integer(benchmark->request.method.runs),
+    };
+
+    if (cp_result_is_timed(result))
+        cp_output_row(out, cells);
+}
+
+void cp_begin_result_rows(cp_output *out)
+{
+    cp_output_list(out, NULL, columns, CP_COUNT(columns));
+}
+
+/* The reader also takes other separators and encodings, to which rows of ours cannot be added. */
+static bool has_our_columns(const cp_measurement_reader *reader, const char *text)
+{
+    if (!strstr(text, "platform,nodes,") ||
+        cp_measurement_column_count(reader) != CP_COUNT(columns))
+        return false;
+    for (size_t i = 0; i < CP_COUNT(columns); i++)
+        if (strcmp(cp_measurement_column_name(reader, i), columns[i].key) != 0)
+            return false;
+    return true;
+}
+
+static bool is_of_case(const cp_measurement_reader *reader, const cp_measurement *row,
+                       const cp_benchmark *benchmark, const cp_case *call)
+{
+    return row->bytes == call->bytes && row->collective == call->collective &&
+           row->ranks == benchmark->world.ranks && row->nodes == benchmark->world.nodes &&
+           strcmp(row->source, benchmark->source) == 0 &&
+           strcmp(row->library, benchmark->world.setup.library) == 0 &&
+           !strcmp(cp_measurement_cell(reader, TRANSPORT), benchmark->world.setup.transport) &&
+           !strcmp(cp_measurement_cell(reader, ASKED), cp_choice_name_of(&call->choice).text) &&
+           !strcmp(cp_measurement_cell(reader, DATATYPE),
+                   cp_dtype_names[cp_element_dtype(call->element)]) &&
+           cp_name_equal(cp_measurement_cell(reader, IN_PLACE), "true") == call->in_place;
+}
+
+static cp_status drop_finished(cp_measurement_reader *reader, cp_benchmark *benchmark,
+                               cp_error *err)
+{
+    cp_sweep *sweep = &benchmark->sweep;
+    cp_measurement row;
+    cp_row_status status;
+
+    while ((status = cp_measurement_next(reader, &row, err)) == CP_ROW_OK) {
+        size_t at = 0;
+
+        while (at < sweep->count && !is_of_case(reader, &row, benchmark, &sweep->cases[at].call))
+            at++;
+        if (at == sweep->count)
+            continue;
+        memmove(&sweep->cases[at], &sweep->cases[at + 1],
+                (--sweep->count - at) * sizeof *sweep->cases);
+        benchmark->timed++;
+    }
+    return status == CP_ROW_END ? CP_OK : CP_ERR_INPUT;
+}
+
+static cp_status append(cp_results_file *file, const char *text, cp_error *err)
+{
+    size_t length = strlen(text);
+
+    if (!CP_RESERVE(file->text, file->capacity, file->length + length + 1))
+        return cp_out_of_memory(err);
+    memcpy(file->text + file->length, text, length + 1);
+    file->length += length;
+    return CP_OK;
+}
+
+cp_status cp_results_file_resume(cp_results_file *file, cp_benchmark *benchmark, cp_error *err)
+{
+    cp_measurement_reader *reader = NULL;
+
+    if (access(file->path, F_OK) != 0)
+        return CP_OK;
+    cp_status status = cp_file_read(file->path, MAX_FILE_BYTES, &file->text, &file->length, err);
+
+    file->capacity = file->length;
+    if (status == CP_OK)
+        status = cp_measurement_open(file->path, CP_READ_QUESTIONS, &reader, err);
+    if (status != CP_OK)
+        return status;
+    if (has_our_columns(reader, file->text))
+        status = drop_finished(reader, benchmark, err);
+    else
+        status = cp_fail(err, CP_ERR_INPUT,
+                         "%s:1: expected the columns of 'run -o', as it writes them", file->path);
+    cp_measurement_close(reader);
+    /* An editor may have taken the last line end away. */
+    if (status == CP_OK && file->text[file->length - 1] != '\n')
+        status = append(file, "\n", err);
+    return status;
+}
+
+static cp_status save(cp_results_file *file, cp_error *err)
+{
+    file->unsaved = false;
+    file->saved_us = cp_wait_clock();
+    return cp_file_write(file->path, file->text, file->length, err);
+}
+
+cp_status cp_results_file_add(cp_results_file *file, const cp_benchmark *benchmark,
+                              const cp_result *result, cp_error *err)
+{
+    char csv[2048] = "";
+    cp_output *out = NULL;
+
+    if (!cp_result_is_timed(result))
+        return CP_OK;
+    FILE *stream = fmemopen(csv, sizeof csv - 1, "w");
+
+    if (!stream)
+        return cp_out_of_memory(err);
+    cp_status status = cp_output_open(stream, CP_FORMAT_CSV, &out, err);
+
+    if (status == CP_OK) {
+        cp_begin_result_rows(out);
+        cp_write_result_row(out, benchmark, result);
+        status = cp_output_close(out, err);
+    }
+    if (fclose(stream) != 0 && status == CP_OK)
+        status = cp_out_of_memory(err);
+    if (status == CP_OK)
+        status = append(file, file->length ? csv + strcspn(csv, "\n") + 1 : csv, err);
+    file->unsaved |= status == CP_OK;
+    if (status == CP_OK && cp_wait_clock() - file->saved_us > SAVE_EVERY_US)
+        status = save(file, err);
+    return status;
+}
+
+cp_status cp_results_file_close(cp_results_file *file, const cp_warnings *warnings,
+                                cp_status status, cp_error *err)
+{
+    cp_error failure;
+    cp_status saved = file->unsaved ? save(file, &failure) : CP_OK;
+
+    free(file->text);
+    if (saved != CP_OK && status == CP_OK)
+        return cp_fail(err, saved, "%s", failure.message);
+    if (saved != CP_OK)
+        cp_warn(warnings, "%s", failure.message);
+    return status;
+}
