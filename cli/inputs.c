@@ -1,11 +1,7 @@
 #include "cli/inputs.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "cli/options.h"
-#include "cli/print/answer.h"
-#include "hwdb/logs/curves.h"
+#include "hwdb/logs/screen.h"
 #include "model/nccl/version.h"
 
 #define PREFIX "log-"
@@ -30,7 +26,7 @@ const cli_option cli_prefixed_log_options[] = {
     {PREFIX "channels", "N", "that they were limited to", 0, false},
     {0}};
 
-/* The rows of both tables. */
+/* Both tables have their rows in this order. */
 enum {
     COLLECTIVE,
     NODES,
@@ -49,31 +45,14 @@ static const cli_option *table_of(const cli_args *args)
     return cli_log_options;
 }
 
-/* The library's messages name the options without their prefix. */
-static void rename_options(const cli_option *table, cp_error *message)
-{
-    const size_t prefix = strlen(PREFIX);
-
-    if (table != cli_prefixed_log_options)
-        return;
-    for (char *at = message->message; (at = strstr(at, " --"));) {
-        at += strlen(" --");
-        if (strlen(message->message) + prefix >= sizeof message->message)
-            return;
-        memmove(at + prefix, at, strlen(at) + 1);
-        for (size_t i = 0; i < prefix; i++)
-            at[i] = PREFIX[i];
+#define FLAGS(prefix)                                                                              \
+    {                                                                                              \
+        .platform = "-p", .collective = prefix "collective", .nodes = prefix "nodes",              \
+        .ranks = prefix "ranks", .groups = prefix "groups", .algorithm = prefix "algorithm",       \
+        .protocol = prefix "protocol"                                                              \
     }
-}
 
-static void warn(void *context, const char *message)
-{
-    cp_error renamed;
-
-    cp_error_set(&renamed, "%s", message);
-    rename_options(*(const cli_option **)context, &renamed);
-    cli_warn("%s", renamed.message);
-}
+static const cp_log_option_names flags = FLAGS("--"), prefixed_flags = FLAGS("--" PREFIX);
 
 static cp_status read_options(const cli_args *args, const cli_option *table,
                               cp_log_options *options, cp_error *err)
@@ -108,86 +87,31 @@ static cp_status read_options(const cli_args *args, const cli_option *table,
 
 cp_status cli_check_runs(const cp_logs *logs, size_t first, bool anything, cp_error *err)
 {
-    for (size_t i = first; i < logs->run_count; i++) {
-        const cp_log_run *run = &logs->runs[i];
-
-        if (run->state == CP_RUN_TIMED)
-            continue;
-        if (!anything && i + 1 == logs->run_count)
-            return cp_fail(err, CP_ERR_INPUT, "%s:%zu: %s", run->file, run->line, run->problem);
-        cli_warn("%s:%zu: %s", run->file, run->line, run->problem);
-    }
-    return CP_OK;
-}
-
-/* A row without a time is one that drop_marked() removes. */
-static cp_status mark_stalls(cp_logs *logs, bool drop, cp_error *err)
-{
-    cp_curves curves;
-    const cp_status status = cp_curves_find(&logs->rows, &curves, err);
-
-    if (status != CP_OK)
-        return status;
-    for (const cp_curve_point *at = curves.points; at < curves.points + logs->rows.count; at++) {
-        if (at->flag == CP_POINT_SOUND || !cp_logs_run_of(logs, at->row))
-            continue;
-        cli_warn("%s:%zu: %s at %s%s", at->row->file, at->row->line, cp_point_flag_name(at->flag),
-                 cp_format_size(at->row->bytes).text, drop ? "; left out" : "");
-        if (drop)
-            logs->rows.rows[at->row - logs->rows.rows].time_us = 0;
-    }
-    cp_curves_free(&curves);
-    return CP_OK;
-}
-
-static void drop_marked(cp_logs *logs)
-{
-    cp_measurement_set *set = &logs->rows;
-
-    for (size_t i = set->count; i-- > 0;) {
-        if (set->rows[i].time_us > 0)
-            continue;
-        memmove(&set->rows[i], &set->rows[i + 1], (--set->count - i) * sizeof *set->rows);
-        for (cp_log_run *run = logs->runs; run < logs->runs + logs->run_count; run++) {
-            if (run->first_row > i)
-                run->first_row--;
-            else if (run->first_row + run->row_count > i)
-                run->row_count--;
-        }
-    }
+    return cp_logs_check_runs(logs, first, anything, &cli_warnings, err);
 }
 
 cp_status cli_load_logs(const cli_args *args, const char *const *paths, size_t count,
                         const cp_platform *platform, cli_input_use use, cp_logs *logs,
                         cp_error *err)
 {
+    static const cp_screening screenings[] = {[CLI_EVERY_RUN] = CP_SCREEN_NOTHING,
+                                              [CLI_MEASUREMENTS] = CP_SCREEN_WARN,
+                                              [CLI_TUNING_DATA] = CP_SCREEN_DROP};
     const cli_option *table = table_of(args);
-    cp_log_options options = {.platform = platform, .warn = warn, .context = (void *)&table};
+    cp_log_options options = {.platform = platform,
+                              .names = table == cli_log_options ? flags : prefixed_flags,
+                              .warnings = cli_warnings};
     cp_status status = read_options(args, table, &options, err);
 
-    for (size_t i = 0; i < count && status == CP_OK; i++) {
-        const size_t runs = logs->run_count;
-        const size_t results = logs->rows.count + logs->link_count;
-
-        status = cp_logs_load(paths[i], &options, logs, err);
-        if (status != CP_OK)
-            rename_options(table, err);
-        else if (use != CLI_EVERY_RUN)
-            status = cli_check_runs(logs, runs, logs->rows.count + logs->link_count > results, err);
-    }
+    if (status == CP_OK)
+        status = cp_logs_load_files(paths, count, &options, screenings[use], logs, err);
     for (const cli_option *option = table; status == CP_OK && option->name; option++)
         if (logs->run_count == 0 && cli_has(args, option->name))
             status =
                 cp_fail(err, CP_ERR_INPUT, "--%s describes a log of collectives, and there is none",
                         option->name);
-    if (status == CP_OK && logs->rows.passed_over)
-        cli_warn("left out %s of the cuda backend's ring or default, which are not NCCL's",
-                 cp_counted((int)logs->rows.passed_over, "row").text);
-    if (status != CP_OK || use == CLI_EVERY_RUN || logs->run_count == 0)
-        return status;
-    status = mark_stalls(logs, use == CLI_TUNING_DATA, err);
-    drop_marked(logs);
-    return status;
+    return status == CP_OK ? cp_logs_screen_rows(logs, screenings[use], &cli_warnings, err)
+                           : status;
 }
 
 void cli_ignore_link_tests(const cp_logs *logs)

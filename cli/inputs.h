@@ -5,16 +5,18 @@
 #include "cli/args.h"
 #include "hwdb/logs/load.h"
 
-/* What a log may not tell: -c, -n, -r, --groups, --algorithm, --protocol, --channels. */
+/* These options give what a log may not tell: -c, -n, -r, --groups, --algorithm, --protocol,
+ * --channels. */
 extern const cli_option cli_log_options[];
 
-/* For a command whose -n and so on mean something else: --log-collective, --log-nodes... */
+/* A command whose -n and so on mean something else has these instead: --log-collective, --log-nodes
+ * and so on. */
 extern const cli_option cli_prefixed_log_options[];
 
 typedef enum {
     CLI_EVERY_RUN,    /* the caller looks at each run's state */
     CLI_MEASUREMENTS, /* warns of each run that went wrong, and fails if a file has no other */
-    CLI_TUNING_DATA   /* the same, and leaves out the stalls and warm-up rows of logs */
+    CLI_TUNING_DATA   /* as CLI_MEASUREMENTS, and leaves out the stalls and warm-up rows of logs */
 } cli_input_use;
 
 /* Loads the files, with the options of whichever table above the command has, and --library.

@@ -5,13 +5,14 @@
 
 #include "base/file.h"
 #include "base/lines.h"
+#include "base/phrase.h"
 #include "base/yaml/edit.h"
-#include "hwdb/import/draft.h"
+#include "hwdb/import/figures.h"
 #include "hwdb/loader/record.h"
 
 typedef struct {
-    cp_survey survey;
-    cp_platform_draft draft;
+    cp_node_topology topology;
+    cp_imported_figures imported;
     char input[CP_TOPOLOGY_MAX_BYTES + 1];
 } work;
 
@@ -39,7 +40,7 @@ static cp_status read_text(const char *path, char *text, cp_error *err)
     return status;
 }
 
-static cp_status survey_file(const char *path, work *w, cp_error *err)
+static cp_status read_topology(const char *path, work *w, cp_error *err)
 {
     const char *file = cp_file_name(path);
     cp_status status = read_text(path, w->input, err);
@@ -49,9 +50,9 @@ static cp_status survey_file(const char *path, work *w, cp_error *err)
     bool xml = strstr(w->input, "<system") ||
                (w->input[strspn(w->input, " \t\n")] == '<' && !strstr(w->input, "GPU0"));
 
-    status = xml ? cp_survey_xml(file, w->input, &w->survey, err)
-                 : cp_survey_matrix(file, w->input, &w->survey, err);
-    if (status == CP_OK && w->survey.gpu_count == 0)
+    status = xml ? cp_topology_read_xml(file, w->input, &w->topology, err)
+                 : cp_topology_read_matrix(file, w->input, &w->topology, err);
+    if (status == CP_OK && w->topology.gpu_count == 0)
         return cp_fail(err, CP_ERR_INPUT,
                        "%s: expected a <gpu>, or a <pci> of class 0x03, and found neither; set "
                        "NCCL_TOPO_DUMP_FILE in a job on the whole node to get a full topology",
@@ -59,41 +60,43 @@ static cp_status survey_file(const char *path, work *w, cp_error *err)
     return status;
 }
 
-static cp_status override(cp_platform_draft *draft, const char *assignment, cp_error *err)
+static cp_status override(cp_imported_figures *imported, const char *origin, const char *assignment,
+                          cp_error *err)
 {
     char key[2 * CP_NAME_SIZE];
     const char *value = NULL;
 
-    if (cp_override_split("--set", assignment, key, &value, err) != CP_OK)
+    if (cp_override_split(origin, assignment, key, &value, err) != CP_OK)
         return CP_ERR_INPUT;
-    if (cp_platform_draft_state(draft, key, value, "given with --set", err) != CP_OK)
-        return cp_fail_at(err, CP_ERR_INPUT, "--set %s", key);
+    if (cp_imported_figures_set(imported, key, value, cp_phrase_of("given with %s", origin).text,
+                                err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "%s %s", origin, key);
     return CP_OK;
 }
 
-static void write_figures(FILE *out, const cp_platform_draft *draft)
+static void write_figures(FILE *out, const cp_imported_figures *imported)
 {
     const char *section = "";
 
     for (size_t i = 0; i < CP_KEY_COUNT; i++) {
-        if (!*draft->figures[i].value)
+        if (!*imported->figures[i].value)
             continue;
         if (strcmp(section, cp_keys[i].section) != 0)
             (void)fprintf(out, "%s:\n", cp_keys[i].section);
         section = cp_keys[i].section;
         (void)fprintf(out, "  %s: ", cp_keys[i].member);
         if (cp_keys[i].type == CP_KEY_TEXT)
-            cp_yaml_write_text(out, draft->figures[i].value);
+            cp_yaml_write_text(out, imported->figures[i].value);
         else
-            (void)fputs(draft->figures[i].value, out);
+            (void)fputs(imported->figures[i].value, out);
         (void)fputc('\n', out);
     }
     (void)fputs("\nsources:\n", out);
     for (size_t i = 0; i < CP_KEY_COUNT; i++) {
-        if (!*draft->figures[i].value)
+        if (!*imported->figures[i].value)
             continue;
         (void)fprintf(out, "  %s: ", cp_keys[i].name);
-        cp_yaml_write_text(out, draft->figures[i].source);
+        cp_yaml_write_text(out, imported->figures[i].source);
         (void)fputc('\n', out);
     }
 }
@@ -114,8 +117,8 @@ static cp_status write_file(const cp_topology_source *source, const work *w, cha
                   "format: %d\nname: ",
                   CP_PLATFORM_FORMAT);
     cp_yaml_write_text(out, source->name ? source->name : stem);
-    (void)fprintf(out, "\ndescription: Imported from %s\n\n", w->survey.format);
-    write_figures(out, &w->draft);
+    (void)fprintf(out, "\ndescription: Imported from %s\n\n", w->topology.format);
+    write_figures(out, &w->imported);
 
     bool failed = ferror(out) != 0;
 
@@ -126,16 +129,17 @@ cp_status cp_topology_import(const cp_topology_source *source, char **text, cp_p
                              cp_error *err)
 {
     work *w = calloc(1, sizeof *w);
+    const char *origin = source->overrides.origin ? source->overrides.origin : "override";
     char *written = NULL;
 
     if (!w)
         return cp_out_of_memory(err);
-    cp_status status = survey_file(source->path, w, err);
+    cp_status status = read_topology(source->path, w, err);
 
-    for (size_t i = 0; i < source->override_count && status == CP_OK; i++)
-        status = override(&w->draft, source->overrides[i], err);
+    for (size_t i = 0; i < source->overrides.count && status == CP_OK; i++)
+        status = override(&w->imported, origin, source->overrides.items[i], err);
     if (status == CP_OK) {
-        cp_platform_draft_complete(&w->draft, &w->survey);
+        cp_imported_figures_complete(&w->imported, &w->topology);
         status = write_file(source, w, &written, err);
     }
     if (status == CP_OK)

@@ -8,11 +8,10 @@
 #define CP_TOPOLOGY_MAX_DEPTH 32 /* of XML elements */
 
 typedef struct {
-    const char *path;             /* may be "-" */
-    const char *name;             /* of the platform; NULL: the stem of output, or else of path */
-    const char *output;           /* where the text will be saved, or "-" */
-    const char *const *overrides; /* "KEY=VALUE"; other figures are worked out from these */
-    size_t override_count;
+    const char *path;       /* may be "-" */
+    const char *name;       /* of the platform; NULL: the stem of output, or else of path */
+    const char *output;     /* where the text will be saved, or "-" */
+    cp_overrides overrides; /* other figures are worked out from these */
     const cp_profile_schema *schema;
 } cp_topology_source;
 

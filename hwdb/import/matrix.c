@@ -5,20 +5,20 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "hwdb/import/survey.h"
+#include "hwdb/import/topology.h"
 
 #define DIGITS "0123456789"
-#define MAX_DEVICES (CP_SURVEY_GPUS + CP_SURVEY_NICS)
+#define MAX_DEVICES (CP_TOPOLOGY_MAX_GPUS + CP_TOPOLOGY_MAX_NICS)
 #define MAX_WORDS (MAX_DEVICES + 64)
 
 typedef struct {
-    cp_survey *survey;
+    cp_node_topology *topology;
     char *words[MAX_WORDS]; /* of the current line */
     int word_count;
     const char *labels[MAX_DEVICES]; /* the GPUs, then the NICs */
     int label_count;
     bool seen[MAX_DEVICES];
-    const char *numa[CP_SURVEY_GPUS];
+    const char *numa[CP_TOPOLOGY_MAX_GPUS];
 } reader;
 
 /* The length of what is only decoration at the start of text. A colour code may have lost its
@@ -65,7 +65,7 @@ static cp_status read_cell(const char *word, cp_nearness *nearness, int *links, 
     *nearness = CP_APART;
     *links = 0;
     if (is_numbered(word, "NV"))
-        return cp_parse_int(word + 2, 1, CP_SURVEY_MAX_LINKS, links, err);
+        return cp_parse_int(word + 2, 1, CP_TOPOLOGY_MAX_LINKS, links, err);
     if (cp_parse_name(word, "connection", names, CP_COUNT(names), &index, err) != CP_OK)
         return cp_fail(err, CP_ERR_INPUT,
                        "expected X, NV#, PIX, PXB, PHB, NODE or SYS, got '%.40s'", word);
@@ -87,34 +87,36 @@ static int find_header(const reader *r)
 
 static cp_status read_header(reader *r, int first, cp_error *err)
 {
-    cp_survey *survey = r->survey;
+    cp_node_topology *topology = r->topology;
 
     for (int i = first; i < r->word_count && strcmp(r->words[i], "CPU") != 0; i++) {
-        bool gpu = survey->nic_count == 0 && is_numbered(r->words[i], "GPU");
+        bool gpu = topology->nic_count == 0 && is_numbered(r->words[i], "GPU");
 
-        if (gpu ? survey->gpu_count == CP_SURVEY_GPUS : survey->nic_count == CP_SURVEY_NICS)
-            return cp_fail(err, CP_ERR_INPUT, "more than %d GPUs or %d NICs", CP_SURVEY_GPUS,
-                           CP_SURVEY_NICS);
+        if (gpu ? topology->gpu_count == CP_TOPOLOGY_MAX_GPUS
+                : topology->nic_count == CP_TOPOLOGY_MAX_NICS)
+            return cp_fail(err, CP_ERR_INPUT, "more than %d GPUs or %d NICs", CP_TOPOLOGY_MAX_GPUS,
+                           CP_TOPOLOGY_MAX_NICS);
         r->labels[r->label_count++] = r->words[i];
         if (gpu)
-            survey->gpu_count++;
+            topology->gpu_count++;
         else
-            (void)snprintf(survey->nics[survey->nic_count++].name, CP_NAME_SIZE, "%s", r->words[i]);
+            (void)snprintf(topology->nics[topology->nic_count++].name, CP_NAME_SIZE, "%s",
+                           r->words[i]);
     }
     return CP_OK;
 }
 
-static void store(cp_survey *survey, int row, int column, cp_nearness nearness, int links)
+static void store(cp_node_topology *topology, int row, int column, cp_nearness nearness, int links)
 {
-    int gpus = survey->gpu_count;
+    int gpus = topology->gpu_count;
 
     if (row < gpus && column < gpus) {
-        survey->gpus[row].to_gpu[column] = nearness;
-        survey->gpus[row].peer_links[column] = links;
+        topology->gpus[row].to_gpu[column] = nearness;
+        topology->gpus[row].peer_links[column] = links;
     } else if (row < gpus) {
-        survey->gpus[row].to_nic[column - gpus] = nearness;
+        topology->gpus[row].to_nic[column - gpus] = nearness;
     } else if (column >= gpus && nearness == CP_SAME_SWITCH) {
-        survey->nics[row - gpus].twin = true;
+        topology->nics[row - gpus].multi_port = true;
     }
 }
 
@@ -134,20 +136,20 @@ static cp_status read_row(reader *r, int row, char *const *cells, int count, cp_
                              cells[column]);
         if (status != CP_OK)
             return cp_fail_at(err, status, "%.40s to %.40s", r->labels[row], r->labels[column]);
-        store(r->survey, row, column, nearness, links);
+        store(r->topology, row, column, nearness, links);
     }
     r->seen[row] = true;
-    if (row < r->survey->gpu_count && count > r->label_count + 1)
+    if (row < r->topology->gpu_count && count > r->label_count + 1)
         r->numa[row] = cells[r->label_count + 1];
-    if (row < r->survey->gpu_count && count > r->label_count + 2)
-        r->survey->coherent |= is_numbered(cells[r->label_count + 2], "");
+    if (row < r->topology->gpu_count && count > r->label_count + 2)
+        r->topology->coherent |= is_numbered(cells[r->label_count + 2], "");
     return CP_OK;
 }
 
 /* A row of the matrix, an entry of the NIC legend, or anything else, which is passed over. */
 static cp_status read_line(reader *r, cp_error *err)
 {
-    cp_survey *survey = r->survey;
+    cp_node_topology *topology = r->topology;
 
     for (int i = 0; i + 1 < r->word_count; i++) {
         for (int row = 0; row < r->label_count; row++) {
@@ -157,8 +159,8 @@ static cp_status read_line(reader *r, cp_error *err)
                 continue;
             if (!r->words[i][length] && !r->seen[row])
                 return read_row(r, row, r->words + i + 1, r->word_count - i - 1, err);
-            if (row >= survey->gpu_count && strcmp(r->words[i] + length, ":") == 0) {
-                (void)snprintf(survey->nics[row - survey->gpu_count].name, CP_NAME_SIZE, "%s",
+            if (row >= topology->gpu_count && strcmp(r->words[i] + length, ":") == 0) {
+                (void)snprintf(topology->nics[row - topology->gpu_count].name, CP_NAME_SIZE, "%s",
                                r->words[i + 1]);
                 return CP_OK;
             }
@@ -171,7 +173,7 @@ static int count_numa_nodes(const reader *r)
 {
     int count = 0;
 
-    for (int i = 0; i < r->survey->gpu_count; i++) {
+    for (int i = 0; i < r->topology->gpu_count; i++) {
         bool fresh = r->numa[i] && strspn(r->numa[i], DIGITS) > 0;
 
         for (int earlier = 0; fresh && earlier < i; earlier++)
@@ -181,13 +183,14 @@ static int count_numa_nodes(const reader *r)
     return count;
 }
 
-cp_status cp_survey_matrix(const char *file, char *text, cp_survey *survey, cp_error *err)
+cp_status cp_topology_read_matrix(const char *file, char *text, cp_node_topology *topology,
+                                  cp_error *err)
 {
-    reader r = {.survey = survey};
+    reader r = {.topology = topology};
     size_t number = 0, header_line = 0;
 
-    survey->format = "nvidia-smi topo -m";
-    survey->links_listed = survey->links_to_peers = true;
+    topology->format = "nvidia-smi topo -m";
+    topology->links_listed = topology->links_to_peers = true;
     for (char *end = strchr(text, '\n'); end; text = end + 1, end = strchr(text, '\n')) {
         *end = '\0';
         number++;
@@ -206,11 +209,11 @@ cp_status cp_survey_matrix(const char *file, char *text, cp_survey *survey, cp_e
                        "%s: expected NCCL's topology XML, or the output of 'nvidia-smi topo -m' "
                        "from its line of column names (GPU0 GPU1 ...) on",
                        file);
-    for (int i = 0; i < survey->gpu_count; i++)
+    for (int i = 0; i < topology->gpu_count; i++)
         if (!r.seen[i])
             return cp_fail(err, CP_ERR_INPUT,
                            "%s:%zu: %.40s has a column but no row; is the text cut short?", file,
                            header_line, r.labels[i]);
-    survey->numa_nodes = count_numa_nodes(&r);
+    topology->numa_nodes = count_numa_nodes(&r);
     return CP_OK;
 }

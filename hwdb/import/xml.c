@@ -8,9 +8,9 @@
 #include "base/decimal.h"
 #include "base/units.h"
 #include "hwdb/import/import.h"
-#include "hwdb/import/survey.h"
+#include "hwdb/import/topology.h"
 
-#define MAX_BONDS (CP_SURVEY_GPUS * CP_SURVEY_GPUS)
+#define MAX_BONDS (CP_TOPOLOGY_MAX_GPUS * CP_TOPOLOGY_MAX_GPUS)
 #define MEGABIT 0.125 /* per second, as a rate */
 
 /* The outermost and innermost PCIe switches above a device, numbered from 1; 0 is none. */
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     place above;
     int pci;      /* that element's number, or 0 */
-    int gpu, nic; /* its place in the survey, or -1 */
+    int gpu, nic; /* its place in the topology, or -1 */
     double pcie_rate;
     char busid[CP_NAME_SIZE];
     bool skipped; /* it belongs to another host */
@@ -35,16 +35,16 @@ typedef struct {
 
 typedef struct {
     XML_Parser parser;
-    cp_survey *survey;
+    cp_node_topology *topology;
     cp_error *err;
     cp_status status;
     bool finished;
 
     level levels[CP_TOPOLOGY_MAX_DEPTH + 1];
     int depth, pci_count;
-    char hosts[CP_SURVEY_NICS][CP_NAME_SIZE];
-    char busids[CP_SURVEY_GPUS][CP_NAME_SIZE];
-    place gpu_places[CP_SURVEY_GPUS], nic_places[CP_SURVEY_NICS];
+    char hosts[CP_TOPOLOGY_MAX_NICS][CP_NAME_SIZE];
+    char busids[CP_TOPOLOGY_MAX_GPUS][CP_NAME_SIZE];
+    place gpu_places[CP_TOPOLOGY_MAX_GPUS], nic_places[CP_TOPOLOGY_MAX_NICS];
     bond bonds[MAX_BONDS];
     int bond_count;
 } reader;
@@ -87,35 +87,35 @@ static cp_status whole(const char **attributes, const char *name, int max, int *
 
 static cp_status read_cpu(reader *r, level *at, const char **attributes)
 {
-    cp_survey *survey = r->survey;
+    cp_node_topology *topology = r->topology;
     char hash[CP_NAME_SIZE];
     int host = 0;
 
     (void)snprintf(hash, sizeof hash, "%s", attribute(attributes, "host_hash"));
-    while (host < survey->hosts && strcmp(r->hosts[host], hash) != 0)
+    while (host < topology->hosts && strcmp(r->hosts[host], hash) != 0)
         host++;
-    if (host == CP_SURVEY_NICS)
-        return cp_fail(r->err, CP_ERR_INPUT, "more than %d hosts", CP_SURVEY_NICS);
-    if (host == survey->hosts)
-        memcpy(r->hosts[survey->hosts++], hash, sizeof hash);
+    if (host == CP_TOPOLOGY_MAX_NICS)
+        return cp_fail(r->err, CP_ERR_INPUT, "more than %d hosts", CP_TOPOLOGY_MAX_NICS);
+    if (host == topology->hosts)
+        memcpy(r->hosts[topology->hosts++], hash, sizeof hash);
     at->skipped = host > 0;
-    survey->numa_nodes += !at->skipped;
+    topology->numa_nodes += !at->skipped;
     if (attribute_starts(attributes, "arch", "arm") ||
         attribute_starts(attributes, "arch", "aarch"))
-        survey->cpu = "arm";
+        topology->cpu = "arm";
     else if (attribute_starts(attributes, "vendor", "AuthenticAMD"))
-        survey->cpu = "amd";
+        topology->cpu = "amd";
     else if (attribute_starts(attributes, "vendor", "GenuineIntel"))
-        survey->cpu = "intel";
+        topology->cpu = "intel";
     return CP_OK;
 }
 
 static cp_status add_gpu(reader *r, level *at)
 {
-    if (r->survey->gpu_count == CP_SURVEY_GPUS)
-        return cp_fail(r->err, CP_ERR_INPUT, "more than %d GPUs", CP_SURVEY_GPUS);
-    at->gpu = r->survey->gpu_count++;
-    r->survey->gpus[at->gpu].pcie_rate = at->pcie_rate;
+    if (r->topology->gpu_count == CP_TOPOLOGY_MAX_GPUS)
+        return cp_fail(r->err, CP_ERR_INPUT, "more than %d GPUs", CP_TOPOLOGY_MAX_GPUS);
+    at->gpu = r->topology->gpu_count++;
+    r->topology->gpus[at->gpu].pcie_rate = at->pcie_rate;
     r->gpu_places[at->gpu] = at->above;
     memcpy(r->busids[at->gpu], at->busid, sizeof at->busid);
     return CP_OK;
@@ -123,10 +123,10 @@ static cp_status add_gpu(reader *r, level *at)
 
 static cp_status add_nic(reader *r, level *at)
 {
-    if (r->survey->nic_count == CP_SURVEY_NICS)
-        return cp_fail(r->err, CP_ERR_INPUT, "more than %d NICs", CP_SURVEY_NICS);
-    at->nic = r->survey->nic_count++;
-    r->survey->nics[at->nic].pcie_rate = at->pcie_rate;
+    if (r->topology->nic_count == CP_TOPOLOGY_MAX_NICS)
+        return cp_fail(r->err, CP_ERR_INPUT, "more than %d NICs", CP_TOPOLOGY_MAX_NICS);
+    at->nic = r->topology->nic_count++;
+    r->topology->nics[at->nic].pcie_rate = at->pcie_rate;
     r->nic_places[at->nic] = at->above;
     return CP_OK;
 }
@@ -152,7 +152,7 @@ static cp_status read_pci(reader *r, level *at, const char **attributes)
         return CP_OK;
     if (add_nic(r, at) != CP_OK)
         return CP_ERR_INPUT;
-    cp_surveyed_nic *nic = &r->survey->nics[at->nic];
+    cp_topology_nic *nic = &r->topology->nics[at->nic];
 
     nic->infiniband = attribute_starts(attributes, "class", "0x0207");
     nic->ethernet = attribute_starts(attributes, "class", "0x0200");
@@ -164,9 +164,9 @@ static cp_status read_gpu(reader *r, level *at, const char **attributes)
 {
     if (at->gpu < 0 && add_gpu(r, at) != CP_OK)
         return CP_ERR_INPUT;
-    cp_surveyed_gpu *gpu = &r->survey->gpus[at->gpu];
+    cp_topology_gpu *gpu = &r->topology->gpus[at->gpu];
 
-    r->survey->links_listed = true;
+    r->topology->links_listed = true;
     gpu->no_gpudirect = attribute_starts(attributes, "gdr", "0");
     return whole(attributes, "sm", 999, &gpu->sm, r->err);
 }
@@ -177,7 +177,7 @@ static cp_status read_nvlink(reader *r, level *at, const char **attributes)
 
     if (at->gpu < 0)
         return cp_fail(r->err, CP_ERR_INPUT, "expected it inside a <gpu>");
-    if (whole(attributes, "count", CP_SURVEY_MAX_LINKS, &count, r->err) != CP_OK)
+    if (whole(attributes, "count", CP_TOPOLOGY_MAX_LINKS, &count, r->err) != CP_OK)
         return CP_ERR_INPUT;
     if (r->bond_count == MAX_BONDS)
         return cp_fail(r->err, CP_ERR_INPUT, "more than %d of them", MAX_BONDS);
@@ -186,7 +186,7 @@ static cp_status read_nvlink(reader *r, level *at, const char **attributes)
     *added = (bond){.from = at->gpu, .count = count};
     if (attribute_starts(attributes, "tclass", "0x0680") &&
         !attribute_starts(attributes, "tclass", "0x068001")) /* that one is a POWER9 CPU */
-        r->survey->gpus[at->gpu].switch_links += count;
+        r->topology->gpus[at->gpu].switch_links += count;
     else
         (void)snprintf(added->target, sizeof added->target, "%s", attribute(attributes, "target"));
     return CP_OK;
@@ -201,18 +201,18 @@ static cp_status read_net(reader *r, level *at, const char **attributes)
     (void)snprintf(name, sizeof name, "%s", attribute(attributes, "name"));
     if (!at->pci)
         return CP_OK;
-    for (int i = 0; *name && i < r->survey->nic_count; i++)
-        if (strcmp(r->survey->nics[i].name, name) == 0)
+    for (int i = 0; *name && i < r->topology->nic_count; i++)
+        if (strcmp(r->topology->nics[i].name, name) == 0)
             return CP_OK;
     int card = at->nic;
 
     if (whole(attributes, "speed", 100000000, &megabits, r->err) != CP_OK ||
-        ((card < 0 || *r->survey->nics[card].name) && add_nic(r, at) != CP_OK))
+        ((card < 0 || *r->topology->nics[card].name) && add_nic(r, at) != CP_OK))
         return CP_ERR_INPUT;
-    cp_surveyed_nic *nic = &r->survey->nics[at->nic];
+    cp_topology_nic *nic = &r->topology->nics[at->nic];
 
     if (card >= 0)
-        *nic = r->survey->nics[card];
+        *nic = r->topology->nics[card];
     memcpy(nic->name, name, sizeof name);
     nic->rate = megabits < 8 ? 0 : megabits * MEGABIT;
     nic->gpudirect = attribute_starts(attributes, "gdr", "1");
@@ -239,7 +239,7 @@ static cp_status enter(reader *r, const char *name, const char **attributes)
     level *at = &r->levels[++r->depth];
 
     *at = at[-1];
-    r->survey->coherent |= strcmp(name, "c2c") == 0;
+    r->topology->coherent |= strcmp(name, "c2c") == 0;
     for (size_t i = 0; i < CP_COUNT(elements) && !at->skipped; i++)
         if (strcmp(name, elements[i].name) == 0)
             return elements[i].read(r, at, attributes);
@@ -288,16 +288,16 @@ static cp_nearness nearness(place a, place b)
 
 static void relate_devices(const reader *r)
 {
-    cp_survey *survey = r->survey;
+    cp_node_topology *topology = r->topology;
 
-    for (int i = 0; i < survey->gpu_count; i++) {
-        for (int gpu = 0; gpu < survey->gpu_count; gpu++)
-            survey->gpus[i].to_gpu[gpu] = nearness(r->gpu_places[i], r->gpu_places[gpu]);
-        for (int nic = 0; nic < survey->nic_count; nic++)
-            survey->gpus[i].to_nic[nic] = nearness(r->gpu_places[i], r->nic_places[nic]);
+    for (int i = 0; i < topology->gpu_count; i++) {
+        for (int gpu = 0; gpu < topology->gpu_count; gpu++)
+            topology->gpus[i].to_gpu[gpu] = nearness(r->gpu_places[i], r->gpu_places[gpu]);
+        for (int nic = 0; nic < topology->nic_count; nic++)
+            topology->gpus[i].to_nic[nic] = nearness(r->gpu_places[i], r->nic_places[nic]);
         for (const bond *b = r->bonds; b < r->bonds + r->bond_count; b++)
             if (b->from != i && *b->target && strcasecmp(b->target, r->busids[i]) == 0)
-                survey->gpus[b->from].peer_links[i] += b->count;
+                topology->gpus[b->from].peer_links[i] += b->count;
     }
 }
 
@@ -328,20 +328,21 @@ static cp_status parse(reader *r, const char *file, const char *text)
                       skipped + XML_GetCurrentLineNumber(r->parser));
 }
 
-cp_status cp_survey_xml(const char *file, const char *text, cp_survey *survey, cp_error *err)
+cp_status cp_topology_read_xml(const char *file, const char *text, cp_node_topology *topology,
+                               cp_error *err)
 {
     reader *r = calloc(1, sizeof *r);
     XML_Parser parser = XML_ParserCreate("UTF-8");
-    cp_status status = CP_ERR_FAILED;
+    cp_status status = CP_OK;
 
-    survey->format = "NCCL's topology XML";
+    topology->format = "NCCL's topology XML";
     if (r && parser) {
         r->parser = parser;
-        r->survey = survey;
+        r->topology = topology;
         r->err = err;
         status = parse(r, file, text);
     } else {
-        cp_error_set(err, "out of memory");
+        status = cp_out_of_memory(err);
     }
     XML_ParserFree(parser);
     free(r);

@@ -1,16 +1,16 @@
-/* From a draft to measurements: what was forced, which rows count, and what the user should know.
- */
+/* Turns a raw run into measurements. It works out what was forced, which rows count, and what the
+ * user should know. */
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "hwdb/logs/draft.h"
+#include "base/array.h"
+#include "hwdb/logs/log_file.h"
 
 #define LOPSIDED 1.5 /* between a row's two times */
 
 typedef struct {
-    size_t count, line; /* of the first */
+    size_t count, line; /* line is that of the first such row */
 } tally;
 
 typedef struct {
@@ -29,7 +29,7 @@ static const char *plural(size_t number)
     return number == 1 ? "" : "s";
 }
 
-/* The part of a value such as "ring;allreduce:tree,nvls" that applies to a collective. */
+/* Returns the part of a value such as "ring;allreduce:tree,nvls" that applies to a collective. */
 static cp_word choices_for(const char *value, cp_collective collective)
 {
     cp_word found = {"", 0};
@@ -49,7 +49,7 @@ static cp_word choices_for(const char *value, cp_collective collective)
     return found;
 }
 
-/* Our spelling of one of NCCL's algorithms or protocols, or NULL. */
+/* Returns our spelling of one of NCCL's algorithms or protocols, or NULL. */
 static const char *known_name(const char *text)
 {
     for (int i = 0; cp_logged_algorithm_name(i); i++)
@@ -70,52 +70,52 @@ static bool bears_on(const char *choice, cp_collective collective)
             !cp_name_equal(choice, "collnet_chain"));
 }
 
-static const char *find_forced(const cp_log_file *intake, const cp_clues *clues, cp_clue variable,
+static const char *find_forced(const cp_log_file *file, const cp_clues *clues, cp_clue variable,
                                cp_collective collective)
 {
     const bool algorithm = variable == CP_SET_ALGO;
-    const char *given = algorithm ? intake->options->algorithm : intake->options->protocol;
-    const char *option = algorithm ? "--algorithm" : "--protocol";
+    const char *given = algorithm ? file->options->algorithm : file->options->protocol;
+    const char *option = algorithm ? file->option_names.algorithm : file->option_names.protocol;
     const char *value = cp_clues_setting(clues, variable);
     const cp_quote *quote = &clues->quotes[variable];
     char choices[sizeof quote->text];
 
     cp_word_copy(choices_for(value ? value : "", collective), choices, sizeof choices);
     if (given && *choices && !cp_name_equal(given, choices))
-        cp_log_file_warn(intake, quote->line, "the log has %s; taking %s %s", quote->text, option,
+        cp_log_file_warn(file, quote->line, "the log has %s; taking %s %s", quote->text, option,
                          given);
     if (given)
         return known_name(given) ? known_name(given) : given;
     if (*choices && !bears_on(choices, collective)) {
-        cp_log_file_warn(intake, quote->line, "%s has no bearing on %s; taking the default",
+        cp_log_file_warn(file, quote->line, "%s has no bearing on %s; taking the default",
                          quote->text, cp_collective_name(collective));
         return "";
     }
     if (*choices && !known_name(choices))
-        cp_log_file_warn(intake, quote->line,
+        cp_log_file_warn(file, quote->line,
                          "%s does not force one choice; taking the default; if you know what ran, "
                          "pass %s",
                          quote->text, option);
     return known_name(choices) ? known_name(choices) : "";
 }
 
-static int find_channels(const cp_log_file *intake, const cp_clues *clues)
+static int find_channels(const cp_log_file *file, const cp_clues *clues)
 {
     const int channels = cp_count_after(clues->quotes[CP_SET_MAX_NCHANNELS].text, "=");
     const int blocks = cp_count_after(clues->quotes[CP_SET_MAX_CTAS].text, "=");
     const int limit = channels > 0 && (blocks <= 0 || channels < blocks) ? channels : blocks;
 
-    if (intake->options->channels)
-        return intake->options->channels;
+    if (file->options->channels)
+        return file->options->channels;
     return limit > 0 && limit <= CP_MAX_CHANNELS ? limit : CP_CHANNELS_LIBRARY;
 }
 
-/* "nccl-2.28.3", or empty. */
-static cp_text find_library(const cp_raw_run *draft)
+/* Returns a name such as "nccl-2.28.3", or "" if the log gives no version. */
+static cp_text find_library(const cp_raw_run *raw)
 {
-    const char *said = draft->clues.quotes[CP_CLUE_VERSION].text;
+    const char *said = raw->clues.quotes[CP_CLUE_VERSION].text;
     const char *digits = said + strcspn(said, "0123456789");
-    const int code = draft->version;
+    const int code = raw->version;
     cp_text name = {""};
 
     /* The benchmark's first line has the library's own code. Before 2.9 it had a digit less. */
@@ -131,7 +131,7 @@ static cp_text find_library(const cp_raw_run *draft)
     return name;
 }
 
-/* "p5.48xlarge", or empty. */
+/* Returns an instance type such as "p5.48xlarge", or "" if the log gives none. */
 static cp_text find_instance(const cp_clues *clues)
 {
     const char *said = strstr(clues->quotes[CP_CLUE_INSTANCE].text, " on ");
@@ -142,37 +142,36 @@ static cp_text find_instance(const cp_clues *clues)
     return name;
 }
 
-static void check_hardware(const cp_log_file *intake, const cp_raw_run *draft)
+static void check_hardware(const cp_log_file *file, const cp_raw_run *raw)
 {
-    const cp_platform *platform = intake->options->platform;
-    const cp_text instance = find_instance(&draft->clues);
-    const char *device = draft->roster.device;
+    const cp_platform *platform = file->options->platform;
+    const cp_text instance = find_instance(&raw->clues);
+    const char *device = raw->rank_list.device;
     char model[CP_NAME_SIZE];
     char family[CP_NAME_SIZE];
 
     if (!platform)
         return;
 
-    /* "H100" of "H100 SXM", and "p5" of "p5.48xlarge". */
+    /* The model of "H100 SXM" is "H100", and the family of "p5.48xlarge" is "p5". */
     const char *full = platform->hardware.accelerator.model;
     cp_word_copy((cp_word){full, strcspn(full, " ")}, model, sizeof model);
     cp_word_copy((cp_word){instance.text, strcspn(instance.text, ".")}, family, sizeof family);
     if (*device && strpbrk(model, "0123456789") && !strstr(device, model))
-        cp_log_file_warn(intake, draft->line,
-                         "the log's accelerator is %s, but %s has %s; check -p", device,
-                         platform->name, full);
+        cp_log_file_warn(file, raw->line, "the log's accelerator is %s, but %s has %s; check %s",
+                         device, platform->name, full, file->option_names.platform);
     else if (*instance.text && !cp_platform_answers_to(platform, instance.text) &&
              !cp_platform_answers_to(platform, family))
-        cp_log_file_warn(intake, draft->line, "the log is from %s, but -p is %s", instance.text,
-                         platform->name);
+        cp_log_file_warn(file, raw->line, "the log is from %s, but %s is %s", instance.text,
+                         file->option_names.platform, platform->name);
 }
 
 /* With -C 1 the time column is the host's, and only the bandwidth gives the device's. */
-static double time_of(const cp_raw_run *draft, const cp_log_row *row, int side)
+static double time_of(const cp_raw_run *raw, const cp_log_row *row, int side)
 {
     const cp_log_timing *timing = &row->timings[side];
 
-    if (!draft->columns.cpu_time)
+    if (!raw->columns.cpu_time)
         return timing->time.value;
     return timing->algbw.value > 50 * timing->algbw.slack
                ? (double)row->bytes / (timing->algbw.value * CP_GB_PER_S)
@@ -188,12 +187,12 @@ static bool shows_wrong_values(const cp_log_row *row)
     return false;
 }
 
-/* The row's time, or 0 if it does not count. */
-static double judge_row(const cp_raw_run *draft, const cp_log_row *row, bool all_wrong,
+/* Returns the row's time, or 0 if it does not count. */
+static double judge_row(const cp_raw_run *raw, const cp_log_row *row, bool all_wrong,
                         row_counts *counts)
 {
-    const double first = row->timing_count ? time_of(draft, row, 0) : 0;
-    const double last = row->timing_count ? time_of(draft, row, row->timing_count - 1) : 0;
+    const double first = row->timing_count ? time_of(raw, row, 0) : 0;
+    const double last = row->timing_count ? time_of(raw, row, row->timing_count - 1) : 0;
     const double us = fmin(first, last);
 
     if (row->bytes == 0) {
@@ -206,7 +205,7 @@ static double judge_row(const cp_raw_run *draft, const cp_log_row *row, bool all
         counts->checked |= !isnan(row->timings[0].wrong);
         if (fmax(first, last) > LOPSIDED * us)
             count(&counts->lopsided, row);
-        if (!draft->columns.cpu_time && !draft->columns.nccom &&
+        if (!raw->columns.cpu_time && !raw->columns.own_algbw &&
             !cp_timing_adds_up(&row->timings[0], row->bytes))
             count(&counts->inconsistent, row);
         return us;
@@ -227,32 +226,32 @@ static void name_choice(const cp_log_run *run, const cp_log_row *row, cp_measure
     }
 }
 
-static cp_status add_rows(const cp_log_file *intake, const cp_raw_run *draft,
+static cp_status add_rows(const cp_log_file *file, const cp_raw_run *raw,
                           const cp_measurement *common, cp_log_run *run, row_counts *counts,
                           cp_error *err)
 {
-    bool all_wrong = draft->failed_check; /* if no row owns up, none can be trusted */
+    bool all_wrong = raw->failed_check; /* if no row shows them, none can be trusted */
     cp_status status = CP_OK;
 
-    for (size_t i = 0; i < draft->row_count; i++)
-        all_wrong &= !shows_wrong_values(&draft->rows[i]);
-    for (size_t i = 0; i < draft->row_count && status == CP_OK; i++) {
-        const cp_log_row *row = &draft->rows[i];
+    for (size_t i = 0; i < raw->row_count; i++)
+        all_wrong &= !shows_wrong_values(&raw->rows[i]);
+    for (size_t i = 0; i < raw->row_count && status == CP_OK; i++) {
+        const cp_log_row *row = &raw->rows[i];
         cp_measurement made = *common;
 
-        made.time_us = judge_row(draft, row, all_wrong, counts);
+        made.time_us = judge_row(raw, row, all_wrong, counts);
         if (made.time_us == 0)
             continue;
         made.bytes = row->bytes;
         made.line = row->line;
         name_choice(run, row, &made);
-        status = cp_measurement_add(&intake->logs->rows, &made, err);
+        status = cp_measurement_add(&file->logs->rows, &made, err);
         run->row_count += status == CP_OK;
     }
     return status;
 }
 
-static void report(const cp_log_file *intake, const cp_raw_run *draft, const row_counts *counts)
+static void report(const cp_log_file *file, const cp_raw_run *raw, const row_counts *counts)
 {
     const struct {
         tally rows;
@@ -260,8 +259,8 @@ static void report(const cp_log_file *intake, const cp_raw_run *draft, const row
     } notes[] = {
         {counts->empty, "skipped ", "of size 0"},
         {counts->broken, "skipped ",
-         draft->columns.cpu_time ? "whose bandwidth is too coarse to give the device's time"
-                                 : "cut short or unreadable"},
+         raw->columns.cpu_time ? "whose bandwidth is too coarse to give the device's time"
+                               : "cut short or unreadable"},
         {counts->lopsided, "",
          "with a warm-up or stall in one of the two times; the faster is used"},
         {counts->inconsistent, "", "whose algbw is not the size over the time; the time is used"},
@@ -269,72 +268,73 @@ static void report(const cp_log_file *intake, const cp_raw_run *draft, const row
 
     for (size_t i = 0; i < CP_COUNT(notes); i++)
         if (notes[i].rows.count)
-            cp_log_file_warn(intake, notes[i].rows.line, "%s%zu row%s %s", notes[i].before,
+            cp_log_file_warn(file, notes[i].rows.line, "%s%zu row%s %s", notes[i].before,
                              notes[i].rows.count, plural(notes[i].rows.count), notes[i].after);
-    if (draft->columns.cpu_time)
-        cp_log_file_warn(intake, draft->line,
-                         "the times are the host's (-C 1); using size / algbw");
-    if (!counts->checked && !counts->wrong.count && !draft->columns.nccom)
-        cp_log_file_warn(intake, draft->line, "validation was off, so wrong values would not show");
-    if (draft->jobs > 1 || draft->roster.jobs > 1)
+    if (raw->columns.cpu_time)
+        cp_log_file_warn(file, raw->line, "the times are the host's (-C 1); using size / algbw");
+    if (!counts->checked && !counts->wrong.count && !raw->columns.unchecked)
+        cp_log_file_warn(file, raw->line, "validation was off, so wrong values would not show");
+    if (raw->jobs > 1 || raw->rank_list.jobs > 1)
         cp_log_file_warn(
-            intake, draft->line,
+            file, raw->line,
             "not one run but %d separate jobs, each with its own rank 0; taking them as "
             "repeats",
-            draft->roster.jobs > 1 ? draft->roster.jobs : draft->jobs);
-    if (draft->clues.quotes[CP_CLUE_OWN_TUNER].line && !draft->clues.pick_count &&
-        !intake->options->algorithm)
-        cp_log_file_warn(intake, draft->clues.quotes[CP_CLUE_OWN_TUNER].line,
+            raw->rank_list.jobs > 1 ? raw->rank_list.jobs : raw->jobs);
+    if (raw->clues.quotes[CP_CLUE_OWN_TUNER].line && !raw->clues.pick_count &&
+        !file->options->algorithm)
+        cp_log_file_warn(file, raw->clues.quotes[CP_CLUE_OWN_TUNER].line,
                          "collplan's tuner was loaded, but what ran is not logged; taking the "
-                         "default; add TUNING to NCCL_DEBUG_SUBSYS, or pass --algorithm best");
-    if (draft->jobs > 0 && draft->footers == 0)
-        cp_log_file_warn(intake, draft->line, "the run is cut short: it has no closing lines");
+                         "default; add TUNING to NCCL_DEBUG_SUBSYS, or pass %s best",
+                         file->option_names.algorithm);
+    if (raw->jobs > 0 && raw->footers == 0)
+        cp_log_file_warn(file, raw->line, "the run is cut short: it has no closing lines");
 }
 
 /* Variables that a script sets once are printed once, though they hold for every run. */
-static void check_carry_over(const cp_log_file *intake, const cp_log_run *run)
+static void check_carry_over(const cp_log_file *file, const cp_log_run *run)
 {
-    if (intake->logs->run_count < intake->first_run + 2 || run->clues.quotes[CP_CLUE_NETWORK].line)
+    if (file->logs->run_count < file->first_run + 2 || run->clues.quotes[CP_CLUE_NETWORK].line)
         return;
 
     const cp_log_run *before = run - 1;
     if ((*before->algorithm && !*run->algorithm) || (*before->protocol && !*run->protocol))
         cp_log_file_warn(
-            intake, run->line,
+            file, run->line,
             "the run before was forced, and this one does not say; taking the default; "
-            "if it was forced too, pass --algorithm or --protocol");
+            "if it was forced too, pass %s or %s",
+            file->option_names.algorithm, file->option_names.protocol);
 }
 
-static cp_status measure(const cp_log_file *intake, const cp_raw_run *draft, cp_measurement common,
+static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_measurement common,
                          cp_log_run *run, cp_error *err)
 {
-    const cp_log_options *options = intake->options;
-    const cp_text library = find_library(draft);
-    const cp_text instance = find_instance(&draft->clues);
-    const char *slash = strrchr(intake->file, '/');
+    const cp_log_options *options = file->options;
+    const cp_text library = find_library(raw);
+    const cp_text instance = find_instance(&raw->clues);
+    const char *slash = strrchr(file->name, '/');
     char source[CP_TEXT_SIZE];
     row_counts counts = {0};
 
     (void)snprintf(run->algorithm, sizeof run->algorithm, "%s",
-                   find_forced(intake, &draft->clues, CP_SET_ALGO, common.collective));
+                   find_forced(file, &raw->clues, CP_SET_ALGO, common.collective));
     (void)snprintf(run->protocol, sizeof run->protocol, "%s",
-                   find_forced(intake, &draft->clues, CP_SET_PROTO, common.collective));
-    (void)snprintf(source, sizeof source, "%s:%zu", slash ? slash + 1 : intake->file, run->line);
+                   find_forced(file, &raw->clues, CP_SET_PROTO, common.collective));
+    (void)snprintf(source, sizeof source, "%s:%zu", slash ? slash + 1 : file->name, run->line);
     run->channels = options->channels;
     common.platform = *instance.text ? instance.text : CP_UNKNOWN_PLATFORM;
     if (options->platform)
         common.platform = options->platform->name;
     common.algorithm = *run->algorithm ? run->algorithm : "default";
     common.protocol = *run->protocol ? run->protocol : "default";
-    common.channels = find_channels(intake, &draft->clues);
+    common.channels = find_channels(file, &raw->clues);
     common.library = *library.text ? library.text : options->library;
     common.source = source;
-    common.file = intake->file;
+    common.file = file->name;
 
-    const cp_status status = add_rows(intake, draft, &common, run, &counts, err);
-    check_hardware(intake, draft);
-    check_carry_over(intake, run);
-    report(intake, draft, &counts);
+    const cp_status status = add_rows(file, raw, &common, run, &counts, err);
+    check_hardware(file, raw);
+    check_carry_over(file, run);
+    report(file, raw, &counts);
     if (counts.wrong.count) {
         run->state = CP_RUN_WRONG_VALUES;
         (void)snprintf(run->problem, sizeof run->problem,
@@ -346,7 +346,7 @@ static cp_status measure(const cp_log_file *intake, const cp_raw_run *draft, cp_
     return status;
 }
 
-static void explain_no_results(const cp_raw_run *draft, cp_log_run *run)
+static void explain_no_results(const cp_raw_run *raw, cp_log_run *run)
 {
     const cp_quote *quote = &run->clues.quotes[CP_CLUE_WARNING];
 
@@ -355,43 +355,41 @@ static void explain_no_results(const cp_raw_run *draft, cp_log_run *run)
     if (quote->line)
         (void)snprintf(run->problem, sizeof run->problem, "the run has no results; line %zu: %s",
                        quote->line, quote->text);
-    else if (draft->row_count)
+    else if (raw->row_count)
         (void)snprintf(run->problem, sizeof run->problem,
                        "the run has no results: its %zu row%s of size 0, cut short or unreadable%s",
-                       draft->row_count, draft->row_count == 1 ? " is" : "s are",
-                       draft->line == draft->rows[0].line ? "; nccom-test's rows need their header"
-                                                          : "");
+                       raw->row_count, raw->row_count == 1 ? " is" : "s are",
+                       raw->line == raw->rows[0].line ? "; nccom-test's rows need their header"
+                                                      : "");
     else
         (void)snprintf(run->problem, sizeof run->problem,
                        "the run has no results: it stopped, or the log does, before the first row");
 }
 
-static cp_status add_run(const cp_log_file *intake, const cp_raw_run *draft, cp_log_run **run,
+static cp_status add_run(const cp_log_file *file, const cp_raw_run *raw, cp_log_run **run,
                          cp_error *err)
 {
-    cp_logs *logs = intake->logs;
+    cp_logs *logs = file->logs;
 
     if (logs->run_count == CP_MAX_LOG_RUNS)
         return cp_fail(err, CP_ERR_INPUT, "more than the limit of %d runs", CP_MAX_LOG_RUNS);
 
-    cp_log_run *runs = realloc(logs->runs, (logs->run_count + 1) * sizeof *runs);
-    if (!runs)
+    if (!CP_RESERVE(logs->runs, logs->run_capacity, logs->run_count + 1))
         return cp_out_of_memory(err);
-    logs->runs = runs;
-    *run = &runs[logs->run_count++];
-    **run = (cp_log_run){.line = draft->line, .first_row = logs->rows.count, .clues = draft->clues};
-    (void)snprintf((*run)->file, sizeof(*run)->file, "%s", intake->file);
+    *run = &logs->runs[logs->run_count++];
+    **run = (cp_log_run){.line = raw->line, .first_row = logs->rows.count, .clues = raw->clues};
+    (void)snprintf((*run)->file, sizeof(*run)->file, "%s", file->name);
     return CP_OK;
 }
 
-cp_status cp_accept_draft(const cp_log_file *intake, cp_raw_run *draft, cp_error *err)
+cp_status cp_accept_run(const cp_log_file *file, cp_raw_run *raw, cp_error *err)
 {
     cp_measurement common = {0};
     cp_log_run *run = NULL;
-    cp_status status = add_run(intake, draft, &run, err);
+    cp_status status = add_run(file, raw, &run, err);
 
     /* Its rows look like NCCL's own picks on real GPUs, whatever ran. */
-    if (status == CP_OK && draft->clues.quotes[CP_CLUE_OWN_TABLE].line) {
+    if (status == CP_OK && raw->clues.quotes[CP_CLUE_OWN_TABLE].line) {
         run->state = CP_RUN_NOT_MODELLED;
         (void)snprintf(run->problem, sizeof run->problem,
                        "a table of 'collplan run', whose rows do not say what ran; give the CSV "
@@ -399,13 +397,13 @@ cp_status cp_accept_draft(const cp_log_file *intake, cp_raw_run *draft, cp_error
         return CP_OK;
     }
     if (status == CP_OK)
-        status = cp_infer_shape(intake, draft, run, &common, err);
+        status = cp_infer_shape(file, raw, run, &common, err);
     if (status == CP_OK && run->state == CP_RUN_TIMED)
-        status = measure(intake, draft, common, run, err);
+        status = measure(file, raw, common, run, err);
     if (status != CP_OK)
-        return cp_fail_at(err, status, "%s:%zu", intake->file, draft->line);
+        return cp_fail_at(err, status, "%s:%zu", file->name, raw->line);
     if (run->state == CP_RUN_NO_RESULTS)
-        explain_no_results(draft, run);
+        explain_no_results(raw, run);
     return CP_OK;
 }
 
@@ -415,10 +413,8 @@ cp_status cp_accept_link_test(cp_logs *logs, const cp_link_test *test, cp_error 
         return cp_fail(err, CP_ERR_INPUT, "%s:%zu: more than the limit of %d link tests",
                        test->file, test->line, CP_MAX_LOG_RUNS);
 
-    cp_link_test *links = realloc(logs->links, (logs->link_count + 1) * sizeof *links);
-    if (!links)
+    if (!CP_RESERVE(logs->links, logs->link_capacity, logs->link_count + 1))
         return cp_out_of_memory(err);
-    logs->links = links;
-    links[logs->link_count++] = *test;
+    logs->links[logs->link_count++] = *test;
     return CP_OK;
 }

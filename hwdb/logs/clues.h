@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/names.h"
+#include "hwdb/logs/words.h"
 
 #define CP_MAX_LOGGED_PICKS 64
 

@@ -58,7 +58,7 @@ static int by_choice(const cp_measurement *a, const cp_measurement *b)
     return order ? order : strcmp(a->protocol, b->protocol);
 }
 
-/* Of repeats, the fastest comes first. */
+/* Among rows of one size, the fastest comes first. */
 static int by_size(const cp_measurement *a, const cp_measurement *b)
 {
     if (a->bytes != b->bytes)

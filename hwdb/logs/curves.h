@@ -10,7 +10,7 @@ typedef enum {
     CP_POINT_STALL    /* far slower than the sizes beside it */
 } cp_point_flag;
 
-/* "", "warm-up" or "stall". */
+/* Returns "", "warm-up" or "stall". */
 const char *cp_point_flag_name(cp_point_flag flag);
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     cp_curve *curves; /* in the order of their smallest rows in the set */
     size_t count;
-    cp_curve_point *points; /* of all of them */
+    cp_curve_point *points; /* those of every curve, in one array */
 } cp_curves;
 
 /* The curves borrow the set. On CP_OK the caller calls cp_curves_free(). */

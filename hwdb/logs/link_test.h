@@ -2,7 +2,6 @@
 #ifndef COLLPLAN_HWDB_LOGS_LINK_TEST_H
 #define COLLPLAN_HWDB_LOGS_LINK_TEST_H
 
-#include "hwdb/logs/words.h"
 #include "hwdb/profile.h"
 
 #define CP_MAX_LINK_POINTS 128
@@ -28,30 +27,11 @@ typedef struct {
 
 const char *cp_link_test_kind_name(cp_link_test_kind kind);
 
-/* The median one-way time of small messages; 0 if the test does not show it. */
+/* Returns the median one-way time of small messages, or 0 if the test does not show it. */
 double cp_link_latency(const cp_link_test *test);
 
-/* The best rate of large messages in a stream, in one direction; 0 if the test does not show it. */
+/* Returns the best rate of large messages in a stream, in one direction, or 0 if the test does not
+ * show it. */
 double cp_link_rate(const cp_link_test *test);
-
-/* Reads a log's lines in order. Starts zeroed. */
-typedef struct {
-    char title[96]; /* OSU's */
-    bool pingpong;  /* a command line named such a fabtest */
-    bool fabtests;
-    size_t columns; /* of fabtests' table, from "bytes" on */
-    bool open;      /* a header has been read */
-    size_t skipped; /* rows with no usable figure, or beyond the limit */
-    cp_link_test test;
-} cp_link_reader;
-
-/* Notes what a line says about the table that follows. Returns whether it is that table's header,
- * in which case the caller takes any finished test and then calls cp_link_begin(). */
-bool cp_link_header(cp_link_reader *reader, const char *line, const cp_words *words);
-
-/* Fails if the table is not of a link test. */
-cp_status cp_link_begin(cp_link_reader *reader, const cp_words *header, cp_error *err);
-
-void cp_link_row(cp_link_reader *reader, const cp_words *words);
 
 #endif

@@ -1,69 +1,70 @@
 #include "hwdb/logs/load.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "hwdb/logs/draft.h"
+#include "hwdb/logs/formats/format.h"
+
+void cp_log_file_warn(const cp_log_file *file, size_t line, const char *format, ...)
+{
+    cp_error note;
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(note.message, sizeof note.message, format, arguments);
+    va_end(arguments);
+    cp_warn(&file->options->warnings, "%s:%zu: %s", file->name, line, note.message);
+}
+
+static cp_log_option_names complete_names(const cp_log_option_names *given)
+{
+    return (cp_log_option_names){
+        .platform = given->platform ? given->platform : "the platform",
+        .collective = given->collective ? given->collective : "the collective option",
+        .nodes = given->nodes ? given->nodes : "the nodes option",
+        .ranks = given->ranks ? given->ranks : "the ranks option",
+        .groups = given->groups ? given->groups : "the groups option",
+        .algorithm = given->algorithm ? given->algorithm : "the algorithm option",
+        .protocol = given->protocol ? given->protocol : "the protocol option",
+    };
+}
 
 /* Moves to the first line that is not blank, and leaves it to be read again. */
-static cp_status peek(cp_lines *lines, const char **first, cp_error *err)
+static cp_status skip_blank_lines(cp_lines *lines, cp_error *err)
 {
     char *line = NULL;
     size_t length = 0;
-    cp_status status = CP_OK;
 
     do {
-        status = cp_lines_next(lines, &line, &length, err);
-    } while (status == CP_OK && line && !line[strspn(line, " \t")]);
-    if (status == CP_OK && line)
-        cp_lines_unread(lines);
-    *first = line ? line + strspn(line, " \t") : NULL;
-    return status;
+        const cp_status status = cp_lines_next(lines, &line, &length, err);
+
+        if (status != CP_OK)
+            return status;
+        if (!line)
+            return cp_fail(err, CP_ERR_INPUT, "%s: the file is empty", cp_lines_name(lines));
+    } while (!line[strspn(line, " \t")]);
+    cp_lines_unread(lines);
+    return CP_OK;
 }
 
-/* A container runtime's log is JSON too, with a line of text in each object. */
-static bool is_json_report(const char *first)
+static cp_status read_file(cp_lines *lines, const cp_log_file *file, cp_error *err)
 {
-    return first[0] == '{' && !strstr(first, "\"log\":") && !strstr(first, "\"message\":") &&
-           !strstr(first, "\"textPayload\":");
-}
-
-static cp_status read_csv(cp_lines *lines, const cp_log_file *intake, cp_error *err)
-{
-    cp_measurement_set *set = &intake->logs->rows;
-    const cp_platform *platform = intake->options->platform;
-    const size_t before = set->count;
-    cp_status status = cp_measurement_load_lines(lines, set, err);
-
-    for (size_t i = before; status == CP_OK && platform && i < set->count; i++)
-        if (strcmp(set->rows[i].platform, CP_UNKNOWN_PLATFORM) == 0)
-            set->rows[i].platform = platform->name;
-    return status;
-}
-
-static cp_status read_file(cp_lines *lines, const cp_log_file *intake, cp_error *err)
-{
-    const cp_logs *logs = intake->logs;
+    const cp_logs *logs = file->logs;
     const size_t links = logs->link_count;
-    const char *next = NULL;
-    cp_status status = peek(lines, &next, err);
+    const cp_log_format *format = NULL;
+    cp_status status = skip_blank_lines(lines, err);
 
-    if (status != CP_OK)
-        return status;
-    if (!next)
-        return cp_fail(err, CP_ERR_INPUT, "%s: the file is empty", intake->file);
-    status = (is_json_report(next) ? cp_read_json_log : cp_read_text_log)(lines, intake, err);
     if (status == CP_OK)
-        status = peek(lines, &next, err);
+        status = cp_read_text_log(lines, file, &format, err);
     if (status != CP_OK)
         return status;
-    if (next)
-        return read_csv(lines, intake, err);
-    if (logs->run_count == intake->first_run && logs->link_count == links)
-        return cp_fail(err, CP_ERR_INPUT,
-                       "%s: found no results; expected measurement CSV, or the output of "
-                       "nccl-tests, nccom-test, OSU's link tests or fabtests",
-                       intake->file);
+    if (format)
+        return format->document.read(lines, file, err);
+    if (logs->run_count == file->first_run && logs->link_count == links)
+        return cp_fail(err, CP_ERR_INPUT, "%s: found no results; expected %s", file->name,
+                       cp_log_format_names().text);
     return CP_OK;
 }
 
@@ -76,8 +77,9 @@ cp_status cp_logs_load(const char *path, const cp_log_options *options, cp_logs 
     if (status != CP_OK)
         return status;
 
-    const cp_log_file intake = {cp_lines_name(lines), options, logs, logs->run_count};
-    status = read_file(lines, &intake, err);
+    const cp_log_file file = {cp_lines_name(lines), options, complete_names(&options->names), logs,
+                              logs->run_count};
+    status = read_file(lines, &file, err);
     cp_lines_close(lines);
     return status;
 }

@@ -1,5 +1,5 @@
-/* Timings from any file: measurement CSV, or a log of nccl-tests, nccom-test, OSU or fabtests. The
- * content tells which. A log is streamed, so only its results take memory. */
+/* Loads timings from measurement CSV, or from a log in any of the formats in formats/. The content
+ * tells which. A log is streamed, so only its results take memory. */
 #ifndef COLLPLAN_HWDB_LOGS_LOAD_H
 #define COLLPLAN_HWDB_LOGS_LOAD_H
 
@@ -11,11 +11,15 @@
 
 #define CP_MAX_LOG_LINE (16 * CP_MIB) /* nccl-tests writes its JSON as one line */
 #define CP_MAX_LOG_RUNS 10000         /* of all files together */
-#define CP_MAX_RUN_ROWS 100000
 #define CP_UNKNOWN_PLATFORM "unknown" /* in rows that were imported without one */
 
-/* What logs cannot always tell. Zero and NULL mean that it was not given. Messages name these by
- * their command-line options. */
+/* What the caller calls each option, such as a flag. Messages use these names when they advise the
+ * user, and neutral words in place of any that is NULL. */
+typedef struct {
+    const char *platform, *collective, *nodes, *ranks, *groups, *algorithm, *protocol;
+} cp_log_option_names;
+
+/* The options say what logs cannot always tell. Zero and NULL mean that it was not given. */
 typedef struct {
     const cp_platform *platform;
     bool collective_given;
@@ -23,9 +27,8 @@ typedef struct {
     int nodes, ranks, groups, channels;
     const char *algorithm, *protocol, *library;
 
-    /* Hears of every assumption, and of every row that is left out. */
-    void (*warn)(void *context, const char *message);
-    void *context;
+    cp_log_option_names names;
+    cp_warnings warnings; /* told of every assumption, and of every row that is left out */
 } cp_log_options;
 
 typedef enum {
@@ -51,13 +54,13 @@ typedef struct {
     cp_clues clues;
 } cp_log_run;
 
-/* Starts zeroed. */
+/* All that some files hold. It starts zeroed. */
 typedef struct {
     cp_measurement_set rows;
     cp_log_run *runs;
-    size_t run_count;
+    size_t run_count, run_capacity;
     cp_link_test *links;
-    size_t link_count;
+    size_t link_count, link_capacity;
 } cp_logs;
 
 /* Appends what a file holds; path may be "-". A row's time is the faster of in place and out of
@@ -68,7 +71,7 @@ cp_status cp_logs_load(const char *path, const cp_log_options *options, cp_logs 
                        cp_error *err);
 void cp_logs_free(cp_logs *logs);
 
-/* The run that a row came from, or NULL if it came from CSV. */
+/* Returns the run that a row came from, or NULL if it came from CSV. */
 const cp_log_run *cp_logs_run_of(const cp_logs *logs, const cp_measurement *row);
 
 #endif

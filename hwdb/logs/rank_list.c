@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
+
 typedef struct cp_rank_list_entry {
     char host[CP_NAME_SIZE];
     int group;
 } entry;
 
-/* The number after a word, or -1. */
+/* Returns the number after a word, or -1. */
 static int number_after(const cp_words *words, const char *label)
 {
     const size_t at = cp_find_word(words, label) + 1;
@@ -19,58 +21,51 @@ static int number_after(const cp_words *words, const char *label)
                : -1;
 }
 
-bool cp_is_roster_line(const cp_words *words)
+bool cp_is_rank_list_line(const cp_words *words)
 {
     return number_after(words, "Rank") >= 0 && number_after(words, "device") >= 0 &&
            cp_find_word(words, "on") + 1 < words->count;
 }
 
-cp_status cp_rank_list_read(cp_rank_list *roster, const cp_words *words, cp_error *err)
+cp_status cp_rank_list_read(cp_rank_list *list, const cp_words *words, cp_error *err)
 {
     const size_t name = cp_find_word(words, "device") + 3;
     const int group = number_after(words, "Group");
 
-    if (roster->count == 0 && name < words->count) {
+    if (list->count == 0 && name < words->count) {
         const cp_word first = words->at[name];
         const cp_word last = words->at[words->count - 1];
 
         cp_word_copy((cp_word){first.text, (size_t)(last.text - first.text) + last.length},
-                     roster->device, sizeof roster->device);
+                     list->device, sizeof list->device);
     }
-    return cp_rank_list_add(roster, number_after(words, "Rank"), group < 0 ? 0 : group,
+    return cp_rank_list_add(list, number_after(words, "Rank"), group < 0 ? 0 : group,
                             words->at[cp_find_word(words, "on") + 1], err);
 }
 
-cp_status cp_rank_list_add(cp_rank_list *roster, int rank, int group, cp_word host, cp_error *err)
+cp_status cp_rank_list_add(cp_rank_list *list, int rank, int group, cp_word host, cp_error *err)
 {
-    roster->jobs += rank == 0 && group == 0;
-    if (roster->jobs > 1)
+    list->jobs += rank == 0 && group == 0;
+    if (list->jobs > 1)
         return CP_OK;
-    if (roster->count == CP_MAX_LISTED_RANKS)
+    if (list->count == CP_MAX_LISTED_RANKS)
         return cp_fail(err, CP_ERR_INPUT, "more than the limit of %d ranks in one list",
                        CP_MAX_LISTED_RANKS);
-    if (roster->count == roster->capacity) {
-        const size_t capacity = roster->capacity ? 2 * roster->capacity : 16;
-        entry *entries = realloc(roster->entries, capacity * sizeof *entries);
+    if (!CP_RESERVE(list->entries, list->capacity, list->count + 1))
+        return cp_out_of_memory(err);
 
-        if (!entries)
-            return cp_out_of_memory(err);
-        roster->entries = entries;
-        roster->capacity = capacity;
-    }
-
-    entry *added = &roster->entries[roster->count++];
+    entry *added = &list->entries[list->count++];
     added->group = group;
     cp_word_copy(host, added->host, sizeof added->host);
-    if (rank > roster->highest)
-        roster->highest = rank;
+    if (rank > list->highest)
+        list->highest = rank;
     return CP_OK;
 }
 
-void cp_rank_list_free(cp_rank_list *roster)
+void cp_rank_list_free(cp_rank_list *list)
 {
-    free(roster->entries);
-    *roster = (cp_rank_list){0};
+    free(list->entries);
+    *list = (cp_rank_list){0};
 }
 
 static int by_host(const void *a, const void *b)
@@ -78,17 +73,17 @@ static int by_host(const void *a, const void *b)
     return strcmp(((const entry *)a)->host, ((const entry *)b)->host);
 }
 
-cp_rank_list_shape cp_rank_list_shape_of(cp_rank_list *roster)
+cp_rank_list_shape cp_rank_list_shape_of(cp_rank_list *list)
 {
     cp_rank_list_shape shape = {0};
 
-    if (roster->count <= (size_t)roster->highest)
+    if (list->count <= (size_t)list->highest)
         return shape;
 
-    const int group = roster->entries[0].group;
-    const entry *end = roster->entries + roster->count;
-    qsort(roster->entries, roster->count, sizeof *roster->entries, by_host);
-    for (const entry *first = roster->entries, *next = first; first < end; first = next) {
+    const int group = list->entries[0].group;
+    const entry *end = list->entries + list->count;
+    qsort(list->entries, list->count, sizeof *list->entries, by_host);
+    for (const entry *first = list->entries, *next = first; first < end; first = next) {
         int members = 0;
 
         for (; next < end && by_host(first, next) == 0; next++)

@@ -7,11 +7,11 @@
 
 #define CP_MAX_LISTED_RANKS 262144
 
-/* Starts zeroed. Of several jobs in one list, it keeps the first. */
+/* A list starts zeroed. If the lines of several jobs are mixed, it keeps only the first job's. */
 typedef struct {
     struct cp_rank_list_entry *entries;
     size_t count, capacity;
-    int highest; /* rank */
+    int highest; /* the highest rank listed */
     int jobs;
     char device[CP_NAME_SIZE]; /* the first rank's */
 } cp_rank_list;
@@ -23,13 +23,13 @@ typedef struct {
 } cp_rank_list_shape;
 
 /* Whether the words are like "Rank 0 Group 0 Pid 7 on node0 device 0 [0x10] NVIDIA H100". */
-bool cp_is_roster_line(const cp_words *words);
-cp_status cp_rank_list_read(cp_rank_list *roster, const cp_words *words, cp_error *err);
+bool cp_is_rank_list_line(const cp_words *words);
+cp_status cp_rank_list_read(cp_rank_list *list, const cp_words *words, cp_error *err);
 
-cp_status cp_rank_list_add(cp_rank_list *roster, int rank, int group, cp_word host, cp_error *err);
-void cp_rank_list_free(cp_rank_list *roster);
+cp_status cp_rank_list_add(cp_rank_list *list, int rank, int group, cp_word host, cp_error *err);
+void cp_rank_list_free(cp_rank_list *list);
 
-/* Reorders the entries. */
-cp_rank_list_shape cp_rank_list_shape_of(cp_rank_list *roster);
+/* Works out the communicator that the list describes. This reorders the entries. */
+cp_rank_list_shape cp_rank_list_shape_of(cp_rank_list *list);
 
 #endif

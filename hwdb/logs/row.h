@@ -1,4 +1,4 @@
-/* One result row of nccl-tests or nccom-test. A row is known by its shape, "size count type", so
+/* One result row of a benchmark of collectives. A row is known by its shape, "size count type", so
  * neither its header nor its prefix matters. */
 #ifndef COLLPLAN_HWDB_LOGS_ROW_H
 #define COLLPLAN_HWDB_LOGS_ROW_H
@@ -24,31 +24,31 @@ typedef struct {
     bool rooted;
     cp_log_timing timings[2]; /* out of place, then in place */
     int timing_count;
-    char algorithm[24]; /* from nccom-test's column */
+    char algorithm[24]; /* or "" if no column gives it */
 } cp_log_row;
 
-/* What a header says of the rows below it. Zeroed, it stands for nccl-tests without one. */
-typedef struct {
-    bool nccom;
-    size_t time, algbw, busbw, algorithm; /* nccom-test's, counted from the size; 0: absent */
-    bool cpu_time;                        /* the time column is the host's (-C 1) */
-    bool milliseconds;                    /* as in the first versions */
-} cp_log_columns;
+typedef struct cp_log_format cp_log_format;
 
-/* Whether the words are a header; if so, sets *columns. */
-bool cp_row_header(const cp_words *words, cp_log_columns *columns);
+/* What a header says of the rows below it. When zeroed, it stands for rows without a header. */
+typedef struct {
+    const cp_log_format *format;
+    size_t time, algbw, busbw,
+        algorithm;     /* for formats whose columns vary; counted from the size, and 0 if absent */
+    bool cpu_time;     /* the time column is the host's (-C 1) */
+    bool milliseconds; /* the times are in milliseconds, not microseconds */
+    bool unchecked;    /* no column counts wrong values */
+    bool own_algbw;    /* algbw need not be the size over the time */
+    bool whole_count;  /* the count is of the whole buffer, never of one rank's part */
+    bool no_operation; /* no column gives a reduction or a root, so the command is believed */
+} cp_log_columns;
 
 /* Whether a row starts among the words; if so, sets *row to as much of it as they hold. */
 bool cp_row_start(const cp_words *words, const cp_log_columns *columns, cp_log_row *row);
 
-/* Adds the timings of a row that other output broke into several lines. Numbers count only if
- * their bandwidth is the row's size over their time. */
-void cp_row_continue(const cp_words *words, const cp_log_columns *columns, cp_log_row *row);
-
 /* Whether algbw is the size over the time, within rounding. */
 bool cp_timing_adds_up(const cp_log_timing *timing, uint64_t bytes);
 
-/* The bytes of an element of a type such as "float"; 0 if it is none. */
+/* Returns the bytes of an element of a type such as "float", or 0 if the word is no type. */
 int cp_log_type_size(cp_word type);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "hwdb/logs/draft.h"
+#include "hwdb/logs/log_file.h"
 
 #define MOST_RANKS (1 << 22)
 #define AS_PRINTED 1.02 /* times the rounding of the last digit */
@@ -30,26 +30,27 @@ typedef struct {
 } rank_range;
 
 typedef struct {
-    const cp_log_file *intake;
+    const cp_log_file *file;
     const cp_log_options *options;
-    const cp_raw_run *draft;
+    const cp_log_option_names *names;
+    const cp_raw_run *raw;
     evidence seen;
     cp_rank_list_shape listed;
     cp_measurement *out;
-} inquiry;
+} inference;
 
 /* Allows each figure looseness times its rounding. */
-static cp_status gather(const cp_raw_run *draft, double looseness, evidence *seen, cp_error *err)
+static cp_status gather(const cp_raw_run *raw, double looseness, evidence *seen, cp_error *err)
 {
     *seen = (evidence){.most_factor = INFINITY};
-    for (size_t i = 0; i < draft->row_count; i++) {
-        const cp_log_row *row = &draft->rows[i];
+    for (size_t i = 0; i < raw->row_count; i++) {
+        const cp_log_row *row = &raw->rows[i];
         const uint64_t part = row->count * (uint64_t)row->element;
 
         if (row->bytes == 0 || row->timing_count == 0)
             continue;
         seen->sample = row;
-        if (!draft->columns.nccom && part && row->bytes % part == 0 &&
+        if (!raw->columns.whole_count && part && row->bytes % part == 0 &&
             row->bytes / part <= MOST_RANKS)
             seen->parts = (int)(row->bytes / part);
         if (row->timing_count == 2 && !isnan(row->timings[0].wrong))
@@ -75,7 +76,7 @@ static cp_status gather(const cp_raw_run *draft, double looseness, evidence *see
     return CP_OK;
 }
 
-/* The rank counts that give the factor for a collective; none if least exceeds most. */
+/* Returns the rank counts that give the factor for a collective. If none do, least exceeds most. */
 static rank_range ranks_for(const evidence *seen, cp_collective collective)
 {
     const double full = collective == CP_ALLREDUCE ? 2 : 1;
@@ -96,7 +97,7 @@ static rank_range ranks_for(const evidence *seen, cp_collective collective)
 }
 
 /* The collectives that could have printed the rows. */
-static unsigned possible_collectives(const inquiry *q)
+static unsigned possible_collectives(const inference *q)
 {
     const cp_log_row *row = q->seen.sample;
     unsigned possible = BIT(CP_COLLECTIVE_COUNT) - 1;
@@ -107,7 +108,7 @@ static unsigned possible_collectives(const inquiry *q)
         if (range.least > range.most)
             possible &= ~BIT(c);
     }
-    if (q->draft->columns.nccom)
+    if (q->raw->columns.no_operation)
         return possible & ~ROOTED;
     possible &= row->rooted ? ROOTED : ~ROOTED;
     /* Send/receive prints a reduction that it does not do. */
@@ -117,8 +118,8 @@ static unsigned possible_collectives(const inquiry *q)
     return possible;
 }
 
-/* Narrows by what is usual, where something is left. */
-static unsigned likely_collectives(const inquiry *q, unsigned possible)
+/* Keeps the collectives that usually check their values as these rows do, unless none does. */
+static unsigned likely_collectives(const inference *q, unsigned possible)
 {
     unsigned likely = possible;
 
@@ -138,15 +139,15 @@ static void list_collectives(unsigned set, char *list, size_t size)
                                      cp_collective_name(c));
 }
 
-static cp_status find_collective(const inquiry *q, cp_error *err)
+static cp_status find_collective(const inference *q, cp_error *err)
 {
-    const cp_raw_run *draft = q->draft;
+    const cp_raw_run *raw = q->raw;
     unsigned possible = possible_collectives(q);
     cp_collective named = CP_ALLREDUCE;
-    const bool has_name = cp_parse_collective(draft->program, &named, err) == CP_OK;
+    const bool has_name = cp_parse_collective(raw->program, &named, err) == CP_OK;
     char list[128];
 
-    if (has_name && draft->program_sure)
+    if (has_name && raw->program_sure)
         possible = BIT(named);
     if (possible == 0)
         return cp_fail(err, CP_ERR_INPUT,
@@ -157,8 +158,8 @@ static cp_status find_collective(const inquiry *q, cp_error *err)
         list_collectives(possible, list, sizeof list);
         return possible & BIT(q->out->collective)
                    ? CP_OK
-                   : cp_fail(err, CP_ERR_INPUT, "--collective is %s, but this run is of %s",
-                             cp_collective_name(q->out->collective), list);
+                   : cp_fail(err, CP_ERR_INPUT, "%s is %s, but this run is of %s",
+                             q->names->collective, cp_collective_name(q->out->collective), list);
     }
     possible = likely_collectives(q, possible);
     for (q->out->collective = CP_ALLREDUCE; q->out->collective < CP_COLLECTIVE_COUNT;
@@ -167,15 +168,15 @@ static cp_status find_collective(const inquiry *q, cp_error *err)
             return CP_OK;
     if (has_name && (possible & BIT(named))) {
         cp_log_file_warn(
-            q->intake, draft->line,
-            "taking this for %s, which the command before it names; if it is not, pass "
-            "--collective",
-            cp_collective_name(named));
+            q->file, raw->line,
+            "taking this for %s, which the command before it names; if it is not, pass %s",
+            cp_collective_name(named), q->names->collective);
         q->out->collective = named;
         return CP_OK;
     }
     list_collectives(possible, list, sizeof list);
-    return cp_fail(err, CP_ERR_INPUT, "this run could be of %s; say which with --collective", list);
+    return cp_fail(err, CP_ERR_INPUT, "this run could be of %s; say which with %s", list,
+                   q->names->collective);
 }
 
 static bool within(rank_range range, int ranks)
@@ -198,8 +199,8 @@ static cp_text describe(rank_range range)
     return text;
 }
 
-/* The ranks of one group on a full node; 0 if unknown. */
-static int full_node(const inquiry *q)
+/* Returns how many ranks of one group a full node has, or 0 if that is unknown. */
+static int full_node(const inference *q)
 {
     const cp_platform *platform = q->options->platform;
 
@@ -207,7 +208,7 @@ static int full_node(const inquiry *q)
 }
 
 /* Where rounding leaves several counts, one of them may be the only one that fills its nodes. */
-static cp_status ranks_from_rows(const inquiry *q, rank_range range, cp_error *err)
+static cp_status ranks_from_rows(const inference *q, rank_range range, cp_error *err)
 {
     const int step = q->options->nodes ? q->options->nodes : full_node(q);
     const int first = step ? (range.least + step - 1) / step * step : 0;
@@ -223,25 +224,24 @@ static cp_status ranks_from_rows(const inquiry *q, rank_range range, cp_error *e
         q->out->ranks = (int)full;
     else
         return cp_fail(err, CP_ERR_INPUT,
-                       "there is no list of ranks, and busbw/algbw fits %s; pass --ranks",
-                       describe(range).text);
+                       "there is no list of ranks, and busbw/algbw fits %s; pass %s",
+                       describe(range).text, q->names->ranks);
     cp_log_file_warn(
-        q->intake, q->draft->line,
-        "busbw/algbw fits %s; taking %d, which fills the nodes; if that is wrong, pass "
-        "--ranks",
-        describe(range).text, q->out->ranks);
+        q->file, q->raw->line,
+        "busbw/algbw fits %s; taking %d, which fills the nodes; if that is wrong, pass %s",
+        describe(range).text, q->out->ranks, q->names->ranks);
     return CP_OK;
 }
 
-static cp_status find_ranks(inquiry *q, cp_error *err)
+static cp_status find_ranks(inference *q, cp_error *err)
 {
     const rank_range range = ranks_for(&q->seen, q->out->collective);
-    const char *said = q->draft->clues.quotes[CP_CLUE_SHAPE].text;
+    const char *said = q->raw->clues.quotes[CP_CLUE_SHAPE].text;
     cp_rank_list_shape *listed = &q->listed;
 
     if (listed->ranks && listed->ranks < range.least && range.least <= range.most) {
         cp_log_file_warn(
-            q->intake, q->draft->line,
+            q->file, q->raw->line,
             "the list has %d ranks, but busbw/algbw fits %s; taking the list as cut short",
             listed->ranks, describe(range).text);
         *listed = (cp_rank_list_shape){0};
@@ -258,18 +258,19 @@ static cp_status find_ranks(inquiry *q, cp_error *err)
     if (within(range, q->out->ranks))
         return CP_OK;
     if (q->options->ranks)
-        return cp_fail(err, CP_ERR_INPUT, "--ranks is %d, but busbw/algbw fits %s", q->out->ranks,
-                       describe(range).text);
+        return cp_fail(err, CP_ERR_INPUT, "%s is %d, but busbw/algbw fits %s", q->names->ranks,
+                       q->out->ranks, describe(range).text);
     return cp_fail(err, CP_ERR_INPUT,
                    "the log has %d ranks, but busbw/algbw fits %s; if they were split into groups, "
-                   "pass --ranks, --nodes and --groups",
-                   q->out->ranks, describe(range).text);
+                   "pass %s, %s and %s",
+                   q->out->ranks, describe(range).text, q->names->ranks, q->names->nodes,
+                   q->names->groups);
 }
 
-static cp_status find_nodes(const inquiry *q, cp_error *err)
+static cp_status find_nodes(const inference *q, cp_error *err)
 {
     const cp_platform *platform = q->options->platform;
-    const int said = cp_count_after(q->draft->clues.quotes[CP_CLUE_SHAPE].text, "nNodes");
+    const int said = cp_count_after(q->raw->clues.quotes[CP_CLUE_SHAPE].text, "nNodes");
     const int ranks = q->out->ranks;
     const int full = full_node(q);
     int nodes = q->listed.nodes;
@@ -278,49 +279,50 @@ static cp_status find_nodes(const inquiry *q, cp_error *err)
     if (!nodes && said > 0 && (!platform || platform->hardware.scale_up.nodes == 1))
         nodes = said;
     if (q->options->nodes && nodes && q->options->nodes != nodes)
-        cp_log_file_warn(q->intake, q->draft->line, "the log shows %d nodes; taking --nodes %d",
-                         nodes, q->options->nodes);
+        cp_log_file_warn(q->file, q->raw->line, "the log shows %d nodes; taking %s %d", nodes,
+                         q->names->nodes, q->options->nodes);
     if (q->options->nodes)
         nodes = q->options->nodes;
     if (!nodes && full && (ranks <= full || ranks % full == 0)) {
         nodes = (ranks + full - 1) / full;
         cp_log_file_warn(
-            q->intake, q->draft->line,
+            q->file, q->raw->line,
             "no hosts are listed; taking %d ranks to be on %d node%s of %s; if they were "
-            "not, pass --nodes",
-            ranks, nodes, nodes == 1 ? "" : "s", platform->name);
+            "not, pass %s",
+            ranks, nodes, nodes == 1 ? "" : "s", platform->name, q->names->nodes);
     }
     if (!nodes)
         return cp_fail(err, CP_ERR_INPUT,
-                       "%s on %d ranks, but the log does not say on how many nodes; pass --nodes%s",
-                       cp_collective_name(q->out->collective), ranks, platform ? "" : " or -p");
+                       "%s on %d ranks, but the log does not say on how many nodes; pass %s%s%s",
+                       cp_collective_name(q->out->collective), ranks, q->names->nodes,
+                       platform ? "" : " or ", platform ? "" : q->names->platform);
     if (ranks % nodes != 0)
         return cp_fail(
             err, CP_ERR_INPUT,
             "%d ranks do not spread evenly over %d nodes, as the model needs; if that is "
-            "not the number of nodes, pass --nodes",
-            ranks, nodes);
+            "not the number of nodes, pass %s",
+            ranks, nodes, q->names->nodes);
     if (platform && ranks / nodes > full)
         return cp_fail(err, CP_ERR_INPUT,
-                       "%d ranks on each of %d node%s are more than %s has accelerators; check -p, "
-                       "or pass --nodes",
-                       ranks / nodes * q->out->groups, nodes, nodes == 1 ? "" : "s",
-                       platform->name);
+                       "%d ranks on each of %d node%s are more than %s has accelerators; check %s, "
+                       "or pass %s",
+                       ranks / nodes * q->out->groups, nodes, nodes == 1 ? "" : "s", platform->name,
+                       q->names->platform, q->names->nodes);
     q->out->nodes = nodes;
     return CP_OK;
 }
 
 /* Says why the run cannot be measurements, if that is so. */
-static void find_problem(const inquiry *q, cp_log_run *run)
+static void find_problem(const inference *q, cp_log_run *run)
 {
-    const cp_raw_run *draft = q->draft;
-    const int jobs = draft->roster.jobs > draft->jobs ? draft->roster.jobs : draft->jobs;
+    const cp_raw_run *raw = q->raw;
+    const int jobs = raw->rank_list.jobs > raw->jobs ? raw->rank_list.jobs : raw->jobs;
     const bool alone = q->listed.ranks == 1 && q->seen.least_factor <= 0;
     cp_collective collective = CP_ALLREDUCE;
     cp_error unused;
 
     if (alone || q->seen.most_factor < 0.4 ||
-        (q->listed.ranks == 1 && draft->jobs > 0 && q->seen.most_factor < 1.01 &&
+        (q->listed.ranks == 1 && raw->jobs > 0 && q->seen.most_factor < 1.01 &&
          q->seen.least_factor > 0.99)) {
         run->state = CP_RUN_ONE_RANK;
         if (jobs > 1)
@@ -332,11 +334,11 @@ static void find_problem(const inquiry *q, cp_log_run *run)
             (void)snprintf(run->problem, sizeof run->problem,
                            "a one-rank job, which sent nothing; give nccl-tests more GPUs with -g, "
                            "or build it with MPI=1");
-    } else if ((draft->program_sure || draft->columns.nccom) && *draft->program &&
-               cp_parse_collective(draft->program, &collective, &unused) != CP_OK) {
+    } else if ((raw->program_sure || raw->columns.no_operation) && *raw->program &&
+               cp_parse_collective(raw->program, &collective, &unused) != CP_OK) {
         run->state = CP_RUN_NOT_MODELLED;
         (void)snprintf(run->problem, sizeof run->problem, "%s is not a collective that is modelled",
-                       draft->program);
+                       raw->program);
     } else if (q->seen.sample->rooted && q->seen.parts > 1) {
         run->state = CP_RUN_NOT_MODELLED;
         (void)snprintf(run->problem, sizeof run->problem,
@@ -344,18 +346,19 @@ static void find_problem(const inquiry *q, cp_log_run *run)
     }
 }
 
-cp_status cp_infer_shape(const cp_log_file *intake, cp_raw_run *draft, cp_log_run *run,
+cp_status cp_infer_shape(const cp_log_file *file, cp_raw_run *raw, cp_log_run *run,
                          cp_measurement *common, cp_error *err)
 {
-    inquiry q = {.intake = intake,
-                 .options = intake->options,
-                 .draft = draft,
-                 .listed = cp_rank_list_shape_of(&draft->roster),
-                 .out = common};
-    cp_status status = gather(draft, q.listed.ranks > 1 ? REPRINTED : AS_PRINTED, &q.seen, err);
+    inference q = {.file = file,
+                   .options = file->options,
+                   .names = &file->option_names,
+                   .raw = raw,
+                   .listed = cp_rank_list_shape_of(&raw->rank_list),
+                   .out = common};
+    cp_status status = gather(raw, q.listed.ranks > 1 ? REPRINTED : AS_PRINTED, &q.seen, err);
 
     if (status != CP_OK || (q.seen.sample && possible_collectives(&q) == 0))
-        status = gather(draft, REPRINTED, &q.seen, err);
+        status = gather(raw, REPRINTED, &q.seen, err);
     if (status != CP_OK)
         return status;
     if (!q.seen.sample) {
@@ -370,7 +373,7 @@ cp_status cp_infer_shape(const cp_log_file *intake, cp_raw_run *draft, cp_log_ru
         status = find_ranks(&q, err);
     if (status == CP_OK)
         status = find_nodes(&q, err);
-    if (q.listed.nodes == 2 && common->nodes == 2 && draft->roster.jobs == 1)
+    if (q.listed.nodes == 2 && common->nodes == 2 && raw->rank_list.jobs == 1)
         memcpy(run->hosts, q.listed.hosts, sizeof run->hosts);
     return status;
 }

@@ -76,6 +76,13 @@ bool cp_word_is(cp_word word, const char *text)
     return cp_word_starts(word, text) && text[0] && word.length == strlen(text);
 }
 
+bool cp_word_names(cp_word word, const char *name)
+{
+    return cp_word_starts(word, name) &&
+           (word.length == strlen(name) || memchr(word.text, ':', word.length) ||
+            memchr(word.text, '[', word.length));
+}
+
 size_t cp_find_word(const cp_words *words, const char *text)
 {
     size_t at = 0;
@@ -170,4 +177,20 @@ bool cp_word_number(cp_word word, cp_printed *number)
     number->slack = 0.5 * pow(10, last_digit);
     number->glued = length < word.length;
     return cp_parse_number(digits.text, &number->value, &unused) == CP_OK;
+}
+
+bool cp_plain_number_at(const cp_words *words, size_t at, cp_printed *number)
+{
+    return at < words->count && cp_word_number(words->at[at], number) && !number->glued &&
+           number->value >= 0;
+}
+
+bool cp_word_figure(cp_word word, double *value)
+{
+    cp_printed number;
+
+    if (!cp_word_number(word, &number) || number.glued)
+        return false;
+    *value = number.value;
+    return true;
 }

@@ -45,9 +45,9 @@ static cp_status run(const cli_args *args, cp_error *err)
 
     if (!overrides)
         return cp_out_of_memory(err);
-    for (; cli_text_at(args, "set", source.override_count); source.override_count++)
-        overrides[source.override_count] = cli_text_at(args, "set", source.override_count);
-    source.overrides = overrides;
+    source.overrides = (cp_overrides){.items = overrides, .origin = "--set"};
+    for (const char *item; (item = cli_text_at(args, "set", source.overrides.count));)
+        overrides[source.overrides.count++] = item;
     cp_status status = cp_topology_import(&source, &text, &platform, err);
 
     if (status == CP_OK)

@@ -137,7 +137,7 @@ static void hear(void *context, const char *message)
 /* First as it is, then with the options that a log may need. */
 static cp_status read_log(const char *path, fuzz_reading *r)
 {
-    cp_log_options options = {.warn = hear, .context = r};
+    cp_log_options options = {.warnings = {hear, r}};
     cp_logs logs = {0};
     cp_status status = cp_logs_load(path, &options, &logs, &r->err);
 

@@ -6,7 +6,9 @@
 
 #include <jansson.h>
 
-#include "hwdb/logs/draft.h"
+#include "base/array.h"
+#include "hwdb/logs/formats/format.h"
+#include "hwdb/logs/formats/nccl_tests.h"
 
 #define MAX_JSON CP_MAX_LOG_LINE
 #define MAX_DEPTH 16
@@ -14,7 +16,7 @@
 #define PRINTED_SLACK 5e-7   /* it writes six decimals */
 
 typedef struct {
-    char *text; /* with room for the two brackets that mend() adds */
+    char *text; /* with room for the two brackets that measure_object() adds */
     size_t length, capacity;
 } buffer;
 
@@ -39,7 +41,7 @@ static int count_at(const json_t *object, const char *key, int absent)
     return value >= 0 && value <= INT32_MAX / 2 ? (int)value : absent;
 }
 
-static void read_timing(const json_t *object, cp_raw_run *draft, cp_log_row *row)
+static void read_timing(const json_t *object, cp_raw_run *raw, cp_log_row *row)
 {
     const bool cpu_time = json_object_get(object, "cpu_time") != NULL;
     const cp_log_timing timing = {
@@ -49,12 +51,12 @@ static void read_timing(const json_t *object, cp_raw_run *draft, cp_log_row *row
         .wrong = number_at(object, "nwrong", NAN),
     };
 
-    draft->columns.cpu_time |= cpu_time;
+    raw->columns.cpu_time |= cpu_time;
     if (timing.time.value >= 0 && timing.algbw.value >= 0 && timing.busbw.value >= 0)
         row->timings[row->timing_count++] = timing;
 }
 
-static cp_status read_result(const json_t *result, cp_raw_run *draft, cp_error *err)
+static cp_status read_result(const json_t *result, cp_raw_run *raw, cp_error *err)
 {
     const double bytes = number_at(result, "size", -1);
     const double count = number_at(result, "count", -1);
@@ -63,23 +65,23 @@ static cp_status read_result(const json_t *result, cp_raw_run *draft, cp_error *
 
     if (bytes < 0 || count < 0 || bytes > (double)CP_MAX_SIZE || count > (double)CP_MAX_SIZE)
         return cp_fail(err, CP_ERR_INPUT, "results[%zu]: expected a size and a count of 0 to %s",
-                       draft->row_count, cp_format_size(CP_MAX_SIZE).text);
+                       raw->row_count, cp_format_size(CP_MAX_SIZE).text);
 
     cp_log_row row = {
-        .line = draft->line,
+        .line = raw->line,
         .bytes = (uint64_t)bytes,
         .count = (uint64_t)count,
         .element = cp_log_type_size(word_at(result, "type")),
         .redop = redop.length == 0 || cp_word_is(redop, "none") ? CP_REDOP_NONE : CP_REDOP_REDUCES,
         .rooted = root.length ? !strchr(root.text, '-') : number_at(result, "root", -1) >= 0,
     };
-    read_timing(json_object_get(result, "out_of_place"), draft, &row);
-    read_timing(json_object_get(result, "in_place"), draft, &row);
-    return cp_raw_run_add_row(draft, &row, err);
+    read_timing(json_object_get(result, "out_of_place"), raw, &row);
+    read_timing(json_object_get(result, "in_place"), raw, &row);
+    return cp_raw_run_add_row(raw, &row, err);
 }
 
 /* The list has only the first rank of each process. */
-static cp_status read_devices(const json_t *config, cp_rank_list *roster, cp_error *err)
+static cp_status read_devices(const json_t *config, cp_rank_list *list, cp_error *err)
 {
     const json_t *devices = json_object_get(config, "devices");
     const double each = (double)count_at(config, "nthreads", 1) * count_at(config, "ngpus", 1);
@@ -88,8 +90,8 @@ static cp_status read_devices(const json_t *config, cp_rank_list *roster, cp_err
     if (each > MAX_PER_PROCESS)
         return cp_fail(err, CP_ERR_INPUT, "config: expected at most %d GPUs in a process, got %.0f",
                        MAX_PER_PROCESS, each);
-    cp_word_copy(word_at(json_array_get(devices, 0), "device_info"), roster->device,
-                 sizeof roster->device);
+    cp_word_copy(word_at(json_array_get(devices, 0), "device_info"), list->device,
+                 sizeof list->device);
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
         const int first = count_at(device, "rank", 0);
@@ -97,13 +99,13 @@ static cp_status read_devices(const json_t *config, cp_rank_list *roster, cp_err
         const int ranks = next == first + 1 || first % (int)fmax(each, 1) ? 1 : (int)each;
 
         for (int k = 0; k < ranks && status == CP_OK; k++)
-            status = cp_rank_list_add(roster, first + k, count_at(device, "group", 0),
+            status = cp_rank_list_add(list, first + k, count_at(device, "group", 0),
                                       word_at(device, "hostname"), err);
     }
     return status;
 }
 
-static cp_status read_report(const json_t *report, cp_raw_run *draft, cp_error *err)
+static cp_status read_report(const json_t *report, cp_raw_run *raw, cp_error *err)
 {
     const json_t *results = json_object_get(report, "results");
     const json_t *variables = json_object_get(report, "env");
@@ -113,50 +115,49 @@ static cp_status read_report(const json_t *report, cp_raw_run *draft, cp_error *
     if (!json_is_array(results) && !program)
         return cp_fail(err, CP_ERR_INPUT,
                        "JSON, but not from nccl-tests -J: expected the keys 'args' and 'results'");
-    draft->jobs = 1;
-    draft->version = count_at(report, "nccl_version", 0);
-    draft->footers = json_object_get(report, "out_of_bounds") != NULL;
-    draft->failed_check = number_at(json_object_get(report, "out_of_bounds"), "count", 0) > 0;
-    draft->program_sure =
-        program && cp_find_program(program, draft->program, sizeof draft->program);
+    raw->jobs = 1;
+    raw->version = count_at(report, "nccl_version", 0);
+    raw->footers = json_object_get(report, "out_of_bounds") != NULL;
+    raw->failed_check = number_at(json_object_get(report, "out_of_bounds"), "count", 0) > 0;
+    raw->program_sure = program && cp_nccl_tests_program(program, raw->program);
     if (failure && *failure)
-        cp_clues_quote(&draft->clues, CP_CLUE_WARNING, failure, draft->line);
+        cp_clues_quote(&raw->clues, CP_CLUE_WARNING, failure, raw->line);
     for (size_t i = 0; i < json_array_size(variables); i++) {
         const char *variable = json_string_value(json_array_get(variables, i));
 
         if (variable && strncmp(variable, "NCCL_", 5) == 0)
-            cp_clues_read_settings(&draft->clues, variable, draft->line);
+            cp_clues_read_settings(&raw->clues, variable, raw->line);
     }
 
-    cp_status status = read_devices(json_object_get(report, "config"), &draft->roster, err);
+    cp_status status = read_devices(json_object_get(report, "config"), &raw->rank_list, err);
     for (size_t i = 0; i < json_array_size(results) && status == CP_OK; i++)
-        status = read_result(json_array_get(results, i), draft, err);
+        status = read_result(json_array_get(results, i), raw, err);
     return status;
 }
 
-static cp_status read_document(const cp_log_file *intake, const char *text, size_t length,
+static cp_status read_document(const cp_log_file *file, const char *text, size_t length,
                                size_t line, cp_error *err)
 {
     json_error_t error;
     json_t *report = json_loadb(text, length, 0, &error);
-    cp_raw_run draft = {.line = line};
+    cp_raw_run raw = {.line = line};
 
     if (!report)
-        return cp_fail(err, CP_ERR_INPUT, "%s:%zu: not valid JSON, at column %d: %s", intake->file,
+        return cp_fail(err, CP_ERR_INPUT, "%s:%zu: not valid JSON, at column %d: %s", file->name,
                        line + (size_t)(error.line > 0 ? error.line - 1 : 0), error.column,
                        error.text);
 
-    cp_status status = read_report(report, &draft, err);
+    cp_status status = read_report(report, &raw, err);
     json_decref(report);
-    status = status == CP_OK ? cp_accept_draft(intake, &draft, err)
-                             : cp_fail_at(err, status, "%s:%zu", intake->file, line);
-    cp_raw_run_clear(&draft);
+    status = status == CP_OK ? cp_accept_run(file, &raw, err)
+                             : cp_fail_at(err, status, "%s:%zu", file->name, line);
+    cp_raw_run_clear(&raw);
     return status;
 }
 
 /* Finds the length of the object at text. One that a killed job left open is closed after its last
  * whole result. */
-static cp_status mend(char *text, size_t *length, bool *last, cp_error *err)
+static cp_status measure_object(char *text, size_t *length, bool *last, cp_error *err)
 {
     char open[MAX_DEPTH];
     size_t depth = 0;
@@ -203,22 +204,16 @@ static cp_status read_all(cp_lines *lines, buffer *all, cp_error *err)
         if (all->length + length > MAX_JSON)
             return cp_fail(err, CP_ERR_INPUT, "%s: the JSON is longer than the limit of %s",
                            cp_lines_name(lines), cp_format_size(MAX_JSON).text);
-        if (!all->text || all->length + length + sizeof "\n]}" > all->capacity) {
-            const size_t capacity = 2 * (all->length + length + sizeof "\n]}");
-            char *text = realloc(all->text, capacity);
-
-            if (!text)
-                return cp_out_of_memory(err);
-            all->text = text;
-            all->capacity = capacity;
-        }
+        if (!CP_RESERVE(all->text, all->capacity, all->length + length + sizeof "\n]}") ||
+            !all->text)
+            return cp_out_of_memory(err);
         memcpy(all->text + all->length, line, length);
         memcpy(all->text + all->length + length, "\n", sizeof "\n");
         all->length += length + 1;
     }
 }
 
-cp_status cp_read_json_log(cp_lines *lines, const cp_log_file *intake, cp_error *err)
+static cp_status read_json(cp_lines *lines, const cp_log_file *file, cp_error *err)
 {
     size_t line = cp_lines_number(lines) + 1;
     buffer all = {0};
@@ -229,9 +224,9 @@ cp_status cp_read_json_log(cp_lines *lines, const cp_log_file *intake, cp_error 
         size_t length = strspn(at, " \t\n");
 
         if (length == 0) {
-            status = mend(at, &length, &last, err);
-            status = status == CP_OK ? read_document(intake, at, length, line, err)
-                                     : cp_fail_at(err, status, "%s:%zu", intake->file, line);
+            status = measure_object(at, &length, &last, err);
+            status = status == CP_OK ? read_document(file, at, length, line, err)
+                                     : cp_fail_at(err, status, "%s:%zu", file->name, line);
         }
         for (; length > 0; length--)
             line += *at++ == '\n';
@@ -239,3 +234,15 @@ cp_status cp_read_json_log(cp_lines *lines, const cp_log_file *intake, cp_error 
     free(all.text);
     return status;
 }
+
+/* A container runtime's log is JSON too, with a line of text in each object. */
+static bool opens(const char *line, bool first)
+{
+    return first && line[strspn(line, " \t")] == '{' && !strstr(line, "\"log\":") &&
+           !strstr(line, "\"message\":") && !strstr(line, "\"textPayload\":");
+}
+
+const cp_log_format cp_nccl_tests_json_format = {
+    .name = "nccl-tests",
+    .document = {opens, read_json},
+};

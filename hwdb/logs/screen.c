@@ -1,0 +1,90 @@
+#include "hwdb/logs/screen.h"
+
+#include <string.h>
+
+#include "base/phrase.h"
+#include "hwdb/logs/curves.h"
+
+cp_status cp_logs_check_runs(const cp_logs *logs, size_t first, bool anything,
+                             const cp_warnings *warnings, cp_error *err)
+{
+    for (size_t i = first; i < logs->run_count; i++) {
+        const cp_log_run *run = &logs->runs[i];
+
+        if (run->state == CP_RUN_TIMED)
+            continue;
+        if (!anything && i + 1 == logs->run_count)
+            return cp_fail(err, CP_ERR_INPUT, "%s:%zu: %s", run->file, run->line, run->problem);
+        cp_warn(warnings, "%s:%zu: %s", run->file, run->line, run->problem);
+    }
+    return CP_OK;
+}
+
+cp_status cp_logs_load_files(const char *const *paths, size_t count, const cp_log_options *options,
+                             cp_screening screening, cp_logs *logs, cp_error *err)
+{
+    cp_status status = CP_OK;
+
+    for (size_t i = 0; i < count && status == CP_OK; i++) {
+        const size_t runs = logs->run_count;
+        const size_t results = logs->rows.count + logs->link_count;
+
+        status = cp_logs_load(paths[i], options, logs, err);
+        if (status == CP_OK && screening != CP_SCREEN_NOTHING)
+            status = cp_logs_check_runs(logs, runs, logs->rows.count + logs->link_count > results,
+                                        &options->warnings, err);
+    }
+    return status;
+}
+
+/* Warns of each stall and warm-up row. To have drop_marked() remove one, it zeroes the time. */
+static cp_status mark_stalls(cp_logs *logs, bool drop, const cp_warnings *warnings, cp_error *err)
+{
+    cp_curves curves;
+    const cp_status status = cp_curves_find(&logs->rows, &curves, err);
+
+    if (status != CP_OK)
+        return status;
+    for (const cp_curve_point *at = curves.points; at < curves.points + logs->rows.count; at++) {
+        if (at->flag == CP_POINT_SOUND || !cp_logs_run_of(logs, at->row))
+            continue;
+        cp_warn(warnings, "%s:%zu: %s at %s%s", at->row->file, at->row->line,
+                cp_point_flag_name(at->flag), cp_format_size(at->row->bytes).text,
+                drop ? "; left out" : "");
+        if (drop)
+            logs->rows.rows[at->row - logs->rows.rows].time_us = 0;
+    }
+    cp_curves_free(&curves);
+    return CP_OK;
+}
+
+static void drop_marked(cp_logs *logs)
+{
+    cp_measurement_set *set = &logs->rows;
+
+    for (size_t i = set->count; i-- > 0;) {
+        if (set->rows[i].time_us > 0)
+            continue;
+        memmove(&set->rows[i], &set->rows[i + 1], (--set->count - i) * sizeof *set->rows);
+        for (cp_log_run *run = logs->runs; run < logs->runs + logs->run_count; run++) {
+            if (run->first_row > i)
+                run->first_row--;
+            else if (run->first_row + run->row_count > i)
+                run->row_count--;
+        }
+    }
+}
+
+cp_status cp_logs_screen_rows(cp_logs *logs, cp_screening screening, const cp_warnings *warnings,
+                              cp_error *err)
+{
+    if (logs->rows.passed_over)
+        cp_warn(warnings, "left out %s of the cuda backend's ring or default, which are not NCCL's",
+                cp_counted((int)logs->rows.passed_over, "row").text);
+    if (screening == CP_SCREEN_NOTHING || logs->run_count == 0)
+        return CP_OK;
+
+    const cp_status status = mark_stalls(logs, screening == CP_SCREEN_DROP, warnings, err);
+    drop_marked(logs);
+    return status;
+}
