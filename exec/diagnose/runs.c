@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "exec/verify/unfitted.h"
+#include "hwdb/platform_match.h"
 
 static cp_status add_run(const cp_diagnose_request *request, const cp_curve *curve,
                          const cp_log_run *run, cp_diagnosed_runs *result, cp_error *err)
@@ -20,6 +21,7 @@ static cp_status add_runs(const cp_diagnose_request *request, const cp_logs *log
                           const cp_curves *curves, const cp_warnings *warnings,
                           cp_diagnosed_runs *result, cp_error *err)
 {
+    cp_platform_matcher matcher = {.platform = request->context.platform};
     size_t others = 0;
     cp_status status = CP_OK;
 
@@ -32,7 +34,7 @@ static cp_status add_runs(const cp_diagnose_request *request, const cp_logs *log
         const cp_curve *curve = &curves->curves[i];
         const cp_measurement *row = curve->points->row;
 
-        if (cp_platform_answers_to(request->context.platform, row->platform))
+        if (cp_platform_matches(&matcher, row->platform))
             status = add_run(request, curve, cp_logs_run_of(logs, row), result, err);
         else
             others += curve->count;

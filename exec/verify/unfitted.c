@@ -1,5 +1,6 @@
 #include "exec/verify/unfitted.h"
 
+#include "hwdb/platform_match.h"
 #include "model/tactic.h"
 #include "policy/tactic/choose.h"
 
@@ -41,13 +42,14 @@ cp_measurement cp_without_unfitted_profile(const cp_row_context *context, const 
 void cp_warn_of_unfitted_profiles(const cp_row_context *context, const cp_measurement_set *rows,
                                   const cp_warnings *warnings)
 {
+    cp_platform_matcher matcher = {.platform = context->platform};
     unsigned warned = 0;
 
     for (size_t i = 0; i < rows->count; i++) {
         const cp_measurement *row = &rows->rows[i];
         const unsigned bit = unfitted_bit(context, row);
 
-        if (!(bit & ~warned) || !cp_platform_answers_to(context->platform, row->platform))
+        if (!(bit & ~warned) || !cp_platform_matches(&matcher, row->platform))
             continue;
 
         const cp_measurement unnamed = cp_without_unfitted_profile(context, row);

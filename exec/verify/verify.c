@@ -4,6 +4,7 @@
 
 #include "exec/verify/picks.h"
 #include "exec/verify/unfitted.h"
+#include "hwdb/platform_match.h"
 
 size_t cp_count_wrong_runs(const cp_logs *logs)
 {
@@ -99,13 +100,14 @@ static cp_status check_curve(const cp_row_context *context, const cp_curve *curv
 static cp_status check_curves(const cp_row_context *context, const cp_curves *curves,
                               cp_verification *result, cp_error *err)
 {
+    cp_platform_matcher matcher = {.platform = context->platform};
     cp_status status = CP_OK;
 
     result->curves = calloc(curves->count, sizeof *result->curves);
     if (!result->curves)
         return cp_out_of_memory(err);
     for (size_t i = 0; i < curves->count && status == CP_OK; i++)
-        if (cp_platform_answers_to(context->platform, curves->curves[i].points->row->platform))
+        if (cp_platform_matches(&matcher, curves->curves[i].points->row->platform))
             status = check_curve(context, &curves->curves[i], result, err);
     if (status == CP_OK && result->row_count == 0) {
         const cp_measurement *row = curves->points->row;

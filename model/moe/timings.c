@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "hwdb/platform_match.h"
+
 /* Every file has those before FRAMEWORK, and timings those before PLATFORM. */
 enum {
     HIDDEN,
@@ -186,6 +188,7 @@ cp_status cp_moe_timings_load(const char *path, const cp_platform *platform,
 
     if (status != CP_OK)
         return status;
+    cp_platform_matcher matcher = {.platform = platform};
     cp_moe_router *router = calloc(1, sizeof *router);
 
     if (!router)
@@ -198,7 +201,7 @@ cp_status cp_moe_timings_load(const char *path, const cp_platform *platform,
             status = read == CP_ROW_END ? CP_OK : CP_ERR_INPUT;
             break;
         }
-        if (*row.platform && !cp_platform_answers_to(platform, row.platform))
+        if (*row.platform && !cp_platform_matches(&matcher, row.platform))
             timings->other_rows++;
         else
             status = append(timings, platform, router, &row, err);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "hwdb/platform_match.h"
 #include "model/candidate.h"
 #include "policy/table/rows.h"
 
@@ -52,14 +53,14 @@ static const cp_timing *run_end(const cp_timing *first, const cp_timing *end, si
 
 /* *own says whether the row is of the tuning's platform and profile, and if it is not, why says so.
  * A profile that the platform lacks is more likely a slip than another stack, so it is an error. */
-static cp_status check_origin(const cp_tuning *tuning, const cp_measurement *row, bool *own,
-                              cp_error *why, cp_error *err)
+static cp_status check_origin(const cp_tuning *tuning, cp_platform_matcher *matcher,
+                              const cp_measurement *row, bool *own, cp_error *why, cp_error *err)
 {
     const cp_platform *platform = tuning->platform;
     const cp_profile *profile = tuning->profile;
 
     *own = false;
-    if (!cp_platform_answers_to(platform, row->platform))
+    if (!cp_platform_matches(matcher, row->platform))
         cp_error_set(why, "it is for %s, not %s", row->platform, platform->name);
     else if (*row->profile && cp_platform_profile(platform, row->profile, &profile, err) != CP_OK)
         return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", row->file, row->line);
@@ -109,6 +110,7 @@ cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *s
                             cp_timings *timings, cp_error *err)
 {
     cp_timing *items = calloc(set->count + 1, sizeof *items);
+    cp_platform_matcher matcher = {.platform = tuning->platform};
     cp_error why;
 
     if (!items)
@@ -118,7 +120,7 @@ cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *s
         const cp_measurement *row = &set->rows[i];
         bool own = false;
 
-        if (check_origin(tuning, row, &own, &why, err) != CP_OK) {
+        if (check_origin(tuning, &matcher, row, &own, &why, err) != CP_OK) {
             free(items);
             *timings = (cp_timings){0};
             return CP_ERR_INPUT;

@@ -33,8 +33,7 @@ static void add_file(char list[CP_TEXT_SIZE], const char *path)
 }
 
 /* Lists the files that were used, and then in brackets the sources that their CSV rows give. */
-static void list_inputs(const cp_logs *logs, const cp_row_selection *selection,
-                        char list[CP_TEXT_SIZE])
+static void list_inputs(const cp_logs *logs, cp_row_selection *selection, char list[CP_TEXT_SIZE])
 {
     char sources[CP_TEXT_SIZE] = "";
 
@@ -57,7 +56,7 @@ static void list_inputs(const cp_logs *logs, const cp_row_selection *selection,
 }
 
 /* Turns the selected rows into observations, and counts them in the result. */
-static cp_status observe(const cp_calibration_request *request, const cp_row_selection *selection,
+static cp_status observe(const cp_calibration_request *request, cp_row_selection *selection,
                          cp_observation *observations, cp_calibration_result *result, cp_error *err)
 {
     const cp_platform *platform = result->platform;
@@ -82,7 +81,7 @@ static cp_status observe(const cp_calibration_request *request, const cp_row_sel
 }
 
 /* Link tests set where the fit starts. Without rows, the rest of the parent stays as it is. */
-static cp_status fit(const cp_calibration_request *request, const cp_row_selection *selection,
+static cp_status fit(const cp_calibration_request *request, cp_row_selection *selection,
                      const cp_warnings *warnings, cp_calibration_result *result, cp_error *err)
 {
     const size_t rows = request->logs->rows.count;
@@ -123,7 +122,7 @@ static const char *name_of(const cp_calibration_request *request, const cp_row_s
     return "calibrated";
 }
 
-static cp_status describe(const cp_calibration_request *request, const cp_row_selection *selection,
+static cp_status describe(const cp_calibration_request *request, cp_row_selection *selection,
                           const char *parent_name, cp_profile *profile, cp_error *err)
 {
     const char *name = name_of(request, selection);

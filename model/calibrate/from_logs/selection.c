@@ -21,19 +21,21 @@ static bool has_label(const cp_platform *platform, const cp_measurement *row, co
     return cp_name_equal(label_of(platform, row->profile).text, label);
 }
 
-static cp_status find_label(const cp_calibration_request *request, cp_phrase *label, cp_error *err)
+static cp_status find_label(const cp_calibration_request *request, cp_row_selection *selection,
+                            cp_error *err)
 {
     const cp_platform *platform = request->platform;
     const cp_measurement_set *rows = &request->logs->rows;
     const char *chosen = request->name ? request->name : request->profile;
     const cp_phrase wanted = label_of(platform, chosen ? chosen : "");
+    cp_phrase *label = &selection->label;
     const cp_measurement *first = NULL;
     const cp_measurement *other = NULL;
 
     for (size_t i = 0; i < rows->count; i++) {
         const cp_measurement *row = &rows->rows[i];
 
-        if (!*row->profile || !cp_platform_answers_to(platform, row->platform))
+        if (!*row->profile || !cp_platform_matches(&selection->matcher, row->platform))
             continue;
         if (chosen && has_label(platform, row, wanted.text)) {
             *label = wanted;
@@ -55,10 +57,10 @@ static cp_status find_label(const cp_calibration_request *request, cp_phrase *la
     return CP_OK;
 }
 
-bool cp_row_is_selected(const cp_row_selection *selection, const cp_measurement *row)
+bool cp_row_is_selected(cp_row_selection *selection, const cp_measurement *row)
 {
-    if (!cp_platform_answers_to(selection->platform, row->platform) ||
-        (*row->profile && !has_label(selection->platform, row, selection->label.text)))
+    if (!cp_platform_matches(&selection->matcher, row->platform) ||
+        (*row->profile && !has_label(selection->matcher.platform, row, selection->label.text)))
         return false;
     return !selection->tactics || (cp_tactic_named(row->algorithm) &&
                                    cp_framework_of(row->library) == selection->framework);
@@ -68,8 +70,8 @@ cp_status cp_select_rows(const cp_calibration_request *request, cp_row_selection
                          cp_error *err)
 {
     const cp_measurement_set *rows = &request->logs->rows;
-    cp_row_selection made = {.platform = request->platform};
-    const cp_status status = find_label(request, &made.label, err);
+    cp_row_selection made = {.matcher.platform = request->platform};
+    const cp_status status = find_label(request, &made, err);
 
     if (status != CP_OK)
         return status;

@@ -4,10 +4,11 @@
 #define COLLPLAN_MODEL_CALIBRATE_FROM_LOGS_SELECTION_H
 
 #include "base/phrase.h"
+#include "hwdb/platform_match.h"
 #include "model/calibrate/from_logs/from_logs.h"
 
 typedef struct {
-    const cp_platform *platform;
+    cp_platform_matcher matcher;
     cp_phrase label;       /* the profile that the chosen rows name; "" if none names any */
     bool tactics;          /* some rows time a tactic, so only such rows are chosen */
     const char *framework; /* that of the first row with a tactic, or NULL */
@@ -17,6 +18,6 @@ typedef struct {
 cp_status cp_select_rows(const cp_calibration_request *request, cp_row_selection *selection,
                          cp_error *err);
 
-bool cp_row_is_selected(const cp_row_selection *selection, const cp_measurement *row);
+bool cp_row_is_selected(cp_row_selection *selection, const cp_measurement *row);
 
 #endif
