@@ -9,7 +9,9 @@
         "moe", NULL, "the files time MoE layers; needed only for a pipe", 0, false                 \
     }
 
+/* Tells whether --moe was given, or a file has the header of MoE timings. */
 bool cli_has_moe_timings(const cli_args *args);
+
 cp_status cli_calibrate_moe(const cli_args *args, cp_error *err);
 
 /* Fails if a kernel's median error is beyond the tolerance. */
