@@ -2,7 +2,7 @@
 """Prints the tables of docs/accuracy.md: scripts/accuracy.py COLLPLAN MEASUREMENTS
 
 MEASUREMENTS is a folder of the sets that the page credits. For each node count that it leaves out,
-it repeats the whole of scripts/refit, so that no parent has seen those rows either.
+it repeats `scripts/refit collectives`, so that no parent has seen those rows either.
 """
 
 import csv
@@ -20,7 +20,6 @@ Row = dict[str, str]
 Sets = dict[str, list[Row]]
 
 ROOT = Path(__file__).resolve().parent.parent
-PLATFORMS = ROOT / "hwdb" / "platforms"
 LEAST_ROWS = 10
 
 
@@ -69,21 +68,28 @@ def rows_at(rows: list[Row], nodes: str) -> list[Row]:
     return [row for row in rows if row["nodes"] == nodes and others[row["platform"]] >= LEAST_ROWS]
 
 
+def platform_file(hwdb: Path, row: Row) -> str:
+    """The file with the fitted profiles of a row's platform, or else its datasheet."""
+    fitted = hwdb / "profiles" / f"{row['platform']}.yaml"
+    return str(fitted if fitted.exists() else hwdb / "platforms" / fitted.name)
+
+
 def left_out(program: str, sets: Sets, held: list[Row]) -> list[Row]:
     """Predicts rows from a fit that saw none of them."""
     held_ids = {id(row) for row in held}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        shutil.copytree(PLATFORMS, folder, dirs_exist_ok=True)
+        for part in ("platforms", "profiles"):
+            shutil.copytree(ROOT / "hwdb" / part, folder / part)
         for name, rows in sets.items():
             kept = [row for row in rows if id(row) not in held_ids]
             (folder / f"{name}.csv").write_text(as_csv(kept, list(rows[0])))
         subprocess.run(
-            [str(ROOT / "tools" / "refit"), program, scratch, scratch],
+            [str(ROOT / "scripts" / "refit"), "collectives", program, scratch, scratch],
             capture_output=True,
             check=True,
         )
-        return predict(program, held, lambda row: {"platform": f"{folder / row['platform']}.yaml"})
+        return predict(program, held, lambda row: {"platform": platform_file(folder, row)})
 
 
 def by_profile(rows: list[Row], answers: list[Row]) -> dict[str, list[Row]]:

@@ -7,6 +7,7 @@
 #include "hwdb/platform.h"
 
 extern const cp_embedded_file cp_builtin_platforms[];
+extern const cp_embedded_file cp_builtin_profiles[];
 
 const char *cp_platform_builtin(size_t index)
 {
@@ -16,7 +17,15 @@ const char *cp_platform_builtin(size_t index)
     return file->name;
 }
 
-/* Parses the file's "aliases" entry alone, since its profiles would take far longer.
+const cp_embedded_file *cp_builtin_profiles_of(const cp_embedded_file *datasheet)
+{
+    for (const cp_embedded_file *at = cp_builtin_profiles; at->name; at++)
+        if (strcmp(at->name, datasheet->name) == 0)
+            return at;
+    return NULL;
+}
+
+/* Parses the file's "aliases" entry alone, since the whole file would take far longer.
  * Leaves *document as it is if there is no such entry. */
 static cp_status parse_aliases(const cp_embedded_file *file, cp_yaml_document **document,
                                cp_error *err)
@@ -31,7 +40,8 @@ static cp_status parse_aliases(const cp_embedded_file *file, cp_yaml_document **
     return cp_yaml_parse(file->name, start, (size_t)(end - start), document, err);
 }
 
-/* nearest holds the best suggestion so far, in CP_NAME_SIZE bytes. */
+/* Compares name with a candidate. nearest has CP_NAME_SIZE bytes, and keeps the best suggestion so
+ * far. */
 static bool matches(const char *name, const char *candidate, char *nearest)
 {
     const char *const pair[] = {nearest, candidate};

@@ -60,16 +60,26 @@ static cp_status find(const char *name, const cp_layer *child, cp_layer *layer, 
     return CP_OK;
 }
 
+static cp_status parse_embedded(const cp_embedded_file *file, const char *prefix,
+                                cp_yaml_document **document, cp_error *err)
+{
+    char name[2 * CP_NAME_SIZE];
+    snprintf(name, sizeof name, "built-in %s%s", prefix, file->name);
+    return cp_yaml_parse(name, file->text, file->length, document, err);
+}
+
 static cp_status parse(cp_layer *layer, const char *path, cp_error *err)
 {
     if (!layer->builtin) {
         cp_path_stem(path, layer->name);
         return cp_yaml_load(path, &layer->document, err);
     }
-    char file[2 * CP_NAME_SIZE];
+    const cp_embedded_file *profiles = cp_builtin_profiles_of(layer->builtin);
     snprintf(layer->name, sizeof layer->name, "%s", layer->builtin->name);
-    snprintf(file, sizeof file, "built-in %s", layer->name);
-    return cp_yaml_parse(file, layer->builtin->text, layer->builtin->length, &layer->document, err);
+    cp_status status = parse_embedded(layer->builtin, "", &layer->document, err);
+    if (status == CP_OK && profiles)
+        status = parse_embedded(profiles, "profiles of ", &layer->fitted, err);
+    return status;
 }
 
 static bool same_file(const cp_layer *a, const cp_layer *b)
@@ -187,6 +197,7 @@ void cp_layers_close(cp_platform_record *record)
 {
     for (size_t i = 0; i < record->layer_count; i++) {
         cp_yaml_free(record->layers[i].document);
+        cp_yaml_free(record->layers[i].fitted);
         free(record->layers[i].real_path);
     }
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "hwdb/loader/profile_yaml.h"
 #include "hwdb/loader/record.h"
 
@@ -49,11 +50,10 @@ static cp_status append_profile(cp_platform *platform, cp_error *err)
 {
     if (platform->profile_count == CP_MAX_PROFILES)
         return cp_fail(err, CP_ERR_INPUT, "more than %d profiles", CP_MAX_PROFILES);
-    cp_profile *grown = realloc(platform->profiles, (platform->profile_count + 1) * sizeof *grown);
-    if (!grown)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    platform->profiles = grown;
-    grown[platform->profile_count++] = platform->record->datasheet;
+    if (!CP_RESERVE(platform->profiles, platform->record->profile_capacity,
+                    platform->profile_count + 1))
+        return cp_out_of_memory(err);
+    platform->profiles[platform->profile_count++] = platform->record->datasheet;
     return CP_OK;
 }
 
@@ -86,22 +86,31 @@ static cp_status read_default_profile(cp_platform *platform, const cp_yaml *node
     return profile == &platform->record->datasheet ? append_profile(platform, err) : CP_OK;
 }
 
+static cp_status read_profiles(cp_platform *platform, size_t layer,
+                               const cp_yaml_document *document, cp_error *err)
+{
+    const cp_yaml *profiles = cp_yaml_find(cp_yaml_root(document), "profiles");
+    const cp_yaml *chosen = cp_yaml_find(cp_yaml_root(document), "default_profile");
+
+    cp_status status = cp_yaml_expect(profiles, CP_YAML_MAP, err);
+    for (const cp_yaml *at = profiles ? profiles->first : NULL; at && status == CP_OK;
+         at = at->next)
+        status = read_profile(platform, layer, at, err);
+    return status == CP_OK && chosen ? read_default_profile(platform, chosen, err) : status;
+}
+
 static cp_status read_layer(cp_platform *platform, size_t index, cp_error *err)
 {
     cp_layer *layer = &platform->record->layers[index];
-    const cp_yaml *root = cp_yaml_root(layer->document);
-    const cp_yaml *profiles = cp_yaml_find(root, "profiles");
-    const cp_yaml *chosen = cp_yaml_find(root, "default_profile");
 
     cp_status status = read_identity(platform, layer, err);
     if (status == CP_OK)
         status = cp_figures_read(platform, layer, err);
     if (status == CP_OK)
-        status = cp_yaml_expect(profiles, CP_YAML_MAP, err);
-    for (const cp_yaml *at = profiles ? profiles->first : NULL; at && status == CP_OK;
-         at = at->next)
-        status = read_profile(platform, index, at, err);
-    return status == CP_OK && chosen ? read_default_profile(platform, chosen, err) : status;
+        status = read_profiles(platform, index, layer->document, err);
+    if (status == CP_OK && layer->fitted)
+        status = read_profiles(platform, index, layer->fitted, err);
+    return status;
 }
 
 static cp_status override_parameter(cp_platform *platform, const char *name, const char *text,
@@ -242,6 +251,7 @@ cp_status cp_platform_vary(const cp_platform *base, cp_overrides overrides, cp_p
     *made = *base;
     *record = *base->record;
     record->shares_layers = true;
+    record->profile_capacity = base->profile_count;
     made->record = record;
     made->profiles = memcpy(profiles, base->profiles, base->profile_count * sizeof *profiles);
     if (overrides.origin)

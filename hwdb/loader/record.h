@@ -14,6 +14,7 @@
 /* One file in a chain of "extends". */
 typedef struct {
     cp_yaml_document *document;
+    cp_yaml_document *fitted;        /* a built-in's file in hwdb/profiles/, or NULL */
     const cp_embedded_file *builtin; /* or NULL */
     char *real_path;                 /* NULL for a built-in or a pipe */
     bool bare; /* it was opened by a file name that does not look like a path */
@@ -35,6 +36,7 @@ struct cp_platform_record {
     bool shares_layers; /* with the platform that this one is a variant of */
     cp_origin origins[CP_KEY_COUNT];
     size_t profile_layers[CP_MAX_PROFILES]; /* which layer holds each profile */
+    size_t profile_capacity;                /* of the platform's array of profiles */
     cp_profile datasheet;
 };
 

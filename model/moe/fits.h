@@ -1,7 +1,7 @@
 /* The roofline's parameters for each kernel on one kind of GPU: a platform file's "moe" section.
  *
- * The shipped ones are in hwdb/moe/, apart from the built-in platforms, so that no other command
- * parses them and no refit of the collectives touches them. */
+ * The shipped ones are in hwdb/profiles/moe/, apart from the built-in platforms, so that no other
+ * command parses them and no refit of the collectives touches them. */
 #ifndef COLLPLAN_MODEL_MOE_FITS_H
 #define COLLPLAN_MODEL_MOE_FITS_H
 

@@ -1,7 +1,10 @@
 /* The shipped platforms, apart from the meaning of their profiles, which is the model's. */
 #include "base/yaml/yaml.h"
 #include "hwdb/loader/builtin.h"
+#include "hwdb/loader/keys.h"
 #include "tests/hwdb/fixture.h"
+
+extern const cp_embedded_file cp_builtin_profiles[];
 
 static cp_yaml_document *parse_builtin(const char *name)
 {
@@ -13,6 +16,19 @@ static cp_yaml_document *parse_builtin(const char *name)
     assert_string_equal(
         file->text, test_read_file(test_source_path(test_format("hwdb/platforms/%s.yaml", name))));
     assert_ok(cp_yaml_parse(name, file->text, file->length, &document, &err), &err);
+    return document;
+}
+
+/* Returns NULL for a platform that has no fitted profiles. */
+static cp_yaml_document *parse_profiles(const char *name)
+{
+    const cp_embedded_file *datasheet = NULL;
+    cp_yaml_document *document = NULL;
+    cp_error err;
+    assert_ok(cp_builtin_find(name, &datasheet, &err), &err);
+    const cp_embedded_file *file = cp_builtin_profiles_of(datasheet);
+    if (file)
+        assert_ok(cp_yaml_parse(name, file->text, file->length, &document, &err), &err);
     return document;
 }
 
@@ -45,7 +61,9 @@ static int admit_shipped_profiles(void **state)
 {
     (void)state;
     for (size_t i = 0; cp_platform_builtin(i); i++) {
-        cp_yaml_document *document = parse_builtin(cp_platform_builtin(i));
+        cp_yaml_document *document = parse_profiles(cp_platform_builtin(i));
+        if (!document)
+            continue;
         const cp_yaml *profiles = cp_yaml_find(cp_yaml_root(document), "profiles");
         for (const cp_yaml *at = profiles ? profiles->first : NULL; at; at = at->next) {
             admit_parameters(cp_yaml_find(at, "fitted"));
@@ -77,6 +95,38 @@ static void every_stated_figure_has_a_source(void **state)
             if (!*figure.source)
                 test_fail("%s: %s has no source", platform->name, figure.key);
         cp_platform_free(platform);
+    }
+}
+
+static void datasheets_hold_nothing_generated(void **state)
+{
+    (void)state;
+    for (size_t i = 0; cp_platform_builtin(i); i++) {
+        cp_yaml_document *document = parse_builtin(cp_platform_builtin(i));
+        assert_null(cp_yaml_entry(cp_yaml_root(document), "profiles"));
+        assert_null(cp_yaml_entry(cp_yaml_root(document), "moe"));
+        cp_yaml_free(document);
+    }
+}
+
+/* scripts/refit opens each file of profiles as a platform, and must get the built-in. */
+static void a_file_of_profiles_loads_as_its_builtin(void **state)
+{
+    (void)state;
+    require(cp_builtin_profiles[0].name);
+    for (const cp_embedded_file *file = cp_builtin_profiles; file->name; file++) {
+        cp_platform *builtin = load_shipped(file->name);
+        cp_platform *copy =
+            load_shipped(test_source_path(test_format("hwdb/profiles/%s.yaml", file->name)));
+        assert_string_equal(copy->name, builtin->name);
+        assert_true(cp_hardware_equal(&copy->hardware, &builtin->hardware));
+        assert_int_equal(copy->profile_count, builtin->profile_count);
+        assert_int_equal(copy->default_profile, builtin->default_profile);
+        assert_memory_equal(copy->profiles, builtin->profiles,
+                            copy->profile_count * sizeof *copy->profiles);
+        assert_false(profile_of(builtin, NULL)->borrowed);
+        cp_platform_free(copy);
+        cp_platform_free(builtin);
     }
 }
 
@@ -150,6 +200,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_stated_figure_has_a_source),
+        cmocka_unit_test(datasheets_hold_nothing_generated),
+        cmocka_unit_test(a_file_of_profiles_loads_as_its_builtin),
         cmocka_unit_test(every_alias_finds_its_own_platform),
         cmocka_unit_test(a_near_name_is_suggested_but_not_used),
         cmocka_unit_test(a_builtin_is_saved_by_extending_it),
