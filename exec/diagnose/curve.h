@@ -19,7 +19,7 @@ typedef struct {
     cp_query query; /* holds what was knowingly forced; each point supplies the size */
     cp_diagnosed_point points[CP_MAX_DIAGNOSED_POINTS]; /* by rising size; at least one */
     size_t count;
-    const cp_clues *clues; /* never NULL */
+    const cp_log_facts *facts; /* never NULL */
 } cp_diagnosed_curve;
 
 /* How well a fault, at its best severity, explains the curve. */
@@ -37,7 +37,7 @@ cp_status cp_fit_faults(const cp_diagnosed_curve *c, cp_fault_fit fits[CP_FAULT_
 
 /* What NCCL's lines say of a fault. */
 typedef struct {
-    const cp_quote *shown; /* the line that shows it, or NULL */
+    const cp_log_excerpt *shown; /* the line that shows it, or NULL */
     bool ruled_out;
 } cp_evidence;
 

@@ -90,7 +90,7 @@ static cp_status predict_curve(const cp_row_context *context, const cp_curve *cu
                                const cp_log_run *run, cp_diagnosed_curve *c, double *range,
                                cp_error *err)
 {
-    static const cp_clues no_clues;
+    static const cp_log_facts no_clues;
     const cp_measurement question = question_of(context, curve, run);
     cp_observation observation;
     const cp_status status = cp_observe(context, &question, &observation, err);
@@ -99,7 +99,7 @@ static cp_status predict_curve(const cp_row_context *context, const cp_curve *cu
         return status;
     c->comm = observation.comm;
     c->query = observation.query;
-    c->clues = run ? &run->clues : &no_clues;
+    c->facts = run ? &run->facts : &no_clues;
     choose_points(curve, c);
     for (size_t i = 0; i < c->count; i++) {
         cp_diagnosed_point *point = &c->points[i];
@@ -193,7 +193,7 @@ static void set_health(const cp_diagnosed_curve *c, double range, const char *ad
     }
 }
 
-static void write_evidence(const cp_fault_fit *fit, const cp_quote *shown, cp_cause *cause)
+static void write_evidence(const cp_fault_fit *fit, const cp_log_excerpt *shown, cp_cause *cause)
 {
     if (shown)
         (void)snprintf(cause->evidence, sizeof cause->evidence, "Line %zu says '%s'. ", shown->line,
@@ -341,7 +341,7 @@ cp_status cp_diagnose(const cp_diagnose_request *request, const cp_curve *curve,
     if (!run)
         return status;
 
-    const cp_quote *failure = &run->clues.quotes[CP_CLUE_FAILURE];
+    const cp_log_excerpt *failure = &run->facts.excerpts[CP_LOGGED_FAILURE];
     if (run->state != CP_RUN_TIMED)
         (void)snprintf(diagnosis->reason, sizeof diagnosis->reason, "Not a sound run: %s.",
                        run->problem);

@@ -10,31 +10,32 @@
 
 #define WORTH_SAYING 1.1 /* of one time over another */
 
-static const cp_quote *line_of(const cp_diagnosed_curve *c, cp_clue clue)
+static const cp_log_excerpt *line_of(const cp_diagnosed_curve *c, cp_log_fact fact)
 {
-    return c->clues->quotes[clue].line ? &c->clues->quotes[clue] : NULL;
+    return c->facts->excerpts[fact].line ? &c->facts->excerpts[fact] : NULL;
 }
 
-static const cp_quote *set_to(const cp_diagnosed_curve *c, cp_clue variable, const char *value)
+static const cp_log_excerpt *set_to(const cp_diagnosed_curve *c, cp_log_fact variable,
+                                    const char *value)
 {
-    const char *found = cp_clues_setting(c->clues, variable);
+    const char *found = cp_log_facts_setting(c->facts, variable);
 
     return found && cp_name_equal(found, value) ? line_of(c, variable) : NULL;
 }
 
-static const cp_quote *either(const cp_quote *a, const cp_quote *b)
+static const cp_log_excerpt *either(const cp_log_excerpt *a, const cp_log_excerpt *b)
 {
     return a ? a : b;
 }
 
 static cp_evidence on_sockets(const cp_diagnosed_curve *c)
 {
-    const cp_quote *network = line_of(c, CP_CLUE_NETWORK);
+    const cp_log_excerpt *network = line_of(c, CP_LOGGED_NETWORK);
     /* A libfabric plugin is a network of its own to NCCL, even over TCP. */
     const bool rdma =
-        line_of(c, CP_CLUE_PROVIDER) || line_of(c, CP_CLUE_GPUDIRECT) ||
+        line_of(c, CP_LOGGED_PROVIDER) || line_of(c, CP_LOGGED_GPUDIRECT) ||
         (network && !strstr(network->text, "fabric") && !strstr(network->text, "OFI"));
-    const cp_quote *shown = line_of(c, CP_CLUE_SOCKETS);
+    const cp_log_excerpt *shown = line_of(c, CP_LOGGED_SOCKETS);
 
     if (!shown && !rdma && c->comm.platform->hardware.network.kind != CP_NETWORK_EFA)
         shown = set_to(c, CP_SET_IB_DISABLE, "1");
@@ -43,13 +44,13 @@ static cp_evidence on_sockets(const cp_diagnosed_curve *c)
 
 static cp_evidence on_gpudirect(const cp_diagnosed_curve *c)
 {
-    const cp_quote *shown =
-        either(line_of(c, CP_CLUE_GPUDIRECT_DISABLED), line_of(c, CP_CLUE_STAGED));
+    const cp_log_excerpt *shown =
+        either(line_of(c, CP_LOGGED_GPUDIRECT_DISABLED), line_of(c, CP_LOGGED_STAGED));
 
     if (on_sockets(c).shown) /* TCP never has GPUDirect, so that is no second fault. */
         return (cp_evidence){NULL, true};
-    if (line_of(c, CP_CLUE_GPUDIRECT))
-        return (cp_evidence){NULL, !line_of(c, CP_CLUE_STAGED)};
+    if (line_of(c, CP_LOGGED_GPUDIRECT))
+        return (cp_evidence){NULL, !line_of(c, CP_LOGGED_STAGED)};
     shown = either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "0"));
     return (cp_evidence){either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "LOC")), false};
 }
@@ -58,16 +59,17 @@ static cp_evidence on_gpudirect(const cp_diagnosed_curve *c)
  * NICs does not rule the fault out. */
 static cp_evidence on_nics(const cp_diagnosed_curve *c)
 {
-    const int found = c->clues->nics;
+    const int found = c->facts->nics;
     const bool few = found > 0 && found < c->comm.platform->hardware.network.nics;
 
-    return (cp_evidence){few && !on_sockets(c).shown ? line_of(c, CP_CLUE_NICS) : NULL, false};
+    return (cp_evidence){few && !on_sockets(c).shown ? line_of(c, CP_LOGGED_NICS) : NULL, false};
 }
 
 static cp_evidence on_nvls(const cp_diagnosed_curve *c)
 {
-    const cp_quote *shown = either(set_to(c, CP_SET_NVLS_ENABLE, "0"), line_of(c, CP_CLUE_NO_NVLS));
-    const cp_quote *channels = line_of(c, CP_CLUE_CHANNELS);
+    const cp_log_excerpt *shown =
+        either(set_to(c, CP_SET_NVLS_ENABLE, "0"), line_of(c, CP_LOGGED_NO_NVLS));
+    const cp_log_excerpt *channels = line_of(c, CP_LOGGED_CHANNELS);
 
     if (!shown && channels && strstr(channels->text, " 0 nvls channels") &&
         c->comm.nccl.nvls_channels > 0)
@@ -78,10 +80,10 @@ static cp_evidence on_nvls(const cp_diagnosed_curve *c)
 static cp_evidence on_channels(const cp_diagnosed_curve *c)
 {
     const int usual = c->query.channels > 0 ? c->query.channels : c->comm.nccl.channels;
-    const int made = cp_count_after(c->clues->quotes[CP_CLUE_CHANNELS].text, "");
+    const int made = cp_count_after(c->facts->excerpts[CP_LOGGED_CHANNELS].text, "");
 
-    for (cp_clue limit = CP_SET_MAX_NCHANNELS; limit <= CP_SET_MAX_CTAS; limit++) {
-        const int most = cp_count_after(c->clues->quotes[limit].text, "=");
+    for (cp_log_fact limit = CP_SET_MAX_NCHANNELS; limit <= CP_SET_MAX_CTAS; limit++) {
+        const int most = cp_count_after(c->facts->excerpts[limit].text, "=");
 
         if (most > 0 && most < usual)
             return (cp_evidence){line_of(c, limit), false};
@@ -93,7 +95,7 @@ static cp_evidence on_channels(const cp_diagnosed_curve *c)
 /* A list such as "^NVLS" is not part of what was expected. */
 static cp_evidence on_algorithm(const cp_diagnosed_curve *c)
 {
-    const cp_quote *shown = c->query.pick == CP_PICK_FORCED ? NULL : line_of(c, CP_SET_ALGO);
+    const cp_log_excerpt *shown = c->query.pick == CP_PICK_FORCED ? NULL : line_of(c, CP_SET_ALGO);
 
     if (!shown && !c->query.protocol_forced)
         shown = line_of(c, CP_SET_PROTO);
@@ -105,7 +107,7 @@ static cp_evidence on_scale_up(const cp_diagnosed_curve *c)
     const bool direct = c->comm.platform->hardware.scale_up.kind != CP_SCALE_UP_PCIE;
 
     return (cp_evidence){either(set_to(c, CP_SET_P2P_DISABLE, "1"),
-                                direct ? line_of(c, CP_CLUE_SHARED_MEMORY) : NULL),
+                                direct ? line_of(c, CP_LOGGED_SHARED_MEMORY) : NULL),
                          false};
 }
 
@@ -134,7 +136,7 @@ void cp_add_finding(cp_diagnosis *diagnosis, const char *format, ...)
     va_end(arguments);
 }
 
-static void quote(cp_diagnosis *diagnosis, const char *subject, const cp_quote *line)
+static void excerpt(cp_diagnosis *diagnosis, const char *subject, const cp_log_excerpt *line)
 {
     if (line)
         cp_add_finding(diagnosis, "%s: '%s' (line %zu).", subject, line->text, line->line);
@@ -144,12 +146,12 @@ static void report_network(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     if (c->comm.topology.domains == 1)
         return;
-    quote(diagnosis, "Network", line_of(c, CP_CLUE_NETWORK));
-    quote(diagnosis, "Provider", line_of(c, CP_CLUE_PROVIDER));
-    quote(diagnosis, "The network plugin failed", line_of(c, CP_CLUE_PLUGIN_FAILED));
-    if (line_of(c, CP_CLUE_GPUDIRECT))
-        quote(diagnosis, "Some connections lack GPUDirect RDMA", line_of(c, CP_CLUE_STAGED));
-    if (on_gpudirect(c).shown && line_of(c, CP_CLUE_VERSION) &&
+    excerpt(diagnosis, "Network", line_of(c, CP_LOGGED_NETWORK));
+    excerpt(diagnosis, "Provider", line_of(c, CP_LOGGED_PROVIDER));
+    excerpt(diagnosis, "The network plugin failed", line_of(c, CP_LOGGED_PLUGIN_FAILED));
+    if (line_of(c, CP_LOGGED_GPUDIRECT))
+        excerpt(diagnosis, "Some connections lack GPUDirect RDMA", line_of(c, CP_LOGGED_STAGED));
+    if (on_gpudirect(c).shown && line_of(c, CP_LOGGED_VERSION) &&
         c->comm.nccl.version <= CP_NCCL(2, 22, 3))
         cp_add_finding(diagnosis, "NCCL up to 2.22.3 can miss a renamed peer-memory module, and "
                                   "then turns GPUDirect RDMA off.");
@@ -171,8 +173,8 @@ static pick_counts count_picks(const cp_diagnosed_curve *c)
 
     for (size_t i = 0; i < c->count; i++) {
         cp_query stock = cp_query_best(c->query.collective, c->points[i].bytes);
-        const cp_logged_pick *pick =
-            cp_clues_pick(c->clues, stock.collective, c->comm.topology.shape.ranks, stock.bytes);
+        const cp_logged_pick *pick = cp_log_facts_pick(c->facts, stock.collective,
+                                                       c->comm.topology.shape.ranks, stock.bytes);
         cp_candidate modelled;
         cp_error unused;
         double us = 0;
@@ -193,7 +195,7 @@ static pick_counts count_picks(const cp_diagnosed_curve *c)
 static void report_picks(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     const pick_counts picks = count_picks(c);
-    const bool tuner = line_of(c, CP_CLUE_TUNER);
+    const bool tuner = line_of(c, CP_LOGGED_TUNER);
 
     if (picks.wanted)
         cp_add_finding(diagnosis, "The tuner's pick ran at %d of the %d sizes where it made one.",
@@ -210,17 +212,18 @@ static void report_picks(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 
 static void report_tuner(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
-    const cp_quote *tuner = line_of(c, CP_CLUE_TUNER);
+    const cp_log_excerpt *tuner = line_of(c, CP_LOGGED_TUNER);
 
-    quote(diagnosis, "Tuner", tuner);
-    quote(diagnosis, "Its account", line_of(c, CP_CLUE_OWN_TUNER));
+    excerpt(diagnosis, "Tuner", tuner);
+    excerpt(diagnosis, "Its account", line_of(c, CP_LOGGED_OWN_TUNER));
     if (tuner)
-        quote(diagnosis, "This overrides the tuner",
-              either(line_of(c, CP_SET_ALGO), line_of(c, CP_SET_PROTO)));
-    else if (line_of(c, CP_SET_TUNER_PLUGIN) && line_of(c, CP_CLUE_NO_TUNER))
-        quote(diagnosis, "A tuner was asked for, but none loaded", line_of(c, CP_SET_TUNER_PLUGIN));
+        excerpt(diagnosis, "This overrides the tuner",
+                either(line_of(c, CP_SET_ALGO), line_of(c, CP_SET_PROTO)));
+    else if (line_of(c, CP_SET_TUNER_PLUGIN) && line_of(c, CP_LOGGED_NO_TUNER))
+        excerpt(diagnosis, "A tuner was asked for, but none loaded",
+                line_of(c, CP_SET_TUNER_PLUGIN));
     else
-        quote(diagnosis, "No tuner plugin loaded", line_of(c, CP_CLUE_NO_TUNER));
+        excerpt(diagnosis, "No tuner plugin loaded", line_of(c, CP_LOGGED_NO_TUNER));
     report_picks(c, diagnosis);
 }
 
@@ -269,11 +272,11 @@ void cp_add_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
                        cp_format_size(largest->bytes).text, 100 * (forcing - 1));
     for (cp_fault_id id = CP_FAULT_SOCKETS; diagnosis->health != CP_SLOW && id < CP_FAULT_COUNT;
          id++)
-        quote(diagnosis, cp_phrase_of("The log shows a fault (%s)", cp_fault_at(id)->title).text,
-              id == CP_FAULT_POOR_ALGORITHM ? NULL : cp_evidence_of(c, id).shown);
+        excerpt(diagnosis, cp_phrase_of("The log shows a fault (%s)", cp_fault_at(id)->title).text,
+                id == CP_FAULT_POOR_ALGORITHM ? NULL : cp_evidence_of(c, id).shown);
     report_network(c, diagnosis);
     report_tuner(c, diagnosis);
-    quote(diagnosis, "A search of the topology failed", line_of(c, CP_CLUE_NO_PATH));
-    quote(diagnosis, "NCCL's first warning", line_of(c, CP_CLUE_WARNING));
+    excerpt(diagnosis, "A search of the topology failed", line_of(c, CP_LOGGED_NO_PATH));
+    excerpt(diagnosis, "NCCL's first warning", line_of(c, CP_LOGGED_WARNING));
     report_shape(c, diagnosis);
 }

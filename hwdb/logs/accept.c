@@ -70,39 +70,39 @@ static bool bears_on(const char *choice, cp_collective collective)
             !cp_name_equal(choice, "collnet_chain"));
 }
 
-static const char *find_forced(const cp_log_file *file, const cp_clues *clues, cp_clue variable,
-                               cp_collective collective)
+static const char *find_forced(const cp_log_file *file, const cp_log_facts *facts,
+                               cp_log_fact variable, cp_collective collective)
 {
     const bool algorithm = variable == CP_SET_ALGO;
     const char *given = algorithm ? file->options->algorithm : file->options->protocol;
     const char *option = algorithm ? file->option_names.algorithm : file->option_names.protocol;
-    const char *value = cp_clues_setting(clues, variable);
-    const cp_quote *quote = &clues->quotes[variable];
-    char choices[sizeof quote->text];
+    const char *value = cp_log_facts_setting(facts, variable);
+    const cp_log_excerpt *excerpt = &facts->excerpts[variable];
+    char choices[sizeof excerpt->text];
 
     cp_word_copy(choices_for(value ? value : "", collective), choices, sizeof choices);
     if (given && *choices && !cp_name_equal(given, choices))
-        cp_log_file_warn(file, quote->line, "the log has %s; taking %s %s", quote->text, option,
+        cp_log_file_warn(file, excerpt->line, "the log has %s; taking %s %s", excerpt->text, option,
                          given);
     if (given)
         return known_name(given) ? known_name(given) : given;
     if (*choices && !bears_on(choices, collective)) {
-        cp_log_file_warn(file, quote->line, "%s has no bearing on %s; taking the default",
-                         quote->text, cp_collective_name(collective));
+        cp_log_file_warn(file, excerpt->line, "%s has no bearing on %s; taking the default",
+                         excerpt->text, cp_collective_name(collective));
         return "";
     }
     if (*choices && !known_name(choices))
-        cp_log_file_warn(file, quote->line,
+        cp_log_file_warn(file, excerpt->line,
                          "%s does not force one choice; taking the default; if you know what ran, "
                          "pass %s",
-                         quote->text, option);
+                         excerpt->text, option);
     return known_name(choices) ? known_name(choices) : "";
 }
 
-static int find_channels(const cp_log_file *file, const cp_clues *clues)
+static int find_channels(const cp_log_file *file, const cp_log_facts *facts)
 {
-    const int channels = cp_count_after(clues->quotes[CP_SET_MAX_NCHANNELS].text, "=");
-    const int blocks = cp_count_after(clues->quotes[CP_SET_MAX_CTAS].text, "=");
+    const int channels = cp_count_after(facts->excerpts[CP_SET_MAX_NCHANNELS].text, "=");
+    const int blocks = cp_count_after(facts->excerpts[CP_SET_MAX_CTAS].text, "=");
     const int limit = channels > 0 && (blocks <= 0 || channels < blocks) ? channels : blocks;
 
     if (file->options->channels)
@@ -113,7 +113,7 @@ static int find_channels(const cp_log_file *file, const cp_clues *clues)
 /* Returns a name such as "nccl-2.28.3", or "" if the log gives no version. */
 static cp_text find_library(const cp_raw_run *raw)
 {
-    const char *said = raw->clues.quotes[CP_CLUE_VERSION].text;
+    const char *said = raw->facts.excerpts[CP_LOGGED_VERSION].text;
     const char *digits = said + strcspn(said, "0123456789");
     const int code = raw->version;
     cp_text name = {""};
@@ -132,9 +132,9 @@ static cp_text find_library(const cp_raw_run *raw)
 }
 
 /* Returns an instance type such as "p5.48xlarge", or "" if the log gives none. */
-static cp_text find_instance(const cp_clues *clues)
+static cp_text find_instance(const cp_log_facts *facts)
 {
-    const char *said = strstr(clues->quotes[CP_CLUE_INSTANCE].text, " on ");
+    const char *said = strstr(facts->excerpts[CP_LOGGED_INSTANCE].text, " on ");
     cp_text name = {""};
 
     if (said)
@@ -145,7 +145,7 @@ static cp_text find_instance(const cp_clues *clues)
 static void check_hardware(const cp_log_file *file, const cp_raw_run *raw)
 {
     const cp_platform *platform = file->options->platform;
-    const cp_text instance = find_instance(&raw->clues);
+    const cp_text instance = find_instance(&raw->facts);
     const char *device = raw->rank_list.device;
     char model[CP_NAME_SIZE];
     char family[CP_NAME_SIZE];
@@ -216,7 +216,7 @@ static double judge_row(const cp_raw_run *raw, const cp_log_row *row, bool all_w
 static void name_choice(const cp_log_run *run, const cp_log_row *row, cp_measurement *made)
 {
     const cp_logged_pick *pick =
-        cp_clues_pick(&run->clues, made->collective, made->ranks, row->bytes);
+        cp_log_facts_pick(&run->facts, made->collective, made->ranks, row->bytes);
 
     if (*row->algorithm) {
         made->algorithm = row->algorithm;
@@ -280,9 +280,9 @@ static void report(const cp_log_file *file, const cp_raw_run *raw, const row_cou
             "not one run but %d separate jobs, each with its own rank 0; taking them as "
             "repeats",
             raw->rank_list.jobs > 1 ? raw->rank_list.jobs : raw->jobs);
-    if (raw->clues.quotes[CP_CLUE_OWN_TUNER].line && !raw->clues.pick_count &&
+    if (raw->facts.excerpts[CP_LOGGED_OWN_TUNER].line && !raw->facts.pick_count &&
         !file->options->algorithm)
-        cp_log_file_warn(file, raw->clues.quotes[CP_CLUE_OWN_TUNER].line,
+        cp_log_file_warn(file, raw->facts.excerpts[CP_LOGGED_OWN_TUNER].line,
                          "collplan's tuner was loaded, but what ran is not logged; taking the "
                          "default; add TUNING to NCCL_DEBUG_SUBSYS, or pass %s best",
                          file->option_names.algorithm);
@@ -293,7 +293,7 @@ static void report(const cp_log_file *file, const cp_raw_run *raw, const row_cou
 /* Variables that a script sets once are printed once, though they hold for every run. */
 static void check_carry_over(const cp_log_file *file, const cp_log_run *run)
 {
-    if (file->logs->run_count < file->first_run + 2 || run->clues.quotes[CP_CLUE_NETWORK].line)
+    if (file->logs->run_count < file->first_run + 2 || run->facts.excerpts[CP_LOGGED_NETWORK].line)
         return;
 
     const cp_log_run *before = run - 1;
@@ -310,15 +310,15 @@ static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_meas
 {
     const cp_log_options *options = file->options;
     const cp_text library = find_library(raw);
-    const cp_text instance = find_instance(&raw->clues);
+    const cp_text instance = find_instance(&raw->facts);
     const char *slash = strrchr(file->name, '/');
     char source[CP_TEXT_SIZE];
     row_counts counts = {0};
 
     (void)snprintf(run->algorithm, sizeof run->algorithm, "%s",
-                   find_forced(file, &raw->clues, CP_SET_ALGO, common.collective));
+                   find_forced(file, &raw->facts, CP_SET_ALGO, common.collective));
     (void)snprintf(run->protocol, sizeof run->protocol, "%s",
-                   find_forced(file, &raw->clues, CP_SET_PROTO, common.collective));
+                   find_forced(file, &raw->facts, CP_SET_PROTO, common.collective));
     (void)snprintf(source, sizeof source, "%s:%zu", slash ? slash + 1 : file->name, run->line);
     run->channels = options->channels;
     common.platform = *instance.text ? instance.text : CP_UNKNOWN_PLATFORM;
@@ -326,7 +326,7 @@ static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_meas
         common.platform = options->platform->name;
     common.algorithm = *run->algorithm ? run->algorithm : "default";
     common.protocol = *run->protocol ? run->protocol : "default";
-    common.channels = find_channels(file, &raw->clues);
+    common.channels = find_channels(file, &raw->facts);
     common.library = *library.text ? library.text : options->library;
     common.source = source;
     common.file = file->name;
@@ -348,13 +348,13 @@ static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_meas
 
 static void explain_no_results(const cp_raw_run *raw, cp_log_run *run)
 {
-    const cp_quote *quote = &run->clues.quotes[CP_CLUE_WARNING];
+    const cp_log_excerpt *excerpt = &run->facts.excerpts[CP_LOGGED_WARNING];
 
-    if (!quote->line)
-        quote = &run->clues.quotes[CP_CLUE_FAILURE];
-    if (quote->line)
+    if (!excerpt->line)
+        excerpt = &run->facts.excerpts[CP_LOGGED_FAILURE];
+    if (excerpt->line)
         (void)snprintf(run->problem, sizeof run->problem, "the run has no results; line %zu: %s",
-                       quote->line, quote->text);
+                       excerpt->line, excerpt->text);
     else if (raw->row_count)
         (void)snprintf(run->problem, sizeof run->problem,
                        "the run has no results: its %zu row%s of size 0, cut short or unreadable%s",
@@ -377,7 +377,7 @@ static cp_status add_run(const cp_log_file *file, const cp_raw_run *raw, cp_log_
     if (!CP_RESERVE(logs->runs, logs->run_capacity, logs->run_count + 1))
         return cp_out_of_memory(err);
     *run = &logs->runs[logs->run_count++];
-    **run = (cp_log_run){.line = raw->line, .first_row = logs->rows.count, .clues = raw->clues};
+    **run = (cp_log_run){.line = raw->line, .first_row = logs->rows.count, .facts = raw->facts};
     (void)snprintf((*run)->file, sizeof(*run)->file, "%s", file->name);
     return CP_OK;
 }
@@ -389,7 +389,7 @@ cp_status cp_accept_run(const cp_log_file *file, cp_raw_run *raw, cp_error *err)
     cp_status status = add_run(file, raw, &run, err);
 
     /* Its rows look like NCCL's own picks on real GPUs, whatever ran. */
-    if (status == CP_OK && raw->clues.quotes[CP_CLUE_OWN_TABLE].line) {
+    if (status == CP_OK && raw->facts.excerpts[CP_LOGGED_OWN_TABLE].line) {
         run->state = CP_RUN_NOT_MODELLED;
         (void)snprintf(run->problem, sizeof run->problem,
                        "a table of 'collplan run', whose rows do not say what ran; give the CSV "

@@ -4,7 +4,7 @@
 #define COLLPLAN_HWDB_LOGS_LOAD_H
 
 #include "base/units.h"
-#include "hwdb/logs/clues.h"
+#include "hwdb/logs/facts.h"
 #include "hwdb/logs/link_test.h"
 #include "hwdb/measurements.h"
 #include "hwdb/platform.h"
@@ -51,7 +51,7 @@ typedef struct {
     char algorithm[24], protocol[24];
     int channels;                /* from the options only: a limit in the log may be a fault */
     char hosts[2][CP_NAME_SIZE]; /* if it is one job on exactly two; else "" */
-    cp_clues clues;
+    cp_log_facts facts;
 } cp_log_run;
 
 /* All that some files hold. It starts zeroed. */

@@ -3,7 +3,7 @@
 #ifndef COLLPLAN_HWDB_LOGS_RAW_RUN_H
 #define COLLPLAN_HWDB_LOGS_RAW_RUN_H
 
-#include "hwdb/logs/clues.h"
+#include "hwdb/logs/facts.h"
 #include "hwdb/logs/rank_list.h"
 #include "hwdb/logs/row.h"
 
@@ -21,7 +21,7 @@ typedef struct {
     bool row_open;                      /* the last row may go on in a later line */
     cp_log_columns columns;
     cp_rank_list rank_list;
-    cp_clues clues;
+    cp_log_facts facts;
     cp_log_row *rows;
     size_t row_count, row_capacity;
 } cp_raw_run;

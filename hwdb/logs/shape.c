@@ -236,7 +236,7 @@ static cp_status ranks_from_rows(const inference *q, rank_range range, cp_error 
 static cp_status find_ranks(inference *q, cp_error *err)
 {
     const rank_range range = ranks_for(&q->seen, q->out->collective);
-    const char *said = q->raw->clues.quotes[CP_CLUE_SHAPE].text;
+    const char *said = q->raw->facts.excerpts[CP_LOGGED_SHAPE].text;
     cp_rank_list_shape *listed = &q->listed;
 
     if (listed->ranks && listed->ranks < range.least && range.least <= range.most) {
@@ -270,7 +270,7 @@ static cp_status find_ranks(inference *q, cp_error *err)
 static cp_status find_nodes(const inference *q, cp_error *err)
 {
     const cp_platform *platform = q->options->platform;
-    const int said = cp_count_after(q->raw->clues.quotes[CP_CLUE_SHAPE].text, "nNodes");
+    const int said = cp_count_after(q->raw->facts.excerpts[CP_LOGGED_SHAPE].text, "nNodes");
     const int ranks = q->out->ranks;
     const int full = full_node(q);
     int nodes = q->listed.nodes;

@@ -14,7 +14,7 @@ typedef struct {
 
     /* What echoed commands say about the next benchmark. */
     char program[CP_PROGRAM_NAME_SIZE];
-    cp_clues settings;
+    cp_log_facts settings;
 
     cp_link_reader link;
 } reader;
@@ -28,7 +28,7 @@ static void take_commands(reader *r)
 {
     if (!*r->raw.program)
         memcpy(r->raw.program, r->program, sizeof r->program);
-    cp_clues_merge(&r->raw.clues, &r->settings);
+    cp_log_facts_merge(&r->raw.facts, &r->settings);
     r->program[0] = '\0';
     memset(&r->settings, 0, sizeof r->settings);
 }
@@ -44,12 +44,6 @@ static cp_status finish_run(reader *r, cp_error *err)
     return status;
 }
 
-/* NCCL's lines after a footer are the next run's, unless a benchmark starts after them. */
-static cp_status finish_if_ended(reader *r, cp_error *err)
-{
-    return has_ended(r) ? finish_run(r, err) : CP_OK;
-}
-
 static void mark_start(reader *r)
 {
     if (!r->raw.line)
@@ -62,7 +56,7 @@ static cp_status read_start(reader *r, const cp_log_format *format, size_t kind,
     const bool stale =
         !cp_raw_run_has_begun(&r->raw) && r->file->logs->run_count > r->file->first_run;
     /* Jobs that start together mix their first lines, but one that got further is over. */
-    const bool further = r->headers > 0 || r->raw.clues.quotes[CP_CLUE_FAILURE].line;
+    const bool further = r->headers > 0 || r->raw.facts.excerpts[CP_LOGGED_FAILURE].line;
     const bool over = r->raw.row_count > 0 || (further && r->starts[kind] >= r->raw.jobs);
     const cp_status status =
         stale || (cp_raw_run_has_begun(&r->raw) && over) ? finish_run(r, err) : CP_OK;
@@ -138,7 +132,7 @@ static void read_command(reader *r, const char *line, const cp_words *words)
             break;
         }
     }
-    cp_clues_read_settings(&r->settings, line, r->line);
+    cp_log_facts_read_settings(&r->settings, line, r->line);
 }
 
 /* Reads a line that is no row and no header. */
@@ -150,9 +144,9 @@ static void read_remark(reader *r, const char *line, const cp_words *words)
         if ((*format)->run.read_remark && (*format)->run.read_remark(line, r->line, &r->raw))
             return;
     if ((found = strstr(line, "NCCL version ")))
-        cp_clues_quote(&r->raw.clues, CP_CLUE_VERSION, found, r->line);
+        cp_log_facts_keep(&r->raw.facts, CP_LOGGED_VERSION, found, r->line);
     else if ((found = strstr(line, "# collplan run on ")))
-        cp_clues_quote(&r->settings, CP_CLUE_OWN_TABLE, found, r->line);
+        cp_log_facts_keep(&r->settings, CP_LOGGED_OWN_TABLE, found, r->line);
     else
         read_command(r, line, words);
 }
@@ -234,11 +228,13 @@ static cp_status read_line(reader *r, const char *line, cp_error *err)
         return status;
 
     const char *text = message + strlen("NCCL INFO ");
-    if (strstr(text, "Init START") || strncmp(text, "Bootstrap", strlen("Bootstrap")) == 0)
-        status = finish_if_ended(r, err);
+    /* NCCL's lines after a footer are the next run's, unless a benchmark starts after them. */
+    if (has_ended(r) &&
+        (strstr(text, "Init START") || strncmp(text, "Bootstrap", strlen("Bootstrap")) == 0))
+        status = finish_run(r, err);
     if (message[5] == 'W')
-        cp_clues_quote(&r->raw.clues, CP_CLUE_WARNING, text, r->line);
-    cp_clues_read(&r->raw.clues, text, r->line);
+        cp_log_facts_keep(&r->raw.facts, CP_LOGGED_WARNING, text, r->line);
+    cp_log_facts_read(&r->raw.facts, text, r->line);
     return status;
 }
 
@@ -248,11 +244,11 @@ static cp_status finish_file(reader *r, cp_error *err)
 {
     const cp_status status = cp_link_finish(&r->link, err);
 
-    for (size_t i = 0; i < CP_CLUE_COUNT; i++) {
-        if (!cp_raw_run_has_begun(&r->raw) && r->raw.clues.quotes[i].line &&
+    for (size_t i = 0; i < CP_LOG_FACT_COUNT; i++) {
+        if (!cp_raw_run_has_begun(&r->raw) && r->raw.facts.excerpts[i].line &&
             r->file->logs->run_count == r->file->first_run) {
             r->raw.jobs = 1;
-            r->raw.line = r->raw.clues.quotes[i].line;
+            r->raw.line = r->raw.facts.excerpts[i].line;
         }
     }
     return status == CP_OK ? finish_run(r, err) : status;

@@ -201,7 +201,7 @@ static bool read_remark(const char *line, size_t number, cp_raw_run *raw)
             raw->program_sure = true;
     } else if ((found = strstr(line, "Test NCCL failure")) ||
                (found = strstr(line, "Test CUDA failure"))) {
-        cp_clues_quote(&raw->clues, CP_CLUE_FAILURE, found, number);
+        cp_log_facts_keep(&raw->facts, CP_LOGGED_FAILURE, found, number);
     }
     return found != NULL;
 }

@@ -121,12 +121,12 @@ static cp_status read_report(const json_t *report, cp_raw_run *raw, cp_error *er
     raw->failed_check = number_at(json_object_get(report, "out_of_bounds"), "count", 0) > 0;
     raw->program_sure = program && cp_nccl_tests_program(program, raw->program);
     if (failure && *failure)
-        cp_clues_quote(&raw->clues, CP_CLUE_WARNING, failure, raw->line);
+        cp_log_facts_keep(&raw->facts, CP_LOGGED_WARNING, failure, raw->line);
     for (size_t i = 0; i < json_array_size(variables); i++) {
         const char *variable = json_string_value(json_array_get(variables, i));
 
         if (variable && strncmp(variable, "NCCL_", 5) == 0)
-            cp_clues_read_settings(&raw->clues, variable, raw->line);
+            cp_log_facts_read_settings(&raw->facts, variable, raw->line);
     }
 
     cp_status status = read_devices(json_object_get(report, "config"), &raw->rank_list, err);

@@ -1,0 +1,274 @@
+#include "hwdb/logs/facts.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "hwdb/logs/words.h"
+
+static const char *const algorithms[] = {
+    "tree", "ring", "collnet_direct", "collnet_chain", "nvls", "nvls_tree", "pat"};
+
+static const char *const variables[CP_LOG_FACT_COUNT] = {
+    [CP_SET_ALGO] = "NCCL_ALGO",
+    [CP_SET_PROTO] = "NCCL_PROTO",
+    [CP_SET_MAX_NCHANNELS] = "NCCL_MAX_NCHANNELS",
+    [CP_SET_MAX_CTAS] = "NCCL_MAX_CTAS",
+    [CP_SET_NVLS_ENABLE] = "NCCL_NVLS_ENABLE",
+    [CP_SET_P2P_DISABLE] = "NCCL_P2P_DISABLE",
+    [CP_SET_IB_DISABLE] = "NCCL_IB_DISABLE",
+    [CP_SET_NET_GDR_LEVEL] = "NCCL_NET_GDR_LEVEL",
+    [CP_SET_TUNER_PLUGIN] = "NCCL_TUNER_PLUGIN",
+};
+
+/* A message is the fact of the first row that it starts with and, if given, contains. */
+static const struct {
+    const char *start, *part;
+    cp_log_fact fact;
+} patterns[] = {
+    {"Channel ", "GDRDMA", CP_LOGGED_GPUDIRECT},
+    {"Channel ", "via NET/", CP_LOGGED_STAGED},
+    {"Channel ", "via SHM", CP_LOGGED_SHARED_MEMORY},
+    {"Channel ", "via direct shared memory", CP_LOGGED_SHARED_MEMORY},
+    {"Could not find a path", NULL, CP_LOGGED_NO_PATH},
+    {"comm ", " nNodes ", CP_LOGGED_SHAPE},
+    {"NCCL version ", NULL, CP_LOGGED_VERSION},
+    {"NET/OFI Selected ", "rovider is tcp", CP_LOGGED_SOCKETS},
+    {"NET/OFI Selected ", "rovider is sockets", CP_LOGGED_SOCKETS},
+    {"NET/OFI Selected ", "rovider is ", CP_LOGGED_PROVIDER},
+    {"NET/OFI Running on ", "large platform", CP_LOGGED_INSTANCE},
+    {"NET/OFI ", "initialization failed", CP_LOGGED_PLUGIN_FAILED},
+    {"NET/IB : Using", NULL, CP_LOGGED_NICS},
+    {"NET/", "GPU Direct RDMA Disabled", CP_LOGGED_GPUDIRECT_DISABLED},
+    {"NVLS multicast support is not", NULL, CP_LOGGED_NO_NVLS},
+    {"Using network Socket", NULL, CP_LOGGED_SOCKETS},
+    {"Using network ", NULL, CP_LOGGED_NETWORK},
+    {"Using tuner plugin", NULL, CP_LOGGED_TUNER},
+    {"TUNER/collplan: ", NULL, CP_LOGGED_OWN_TUNER},
+    {"TUNER/Plugin: ", "internal tuner", CP_LOGGED_NO_TUNER},
+    {"TUNER/Plugin: Could not find", NULL, CP_LOGGED_NO_TUNER},
+    {"TUNER/Plugin: Using ", NULL, CP_LOGGED_TUNER},
+};
+
+const char *cp_logged_algorithm_name(int algorithm)
+{
+    return algorithm >= 0 && (size_t)algorithm < CP_COUNT(algorithms) ? algorithms[algorithm]
+                                                                      : NULL;
+}
+
+void cp_log_facts_keep(cp_log_facts *facts, cp_log_fact fact, const char *text, size_t line)
+{
+    cp_log_excerpt *excerpt = &facts->excerpts[fact];
+    size_t length = 0;
+
+    if (excerpt->line)
+        return;
+    excerpt->line = line;
+    for (; text[length] && length + 1 < sizeof excerpt->text; length++)
+        excerpt->text[length] =
+            (char)(text[length] >= ' ' && text[length] <= '~' ? text[length] : '?');
+    while (length > 0 && excerpt->text[length - 1] == ' ')
+        length--;
+    excerpt->text[length] = '\0';
+}
+
+static void set_variable(cp_log_facts *facts, cp_word name, cp_word value, size_t line)
+{
+    for (cp_log_fact fact = CP_FIRST_SETTING; fact < CP_LOG_FACT_COUNT; fact++) {
+        char text[sizeof facts->excerpts[fact].text];
+
+        if (!cp_word_is(name, variables[fact]))
+            continue;
+        (void)snprintf(text, sizeof text, "%s=%.*s", variables[fact],
+                       (int)(value.length < 80 ? value.length : 80), value.text);
+        facts->excerpts[fact].line = 0;
+        if (value.length > 0 && value.text[0] != '$')
+            cp_log_facts_keep(facts, fact, text, line);
+    }
+}
+
+static bool is_before(const char *found, const char *at)
+{
+    return found && found < at;
+}
+
+/* A job that prints its own script also prints the lines that were commented out. */
+static const char *find_comment(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '#')); at++) {
+        const char *next = at + strspn(at, "# \t");
+
+        if (at > text && at[-1] != ' ' && at[-1] != '\t')
+            continue; /* root's prompt */
+        if (strncmp(next, "export ", strlen("export ")) == 0 || strncmp(next, "-x ", 3) == 0 ||
+            strncmp(next, "NCCL_", 5) == 0)
+            return at;
+    }
+    return NULL;
+}
+
+void cp_log_facts_read_settings(cp_log_facts *facts, const char *text, size_t line)
+{
+    const char *at = strstr(text, "NCCL_");
+    const char *comment = at ? find_comment(text) : NULL;
+    const char *unset = at ? strstr(text, "unset ") : NULL;
+
+    for (; at && !is_before(comment, at); at = strstr(at, "NCCL_")) {
+        const cp_word name = {at, strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")};
+        const bool whole = at == text || at[-1] != '_';
+
+        at += name.length;
+        if (whole && *at != '=' && is_before(unset, at))
+            set_variable(facts, name, (cp_word){at, 0}, line);
+        if (!whole || *at != '=')
+            continue;
+        at += 1 + (at[1] == '"' || at[1] == '\'');
+        set_variable(facts, name, (cp_word){at, strcspn(at, " \t\"'\\)")}, line);
+    }
+}
+
+static void read_variable(cp_log_facts *facts, const char *message, size_t line)
+{
+    static const char middle[] = " set by environment to ";
+    const cp_word name = {message, strcspn(message, " ")};
+
+    if (strncmp(message + name.length, middle, sizeof middle - 1) != 0)
+        return;
+
+    const char *text = message + name.length + sizeof middle - 1;
+    cp_word value = {text, strcspn(text, " \"\\")};
+    if (value.length > 0 && text[value.length - 1] == '.')
+        value.length--;
+    set_variable(facts, name, value, line);
+}
+
+static void count_nics(cp_log_facts *facts, int nics, const char *message, size_t line)
+{
+    if (nics <= 0 || (facts->nics > 0 && nics >= facts->nics))
+        return;
+    facts->nics = nics;
+    facts->excerpts[CP_LOGGED_NICS].line = 0;
+    cp_log_facts_keep(facts, CP_LOGGED_NICS, message, line);
+}
+
+/* Counts the devices in a message such as
+ * "NET/IB : Using [0]mlx5_0:1/IB [1]={[1] mlx5_1:1/RoCE, [2] mlx5_2:1/RoCE} [RO]; OOB eth0" */
+static int count_ib_devices(const char *message)
+{
+    int count = 0;
+
+    for (const char *at = message; (at = strchr(at, '/')); at++)
+        count += at > message && at[-1] >= '0' && at[-1] <= '9' && (at[1] == 'I' || at[1] == 'R');
+    return count;
+}
+
+/* Reads an algorithm or protocol, which is logged by name or in older versions by number. */
+static int number_of(cp_word word, bool protocol)
+{
+    char name[24];
+    uint64_t number = 0;
+    const size_t count = protocol ? CP_PROTOCOL_COUNT : CP_COUNT(algorithms);
+
+    if (cp_word_count(word, &number))
+        return number < count ? (int)number : -1;
+    cp_word_copy(word, name, sizeof name);
+    for (size_t i = 0; i < count; i++)
+        if (cp_name_equal(name, protocol ? cp_protocol_name((cp_protocol)i) : algorithms[i]))
+            return (int)i;
+    return -1;
+}
+
+static cp_logged_pick *pick_for(cp_log_facts *facts, uint64_t bytes)
+{
+    for (size_t i = facts->pick_count; i-- > 0;)
+        if (facts->picks[i].bytes == bytes)
+            return &facts->picks[i];
+    if (facts->pick_count == CP_MAX_LOGGED_PICKS)
+        return NULL;
+    facts->picks[facts->pick_count] = (cp_logged_pick){bytes, {-1, -1}, {-1, -1}};
+    return &facts->picks[facts->pick_count++];
+}
+
+/* Reads NCCL's "AllReduce: 1024 Bytes -> Algo RING proto LL ...", or the "... choosing algo 1 proto
+ * 0
+ * ... size 1024." of a tuner. */
+static void read_pick(cp_log_facts *facts, const char *message, bool ran)
+{
+    cp_words words;
+    uint64_t bytes = 0;
+
+    cp_split_words(message, strlen(message), &words);
+
+    const size_t at = cp_find_word(&words, "proto");
+    const size_t size_at = ran ? at - 5 : cp_find_word(&words, "size") + 1;
+    if (at == 0 || at + 1 >= words.count || size_at >= words.count)
+        return;
+
+    cp_word size = words.at[size_at];
+    size.length -= size.text[size.length - 1] == '.';
+
+    cp_logged_pick *pick = cp_word_count(size, &bytes) ? pick_for(facts, bytes) : NULL;
+    if (!pick)
+        return;
+
+    cp_logged_choice *choice = ran ? &pick->ran : &pick->wanted;
+    if (choice->algorithm < 0)
+        *choice = (cp_logged_choice){number_of(words.at[at - 1], false),
+                                     number_of(words.at[at + 1], true)};
+}
+
+static bool read_pattern(cp_log_facts *facts, const char *message, size_t line)
+{
+    for (size_t i = 0; i < CP_COUNT(patterns); i++) {
+        const char *start = patterns[i].start;
+
+        if (message[0] != start[0] || strncmp(message, start, strlen(start)) != 0 ||
+            (patterns[i].part && !strstr(message, patterns[i].part)))
+            continue;
+        cp_log_facts_keep(facts, patterns[i].fact, message, line);
+        if (patterns[i].fact == CP_LOGGED_PROVIDER)
+            count_nics(facts, cp_count_after(message, "(found"), message, line);
+        if (patterns[i].fact == CP_LOGGED_NICS)
+            count_nics(facts, count_ib_devices(message), message, line);
+        return true;
+    }
+    return false;
+}
+
+void cp_log_facts_read(cp_log_facts *facts, const char *message, size_t line)
+{
+    if (read_pattern(facts, message, line))
+        return;
+    if (strncmp(message, "NCCL_", 5) == 0)
+        read_variable(facts, message, line);
+    else if (strstr(message, " Bytes -> Algo "))
+        read_pick(facts, message, true);
+    else if (strstr(message, "hoosing algo "))
+        read_pick(facts, message, false);
+    else if (strstr(message, " coll channels"))
+        cp_log_facts_keep(facts, CP_LOGGED_CHANNELS, message, line);
+}
+
+void cp_log_facts_merge(cp_log_facts *facts, const cp_log_facts *more)
+{
+    for (size_t i = 0; i < CP_LOG_FACT_COUNT; i++)
+        if (!facts->excerpts[i].line)
+            facts->excerpts[i] = more->excerpts[i];
+}
+
+const char *cp_log_facts_setting(const cp_log_facts *facts, cp_log_fact variable)
+{
+    const cp_log_excerpt *excerpt = &facts->excerpts[variable];
+
+    return excerpt->line ? excerpt->text + strlen(variables[variable]) + 1 : NULL;
+}
+
+const cp_logged_pick *cp_log_facts_pick(const cp_log_facts *facts, cp_collective collective,
+                                        int ranks, uint64_t bytes)
+{
+    const bool in_parts = collective == CP_ALLGATHER || collective == CP_REDUCESCATTER;
+
+    for (size_t i = 0; i < facts->pick_count; i++)
+        if (facts->picks[i].bytes == (in_parts ? bytes / (uint64_t)ranks : bytes))
+            return &facts->picks[i];
+    return NULL;
+}
