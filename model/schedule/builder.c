@@ -26,6 +26,17 @@ cp_order cp_channel_order(const cp_schedule *schedule, int channel)
     return (cp_order){schedule->rank_at + start, schedule->position_of + start};
 }
 
+/* This is kept out of line, so that adding to a round that has room calls nothing. */
+__attribute__((noinline, cold)) static void grow_and_add(cp_round_writer *writer, cp_step step)
+{
+    cp_round *round = writer->round;
+
+    if (CP_RESERVE(round->steps, round->capacity, round->count + 8))
+        round->steps[round->count++] = step;
+    else
+        writer->out_of_memory = true;
+}
+
 static inline void add(cp_round_writer *writer, cp_step_kind kind, int peer, int lane,
                        cp_place source, cp_place target, uint64_t length)
 {
@@ -33,9 +44,8 @@ static inline void add(cp_round_writer *writer, cp_step_kind kind, int peer, int
 
     if (length == 0)
         return;
-    if (round->count == round->capacity &&
-        !CP_RESERVE(round->steps, round->capacity, round->count + 8))
-        writer->out_of_memory = true;
+    if (round->count == round->capacity)
+        grow_and_add(writer, (cp_step){kind, peer, lane, source, target, length});
     else
         round->steps[round->count++] = (cp_step){kind, peer, lane, source, target, length};
 }

@@ -113,7 +113,7 @@ static void hash_connection(engine *e, uint32_t index)
 }
 
 /* Doubles the room for connections, and the hash table with it. */
-static cp_status grow_connections(engine *e, cp_error *err)
+__attribute__((noinline)) static cp_status grow_connections(engine *e, cp_error *err)
 {
     size_t capacity = e->connection_room;
     uint32_t room = e->connection_room ? 2 * e->connection_room : 64;
@@ -176,13 +176,13 @@ static void free_transfers(lane *l)
 }
 
 /* A lane's transfers start out in the lane itself, and move to the heap when they outgrow it. */
-static bool grow_transfers(lane *l)
+__attribute__((noinline)) static bool grow_transfers(lane *l)
 {
     bool on_heap = l->room > CP_COUNT(l->few);
     transfer *transfers = on_heap ? l->transfers : NULL;
     size_t capacity = on_heap ? l->room : 0;
 
-    if (!CP_RESERVE(transfers, capacity, 2 * (size_t)l->room))
+    if (!CP_RESERVE(transfers, capacity, 2 * (size_t)l->room) || !transfers)
         return false;
     if (!on_heap)
         memcpy(transfers, l->few, sizeof l->few);

@@ -45,9 +45,10 @@ bool cp_whatif_changes_hardware(const cp_whatif *question)
 void cp_whatif_time_collective(cp_whatif *question, cp_collective collective, uint64_t bytes)
 {
     const uint64_t sizes[CP_MAX_SUBJECTS] = {bytes ? bytes : 64 * CP_KIB, 16 * CP_MIB, CP_GIB};
+    const size_t count = bytes ? 1 : CP_MAX_SUBJECTS;
 
-    question->subject_count = bytes ? 1 : CP_MAX_SUBJECTS;
-    for (size_t i = 0; i < question->subject_count; i++) {
+    question->subject_count = count;
+    for (size_t i = 0; i < count; i++) {
         question->calls[i] =
             (cp_workload_call){.collective = collective, .bytes = sizes[i], .count = 1};
         question->subjects[i] = (cp_workload){.calls = &question->calls[i], .count = 1};
