@@ -5,7 +5,21 @@
 static const cli_option options[] = {
     {"library", "VERSION", "such as nccl-2.30.7, where a log does not tell", 0, false}, {0}};
 
-static void print_measurement(cp_output *out, const cp_measurement *row)
+/* Writes a profile that pandas saved as "2025.0" as the platform spells it. Any other name is kept,
+ * since it may be that of a profile which calibrate is to make. platform may be NULL. */
+static const char *profile_name(const cp_platform *platform, const char *name)
+{
+    const cp_profile *profile = NULL;
+    cp_error unused;
+
+    if (platform && name[cp_label_length(name)] &&
+        cp_platform_profile(platform, name, &profile, &unused) == CP_OK)
+        return profile->name;
+    return name;
+}
+
+static void print_measurement(cp_output *out, const cp_platform *platform,
+                              const cp_measurement *row)
 {
     const cp_field fields[] = {
         {{"platform", "platform"}, cp_cell_text(row->platform)},
@@ -19,7 +33,7 @@ static void print_measurement(cp_output *out, const cp_measurement *row)
         {{"bytes", "size"}, cp_cell_size(row->bytes)},
         {{"time_us", "time"}, cp_cell_time(row->time_us)},
         {{"library", "library"}, cp_cell_text(row->library)},
-        {{"profile", "profile"}, cp_cell_text(row->profile)},
+        {{"profile", "profile"}, cp_cell_text(profile_name(platform, row->profile))},
         {{"source", "source"}, cp_cell_text(row->source)},
     };
 
@@ -41,7 +55,8 @@ static void print_link_test(cp_output *out, const cp_link_test *test)
     }
 }
 
-static cp_status print(const cli_args *args, const cp_logs *logs, cp_error *err)
+static cp_status print(const cli_args *args, const cp_platform *platform, const cp_logs *logs,
+                       cp_error *err)
 {
     cp_output *out = NULL;
     const cp_status status = cli_output_open(args, CP_FORMAT_CSV, &out, err);
@@ -51,7 +66,7 @@ static cp_status print(const cli_args *args, const cp_logs *logs, cp_error *err)
     if (logs->rows.count > 0)
         cli_ignore_link_tests(logs);
     for (size_t i = 0; i < logs->rows.count; i++)
-        print_measurement(out, &logs->rows.rows[i]);
+        print_measurement(out, platform, &logs->rows.rows[i]);
     for (size_t i = 0; logs->rows.count == 0 && i < logs->link_count; i++)
         print_link_test(out, &logs->links[i]);
     return cp_output_close(out, err);
@@ -68,7 +83,7 @@ static cp_status run(const cli_args *args, cp_error *err)
         status = cli_load_logs(args, args->operands, args->operand_count, platform,
                                CLI_MEASUREMENTS, &logs, err);
     if (status == CP_OK)
-        status = print(args, &logs, err);
+        status = print(args, platform, &logs, err);
     cp_logs_free(&logs);
     cp_platform_free(platform);
     return status;

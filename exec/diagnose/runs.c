@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "exec/verify/unfitted.h"
+#include "hwdb/logs/screen.h"
 #include "hwdb/platform_match.h"
 
 static cp_status add_run(const cp_diagnose_request *request, const cp_curve *curve,
@@ -54,18 +55,15 @@ static cp_status add_runs(const cp_diagnose_request *request, const cp_logs *log
 static cp_status check_anything_left(const cp_platform *platform, const cp_logs *logs,
                                      size_t diagnosed, const cp_warnings *warnings, cp_error *err)
 {
-    for (size_t i = 0; i < logs->run_count; i++) {
-        const cp_log_run *run = &logs->runs[i];
-
-        if (run->state != CP_RUN_NOT_MODELLED)
-            continue;
-        if (diagnosed == 0 && i + 1 == logs->run_count)
-            return cp_fail(err, CP_ERR_INPUT, "%s:%zu: %s", run->file, run->line, run->problem);
-        cp_warn(warnings, "%s:%zu: %s", run->file, run->line, run->problem);
-    }
+    if (diagnosed == 0 && cp_logs_check_runs(logs, 0, false, warnings, err) != CP_OK)
+        return CP_ERR_INPUT;
     if (diagnosed == 0)
         return cp_fail(err, CP_ERR_INPUT, "there is no run of a collective on %s to diagnose",
                        platform->name);
+    for (size_t i = 0; i < logs->run_count; i++)
+        if (logs->runs[i].state == CP_RUN_NOT_MODELLED)
+            cp_warn(warnings, "%s:%zu: %s", logs->runs[i].file, logs->runs[i].line,
+                    logs->runs[i].problem);
     return CP_OK;
 }
 

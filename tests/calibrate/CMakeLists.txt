@@ -1,0 +1,1 @@
+cp_tests(cp_calibrate_logs cp_moe_calibrate)
