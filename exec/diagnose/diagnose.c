@@ -90,7 +90,7 @@ static cp_status predict_curve(const cp_row_context *context, const cp_curve *cu
                                const cp_log_run *run, cp_diagnosed_curve *c, double *range,
                                cp_error *err)
 {
-    static const cp_log_facts no_clues;
+    static const cp_log_facts no_facts;
     const cp_measurement question = question_of(context, curve, run);
     cp_observation observation;
     const cp_status status = cp_observe(context, &question, &observation, err);
@@ -99,7 +99,7 @@ static cp_status predict_curve(const cp_row_context *context, const cp_curve *cu
         return status;
     c->comm = observation.comm;
     c->query = observation.query;
-    c->facts = run ? &run->facts : &no_clues;
+    c->facts = run ? &run->facts : &no_facts;
     choose_points(curve, c);
     for (size_t i = 0; i < c->count; i++) {
         cp_diagnosed_point *point = &c->points[i];

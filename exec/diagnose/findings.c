@@ -136,7 +136,7 @@ void cp_add_finding(cp_diagnosis *diagnosis, const char *format, ...)
     va_end(arguments);
 }
 
-static void excerpt(cp_diagnosis *diagnosis, const char *subject, const cp_log_excerpt *line)
+static void quote(cp_diagnosis *diagnosis, const char *subject, const cp_log_excerpt *line)
 {
     if (line)
         cp_add_finding(diagnosis, "%s: '%s' (line %zu).", subject, line->text, line->line);
@@ -146,11 +146,11 @@ static void report_network(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     if (c->comm.topology.domains == 1)
         return;
-    excerpt(diagnosis, "Network", line_of(c, CP_LOGGED_NETWORK));
-    excerpt(diagnosis, "Provider", line_of(c, CP_LOGGED_PROVIDER));
-    excerpt(diagnosis, "The network plugin failed", line_of(c, CP_LOGGED_PLUGIN_FAILED));
+    quote(diagnosis, "Network", line_of(c, CP_LOGGED_NETWORK));
+    quote(diagnosis, "Provider", line_of(c, CP_LOGGED_PROVIDER));
+    quote(diagnosis, "The network plugin failed", line_of(c, CP_LOGGED_PLUGIN_FAILED));
     if (line_of(c, CP_LOGGED_GPUDIRECT))
-        excerpt(diagnosis, "Some connections lack GPUDirect RDMA", line_of(c, CP_LOGGED_STAGED));
+        quote(diagnosis, "Some connections lack GPUDirect RDMA", line_of(c, CP_LOGGED_STAGED));
     if (on_gpudirect(c).shown && line_of(c, CP_LOGGED_VERSION) &&
         c->comm.nccl.version <= CP_NCCL(2, 22, 3))
         cp_add_finding(diagnosis, "NCCL up to 2.22.3 can miss a renamed peer-memory module, and "
@@ -214,16 +214,15 @@ static void report_tuner(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     const cp_log_excerpt *tuner = line_of(c, CP_LOGGED_TUNER);
 
-    excerpt(diagnosis, "Tuner", tuner);
-    excerpt(diagnosis, "Its account", line_of(c, CP_LOGGED_OWN_TUNER));
+    quote(diagnosis, "Tuner", tuner);
+    quote(diagnosis, "Its account", line_of(c, CP_LOGGED_OWN_TUNER));
     if (tuner)
-        excerpt(diagnosis, "This overrides the tuner",
-                either(line_of(c, CP_SET_ALGO), line_of(c, CP_SET_PROTO)));
+        quote(diagnosis, "This overrides the tuner",
+              either(line_of(c, CP_SET_ALGO), line_of(c, CP_SET_PROTO)));
     else if (line_of(c, CP_SET_TUNER_PLUGIN) && line_of(c, CP_LOGGED_NO_TUNER))
-        excerpt(diagnosis, "A tuner was asked for, but none loaded",
-                line_of(c, CP_SET_TUNER_PLUGIN));
+        quote(diagnosis, "A tuner was asked for, but none loaded", line_of(c, CP_SET_TUNER_PLUGIN));
     else
-        excerpt(diagnosis, "No tuner plugin loaded", line_of(c, CP_LOGGED_NO_TUNER));
+        quote(diagnosis, "No tuner plugin loaded", line_of(c, CP_LOGGED_NO_TUNER));
     report_picks(c, diagnosis);
 }
 
@@ -272,11 +271,11 @@ void cp_add_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
                        cp_format_size(largest->bytes).text, 100 * (forcing - 1));
     for (cp_fault_id id = CP_FAULT_SOCKETS; diagnosis->health != CP_SLOW && id < CP_FAULT_COUNT;
          id++)
-        excerpt(diagnosis, cp_phrase_of("The log shows a fault (%s)", cp_fault_at(id)->title).text,
-                id == CP_FAULT_POOR_ALGORITHM ? NULL : cp_evidence_of(c, id).shown);
+        quote(diagnosis, cp_phrase_of("The log shows a fault (%s)", cp_fault_at(id)->title).text,
+              id == CP_FAULT_POOR_ALGORITHM ? NULL : cp_evidence_of(c, id).shown);
     report_network(c, diagnosis);
     report_tuner(c, diagnosis);
-    excerpt(diagnosis, "A search of the topology failed", line_of(c, CP_LOGGED_NO_PATH));
-    excerpt(diagnosis, "NCCL's first warning", line_of(c, CP_LOGGED_WARNING));
+    quote(diagnosis, "A search of the topology failed", line_of(c, CP_LOGGED_NO_PATH));
+    quote(diagnosis, "NCCL's first warning", line_of(c, CP_LOGGED_WARNING));
     report_shape(c, diagnosis);
 }

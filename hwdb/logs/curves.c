@@ -38,6 +38,7 @@ int cp_measurement_order(const cp_measurement *a, const cp_measurement *b)
     return by_profile(a->profile, b->profile);
 }
 
+/* Rows of one set mostly share their text, so equal pointers spare most comparisons. */
 static int by_sweep(const cp_measurement *a, const cp_measurement *b)
 {
     const char *const texts[][2] = {{a->file, b->file},
@@ -47,7 +48,7 @@ static int by_sweep(const cp_measurement *a, const cp_measurement *b)
     int order = a->channels == b->channels ? cp_measurement_order(a, b) : a->channels - b->channels;
 
     for (size_t i = 0; i < CP_COUNT(texts) && !order; i++)
-        order = strcmp(texts[i][0], texts[i][1]);
+        order = texts[i][0] == texts[i][1] ? 0 : strcmp(texts[i][0], texts[i][1]);
     return order;
 }
 
