@@ -1,6 +1,10 @@
 # The documentation that is installed, and the .deb and .rpm that `cpack` makes. Programs and
 # modules are installed by their own folders.
 
+if(SKBUILD)
+  return() # a wheel has only the programs and the libraries
+endif()
+
 # cp_install_output(COMMAND FILE DESTINATION): installs what `collplan COMMAND` prints.
 function(cp_install_output command name destination)
   set(path ${PROJECT_BINARY_DIR}/generated/${name})

@@ -22,14 +22,15 @@ static inline bool cp_runs_nccl(const cp_comm *comm)
     return comm->platform->hardware.runtime.kind == CP_RUNTIME_NCCL;
 }
 
-/* "tree/ll128" and "tree/ll128, up to 16 channels", less what the algorithm's runtime lacks. */
+/* These give "tree/ll128" and "tree/ll128, up to 16 channels", less what the algorithm's runtime
+ * lacks. */
 cp_text cp_pair_name(cp_candidate candidate);
 cp_phrase cp_candidate_name(cp_candidate candidate);
 
-/* "nccl-2.30.7", or empty on a platform that does not run NCCL. */
+/* Gives a name such as "nccl-2.30.7", or "" on a platform that does not run NCCL. */
 cp_text cp_library_name(const cp_comm *comm);
 
-/* Says which version stands in for a library that is not modelled; otherwise empty. */
+/* Says which version stands in for a library that is not modelled, and is otherwise empty. */
 cp_phrase cp_library_note(const cp_comm *comm);
 
 #endif

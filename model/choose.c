@@ -1,4 +1,4 @@
-/* Resolving a query to one candidate. */
+/* Resolves a query to one candidate. */
 #include <math.h>
 #include <string.h>
 
@@ -38,12 +38,17 @@ bool cp_tries_fewer_channels(const cp_comm *comm, const cp_algorithm *algorithm)
     return comm->topology.domains > 1 && algorithm->channels_studied;
 }
 
-/* Prices a pair that can run. With search, at its best channel count. */
+static int channels_of(const cp_comm *comm, const cp_algorithm *algorithm, int asked)
+{
+    return asked > 0 ? asked : algorithm->channels(comm);
+}
+
+/* Prices a pair that can run. With search, it does so at the pair's best channel count. */
 static cp_rival price_pair(const cp_algorithm *algorithm, cp_call call, int channels, bool search)
 {
     cp_cost cost;
 
-    call.channels = channels > 0 ? channels : algorithm->channels(call.comm);
+    call.channels = channels_of(call.comm, algorithm, channels);
     add_up(algorithm, &call, &cost);
     cp_rival best = {{algorithm, call.protocol, call.channels}, cost.us, NULL};
 
@@ -117,7 +122,8 @@ static bool vendor_decides(const cp_comm *comm, cp_collective collective)
            (hardware->vendor_tuner.ranks_per_node[collective] >> (unsigned)(local - 1) & 1U);
 }
 
-/* What stock NCCL minimises. Where its tuning has no say, or no entry, there is no rival. */
+/* Returns what stock NCCL minimises. Where its tuning has no say, or no entry, there is no rival.
+ */
 static double nccl_score(const cp_comm *comm, const cp_query *query, cp_candidate pair)
 {
     double us = pair.algorithm->nccl == CP_NCCL_NONE
@@ -207,11 +213,14 @@ cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *ca
         return CP_ERR_INPUT;
     if (!best)
         return refuse(query, pairs, count, err);
-    if (!by_time)
-        *best = price_pair(best->candidate.algorithm,
-                           call_of(comm, query, best->candidate.protocol), query->channels, false);
     *candidate = best->candidate;
-    *us = best->us;
+    if (!by_time)
+        candidate->channels = channels_of(comm, candidate->algorithm, query->channels);
+    if (us)
+        *us = by_time ? best->us
+                      : price_pair(candidate->algorithm, call_of(comm, query, candidate->protocol),
+                                   query->channels, false)
+                            .us;
     return CP_OK;
 }
 

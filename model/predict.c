@@ -1,11 +1,11 @@
-/* How sure a prediction is: its basis and its range. */
+/* Says how sure a prediction is, by its basis and its range. */
 #include "model/predict.h"
 
 #include <string.h>
 
-/* Beyond the sizes, node counts or channel counts that a candidate was fitted at. */
+/* A range is this much wider beyond the sizes, nodes or channels that a candidate was fitted at. */
 #define BEYOND_SCALE_FACTOR 1.6
-/* For a candidate with no measurements on this platform. */
+/* This is the least spread of a candidate that has no measurements on its platform. */
 #define UNMEASURED_SPREAD ((cp_spread){.latency = 0.45, .bandwidth = 0.2})
 
 typedef enum {
@@ -69,8 +69,8 @@ static cp_spread wider(cp_spread a, cp_spread b)
     return (cp_spread){cp_max(a.latency, b.latency), cp_max(a.bandwidth, b.bandwidth)};
 }
 
-static cp_basis judge(const cp_comm *comm, const cp_query *query, cp_candidate candidate,
-                      cp_spread *spread)
+static cp_basis basis_of(const cp_comm *comm, const cp_query *query, cp_candidate candidate,
+                         cp_spread *spread)
 {
     const cp_profile *profile = profile_of(comm, candidate);
     cp_spread fitted = {profile->latency_spread, profile->bandwidth_spread};
@@ -127,15 +127,15 @@ cp_status cp_predict(const cp_comm *comm, const cp_query *query, cp_prediction *
 {
     cp_candidate candidate;
     cp_spread spread;
-    double us = 0;
-    cp_status status = cp_choose(comm, query, &candidate, &us, err);
+    cp_status status = cp_choose(comm, query, &candidate, NULL, err);
 
     if (status != CP_OK)
         return status;
     prediction->candidate = candidate;
-    prediction->basis = judge(comm, query, candidate, &spread);
+    prediction->basis = basis_of(comm, query, candidate, &spread);
     cp_price(comm, query->collective, query->bytes, candidate, &prediction->cost);
 
+    double us = prediction->cost.us;
     double share = cp_latency_share(comm, query->collective, candidate, us);
     double factor = 1 + share * spread.latency + (1 - share) * spread.bandwidth;
 

@@ -27,15 +27,15 @@ typedef struct cp_query cp_query;
 
 /* A veto on candidates, which is how policy narrows the choice of CP_PICK_BEST. */
 typedef struct {
-    /* Why the pair is ruled out, or NULL. */
+    /* Returns why the pair is ruled out, or NULL if it is not. */
     const char *(*veto)(const void *context, const cp_comm *comm, const cp_query *query,
                         const cp_algorithm *algorithm, cp_protocol protocol);
     const void *context;
 
-    /* Optional: fails, in the filter's own words, if its vetoes leave nothing to choose. */
+    /* If set, this fails in the filter's own words when its vetoes leave nothing to choose. */
     cp_status (*check)(const void *context, const cp_comm *comm, const cp_query *query,
                        cp_error *err);
-    /* Optional: the largest size up to which the vetoes are sure to be those at bytes. */
+    /* If set, this returns the largest size up to which the vetoes are those at bytes. */
     uint64_t (*steady_until)(const void *context, uint64_t bytes);
 } cp_filter;
 
@@ -50,7 +50,7 @@ struct cp_query {
     const cp_filter *filter; /* or NULL */
 };
 
-/* A query for the best candidate, with nothing forced. */
+/* Makes a query for the best candidate, with nothing forced. */
 cp_query cp_query_best(cp_collective collective, uint64_t bytes);
 
 /* Sets the pick, algorithm and protocol from their names. An algorithm that is NULL or "" means
@@ -72,13 +72,13 @@ typedef struct {
     double latency, bandwidth;
 } cp_spread;
 
-/* For hardware that was not measured: the spreads of the worst platform in the back-test of
+/* Hardware that was not measured gets the spreads of the worst platform in the back-test of
  * scripts/backtest.py (docs/whatif.md). Its latency figure is raised to that of an unmeasured
  * candidate on measured hardware, as knowing less must not narrow a range. */
 #define CP_DATASHEET_SPREAD ((cp_spread){.latency = 0.45, .bandwidth = 0.48})
 #define CP_DEFAULT_TIE_MARGIN 0.05
 
-/* The share of a candidate's time, us, that it would take with nothing to send. */
+/* Returns the share of a candidate's time, us, that it would take with nothing to send. */
 double cp_latency_share(const cp_comm *comm, cp_collective collective, cp_candidate candidate,
                         double us);
 
@@ -93,7 +93,7 @@ typedef struct {
 cp_status cp_predict(const cp_comm *comm, const cp_query *query, cp_prediction *prediction,
                      cp_error *err);
 
-/* The candidate and time that cp_predict() would give, without the rest. */
+/* Gives only the candidate and the time that cp_predict() would. us may be NULL. */
 cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *candidate, double *us,
                     cp_error *err);
 
@@ -101,7 +101,7 @@ cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *ca
  * lower that count but not raise it. Fewer channels gain only by sending fewer network messages. */
 bool cp_tries_fewer_channels(const cp_comm *comm, const cp_algorithm *algorithm);
 
-/* The cost of a candidate that can run. */
+/* Adds up the cost of a candidate that can run. */
 void cp_price(const cp_comm *comm, cp_collective collective, uint64_t bytes, cp_candidate candidate,
               cp_cost *cost);
 
@@ -116,11 +116,11 @@ typedef struct {
  * reads the collective, size, channels and filter. */
 size_t cp_rivals(const cp_comm *comm, const cp_query *query, cp_rival rivals[CP_MAX_RIVALS]);
 
-/* The relative difference below which the model cannot tell two times apart, and that test. */
+/* The model cannot tell two times apart if their relative difference is below the tie margin. */
 double cp_tie_margin(const cp_comm *comm);
 bool cp_is_tie(const cp_comm *comm, double a_us, double b_us);
 
-/* nccl-tests' bus bandwidth, in bytes per microsecond. */
+/* Returns nccl-tests' bus bandwidth, in bytes per microsecond. */
 double cp_bus_bandwidth(cp_collective collective, int ranks, uint64_t bytes, double us);
 
 #endif

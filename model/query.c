@@ -1,4 +1,4 @@
-/* Reading a query's names. */
+/* Makes queries, and reads the names in them. */
 #include "model/predict.h"
 #include "model/tactic.h"
 

@@ -68,8 +68,7 @@ static cp_status calibrate(const cli_args *args, const cp_platform *platform, cp
     cp_logs logs = {0};
     cp_calibration_request request;
     cp_calibration_result *result = NULL;
-    cp_status status = cli_load_logs(args, args->operands, args->operand_count, platform,
-                                     CLI_TUNING_DATA, &logs, err);
+    cp_status status = cli_load_logs(args, platform, CP_SCREEN_DROP, &logs, err);
 
     if (status == CP_OK)
         status = read_request(args, platform, &logs, &request, err);

@@ -31,7 +31,7 @@ static cp_status diagnose(const cli_args *args, const cp_platform *platform, con
     cp_diagnosed_runs result;
     cp_status status = CP_OK;
 
-    cli_ignore_link_tests(logs);
+    cp_ignore_link_tests(logs, &cli_warnings);
     if (logs->rows.count > 0)
         status = cli_read_row_context(args, platform, &request.context, err);
     if (status == CP_OK)
@@ -50,8 +50,7 @@ static cp_status run(const cli_args *args, cp_error *err)
     cp_status status = cli_load_platform(args, NULL, &platform, err);
 
     if (status == CP_OK)
-        status = cli_load_logs(args, args->operands, args->operand_count, platform, CLI_EVERY_RUN,
-                               &logs, err);
+        status = cli_load_logs(args, platform, CP_SCREEN_NOTHING, &logs, err);
     if (status == CP_OK)
         status = diagnose(args, platform, &logs, err);
     cp_logs_free(&logs);

@@ -64,7 +64,7 @@ static cp_status print(const cli_args *args, const cp_platform *platform, const 
     if (status != CP_OK)
         return status;
     if (logs->rows.count > 0)
-        cli_ignore_link_tests(logs);
+        cp_ignore_link_tests(logs, &cli_warnings);
     for (size_t i = 0; i < logs->rows.count; i++)
         print_measurement(out, platform, &logs->rows.rows[i]);
     for (size_t i = 0; logs->rows.count == 0 && i < logs->link_count; i++)
@@ -80,8 +80,7 @@ static cp_status run(const cli_args *args, cp_error *err)
         cli_has(args, "platform") ? cli_load_platform(args, NULL, &platform, err) : CP_OK;
 
     if (status == CP_OK)
-        status = cli_load_logs(args, args->operands, args->operand_count, platform,
-                               CLI_MEASUREMENTS, &logs, err);
+        status = cli_load_logs(args, platform, CP_SCREEN_WARN, &logs, err);
     if (status == CP_OK)
         status = print(args, platform, &logs, err);
     cp_logs_free(&logs);

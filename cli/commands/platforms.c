@@ -10,40 +10,6 @@
 #include "model/summary.h"
 #include "policy/whatif/caps.h"
 
-static void print_summary(cp_output *out, const cp_platform *platform)
-{
-    const cp_hardware *hardware = &platform->hardware;
-    const cp_profile *usual = &platform->profiles[platform->default_profile];
-    cp_phrase aliases = cli_list_aliases(platform);
-    cp_phrase accelerators = cli_describe_accelerators(platform);
-    const char *scale_up_kind = cli_figure_value(platform, "scale_up.kind");
-    cp_phrase scale_up =
-        cp_phrase_of("%s %s", cp_format_rate(hardware->scale_up.bandwidth).text, scale_up_kind);
-    cp_phrase network = cli_describe_network(platform);
-    cp_phrase profiles = cli_list_profiles(platform, cp_output_format(out) == CP_FORMAT_TABLE);
-    const cp_field fields[] = {
-        {{"name", "Platform"}, cp_cell_text(platform->name)},
-        {{"aliases", "Aliases"}, cp_cell_text(aliases.text)},
-        {{NULL, "Accelerators"}, cp_cell_text(accelerators.text)},
-        {{"accelerator", NULL}, cp_cell_text(hardware->accelerator.model)},
-        {{"accelerators", NULL}, cp_cell_integer(hardware->accelerator.count)},
-        {{"sm", NULL}, cp_cell_integer(hardware->accelerator.sm)},
-        {{NULL, "Scale-up"}, cp_cell_text(scale_up.text)},
-        {{"scale_up", NULL}, cp_cell_text(scale_up_kind)},
-        {{"scale_up_gb_per_s", NULL}, cp_cell_rate(hardware->scale_up.bandwidth)},
-        {{NULL, "Network"}, cp_cell_text(network.text)},
-        {{"network", NULL}, cp_cell_text(cli_figure_value(platform, "network.kind"))},
-        {{"nics", NULL}, cp_cell_integer(hardware->network.nics)},
-        {{"nic_gb_per_s", NULL}, cp_cell_rate(hardware->network.bandwidth)},
-        {{"fitted", "Fitted"}, cp_cell_bool(cp_is_fitted(platform))},
-        {{"profiles", "Profiles"}, cp_cell_text(profiles.text)},
-        {{"default_profile", NULL}, cp_cell_text(usual->name)},
-        {{"description", NULL}, cp_cell_text(platform->description)},
-    };
-
-    cp_output_fields(out, NULL, fields, CP_COUNT(fields));
-}
-
 static cp_status run_list(const cli_args *args, cp_error *err)
 {
     cp_output *out = NULL;
@@ -51,15 +17,7 @@ static cp_status run_list(const cli_args *args, cp_error *err)
 
     if (status != CP_OK)
         return status;
-    for (size_t i = 0; status == CP_OK && cp_platform_builtin(i); i++) {
-        cp_platform *platform = NULL;
-
-        status = cli_load_platform(args, cp_platform_builtin(i), &platform, err);
-        if (status == CP_OK) {
-            print_summary(out, platform);
-            cp_platform_free(platform);
-        }
-    }
+    status = cp_write_platforms(args->context, &args->options, out, err);
     cp_output_paragraph(
         out, "* The default. Where nothing was fitted, predictions rest on the datasheet.");
     return cli_output_close(out, status, err);
@@ -143,8 +101,8 @@ static cp_status run_show(const cli_args *args, cp_error *err)
 static cp_status print_check(cp_output *out, const char *file, const cp_comm *comms, cp_error *err)
 {
     const cp_platform *platform = comms->platform;
-    cp_phrase accelerators = cli_describe_accelerators(platform);
-    cp_phrase network = cli_describe_network(platform);
+    cp_phrase accelerators = cp_describe_accelerators(platform);
+    cp_phrase network = cp_describe_network(platform);
     size_t warnings = cp_caps_warn(&platform->hardware, &cli_warnings);
     const cp_field fields[] = {
         {{"file", "File"}, cp_cell_text(file)},

@@ -77,13 +77,12 @@ static cp_status verify_files(const cli_args *args, const cp_platform *platform,
                               cp_error *err)
 {
     cp_logs logs = {0};
-    cp_status status = cli_load_logs(args, args->operands, args->operand_count, platform,
-                                     CLI_EVERY_RUN, &logs, err);
+    cp_status status = cli_load_logs(args, platform, CP_SCREEN_NOTHING, &logs, err);
     const size_t wrong_runs = cp_count_wrong_runs(&logs);
 
     if (status == CP_OK) {
-        cli_ignore_link_tests(&logs);
-        status = cli_check_runs(&logs, 0, logs.rows.count > 0, err);
+        cp_ignore_link_tests(&logs, &cli_warnings);
+        status = cp_logs_check_runs(&logs, 0, logs.rows.count > 0, &cli_warnings, err);
         if (status != CP_OK && wrong_runs)
             status = CP_ERR_FAILED;
     }

@@ -8,73 +8,9 @@
 #include "model/summary.h"
 #include "model/tactic.h"
 
-const char *cli_figure_value(const cp_platform *platform, const char *key)
-{
-    cp_figure figure;
-
-    for (size_t i = 0; cp_platform_figure(platform, i, &figure); i++)
-        if (strcmp(figure.key, key) == 0)
-            return figure.value;
-    return "";
-}
-
-static void append(cp_phrase *list, const char *item, const char *mark)
-{
-    size_t length = strlen(list->text);
-
-    (void)snprintf(list->text + length, sizeof list->text - length, "%s%s%s", length ? ", " : "",
-                   item, mark);
-}
-
-cp_phrase cli_describe_accelerators(const cp_platform *platform)
-{
-    const cp_hardware *hardware = &platform->hardware;
-
-    if (!hardware->accelerator.model[0])
-        return cp_phrase_of("%d x SM%d", hardware->accelerator.count, hardware->accelerator.sm);
-    if (cp_cores_per_chip(hardware) > 1)
-        return cp_phrase_of("%d x %s (%d ranks)", cp_chip_count(hardware),
-                            hardware->accelerator.model, hardware->accelerator.count);
-    return cp_phrase_of("%d x %s", hardware->accelerator.count, hardware->accelerator.model);
-}
-
-cp_phrase cli_describe_network(const cp_platform *platform)
-{
-    const cp_hardware *hardware = &platform->hardware;
-
-    return cp_phrase_of("%d x %s Gb/s %s", hardware->network.nics,
-                        cp_format_number(8 * hardware->network.bandwidth / CP_GB_PER_S, 4).text,
-                        cli_figure_value(platform, "network.kind"));
-}
-
-cp_phrase cli_list_profiles(const cp_platform *platform, bool mark_default)
-{
-    cp_phrase list = {""};
-    size_t count = 0;
-
-    for (size_t i = 0; i < platform->profile_count; i++)
-        count += !cp_is_tactic_profile(&platform->profiles[i]);
-    for (size_t i = 0; i < platform->profile_count; i++) {
-        bool marked = mark_default && count > 1 && i == platform->default_profile;
-
-        if (!cp_is_tactic_profile(&platform->profiles[i]))
-            append(&list, platform->profiles[i].name, marked ? "*" : "");
-    }
-    return list;
-}
-
-cp_phrase cli_list_aliases(const cp_platform *platform)
-{
-    cp_phrase list = {""};
-
-    for (size_t i = 0; cp_platform_alias(platform, i); i++)
-        append(&list, cp_platform_alias(platform, i), "");
-    return list;
-}
-
 static void show_identity(cp_output *out, const cp_platform *platform)
 {
-    cp_phrase aliases = cli_list_aliases(platform);
+    cp_phrase aliases = cp_list_aliases(platform);
     const cp_field fields[] = {
         {{"name", "Platform"}, cp_cell_text(platform->name)},
         {{"aliases", "Aliases"}, cp_cell_text(aliases.text)},
@@ -82,32 +18,6 @@ static void show_identity(cp_output *out, const cp_platform *platform)
     };
 
     cp_output_record(out, "platform", fields, CP_COUNT(fields));
-}
-
-/* In a table only the yeses are written, so that they stand out. */
-static cp_cell flag(const cp_output *out, bool value)
-{
-    return value || cp_output_format(out) != CP_FORMAT_TABLE ? cp_cell_bool(value)
-                                                             : cp_cell_empty();
-}
-
-static void show_figures(cp_output *out, const cp_platform *platform)
-{
-    static const cp_column columns[] = {
-        {"key", "Key"}, {"value", "Value"}, {"assumed", "Assumed"}, {"source", "Source"}};
-    cp_figure figure;
-
-    cp_output_list(out, "figures", columns, CP_COUNT(columns));
-    for (size_t i = 0; cp_platform_figure(platform, i, &figure); i++) {
-        const cp_cell cells[] = {
-            cp_cell_text(figure.key),
-            cp_cell_text(figure.value),
-            flag(out, figure.assumed),
-            cp_cell_text(figure.source),
-        };
-
-        cp_output_row(out, cells);
-    }
 }
 
 static void show_communicators(cp_output *out, const cp_comm *comms, size_t count)
@@ -201,7 +111,7 @@ static void show_parameters(cp_output *out, const cp_comm *comm)
             {{"profile", NULL}, cp_cell_text(profile->name)},
             {{"name", "Parameter"}, cp_cell_text(parameter->name)},
             {{"value", "Value"}, cp_cell_text(value.text)},
-            {{"fitted", "Fitted"}, flag(out, profile->fitted[i])},
+            {{"fitted", "Fitted"}, cp_cell_yes(out, profile->fitted[i])},
             {{"meaning", "Meaning"}, cp_cell_text(parameter->help)},
         };
 
@@ -280,7 +190,7 @@ cp_status cli_show_platform(cp_output *out, const cp_comm *comms, size_t comm_co
     if (status != CP_OK)
         return status;
     show_identity(out, platform);
-    show_figures(out, platform);
+    cp_write_figures(out, platform);
     show_node(out, &platform->hardware, &layout);
     show_links(out, &layout);
     show_communicators(out, comms, comm_count);

@@ -14,12 +14,12 @@ cp_phrase cli_part_label(const cli_drawing *drawing, cp_part part)
     case CP_PART_PCIE_SWITCH:
         return cp_phrase_of("PCIe %d", part.index);
     case CP_PART_NETWORK:
-        return cp_phrase_of("network: %s", cli_describe_network(drawing->platform).text);
+        return cp_phrase_of("network: %s", cp_describe_network(drawing->platform).text);
     case CP_PART_SCALE_UP_SWITCH:
         if (hardware->scale_up.nodes == 1)
-            return cp_phrase_of("%s", cli_figure_value(drawing->platform, "scale_up.kind"));
+            return cp_phrase_of("%s", cp_figure_value(drawing->platform, "scale_up.kind"));
         return cp_phrase_of("%s, shared by %d nodes",
-                            cli_figure_value(drawing->platform, "scale_up.kind"),
+                            cp_figure_value(drawing->platform, "scale_up.kind"),
                             hardware->scale_up.nodes);
     default:
         return cp_phrase_of("%s %d", cp_part_kind_name(part.kind), part.index);
@@ -75,7 +75,7 @@ static void write_dot(FILE *out, const cli_drawing *drawing)
 
     (void)fputs("graph platform {\n  labelloc=t;\n  label=", out);
     write_quoted(
-        out, cp_phrase_of("%s: %s", platform->name, cli_describe_accelerators(platform).text).text);
+        out, cp_phrase_of("%s: %s", platform->name, cp_describe_accelerators(platform).text).text);
     (void)fputs(";\n  node [shape=box, style=filled];\n  edge [fontsize=10];\n", out);
     for (cp_part_kind kind = 0; kind < CP_PART_KIND_COUNT; kind++) {
         for (int i = 0; i < layout->part_count[kind]; i++) {

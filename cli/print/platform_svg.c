@@ -227,8 +227,8 @@ static void write_heading(const picture *p)
                   width, height, width, height);
     write_text(p, MARGIN, MARGIN + 4, " font-size=\"18\" font-weight=\"bold\"", platform->name);
     write_text(p, MARGIN, MARGIN + 24, "",
-               cp_phrase_of("One node: %s, joined by %s", cli_describe_accelerators(platform).text,
-                            cli_figure_value(platform, "scale_up.kind"))
+               cp_phrase_of("One node: %s, joined by %s", cp_describe_accelerators(platform).text,
+                            cp_figure_value(platform, "scale_up.kind"))
                    .text);
 }
 

@@ -10,10 +10,10 @@ bool cp_moe_runs_on(int backend, int sm);
 /* Whether the framework has the backend at all. */
 bool cp_moe_offered(int framework, int backend);
 
-/* Why the kernel cannot run the layer, or NULL. */
+/* Returns why the kernel cannot run the layer, or NULL if it can. */
 const char *cp_moe_obstacle(cp_moe_kernel kernel, int sm, const cp_moe_layer *layer);
 
-/* The line that pins the kernel's backend: in the framework's options, or with refit in NeMo RL's.
+/* This line pins the kernel's backend in the framework's options, or with refit in NeMo RL's.
  */
 typedef struct {
     char text[96];

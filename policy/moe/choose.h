@@ -35,8 +35,8 @@ typedef struct {
  * obstacle, unless the GPU cannot run it at all. */
 cp_status cp_moe_choose(const cp_moe_question *question, cp_moe_choice *choice, cp_error *err);
 
-/* The one backend to deploy for several batches: the least slow by the geometric mean, of those
- * chosen for one and allowed for all. CP_MOE_ANY if there is none. */
+/* Returns the one backend to deploy for several batches, or CP_MOE_ANY if there is none. Of those
+ * chosen for one batch and allowed for all, it is the least slow by the geometric mean. */
 int cp_moe_choose_for_all(const cp_moe_choice *choices, size_t count);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct {
     double us;
 } cp_tactic_entry;
 
-/* Starts zeroed. */
+/* A cache starts zeroed. */
 struct cp_tactic_cache {
     cp_tactic_entry *entries;
     size_t count, capacity;
@@ -26,7 +26,8 @@ cp_status cp_tactic_cache_load(cp_tactic_cache *cache, const char *path, const c
                                const cp_job *job, cp_error *err);
 void cp_tactic_cache_free(cp_tactic_cache *cache);
 
-/* The entry nearest in size between the same two powers of two, the later of equals; or NULL. */
+/* Finds the entry nearest in size between the same two powers of two, or returns NULL. Of equals it
+ * takes the later. */
 const cp_tactic_entry *cp_tactic_cache_find(const cp_tactic_cache *cache,
                                             const cp_tactic_query *query, cp_tactic tactic);
 

@@ -17,18 +17,18 @@ typedef enum {
 
 const char *cp_fusion_name(cp_fusion fusion);
 
-/* NULL or "" is no fusion, and a launch from a CUDA graph. */
+/* Text that is NULL or "" means no fusion, and a launch from a CUDA graph. */
 cp_status cp_parse_fusion(const char *text, cp_fusion *fusion, cp_error *err);
 cp_status cp_parse_launch(const char *text, bool *graph, cp_error *err);
 
-/* The name of the profile for a framework, which may be NULL, and a launch: "vllm-eager". */
+/* Names the profile for a framework, which may be NULL, and a launch, such as "vllm-eager". */
 cp_text cp_launch_profile_name(const char *framework, bool graph);
 
 /* Whether text is such a name, for any framework and launch. */
 bool cp_is_launch_profile_name(const char *text);
 
-/* That profile, or the nearest that the platform has. *paced is false for an
- * eager launch whose cost on the host is not known. */
+/* Returns the profile of that name, or else the nearest that the platform has. *paced is false for
+ * an eager launch whose cost on the host is not known. */
 const cp_profile *cp_launch_profile(const cp_platform *platform, const char *framework, bool graph,
                                     bool *paced);
 
@@ -90,7 +90,7 @@ typedef struct {
  * framework's default are filled in even then. */
 cp_status cp_tactic_choose(const cp_tactic_query *query, cp_tactic_choice *choice, cp_error *err);
 
-/* The best estimate of an option's time: measured if it can be. */
+/* Returns the best estimate of an option's time, which is a measured one if the cache has it. */
 double cp_tactic_time(const cp_tactic_option *option);
 
 #endif

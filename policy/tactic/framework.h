@@ -16,7 +16,7 @@ void cp_framework_free(cp_framework *framework);
 /* Whether it can have the kernel before an all-reduce write straight into an NCCL window. */
 bool cp_framework_has_window(const cp_framework *framework);
 
-/* The terms on which a framework runs a tactic. */
+/* These are the terms on which a framework runs a tactic. */
 typedef struct {
     const char *obstacle; /* why it does not, or NULL; lives as long as the framework */
     uint64_t workspace;   /* the largest message; 0: no limit */
@@ -27,10 +27,10 @@ typedef struct {
 cp_offer cp_framework_offer(const cp_framework *framework, cp_tactic tactic, const cp_job *job,
                             const cp_situation *situation);
 
-/* For people: whose default it gives, such as "that of vLLM 0.24". */
+/* Says for people whose default it gives, such as "that of vLLM 0.24". */
 const char *cp_framework_default_is(const cp_framework *framework);
 
-/* What it runs when left alone, given a bit for each tactic that can run. */
+/* Returns what it runs when left alone, given a bit for each tactic that can run. */
 cp_tactic cp_framework_default(const cp_framework *framework, unsigned eligible, const cp_job *job,
                                const cp_situation *situation);
 

@@ -21,7 +21,7 @@ static cp_status read_options(const cli_args *args, job *j, cp_error *err)
     j->request = (cp_audit_request){
         .tuning = &j->loaded.tuning, .decisions = &j->decisions, .threshold = CP_AUDIT_THRESHOLD};
 
-    cp_status status = cli_share(args, "threshold", &j->request.threshold, err);
+    cp_status status = cp_option_share(&args->options, "threshold", &j->request.threshold, err);
 
     if (status == CP_OK && cli_has(args, "against")) {
         status = cp_table_load(cli_text(args, "against"), &j->against, err);
@@ -40,8 +40,9 @@ static cp_status ask_plugin(const cli_args *args, job *j, cp_plugin_report *repo
     cp_plugin_request request = {.path = args->operands[0], .warnings = cli_warnings};
 
     if (cli_int(args, "api", CP_ABI_OLDEST, CP_ABI_NEWEST, &request.api, err) != CP_OK ||
-        cli_spans(args, "nodes", CP_MAX_NODES, &request.nodes, err) != CP_OK ||
-        cli_spans(args, "per-node", CP_MAX_PER_NODE, &request.per_node, err) != CP_OK)
+        cp_option_spans(&args->options, "nodes", CP_MAX_NODES, &request.nodes, err) != CP_OK ||
+        cp_option_spans(&args->options, "per-node", CP_MAX_PER_NODE, &request.per_node, err) !=
+            CP_OK)
         return CP_ERR_INPUT;
     return cp_decisions_ask(&request, &j->loaded.tuning, &j->decisions, report, err);
 }

@@ -30,34 +30,6 @@ void cli_tuning_free(cli_tuning *loaded)
     loaded->platform = NULL;
 }
 
-cp_status cli_spans(const cli_args *args, const char *name, int max, cp_spans *spans, cp_error *err)
-{
-    const char *text = cli_text(args, name);
-
-    spans->count = 0;
-    return text ? cli_blame(cp_parse_spans(text, max, spans, err), name, err) : CP_OK;
-}
-
-cp_status cli_share(const cli_args *args, const char *name, double *share, cp_error *err)
-{
-    const char *text = cli_text(args, name);
-    double value = 0;
-
-    if (!text)
-        return CP_OK;
-    cp_phrase number = cp_phrase_of("%s", text);
-    size_t length = strlen(number.text);
-    bool percent = length > 0 && number.text[length - 1] == '%';
-
-    number.text[length - percent] = '\0';
-    if (cp_parse_number(number.text, &value, err) != CP_OK || value < 0 || (!percent && value >= 1))
-        return cli_blame(
-            cp_fail(err, CP_ERR_INPUT, "expected a share such as 5%% or 0.05, got '%s'", text),
-            name, err);
-    *share = percent ? value / 100 : value;
-    return CP_OK;
-}
-
 bool cli_table_to_stdout(const cli_args *args)
 {
     return strcmp(cli_text(args, "output"), "-") == 0;

@@ -2,6 +2,7 @@
 #ifndef COLLPLAN_CLI_COMMANDS_TABLE_COMMON_H
 #define COLLPLAN_CLI_COMMANDS_TABLE_COMMON_H
 
+#include "api/table.h"
 #include "cli/options.h"
 #include "cli/print/answer.h"
 #include "policy/table/tuning.h"
@@ -25,13 +26,6 @@ typedef struct {
 cp_status cli_tuning_load(const cli_args *args, const cp_table *table, cli_tuning *loaded,
                           cp_error *err);
 void cli_tuning_free(cli_tuning *loaded);
-
-/* Reads a list option such as -n 2,4,16-32. The list is empty if the option is absent. */
-cp_status cli_spans(const cli_args *args, const char *name, int max, cp_spans *spans,
-                    cp_error *err);
-
-/* Reads "3%" or "0.03". A bare number from 1 up could mean either, so it is refused. */
-cp_status cli_share(const cli_args *args, const char *name, double *share, cp_error *err);
 
 /* Whether -o names standard output, which then has no room for other results. */
 bool cli_table_to_stdout(const cli_args *args);

@@ -18,9 +18,10 @@ static cp_status read_request(const cli_args *args, cp_export_request *request, 
     if (status == CP_OK && cli_has(args, "size") && request->format != CP_EXPORT_ENV)
         return cp_fail(err, CP_ERR_INPUT, "--size goes only with --to env");
     if (status == CP_OK)
-        status = cli_spans(args, "nodes", CP_MAX_NODES, &request->nodes, err);
+        status = cp_option_spans(&args->options, "nodes", CP_MAX_NODES, &request->nodes, err);
     if (status == CP_OK)
-        status = cli_spans(args, "per-node", CP_MAX_PER_NODE, &request->per_node, err);
+        status =
+            cp_option_spans(&args->options, "per-node", CP_MAX_PER_NODE, &request->per_node, err);
     return status == CP_OK ? cli_size(args, "size", &request->size, err) : status;
 }
 

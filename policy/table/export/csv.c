@@ -4,6 +4,8 @@
 
 static bool meets(const cp_spans *spans, cp_span span)
 {
+    if (!spans)
+        return true;
     for (size_t i = 0; i < spans->count; i++)
         if (spans->items[i].min <= span.max && spans->items[i].max >= span.min)
             return true;
@@ -33,25 +35,31 @@ static void print_region(cp_output *out, const cp_table *table, const cp_band *b
     cp_output_row(out, cells);
 }
 
-cp_status cp_export_csv(const cp_export_job *job, cp_error *err)
+void cp_write_table_rows(cp_output *out, const cp_table *table, const cp_spans *nodes,
+                         const cp_spans *per_node)
 {
     static const cp_column columns[] = {
         {"collective", NULL}, {"min_per_node", NULL}, {"max_per_node", NULL}, {"min_nodes", NULL},
         {"max_nodes", NULL},  {"min_bytes", NULL},    {"max_bytes", NULL},    {"algorithm", NULL},
         {"protocol", NULL},   {"channels", NULL},     {"fallback", NULL}};
-    const cp_table *table = job->request->table;
-    cp_output *out = NULL;
-    cp_status status = cp_output_open(job->stream, CP_FORMAT_CSV, &out, err);
 
-    if (status != CP_OK)
-        return status;
     cp_output_list(out, NULL, columns, CP_COUNT(columns));
     for (size_t b = 0; b < table->band_count; b++) {
         const cp_band *band = &table->bands[b];
 
-        if (meets(&job->nodes, band->nodes) && meets(&job->per_node, band->per_node))
+        if (meets(nodes, band->nodes) && meets(per_node, band->per_node))
             for (size_t i = 0; i < band->count; i++)
                 print_region(out, table, band, &table->regions[band->first + i]);
     }
+}
+
+cp_status cp_export_csv(const cp_export_job *job, cp_error *err)
+{
+    cp_output *out = NULL;
+    const cp_status status = cp_output_open(job->stream, CP_FORMAT_CSV, &out, err);
+
+    if (status != CP_OK)
+        return status;
+    cp_write_table_rows(out, job->request->table, &job->nodes, &job->per_node);
     return cp_output_close(out, err);
 }

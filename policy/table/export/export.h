@@ -3,6 +3,7 @@
 #ifndef COLLPLAN_POLICY_TABLE_EXPORT_EXPORT_H
 #define COLLPLAN_POLICY_TABLE_EXPORT_EXPORT_H
 
+#include "base/output/output.h"
 #include "policy/table/tuning.h"
 #include "policy/table/words.h"
 
@@ -41,5 +42,9 @@ typedef struct {
 /* On CP_OK the caller frees *text, which ends in a NUL that *length does not count. */
 cp_status cp_table_export(const cp_export_request *request, char **text, size_t *length,
                           cp_error *err);
+
+/* Writes the rows of the CSV format, for the bands that meet both lists. NULL meets every band. */
+void cp_write_table_rows(cp_output *out, const cp_table *table, const cp_spans *nodes,
+                         const cp_spans *per_node);
 
 #endif

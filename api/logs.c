@@ -1,0 +1,97 @@
+#include "api/logs.h"
+
+#include <stdio.h>
+
+#include "model/nccl/version.h"
+#include "model/predict.h"
+
+enum {
+    COLLECTIVE,
+    NODES,
+    RANKS,
+    GROUPS,
+    ALGORITHM,
+    PROTOCOL,
+    CHANNELS,
+    OPTION_COUNT
+};
+
+/* Each option's name with its prefix, and the same as its user would write it. */
+typedef struct {
+    cp_text key[OPTION_COUNT], written[OPTION_COUNT];
+} names;
+
+static names names_of(const cp_options *options, const char *prefix)
+{
+    static const char *const plain[OPTION_COUNT] = {"collective", "nodes",    "ranks",   "groups",
+                                                    "algorithm",  "protocol", "channels"};
+    names n;
+
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        (void)snprintf(n.key[i].text, sizeof n.key[i].text, "%s%s", prefix, plain[i]);
+        n.written[i] = cp_option_name(options, n.key[i].text);
+    }
+    return n;
+}
+
+static cp_status read_options(const cp_options *options, const names *n, cp_log_options *log,
+                              cp_error *err)
+{
+    const struct {
+        int option, least, most, *value;
+    } counts[] = {{NODES, 1, CP_MAX_NODES, &log->nodes},
+                  {RANKS, 1, 1 << 22, &log->ranks},
+                  {GROUPS, 1, 64, &log->groups},
+                  {CHANNELS, 0, CP_MAX_CHANNELS, &log->channels}};
+    const char *collective = cp_option_text(options, n->key[COLLECTIVE].text);
+    cp_query query = cp_query_best(CP_ALLREDUCE, 1);
+    int version = 0;
+
+    log->algorithm = cp_option_text(options, n->key[ALGORITHM].text);
+    log->protocol = cp_option_text(options, n->key[PROTOCOL].text);
+    log->library = cp_option_text(options, "library");
+    log->collective_given = collective != NULL;
+    if (cp_query_choose(log->algorithm, log->protocol, CP_PICK_DEFAULT, &query, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (collective && cp_parse_collective(collective, &log->collective, err) != CP_OK)
+        return cp_option_blame(options, n->key[COLLECTIVE].text, CP_ERR_INPUT, err);
+    if (log->library && cp_nccl_parse_version(log->library, &version, err) != CP_OK)
+        return cp_option_blame(options, "library", CP_ERR_INPUT, err);
+    for (size_t i = 0; i < CP_COUNT(counts); i++)
+        if (cp_option_int(options, n->key[counts[i].option].text, counts[i].least, counts[i].most,
+                          counts[i].value, err) != CP_OK)
+            return CP_ERR_INPUT;
+    return CP_OK;
+}
+
+cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
+                       const cp_warnings *warnings, cp_logs *logs, cp_error *err)
+{
+    const names n = names_of(options, files->prefix);
+    cp_log_options log = {.platform = files->platform,
+                          .names = {.platform = options->style->platform,
+                                    .collective = n.written[COLLECTIVE].text,
+                                    .nodes = n.written[NODES].text,
+                                    .ranks = n.written[RANKS].text,
+                                    .groups = n.written[GROUPS].text,
+                                    .algorithm = n.written[ALGORITHM].text,
+                                    .protocol = n.written[PROTOCOL].text},
+                          .warnings = *warnings};
+    cp_status status = read_options(options, &n, &log, err);
+
+    if (status == CP_OK)
+        status = cp_logs_load_files(files->paths, files->count, &log, files->screening, logs, err);
+    for (size_t i = 0; status == CP_OK && logs->run_count == 0 && i < OPTION_COUNT; i++)
+        if (cp_option_given(options, n.key[i].text))
+            status =
+                cp_fail(err, CP_ERR_INPUT, "%s describes a log of collectives, and there is none",
+                        n.written[i].text);
+    return status == CP_OK ? cp_logs_screen_rows(logs, files->screening, warnings, err) : status;
+}
+
+void cp_ignore_link_tests(const cp_logs *logs, const cp_warnings *warnings)
+{
+    for (size_t i = 0; i < logs->link_count; i++)
+        cp_warn(warnings, "%s:%zu: left out a link test, which is for 'collplan calibrate'",
+                logs->links[i].file, logs->links[i].line);
+}

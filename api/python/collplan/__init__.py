@@ -1,0 +1,164 @@
+"""Predicts the fastest way to run a collective on a cluster, and how long it takes.
+
+Each function answers the collplan command of the same name, through libcollplan. Keyword arguments
+are that command's long options, with '_' for '-'. An option that repeats takes a list, `set` also
+takes a dict, and None leaves an option out. Rows are dicts with the columns of `--format csv`, and
+pandas.DataFrame takes a list of them as it is.
+"""
+
+from __future__ import annotations
+
+import csv
+import os
+import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, Union, runtime_checkable
+
+from ._library import VERSION, CollplanWarning, Context, Error, InputError, Row, Value
+
+__all__ = [
+    "CollplanWarning",
+    "Communicator",
+    "Error",
+    "Estimate",
+    "InputError",
+    "Prediction",
+    "Row",
+    "batch",
+    "plan",
+    "platform_figures",
+    "platforms",
+    "predict",
+    "table_build",
+    "table_read",
+    "tactic_allreduce",
+    "tactic_moe",
+]
+__version__ = VERSION
+
+_Path = Union[str, "os.PathLike[str]"]
+
+
+@runtime_checkable
+class _Frame(Protocol):
+    def to_csv(self, path: Any, /, *, index: bool) -> object: ...
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What would run, and its time. The range is meant to hold nine real runs in ten."""
+
+    chosen_algorithm: str
+    chosen_protocol: str
+    chosen_channels: int
+    predicted_us: float
+    low_us: float
+    high_us: float
+    basis: str
+
+
+@dataclass(frozen=True)
+class Prediction(Estimate):
+    """An estimate with its question, as `collplan predict --format csv` prints them."""
+
+    platform: str
+    nodes: int
+    ranks: int
+    groups: int
+    collective: str
+    algorithm: str
+    protocol: str | None
+    channels: int | None
+    bytes: int
+    library: str | None
+    profile: str
+    note: str | None
+
+
+def platforms() -> list[Row]:
+    """Returns a row for each built-in platform."""
+    return Context().ask("platforms", {})
+
+
+def platform_figures(platform: _Path, **options: Value) -> list[Row]:
+    """Returns a row for each figure of a platform, with its source."""
+    return Context().ask("platform_figures", {"platform": platform, **options})
+
+
+def predict(
+    platform: _Path, *, nodes: int, collective: str, size: int | str, **options: Value
+) -> Prediction:
+    """Predicts one collective call. A size is in bytes, or is text such as "64M"."""
+    options.update(platform=platform, nodes=nodes, collective=collective, size=size)
+    return Prediction(**Context().ask("predict", options)[0])
+
+
+def plan(platform: _Path, *, nodes: int, **options: Value) -> list[Row]:
+    """Returns a row for each collective and range of sizes, with the best choice there."""
+    return Context().ask("plan", {"platform": platform, "nodes": nodes, **options})
+
+
+def batch(
+    questions: _Path | _Frame | Iterable[Mapping[str, Any]],
+    *,
+    kind: Literal["predict", "allreduce", "moe"] = "predict",
+    **options: Value,
+) -> list[Row]:
+    """Answers each row of a CSV file, a pandas.DataFrame or a list of dicts.
+
+    A row without an answer keeps its place, with the reason in its note, and causes a warning.
+    """
+    if isinstance(questions, (str, os.PathLike)):
+        return Context().ask("batch", {"batch": questions, "kind": kind, **options})
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="", suffix=".csv") as file:
+        if isinstance(questions, _Frame):
+            questions.to_csv(file, index=False)
+        elif rows := list(questions):
+            writer = csv.DictWriter(file, list({key: None for row in rows for key in row}))
+            writer.writeheader()
+            writer.writerows(rows)
+        else:
+            return []
+        file.flush()
+        return Context().ask("batch", {"batch": file.name, "kind": kind, **options})
+
+
+def tactic_allreduce(platform: _Path, **options: Value) -> list[Row]:
+    """Returns a row for each token count, with an inference framework's best all-reduce."""
+    return Context().ask("tactic_allreduce", {"platform": platform, **options})
+
+
+def tactic_moe(platform: _Path, **options: Value) -> list[Row]:
+    """Returns a row for each token count and backend of a mixture-of-experts layer."""
+    return Context().ask("tactic_moe", {"platform": platform, **options})
+
+
+def table_build(platform: _Path, *, output: _Path, **options: Value) -> list[Row]:
+    """Writes a tuner table, and returns a row for each collective with its expected gain."""
+    return Context().ask("table_build", {"platform": platform, "output": output, **options})
+
+
+def table_read(table: _Path) -> list[Row]:
+    """Returns a row for each range of sizes in a tuner table."""
+    return Context().ask("table_read", {"table": table})
+
+
+class Communicator:
+    """A platform and a shape that are read once, for many predictions. Threads may share it."""
+
+    def __init__(self, platform: _Path, *, nodes: int, **options: Value) -> None:
+        self._context = Context()
+        self._context.open_comm({"platform": platform, "nodes": nodes, **options})
+
+    def predict(
+        self,
+        collective: str,
+        size: int,
+        *,
+        algorithm: str | None = None,
+        protocol: str | None = None,
+        channels: int | None = None,
+    ) -> Estimate:
+        """Predicts one call of `size` bytes. The times are not rounded."""
+        return Estimate(**self._context.predict(collective, size, algorithm, protocol, channels))

@@ -1,0 +1,149 @@
+#include "api/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+cp_status cp_option_spans(const cp_options *options, const char *name, int max, cp_spans *spans,
+                          cp_error *err)
+{
+    const char *text = cp_option_text(options, name);
+
+    spans->count = 0;
+    return text ? cp_option_blame(options, name, cp_parse_spans(text, max, spans, err), err)
+                : CP_OK;
+}
+
+cp_status cp_option_share(const cp_options *options, const char *name, double *share, cp_error *err)
+{
+    const char *text = cp_option_text(options, name);
+    double value = 0;
+
+    if (!text)
+        return CP_OK;
+    cp_phrase number = cp_phrase_of("%s", text);
+    size_t length = strlen(number.text);
+    bool percent = length > 0 && number.text[length - 1] == '%';
+
+    number.text[length - percent] = '\0';
+    if (cp_parse_number(number.text, &value, err) != CP_OK || value < 0 || (!percent && value >= 1))
+        return cp_option_blame(
+            options, name,
+            cp_fail(err, CP_ERR_INPUT, "expected a share such as 5%% or 0.05, got '%s'", text),
+            err);
+    *share = percent ? value / 100 : value;
+    return CP_OK;
+}
+
+/* Appends an option's values to the job's texts, and returns where they start. */
+static const char *const *list_option(const cp_options *options, const char *name,
+                                      cp_table_job *job, size_t *count)
+{
+    const char **list = job->texts + job->text_count;
+
+    for (*count = 0; cp_option_text_at(options, name, *count); ++*count)
+        list[*count] = cp_option_text_at(options, name, *count);
+    job->text_count += *count;
+    return list;
+}
+
+static cp_status read_lists(const cp_options *options, const char *const *more_files,
+                            size_t more_count, cp_table_job *job, cp_error *err)
+{
+    cp_table_request *request = &job->request;
+
+    job->texts = (const char **)calloc(options->count + more_count, sizeof *job->texts);
+    if (!job->texts)
+        return cp_out_of_memory(err);
+    request->traits = list_option(options, "trait", job, &request->trait_count);
+    request->measurement_files =
+        list_option(options, "measurements", job, &request->measurement_file_count);
+    for (size_t i = 0; i < more_count; i++)
+        job->texts[job->text_count++] = more_files[i];
+    request->measurement_file_count += more_count;
+    return CP_OK;
+}
+
+static cp_status read_request(cp_context *context, const cp_options *options, cp_table_job *job,
+                              cp_error *err)
+{
+    const char *profile = cp_option_text(options, "profile");
+    const char *library = cp_option_text(options, "library");
+    cp_status status = cp_lease_named(context, options, CP_PLATFORM_ALONE, &job->lease, err);
+    /* These two are made only so that a fault is reported before any measurements are read. */
+    cp_tuning tuning;
+    cp_spans nodes;
+
+    if (status != CP_OK)
+        return status;
+    if (cp_tuning_init(job->lease.platform, profile, library, &tuning, err) ||
+        cp_option_require(options, "output", err) ||
+        cp_option_spans(options, "nodes", CP_MAX_NODES, &nodes, err) ||
+        cp_option_share(options, "margin", &job->margin, err) ||
+        cp_option_share(options, "noise", &job->noise, err))
+        return CP_ERR_INPUT;
+    status = cp_read_policy(options, &job->policy, err);
+    job->request =
+        (cp_table_request){.platform = job->lease.platform,
+                           .platform_name = cp_option_text(options, "platform"),
+                           .overrides = job->lease.overrides,
+                           .profile = profile,
+                           .library = library,
+                           .nodes = cp_option_text(options, "nodes"),
+                           .margin = cp_option_given(options, "margin") ? &job->margin : NULL,
+                           .rules = job->policy.rules,
+                           .framework = cp_option_text(options, "framework"),
+                           .dtype = cp_option_text(options, "dtype"),
+                           .measurements = &job->logs.rows,
+                           .noise = cp_option_given(options, "noise") ? &job->noise : NULL,
+                           .warnings = *cp_context_warnings(context)};
+    return status;
+}
+
+cp_status cp_read_table_job(cp_context *context, const cp_options *options,
+                            const char *const *more_files, size_t more_count, cp_table_job *job,
+                            cp_error *err)
+{
+    const cp_warnings *warnings = cp_context_warnings(context);
+
+    *job = (cp_table_job){0};
+
+    cp_status status = read_request(context, options, job, err);
+    if (status == CP_OK)
+        status = read_lists(options, more_files, more_count, job, err);
+    if (status != CP_OK)
+        return status;
+
+    const cp_log_files files = {job->request.measurement_files, job->request.measurement_file_count,
+                                job->lease.platform, CP_LOG_PREFIX, CP_SCREEN_DROP};
+    status = cp_read_logs(options, &files, warnings, &job->logs, err);
+    cp_ignore_link_tests(&job->logs, warnings);
+    return status;
+}
+
+void cp_table_job_free(cp_table_job *job)
+{
+    free((void *)job->texts);
+    cp_logs_free(&job->logs);
+    cp_loaded_policy_free(&job->policy);
+    cp_lease_close(&job->lease);
+}
+
+void cp_write_table_gains(cp_output *out, const cp_table_summary *summary)
+{
+    for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++) {
+        cp_table_gain gain = summary->gains[c];
+        double cases = (double)gain.cases;
+        const cp_field fields[] = {
+            {{"collective", "Collective"}, cp_cell_text(cp_collective_name(c))},
+            {{"cases", NULL}, cp_cell_integer((int64_t)gain.cases)},
+            {{"overridden_percent", "Overridden"},
+             cp_cell_percent((double)gain.overridden / cases)},
+            {{"channels_set_percent", "Channels set"},
+             cp_cell_percent((double)gain.with_channels / cases)},
+            {{"mean_gain_percent", "Mean gain"}, cp_cell_percent(gain.mean_gain)},
+            {{"most_gain_percent", "Largest gain"}, cp_cell_percent(gain.most_gain)},
+        };
+
+        cp_output_fields(out, "expected_gain", fields, CP_COUNT(fields));
+    }
+}
