@@ -158,8 +158,10 @@ static cp_status fill(cp_context *context, const cp_options *options, cp_moe_ans
         return status;
     cp_read_moe_job(options, &policy->job);
     study->platform = answer->lease.platform;
-    study->question = (cp_moe_question){
-        .hardware = &study->platform->hardware, .fits = answer->lease.moe, .policy = policy};
+    study->question = (cp_moe_question){.hardware = &study->platform->hardware,
+                                        .override_origin = study->platform->override_origin,
+                                        .fits = answer->lease.moe,
+                                        .policy = policy};
     if (read_layer(options, study, err) ||
         read_kernel(warnings, options, study, &policy->job, err) ||
         cp_option_counts(options, "tokens", CP_MOE_USUAL_TOKENS, CP_MOE_MAX_TOKENS, study->tokens,

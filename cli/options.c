@@ -51,9 +51,12 @@ cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform 
     status = cp_platform_open(name ? name : cli_text(args, "platform"), overrides,
                               cp_model_schema(), platform, err);
     free((void *)overrides.items);
-    if (status == CP_OK && !args->command->heeds_faults)
+    if (status != CP_OK)
+        return status;
+    (*platform)->name_origin = args->options.style->platform;
+    if (!args->command->heeds_faults)
         cp_warn_of_faults(&cli_warnings, *platform);
-    return status;
+    return CP_OK;
 }
 
 cp_status cli_cluster_load(const cli_args *args, cli_cluster *cluster, cp_error *err)

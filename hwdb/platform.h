@@ -1,4 +1,4 @@
-/* A platform: what is known of one kind of node, read from YAML. Units are those of base/units.h.
+/* A platform is what is known of one kind of node, read from YAML. Units are those of base/units.h.
  * Each member is named after its key. */
 #ifndef COLLPLAN_HWDB_PLATFORM_H
 #define COLLPLAN_HWDB_PLATFORM_H
@@ -12,7 +12,7 @@ typedef enum {
     CP_SCALE_UP_NVLINK, /* direct links, split evenly among the peers */
     CP_SCALE_UP_TORUS,  /* a node's chips in their squarest grid; a domain's nodes in a ring */
     CP_SCALE_UP_PCIE,
-    CP_SCALE_UP_SWITCH /* one that is not NVIDIA's */
+    CP_SCALE_UP_SWITCH /* a switch that is not NVIDIA's */
 } cp_scale_up_kind;
 
 /* The software that runs collectives, which decides what algorithms there are. */
@@ -38,21 +38,21 @@ typedef enum {
 typedef struct {
     struct {
         char model[CP_NAME_SIZE];
-        int count;               /* per node; each is one rank */
-        int cores;               /* of those that share a chip, with its memory and its links */
-        int sm;                  /* compute capability: 90, 103 */
+        int count; /* per node; each is one rank */
+        int cores; /* how many accelerators share one chip, its memory and its links */
+        int sm;    /* compute capability: 90, 103 */
         double memory_bandwidth; /* 0: not stated, so not a limit */
-        /* Of one chip; 0: not known. No collective depends on these. */
+        /* These describe one chip, and are 0 if not known. No collective depends on them. */
         uint64_t memory;
         double bf16_flops, fp8_flops, fp4_flops;
     } accelerator;
     struct {
         cp_scale_up_kind kind;
         double bandwidth; /* per chip, over all its links within the node */
-        double
-            between_nodes; /* per chip, over its links to the domain's other nodes; 0: the same */
-        int nodes;         /* that share one scale-up domain: 1, or 18 in an NVL72 rack */
-        bool reduces;      /* the switch can add (NVLS); by default an NVSwitch from SM90 on */
+        /* This is one chip's rate to the domain's other nodes, or 0 if it equals bandwidth. */
+        double between_nodes;
+        int nodes;    /* nodes per scale-up domain: 1, or 18 in an NVL72 rack */
+        bool reduces; /* the switch can add (NVLS); by default an NVSwitch from SM90 on */
     } scale_up;
     struct {
         cp_cpu_kind cpu;
@@ -89,7 +89,7 @@ typedef struct {
     struct {
         char name[CP_NAME_SIZE]; /* empty: there is none */
         int min_nodes;
-        /* Keys allreduce, allgather...: lists of ranks per node. Bit r - 1 stands for r. */
+        /* For each collective, bit r - 1 is set if the tuner decides with r ranks per node. */
         uint64_t ranks_per_node[CP_COLLECTIVE_COUNT];
     } vendor_tuner;
     cp_faults faults;
@@ -102,13 +102,17 @@ typedef struct {
     char description[CP_TEXT_SIZE];
     cp_hardware hardware;
 
-    /* Never empty: a platform that has none gets "datasheet", of the schema's initial values. */
+    /* There is always a profile. A platform whose files have none gets "datasheet", which holds the
+     * schema's initial values. */
     cp_profile *profiles;
     size_t profile_count;
     size_t default_profile;
 
     const char *override_origin; /* as in cp_overrides; never NULL */
-    cp_platform_record *record;  /* where each figure came from; private to hwdb/ */
+    /* Whoever opened the platform may set this to the option that named it, for messages to repeat.
+     * It starts as NULL. */
+    const char *name_origin;
+    cp_platform_record *record; /* where each figure came from; private to hwdb/ */
 } cp_platform;
 
 /* Changes to a platform's figures, each "KEY=VALUE". The origin is what the caller calls them, such
@@ -126,7 +130,7 @@ cp_status cp_platform_open(const char *name, cp_overrides overrides,
                            const cp_profile_schema *schema, cp_platform **platform, cp_error *err);
 void cp_platform_free(cp_platform *platform);
 
-/* The same, for a caller that has no name of its own for the overrides. */
+/* Does what cp_platform_open() does, for a caller that has no name of its own for the overrides. */
 cp_status cp_platform_load(const char *name, const char *const *overrides, size_t override_count,
                            const cp_profile_schema *schema, cp_platform **platform, cp_error *err);
 
@@ -135,12 +139,13 @@ cp_status cp_platform_load(const char *name, const char *const *overrides, size_
 cp_status cp_platform_vary(const cp_platform *base, cp_overrides overrides, cp_platform **variant,
                            cp_error *err);
 
-/* The keys whose figures are not those that one of the platform's profiles was fitted on: in
- * order, then NULL. */
+/* Lists the keys whose figures differ from those that the profile was fitted on. It returns the key
+ * at index, or NULL past the last. */
 const char *cp_platform_departure(const cp_platform *platform, const cp_profile *profile,
                                   size_t index);
 
-/* NULL or "" finds the default. "datasheet" is always found, though profiles may not list it. */
+/* Finds a profile by name. NULL or "" finds the default. "datasheet" is always found, even if the
+ * platform's array of profiles does not hold it. */
 cp_status cp_platform_profile(const cp_platform *platform, const char *name,
                               const cp_profile **profile, cp_error *err);
 
@@ -148,23 +153,21 @@ cp_status cp_platform_profile(const cp_platform *platform, const char *name,
  * extends, or any path that leads to the file of one of these. */
 bool cp_platform_answers_to(const cp_platform *platform, const char *name);
 
-/* The platform's own aliases in order, then NULL. */
+/* Returns the platform's own alias at index, or NULL past the last. */
 const char *cp_platform_alias(const cp_platform *platform, size_t index);
 
-/* The "moe" section, which model/moe/ reads: that of the nearest file that has one, or NULL. */
-const cp_yaml *cp_platform_moe(const cp_platform *platform);
-
-/* The built-in platforms in order, then NULL. */
+/* Returns the name of the built-in platform at index, or NULL past the last. */
 const char *cp_platform_builtin(size_t index);
 
 /* One figure of a platform, as text that lives as long as the platform. */
 typedef struct {
     const char *key, *value;
-    const char
-        *source;      /* as the file gives it or else "", or "--set", or why this is the default */
+    /* This is the source that the file gives, or "" if it gives none. For an override it is the
+     * overrides' origin, and for a default it is the reason. */
+    const char *source;
     const char *help; /* what the key means */
     bool assumed;
-    bool stated; /* by a file or by --set; otherwise it is the default */
+    bool stated; /* a file or an override gave it; otherwise it is the default */
 } cp_figure;
 
 /* Fills *figure and returns true, until index passes the last figure. */
@@ -172,12 +175,8 @@ bool cp_platform_figure(const cp_platform *platform, size_t index, cp_figure *fi
 
 /* Writes a platform file that is platform plus profile, which replaces one of the same name. A
  * built-in platform is extended; a file is copied with its comments, so path may be that file.
- * Overrides of the hardware are written too; those of parameters live on only in profile. */
+ * Overrides of the hardware are written too. Those of parameters are kept only within profile. */
 cp_status cp_platform_save(const cp_platform *platform, const cp_profile *profile,
                            bool make_default, const char *path, cp_error *err);
-
-/* The same for a new "moe" section, given as an unindented block of YAML. */
-cp_status cp_platform_save_moe(const cp_platform *platform, const char *section, const char *path,
-                               cp_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* A profile: the model's parameters as fitted for one software stack on one platform. */
+/* A profile holds a model's parameters as fitted for one software stack on one platform. */
 #ifndef COLLPLAN_HWDB_PROFILE_H
 #define COLLPLAN_HWDB_PROFILE_H
 
@@ -11,6 +11,7 @@
 #define CP_TEXT_SIZE 512
 #define CP_MAX_PARAMETERS 160
 #define CP_MAX_COVERAGE 192
+#define CP_MAX_DIMENSIONS 8
 
 typedef enum {
     CP_UNIT_NONE, /* a ratio */
@@ -27,12 +28,23 @@ typedef struct {
     const char *help;
 } cp_parameter;
 
-/* What the model asks the loader to accept in a profile. */
+/* A model gives the loader a schema, which says what its profiles may hold. */
 typedef struct {
     int model_version;
     const cp_parameter *parameters;
     size_t count;
+    int digits; /* how many significant figures of a value are saved; 0 means five */
+
+    /* A model that is not of collectives names the quantities, such as "tokens", over which its
+     * rows vary. Its profiles record an extent for each, and no list of candidates. */
+    const char *const *dimensions;
+    size_t dimension_count;
 } cp_profile_schema;
+
+/* The least and the greatest value of a quantity in the fitted rows. Both are 0 if unknown. */
+typedef struct {
+    double min, max;
+} cp_extent;
 
 /* One candidate that the fit had measurements for, and between which limits. */
 typedef struct {
@@ -45,7 +57,7 @@ typedef struct {
     uint64_t min_bytes, max_bytes;
 } cp_coverage;
 
-/* Of |predicted / measured - 1|, as fractions. */
+/* The median and the 90th percentile of |predicted / measured - 1|, as fractions. */
 typedef struct {
     double median, p90;
 } cp_accuracy;
@@ -60,10 +72,12 @@ typedef struct {
     cp_accuracy error;             /* on the fitted rows */
     cp_accuracy held_out_error;    /* cross-validated */
 
-    /* From cross-validation; 0 if unknown. Nine runs in ten lie within a factor of 1 + spread of
-     * the prediction, where latency sets the time and where bandwidth does. */
+    /* Nine runs in ten lie within a factor of 1 + spread of the prediction. One spread applies
+     * where latency sets the time, and the other where bandwidth does. They come from
+     * cross-validation, and are 0 if unknown. */
     double latency_spread, bandwidth_spread;
-    /* The typical error in the ratio of two close candidates' times: nearer picks are a tie. */
+    /* This is the typical error in the ratio of two close candidates' times. Picks that lie nearer
+     * than this are a tie. */
     double tie_margin;
 
     double values[CP_MAX_PARAMETERS]; /* in the schema's order */
@@ -71,8 +85,9 @@ typedef struct {
 
     cp_coverage coverage[CP_MAX_COVERAGE];
     size_t coverage_count;
+    cp_extent extents[CP_MAX_DIMENSIONS]; /* in the order of the schema's dimensions */
 
-    /* Set by the loader: the hardware is not the one that this profile was fitted on. */
+    /* The loader sets this if the hardware is not the one that the profile was fitted on. */
     bool borrowed;
 } cp_profile;
 

@@ -83,6 +83,7 @@ static cp_status choose(state *s, const cp_moe_row *row, cp_moe_choice *choice, 
         policy.job.framework_version = 0;
     policy.job.dtype = cp_moe_dtypes[row->kernel.dtype];
     question.hardware = &lease->platform->hardware;
+    question.override_origin = lease->platform->override_origin;
     question.fits = lease->moe;
     question.load = cp_moe_route(&s->router, &row->layer);
     return cp_moe_choose(&question, choice, err);

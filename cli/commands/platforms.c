@@ -34,19 +34,6 @@ static cp_status make_sample_comms(const cli_args *args, const cp_platform *plat
     return cp_sample_comms(platform, profile, cli_text(args, "library"), comms, err);
 }
 
-/* The loader does not read the "moe" section, so it is checked here. */
-static cp_status check_moe_section(const cp_platform *platform, cp_error *err)
-{
-    cp_moe_fits *fits = malloc(sizeof *fits);
-
-    if (!fits)
-        return cp_out_of_memory(err);
-    cp_status status = cp_moe_fits_read(cp_platform_moe(platform), fits, err);
-
-    free(fits);
-    return status;
-}
-
 typedef cp_status (*platform_printer)(cp_output *out, const char *name, const cp_comm *comms,
                                       cp_error *err);
 
@@ -62,7 +49,7 @@ static cp_status with_platform(const cli_args *args, platform_printer print, cp_
         return status;
     status = make_sample_comms(args, platform, comms, err);
     if (status == CP_OK)
-        status = check_moe_section(platform, err);
+        status = cp_moe_check_section(platform, err);
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK)

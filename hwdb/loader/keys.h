@@ -1,5 +1,5 @@
-/* The keys that describe hardware: one row each, for files, --set and listings. Private to hwdb/.
- */
+/* Each key that describes hardware has one row here, which serves files, overrides and listings.
+ * This header is private to hwdb/. */
 #ifndef COLLPLAN_HWDB_LOADER_KEYS_H
 #define COLLPLAN_HWDB_LOADER_KEYS_H
 
@@ -28,14 +28,14 @@ typedef struct {
     size_t offset, size; /* in cp_hardware */
     cp_key_type type;
     double min, max;
-    const char *const *choices; /* of an enum, in its order, then NULL */
+    const char *const *choices; /* an enum's names in its order, then NULL */
     const char *help;
 
     /* The default, as it would be written, or a function of the required keys that gives it. A key
      * that has neither is required. One whose default is "none" may be set to that, meaning 0. */
     const char *fallback;
     const char *(*derive)(const cp_hardware *hardware);
-    const char *why; /* the default is what it is */
+    const char *why; /* the reason for the default */
     bool assumed;    /* the default is a guess */
     bool cosmetic;   /* no collective depends on it */
 } cp_key;
@@ -45,7 +45,7 @@ extern const cp_key cp_keys[];
 /* Finds a key by its dotted name, or says which is nearest. */
 cp_status cp_key_find(const char *name, size_t *index, cp_error *err);
 
-/* The default's text, or NULL if the key is required. */
+/* Returns the default's text, or NULL if the key is required. */
 const char *cp_key_default(const cp_key *key, const cp_hardware *hardware);
 
 /* Checks text and stores its value in hardware. */
@@ -57,7 +57,7 @@ void cp_key_show(const cp_key *key, const char *text, const cp_hardware *hardwar
 
 bool cp_key_equal(const cp_key *key, const cp_hardware *a, const cp_hardware *b);
 
-/* Whether every figure that a collective can depend on is the same. */
+/* Tells whether every figure that a collective can depend on is the same. */
 bool cp_hardware_equal(const cp_hardware *a, const cp_hardware *b);
 
 /* Refuses figures that contradict each other. *blamed is then the name of the key to change. */

@@ -37,7 +37,7 @@ static cp_status read_identity(cp_platform *platform, cp_layer *layer, cp_error 
     return CP_OK;
 }
 
-/* The profile's place, or profile_count if there is none of that name. */
+/* Returns the profile's place, or profile_count if there is none of that name. */
 static size_t profile_index(const cp_platform *platform, const char *name)
 {
     size_t index = 0;
@@ -199,7 +199,7 @@ static cp_status load(const char *name, const char *text, cp_overrides overrides
     if (!made || !record) {
         free(made);
         free(record);
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     }
     made->record = record;
     made->override_origin = overrides.origin ? overrides.origin : "override";
@@ -246,7 +246,7 @@ cp_status cp_platform_vary(const cp_platform *base, cp_overrides overrides, cp_p
         free(made);
         free(record);
         free(profiles);
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     }
     *made = *base;
     *record = *base->record;
@@ -334,13 +334,4 @@ const char *cp_platform_alias(const cp_platform *platform, size_t index)
     for (; alias && index > 0; index--)
         alias = alias->next;
     return alias ? alias->text : NULL;
-}
-
-const cp_yaml *cp_platform_moe(const cp_platform *platform)
-{
-    const cp_platform_record *record = platform->record;
-    const cp_yaml *section = NULL;
-    for (size_t i = 0; i < record->layer_count && !section; i++)
-        section = cp_yaml_find(cp_yaml_root(record->layers[i].document), "moe");
-    return section;
 }

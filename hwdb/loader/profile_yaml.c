@@ -10,35 +10,39 @@
 #include "hwdb/measurements.h"
 
 #define DIGITS 5
-#define ROUNDING 1e-4 /* the most, with room to spare, that DIGITS figures move a value */
+#define ROUNDING 1e-4 /* a value may pass its bounds by this share, since DIGITS figures round it  \
+                       */
 #define MAX_PERCENT 1e6
+#define EXTENT_DIGITS 15
 
 /* Parameters */
 
-static cp_text with_unit(double value, const char *unit)
+static cp_text with_unit(double value, int digits, const char *unit)
 {
     cp_text text;
-    snprintf(text.text, sizeof text.text, "%.32s%s", cp_format_number(value, DIGITS).text, unit);
+    snprintf(text.text, sizeof text.text, "%.32s%s", cp_format_number(value, digits).text, unit);
     return text;
 }
 
-static cp_text format_parameter(cp_unit unit, double value)
+static cp_text format_parameter(const cp_profile_schema *schema, size_t index, double value)
 {
-    switch (unit) {
+    int digits = schema->digits ? schema->digits : DIGITS;
+    switch (schema->parameters[index].unit) {
     case CP_UNIT_TIME:
-        return with_unit(value, " us");
+        return with_unit(value, digits, " us");
     case CP_UNIT_RATE:
-        return with_unit(value / CP_GB_PER_S, " GB/s");
+        return with_unit(value / CP_GB_PER_S, digits, " GB/s");
     case CP_UNIT_SIZE:
         if (value >= CP_MIB)
-            return with_unit(value / CP_MIB, " MiB");
-        return value >= CP_KIB ? with_unit(value / CP_KIB, " KiB") : with_unit(value, " B");
+            return with_unit(value / CP_MIB, digits, " MiB");
+        return value >= CP_KIB ? with_unit(value / CP_KIB, digits, " KiB")
+                               : with_unit(value, digits, " B");
     default:
-        return with_unit(value, "");
+        return with_unit(value, digits, "");
     }
 }
 
-/* As cp_parse_size(), but keeping any fraction of a byte. */
+/* Reads a size as cp_parse_size() does, but keeps any fraction of a byte. */
 static cp_status parse_fractional_size(const char *text, double *bytes, cp_error *err)
 {
     char number[64];
@@ -96,8 +100,8 @@ cp_status cp_parameter_parse(const cp_profile_schema *schema, const char *name, 
         return status;
     if (found < parameter->min * (1 - ROUNDING) || found > parameter->max * (1 + ROUNDING))
         return cp_fail(err, CP_ERR_INPUT, "expected %s to %s, found '%s'",
-                       format_parameter(parameter->unit, parameter->min).text,
-                       format_parameter(parameter->unit, parameter->max).text, text);
+                       format_parameter(schema, *index, parameter->min).text,
+                       format_parameter(schema, *index, parameter->max).text, text);
     *value = fmin(fmax(found, parameter->min), parameter->max);
     return CP_OK;
 }
@@ -158,7 +162,7 @@ static cp_status read_percent(const cp_yaml *map, const char *key, double *fract
     return CP_OK;
 }
 
-static cp_status read_accuracy(const cp_yaml *node, cp_accuracy *accuracy, cp_error *err)
+cp_status cp_accuracy_read(const cp_yaml *node, cp_accuracy *accuracy, cp_error *err)
 {
     static const char *const keys[] = {"median", "p90"};
     bool bad = cp_yaml_keys(node, keys, CP_COUNT(keys), err) ||
@@ -255,6 +259,26 @@ static cp_status read_coverage(const cp_yaml *list, cp_profile *profile, cp_erro
     return CP_OK;
 }
 
+static cp_status read_extents(const cp_yaml *map, const cp_profile_schema *schema,
+                              cp_extent *extents, cp_error *err)
+{
+    if (cp_yaml_keys(map, schema->dimensions, schema->dimension_count, err) != CP_OK)
+        return CP_ERR_INPUT;
+    for (size_t i = 0; i < schema->dimension_count; i++) {
+        range ends;
+        if (!cp_yaml_entry(map, schema->dimensions[i]))
+            continue;
+        if (split_range(map, schema->dimensions[i], &ends, err) != CP_OK)
+            return CP_ERR_INPUT;
+        if (cp_parse_number(ends.low, &extents[i].min, err) ||
+            cp_parse_number(ends.high, &extents[i].max, err))
+            return cp_yaml_fail_at(ends.node, err);
+        if (extents[i].min > extents[i].max)
+            return refuse_backward(&ends, err);
+    }
+    return CP_OK;
+}
+
 cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, cp_profile *profile,
                           cp_error *err)
 {
@@ -264,6 +288,7 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
         "borrowed", "fitted",         "inherited",      "coverage"};
     if (!*node->key || strlen(node->key) >= CP_NAME_SIZE)
         return cp_yaml_fail(node, err, "expected a name of 1 to %d bytes", CP_NAME_SIZE - 1);
+    const cp_yaml *coverage = cp_yaml_find(node, "coverage");
     cp_profile *p = profile;
     cp_profile_start(p, node->key, schema);
 
@@ -276,13 +301,15 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
         cp_yaml_copy(cp_yaml_find(node, "library"), p->library, sizeof p->library, err) ||
         cp_yaml_copy(cp_yaml_find(node, "fitted_to"), p->fitted_to, sizeof p->fitted_to, err) ||
         cp_yaml_int(cp_yaml_entry(node, "rows"), 0, INT_MAX, &p->rows, err) ||
-        read_accuracy(cp_yaml_find(node, "error"), &p->error, err) ||
-        read_accuracy(cp_yaml_find(node, "held_out_error"), &p->held_out_error, err) ||
+        cp_accuracy_read(cp_yaml_find(node, "error"), &p->error, err) ||
+        cp_accuracy_read(cp_yaml_find(node, "held_out_error"), &p->held_out_error, err) ||
         read_percent(node, "latency_spread", &p->latency_spread, err) ||
         read_percent(node, "bandwidth_spread", &p->bandwidth_spread, err) ||
         read_percent(node, "tie_margin", &p->tie_margin, err) ||
         cp_yaml_bool(cp_yaml_entry(node, "borrowed"), &p->borrowed, err) ||
-        read_values(node, schema, p, err) || read_coverage(cp_yaml_find(node, "coverage"), p, err);
+        read_values(node, schema, p, err) ||
+        (schema->dimensions ? read_extents(coverage, schema, p->extents, err)
+                            : read_coverage(coverage, p, err));
     return bad ? CP_ERR_INPUT : CP_OK;
 }
 
@@ -295,7 +322,7 @@ static cp_text format_percent(double fraction)
     return text;
 }
 
-/* Unlike cp_format_size(), never rounds. */
+/* Unlike cp_format_size(), this never rounds. */
 static cp_text format_bytes(uint64_t bytes)
 {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
@@ -307,41 +334,61 @@ static cp_text format_bytes(uint64_t bytes)
     return text;
 }
 
-static void write_text(FILE *out, const char *key, const char *text)
+static void write_text(FILE *out, const char *indent, const char *key, const char *text)
 {
     if (!*text)
         return;
-    fprintf(out, "%s: ", key);
+    fprintf(out, "%s%s: ", indent, key);
     cp_yaml_write_text(out, text);
     fputc('\n', out);
 }
 
-static void write_accuracy(FILE *out, const char *key, cp_accuracy accuracy)
+void cp_accuracy_write(FILE *out, const char *indent, const char *key, cp_accuracy accuracy)
 {
     if (accuracy.median != 0 || accuracy.p90 != 0)
-        fprintf(out, "%s: {median: %s, p90: %s}\n", key, format_percent(accuracy.median).text,
-                format_percent(accuracy.p90).text);
+        fprintf(out, "%s%s: {median: %s, p90: %s}\n", indent, key,
+                format_percent(accuracy.median).text, format_percent(accuracy.p90).text);
 }
 
-static void write_percent(FILE *out, const char *key, double fraction)
+static void write_percent(FILE *out, const char *indent, const char *key, double fraction)
 {
     if (fraction != 0)
-        fprintf(out, "%s: %s\n", key, format_percent(fraction).text);
+        fprintf(out, "%s%s: %s\n", indent, key, format_percent(fraction).text);
 }
 
-static void write_values(FILE *out, const cp_profile *profile, const cp_profile_schema *schema,
-                         bool fitted)
+static void write_values(FILE *out, const char *indent, const cp_profile *profile,
+                         const cp_profile_schema *schema, bool fitted)
 {
-    const char *heading = fitted ? "fitted:\n" : "inherited:\n";
+    size_t written = 0;
     for (size_t i = 0; i < schema->count; i++) {
-        /* One that is left out gets its initial value, so other families' need no line. */
+        /* A parameter that is left out is read back as its initial value, so it needs no line. */
         if (profile->fitted[i] != fitted ||
             (!fitted && profile->values[i] == schema->parameters[i].initial))
             continue;
-        fprintf(out, "%s  %s: %s\n", heading, schema->parameters[i].name,
-                format_parameter(schema->parameters[i].unit, profile->values[i]).text);
-        heading = "";
+        if (written++ == 0)
+            fprintf(out, "%s%s:\n", indent, fitted ? "fitted" : "inherited");
+        fprintf(out, "%s  %s: %s\n", indent, schema->parameters[i].name,
+                format_parameter(schema, i, profile->values[i]).text);
     }
+}
+
+static void write_extents(FILE *out, const char *indent, const cp_extent *extents,
+                          const cp_profile_schema *schema)
+{
+    size_t written = 0;
+    for (size_t i = 0; i < schema->dimension_count; i++) {
+        /* An extent that covers nothing is left out, and is read back as unknown. */
+        if (extents[i].max == 0 || extents[i].min > extents[i].max)
+            continue;
+        if (written++ == 0)
+            fprintf(out, "%scoverage: {", indent);
+        fprintf(out, "%s%s: %s", written > 1 ? ", " : "", schema->dimensions[i],
+                cp_format_number(extents[i].min, EXTENT_DIGITS).text);
+        if (extents[i].max != extents[i].min)
+            fprintf(out, "..%s", cp_format_number(extents[i].max, EXTENT_DIGITS).text);
+    }
+    if (written > 0)
+        fputs("}\n", out);
 }
 
 static void write_counts(FILE *out, const char *key, int low, int high)
@@ -351,9 +398,9 @@ static void write_counts(FILE *out, const char *key, int low, int high)
         fprintf(out, "..%d", high);
 }
 
-static void write_coverage(FILE *out, const cp_coverage *row)
+static void write_coverage(FILE *out, const char *indent, const cp_coverage *row)
 {
-    fprintf(out, "  - {collective: %s, algorithm: ", cp_collective_name(row->collective));
+    fprintf(out, "%s  - {collective: %s, algorithm: ", indent, cp_collective_name(row->collective));
     cp_yaml_write_text(out, row->algorithm);
     fprintf(out, ", protocol: %s", cp_protocol_name(row->protocol));
     write_counts(out, "nodes", row->min_nodes, row->max_nodes);
@@ -364,24 +411,26 @@ static void write_coverage(FILE *out, const cp_coverage *row)
             format_bytes(row->max_bytes).text);
 }
 
-void cp_profile_write(FILE *out, const cp_profile *profile, const cp_profile_schema *schema)
+void cp_profile_write(FILE *out, const char *indent, const cp_profile *profile,
+                      const cp_profile_schema *schema)
 {
-    fprintf(out, "model: %d\n",
+    fprintf(out, "%smodel: %d\n", indent,
             profile->model_version ? profile->model_version : schema->model_version);
-    write_text(out, "parent", profile->parent);
-    write_text(out, "library", profile->library);
-    write_text(out, "fitted_to", profile->fitted_to);
+    write_text(out, indent, "parent", profile->parent);
+    write_text(out, indent, "library", profile->library);
+    write_text(out, indent, "fitted_to", profile->fitted_to);
     if (profile->rows != 0)
-        fprintf(out, "rows: %d\n", profile->rows);
-    write_accuracy(out, "error", profile->error);
-    write_accuracy(out, "held_out_error", profile->held_out_error);
-    write_percent(out, "latency_spread", profile->latency_spread);
-    write_percent(out, "bandwidth_spread", profile->bandwidth_spread);
-    write_percent(out, "tie_margin", profile->tie_margin);
-    write_values(out, profile, schema, true);
-    write_values(out, profile, schema, false);
+        fprintf(out, "%srows: %d\n", indent, profile->rows);
+    cp_accuracy_write(out, indent, "error", profile->error);
+    cp_accuracy_write(out, indent, "held_out_error", profile->held_out_error);
+    write_percent(out, indent, "latency_spread", profile->latency_spread);
+    write_percent(out, indent, "bandwidth_spread", profile->bandwidth_spread);
+    write_percent(out, indent, "tie_margin", profile->tie_margin);
+    write_values(out, indent, profile, schema, true);
+    write_values(out, indent, profile, schema, false);
+    write_extents(out, indent, profile->extents, schema);
     if (profile->coverage_count > 0)
-        fputs("coverage:\n", out);
+        fprintf(out, "%scoverage:\n", indent);
     for (size_t i = 0; i < profile->coverage_count; i++)
-        write_coverage(out, &profile->coverage[i]);
+        write_coverage(out, indent, &profile->coverage[i]);
 }

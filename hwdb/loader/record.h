@@ -19,13 +19,14 @@ typedef struct {
     char *real_path;                 /* NULL for a built-in or a pipe */
     bool bare; /* it was opened by a file name that does not look like a path */
     char name[CP_NAME_SIZE];
-    cp_hardware hardware; /* as far as this file, with defaults */
+    cp_hardware hardware; /* as this file and those below it describe it, with defaults */
 } cp_layer;
 
+/* Where one figure came from. */
 typedef struct {
     char value[CP_VALUE_SIZE];
     const char *source;  /* NULL if none was given */
-    const cp_yaml *node; /* that last stated it, unless it is overridden */
+    const cp_yaml *node; /* where it was last stated; NULL if it is overridden */
     bool overridden;
 } cp_origin;
 
@@ -33,10 +34,10 @@ struct cp_platform_record {
     const cp_profile_schema *schema;
     cp_layer layers[CP_MAX_LAYERS]; /* the platform's own file, then those that it extends */
     size_t layer_count;
-    bool shares_layers; /* with the platform that this one is a variant of */
+    bool shares_layers; /* a variant borrows its base's layers, and does not close them */
     cp_origin origins[CP_KEY_COUNT];
     size_t profile_layers[CP_MAX_PROFILES]; /* which layer holds each profile */
-    size_t profile_capacity;                /* of the platform's array of profiles */
+    size_t profile_capacity;                /* room in the platform's array of profiles */
     cp_profile datasheet;
 };
 
@@ -45,7 +46,7 @@ struct cp_platform_record {
 /* Adds the layer for a built-in name, an alias or a path, and those that it extends. */
 cp_status cp_layers_open(cp_platform_record *record, const char *name, cp_error *err);
 
-/* The same for text, as if path held it. */
+/* Does what cp_layers_open() does, but reads text as if the file at path held it. */
 cp_status cp_layers_open_text(cp_platform_record *record, const char *path, const char *text,
                               cp_error *err);
 void cp_layers_close(cp_platform_record *record);
@@ -56,8 +57,8 @@ bool cp_layers_include_file(const cp_platform_record *record, const char *path);
 /* Writes the file name in path, less its extension, in CP_NAME_SIZE bytes. */
 void cp_path_stem(const char *path, char *stem);
 
-/* The absolute path, free of links, of a file that need not exist; NULL if its folder does not.
- * The caller frees it. */
+/* Returns the absolute path, free of links, of a file that need not exist. The result is NULL if
+ * its folder does not exist. The caller frees it. */
 char *cp_path_real(const char *path);
 
 /* figures.c: the hardware. */
@@ -70,7 +71,7 @@ cp_status cp_figures_override(cp_platform *platform, const char *key, const char
 /* Fills in the defaults and checks the whole. */
 cp_status cp_figures_finish(cp_platform *platform, cp_error *err);
 
-/* platform.c */
+/* platform.c: putting a platform together. */
 
 /* Splits "KEY=VALUE". key has 2 * CP_NAME_SIZE bytes, and *value points into assignment. */
 cp_status cp_override_split(const char *origin, const char *assignment, char *key,
@@ -85,7 +86,7 @@ static inline cp_status cp_fail_at_override(const cp_platform *platform, const c
     return cp_fail_at(err, status, "%s%s%s", origin, *origin ? " " : "", key);
 }
 
-/* As cp_platform_load(), of text as if path held it. */
+/* Does what cp_platform_load() does, but reads text as if the file at path held it. */
 cp_status cp_platform_parse(const char *path, const char *text, const cp_profile_schema *schema,
                             cp_platform **platform, cp_error *err);
 

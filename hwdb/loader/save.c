@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/phrase.h"
 #include "base/yaml/edit.h"
 #include "hwdb/loader/profile_yaml.h"
 #include "hwdb/loader/record.h"
@@ -82,6 +83,8 @@ static cp_status write_overrides(const cp_platform *platform, cp_yaml_document *
                                  cp_error *err)
 {
     const cp_platform_record *record = platform->record;
+    const char *given_by = *platform->override_origin ? platform->override_origin : "override";
+    const cp_phrase source = cp_phrase_of("given to calibrate, by %s or a link test", given_by);
     cp_status status = CP_OK;
     for (size_t i = 0; i < CP_KEY_COUNT && status == CP_OK; i++) {
         const cp_key *key = &cp_keys[i];
@@ -95,13 +98,12 @@ static cp_status write_overrides(const cp_platform *platform, cp_yaml_document *
         status = key->type == CP_KEY_TEXT ? cp_yaml_set_text(document, place, origin->value, err)
                                           : cp_yaml_set(document, place, origin->value, err);
         if (status == CP_OK && !same)
-            status = cp_yaml_set_text(document, PATH("sources", key->name),
-                                      "given to calibrate, by --set or a link test", err);
+            status = cp_yaml_set_text(document, PATH("sources", key->name), source.text, err);
     }
     return status;
 }
 
-/* The profiles of the platform's own file that are copied with it; or NULL. */
+/* Returns the first of the profiles that are copied with the platform's own file, or NULL. */
 static const cp_yaml *own_profiles(const cp_platform *platform)
 {
     const cp_layer *own = &platform->record->layers[0];
@@ -133,6 +135,35 @@ static cp_status write_default(const cp_platform *platform, const char *name, bo
     return settled ? CP_OK : cp_yaml_set_text(document, PATH("default_profile"), wanted, err);
 }
 
+/* A block of YAML that is being written to memory. */
+typedef struct {
+    FILE *out;
+    char *text;
+    size_t length;
+} block;
+
+static cp_status open_block(block *b, cp_error *err)
+{
+    *b = (block){.out = NULL};
+    b->out = open_memstream(&b->text, &b->length);
+    return b->out ? CP_OK : cp_out_of_memory(err);
+}
+
+/* Closes the block, and makes it the document's entry at path. */
+static cp_status set_block(block *b, const char *const *path, cp_yaml_document **document,
+                           cp_error *err)
+{
+    bool failed = ferror(b->out) != 0;
+    failed |= fclose(b->out) != 0;
+    cp_status status = CP_OK;
+    if (failed)
+        status = cp_out_of_memory(err);
+    else
+        status = cp_yaml_set(document, path, b->text, err);
+    free(b->text);
+    return status;
+}
+
 static cp_status write_profile(const cp_platform *platform, const cp_profile *profile,
                                cp_yaml_document **document, cp_error *err)
 {
@@ -141,21 +172,11 @@ static cp_status write_profile(const cp_platform *platform, const cp_profile *pr
         if (cp_name_equal(at->key, name))
             name = at->key;
 
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    if (!out)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    cp_profile_write(out, profile, platform->record->schema);
-    bool failed = ferror(out) != 0;
-    failed |= fclose(out) != 0;
-    cp_status status = CP_OK;
-    if (failed)
-        status = cp_fail(err, CP_ERR_FAILED, "out of memory");
-    else
-        status = cp_yaml_set(document, PATH("profiles", name), text, err);
-    free(text);
-    return status;
+    block b;
+    if (open_block(&b, err) != CP_OK)
+        return CP_ERR_FAILED;
+    cp_profile_write(b.out, "", profile, platform->record->schema);
+    return set_block(&b, PATH("profiles", name), document, err);
 }
 
 static cp_status verify(const cp_platform *platform, const char *path, const char *text,
@@ -190,22 +211,24 @@ static bool defines(const char *path, const char *name)
 
 /* A built-in's source must not become a file that extends that built-in: its figures would be lost,
  * and the next build would embed a cycle. */
-static cp_status spare_sources(const cp_platform_record *record, const char *path, cp_error *err)
+static cp_status refuse_builtin_source(const cp_platform *platform, const char *path, cp_error *err)
 {
+    const cp_platform_record *record = platform->record;
     for (size_t i = 0; i < record->layer_count; i++)
         if (record->layers[i].builtin && defines(path, record->layers[i].name))
             return cp_fail(err, CP_ERR_INPUT,
                            "it defines %s, and would only extend the built-in of that name; give "
-                           "it to -p to change it in place, or write another file",
-                           record->layers[i].name);
+                           "it to %s to change it in place, or write another file",
+                           record->layers[i].name,
+                           platform->name_origin ? platform->name_origin : "the loader");
     return CP_OK;
 }
 
-/* The text of the platform as it is, overrides included. */
+/* Makes a document that describes the platform as it is, with its overrides. */
 static cp_status start(const cp_platform *platform, const char *path, cp_yaml_document **document,
                        cp_error *err)
 {
-    cp_status status = spare_sources(platform->record, path, err);
+    cp_status status = refuse_builtin_source(platform, path, err);
     if (status == CP_OK)
         status = platform->record->layers[0].builtin
                      ? start_from_builtin(platform, path, document, err)
@@ -242,12 +265,18 @@ cp_status cp_platform_save(const cp_platform *platform, const cp_profile *profil
     return finish(platform, path, document, status, err);
 }
 
-cp_status cp_platform_save_moe(const cp_platform *platform, const char *section, const char *path,
-                               cp_error *err)
+cp_status cp_platform_save_set(const cp_platform *platform, const cp_profile_set_schema *schema,
+                               const cp_profile_set *set, const cp_profile *profiles, size_t count,
+                               const char *path, cp_error *err)
 {
     cp_yaml_document *document = NULL;
+    block b;
     cp_status status = start(platform, path, &document, err);
     if (status == CP_OK)
-        status = cp_yaml_set(&document, PATH("moe"), section, err);
+        status = open_block(&b, err);
+    if (status == CP_OK) {
+        cp_profile_set_write(b.out, platform, schema, set, profiles, count);
+        status = set_block(&b, PATH(schema->section), &document, err);
+    }
     return finish(platform, path, document, status, err);
 }

@@ -3,10 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <gsl/gsl_sort.h>
-#include <gsl/gsl_statistics_double.h>
-
 #include "model/calibrate/fit.h"
+#include "model/score/score.h"
 #include "model/tactic.h"
 
 /* Another run on the same kind of hardware differs from those fitted by about this much, which
@@ -18,54 +16,48 @@
 #define LEAST_PAIRS 20
 #define LEAST_TIE_MARGIN 0.01
 
-cp_estimate cp_try(const cp_profile *profile, const cp_observation *observation)
+cp_estimate cp_estimate_of(const cp_profile *profile, const cp_observation *observation)
 {
-    cp_estimate trial = {.observation = observation};
+    cp_estimate estimate = {.observation = observation};
     cp_comm comm = observation->comm;
 
     cp_comm_use(&comm, observation->query.algorithm, profile);
-    trial.us = cp_fit_predict(profile, observation, &trial.candidate);
-    trial.latency_share =
-        cp_latency_share(&comm, observation->query.collective, trial.candidate, trial.us);
-    return trial;
+    estimate.us = cp_fit_predict(profile, observation, &estimate.candidate);
+    estimate.latency_share =
+        cp_latency_share(&comm, observation->query.collective, estimate.candidate, estimate.us);
+    return estimate;
 }
 
-static double quantile(double *numbers, size_t count, double fraction)
-{
-    gsl_sort(numbers, 1, count);
-    return gsl_stats_quantile_from_sorted_data(numbers, 1, count, fraction);
-}
-
-cp_accuracy cp_accuracy_of(const cp_estimate *trials, size_t count, double *scratch)
+cp_accuracy cp_accuracy_of(const cp_estimate *estimates, size_t count, double *scratch)
 {
     for (size_t i = 0; i < count; i++)
-        scratch[i] = fabs(trials[i].us / trials[i].observation->us - 1);
-    return (cp_accuracy){quantile(scratch, count, 0.5), quantile(scratch, count, 0.9)};
+        scratch[i] = cp_relative_error(estimates[i].us, estimates[i].observation->us);
+    return cp_score_of(scratch, count).error;
 }
 
-/* By how much the larger exceeds the smaller. */
+/* Returns the share by which the larger exceeds the smaller. */
 static double apart(double a, double b)
 {
     return cp_max(a / b, b / a) - 1;
 }
 
-static double spread_of(const cp_estimate *trials, size_t count, bool latency, double *scratch)
+static double spread_of(const cp_estimate *estimates, size_t count, bool latency, double *scratch)
 {
     double unknown = latency ? CP_DATASHEET_SPREAD.latency : CP_DATASHEET_SPREAD.bandwidth;
     double noise = latency ? BETWEEN_RUNS.latency : BETWEEN_RUNS.bandwidth;
     size_t rows = 0;
 
-    for (const cp_estimate *trial = trials; trial < trials + count; trial++)
-        if ((trial->latency_share > 0.25) == latency)
-            scratch[rows++] = apart(trial->us, trial->observation->us);
-    double seen = rows ? hypot(quantile(scratch, rows, 0.9), noise) : 0;
+    for (const cp_estimate *estimate = estimates; estimate < estimates + count; estimate++)
+        if ((estimate->latency_share > 0.25) == latency)
+            scratch[rows++] = apart(estimate->us, estimate->observation->us);
+    double seen = rows ? hypot(cp_quantile(scratch, rows, 0.9), noise) : 0;
 
     return cp_max(seen, ((double)rows * seen + PRIOR_ROWS * unknown) / ((double)rows + PRIOR_ROWS));
 }
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Orders trials so that those of one question are neighbours. */
+/* Orders estimates so that those of one question are neighbours. */
 static int by_question(const cp_estimate *a, const cp_estimate *b)
 {
     const cp_observation *x = a->observation;
@@ -95,26 +87,27 @@ static int by_question_then_time(const void *left, const void *right)
     return order ? order : ORDER(a->observation, b->observation);
 }
 
-/* The error in the ratio of a question's predicted winner to each close rival of another algorithm
- * or protocol. Half of the errors are smaller than the median, and half of the rest favour the
- * winner, so a lead of this size is real three times in four. 0 if there are too few such pairs. */
-static double tie_margin_of(cp_estimate *trials, size_t count, double *scratch)
+/* Returns the median error in the ratio of a question's predicted winner to each close rival of
+ * another algorithm or protocol. Half of the errors are smaller than the median, and half of the
+ * rest favour the winner, so a lead of this size is real three times in four. It is 0 if there are
+ * too few such pairs. */
+static double tie_margin_of(cp_estimate *estimates, size_t count, double *scratch)
 {
-    const cp_estimate *winner = trials;
+    const cp_estimate *winner = estimates;
     size_t pairs = 0;
 
-    qsort(trials, count, sizeof *trials, by_question_then_time);
-    for (const cp_estimate *trial = trials; trial < trials + count; trial++) {
-        if (by_question(trial, winner) != 0)
-            winner = trial;
-        bool rival = trial->candidate.algorithm != winner->candidate.algorithm ||
-                     trial->candidate.protocol != winner->candidate.protocol;
+    qsort(estimates, count, sizeof *estimates, by_question_then_time);
+    for (const cp_estimate *estimate = estimates; estimate < estimates + count; estimate++) {
+        if (by_question(estimate, winner) != 0)
+            winner = estimate;
+        bool rival = estimate->candidate.algorithm != winner->candidate.algorithm ||
+                     estimate->candidate.protocol != winner->candidate.protocol;
 
-        if (rival && trial->us < winner->us * CLOSE_RATIO)
-            scratch[pairs++] =
-                apart(trial->us / winner->us, trial->observation->us / winner->observation->us);
+        if (rival && estimate->us < winner->us * CLOSE_RATIO)
+            scratch[pairs++] = apart(estimate->us / winner->us,
+                                     estimate->observation->us / winner->observation->us);
     }
-    return pairs < LEAST_PAIRS ? 0 : cp_max(LEAST_TIE_MARGIN, quantile(scratch, pairs, 0.5));
+    return pairs < LEAST_PAIRS ? 0 : cp_max(LEAST_TIE_MARGIN, cp_quantile(scratch, pairs, 0.5));
 }
 
 void cp_set_uncertainty(cp_estimate *held_out, size_t count, double *scratch, cp_profile *profile)

@@ -1,13 +1,8 @@
-/* A calibration: one fit to every row, and one for each fold of the cross-validation. Each fold
- * starts again from the parent and chooses its own parameters, so it knows nothing of its rows. */
 #include "model/calibrate/calibrate.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <gsl/gsl_errno.h>
 
 #include "model/calibrate/assess.h"
 #include "model/calibrate/fit.h"
@@ -16,21 +11,16 @@
 #define OCTAVES 64
 
 typedef struct {
-    cp_fit fit;
-    cp_status status;
-    cp_error err;
-} job;
-
-typedef struct {
     const cp_profile *parent;
     const cp_observation *observations;
     size_t count;
-    unsigned char *folds; /* of each observation */
-    cp_estimate *trials;
+
+    /* Each of these has one item for each observation. */
+    unsigned char *folds;
+    cp_estimate *held_out;  /* from the fit that left the row out */
+    cp_estimate *estimates; /* from whichever profile is being scored */
     double *scratch;
-    cp_fit_row *rows; /* count for each job */
-    job *jobs;        /* one for each fold, which it leaves out, then one that leaves out nothing */
-} study;
+} dataset;
 
 static size_t octave_of(const cp_observation *observation)
 {
@@ -39,7 +29,7 @@ static size_t octave_of(const cp_observation *observation)
 
 /* A fold takes whole octaves of size, so that no row is predicted from its near twins, and rivals
  * at one size are left out together. With too few octaves it takes every fifth row. */
-static void deal_folds(study *s)
+static void assign_folds(dataset *s)
 {
     bool present[OCTAVES] = {false};
     size_t place[OCTAVES];
@@ -63,133 +53,115 @@ static void start_from(const cp_profile *parent, cp_profile *profile)
     profile->model_version = cp_model_schema()->model_version;
 }
 
-static void prepare(const study *s, size_t left_out, cp_fit *fit)
+/* Each fit starts again from the parent, and chooses its own parameters. */
+static cp_status fit_rows(const void *context, const size_t *rows, size_t count, void *model,
+                          cp_error *err)
 {
-    fit->parent = s->parent;
-    start_from(s->parent, &fit->profile);
-    fit->rows = s->rows + left_out * s->count;
-    for (size_t i = 0; i < s->count; i++) {
-        if (s->folds[i] == left_out)
-            continue;
-        fit->rows[fit->row_count++].observation = &s->observations[i];
-        fit->one_node_rows += s->observations[i].comm.topology.domains == 1;
+    const dataset *s = context;
+    cp_calibration *result = model;
+    cp_fit fit = {
+        .parent = s->parent, .rows = calloc(count + 1, sizeof *fit.rows), .row_count = count};
+
+    if (!fit.rows)
+        return cp_out_of_memory(err);
+    start_from(s->parent, &fit.profile);
+    for (size_t i = 0; i < count; i++) {
+        fit.rows[i].observation = &s->observations[rows[i]];
+        fit.one_node_rows += fit.rows[i].observation->comm.topology.domains == 1;
     }
+    cp_status status = cp_fit_run(&fit, err);
+
+    result->profile = fit.profile;
+    memcpy(result->verdicts, fit.verdicts, sizeof result->verdicts);
+    free(fit.rows);
+    return status;
 }
 
-static void *work(void *argument)
+static void estimate_row(void *context, const void *model, size_t row)
 {
-    job *j = argument;
+    const dataset *s = context;
+    const cp_calibration *fitted = model;
 
-    j->status = cp_fit_run(&j->fit, &j->err);
-    return NULL;
+    s->held_out[row] = cp_estimate_of(&fitted->profile, &s->observations[row]);
 }
 
-static cp_status run_jobs(const study *s, cp_error *err)
-{
-    pthread_t threads[FOLDS + 1];
-    bool started[FOLDS + 1];
-
-    for (size_t i = 0; i <= FOLDS; i++)
-        prepare(s, i, &s->jobs[i].fit);
-
-    gsl_error_handler_t *handler = gsl_set_error_handler_off(); /* the usual one aborts */
-
-    for (size_t i = 0; i <= FOLDS; i++)
-        started[i] = pthread_create(&threads[i], NULL, work, &s->jobs[i]) == 0;
-    for (size_t i = 0; i <= FOLDS; i++) {
-        if (started[i])
-            (void)pthread_join(threads[i], NULL);
-        else
-            (void)work(&s->jobs[i]);
-    }
-    (void)gsl_set_error_handler(handler);
-
-    for (size_t i = 0; i <= FOLDS; i++)
-        if (s->jobs[i].status != CP_OK)
-            return cp_fail(err, s->jobs[i].status, "%s", s->jobs[i].err.message);
-    return CP_OK;
-}
-
-static cp_accuracy try_all(const study *s, const cp_profile *profile)
+static cp_accuracy estimate_all(const dataset *s, const cp_profile *profile)
 {
     for (size_t i = 0; i < s->count; i++)
-        s->trials[i] = cp_try(profile, &s->observations[i]);
-    return cp_accuracy_of(s->trials, s->count, s->scratch);
+        s->estimates[i] = cp_estimate_of(profile, &s->observations[i]);
+    return cp_accuracy_of(s->estimates, s->count, s->scratch);
 }
 
-/* Tries every row with the fit that left it out. */
-static cp_accuracy try_held_out(const study *s)
-{
-    for (size_t i = 0; i < s->count; i++)
-        s->trials[i] = cp_try(&s->jobs[s->folds[i]].fit.profile, &s->observations[i]);
-    return cp_accuracy_of(s->trials, s->count, s->scratch);
-}
-
-static double loss_of(const study *s)
+static double loss_of(const cp_estimate *estimates, size_t count)
 {
     double loss = 0;
 
-    for (size_t i = 0; i < s->count; i++)
-        loss += pow(cp_residual(s->trials[i].us, s->observations[i].us), 2);
+    for (size_t i = 0; i < count; i++)
+        loss += pow(cp_residual(estimates[i].us, estimates[i].observation->us), 2);
     return loss;
 }
 
-static void conclude(const study *s, cp_calibration *result)
+/* Falls back on the parent if the fit did no better on held-out rows, and records the profile's
+ * errors and coverage. */
+static void conclude(const dataset *s, cp_calibration *result)
 {
-    const cp_fit *whole = &s->jobs[FOLDS].fit;
     cp_profile *profile = &result->profile;
-    cp_accuracy before = try_all(s, s->parent);
-    double parent_loss = loss_of(s);
-    cp_accuracy after = try_held_out(s);
+    cp_estimate *held_out = s->held_out;
 
-    result->parent_error = before;
-    result->kept_parent = loss_of(s) > parent_loss;
-    memcpy(result->verdicts, whole->verdicts, sizeof result->verdicts);
-    *profile = whole->profile;
+    result->parent_error = estimate_all(s, s->parent);
+    result->kept_parent = loss_of(held_out, s->count) > loss_of(s->estimates, s->count);
     if (result->kept_parent) {
         start_from(s->parent, profile);
-        after = try_all(s, s->parent);
+        held_out = s->estimates;
         for (size_t i = 0; i < CP_MAX_PARAMETERS; i++)
             if (result->verdicts[i] != CP_HELD_UNSEEN)
                 result->verdicts[i] = CP_HELD_UNDETERMINED;
     }
     profile->rows = (int)s->count;
-    profile->held_out_error = after;
-    cp_set_uncertainty(s->trials, s->count, s->scratch, profile);
-    profile->error = try_all(s, profile);
-    cp_set_coverage(s->trials, s->count, profile);
+    profile->held_out_error = cp_accuracy_of(held_out, s->count, s->scratch);
+    cp_set_uncertainty(held_out, s->count, s->scratch, profile);
+    profile->error = estimate_all(s, profile);
+    cp_set_coverage(s->estimates, s->count, profile);
 }
 
 cp_status cp_calibrate(const cp_profile *parent, const cp_observation *observations, size_t count,
                        cp_calibration *calibration, cp_error *err)
 {
-    if (count < CP_ROWS_PER_PARAMETER)
+    if (cp_parameter_budget(count) == 0)
         return cp_fail(err, CP_ERR_INPUT, "expected at least %d measurements to fit, got %zu",
                        CP_ROWS_PER_PARAMETER, count);
-    study s = {
+    dataset s = {
         .parent = parent,
         .observations = observations,
         .count = count,
         .folds = calloc(count, sizeof *s.folds),
-        .trials = calloc(count, sizeof *s.trials),
+        .held_out = calloc(count, sizeof *s.held_out),
+        .estimates = calloc(count, sizeof *s.estimates),
         .scratch = calloc(count, sizeof *s.scratch),
-        .rows = calloc((FOLDS + 1) * count, sizeof *s.rows),
-        .jobs = calloc(FOLDS + 1, sizeof *s.jobs),
     };
+    const cp_fitter fitter = {.row_count = count,
+                              .folds = s.folds,
+                              .fold_count = FOLDS,
+                              .model_size = sizeof *calibration,
+                              .context = &s,
+                              .fit = fit_rows,
+                              .predict = estimate_row};
+    cp_calibration result = {0};
     cp_status status = CP_OK;
 
-    if (!s.folds || !s.trials || !s.scratch || !s.rows || !s.jobs) {
-        status = cp_fail(err, CP_ERR_FAILED, "out of memory for a fit of %zu rows", count);
+    if (!s.folds || !s.held_out || !s.estimates || !s.scratch) {
+        status = cp_out_of_memory(err);
     } else {
-        deal_folds(&s);
-        status = run_jobs(&s, err);
+        assign_folds(&s);
+        status = cp_cross_validate(&fitter, &result, err);
     }
-    if (status == CP_OK)
-        conclude(&s, calibration);
-    free(s.rows);
-    free(s.jobs);
+    if (status == CP_OK) {
+        conclude(&s, &result);
+        *calibration = result;
+    }
     free(s.scratch);
-    free(s.trials);
+    free(s.estimates);
+    free(s.held_out);
     free(s.folds);
     return status;
 }

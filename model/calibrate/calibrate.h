@@ -1,10 +1,10 @@
-/* Fitting a profile to measurements. */
+/* Fits a profile of the collectives' model to measurements. */
 #ifndef COLLPLAN_MODEL_CALIBRATE_CALIBRATE_H
 #define COLLPLAN_MODEL_CALIBRATE_CALIBRATE_H
 
+#include "model/calibrate/fitter.h"
 #include "model/row.h"
 
-#define CP_ROWS_PER_PARAMETER 10
 #define CP_POOR_FIT 0.25 /* a fit with a larger median error gets a warning */
 
 /* Why a parameter has its value. */
@@ -16,7 +16,7 @@ typedef enum {
 } cp_verdict;
 
 typedef struct {
-    cp_profile profile; /* but for its name and what it says of its origin */
+    cp_profile profile; /* the caller fills in its name and its origin */
     cp_accuracy parent_error;
     cp_verdict verdicts[CP_MAX_PARAMETERS];
     bool kept_parent; /* the fit did no better on rows left out, so nothing was changed */

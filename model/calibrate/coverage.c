@@ -4,14 +4,14 @@
 
 #include "model/calibrate/assess.h"
 
-static cp_coverage coverage_of(const cp_estimate *trial)
+static cp_coverage coverage_of(const cp_estimate *estimate)
 {
-    const cp_topology *topology = &trial->observation->comm.topology;
-    const cp_query *query = &trial->observation->query;
+    const cp_topology *topology = &estimate->observation->comm.topology;
+    const cp_query *query = &estimate->observation->query;
     int channels = query->channels > 0 ? query->channels : 0;
     cp_coverage point = {
         .collective = query->collective,
-        .protocol = trial->candidate.protocol,
+        .protocol = estimate->candidate.protocol,
         .min_nodes = topology->shape.nodes,
         .max_nodes = topology->shape.nodes,
         .min_ranks_per_node = topology->ranks_per_node,
@@ -22,7 +22,8 @@ static cp_coverage coverage_of(const cp_estimate *trial)
         .max_bytes = query->bytes,
     };
 
-    (void)snprintf(point.algorithm, sizeof point.algorithm, "%s", trial->candidate.algorithm->name);
+    (void)snprintf(point.algorithm, sizeof point.algorithm, "%s",
+                   estimate->candidate.algorithm->name);
     return point;
 }
 
@@ -50,11 +51,11 @@ static void widen(cp_coverage *box, const cp_coverage *point)
     WIDEN(box, point, bytes);
 }
 
-void cp_set_coverage(const cp_estimate *trials, size_t count, cp_profile *profile)
+void cp_set_coverage(const cp_estimate *estimates, size_t count, cp_profile *profile)
 {
     profile->coverage_count = 0;
-    for (const cp_estimate *trial = trials; trial < trials + count; trial++) {
-        cp_coverage point = coverage_of(trial);
+    for (const cp_estimate *estimate = estimates; estimate < estimates + count; estimate++) {
+        cp_coverage point = coverage_of(estimate);
         size_t at = 0;
 
         while (at < profile->coverage_count && !same_regime(&profile->coverage[at], &point))

@@ -1,11 +1,9 @@
-/* One fit to one set of rows. Private to this folder.
+/* One fit of the collectives' model to one set of rows. It is private to this folder.
  *
  * It minimises a robust loss on the logarithm of predicted over measured time, plus a prior that
  * pulls the logarithm of each parameter towards the parent's. */
 #ifndef COLLPLAN_MODEL_CALIBRATE_FIT_H
 #define COLLPLAN_MODEL_CALIBRATE_FIT_H
-
-#include <gsl/gsl_matrix.h>
 
 #include "model/calibrate/calibrate.h"
 #include "model/calibrate/solver.h"
@@ -16,7 +14,7 @@
 typedef struct {
     const cp_observation *observation;
     cp_candidate candidate; /* what runs at the current values */
-    double us;              /* and its predicted time */
+    double us;              /* the candidate's predicted time */
     bool depends[CP_MAX_PARAMETERS];
 } cp_fit_row;
 
@@ -30,15 +28,15 @@ typedef struct {
     cp_verdict verdicts[CP_MAX_PARAMETERS];
 } cp_fit;
 
-/* The model's answer to an observation under a profile. */
+/* Returns the model's time for an observation under a profile. */
 double cp_fit_predict(const cp_profile *profile, const cp_observation *observation,
                       cp_candidate *candidate);
 
 /* Brings each row's candidate and time up to date with the values. */
 void cp_fit_evaluate(cp_fit *fit);
 
-/* The derivatives of a row's residual by the logarithms of the listed parameters. Those that it is
- * not marked as depending on get 0. */
+/* Writes the derivatives of a row's residual by the logarithms of the listed parameters. Those that
+ * the row is not marked as depending on get 0. */
 void cp_fit_slopes(cp_fit *fit, const cp_fit_row *row, const size_t *parameters, size_t count,
                    double *slopes);
 

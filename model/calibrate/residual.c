@@ -4,18 +4,15 @@
 #include "model/calibrate/fit.h"
 #include "model/tactic.h"
 
-/* Errors below this count by their square and larger ones by their size (the soft L1 loss), so
- * that a stalled run pulls no harder than any other miss. */
-#define NOISE 0.05
-
 double cp_fit_predict(const cp_profile *profile, const cp_observation *observation,
                       cp_candidate *candidate)
 {
     cp_comm comm = observation->comm;
-    cp_error unused; /* cp_observe() found an answer, and no parameter bears on whether there is */
+    cp_error unused;
     double us = 0;
 
     cp_comm_use(&comm, observation->query.algorithm, profile);
+    /* This cannot fail: the row was answered when it was read, and no parameter changes that. */
     (void)cp_choose(&comm, &observation->query, candidate, &us, &unused);
     return us;
 }
@@ -26,26 +23,14 @@ void cp_fit_evaluate(cp_fit *fit)
         row->us = cp_fit_predict(&fit->profile, row->observation, &row->candidate);
 }
 
-static double scaled_miss(double predicted_us, double measured_us)
-{
-    return log(predicted_us / measured_us) / NOISE;
-}
-
-double cp_residual(double predicted_us, double measured_us)
-{
-    double miss = scaled_miss(predicted_us, measured_us);
-
-    return miss * sqrt(2 / (1 + sqrt(1 + miss * miss)));
-}
-
 void cp_fit_slopes(cp_fit *fit, const cp_fit_row *row, const size_t *parameters, size_t count,
                    double *slopes)
 {
     const cp_query *query = &row->observation->query;
     cp_comm comm = row->observation->comm;
-    double miss = scaled_miss(row->us, row->observation->us);
+    double miss = log(row->us / row->observation->us) / CP_FIT_NOISE;
     double root = sqrt(1 + miss * miss);
-    double by_log_time = sqrt((1 + root) / 2) / root / NOISE;
+    double by_log_time = sqrt((1 + root) / 2) / root / CP_FIT_NOISE;
 
     cp_comm_use(&comm, query->algorithm, &fit->profile);
     for (size_t i = 0; i < count; i++) {

@@ -18,10 +18,10 @@
 #define LEAST_GAIN 2.0
 #define LEAST_GAIN_SHARE 0.0005
 #define LEADING_GAIN_SHARE 0.1
-#define SCAN_STEPS 24 /* across a parameter's bounds */
-#define ROWS_PER_PICK                                                                              \
-    100 /* a round frees one parameter for so many rows: big sets need no care                     \
-         */
+#define SCAN_STEPS 24 /* values tried between a parameter's bounds */
+
+/* A round frees one more parameter for each so many rows, since large sets need less care. */
+#define ROWS_PER_PICK 100
 
 /* The normal equations of every parameter, from which the free ones are eliminated one by one. */
 typedef struct {
@@ -32,7 +32,8 @@ typedef struct {
     bool seen[CP_MAX_PARAMETERS];
 } equations;
 
-/* Also marks what each row depends on, which saves most of the solver's work until next round. */
+/* Builds the equations at the current values. It also marks what each row depends on, which saves
+ * most of the solver's work until the next round. */
 static void linearise(cp_fit *fit, equations *s)
 {
     size_t all[CP_MAX_PARAMETERS];
@@ -96,7 +97,7 @@ static bool is_affordable(const cp_fit *fit, size_t i)
         return true;
     for (size_t j = 0; j < CP_FIRST_NETWORK_PARAMETER; j++)
         freed += fit->profile.fitted[j];
-    return freed < fit->one_node_rows / CP_ROWS_PER_PARAMETER;
+    return freed < cp_parameter_budget(fit->one_node_rows);
 }
 
 static bool is_worth_freeing(const cp_fit *fit, const equations *s, size_t i)
@@ -189,13 +190,13 @@ static void give_verdicts(cp_fit *fit, const equations *s)
 
 cp_status cp_fit_run(cp_fit *fit, cp_error *err)
 {
-    size_t budget = fit->row_count / CP_ROWS_PER_PARAMETER;
+    size_t budget = cp_parameter_budget(fit->row_count);
     size_t per_round = 1 + fit->row_count / ROWS_PER_PICK;
     equations *s = malloc(sizeof *s);
     cp_status status = CP_OK;
 
     if (!s)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     cp_fit_evaluate(fit);
     linearise(fit, s);
     while (status == CP_OK && fit->free_count < budget) {

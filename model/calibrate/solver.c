@@ -5,15 +5,24 @@
 #include "model/calibrate/solver.h"
 
 #include <math.h>
+#include <pthread.h>
 
 #include <gsl/gsl_blas.h>
+#include <gsl/gsl_errno.h>
 #include <gsl/gsl_multifit_nlinear.h>
 
 #include "model/cost.h"
 
 #define MOST_ITERATIONS 60
-#define LEAST_PROGRESS 3e-4 /* of the loss, in one iteration */
-#define EDGE 0.995          /* of the sine: at 1 its slope is 0, and a parameter could not leave */
+#define LEAST_PROGRESS 3e-4 /* the share of the loss that an iteration must remove */
+#define EDGE 0.995          /* the largest sine to start at, since at 1 its slope is 0 */
+
+double cp_residual(double predicted_us, double measured_us)
+{
+    double miss = log(predicted_us / measured_us) / CP_FIT_NOISE;
+
+    return miss * sqrt(2 / (1 + sqrt(1 + miss * miss)));
+}
 
 typedef struct {
     double middle, radius;
@@ -52,6 +61,20 @@ static int residuals(const gsl_vector *angles, void *context, gsl_vector *out)
     return GSL_SUCCESS;
 }
 
+static void estimate_slopes(const cp_least_squares *fit, size_t row, double *slopes)
+{
+    double before = fit->residual(fit->context, row);
+
+    for (size_t i = 0; i < fit->free_count; i++) {
+        double *value = &fit->values[fit->free[i]];
+        double kept = *value;
+
+        *value *= 1 + CP_NUDGE;
+        slopes[i] = (fit->residual(fit->context, row) - before) / CP_NUDGE;
+        *value = kept;
+    }
+}
+
 static int jacobian(const gsl_vector *angles, void *context, gsl_matrix *out)
 {
     const cp_least_squares *fit = context;
@@ -67,7 +90,10 @@ static int jacobian(const gsl_vector *angles, void *context, gsl_matrix *out)
     for (size_t row = 0; row < fit->row_count; row++) {
         double *slopes = gsl_matrix_ptr(out, row, 0);
 
-        fit->slopes(fit->context, row, slopes);
+        if (fit->slopes)
+            fit->slopes(fit->context, row, slopes);
+        else
+            estimate_slopes(fit, row, slopes);
         for (size_t i = 0; i < fit->free_count; i++)
             slopes[i] *= log_by_angle[i];
     }
@@ -90,7 +116,7 @@ static void descend(gsl_multifit_nlinear_workspace *work)
     }
 }
 
-cp_status cp_solve(const cp_least_squares *fit, cp_error *err)
+static cp_status minimise(const cp_least_squares *fit, cp_error *err)
 {
     cp_least_squares own = *fit; /* GSL wants one that it may change */
     gsl_multifit_nlinear_fdf problem = {.f = residuals,
@@ -120,4 +146,30 @@ cp_status cp_solve(const cp_least_squares *fit, cp_error *err)
     take_angles(fit, gsl_multifit_nlinear_position(work));
     gsl_multifit_nlinear_free(work);
     return CP_OK;
+}
+
+/* GSL has one error handler for the whole process, and fits run on several threads. So the first
+ * solver to start turns it off, and the last to finish puts it back. */
+static void count_solvers(int change)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static gsl_error_handler_t *handler;
+    static int running;
+
+    (void)pthread_mutex_lock(&lock);
+    if (running == 0)
+        handler = gsl_set_error_handler_off();
+    running += change;
+    if (running == 0)
+        (void)gsl_set_error_handler(handler);
+    (void)pthread_mutex_unlock(&lock);
+}
+
+cp_status cp_solve(const cp_least_squares *fit, cp_error *err)
+{
+    count_solvers(1);
+    cp_status status = minimise(fit, err);
+
+    count_solvers(-1);
+    return status;
 }

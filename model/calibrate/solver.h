@@ -2,11 +2,16 @@
 #ifndef COLLPLAN_MODEL_CALIBRATE_SOLVER_H
 #define COLLPLAN_MODEL_CALIBRATE_SOLVER_H
 
+#include "base/error.h"
 #include "hwdb/profile.h"
 
-#define CP_NUDGE 1e-4 /* of a parameter, to find a slope */
+#define CP_NUDGE 1e-4 /* a slope is found by raising a parameter by this share */
 
-/* A prediction's signed residual, whose square is its loss. */
+/* Errors below this count by their square and larger ones by their size (the soft L1 loss), so
+ * that a stalled run pulls no harder than any other miss. */
+#define CP_FIT_NOISE 0.05
+
+/* Returns a prediction's signed residual, whose square is its loss. */
 double cp_residual(double predicted_us, double measured_us);
 
 typedef struct {
@@ -18,13 +23,15 @@ typedef struct {
     size_t free_count, row_count;
 
     void *context;
-    void (*moved)(void *context); /* told whenever the values change; or NULL */
+    void (*moved)(void *context); /* called whenever the values change; or NULL */
     double (*residual)(void *context, size_t row);
-    /* A residual's derivatives by the logarithm of each free parameter. */
+    /* Writes a residual's derivatives by the logarithm of each free parameter. If this is NULL, the
+     * solver nudges each value and calls residual, but not moved. */
     void (*slopes)(void *context, size_t row, double *slopes);
 } cp_least_squares;
 
-/* Moves the free parameters to the nearest minimum within their bounds. */
+/* Moves the free parameters to the nearest minimum within their bounds. Several threads may call it
+ * at once. GSL's error handler, which aborts by default, is off while any of them does. */
 cp_status cp_solve(const cp_least_squares *fit, cp_error *err);
 
 #endif

@@ -5,8 +5,8 @@
 #include "model/moe/routing.h"
 #include "model/predict.h"
 
-/* Where the ep ranks of one group sit, and how many groups share their nodes. Tensor-parallel
- * ranks are taken to be neighbours. */
+/* Returns where the ep ranks of one group sit, and how many groups share their nodes.
+ * Tensor-parallel ranks are taken to be neighbours. */
 cp_shape cp_moe_exchange_shape(const cp_hardware *hardware, const cp_moe_layer *layer);
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     cp_prediction dispatch, combine;
 } cp_moe_exchange;
 
-/* comm has that shape. */
+/* Predicts both all-to-alls. comm must have the shape that cp_moe_exchange_shape() gives. */
 cp_status cp_moe_predict_exchange(const cp_comm *comm, const cp_moe_layer *layer, int dtype,
                                   cp_moe_load load, cp_moe_exchange *exchange, cp_error *err);
 

@@ -5,9 +5,12 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "hwdb/profile_set.h"
+#include "model/moe/profiles.h"
 
-/* Of the range. The first is about the 90th percentile of the shipped fits' held-out errors, and
- * the second of those for data types that the fit had not seen. The third is assumed. */
+/* These set the width of a prediction's range. The first is about the 90th percentile of the
+ * shipped fits' held-out errors, and the second of those for data types that the fit had not seen.
+ * The third is assumed. */
 #define USUAL_SPREAD 0.35
 #define UNTIMED_SPREAD 0.6
 #define DATASHEET_SPREAD 1.0
@@ -36,33 +39,44 @@ static double distance(cp_moe_gpu a, cp_moe_gpu b)
            apart(a.fp4_flops, b.fp4_flops);
 }
 
+/* Reads the first length bytes of a shipped file. */
+static cp_status read_shipped(const cp_embedded_file *file, size_t length, cp_moe_fits *fits,
+                              cp_error *err)
+{
+    cp_yaml_document *document = NULL;
+    cp_status status = cp_yaml_parse(file->name, file->text, length, &document, err);
+
+    if (status == CP_OK)
+        status = cp_moe_fits_read(cp_yaml_find(cp_yaml_root(document), CP_MOE_SECTION), fits, err);
+    cp_yaml_free(document);
+    return status;
+}
+
+/* Each file states its GPU above its profiles, so only the nearest file is parsed whole. */
 static cp_status load_shipped(cp_moe_gpu gpu, cp_moe_fits *fits, cp_error *err)
 {
-    cp_moe_fits *other = malloc(sizeof *other);
-    cp_status status = CP_OK;
+    const cp_embedded_file *nearest = NULL;
+    double least = INFINITY;
 
-    if (!other)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
-    for (const cp_embedded_file *file = cp_shipped_moe_fits; file->name && status == CP_OK;
-         file++) {
-        cp_yaml_document *document = NULL;
+    for (const cp_embedded_file *file = cp_shipped_moe_fits; file->name; file++) {
+        const char *profiles = strstr(file->text, "\n  profiles:");
+        size_t length = profiles ? (size_t)(profiles - file->text) : file->length;
+        cp_status status = read_shipped(file, length, fits, err);
 
-        status = cp_yaml_parse(file->name, file->text, file->length, &document, err);
-        if (status == CP_OK)
-            status = cp_moe_fits_read(cp_yaml_find(cp_yaml_root(document), "moe"), other, err);
-        if (status == CP_OK &&
-            (!fits->count || distance(gpu, other->gpu) < distance(gpu, fits->gpu)))
-            *fits = *other;
-        cp_yaml_free(document);
+        if (status != CP_OK)
+            return status;
+        if (distance(gpu, fits->gpu) < least) {
+            least = distance(gpu, fits->gpu);
+            nearest = file;
+        }
     }
-    free(other);
-    return status;
+    return nearest ? read_shipped(nearest, nearest->length, fits, err) : CP_OK;
 }
 
 cp_status cp_moe_fits_load(const cp_platform *platform, const char *profile, cp_moe_fits *fits,
                            cp_error *err)
 {
-    const cp_yaml *section = cp_platform_moe(platform);
+    const cp_yaml *section = cp_platform_section(platform, CP_MOE_SECTION);
     cp_moe_gpu gpu = cp_moe_gpu_of(&platform->hardware);
 
     memset(fits, 0, sizeof *fits);

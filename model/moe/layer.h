@@ -8,7 +8,7 @@
 #define CP_MOE_MAX_TOKENS (1 << 24)
 #define CP_MOE_MAX_WIDTH (1 << 20)
 #define CP_MOE_MAX_EXPERTS 4096
-#define CP_MOE_ANY (-1) /* in a fit's kernel: it stands for all */
+#define CP_MOE_ANY (-1) /* in a pattern, it matches every value */
 
 typedef enum {
     CP_MOE_TRTLLM,
@@ -40,7 +40,7 @@ typedef enum {
     CP_MOE_DTYPE_COUNT
 } cp_moe_dtype;
 
-/* Of the three enums above. */
+/* Each member is a value of the matching enum above, or CP_MOE_ANY in a pattern. */
 typedef struct {
     int framework, backend, dtype;
 } cp_moe_kernel;
@@ -53,15 +53,16 @@ cp_status cp_moe_parse_framework(const char *text, int *framework, cp_error *err
 cp_status cp_moe_parse_backend(const char *text, int *backend, cp_error *err);
 cp_status cp_moe_parse_dtype(const char *text, int *dtype, cp_error *err);
 
-/* Every combination, whether or not it exists. */
+/* cp_moe_kernel_at() walks every combination of the three, whether or not such a kernel exists. */
 #define CP_MOE_KERNEL_COUNT (CP_MOE_FRAMEWORK_COUNT * CP_MOE_BACKEND_COUNT * CP_MOE_DTYPE_COUNT)
 cp_moe_kernel cp_moe_kernel_at(int index);
 
-/* Whether pattern, whose members may be CP_MOE_ANY, takes in kernel; and whether they are one. */
+/* Tells whether kernel matches pattern, whose members may be CP_MOE_ANY. */
 bool cp_moe_kernel_covers(cp_moe_kernel pattern, cp_moe_kernel kernel);
+
 bool cp_moe_kernel_equal(cp_moe_kernel a, cp_moe_kernel b);
 
-/* Bytes per weight, with its share of the scales, and per activation. */
+/* These give the bytes of one weight, with its share of the scales, and of one activation. */
 double cp_moe_weight_bytes(int dtype);
 double cp_moe_activation_bytes(int dtype);
 
@@ -72,13 +73,13 @@ typedef struct {
     double skew; /* the exponent of the experts' popularity, above 1; 0: balanced */
 } cp_moe_layer;
 
-/* "balanced", or such as "power_law_1.2". */
+/* Reads "balanced", or a name such as "power_law_1.2". */
 cp_status cp_moe_parse_distribution(const char *text, double *skew, cp_error *err);
 
 /* Fails if the counts contradict each other. */
 cp_status cp_moe_check_layer(const cp_moe_layer *layer, cp_error *err);
 
-/* Of one layer's experts on one GPU, in bytes. */
+/* Returns the bytes that one layer's experts take on one GPU. */
 double cp_moe_resident_bytes(const cp_moe_layer *layer, int dtype);
 
 #endif

@@ -46,21 +46,24 @@ static double flops_for(const cp_hardware *hardware, int dtype, const char **key
     return bytes < 1 ? hardware->accelerator.fp4_flops : hardware->accelerator.fp8_flops;
 }
 
-cp_status cp_moe_demand_of(const cp_hardware *hardware, const cp_moe_layer *layer, int dtype,
-                           cp_moe_load load, cp_moe_demand *demand, cp_error *err)
+cp_status cp_moe_demand_of(const cp_hardware *hardware, const char *override_origin,
+                           const cp_moe_layer *layer, int dtype, cp_moe_load load,
+                           cp_moe_demand *demand, cp_error *err)
 {
     const char *key = NULL;
     double flops = flops_for(hardware, dtype, &key), rate = hardware->accelerator.memory_bandwidth;
 
+    if (!override_origin || !*override_origin)
+        override_origin = "an override";
     if (flops <= 0 || rate <= 0)
         return cp_fail(err, CP_ERR_INPUT,
                        "%s needs accelerator.%s, which the platform does not state; if the GPU has "
-                       "it, add it to the file or give it with --set",
-                       cp_moe_dtypes[dtype], rate <= 0 ? "memory_bandwidth" : key);
+                       "it, add it to the file or give it with %s",
+                       cp_moe_dtypes[dtype], rate <= 0 ? "memory_bandwidth" : key, override_origin);
     double hidden = in_tiles(layer->hidden),
            inner = in_tiles((double)layer->intermediate / layer->tp);
-    double weights =
-        3 * hidden * inner; /* of one expert; each is a multiply and an add for a row */
+    /* Each weight of an expert costs one multiply and one add for each row. */
+    double weights = 3 * hidden * inner;
     double slots = (double)layer->tokens * layer->topk;
     double element_us = ACTIVATION_BYTES / rate;
 

@@ -5,7 +5,7 @@
 #include "model/cost.h"
 #include "model/moe/routing.h"
 
-/* In the order in which a fit to few rows frees them. */
+/* The parameters are listed in the order in which a fit to few rows frees them. */
 typedef enum {
     CP_MOE_LAUNCH,
     CP_MOE_MEMORY_EFFICIENCY,
@@ -26,15 +26,18 @@ extern const cp_parameter cp_moe_parameters[CP_MOE_PARAMETER_COUNT];
 /* What a layer asks of a GPU, whatever the kernel. Times are at the datasheet's rates. */
 typedef struct {
     double weights_us, arithmetic_us, padding_us;
-    double row_us, tile_us, slot_us, inner_us; /* of one pass over each */
+    double row_us, tile_us, slot_us, inner_us; /* the time of one pass over each */
     double depth_kb, sort_levels;
 } cp_moe_demand;
 
-/* Fails, naming the key, if the platform lacks a figure that the data type needs. */
-cp_status cp_moe_demand_of(const cp_hardware *hardware, const cp_moe_layer *layer, int dtype,
-                           cp_moe_load load, cp_moe_demand *demand, cp_error *err);
+/* Works out a layer's demand. If the hardware lacks a figure that the data type needs, the error
+ * names the key, and suggests override_origin (as in cp_overrides, or NULL) as a way to give it. */
+cp_status cp_moe_demand_of(const cp_hardware *hardware, const char *override_origin,
+                           const cp_moe_layer *layer, int dtype, cp_moe_load load,
+                           cp_moe_demand *demand, cp_error *err);
 
-/* values are in the order of cp_moe_parameters. terms may be NULL. */
+/* Returns the layer's time in microseconds. values are in the order of cp_moe_parameters. terms may
+ * be NULL. */
 double cp_moe_time(const cp_moe_demand *demand, const double *values, cp_cost *terms);
 
 #endif

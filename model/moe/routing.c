@@ -20,7 +20,7 @@ static cp_moe_load balanced_load(const cp_moe_layer *layer)
     return (cp_moe_load){rows, active, active * tiled(rows / active)};
 }
 
-/* From 0 to 1, by Knuth's 64-bit congruential generator. */
+/* Returns a number from 0 to 1, by Knuth's 64-bit congruential generator. */
 static double uniform(uint64_t *state)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U;

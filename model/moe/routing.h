@@ -6,14 +6,14 @@
 
 #define CP_MOE_TILE 128 /* kernels work in tiles of this many rows and columns */
 
-/* Expected values, so not whole. */
+/* These are expected values, so they need not be whole numbers. */
 typedef struct {
     double rows;
-    double active_experts; /* that get any */
-    double tiled_rows;     /* with each expert's rounded up to whole tiles */
+    double active_experts; /* experts that get any rows */
+    double tiled_rows;     /* rows, with each expert's rounded up to whole tiles */
 } cp_moe_load;
 
-/* Remembers recent answers, as skewed routing is sampled. Starts zeroed. */
+/* A router remembers recent answers, because skewed routing is slow to sample. It starts zeroed. */
 typedef struct {
     struct {
         cp_moe_layer layer;
@@ -21,7 +21,7 @@ typedef struct {
     } slots[2039];
 } cp_moe_router;
 
-/* The layer has passed cp_moe_check_layer(). The same layer always gives the same load. */
+/* The layer must have passed cp_moe_check_layer(). The same layer always gives the same load. */
 cp_moe_load cp_moe_route(cp_moe_router *router, const cp_moe_layer *layer);
 
 #endif

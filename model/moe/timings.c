@@ -4,9 +4,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/array.h"
+
 #include "hwdb/platform_match.h"
 
-/* Every file has those before FRAMEWORK, and timings those before PLATFORM. */
+/* Every file must have the columns before FRAMEWORK. Timings must have all before PLATFORM. */
 enum {
     HIDDEN,
     INTERMEDIATE,
@@ -37,16 +39,16 @@ static bool is_known(const char *name)
 }
 
 /* "distrib" or "ep_size", were it passed over, would silently change what the rows mean. */
-static cp_status refuse_slips(const cp_moe_reader *reader, cp_error *err)
+static cp_status refuse_misspelt_columns(const cp_moe_reader *reader, cp_error *err)
 {
     for (size_t column = 0; column < cp_csv_column_count(reader->csv); column++) {
         const char *name = cp_csv_column_name(reader->csv, column);
 
         for (size_t i = FRAMEWORK; i < CP_MOE_COLUMN_COUNT && !is_known(name); i++) {
-            bool slip = i == TP || i == EP ? strstr(name, names[i]) && strstr(name, "_size")
-                                           : cp_name_resembles(name, names[i]);
+            bool misspelt = i == TP || i == EP ? strstr(name, names[i]) && strstr(name, "_size")
+                                               : cp_name_resembles(name, names[i]);
 
-            if (i != TIME && reader->columns[i] == CP_CSV_ABSENT && slip)
+            if (i != TIME && reader->columns[i] == CP_CSV_ABSENT && misspelt)
                 return cp_fail(err, CP_ERR_INPUT,
                                "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
                                cp_csv_file(reader->csv), cp_csv_line(reader->csv), name, names[i]);
@@ -65,7 +67,7 @@ cp_status cp_moe_open(const char *path, cp_read_mode mode, cp_moe_reader *reader
     reader->mode = mode;
     for (size_t i = 0; i < CP_MOE_COLUMN_COUNT; i++)
         reader->columns[i] = cp_csv_find(reader->csv, names[i]);
-    status = refuse_slips(reader, err);
+    status = refuse_misspelt_columns(reader, err);
     if (status != CP_OK)
         cp_csv_close(reader->csv);
     return status;
@@ -162,20 +164,14 @@ static cp_status append(cp_moe_timings *timings, const cp_platform *platform, cp
 {
     cp_moe_timing timing = {.kernel = row->kernel, .layer = row->layer, .us = row->time_us};
 
-    if (cp_moe_demand_of(&platform->hardware, &row->layer, row->kernel.dtype,
-                         cp_moe_route(router, &row->layer), &timing.demand, err) != CP_OK)
+    if (cp_moe_demand_of(&platform->hardware, platform->override_origin, &row->layer,
+                         row->kernel.dtype, cp_moe_route(router, &row->layer), &timing.demand,
+                         err) != CP_OK)
         return CP_ERR_INPUT;
     if (timings->count == CP_MAX_MEASUREMENTS)
         return cp_fail(err, CP_ERR_INPUT, "more than %d rows", CP_MAX_MEASUREMENTS);
-    if (timings->count == timings->capacity) {
-        size_t capacity = 2 * timings->capacity + 256;
-        cp_moe_timing *grown = realloc(timings->rows, capacity * sizeof *grown);
-
-        if (!grown)
-            return cp_fail(err, CP_ERR_FAILED, "out of memory");
-        timings->rows = grown;
-        timings->capacity = capacity;
-    }
+    if (!CP_RESERVE(timings->rows, timings->capacity, timings->count + 1))
+        return cp_out_of_memory(err);
     timings->rows[timings->count++] = timing;
     return CP_OK;
 }
@@ -192,7 +188,7 @@ cp_status cp_moe_timings_load(const char *path, const cp_platform *platform,
     cp_moe_router *router = calloc(1, sizeof *router);
 
     if (!router)
-        status = cp_fail(err, CP_ERR_FAILED, "out of memory");
+        status = cp_out_of_memory(err);
     while (status == CP_OK) {
         cp_moe_row row;
         cp_row_status read = cp_moe_next(&reader, &row, err);

@@ -26,7 +26,8 @@ typedef struct {
 cp_status cp_moe_open(const char *path, cp_read_mode mode, cp_moe_reader *reader, cp_error *err);
 cp_row_status cp_moe_next(cp_moe_reader *reader, cp_moe_row *row, cp_error *err);
 
-/* Whether path is a regular file with such a header. A pipe is never read to find out. */
+/* Tells whether path is a regular file whose header is that of MoE rows. A pipe is never read to
+ * find out. */
 bool cp_moe_is_file(const char *path);
 
 typedef struct {
@@ -35,19 +36,19 @@ typedef struct {
     cp_moe_demand demand;
     double us;
 
-    /* For whoever holds the set to fill in. */
+    /* The reader leaves these at zero, and calibration fills them in. */
     double predicted_us;
-    bool kernel_known; /* to the fits that gave it */
+    bool kernel_known; /* the fits that gave the prediction had one for this kernel */
 } cp_moe_timing;
 
-/* Starts zeroed; the caller frees rows. */
+/* A set of timings starts zeroed, and its owner frees rows. */
 typedef struct {
     cp_moe_timing *rows;
     size_t count, capacity;
-    size_t other_rows; /* that were left out, as they are of other platforms */
+    size_t other_rows; /* how many rows of other platforms were left out */
 } cp_moe_timings;
 
-/* Appends the rows that name the platform, or none. Fails at the first bad row. */
+/* Appends the rows that name this platform or no platform. It fails at the first bad row. */
 cp_status cp_moe_timings_load(const char *path, const cp_platform *platform,
                               cp_moe_timings *timings, cp_error *err);
 

@@ -77,8 +77,8 @@ cp_status cp_moe_choose(const cp_moe_question *question, cp_moe_choice *choice, 
         return cp_fail(err, CP_ERR_INPUT, "%s does not run on SM%d", cp_moe_backends[named], sm);
     if (named == CP_MOE_ANY && best_of(options, true) == CP_MOE_ANY)
         return refuse(question, options, err);
-    if (cp_moe_demand_of(question->hardware, &question->layer, kernel.dtype, question->load,
-                         &demand, err) != CP_OK)
+    if (cp_moe_demand_of(question->hardware, question->override_origin, &question->layer,
+                         kernel.dtype, question->load, &demand, err) != CP_OK)
         return CP_ERR_INPUT;
     for (kernel.backend = 0; kernel.backend < CP_MOE_BACKEND_COUNT; kernel.backend++)
         if (!options[kernel.backend].obstacle || kernel.backend == named)

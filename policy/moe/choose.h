@@ -10,6 +10,7 @@
 
 typedef struct {
     const cp_hardware *hardware;
+    const char *override_origin; /* as in cp_overrides, or NULL */
     const cp_moe_fits *fits;
     const cp_policy *policy;
     cp_moe_kernel

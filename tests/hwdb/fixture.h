@@ -20,7 +20,8 @@ static const cp_parameter parameters[] = {
     [CHANNEL_RATE] = {"channel_rate", CP_UNIT_RATE, 20000, 1, 1e6, "a rate"},
     [HALF_SIZE] = {"half_size", CP_UNIT_SIZE, 4096, 0.01, 1e9, "a size"},
 };
-static const cp_profile_schema schema = {2, parameters, CP_COUNT(parameters)};
+static const cp_profile_schema schema = {
+    .model_version = 2, .parameters = parameters, .count = CP_COUNT(parameters)};
 
 /* Three lines, with only the required keys. */
 #define MACHINE                                                                                    \

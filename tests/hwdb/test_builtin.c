@@ -33,7 +33,7 @@ static cp_yaml_document *parse_profiles(const char *name)
 }
 
 static cp_parameter shipped_parameters[CP_MAX_PARAMETERS];
-static cp_profile_schema shipped = {1000, shipped_parameters, 0};
+static cp_profile_schema shipped = {.model_version = 1000, .parameters = shipped_parameters};
 
 static void admit_parameters(const cp_yaml *map)
 {

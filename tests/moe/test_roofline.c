@@ -21,9 +21,9 @@ static cp_moe_demand demand_of(const cp_moe_layer *layer)
 {
     cp_moe_demand demand = {0};
 
-    assert_ok(
-        cp_moe_demand_of(&gpu, layer, CP_MOE_BF16, cp_moe_route(&router, layer), &demand, &err),
-        &err);
+    assert_ok(cp_moe_demand_of(&gpu, NULL, layer, CP_MOE_BF16, cp_moe_route(&router, layer),
+                               &demand, &err),
+              &err);
     return demand;
 }
 
@@ -114,11 +114,9 @@ static cp_moe_timings invent(cp_moe_timing *rows, double factor)
 
 static void a_fit_finds_the_truth_with_one_parameter_for_ten_rows(void **state)
 {
-    static cp_moe_fits fits, copy;
+    static cp_moe_fits fits;
     cp_moe_timing rows[42];
     cp_moe_timings timings = invent(rows, 1);
-    cp_yaml_document *document = NULL;
-    char *text = NULL;
 
     (void)state;
     assert_ok(cp_moe_calibrate(&gpu, &timings, &fits, &err), &err);
@@ -126,14 +124,6 @@ static void a_fit_finds_the_truth_with_one_parameter_for_ten_rows(void **state)
     assert_int_equal(fits.fits[0].freed, 4);
     assert_near(fits.fits[0].values[CP_MOE_MEMORY_EFFICIENCY], 0.7, 0.02);
     assert_near(fits.fits[0].values[CP_MOE_PADDING], cp_moe_parameters[CP_MOE_PADDING].initial, 0);
-
-    assert_ok(cp_moe_fits_write(&fits, &text, &err), &err);
-    assert_ok(cp_yaml_load(test_write_file("moe.yaml", text), &document, &err), &err);
-    assert_ok(cp_moe_fits_read(cp_yaml_root(document), &copy, &err), &err);
-    for (size_t i = 0; i < CP_MOE_PARAMETER_COUNT; i++)
-        assert_near(copy.fits[0].values[i] / fits.fits[0].values[i], 1, 1e-3);
-    cp_yaml_free(document);
-    free(text);
 }
 
 static void a_shape_that_is_left_out_has_no_say_in_its_prediction(void **state)

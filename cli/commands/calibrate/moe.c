@@ -52,16 +52,12 @@ static cp_status write_calibration(const cli_args *args, const cp_platform *plat
                                    const cp_moe_files_result *result, cp_error *err)
 {
     const char *path = cli_text(args, "output");
-    char *section = NULL;
     cp_output *out = NULL;
     cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
 
     if (status != CP_OK)
         return status;
-    status = cp_moe_fits_write(&result->fits, &section, err);
-    if (status == CP_OK)
-        status = cp_platform_save_moe(platform, section, path, err);
-    free(section);
+    status = cp_moe_fits_save(platform, &result->fits, path, err);
     if (status != CP_OK || strcmp(path, "-") == 0)
         return cli_output_close(out, status, err);
     if (result->held_out.count == 0)

@@ -6,25 +6,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <gsl/gsl_sort.h>
-#include <gsl/gsl_statistics_double.h>
-
-#include "model/calibrate/calibrate.h"
+#include "model/calibrate/fitter.h"
 #include "model/calibrate/solver.h"
 
-/* Of the pull. A GPU's or a backend's rows mix unlike kernels, and a loose fit to them would bend
- * the terms that tell shapes apart so as to tell kernels apart. */
+/* These are the widths of the prior. A GPU's or a backend's rows mix unlike kernels, and a loose
+ * fit to them would bend the terms that tell shapes apart so as to tell kernels apart. */
 #define POOLED_WIDTH 0.07
 #define KERNEL_WIDTH 0.25
 
-#define MOST_FOLDS 8 /* further shapes share them */
-#define NO_FOLD (-1)
+#define MOST_FOLDS 8 /* each shape gets a fold, and any beyond this many share them */
 
 typedef struct {
-    const cp_moe_timings *timings;
-    int *folds;                 /* of each row */
-    int left_out;               /* the fold that is not to be seen */
-    const cp_moe_timing **rows; /* of the fit at hand */
+    const cp_moe_timing *timings;
+    const size_t *training; /* indices of the timings that may be used */
+    size_t training_count;
+    const cp_moe_timing **rows; /* those that the fit at hand uses */
     size_t row_count;
     cp_moe_fit fit;
 } fitter;
@@ -42,28 +38,14 @@ static double residual(void *context, size_t row)
     return cp_residual(cp_moe_time(&f->rows[row]->demand, f->fit.values, NULL), f->rows[row]->us);
 }
 
-static void slopes(void *context, size_t row, double *out)
-{
-    fitter *f = context;
-    double before = residual(f, row);
-
-    for (int i = 0; i < f->fit.freed; i++) {
-        double kept = f->fit.values[i];
-
-        f->fit.values[i] *= 1 + CP_NUDGE;
-        out[i] = (residual(f, row) - before) / CP_NUDGE;
-        f->fit.values[i] = kept;
-    }
-}
-
 /* Gathers the rows of a kernel or pattern, and returns how many parameters they may free. */
 static int gather(fitter *f, cp_moe_kernel kernel)
 {
     f->row_count = 0;
-    for (size_t i = 0; i < f->timings->count; i++)
-        if (f->folds[i] != f->left_out && cp_moe_kernel_covers(kernel, f->timings->rows[i].kernel))
-            f->rows[f->row_count++] = &f->timings->rows[i];
-    size_t allowed = f->row_count / CP_ROWS_PER_PARAMETER;
+    for (size_t i = 0; i < f->training_count; i++)
+        if (cp_moe_kernel_covers(kernel, f->timings[f->training[i]].kernel))
+            f->rows[f->row_count++] = &f->timings[f->training[i]];
+    size_t allowed = cp_parameter_budget(f->row_count);
 
     return allowed < CP_MOE_PARAMETER_COUNT ? (int)allowed : CP_MOE_PARAMETER_COUNT;
 }
@@ -115,7 +97,6 @@ static cp_status fit_kernel(fitter *f, cp_moe_kernel kernel, int freed, cp_moe_f
                                       .free_count = (size_t)freed,
                                       .row_count = f->row_count,
                                       .residual = residual,
-                                      .slopes = slopes,
                                       .context = f};
     cp_status status = cp_solve(&problem, err);
 
@@ -123,14 +104,12 @@ static cp_status fit_kernel(fitter *f, cp_moe_kernel kernel, int freed, cp_moe_f
     return status;
 }
 
-/* The GPU's and the backends' fits get what the kernels leave of the allowance, and are made only
+/* The GPU's and the backends' fits get what the kernels leave of the budget, and are made only
  * where this GPU has none. */
 static cp_status fit_all(fitter *f, cp_moe_fits *fits, cp_error *err)
 {
     cp_status status = CP_OK;
-
-    gather(f, CP_MOE_EVERY_KERNEL);
-    int spare = (int)(f->row_count / CP_ROWS_PER_PARAMETER);
+    int spare = (int)cp_parameter_budget(f->training_count);
 
     for (int i = 0; i < CP_MOE_KERNEL_COUNT; i++)
         spare -= gather(f, cp_moe_kernel_at(i));
@@ -153,8 +132,25 @@ static cp_status fit_all(fitter *f, cp_moe_fits *fits, cp_error *err)
     return status;
 }
 
-/* Returns how many folds there are. */
-static int assign_folds(const cp_moe_timings *timings, int *folds)
+static cp_status fit_rows(const void *context, const size_t *rows, size_t count, void *fits,
+                          cp_error *err)
+{
+    const cp_moe_timings *timings = context;
+    fitter f = {.timings = timings->rows,
+                .training = rows,
+                .training_count = count,
+                .rows = (const cp_moe_timing **)calloc(count + 1, sizeof(cp_moe_timing *))};
+
+    if (!f.rows)
+        return cp_out_of_memory(err);
+    cp_status status = fit_all(&f, fits, err);
+
+    free((void *)f.rows);
+    return status;
+}
+
+/* Gives each row the fold of its model shape, and returns how many folds there are. */
+static size_t assign_folds(const cp_moe_timings *timings, unsigned char *folds)
 {
     const cp_moe_layer *shapes[MOST_FOLDS] = {NULL};
     int count = 0;
@@ -169,13 +165,16 @@ static int assign_folds(const cp_moe_timings *timings, int *folds)
             fold = (layer->hidden + layer->intermediate) / CP_MOE_TILE % MOST_FOLDS;
         else if (fold == count)
             shapes[count++] = layer;
-        folds[i] = fold;
+        folds[i] = (unsigned char)fold;
     }
-    return count;
+    return (size_t)count;
 }
 
-static void predict_row(const cp_moe_fits *fits, cp_moe_timing *row)
+static void predict_row(void *context, const void *fits, size_t index)
 {
+    const cp_moe_timings *timings = context;
+    cp_moe_timing *row = &timings->rows[index];
+
     row->predicted_us = cp_moe_predict(fits, row->kernel, &row->layer, &row->demand).cost.us;
     row->kernel_known = cp_moe_fit_of(fits, row->kernel) != NULL;
 }
@@ -183,84 +182,57 @@ static void predict_row(const cp_moe_fits *fits, cp_moe_timing *row)
 void cp_moe_predict_timings(const cp_moe_fits *fits, cp_moe_timings *timings)
 {
     for (size_t i = 0; i < timings->count; i++)
-        predict_row(fits, &timings->rows[i]);
-}
-
-static cp_status cross_validate(fitter *f, cp_moe_timings *timings, cp_moe_fits *fits,
-                                cp_moe_fits *trial, cp_error *err)
-{
-    int fold_count = assign_folds(timings, f->folds);
-    cp_moe_score score;
-
-    for (size_t i = 0; i < timings->count; i++)
-        timings->rows[i].predicted_us = 0;
-    if (fold_count < 2)
-        return CP_OK;
-    for (f->left_out = 0; f->left_out < fold_count; f->left_out++) {
-        *trial = *fits;
-        if (fit_all(f, trial, err) != CP_OK)
-            return CP_ERR_FAILED;
-        for (size_t i = 0; i < timings->count; i++)
-            if (f->folds[i] == f->left_out)
-                predict_row(trial, &timings->rows[i]);
-    }
-    cp_status status =
-        cp_moe_score_of(timings, (cp_moe_subset){.kernel = CP_MOE_EVERY_KERNEL}, &score, err);
-
-    /* A few kernels' errors must not narrow the range of those that were fitted earlier. */
-    if (status == CP_OK && score.error.p90 > fits->held_out_error.p90)
-        fits->held_out_error = score.error;
-    return status;
+        predict_row(timings, fits, i);
 }
 
 cp_status cp_moe_calibrate(const cp_hardware *hardware, cp_moe_timings *timings, cp_moe_fits *fits,
                            cp_error *err)
 {
-    fitter f = {.timings = timings,
-                .folds = calloc(timings->count + 1, sizeof *f.folds),
-                .rows =
-                    (const cp_moe_timing **)calloc(timings->count + 1, sizeof(cp_moe_timing *))};
-    cp_moe_fits *trial = malloc(sizeof *trial);
-    cp_status status = CP_ERR_FAILED;
+    unsigned char *folds = calloc(timings->count + 1, sizeof *folds);
+    cp_score held_out;
 
-    if (f.folds && f.rows && trial)
-        status = cross_validate(&f, timings, fits, trial, err);
-    else
-        cp_error_set(err, "out of memory");
-    f.left_out = NO_FOLD;
+    if (!folds)
+        return cp_out_of_memory(err);
+    const cp_fitter by_shape = {.row_count = timings->count,
+                                .folds = folds,
+                                .fold_count = assign_folds(timings, folds),
+                                .model_size = sizeof *fits,
+                                .context = timings,
+                                .fit = fit_rows,
+                                .predict = predict_row};
+
+    for (size_t i = 0; i < timings->count; i++)
+        timings->rows[i].predicted_us = 0;
+    cp_status status = cp_cross_validate(&by_shape, fits, err);
+
+    free(folds);
     if (status == CP_OK)
-        status = fit_all(&f, fits, err);
+        status = cp_moe_score_of(timings, (cp_moe_subset){.kernel = CP_MOE_EVERY_KERNEL}, &held_out,
+                                 err);
+    if (status != CP_OK)
+        return status;
+    /* A few kernels' errors must not narrow the range of those that were fitted earlier. */
+    if (held_out.rows > 0 && held_out.error.p90 > fits->held_out_error.p90)
+        fits->held_out_error = held_out.error;
     fits->gpu = cp_moe_gpu_of(hardware);
-    free(trial);
-    free((void *)f.rows);
-    free(f.folds);
-    return status;
+    return CP_OK;
 }
 
-static double quantile(double *numbers, size_t count, double fraction)
-{
-    gsl_sort(numbers, 1, count);
-    return count ? gsl_stats_quantile_from_sorted_data(numbers, 1, count, fraction) : NAN;
-}
-
-cp_status cp_moe_score_of(const cp_moe_timings *timings, cp_moe_subset subset, cp_moe_score *score,
+cp_status cp_moe_score_of(const cp_moe_timings *timings, cp_moe_subset subset, cp_score *score,
                           cp_error *err)
 {
     double *errors = calloc(timings->count + 1, sizeof *errors);
     size_t count = 0;
 
     if (!errors)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory");
+        return cp_out_of_memory(err);
     for (const cp_moe_timing *row = timings->rows; row < timings->rows + timings->count; row++)
         if (row->predicted_us > 0 && cp_moe_kernel_covers(subset.kernel, row->kernel) &&
             (!subset.shape || cp_moe_same_shape(subset.shape, &row->layer)) &&
             (!subset.ep_of_one || row->layer.ep == 1) &&
             (!subset.known_kernels || row->kernel_known))
-            errors[count++] = row->predicted_us / row->us - 1;
-    *score = (cp_moe_score){.rows = count, .bias = quantile(errors, count, 0.5)};
-    for (size_t i = 0; i < count; i++)
-        errors[i] = fabs(errors[i]);
-    score->error = (cp_accuracy){quantile(errors, count, 0.5), quantile(errors, count, 0.9)};
+            errors[count++] = cp_relative_error(row->predicted_us, row->us);
+    *score = cp_score_of(errors, count);
     free(errors);
     return CP_OK;
 }

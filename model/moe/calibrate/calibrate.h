@@ -4,8 +4,9 @@
 
 #include "model/moe/fits.h"
 #include "model/moe/timings.h"
+#include "model/score/score.h"
 
-/* Whether two layers are of one model: the same widths, experts and topk. */
+/* Tells whether two layers are of one model: the same widths, experts and topk. */
 bool cp_moe_same_shape(const cp_moe_layer *a, const cp_moe_layer *b);
 
 /* Updates fits, freeing at most one parameter for each ten rows in all. Each row's predicted_us
@@ -16,7 +17,7 @@ cp_status cp_moe_calibrate(const cp_hardware *hardware, cp_moe_timings *timings,
 /* Sets each row's predicted_us from fits. */
 void cp_moe_predict_timings(const cp_moe_fits *fits, cp_moe_timings *timings);
 
-/* Some of the rows. */
+/* A subset selects the rows that meet all of these conditions. */
 typedef struct {
     cp_moe_kernel kernel;      /* a pattern */
     const cp_moe_layer *shape; /* or NULL */
@@ -25,14 +26,8 @@ typedef struct {
 
 #define CP_MOE_EVERY_KERNEL ((cp_moe_kernel){CP_MOE_ANY, CP_MOE_ANY, CP_MOE_ANY})
 
-typedef struct {
-    size_t rows;
-    cp_accuracy error;
-    double bias; /* the median of predicted / measured - 1 */
-} cp_moe_score;
-
-/* Of predicted_us against us, where there is a prediction. */
-cp_status cp_moe_score_of(const cp_moe_timings *timings, cp_moe_subset subset, cp_moe_score *score,
+/* Scores predicted_us against us, over the rows of the subset that have a prediction. */
+cp_status cp_moe_score_of(const cp_moe_timings *timings, cp_moe_subset subset, cp_score *score,
                           cp_error *err);
 
 #endif

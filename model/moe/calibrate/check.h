@@ -8,7 +8,7 @@
 
 typedef struct {
     cp_moe_subset subset;
-    cp_moe_score score;
+    cp_score score;
 } cp_moe_subset_score;
 
 /* The subsets come in this order: the rows with an ep of 1; all rows; the same two for fitted
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     cp_moe_kernel kernel;
-    cp_moe_score score;
+    cp_score score;
     int freed;   /* how many of its parameters were fitted, if it has rows enough to fit any */
     bool passed; /* its median error is within the tolerance */
 } cp_moe_kernel_check;

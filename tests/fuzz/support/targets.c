@@ -174,7 +174,6 @@ static cp_status read_platform(const char *path, fuzz_reading *r)
     cp_query query = {.collective = CP_ALLREDUCE, .bytes = CP_MIB};
     cp_platform *platform = NULL;
     cp_prediction prediction;
-    cp_moe_fits fits;
     cp_comm comm;
     cp_status status = cp_platform_load(path, NULL, 0, cp_model_schema(), &platform, &r->err);
 
@@ -184,8 +183,7 @@ static cp_status read_platform(const char *path, fuzz_reading *r)
         !cp_query_choose("best", "", CP_PICK_DEFAULT, &query, &r->err) &&
         !cp_predict(&comm, &query, &prediction, &r->err))
         count(r, prediction.high_us);
-    if (cp_platform_moe(platform))
-        status = cp_moe_fits_read(cp_platform_moe(platform), &fits, &r->err);
+    status = cp_moe_check_section(platform, &r->err);
     cp_platform_free(platform);
     return status;
 }
