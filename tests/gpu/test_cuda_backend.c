@@ -53,6 +53,13 @@ static void missing_hardware_is_named(void **state)
     reset(state);
     double_cuda.peer_access = false;
     assert_unavailable("GPU 0 has no peer access to GPU 1");
+    assert_unavailable(", or use the nccl backend");
+
+    drive named = drive_of("cuda", 2);
+
+    named.job.names.nccl_backend = "BACKEND=nccl";
+    drive_ranks(&named);
+    assert_contains(named.err.message, ", or use BACKEND=nccl");
 }
 
 static void kernels_run_only_where_they_are_safe(void **state)

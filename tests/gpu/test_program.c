@@ -97,6 +97,8 @@ static void nccl_runs_every_collective(void **state)
     run_rows("--backend nccl -c all -s 1200 --root 1", 7);
     run_rows("--backend nccl -c all -s 1200 -d fp16 --in-place --graph", 7);
     run_rows("--backend nccl -c allgather -s 1200 --symmetric", 1);
+    assert_contains(run("run --backend nccl -s 1200 --symmetric --algorithm ring").err,
+                    "exclude each other; give --algorithm default");
 }
 
 /* The double allows the default, windows, and 5 pairs at each of 8 channel counts. */

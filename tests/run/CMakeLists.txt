@@ -13,7 +13,8 @@ target_compile_definitions(cp_run_support PRIVATE COLLPLAN_PROGRAM="$<TARGET_FIL
                            CP_DOUBLES="${doubles}" CP_MODULES="${PROJECT_BINARY_DIR}/modules")
 add_dependencies(cp_run_support run_double_fabric run_double_cuda modules)
 
-cp_tests(cp_run_support cp_probe)
+cp_tests(cp_run_support cp_benchmark)
+target_compile_definitions(run_benchmark PRIVATE CP_DOUBLES="${doubles}")
 
 # The tree is part of the PMIx module, but needs nothing of PMIx.
 target_sources(run_tree PRIVATE ${PROJECT_SOURCE_DIR}/exec/backends/pmix/tree.c)
