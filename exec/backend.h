@@ -21,7 +21,7 @@
 #define CP_MAX_CHOICES 256
 #define CP_MAX_PHASES 8
 
-/* What the user asked of the whole job. A backend refuses what it cannot honour. */
+/* The options of a whole job. A backend refuses what it cannot honour. */
 typedef struct {
     const char *provider; /* libfabric's, or NULL for the best present */
     const char *table;    /* the tuner table for choices that ask for one, or NULL */
@@ -36,8 +36,8 @@ typedef struct {
 /* A way to run a collective. Names are in lower case. */
 typedef struct {
     char algorithm[32]; /* "default": the backend's, or its library's, own pick */
-    char protocol[16];  /* likewise */
-    int channels;       /* 0: likewise */
+    char protocol[16];  /* "default": the backend's or the library's pick */
+    int channels;       /* 0: the backend's or the library's count */
     bool symmetric;     /* the buffers are symmetric-memory windows */
     bool table;         /* the library picks, with the job's table loaded */
 } cp_choice;
@@ -60,13 +60,14 @@ typedef enum {
     CP_CASE_OUTPUT
 } cp_case_buffer;
 
-/* Where the time of one call went on this rank: "registration", "control", "data", "reduction". */
+/* The time that one call spent in one phase on this rank. The phases are "registration", "control",
+ * "data" and "reduction". */
 typedef struct {
     char name[24];
     double us;
 } cp_phase;
 
-/* What became of a case. It starts zeroed but for ran, which starts as the case's choice. */
+/* What became of a case. The caller zeroes it, and sets ran to the case's choice. */
 typedef struct {
     char refusal[256]; /* why it cannot run, or did not run as asked; then no time is reported */
     cp_choice ran;     /* with each "default" filled in where it is known */
@@ -74,20 +75,20 @@ typedef struct {
     size_t phase_count;
 } cp_outcome;
 
-/* Bytes that this rank sent in one call. */
+/* The bytes that this rank sent to one peer over one rail, in one call. */
 typedef struct {
     int peer, rail;
     double bytes;
 } cp_traffic;
 
-/* What a job runs on. Starts zeroed. */
+/* The hardware and software that a job runs on. The caller zeroes it first. */
 typedef struct {
     char library[48];    /* for the measurement column, if the model knows it: "nccl-2.28.9" */
     char transport[128]; /* for people: "libfabric 1.17, provider shm" */
     char device[64];     /* "NVIDIA H100 80GB HBM3", or "" on the host */
     int devices;         /* GPUs on this machine */
-    int sm;              /* their compute capability */
-    int rails;           /* that each rank uses */
+    int sm;              /* the GPUs' compute capability */
+    int rails;           /* how many each rank uses */
     bool networked;      /* ranks talk through a network interface, not through memory */
     bool shared_device;  /* some ranks share a GPU, so times say nothing of the hardware */
     char warning[256];   /* something that the user should know, or "" */
@@ -104,8 +105,9 @@ typedef struct {
     int version;  /* CP_BACKEND_VERSION */
     bool threads; /* local ranks are to be threads of one process, not processes */
 
-    /* Optional. Fills in what is known before any rank starts: device, devices, sm and library. It
-     * runs in a process of its own. CP_ERR_UNAVAILABLE if the hardware is missing. */
+    /* Fills in what is known before any rank starts: device, devices, sm and library. It runs in a
+     * process of its own, and gives CP_ERR_UNAVAILABLE if the hardware is missing. It may be
+     * NULL. */
     cp_status (*discover)(const cp_run_job *job, cp_setup *setup, cp_error *err);
 
     /* Lists what a full sweep tries, and returns how many. It must not touch the hardware. */
@@ -121,22 +123,22 @@ typedef struct {
      * rank refuses, all go straight to finish. The case lives until then. */
     cp_status (*prepare)(cp_session *session, const cp_case *call, cp_outcome *outcome,
                          cp_error *err);
-    /* These two copy from and to host memory, and involve no other rank. */
+    /* write() and read() copy from and to host memory, and involve no other rank. */
     cp_status (*write)(cp_session *session, cp_case_buffer buffer, uint64_t offset,
                        const void *data, size_t bytes, cp_error *err);
     cp_status (*read)(cp_session *session, cp_case_buffer buffer, uint64_t offset, void *data,
                       size_t bytes, cp_error *err);
-    /* Lines the ranks up, then makes the call that many times, back to back. *us is the time from
-     * then until the last call is complete on this rank. */
+    /* Synchronises the ranks, then makes the call that many times, back to back. *us is the time
+     * from then until the last call is complete on this rank. */
     cp_status (*run)(cp_session *session, int calls, double *us, cp_error *err);
     /* Completes the outcome and releases the case. */
     cp_status (*finish)(cp_session *session, cp_outcome *outcome, cp_error *err);
 
-    /* Optional. The profiled traffic of the case just finished; false once index passes the last.
-     */
+    /* Gives one entry of the profiled traffic of the case just finished, and returns false once
+     * index passes the last. It may be NULL. */
     bool (*traffic)(const cp_session *session, size_t index, cp_traffic *traffic);
 
-    /* Optional, between cases: times that many of the backend's own local steps, on fp32. */
+    /* Times that many of the backend's own local steps on fp32, between cases. It may be NULL. */
     cp_status (*time_local)(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
                             double *us, cp_error *err);
 } cp_backend;

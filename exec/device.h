@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     int version; /* CP_DEVICE_VERSION */
 
-    /* CP_ERR_UNAVAILABLE if there is none. */
+    /* Lists the machine's devices. It gives CP_ERR_UNAVAILABLE if there is none. */
     cp_status (*list)(cp_device_info devices[CP_MAX_DEVICES], int *count, cp_error *err);
     cp_status (*select)(int device, cp_error *err);
 
@@ -29,14 +29,16 @@ typedef struct {
     cp_status (*allocate)(size_t bytes, void **memory, cp_error *err);
     void (*release)(void *memory);
 
-    /* Either side may be on the host. */
+    /* The source and the target of a copy may each be on the host. */
     cp_status (*copy)(void *to, const void *from, size_t bytes, cp_error *err);
-    /* sum = a + b, all on the device. sum may be a or b. Only elements are aligned. */
+    /* Sets sum = a + b, all on the device. sum may be a or b. The buffers need only be aligned to
+     * an element. */
     cp_status (*reduce)(cp_element element, void *sum, const void *a, const void *b, size_t count,
                         cp_error *err);
 
-    /* Exports whole pages. The caller closes *descriptor, in which they start at *offset.
-     * CP_ERR_UNAVAILABLE if the device, its driver or the kernel has no dmabuf. */
+    /* Exports whole pages as a dmabuf. The caller closes *descriptor, in which they start at
+     * *offset. It gives CP_ERR_UNAVAILABLE if the device, its driver or the kernel has no
+     * dmabuf. */
     cp_status (*export_dmabuf)(void *memory, size_t bytes, int *descriptor, uint64_t *offset,
                                cp_error *err);
     /* Makes what a NIC has finished writing visible to the device's own work. */

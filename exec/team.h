@@ -1,4 +1,4 @@
-/* The ranks of a running job, and the slow, reliable means by which they first meet. */
+/* The ranks of a running job, and the slow but reliable allgather with which they bootstrap. */
 #ifndef COLLPLAN_EXEC_TEAM_H
 #define COLLPLAN_EXEC_TEAM_H
 
@@ -8,7 +8,7 @@
 
 typedef struct cp_team cp_team;
 
-/* One rank's view. Every wait has the job's deadline and yields the CPU. */
+/* One rank's view of the team. Every wait has the job's deadline and yields the CPU. */
 struct cp_team {
     int rank, ranks;
     int local_rank, local_ranks; /* on this machine */

@@ -146,6 +146,6 @@ void cp_child_main(const cp_launch_plan *plan, cp_control_block *control, int sl
         take_cpus(slot, plan->ranks);
         (void)run_rank(&self);
     }
-    /* Not exit(): the supervisor's exit handlers are not ours to run. */
+    /* exit() would run the supervisor's exit handlers, which are not ours to run. */
     _exit(fflush(stdout) == 0 && control->ending ? 1 : 0);
 }

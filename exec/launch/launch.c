@@ -30,7 +30,7 @@ struct cp_launch {
 
     unsigned heartbeat;
     cp_wait since_heartbeat;
-    cp_error lost; /* the first child to end with no word of its own, or "" */
+    cp_error lost; /* about the first child to end without recording a failure, or "" */
     cp_error stuck;
 
     struct sigaction saved[CP_COUNT(interrupts)], saved_child;
@@ -69,7 +69,7 @@ static void catch_signals(cp_launch *launch)
         if (interrupts[i] == SIGHUP && launch->saved[i].sa_handler == SIG_IGN) /* nohup */
             (void)sigaction(SIGHUP, &launch->saved[i], NULL);
     }
-    /* If it were ignored, children would vanish without a status. */
+    /* If SIGCHLD were ignored, children would vanish without a status. */
     (void)sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &launch->saved_child);
 }
 
@@ -129,7 +129,7 @@ static void reap(cp_launch *launch)
         pid_t child = launch->children[i];
         siginfo_t end = {0};
 
-        /* Until it is waited for in earnest, its number cannot pass to another process. */
+        /* WNOWAIT leaves a zombie, so that its process ID cannot yet pass to another process. */
         if (!child || waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT) != 0 ||
             !end.si_pid)
             continue;
@@ -141,8 +141,8 @@ static void reap(cp_launch *launch)
     }
 }
 
-/* Whether the job is still going well. Ranks time their own waits; the deadline here is for when
- * all of them are stuck inside a library. */
+/* Returns whether the job is still going well. Ranks time their own waits; the deadline here is for
+ * when all of them are stuck inside a library. */
 static bool is_healthy(cp_launch *launch)
 {
     cp_control_block *control = launch->control;
@@ -265,7 +265,7 @@ cp_status cp_launch_start(const cp_launch_plan *plan, cp_launch **launch, cp_err
     return CP_OK;
 }
 
-/* The line broke, so its rank is on the way out: lets it go, to learn how it went. */
+/* A broken socket means that its rank is exiting. This waits for that, to learn the cause. */
 static cp_status fail_on_broken_socket(cp_launch *launch, cp_error *err)
 {
     cp_wait wait = cp_wait_start();

@@ -11,20 +11,20 @@
 #define CP_MAX_LOCAL_RANKS 256
 
 typedef struct {
-    int ranks;                   /* to start here: 1 with a launcher */
-    const cp_launcher *launcher; /* through which that one meets the others, or NULL */
+    int ranks;                   /* how many to start here; 1 with a launcher */
+    const cp_launcher *launcher; /* connects that one rank to the others; or NULL */
     bool threads;                /* the ranks share one process */
     const char *namespaces;      /* rank R enters the network namespace of this name + R; or NULL */
     double timeout_us;
 
-    /* What each rank does. line is a socket to the supervisor that keeps the bounds of messages;
-     * the first rank started here has it, and the others get -1. */
+    /* Each rank runs this. socket_fd leads to the supervisor and keeps the bounds of messages. The
+     * first rank started here has it, and the others get -1. */
     cp_status (*main)(const cp_team *team, int socket_fd, const void *context, cp_error *err);
     const void *context;
 } cp_launch_plan;
 
-/* Whether mpirun or srun started this process as one of several. Fails if it did so without PMIx,
- * as each process would then measure alone. */
+/* Finds whether mpirun or srun started this process as one of several. Fails if it did so without
+ * PMIx, as each process would then measure alone. */
 cp_status cp_launch_detect(bool *launched, cp_error *err);
 
 typedef struct cp_launch cp_launch;
@@ -32,11 +32,12 @@ typedef struct cp_launch cp_launch;
 /* Until cp_launch_end(), SIGINT, SIGTERM and SIGHUP end the job, not the calling process. */
 cp_status cp_launch_start(const cp_launch_plan *plan, cp_launch **launch, cp_error *err);
 
-/* One message to or from the line. If the job ends instead, these wait until it has and say why. */
+/* These send one message to the first local rank, or receive one from it. If the job ends instead,
+ * they wait until it has, and say why. */
 cp_status cp_launch_send(cp_launch *launch, const void *message, size_t bytes, cp_error *err);
 cp_status cp_launch_receive(cp_launch *launch, void *message, size_t bytes, cp_error *err);
 
-/* Closes the line, waits for the ranks to return, and frees launch. Fails if the job did. */
+/* Closes the socket, waits for the ranks to return, and frees launch. Fails if the job did. */
 cp_status cp_launch_end(cp_launch *launch, cp_error *err);
 
 #endif

@@ -9,9 +9,11 @@
 typedef struct {
     int version; /* CP_LAUNCHER_VERSION */
 
-    /* Once in a process. alone is its team of one, whose check() the joined team uses. */
+    /* Joins the launcher's job, once in a process. alone is this process's team of one, whose
+     * check() the joined team uses. */
     cp_status (*join)(const cp_team *alone, double timeout_us, cp_team *team, cp_error *err);
-    /* After success only: a rank that ends without it makes the launcher end the job. */
+    /* Leaves the job, and is called only after success. A rank that ends without it makes the
+     * launcher end the job. */
     void (*leave)(cp_team *team);
 } cp_launcher;
 

@@ -30,7 +30,7 @@ static inline cp_wait cp_wait_start(void)
     return (cp_wait){.last_us = cp_wait_clock()};
 }
 
-/* The time waited so far. Long gaps are left out, so that a job survives Ctrl-Z. */
+/* Returns the time waited so far. Long gaps are left out, so that a job survives Ctrl-Z. */
 static inline double cp_wait_elapsed(cp_wait *wait)
 {
     double now = cp_wait_clock();
@@ -47,7 +47,7 @@ static inline void cp_wait_sleep(double us)
 }
 
 /* Yielding to a busy process gives it a whole time slice, whereas a sleeper is woken promptly. So
- * after a slow yield this naps instead, for some multiple of the time that was lost. */
+ * after a slow yield this sleeps instead, for some multiple of the time that was lost. */
 static inline void cp_wait_yield(void)
 {
     static _Thread_local double sleep_until_us;
@@ -64,7 +64,7 @@ static inline void cp_wait_yield(void)
         sleep_until_us = start_us + CP_WAIT_BACKOFF_FACTOR * lost_us;
 }
 
-/* Lets others run. False once the deadline has passed. */
+/* Lets other processes run. Returns false once the deadline has passed. */
 static inline bool cp_wait_more(cp_wait *wait, double timeout_us)
 {
     double waited = cp_wait_elapsed(wait);

@@ -1,5 +1,5 @@
-/* A probe as a platform file. The hardware holds the link's rate for long messages, and the profile
- * holds multiples of it, so that editing the rate changes every prediction. */
+/* Writes a probe as a platform file. The hardware holds the link's rate for long messages, and the
+ * profile holds multiples of it, so that editing the rate changes every prediction. */
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>

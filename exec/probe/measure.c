@@ -16,7 +16,7 @@ static const cp_method singly = {.warmup = 1, .calls = 1, .runs = 7};
 /* A link on which a message takes this long has shown its rate, and larger sizes are skipped. */
 #define SLOW_US 25000.0
 
-/* The least so far, or 0. */
+/* Each member is the least time so far in microseconds, or 0 before the first. */
 typedef struct {
     double latency;
     double message[CP_HOST_SIZES], ring[CP_HOST_SIZES], local[2][CP_HOST_SIZES];
@@ -95,7 +95,8 @@ static void find_rates(const times *t, cp_probe *probe)
     }
 }
 
-/* What the ring took beyond its messages and sums, over the blocks that it passed on. */
+/* The cost of forwarding is what the ring took beyond its messages and sums, shared among the
+ * blocks that it passed on. */
 static cp_status find_forwarding(const times *t, cp_probe *probe, cp_error *err)
 {
     int ranks = probe->world.ranks;

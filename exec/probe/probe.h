@@ -15,12 +15,12 @@
 typedef struct {
     cp_world world;
     double latency_us; /* of the smallest message */
-    /* At each of the model's sizes. A link's rate is what is left after the latency. */
+    /* There is a rate for each of the model's sizes. A link's rate leaves out the latency. */
     double link_rate[CP_HOST_SIZES], reduce_rate[CP_HOST_SIZES], copy_rate[CP_HOST_SIZES];
     double forward_rate[CP_HOST_SIZES]; /* 0: not measured */
 } cp_probe;
 
-/* Needs two ranks or more, and a backend that has time_local(). */
+/* Measures the machine. It needs two ranks or more, and a backend that has time_local(). */
 cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err);
 
 /* Writes the platform file. */

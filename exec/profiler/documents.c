@@ -6,13 +6,14 @@
 
 static const char *const span_names[] = {"call", "send", "receive", "reduce", "copy"};
 
-/* To the nanosecond. */
+/* Rounds a time to the nanosecond. */
 static double tidy(double us)
 {
     return round(us * 1e3) / 1e3;
 }
 
-/* Takes the item. Frees the array and gives NULL if either is NULL, or memory runs out. */
+/* Appends the item and takes ownership of it. If either is NULL, or memory runs out, it frees the
+ * array and returns NULL. */
 static json_t *append(json_t *array, json_t *item)
 {
     if (json_array_append_new(array, item) == 0)
@@ -61,7 +62,7 @@ json_t *cp_profile_json(const cp_job_profile *profile)
     return NULL;
 }
 
-/* Process 0 is the kernel's to Perfetto. */
+/* Perfetto takes process 0 to be the kernel, so the ranks start at 1. */
 static int process_of(int rank)
 {
     return rank + 1;

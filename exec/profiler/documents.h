@@ -21,14 +21,15 @@ typedef struct {
     int ranks;
     const cp_profile_summary *summaries; /* by rank */
     const cp_traffic *traffic;           /* a row of traffic_stride for each rank */
-    const cp_trace_span *spans;          /* likewise */
+    const cp_trace_span *spans;          /* a row of span_stride for each rank */
     size_t traffic_stride, span_stride;
 } cp_job_profile;
 
-/* These give NULL, or false, if memory runs out. */
+/* Makes the JSON object of one case. It returns NULL if memory runs out. */
 json_t *cp_profile_json(const cp_job_profile *profile);
 
-/* Appends events in Chrome's trace format. The case starts at *clock_us, which moves past it. */
+/* These append events in Chrome's trace format, and return false if memory runs out. The case
+ * starts at *clock_us, which moves past it. */
 bool cp_profile_trace(const cp_job_profile *profile, double *clock_us, json_t *events);
 bool cp_profile_name_tracks(int ranks, json_t *events);
 

@@ -8,10 +8,10 @@
 struct cp_profiler {
     int rails, every;
     size_t counters;
-    cp_rank_profile best, run; /* the run's holds sums until it ends */
+    cp_rank_profile best, run; /* run holds sums until the run ends */
     int best_calls, run_calls, calls_left;
     bool case_sampled;
-    double run_start_us, call_start_us, mark_us; /* the last two from the first */
+    double run_start_us, call_start_us, mark_us; /* the last two count from run_start_us */
 };
 
 const char *cp_phase_name(cp_phase_kind phase)

@@ -40,27 +40,27 @@ typedef struct {
 } cp_trace_span;
 
 typedef struct {
-    int samples;                     /* calls; 0 if there is no profile */
-    double phase_us[CP_PHASE_COUNT]; /* their mean */
+    int samples;                     /* sampled calls; 0 if there is no profile */
+    double phase_us[CP_PHASE_COUNT]; /* mean of a call */
     double first_registration_us;    /* in the case's first sampled call */
-    double *sent_bytes;              /* their mean, at [peer * rails + rail] */
-    cp_trace_span *spans;            /* of the last of them, up to CP_MAX_SPANS */
+    double *sent_bytes;              /* mean of a call, at [peer * rails + rail] */
+    cp_trace_span *spans;            /* of the last sampled call, up to CP_MAX_SPANS */
     size_t span_count;
 } cp_rank_profile;
 
 typedef struct cp_profiler cp_profiler;
 
-/* It samples the last call of each run, and every that many calls before it. */
+/* Makes a profiler that samples the last call of each run, and before that one call in `every`. */
 cp_status cp_profiler_create(int ranks, int rails, int every, cp_profiler **profiler,
                              cp_error *err);
 void cp_profiler_free(cp_profiler *profiler);
 
 void cp_profiler_begin_case(cp_profiler *profiler);
 void cp_profiler_begin_run(cp_profiler *profiler, int calls);
-/* Whether this call is sampled. The next four functions are only for calls that are. */
+/* Returns whether this call is sampled. The next four functions are only for calls that are. */
 bool cp_profiler_begin_call(cp_profiler *profiler);
 
-/* Charges the time since the last charge. */
+/* Charges the time since the last charge to the phase. */
 void cp_profiler_charge(cp_profiler *profiler, cp_phase_kind phase);
 void cp_profiler_count(cp_profiler *profiler, int peer, int rail, uint64_t bytes);
 /* Adds a span that ends at the last charge. Its start is a time from cp_profiler_mark(). */
@@ -69,10 +69,10 @@ void cp_profiler_end_call(cp_profiler *profiler);
 
 void cp_profiler_end_run(cp_profiler *profiler);
 
-/* The time of the last charge. */
+/* Returns the time of the last charge, from the start of the run. */
 double cp_profiler_mark(const cp_profiler *profiler);
 
-/* The case's profile so far. It lives until the next run or case begins. */
+/* Returns the case's profile so far. It lives until the next run or case begins. */
 const cp_rank_profile *cp_profiler_result(const cp_profiler *profiler);
 
 #endif

@@ -22,21 +22,12 @@ static double miss_us(const cp_time_share *share)
 bool cp_compare_terms(const cp_outcome *outcome, const cp_cost *cost,
                       cp_term_comparison *comparison)
 {
-    double largest_us[CP_SHARE_COUNT] = {0};
-
     *comparison = (cp_term_comparison){
         .shares = {{.name = "registration"}, {.name = "control and data"}, {.name = "reduction"}}};
     for (size_t i = 0; i < outcome->phase_count; i++)
         comparison->shares[share_of(outcome->phases[i].name)].measured_us += outcome->phases[i].us;
-    for (const cp_term *term = cost->terms; term < cost->terms + cost->term_count; term++) {
-        cp_share_kind kind = share_of(term->name);
-
-        comparison->shares[kind].predicted_us += term->us;
-        if (term->us > largest_us[kind]) {
-            largest_us[kind] = term->us;
-            comparison->shares[kind].term = term->name;
-        }
-    }
+    for (const cp_term *term = cost->terms; term < cost->terms + cost->term_count; term++)
+        comparison->shares[share_of(term->name)].predicted_us += term->us;
     for (cp_share_kind kind = 0; kind < CP_SHARE_COUNT; kind++)
         if (miss_us(&comparison->shares[kind]) > miss_us(&comparison->shares[comparison->worst]))
             comparison->worst = kind;

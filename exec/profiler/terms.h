@@ -1,4 +1,4 @@
-/* A profile beside the model's terms, so that a miss shows which of them is wrong. */
+/* Compares a profile with the model's terms, so that a miss shows which of them is wrong. */
 #ifndef COLLPLAN_EXEC_PROFILER_TERMS_H
 #define COLLPLAN_EXEC_PROFILER_TERMS_H
 
@@ -8,7 +8,7 @@
 /* A rank cannot tell a message's latency from its time on the link, so both are one part. */
 typedef enum {
     CP_SHARE_REGISTRATION, /* the model has no term for it */
-    CP_SHARE_MESSAGES,     /* the phases control and data; every term but the next two */
+    CP_SHARE_MESSAGES,     /* the control and data phases; every term but reduction and copy */
     CP_SHARE_LOCAL,        /* the phase reduction; the terms reduction and copy */
     CP_SHARE_COUNT
 } cp_share_kind;
@@ -16,15 +16,14 @@ typedef enum {
 typedef struct {
     const char *name;
     double measured_us, predicted_us;
-    const char *term; /* the model's largest in this part, or NULL */
 } cp_time_share;
 
 typedef struct {
     cp_time_share shares[CP_SHARE_COUNT];
-    cp_share_kind worst; /* that the model misses by the most time */
+    cp_share_kind worst; /* the part that the model misses by the most time */
 } cp_term_comparison;
 
-/* False if the outcome has no profile. */
+/* Returns false if the outcome has no profile. */
 bool cp_compare_terms(const cp_outcome *outcome, const cp_cost *cost,
                       cp_term_comparison *comparison);
 

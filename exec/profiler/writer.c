@@ -7,7 +7,7 @@
 #include "exec/launch/wait.h"
 #include "exec/profiler/documents.h"
 
-/* Of one case, over all ranks; each rank may always give the least. */
+/* These limit the entries of one case, over all ranks. Each rank may always give LEAST_PER_RANK. */
 #define MOST_TRAFFIC 65536
 #define MOST_SPANS 4096
 #define LEAST_PER_RANK 16
@@ -20,7 +20,7 @@ struct cp_profile_writer {
     int rails;
     bool traces;
 
-    /* On rank 0. */
+    /* Only rank 0 uses the rest. */
     const char *json_path, *trace_path;
     json_t *json, *trace;
     double trace_clock_us, next_write_us;

@@ -1,4 +1,5 @@
-/* Checking one call on one rank: fresh data in, poison in the output, the call, the comparison. */
+/* Checks one call on one rank. It loads fresh input, poisons the output, makes the call and
+ * compares the result with the reference. */
 #ifndef COLLPLAN_EXEC_RUN_CHECK_H
 #define COLLPLAN_EXEC_RUN_CHECK_H
 
@@ -12,7 +13,7 @@ typedef struct {
 } cp_rank;
 
 /* Every rank calls it, with the same seed, for the prepared case. Wrong elements are not a failure:
- * they are added to *errata. */
+ * they are added to *mismatches. */
 cp_status cp_check_call(const cp_rank *rank, const cp_case *call, uint64_t seed,
                         cp_mismatches *mismatches, cp_error *err);
 

@@ -1,4 +1,4 @@
-/* Carrying out one request, together with the other ranks. */
+/* Carries out one request, together with the other ranks. */
 #ifndef COLLPLAN_EXEC_RUN_MEASURE_H
 #define COLLPLAN_EXEC_RUN_MEASURE_H
 

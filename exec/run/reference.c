@@ -11,7 +11,7 @@ typedef struct {
     cp_element element;
     uint64_t seed;
     uint32_t ranks, addends;
-    uint32_t largest; /* of one addend's integer */
+    uint32_t largest; /* the bound on one addend's integer */
 } source;
 
 /* Every integer up to this is exact in the type. */
@@ -36,7 +36,7 @@ static source source_of(const cp_reference_data *reference)
                     (uint32_t)(exact_up_to[call->element] / addends)};
 }
 
-/* SplitMix64's finaliser. */
+/* This is SplitMix64's finaliser. */
 static uint64_t mix(uint64_t x)
 {
     x = (x ^ x >> 30U) * 0xbf58476d1ce4e5b9U;
@@ -44,7 +44,7 @@ static uint64_t mix(uint64_t x)
     return x ^ x >> 31U;
 }
 
-/* Randomness for an element, and from that for each rank's part in it. */
+/* An element has a random key, from which draw() derives each rank's part in it. */
 static uint64_t key_of(const source *from, uint64_t index)
 {
     return mix((from->seed << 48U) + index + 1);
@@ -60,7 +60,7 @@ static uint32_t below(uint64_t random, uint32_t limit)
     return (uint32_t)((random >> 32U) * limit >> 32U);
 }
 
-/* Never zero, so that leaving it out or adding it twice changes the sum. */
+/* An addend is never zero, so that leaving it out or adding it twice changes the sum. */
 static int64_t addend(const source *from, uint64_t key, uint32_t turn)
 {
     uint64_t random = draw(key, turn);
@@ -70,7 +70,7 @@ static int64_t addend(const source *from, uint64_t key, uint32_t turn)
     return sign * size;
 }
 
-/* The bits of integer x 2^e, where the key picks e from -4 to 3. Nothing is rounded. */
+/* Returns the bits of integer x 2^e, where the key picks e from -4 to 3. Nothing is rounded. */
 static uint32_t encode(const source *from, uint64_t key, int64_t integer)
 {
     float value = (float)integer * (float)(1U << (key & 7U)) / 16;
@@ -105,7 +105,7 @@ static uint32_t sum(const source *from, uint64_t index)
     return encode(from, key, total);
 }
 
-/* What is only moved may be any bits but the poison's. */
+/* Data that is moved but not summed may be any bits other than the poison's. */
 static uint32_t payload(const source *from, uint64_t rank, uint64_t index)
 {
     uint32_t bits = (uint32_t)draw(key_of(from, index), (uint32_t)rank);
@@ -113,7 +113,7 @@ static uint32_t payload(const source *from, uint64_t rank, uint64_t index)
     return (uint16_t)bits == UINT16_MAX ? bits - 1 : bits;
 }
 
-/* Each collective's definition. block is the elements of one rank's share. */
+/* Defines each collective's output. block is the number of elements in one rank's share. */
 static uint32_t output(const source *from, const cp_case *call, uint64_t block, uint64_t rank,
                        uint64_t index)
 {

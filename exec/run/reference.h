@@ -9,7 +9,8 @@
 
 #include "exec/backend.h"
 
-/* Fills outputs before a call. As a float it is NaN, which spoils any sum that it joins. */
+/* This byte fills outputs before a call. As a float it is NaN, which spoils any sum that it
+ * joins. */
 #define CP_POISON 0xff
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     uint64_t seed;
 } cp_reference_data;
 
-/* Whether that rank's output is defined: in a reduce only the root's is. */
+/* Returns whether that rank's output is defined. In a reduce only the root's is. */
 bool cp_reference_has_output(const cp_reference_data *reference, int rank);
 
 /* Writes count elements of a rank's buffer, from the element numbered first. */

@@ -58,7 +58,8 @@ static cp_status end(cp_launch *launch, cp_status status, cp_error *err)
     return status == CP_OK ? ended : status;
 }
 
-/* In a process of its own, because one that has used CUDA cannot fork ranks that do. */
+/* Discovery runs in a process of its own, because one that has used CUDA cannot fork ranks that
+ * do. */
 static cp_status count_devices(const cp_runner_options *options, int *devices, cp_error *err)
 {
     const cp_launch_plan plan = {.ranks = 1,

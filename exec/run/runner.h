@@ -17,8 +17,9 @@ typedef struct {
     const char *modules;    /* see cp_module_load() */
 } cp_runner_options;
 
+/* The job's ranks, as one supervising process sees them. */
 typedef struct {
-    int rank; /* that this process started. Unless it is 0, all that is left is to stop. */
+    int rank; /* the rank that this process started; only rank 0's process may run cases */
     int ranks;
     int nodes; /* the machines; but ranks that share one and talk by network count as one each */
     cp_setup setup; /* rank 0's */
@@ -37,7 +38,8 @@ typedef struct {
     int runs;
 } cp_method;
 
-/* Of one call. A run counts as the mean of its calls on its slowest rank. */
+/* The time of one call, over several runs. A run counts as the mean of its calls on its slowest
+ * rank. */
 typedef struct {
     double min_us, median_us, max_us;
 } cp_run_times;
@@ -47,7 +49,7 @@ static inline double cp_run_spread(cp_run_times timing)
     return (timing.max_us - timing.min_us) / timing.median_us;
 }
 
-/* Wrong elements, and the first of them. */
+/* How many elements were wrong, and which was the first. */
 typedef struct {
     uint64_t count;
     int rank;
@@ -72,12 +74,12 @@ static inline bool cp_result_is_timed(const cp_result *result)
     return !*result->outcome.refusal && result->mismatches.count == 0;
 }
 
-/* name is "fabric", "cuda" or "nccl". */
+/* Loads the backend called "fabric", "cuda" or "nccl". modules is cp_module_load()'s folder. */
 cp_status cp_backend_load(const char *name, const char *modules, const cp_backend **backend,
                           cp_error *err);
 
-/* An out-of-place case with root 0. As in nccl-tests, bytes is rounded down to whole elements for
- * each rank; the case's is 0 if that leaves none. */
+/* Makes an out-of-place case with root 0. As in nccl-tests, bytes is rounded down to whole elements
+ * for each rank, and the case's size is 0 if that leaves none. */
 cp_case cp_case_of(cp_collective collective, cp_choice choice, cp_element element, uint64_t bytes,
                    int ranks);
 

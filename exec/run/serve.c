@@ -112,7 +112,7 @@ cp_status cp_serve_discovery(const cp_team *team, int socket_fd, const void *opt
 
     if (status == CP_OK)
         status = reply(socket_fd, &setup, sizeof setup, err);
-    /* A rank that ends before the line closes counts as lost. */
+    /* A rank that ends before the socket closes counts as lost. */
     while (status == CP_OK && next_request(socket_fd).kind != CP_REQUEST_STOP)
         status = team->check(team, err);
     return status;

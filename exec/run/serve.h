@@ -1,6 +1,6 @@
-/* The ranks' side of a runner. Each sends a cp_job_ranks down its line, if it has one. Rank 0 then
- * sends every rank's cp_rank_location. From there on it passes each request to the others and
- * replies with a cp_result, until the line closes. */
+/* The ranks' side of a runner. Each rank that has a socket to a supervisor sends a cp_world over
+ * it. Rank 0 then sends every rank's cp_rank_location. From there on it passes each request to the
+ * others and replies with a cp_result, until the socket closes. */
 #ifndef COLLPLAN_EXEC_RUN_SERVE_H
 #define COLLPLAN_EXEC_RUN_SERVE_H
 
@@ -15,13 +15,13 @@ typedef enum {
 
 typedef struct {
     cp_request_kind kind;
-    cp_case call; /* of a local step, only the bytes */
+    cp_case call; /* a local step uses only its bytes */
     cp_local_step step;
     cp_method method;
 } cp_request;
 
-/* Both are a cp_launch_plan's main, whose context is the cp_runner_options. The second only sends
- * the cp_setup that the backend discovers. */
+/* Each of these is a cp_launch_plan's main, whose context is the cp_runner_options.
+ * cp_serve_discovery() only sends the cp_setup that the backend discovers. */
 cp_status cp_serve(const cp_team *team, int socket_fd, const void *options, cp_error *err);
 cp_status cp_serve_discovery(const cp_team *team, int socket_fd, const void *options,
                              cp_error *err);

@@ -13,7 +13,7 @@
 
 static const char library_pick[] = "default";
 
-/* What the backend offers for one collective. */
+/* The choices that the backend supports for one collective. */
 typedef struct {
     const cp_sweep_request *request;
     cp_collective collective;
@@ -106,7 +106,8 @@ cp_status cp_sweep_choose(const char *algorithm, const char *protocol, int chann
     request->kind = CP_SWEEP_ONE;
     if (!planned && !cp_name_equal(algorithm, "all"))
         return name_algorithm(algorithm, request, err);
-    /* Otherwise there is nothing to choose among, and the backend is left to say why. */
+    /* If the backend lacks the protocol there is nothing to choose among, and it is left to say
+     * why. */
     if (!lacks_protocol(request))
         request->kind = planned ? CP_SWEEP_PLANNED : CP_SWEEP_ALL;
     return CP_OK;
@@ -132,7 +133,7 @@ bool cp_can_be_in_place(cp_collective collective)
     return collective != CP_ALLTOALL && collective != CP_SENDRECV;
 }
 
-/* A cp_filter: the user's rules, and then what the backend cannot run. */
+/* Vetoes what the user's rules exclude, and then what the backend cannot run. */
 static const char *veto(const void *context, const cp_comm *comm, const cp_query *query,
                         const cp_algorithm *algorithm, cp_protocol protocol)
 {
@@ -244,7 +245,7 @@ static cp_status add_series(const backend_choices *supported, cp_choice choice, 
     return status;
 }
 
-/* The backend's choices that agree with wanted, at its channel count if it has one. */
+/* Keeps the backend's choices that agree with wanted, at wanted's channel count if it has one. */
 static size_t narrow(const backend_choices *supported, const cp_choice *wanted, cp_choice *kept)
 {
     size_t count = 0;

@@ -1,4 +1,4 @@
-/* Turning what the user asked for into the list of cases to run. */
+/* Turns a request for a sweep into the list of cases to run. */
 #ifndef COLLPLAN_EXEC_RUN_SWEEP_H
 #define COLLPLAN_EXEC_RUN_SWEEP_H
 
@@ -20,7 +20,7 @@ typedef struct {
     int factor;
     cp_element element;
     int root;
-    bool in_place; /* where a collective can be */
+    bool in_place; /* for the collectives that can be in place */
 
     cp_sweep_kind kind;
     cp_choice choice;
@@ -36,12 +36,13 @@ typedef struct {
     char text[80];
 } cp_choice_name;
 
-/* Such as "ring/ll128/16", "tree", "default", "table" or "default+symmetric". */
+/* Names a choice, such as "ring/ll128/16", "tree", "default", "table" or "default+symmetric". */
 cp_choice_name cp_choice_name_of(const cp_choice *choice);
 
 bool cp_can_be_in_place(cp_collective collective);
 
-/* Neighbours with the same collective and series differ only in size, or in what was planned. */
+/* Adjacent cases with the same collective and series differ only in size, or in what was
+ * planned. */
 typedef struct {
     cp_case call;
     cp_choice_name series;

@@ -14,7 +14,7 @@
 constexpr unsigned THREADS = 512; /* in a block */
 constexpr unsigned WARP = 32;
 constexpr unsigned WHOLE_WARP = 0xffffffff;
-constexpr unsigned POLLS_PER_CHECK = 1024; /* of the status word, far away in host memory */
+constexpr unsigned POLLS_PER_CHECK = 1024; /* between reads of the distant status word */
 
 template <class Arguments>
 cudaError_t launch(void (*kernel)(Arguments), unsigned blocks, Arguments arguments,
@@ -30,7 +30,7 @@ DEVICE void sync_block()
     __syncthreads();
 }
 
-/* One float of shared memory for each warp. */
+/* Returns shared memory that has one float for each warp. */
 DEVICE float *warp_slots()
 {
     __shared__ float slots[THREADS / WARP];
@@ -43,7 +43,7 @@ DEVICE bool warp_any(bool mine)
     return __any_sync(WHOLE_WARP, mine);
 }
 
-/* The value of the lane whose number differs from ours in these bits. */
+/* Returns the value of the lane whose number differs from ours in these bits. */
 DEVICE float warp_swap(float mine, unsigned bits)
 {
     return __shfl_xor_sync(WHOLE_WARP, mine, bits);
@@ -57,12 +57,12 @@ DEVICE uint64_t clock_ns()
     return now;
 }
 
-/* Between two polls. A GPU needs no help to run other warps. */
+/* This is called between two polls. A GPU needs no help to run other warps. */
 DEVICE void relax()
 {
 }
 
-/* Flags, at system scope: other GPUs and the host take part. */
+/* Flags are accessed at system scope, because other GPUs and the host take part. */
 
 DEVICE uint32_t load_acquire(const uint32_t *from)
 {
@@ -77,7 +77,7 @@ DEVICE void store_release(uint32_t *to, uint32_t value)
     asm volatile("st.release.sys.u32 [%0], %1;" ::"l"(to), "r"(value) : "memory");
 }
 
-/* Data that is its own flag. Each 8-byte half is atomic, and nothing is ordered. */
+/* These move data that is its own flag. Each 8-byte half is atomic, and nothing is ordered. */
 
 DEVICE Pack load_relaxed(const Pack *from)
 {
@@ -113,7 +113,7 @@ DEVICE void store_line(Pack *to, Pack pack)
     store_relaxed(to, pack);
 }
 
-/* Two 16-bit values in a word, the first in its low half. Narrowing rounds to nearest even. */
+/* A word holds two 16-bit values, the first in its low half. Narrowing rounds to nearest even. */
 
 DEVICE void widen(Fp16, uint32_t pair, float &first, float &second)
 {
@@ -138,7 +138,7 @@ DEVICE uint32_t narrow(Bf16, float first, float second)
     return pair;
 }
 
-/* Multicast addresses, where the switch sums a load over every GPU and copies a store to all. */
+/* At a multicast address, the switch sums a load over every GPU and copies a store to all. */
 
 #if __CUDA_ARCH__ >= 900
 #define FROM_SM90(...) asm volatile(__VA_ARGS__)

@@ -1,4 +1,5 @@
-/* All-reduces in which every rank reaches every other directly. For N ranks and S bytes: */
+/* All-reduces in which every rank reaches every other directly. Their comments give the traffic and
+ * the workspace for N ranks and S bytes. */
 #ifndef COLLPLAN_KERNELS_CUDA_DIRECT_CUH
 #define COLLPLAN_KERNELS_CUDA_DIRECT_CUH
 
@@ -62,7 +63,7 @@ DEVICE Pack never_empty(Pack pack)
     return pack;
 }
 
-/* Each half of a pack arrives whole, so one word of each tells. */
+/* Each half of a pack arrives whole, so it is enough to test one word of each. */
 DEVICE bool has_arrived(Pack pack)
 {
     return pack.word[0] != EMPTY_WORD && pack.word[2] != EMPTY_WORD;

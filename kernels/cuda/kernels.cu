@@ -11,12 +11,12 @@ namespace
 using Allreduce = void (*)(cp_gpu_call);
 using Local = void (*)(Step);
 
-/* In the order of cp_gpu_kernel. */
+/* The kernels of one type are in the order of cp_gpu_kernel. */
 template <class T>
 const Allreduce allreduces_of[CP_GPU_KERNEL_COUNT] = {
     pull<T>, lamport<T>, twoshot<T>, multimem<T>, ring<T, LL>, ring<T, LL128>, ring<T, Simple>};
 
-/* In the order of cp_element. */
+/* The types are in the order of cp_element. */
 const Allreduce *const allreduces[] = {allreduces_of<Fp32>, allreduces_of<Fp16>,
                                        allreduces_of<Bf16>};
 const Local reduces[CP_ELEMENT_COUNT] = {reduce_step<Fp32>, reduce_step<Fp16>, reduce_step<Bf16>,
@@ -42,7 +42,7 @@ bool is_valid(const cp_gpu_call &call)
 
 cudaError_t launch_step(Local kernel, Step step, size_t element_bytes, cudaStream_t stream)
 {
-    /* Enough to keep any GPU full; beyond that, threads loop. */
+    /* This many blocks keep any GPU full; beyond that, threads loop. */
     constexpr size_t MOST_BLOCKS = 64 * THREADS;
     size_t to_boundary = -uintptr_t(step.to) % PACK_BYTES;
 

@@ -32,12 +32,12 @@ typedef enum {
     CP_GPU_KERNEL_COUNT
 } cp_gpu_kernel;
 
-/* What all ranks agree on. A workspace serves one shape, for any number of calls. */
+/* A shape is what all ranks agree on. A workspace serves one shape, for any number of calls. */
 typedef struct {
     cp_gpu_kernel kernel;
     cp_element element; /* not int32 */
     int ranks;
-    int blocks;    /* each waits for its namesakes on the other ranks, so all must fit at once */
+    int blocks;    /* each waits for the same block of the other ranks, so all must fit at once */
     size_t count;  /* elements */
     size_t hidden; /* elements in a token, to fuse residual + RMSNorm (not in a ring); or 0 */
 } cp_gpu_shape;
@@ -46,7 +46,7 @@ typedef struct {
 enum {
     CP_GPU_RUNNING,
     CP_GPU_CANCELLED, /* the host's way to end every wait */
-    CP_GPU_LOST_RANK  /* plus the rank that did not answer in time */
+    CP_GPU_LOST_RANK  /* the word holds this plus the rank that did not answer in time */
 };
 
 typedef struct {
@@ -69,7 +69,7 @@ typedef struct {
     uint64_t timeout_ns; /* of each wait */
 } cp_gpu_call;
 
-/* The most blocks that this shape has work for. shape->blocks is not read. */
+/* Returns the most blocks that this shape has work for. shape->blocks is not read. */
 int cp_gpu_useful_blocks(const cp_gpu_shape *shape);
 size_t cp_gpu_workspace_bytes(const cp_gpu_shape *shape);
 
@@ -77,10 +77,11 @@ size_t cp_gpu_workspace_bytes(const cp_gpu_shape *shape);
  * can wait for a running kernel that is itself waiting for that launch. */
 cudaError_t cp_gpu_load_kernels(void);
 
-/* Every rank gets the same bits. The rings round after each addition, the rest only once. */
+/* Queues this rank's part of an all-reduce. Every rank gets the same bits. The rings round after
+ * each addition, and the other kernels only once. */
 cudaError_t cp_gpu_allreduce(const cp_gpu_call *call, cudaStream_t stream);
 
-/* sum[i] = a[i] + b[i]. sum may be a or b, but buffers must not overlap otherwise. */
+/* Sets sum[i] = a[i] + b[i]. sum may be a or b, but buffers must not overlap otherwise. */
 cudaError_t cp_gpu_reduce(cp_element element, void *sum, const void *a, const void *b, size_t count,
                           cudaStream_t stream);
 cudaError_t cp_gpu_copy(void *to, const void *from, size_t bytes, cudaStream_t stream);

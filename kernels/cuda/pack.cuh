@@ -1,4 +1,4 @@
-/* Sixteen bytes: what a thread moves with one instruction. */
+/* A pack is the sixteen bytes that a thread moves with one instruction. */
 #ifndef COLLPLAN_KERNELS_CUDA_PACK_CUH
 #define COLLPLAN_KERNELS_CUDA_PACK_CUH
 
@@ -11,7 +11,7 @@ struct alignas(16) Pack {
 
 constexpr size_t PACK_BYTES = sizeof(Pack);
 
-/* The floating types, as tags. */
+/* These tags name the floating types. */
 struct Fp32 {
 };
 struct Fp16 {

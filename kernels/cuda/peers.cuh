@@ -26,8 +26,8 @@ DEVICE Pack *data_in(void *workspace)
     return static_cast<Pack *>(workspace) + CP_GPU_CONTROL_BYTES / PACK_BYTES;
 }
 
-/* One thread's view. A wait that fails just ends, as do all later ones: the kernel carries on with
- * wrong data, so that no thread is left alone in a barrier. */
+/* One thread's view of the other ranks. A wait that fails just ends, as do all later ones: the
+ * kernel carries on with wrong data, so that no thread is left alone in a barrier. */
 struct Peers {
     const cp_gpu_call &call;
     uint32_t progress;
@@ -56,7 +56,7 @@ struct Peers {
     }
 };
 
-/* The patience of one wait for one rank. */
+/* One wait for one rank, with its deadline. */
 class Wait
 {
     Peers &peers;

@@ -165,7 +165,8 @@ template <class T, class Protocol> class Ring
         sync_block();
         if (threadIdx.x == 0 && sends && Protocol::COUNTED)
             store_release(&peers.control(next).filled, sent);
-        /* From another warp, which delays neither the store above nor the next wait. */
+        /* A thread of another warp does this, so it delays neither the store above nor the next
+         * wait. */
         if (threadIdx.x == THREADS - 1 && receives)
             store_release(&peers.control(previous).freed, peers.progress);
     }
@@ -179,7 +180,7 @@ template <class T, class Protocol> class Ring
     {
     }
 
-    /* Step 0 to 2 (N - 1) of a slice's way round: N ranks add to it, and N store the sum. */
+    /* A slice goes round in steps 0 to 2 (N - 1): N ranks add to it, and N store the sum. */
     DEVICE void step(int number, size_t first_pack, unsigned packs)
     {
         int last_to_add = call.shape.ranks - 1;

@@ -40,7 +40,7 @@ struct Rows {
     }
 };
 
-/* Every thread gets the same bits. */
+/* Sums one value from each thread of the block. Every thread gets the same bits. */
 DEVICE float block_sum(float mine)
 {
     float *slots = warp_slots();
@@ -57,7 +57,7 @@ DEVICE float block_sum(float mine)
     return sum;
 }
 
-/* The second half of the fused epilogue. Each thread reads back what it wrote itself. */
+/* This is the second half of the fused epilogue. Each thread reads back what it wrote itself. */
 template <class T>
 DEVICE void normalise_row(const cp_gpu_call &call, const Rows &rows, size_t row, float squares)
 {

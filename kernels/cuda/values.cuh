@@ -87,7 +87,8 @@ DEVICE Pack add(Int32, Pack a, Pack b)
     return a;
 }
 
-/* The pack at this offset of a buffer. Bytes from end on are not touched, and read as zero. */
+/* Reads the pack at this offset of a buffer. Bytes from end on are not touched, and read as
+ * zero. */
 DEVICE Pack read_pack(const void *buffer, size_t offset, size_t end)
 {
     if (offset >= end)
@@ -104,7 +105,7 @@ DEVICE Pack read_pack(const void *buffer, size_t offset, size_t end)
         return {{words[0], words[1], words[2], words[3]}};
     }
 
-    /* Shifting, where indexing would move the pack out of its registers. */
+    /* This shifts, because indexing would move the pack out of its registers. */
     uint64_t low = 0, high = 0;
 
 #pragma unroll 1

@@ -26,10 +26,12 @@ typedef int32_t integers __attribute__((vector_size(BLOCK)));
 #pragma GCC diagnostic ignored "-Wanalyzer-shift-count-overflow"
 #endif
 
-/* All ones where a < b, for values under 2^31. GCC would compare vectors this wide lane by lane. */
+/* Gives all ones where a < b, for values under 2^31. GCC would compare vectors this wide lane by
+ * lane. */
 #define BELOW(a, b) ((words)((integers)((a) - (b)) >> 31))
 
-/* Adds one block to another. By address, because the baseline ABI has no registers this wide. */
+/* Adds one block to another. Blocks are passed by address, because the baseline ABI has no
+ * registers this wide. */
 typedef void block_adder(words *sum, const words *addend);
 
 INLINE void add_fp32(words *sum, const words *addend)
@@ -53,7 +55,8 @@ INLINE void add_bf16(words *sum, const words *addend)
     *sum = low >> 16 | (high & 0xffff0000U);
 }
 
-/* From fp16 in the low half of each word to fp32. The product corrects the exponent's bias. */
+/* Widens the fp16 in the low half of each word to fp32. The product corrects the exponent's
+ * bias. */
 INLINE void widen_fp16(words *x)
 {
     words size = *x & 0x7fff;

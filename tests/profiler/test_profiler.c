@@ -76,7 +76,7 @@ static void a_long_call_keeps_its_own_span(void **state)
     cp_profiler_free(profiler);
 }
 
-static void a_miss_names_its_term(void **state)
+static void a_miss_names_its_part(void **state)
 {
     cp_outcome outcome = {
         .phases = {{"registration", 1}, {"control", 4}, {"data", 50}, {"reduction", 90}},
@@ -89,10 +89,8 @@ static void a_miss_names_its_term(void **state)
     assert_true(cp_compare_terms(&outcome, &cost, &comparison));
     assert_near(comparison.shares[CP_SHARE_MESSAGES].measured_us, 54, 0);
     assert_near(comparison.shares[CP_SHARE_MESSAGES].predicted_us, 46, 0);
-    assert_string_equal(comparison.shares[CP_SHARE_MESSAGES].term, "data");
-    assert_null(comparison.shares[CP_SHARE_REGISTRATION].term);
     assert_int_equal(comparison.worst, CP_SHARE_LOCAL);
-    assert_string_equal(comparison.shares[comparison.worst].term, "copy");
+    assert_string_equal(comparison.shares[comparison.worst].name, "reduction");
 
     outcome.phase_count = 0;
     assert_false(cp_compare_terms(&outcome, &cost, &comparison));
@@ -104,7 +102,7 @@ int main(void)
         cmocka_unit_test(samples_count_back_from_the_last_call),
         cmocka_unit_test(the_longest_run_stands_for_its_case),
         cmocka_unit_test(a_long_call_keeps_its_own_span),
-        cmocka_unit_test(a_miss_names_its_term),
+        cmocka_unit_test(a_miss_names_its_part),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

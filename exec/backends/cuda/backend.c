@@ -17,8 +17,9 @@ struct cp_session {
     unsigned launches;
 };
 
-/* What all ranks' kernels touch. Rank 0 makes it, between barriers. After a failure ranks close
- * without meeting, and the others' kernels may still be running, so the last to leave frees it. */
+/* This is the state that all ranks' kernels touch. Rank 0 makes it, between barriers. After a
+ * failure ranks close without a barrier, and the others' kernels may still be running, so the last
+ * to leave frees it. */
 static struct {
     pthread_mutex_t lock;
     int sessions;
@@ -131,7 +132,7 @@ static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_ses
 
     if (!session)
         return cp_out_of_memory(err);
-    /* The kernels give up first, as they can say on whom. */
+    /* The kernels time out before the host does, as they can name the rank that they waited for. */
     session->gpu = (cp_gpu_context){.team = team,
                                     .session = session,
                                     .graph = job->graph,

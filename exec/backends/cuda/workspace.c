@@ -5,7 +5,7 @@ static void *pointer_to(const cp_gpu_mapping *mapping)
     return (void *)(uintptr_t)mapping->address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* Gives it an address that every GPU of the group may use. */
+/* Gives the mapping an address that every GPU of the group may use. */
 static cp_status map(const cp_gpu_workspace *workspace, cp_gpu_mapping *mapping, size_t alignment,
                      cp_error *err)
 {

@@ -18,12 +18,13 @@ typedef struct {
     cp_gpu_mapping own[CP_GPU_MAX_RANKS], everywhere; /* only for multimem */
 } cp_gpu_workspace;
 
-/* The group supplies shape.ranks, and shape.blocks if that is 0. CP_ERR_UNAVAILABLE if these GPUs
- * cannot run the shape. Changes the calling thread's device. A failure leaves nothing behind. */
+/* The group supplies shape.ranks, and shape.blocks if that is 0. It gives CP_ERR_UNAVAILABLE if
+ * these GPUs cannot run the shape, and changes the calling thread's device. A failure leaves
+ * nothing behind. */
 cp_status cp_gpu_workspace_create(cp_gpu_workspace *workspace, const cp_gpu_group *group,
                                   cp_gpu_shape shape, cp_error *err);
 
-/* No rank's kernel may still be running. Does nothing to one that is zeroed or destroyed. */
+/* No rank's kernel may still be running. A workspace that is zeroed or destroyed is left alone. */
 void cp_gpu_workspace_destroy(cp_gpu_workspace *workspace);
 
 #endif

@@ -27,7 +27,7 @@ static int shared_folders(const char *a, const char *b)
     return count;
 }
 
-/* Bit i stands for NIC i. */
+/* Returns the set of NICs nearest the user, in which bit i stands for NIC i. */
 static uint64_t nearest_set(const cp_pci_place *nics, size_t count, const cp_pci_place *user)
 {
     uint64_t set = 0;

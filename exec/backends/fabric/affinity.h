@@ -1,4 +1,4 @@
-/* Which of a machine's NICs a rank should use. */
+/* Chooses which of a machine's NICs a rank should use. */
 #ifndef COLLPLAN_EXEC_BACKENDS_FABRIC_AFFINITY_H
 #define COLLPLAN_EXEC_BACKENDS_FABRIC_AFFINITY_H
 

@@ -40,7 +40,8 @@ size_t cp_fabric_choices(const cp_run_job *job, cp_collective collective,
     return count;
 }
 
-/* Without a model to ask: the fewest rounds for small messages, and the fewest bytes for large. */
+/* With no model to ask, the default has the fewest rounds for small messages and moves the fewest
+ * bytes for large ones. */
 static const char *default_algorithm(const cp_case *call, const cp_fabric_shape *shape)
 {
     bool small = call->bytes <= shape->eager_limit;

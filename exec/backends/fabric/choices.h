@@ -10,11 +10,12 @@ typedef struct {
     size_t chunk_size, eager_limit;
 } cp_fabric_shape;
 
-/* As cp_backend's choices(). */
+/* Implements cp_backend's choices(). */
 size_t cp_fabric_choices(const cp_run_job *job, cp_collective collective,
                          cp_choice choices[CP_MAX_CHOICES]);
 
-/* Fills in *ran. CP_ERR_INPUT, with the reason, if the backend cannot run the case. */
+/* Builds the case's schedule, and names its choice in *ran. It gives CP_ERR_INPUT, with the reason,
+ * if the backend cannot run the case. */
 cp_status cp_fabric_schedule(const cp_case *call, const cp_fabric_shape *shape, cp_choice *ran,
                              cp_schedule *schedule, cp_error *err);
 

@@ -28,7 +28,8 @@ static bool is_loopback(const struct fi_info *info)
     return IN6_IS_ADDR_LOOPBACK(&v6->sin6_addr);
 }
 
-/* One entry for each domain, all of the kind that libfabric ranks first, and by IPv4 if it can. */
+/* Lists one entry for each domain. All are of the kind that libfabric ranks first, and use IPv4 if
+ * they can. */
 static void list_domains(const cp_provider *provider, domain_list *domains)
 {
     const struct fi_fabric_attr *first = provider->list->fabric_attr;

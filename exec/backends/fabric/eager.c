@@ -1,5 +1,5 @@
-/* Small messages, which do not wait for their receiver. One that comes early is kept aside. To
- * bound that memory, a sender may be only so many calls ahead of its receiver. */
+/* Eager messages are small ones that do not wait for their receiver. One that comes early is kept
+ * aside. To bound that memory, a sender may be only WINDOW calls ahead of its receiver. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,7 +85,8 @@ cp_status cp_eager_arrive(cp_transport *transport, cp_transfer *transfer, const 
     return CP_OK;
 }
 
-/* Every packet tells of its source's call, so this is needed only where data flows one way. */
+/* Tells senders which call this rank has reached. Every packet does that too, so this is needed
+ * only where data flows one way. */
 cp_status cp_eager_grant(cp_transport *transport, cp_error *err)
 {
     cp_status status = CP_OK;

@@ -26,7 +26,7 @@ static cp_status start_transfer(cp_executor *executor, cp_action *action, cp_err
                            : status;
 }
 
-/* Offers go first, so that they do not wait behind this rank's data. */
+/* Clear-to-send packets go first, so that they do not wait behind this rank's data. */
 static cp_status start_round(cp_executor *executor, cp_executor_lane *lane, cp_error *err)
 {
     cp_status status = CP_OK;
@@ -107,7 +107,7 @@ static cp_status finish_transfer(cp_executor *executor, cp_action *action, cp_er
     return status == CP_OK ? advance(executor, lane, err) : status;
 }
 
-/* A peer that the lane waits for: one that owes it data, if there is one. */
+/* Returns a peer that the lane waits for, preferring one that owes it data. */
 static int awaited_peer(const cp_executor_lane *lane)
 {
     const cp_action *action = lane->next != lane->round_end ? lane->next : lane->round;
@@ -122,8 +122,8 @@ static cp_status run_lanes(cp_executor *executor, cp_error *err)
     cp_executor_lane *lane = executor->lanes, *end = lane + executor->lane_count;
     cp_status status = CP_OK;
 
-    /* Last first: a lane that only receives follows the one that sends, and its offers must not
-     * wait behind that one's data. */
+    /* The lanes start in reverse order. A lane that only receives follows the one that sends, and
+     * its clear-to-send packets must not wait behind that one's data. */
     for (int i = executor->lane_count - 1; status == CP_OK && i >= 0; i--) {
         cp_executor_lane *fresh = &lane[i];
 

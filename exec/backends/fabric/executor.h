@@ -33,7 +33,7 @@ typedef struct {
     bool staged; /* messages pass through the bounce arena */
 
     char *buffers[2]; /* the caller's, by cp_case_buffer */
-    char *input;      /* that the steps read: a copy, if the caller's would be overwritten */
+    char *input;      /* what the steps read: a copy, if the caller's would be overwritten */
     size_t input_bytes;
     unsigned registered; /* a bit for each arena that a large message uses */
 
@@ -43,8 +43,8 @@ typedef struct {
     int lane_count;
 } cp_executor;
 
-/* Makes the buffers, and binds the transfers. Even after a failure, call cp_executor_free(), but
- * only between calls or once the transport is closed. In binding.c. */
+/* Makes the buffers and binds the transfers (see binding.c). Even after a failure, call
+ * cp_executor_free(), but only between calls or once the transport is closed. */
 cp_status cp_executor_init(const cp_program *program, const cp_case *call, cp_transport *transport,
                            cp_memory *memory, cp_executor *executor, cp_error *err);
 void cp_executor_free(cp_executor *executor);

@@ -14,7 +14,8 @@ typedef enum {
     CP_ARENA_COUNT
 } cp_arena_kind;
 
-/* It outlives its case and only grows, so that the next case finds it still registered. */
+/* An arena is a buffer that outlives its case and only grows, so that the next case finds it still
+ * registered. */
 typedef struct {
     char *start;
     size_t bytes;

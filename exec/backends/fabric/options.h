@@ -7,7 +7,7 @@
 
 #define CP_MAX_RAILS 4
 
-/* In the order of the setting's choices. */
+/* The values are in the order of the setting's choices. */
 typedef enum {
     CP_TRANSFER_AUTO,
     CP_TRANSFER_WRITE,

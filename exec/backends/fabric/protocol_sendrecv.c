@@ -1,6 +1,6 @@
-/* Stripes as tagged messages, for a provider without RDMA write. The receives are posted before the
- * offer leaves, so no large message is ever unexpected. A transfer has at most one stripe on each
- * rail, so its handle is tag enough. */
+/* Moves stripes as tagged messages, for a provider without RDMA write. The receives are posted
+ * before the clear-to-send packet leaves, so no large message is ever unexpected. A transfer has at
+ * most one stripe on each rail, so its handle is tag enough. */
 #include <rdma/fi_tagged.h>
 
 #include "exec/backends/fabric/protocol.h"

@@ -1,5 +1,5 @@
-/* Stripes as RDMA writes. Each carries the receiver's handle as 4 bytes of completion data, and the
- * receiver counts them, so they may land in any order. */
+/* Moves stripes as RDMA writes. Each carries the receiver's handle as 4 bytes of completion data,
+ * and the receiver counts them, so they may land in any order. */
 #include <rdma/fi_rma.h>
 
 #include "exec/backends/fabric/protocol.h"

@@ -43,7 +43,7 @@ void cp_provider_warn(cp_provider *provider, const char *cause, const char *effe
              used ? "; " : "", cause, effect);
 }
 
-/* NULL if nothing matches. name may be NULL. */
+/* Returns NULL if no provider matches. name may be NULL. */
 static struct fi_info *query(const char *name, bool writes, bool gpudirect)
 {
     struct fi_info *hints = fi_allocinfo(), *list = NULL;

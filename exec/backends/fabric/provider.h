@@ -23,11 +23,11 @@ typedef struct {
     bool is_efa, is_shm;
     bool writes;    /* large messages go by RDMA write; otherwise by tagged send and receive */
     bool gpudirect; /* the NIC reaches the GPU's memory, through FI_HMEM */
-    bool dmabuf;    /* and that memory may be registered as a dmabuf */
+    bool dmabuf;    /* the GPU's memory may be registered as a dmabuf */
     char warning[256];
 
     struct fi_info *list;
-    struct fi_info *rails[CP_MAX_RAILS]; /* in list */
+    struct fi_info *rails[CP_MAX_RAILS]; /* these point into list */
     int rail_count;
 } cp_provider;
 

@@ -27,7 +27,7 @@ typedef struct {
     struct fid_fabric *fabric;
     struct fid_domain *domain;
     struct fid_av *av;
-    struct fid_cq *cq; /* of both endpoints */
+    struct fid_cq *cq; /* shared by both endpoints */
     cp_endpoint endpoints[CP_ENDPOINT_KINDS];
 } cp_rail;
 

@@ -46,7 +46,7 @@ static cp_status register_on_rails(cp_memory_regions *regions, cp_memory_region 
     return CP_OK;
 }
 
-/* CP_ERR_UNAVAILABLE if the memory must be registered by address instead. */
+/* Gives CP_ERR_UNAVAILABLE if the memory must be registered by address instead. */
 static cp_status register_dmabuf(cp_memory_regions *regions, cp_memory_region *region,
                                  struct fi_mr_attr attr, cp_error *err)
 {

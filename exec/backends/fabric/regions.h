@@ -29,8 +29,8 @@ typedef struct {
     uint64_t uses, registrations;
 } cp_memory_regions;
 
-/* The region stays until as many releases have followed. When the cache is full, the idle region
- * that was used longest ago makes room. */
+/* Finds or registers a region that holds the memory. It stays until every acquire has had its
+ * release. When the cache is full, the idle region that was used longest ago makes room. */
 cp_status cp_memory_region_acquire(cp_memory_regions *regions, void *memory, size_t bytes,
                                    bool on_gpu, cp_memory_region **region, cp_error *err);
 

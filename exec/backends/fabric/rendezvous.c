@@ -1,4 +1,5 @@
-/* Large messages: the offer, and then the stripes. */
+/* A large message travels by rendezvous: the receiver sends a clear-to-send packet, and the sender
+ * then moves the stripes. */
 #include "exec/backends/fabric/protocol.h"
 
 static cp_stripes cut(const cp_transport *transport, const cp_transfer *transfer, int *cursor)

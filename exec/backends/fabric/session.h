@@ -22,12 +22,13 @@ struct cp_session {
     cp_executor executor;
 };
 
-/* As cp_backend's open() and close(). */
+/* These implement cp_backend's open() and close(). */
 cp_status cp_fabric_open(const cp_run_job *job, const cp_team *team, cp_session **session,
                          cp_setup *setup, cp_error *err);
 void cp_fabric_close(cp_session *session);
 
-/* Likewise, with buffers on device unless that is NULL. environment is as cp_settings_load()'s. */
+/* Opens a session whose buffers are on device, or on the host if that is NULL. environment is
+ * passed to cp_settings_load(). */
 cp_status cp_fabric_open_on(const cp_device *device, const char *const *environment,
                             const cp_run_job *job, const cp_team *team, cp_session **session,
                             cp_setup *setup, cp_error *err);

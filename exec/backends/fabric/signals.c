@@ -31,7 +31,7 @@ cp_status cp_transport_connect_all(cp_transport *transport, cp_error *err)
     return status == CP_OK ? cp_transport_barrier(transport, err) : status;
 }
 
-/* By dissemination: in round k, each rank signals the rank 2^k after it. */
+/* This is a dissemination barrier: in round k, each rank signals the rank 2^k after it. */
 cp_status cp_transport_barrier(cp_transport *transport, cp_error *err)
 {
     const cp_team *team = transport->team;

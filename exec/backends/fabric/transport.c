@@ -65,7 +65,7 @@ cp_status cp_transport_open(cp_provider *provider, const cp_fabric_options *opti
 {
     transport->team = team;
     transport->protocol = provider->writes ? &cp_write_protocol : &cp_sendrecv_protocol;
-    /* Copying a packet to or from a GPU would take longer than waiting for an offer. */
+    /* Copying a packet to or from a GPU would take longer than a rendezvous. */
     transport->eager_limit = provider->gpudirect ? 0 : options->eager_limit;
     transport->stripe_size = options->stripe_size;
     transport->waiter = cp_waiter_make(team, options->timeout_us);
@@ -242,8 +242,8 @@ cp_status cp_transport_start(cp_transport *transport, cp_transfer *transfer, cp_
     return status;
 }
 
-/* The offer for the next call can overtake the last completion of this one. Then the stripes have
- * all been posted, and the offer waits in the transfer until that starts again. */
+/* The CTS for the next call can overtake the last completion of this one. Then the stripes have all
+ * been posted, and the CTS waits in the transfer until that starts again. */
 static cp_status take_cts(cp_transport *transport, cp_transfer *transfer, const cp_header *header,
                           cp_error *err)
 {

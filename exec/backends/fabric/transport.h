@@ -1,8 +1,8 @@
 /* Messages between ranks, after the design of aws-ofi-nccl.
  *
  * A small message is eager: it travels at once, inside a packet. For a large one the receiver first
- * sends an offer, a control packet that says where the data may go; the sender then moves the data
- * in stripes over the rails, by one of the protocols in protocol.h.
+ * sends a clear-to-send (CTS) packet, which says where the data may go. The sender then moves the
+ * data in stripes over the rails, by one of the protocols in protocol.h.
  *
  * Every call of a case makes the same transfers, so they are declared once, and each is known at
  * both ends by its lane and its place among that lane's messages. Nothing relies on the order in
@@ -25,7 +25,7 @@ typedef struct cp_early_packet cp_early_packet;
 
 struct cp_transfer {
     int peer;
-    int lane; /* of the receiver */
+    int lane; /* the receiver's lane */
     bool sending;
     char *data;
     size_t bytes;
@@ -33,13 +33,13 @@ struct cp_transfer {
         *region; /* where data's registration is found, unless the transfer is eager */
     void *owner;
 
-    /* The rest is the transport's. */
+    /* The transport owns the remaining members. */
     uint32_t ordinal;
     bool eager, open, has_cts;
     cp_clear_to_send cts;
     cp_stripes stripes;
     int stripes_posted, stripes_done;
-    size_t bytes_moved; /* eagerly */
+    size_t bytes_moved; /* by eager packets */
     cp_early_packet *early;
     cp_transfer *next; /* in the backlog, or among the finished */
 };
@@ -49,8 +49,8 @@ typedef struct {
 } cp_transfer_queue;
 
 typedef struct {
-    uint64_t call_heard; /* the latest that the peer is known to have begun */
-    uint64_t call_told;  /* the latest that it has been told this rank has begun */
+    uint64_t call_heard; /* the latest call that the peer is known to have begun */
+    uint64_t call_told;  /* the latest call that the peer knows this rank has begun */
 } cp_peer;
 
 typedef struct {
@@ -102,7 +102,7 @@ cp_status cp_transport_bind(cp_transport *transport, cp_transfer *transfers, siz
                             cp_error *err);
 void cp_transport_unbind(cp_transport *transport);
 
-/* The most large receives that may be open at once. More could overflow a completion queue, or
+/* Returns how many large receives may be open at once. More could overflow a completion queue, or
  * wait for ever to be posted. */
 size_t cp_transport_receive_limit(const cp_transport *transport);
 
@@ -110,13 +110,14 @@ size_t cp_transport_receive_limit(const cp_transport *transport);
 cp_status cp_transport_begin_call(cp_transport *transport, cp_error *err);
 cp_status cp_transport_start(cp_transport *transport, cp_transfer *transfer, cp_error *err);
 
-/* A transfer that has finished, or NULL. */
+/* Returns a transfer that has finished, or NULL. */
 cp_transfer *cp_transport_next_finished(cp_transport *transport);
 
 /* Polls once, and rests if nothing happened. peer is blamed if the deadline passes. */
 cp_status cp_transport_wait(cp_transport *transport, int peer, cp_error *err);
 
-/* Between calls. Afterwards no peer needs this rank to poll, until its next barrier. */
+/* A barrier goes between calls. Afterwards no peer needs this rank to poll, until its next
+ * barrier. */
 cp_status cp_transport_barrier(cp_transport *transport, cp_error *err);
 
 #endif

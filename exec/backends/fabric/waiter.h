@@ -21,7 +21,8 @@ static inline void cp_waiter_progressed(cp_waiter *waiter)
     waiter->idle_polls = 0;
 }
 
-/* Fails if the job is being ended, or at the deadline, when the message names peer. */
+/* Rests after a poll that found nothing. Fails if the job is being ended, or at the deadline with a
+ * message that names peer. */
 cp_status cp_waiter_idle(cp_waiter *waiter, int peer, cp_error *err);
 
 #endif

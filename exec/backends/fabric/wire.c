@@ -161,7 +161,8 @@ static cp_status complete(cp_wire *wire, const struct fi_cq_data_entry *entry,
 cp_status cp_wire_poll(cp_wire *wire, const cp_wire_handlers *handlers, void *context,
                        bool *progressed, cp_error *err)
 {
-    /* Inboxes go back now, not as they are emptied, so that a reply need not wait for that. */
+    /* Receive buffers are posted again here, not as they are emptied, so that a reply need not wait
+     * for that. */
     cp_status status = post_receives(wire, err);
 
     for (int i = 0; status == CP_OK && i < wire->rails->count; i++) {

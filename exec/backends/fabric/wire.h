@@ -11,7 +11,7 @@
 #include "exec/backends/fabric/regions.h"
 
 #define CP_OUTGOING_OPS 256   /* of all rails together */
-#define CP_EXPECTED_OPS 1024  /* likewise; apart, so that receives cannot starve sends */
+#define CP_EXPECTED_OPS 1024  /* a separate pool, so that receives cannot starve sends */
 #define CP_RECEIVE_BUFFERS 32 /* of each endpoint */
 #define CP_POLL_BATCH 16
 
@@ -19,7 +19,7 @@ typedef struct {
     uint16_t kind;
     uint16_t offset; /* of the payload, in a message that takes several packets */
     int32_t source;  /* the rank that sent it */
-    uint64_t call;   /* that the source was in */
+    uint64_t call;   /* the call that the source was in */
     uint64_t subject;
 } cp_header;
 
@@ -48,7 +48,7 @@ typedef struct {
     char *slab;
     cp_memory_region *region; /* of the slab */
     cp_op *ops, *free_outgoing, *free_expected;
-    cp_op *unposted; /* inboxes that the provider could not take yet */
+    cp_op *unposted; /* receive buffers that the provider could not take yet */
     int packets_in_flight;
 } cp_wire;
 
@@ -62,12 +62,12 @@ void cp_wire_close(cp_wire *wire);
 long cp_wire_send(cp_wire *wire, int peer, int rail, cp_endpoint_kind kind, const cp_header *header,
                   const void *payload, size_t bytes, bool confirmed);
 
-/* The context for an operation that the caller posts itself, or NULL if too many are in flight.
- * Pass the result of posting it through cp_wire_posted(). */
+/* Returns the context for an operation that the caller posts itself, or NULL if too many are in
+ * flight. Pass the result of posting it through cp_wire_posted(). */
 cp_op *cp_wire_take(cp_wire *wire, cp_op_kind kind, int peer, int rail);
 long cp_wire_posted(cp_wire *wire, cp_op *op, long result);
 
-/* What polling reports. */
+/* Polling reports each completion to one of these. */
 typedef struct {
     cp_status (*packet)(void *context, const cp_header *header, size_t payload_bytes,
                         cp_error *err);

@@ -31,10 +31,11 @@ typedef struct {
 #undef CP_MEMBER
 } cp_driver;
 
-/* CP_ERR_UNAVAILABLE if the driver is too old to have them all. */
+/* Fetches the calls. It gives CP_ERR_UNAVAILABLE if the driver is too old to have them all. */
 cp_status cp_driver_load(cp_driver *driver, cp_error *err);
 
-/* All of these serve optional features, so a failure gives CP_ERR_UNAVAILABLE. */
+/* Makes one of the calls. They all serve optional features, so a failure gives
+ * CP_ERR_UNAVAILABLE. */
 #define CP_DRIVER(err, driver, function, ...)                                                      \
     cp_driver_status(driver, (driver)->function(__VA_ARGS__), #function, err)
 

@@ -23,7 +23,7 @@ cp_status cp_gpu_refuse_unavailable(cp_status status, cp_outcome *outcome, const
 
 void cp_gpu_refuse(cp_outcome *outcome, const char *format, ...) CP_PRINTF(2, 3);
 
-/* CP_ERR_UNAVAILABLE, with the reason, unless there is at least one. */
+/* Counts the GPUs. It gives CP_ERR_UNAVAILABLE, with the reason, unless there is at least one. */
 cp_status cp_gpu_count(int *count, cp_error *err);
 
 /* Fills in device, devices and sm. */

@@ -14,7 +14,7 @@ struct cp_session {
     const cp_option_names *names;
     cp_communicator comm;
     cp_gpu_context gpu;
-    void *token; /* one element, which the ranks sum to line up */
+    void *token; /* one element, which the ranks sum as a barrier */
     void *notes; /* room for a cudaUUID_t from every rank */
 
     cp_case call;
@@ -97,7 +97,8 @@ static cp_status discover(const cp_run_job *job, cp_setup *setup, cp_error *err)
     return identify(&nccl, setup, err);
 }
 
-/* Counting is not enough: a launcher may show each rank only its own GPU. */
+/* Ranks compare their GPUs' UUIDs. Counting GPUs is not enough, since a launcher may show each rank
+ * only its own. */
 static cp_status check_gpu_is_own(cp_session *session, int device, cp_error *err)
 {
     const cp_team *team = session->gpu.team;

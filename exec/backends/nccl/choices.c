@@ -12,11 +12,12 @@
 #define BLOCKS (1U << CP_ALLGATHER | 1U << CP_REDUCESCATTER)
 #define ROOTED (1U << CP_BROADCAST | 1U << CP_REDUCE)
 
-/* In NCCL's order: every kernel that it has. Which of them a machine allows is for it to say. */
+/* This lists every kernel that NCCL has, in its order. NCCL decides which of them a machine
+ * allows. */
 static const struct {
     const char *name;
     unsigned collectives;
-    cp_protocol first_protocol; /* and those after it */
+    cp_protocol first_protocol; /* it has this protocol and the later ones */
 } algorithms[] = {
     {"tree", SUMS, CP_LL},
     {"ring", SUMS | BLOCKS | ROOTED, CP_LL},

@@ -1,4 +1,5 @@
-/* Between the names of a choice and NCCL's numbers: what is asked for, and what really ran. */
+/* Translates between the names of a choice and NCCL's numbers, both for what is asked for and for
+ * what really ran. */
 #ifndef COLLPLAN_EXEC_BACKENDS_NCCL_CHOICES_H
 #define COLLPLAN_EXEC_BACKENDS_NCCL_CHOICES_H
 
@@ -8,7 +9,8 @@
 size_t cp_libnccl_choices(const cp_run_job *job, cp_collective collective,
                           cp_choice choices[CP_MAX_CHOICES]);
 
-/* Whether NCCL runs it as sends and receives, for which it has no algorithms and asks no tuner. */
+/* Returns whether NCCL runs the collective as sends and receives, for which it has no algorithms
+ * and asks no tuner. */
 static inline bool cp_is_point_to_point(cp_collective collective)
 {
     return collective == CP_ALLTOALL || collective == CP_SENDRECV;

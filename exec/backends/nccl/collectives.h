@@ -1,4 +1,4 @@
-/* A case as calls of NCCL. */
+/* Queues a case as calls of NCCL. */
 #ifndef COLLPLAN_EXEC_BACKENDS_NCCL_COLLECTIVES_H
 #define COLLPLAN_EXEC_BACKENDS_NCCL_COLLECTIVES_H
 

@@ -39,8 +39,8 @@ static bool is_tuner(const char *name, int flags)
     return found;
 }
 
-/* The tuner that NCCL finds with the variable unset. AWS's is inside its network plugin, which is
- * loaded once there is a communicator. */
+/* Returns the tuner that NCCL finds with the variable unset. AWS's is inside its network plugin,
+ * which is loaded once there is a communicator. */
 static const char *find_unnamed_tuner(void)
 {
     void *program = dlopen(NULL, RTLD_LAZY);

@@ -22,7 +22,7 @@ typedef struct {
     ncclComm_t handle;
     cp_tuner_kind tuner;
     char site_tuner[PATH_MAX];  /* a value for NCCL_TUNER_PLUGIN; "" if there is none */
-    char table_tuner[PATH_MAX]; /* likewise */
+    char table_tuner[PATH_MAX]; /* such a value for the table's tuner, or "" */
 } cp_communicator;
 
 /* All ranks call these two together, each with its GPU selected and idle. comm starts zeroed but
@@ -30,7 +30,7 @@ typedef struct {
 cp_status cp_communicator_open(cp_communicator *comm, const char *table, cp_error *err);
 cp_status cp_communicator_use(cp_communicator *comm, cp_tuner_kind tuner, cp_error *err);
 
-/* Ends any work under way, without waiting for other ranks. Safe after a failure. */
+/* Ends any work under way, without waiting for other ranks. It is safe after a failure. */
 void cp_communicator_abort(cp_communicator *comm);
 
 #endif

@@ -34,13 +34,14 @@ typedef struct {
     CP_LIBNCCL_CALLS(CP_MEMBER)
 #undef CP_MEMBER
 
-    /* NULL before 2.27. Spelt out, as nccl.h may be older than the library. */
+    /* These two are NULL before NCCL 2.27. Their types are spelt out, as nccl.h may be older than
+     * the library. */
     ncclResult_t (*ncclCommWindowRegister)(ncclComm_t, void *, size_t, void **window, int flags);
     ncclResult_t (*ncclCommWindowDeregister)(ncclComm_t, void *window);
 } cp_libnccl;
 
-/* Opens libnccl.so.2 for the life of the process. CP_ERR_UNAVAILABLE if it is missing, or too old
- * to say what it ran. */
+/* Opens libnccl.so.2 for the life of the process. It gives CP_ERR_UNAVAILABLE if the library is
+ * missing, or too old to say what it ran. */
 cp_status cp_libnccl_load(cp_libnccl *nccl, cp_error *err);
 
 /* Makes a call, and if it fails says which, with NCCL's own account. */

@@ -20,7 +20,7 @@ enum {
     CP_PROFILE_COLLECTIVE = 2
 };
 
-/* Only as far as it is read. */
+/* NCCL's event is longer. This declares it only as far as it is read. */
 typedef struct {
     uint8_t type;
     void *parent;

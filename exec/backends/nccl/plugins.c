@@ -1,4 +1,5 @@
-/* The oldest interfaces that do the job, tuner v3 and profiler v1. NCCL 2.23 to 2.30 take both. */
+/* These plugins use the oldest interfaces that do the job, tuner v3 and profiler v1. NCCL 2.23 to
+ * 2.30 take both. */
 #include "exec/backends/nccl/plugins.h"
 
 #include <stdatomic.h>

@@ -17,7 +17,7 @@
 
 #define CP_ANY (-1)
 
-/* In NCCL's numbering. */
+/* An algorithm, a protocol and a channel count, in NCCL's numbering. */
 typedef struct {
     int algorithm, protocol; /* or CP_ANY */
     int channels;            /* or 0 */
@@ -26,24 +26,25 @@ typedef struct {
 #define CP_NO_PICK ((cp_nccl_pick){CP_ANY, CP_ANY, 0})
 
 typedef struct {
-    bool asked;    /* the tuner was, which it is not for a symmetric kernel */
+    bool asked;    /* NCCL asked the tuner, as it does not for a symmetric kernel */
     bool disabled; /* NCCL allows nothing that fits the pick, so it was left to choose */
     bool uncapped; /* the count of channels was withheld, as NCCL would not check it */
-    bool seen;     /* the profiler saw a collective... */
+    bool seen;     /* the profiler saw a collective, which ran describes */
     cp_nccl_pick ran;
 } cp_nccl_trace;
 
-/* Whether the network sums. NCCL then launches as many channels as a tuner asks for, even ones that
- * the communicator lacks (scheduleCollTasksToPlan). */
+/* Returns whether the network does the summing. NCCL then launches as many channels as a tuner asks
+ * for, even ones that the communicator lacks (scheduleCollTasksToPlan). */
 bool cp_sums_in_network(int algorithm, size_t nodes);
 
-/* Applies to the collectives that are queued from now on. */
+/* Steers the collectives that are queued after this call to the pick. */
 void cp_plugins_steer(cp_nccl_pick pick);
 
-/* Whether the tuner serves a communicator. */
+/* Returns whether the tuner serves a communicator. */
 bool cp_plugins_tuner_is_loaded(void);
 
-/* Watches the collectives between these two. At other times the profiler gets no events. */
+/* The profiler watches the collectives between these two calls. At other times it gets no
+ * events. */
 void cp_plugins_start_watching(void);
 cp_nccl_trace cp_plugins_stop_watching(void);
 

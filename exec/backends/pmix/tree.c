@@ -16,7 +16,7 @@
 #include "exec/launch/wait.h"
 
 #define POLL_MS 20
-#define MAX_PENDING 64 /* that have yet to say who they are */
+#define MAX_PENDING 64 /* connections that have yet to send a handshake */
 #define STREAM (SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC)
 
 typedef struct {
@@ -69,7 +69,7 @@ static cp_status move(connection c, short event, void *data, size_t bytes, cp_er
     return CP_OK;
 }
 
-/* How many ranks, from this one on, lie in its part of the tree. */
+/* Returns how many ranks, from this one on, lie in its subtree. */
 static int span_of(int rank, int ranks)
 {
     int most = rank & -rank;
@@ -192,7 +192,8 @@ static bool knows_secret(const cp_socket_tree *tree, const handshake *hello)
     return difference == 0;
 }
 
-/* Never waits. A caller becomes a child if it has the secret and a child's rank, or is dropped. */
+/* Reads without waiting. A connection becomes a child's if it sends the secret and a child's rank,
+ * and is closed if it sends anything else. */
 static void read_handshake(cp_socket_tree *tree, pending_connection *c)
 {
     ssize_t got =
@@ -213,8 +214,8 @@ static void read_handshake(cp_socket_tree *tree, pending_connection *c)
     close_socket(&c->socket);
 }
 
-/* Callers are heard side by side, so that a silent one, such as a port scan, holds up nobody. A new
- * one takes the place of the oldest. */
+/* Pending connections are read in turn, so that a silent one, such as a port scan, holds up nobody.
+ * A new one takes the place of the oldest. */
 static cp_status accept_children(cp_socket_tree *tree, pending_connection pending[MAX_PENDING],
                                  cp_error *err)
 {

@@ -1,6 +1,6 @@
 /* A team's allgather, over TCP connections that form a binomial tree.
  *
- * PMIx is for meeting, not for talking: it sends every key again at each fence, so a long sweep
+ * PMIx serves only to exchange addresses: it sends every key again at each fence, so a long sweep
  * would slow to seconds a case. A connection also shows when its peer has
  * gone. Nothing that is timed passes here. */
 #ifndef COLLPLAN_EXEC_BACKENDS_PMIX_TREE_H
@@ -20,7 +20,7 @@ typedef struct {
 } cp_tree_address;
 
 typedef struct {
-    const cp_team *team; /* whose rank, ranks and check() it uses */
+    const cp_team *team; /* only its rank, ranks and check() are used */
     double timeout_us;
     cp_tree_address address;
     int listener, parent;
@@ -37,7 +37,7 @@ static inline int cp_tree_parent_of(int rank)
 cp_status cp_socket_tree_listen(const cp_team *team, double timeout_us, cp_socket_tree *tree,
                                 cp_error *err);
 
-/* Connects to the parent, unless this is rank 0, takes the children's calls and stops listening. */
+/* Connects to the parent, unless this is rank 0, accepts the children and stops listening. */
 cp_status cp_socket_tree_link(cp_socket_tree *tree, const cp_tree_address *parent, cp_error *err);
 
 cp_status cp_socket_tree_allgather(const cp_socket_tree *tree, const void *mine, size_t bytes,
