@@ -65,13 +65,13 @@ typedef enum {
 typedef struct {
     char name[24];
     double us;
-} cp_phase;
+} cp_phase_time;
 
 /* What became of a case. The caller zeroes it, and sets ran to the case's choice. */
 typedef struct {
     char refusal[256]; /* why it cannot run, or did not run as asked; then no time is reported */
     cp_choice ran;     /* with each "default" filled in where it is known */
-    cp_phase phases[CP_MAX_PHASES]; /* none if the profiler is off */
+    cp_phase_time phases[CP_MAX_PHASES]; /* none if the profiler is off */
     size_t phase_count;
 } cp_outcome;
 

@@ -24,7 +24,7 @@ const char *cp_phase_name(cp_phase_kind phase)
 static bool allocate(cp_rank_profile *profile, size_t counters)
 {
     profile->sent_bytes = calloc(counters, sizeof *profile->sent_bytes);
-    profile->spans = calloc(CP_MAX_SPANS, sizeof *profile->spans);
+    profile->spans = calloc(CP_MAX_TRACE_SPANS, sizeof *profile->spans);
     return profile->sent_bytes && profile->spans;
 }
 
@@ -105,7 +105,7 @@ void cp_profiler_count(cp_profiler *profiler, int peer, int rail, uint64_t bytes
 void cp_profiler_span(cp_profiler *profiler, cp_trace_span span)
 {
     /* The last place is kept for the call itself. */
-    if (profiler->run.span_count < CP_MAX_SPANS - (span.kind != CP_SPAN_CALL)) {
+    if (profiler->run.span_count < CP_MAX_TRACE_SPANS - (span.kind != CP_SPAN_CALL)) {
         span.end_us = profiler->mark_us;
         profiler->run.spans[profiler->run.span_count++] = span;
     }

@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 
-#define CP_MAX_SPANS 2048
+#define CP_MAX_TRACE_SPANS 2048
 
 typedef enum {
     CP_PHASE_REGISTRATION, /* finding or making registrations */
@@ -44,7 +44,7 @@ typedef struct {
     double phase_us[CP_PHASE_COUNT]; /* mean of a call */
     double first_registration_us;    /* in the case's first sampled call */
     double *sent_bytes;              /* mean of a call, at [peer * rails + rail] */
-    cp_trace_span *spans;            /* of the last sampled call, up to CP_MAX_SPANS */
+    cp_trace_span *spans;            /* of the last sampled call, up to CP_MAX_TRACE_SPANS */
     size_t span_count;
 } cp_rank_profile;
 

@@ -162,7 +162,7 @@ cp_status cp_profile_writer_add(cp_profile_writer *writer, const cp_case *call,
     size_t links = (size_t)team->ranks * (size_t)writer->rails;
     cp_job_profile job = {
         call, ran, team->ranks, .traffic_stride = share_of(MOST_TRAFFIC, links, team->ranks),
-        .span_stride = writer->traces ? share_of(MOST_SPANS, CP_MAX_SPANS, team->ranks) : 0};
+        .span_stride = writer->traces ? share_of(MOST_SPANS, CP_MAX_TRACE_SPANS, team->ranks) : 0};
     cp_traffic *traffic = calloc(job.traffic_stride, sizeof *traffic);
     cp_trace_span *spans = calloc(job.span_stride + 1, sizeof *spans);
     void *all[3] = {0};

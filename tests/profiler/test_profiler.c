@@ -68,11 +68,11 @@ static void a_long_call_keeps_its_own_span(void **state)
     cp_profiler *profiler = create(1);
 
     (void)state;
-    run(profiler, 1, 1, 2 * CP_MAX_SPANS);
+    run(profiler, 1, 1, 2 * CP_MAX_TRACE_SPANS);
     const cp_rank_profile *profile = cp_profiler_result(profiler);
 
-    assert_int_equal(profile->span_count, CP_MAX_SPANS);
-    assert_int_equal(profile->spans[CP_MAX_SPANS - 1].kind, CP_SPAN_CALL);
+    assert_int_equal(profile->span_count, CP_MAX_TRACE_SPANS);
+    assert_int_equal(profile->spans[CP_MAX_TRACE_SPANS - 1].kind, CP_SPAN_CALL);
     cp_profiler_free(profiler);
 }
 

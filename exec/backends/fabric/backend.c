@@ -89,7 +89,7 @@ static cp_status finish(cp_session *session, cp_outcome *outcome, cp_error *err)
         return CP_OK;
     outcome->phase_count = CP_PHASE_COUNT;
     for (int i = 0; i < CP_PHASE_COUNT; i++) {
-        cp_phase *phase = &outcome->phases[i];
+        cp_phase_time *phase = &outcome->phases[i];
 
         snprintf(phase->name, sizeof phase->name, "%s", cp_phase_name((cp_phase_kind)i));
         phase->us = profile->phase_us[i];

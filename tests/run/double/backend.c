@@ -178,7 +178,7 @@ static cp_status finish(cp_session *s, cp_outcome *outcome, cp_error *err)
     if (strcmp(outcome->ran.algorithm, "default") == 0)
         outcome->ran = (cp_choice){.algorithm = "ring", .protocol = "simple", .channels = 1};
     if (s->job->profile)
-        outcome->phases[outcome->phase_count++] = (cp_phase){"data", 7};
+        outcome->phases[outcome->phase_count++] = (cp_phase_time){"data", 7};
     free(s->memory);
     s->memory = NULL;
     return CP_OK;
