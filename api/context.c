@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/request.h"
-
 /* Only `next` and `users` change once it is in the cache, and only under the context's lock. */
 typedef struct cp_cached_platform {
     struct cp_cached_platform *next;
@@ -104,15 +102,13 @@ cp_status cp_lease_open(cp_context *context, const cp_options *options, cp_lease
 {
     const char *profile = cp_option_text(options, "profile");
 
-    *lease = (cp_lease){.context = context};
+    *lease = (cp_lease){.context = context, .overrides = options->overrides};
     if (kind == CP_PLATFORM_WITH_MOE)
         lease->moe_profile = profile ? profile : "";
     (void)pthread_mutex_lock(&context->lock);
     lease->opened_at = context->loads;
     (void)pthread_mutex_unlock(&context->lock);
-
-    const cp_status status = cp_read_overrides(options, &lease->overrides, err);
-    return status == CP_OK ? describe_variant(lease, err) : status;
+    return describe_variant(lease, err);
 }
 
 void cp_lease_close(cp_lease *lease)
@@ -122,7 +118,6 @@ void cp_lease_close(cp_lease *lease)
         lease->held->users--;
         (void)pthread_mutex_unlock(&lease->context->lock);
     }
-    free((void *)lease->overrides.items);
     free(lease->variant);
     *lease = (cp_lease){0};
 }

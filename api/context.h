@@ -26,11 +26,11 @@ void cp_warn_of_faults(const cp_warnings *warnings, const cp_platform *platform)
 typedef struct {
     const cp_platform *platform; /* NULL unless the last cp_lease_take() succeeded */
     const cp_moe_fits *moe;      /* the platform's MoE fits, if they were asked for */
-    cp_overrides overrides;
 
     /* The rest is private. */
     cp_context *context;
     struct cp_cached_platform *held;
+    cp_overrides overrides;
     const char *moe_profile;
     char *variant;
     size_t variant_size;

@@ -1,7 +1,30 @@
 #include "api/options.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+cp_status cp_options_init(cp_options *options, size_t most, const cp_option_style *style,
+                          const void *caller, cp_error *err)
+{
+    *options = (cp_options){.overrides.origin = style->set, .style = style, .caller = caller};
+    options->items = calloc(most + 1, sizeof *options->items);
+    options->overrides.items = (const char **)calloc(most + 1, sizeof *options->overrides.items);
+    return options->items && options->overrides.items ? CP_OK : cp_out_of_memory(err);
+}
+
+void cp_options_add(cp_options *options, const char *name, const char *value)
+{
+    options->items[options->count++] = (cp_option){name, value};
+    if (strcmp(name, "set") == 0)
+        ((const char **)options->overrides.items)[options->overrides.count++] = value;
+}
+
+void cp_options_free(cp_options *options)
+{
+    free(options->items);
+    free((void *)options->overrides.items);
+}
 
 const char *cp_option_text_at(const cp_options *options, const char *name, size_t index)
 {

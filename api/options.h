@@ -7,6 +7,7 @@
 
 #include "base/phrase.h"
 #include "base/units.h"
+#include "hwdb/platform.h"
 
 typedef struct {
     const char *name;
@@ -23,13 +24,21 @@ typedef struct {
     void (*missing)(const void *caller, const char *name, cp_error *err);
 } cp_option_style;
 
-/* It borrows everything. */
+/* The options borrow their names, their values and their style. */
 typedef struct {
-    const cp_option *items;
+    cp_option *items;
     size_t count;
+    cp_overrides overrides; /* the values of `set` */
     const cp_option_style *style;
     const void *caller;
 } cp_options;
+
+/* Makes room for so many options, which cp_options_add() then appends. Whatever the outcome, the
+ * caller calls cp_options_free(), which also accepts zeroed options. */
+cp_status cp_options_init(cp_options *options, size_t most, const cp_option_style *style,
+                          const void *caller, cp_error *err);
+void cp_options_add(cp_options *options, const char *name, const char *value);
+void cp_options_free(cp_options *options);
 
 /* Returns the option's value, or NULL if it was not given. */
 const char *cp_option_text(const cp_options *options, const char *name);

@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* An option that repeats gives a list, between commas. */
@@ -37,20 +36,7 @@ cp_status cp_read_settings(const cp_options *options, cp_settings **settings, cp
     return status;
 }
 
-cp_status cp_read_overrides(const cp_options *options, cp_overrides *overrides, cp_error *err)
-{
-    const char **items = (const char **)calloc(options->count + 1, sizeof *items);
-    size_t count = 0;
-
-    if (!items)
-        return cp_out_of_memory(err);
-    while ((items[count] = cp_option_text_at(options, "set", count)))
-        count++;
-    *overrides = (cp_overrides){items, count, options->style->set};
-    return CP_OK;
-}
-
-cp_status cp_read_shape(const cp_options *options, cp_shape *shape, cp_error *err)
+static cp_status read_shape(const cp_options *options, cp_shape *shape, cp_error *err)
 {
     *shape = (cp_shape){.groups = 1};
     if (cp_option_require(options, "nodes", err) ||
@@ -66,7 +52,7 @@ cp_status cp_read_comm(const cp_options *options, const cp_platform *platform, c
 {
     const cp_profile *profile = NULL;
     cp_shape shape;
-    cp_status status = cp_read_shape(options, &shape, err);
+    cp_status status = read_shape(options, &shape, err);
 
     if (status == CP_OK)
         status = cp_platform_profile(platform, cp_option_text(options, "profile"), &profile, err);

@@ -10,13 +10,8 @@
  * caller frees *settings with cp_settings_free(). */
 cp_status cp_read_settings(const cp_options *options, cp_settings **settings, cp_error *err);
 
-/* Collects every `set`, and leaves room for one more. The caller frees overrides->items. */
-cp_status cp_read_overrides(const cp_options *options, cp_overrides *overrides, cp_error *err);
-
-/* Reads `nodes`, which is required, `ranks` and `groups`. */
-cp_status cp_read_shape(const cp_options *options, cp_shape *shape, cp_error *err);
-
-/* Makes the communicator that the shape, `profile` and `library` describe on a platform. */
+/* Makes the communicator that `nodes`, which is required, `ranks`, `groups`, `profile` and
+ * `library` describe on a platform. */
 cp_status cp_read_comm(const cp_options *options, const cp_platform *platform, cp_comm *comm,
                        cp_error *err);
 

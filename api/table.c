@@ -85,7 +85,7 @@ static cp_status read_request(cp_context *context, const cp_options *options, cp
     job->request =
         (cp_table_request){.platform = job->lease.platform,
                            .platform_name = cp_option_text(options, "platform"),
-                           .overrides = job->lease.overrides,
+                           .overrides = options->overrides,
                            .profile = profile,
                            .library = library,
                            .nodes = cp_option_text(options, "nodes"),

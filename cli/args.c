@@ -88,15 +88,14 @@ static cp_status read_option(cli_args *args, char *const *argv, int *at, cp_erro
     if (!option->repeats && cli_has(args, option->name))
         return cp_fail(err, CP_ERR_INPUT, "--%s was given twice", option->name);
     args->help |= option == &help_option;
-    args->given[args->options.count++] = (cp_option){option->name, value ? value : ""};
-    args->settings[args->setting_count++] = (cli_setting){option, value ? value : ""};
+    cp_options_add(&args->options, option->name, value ? value : "");
     return CP_OK;
 }
 
-static bool takes_option(const cli_command *command, const cli_option *option)
+static bool takes_option(const cli_command *command, const char *name)
 {
     for (size_t i = 0; cli_option_at(command, i); i++)
-        if (cli_option_at(command, i) == option)
+        if (strcmp(cli_option_at(command, i)->name, name) == 0)
             return true;
     return false;
 }
@@ -118,10 +117,10 @@ static cp_status enter_subcommand(cli_args *args, const char *word, cp_error *er
     size_t length = strlen(args->path);
     args->command = commands[index];
     (void)snprintf(args->path + length, sizeof args->path - length, " %s", args->command->name);
-    for (size_t i = 0; i < args->setting_count; i++)
-        if (!takes_option(args->command, args->settings[i].option))
+    for (size_t i = 0; i < args->options.count; i++)
+        if (!takes_option(args->command, args->options.items[i].name))
             return cp_fail(err, CP_ERR_INPUT, "'%s' does not take --%s", args->path,
-                           args->settings[i].option->name);
+                           args->options.items[i].name);
     return CP_OK;
 }
 
@@ -175,7 +174,7 @@ static void explain_missing(const void *caller, const char *name, cp_error *err)
 }
 
 static const cp_option_style flags = {
-    .prefix = "--", .platform = "-p", .set = CLI_SET, .missing = explain_missing};
+    .prefix = "--", .platform = "-p", .set = "--set", .missing = explain_missing};
 
 cp_status cli_args_parse(const cli_command *root, int argc, char *const *argv, cli_args *args,
                          cp_error *err)
@@ -186,12 +185,11 @@ cp_status cli_args_parse(const cli_command *root, int argc, char *const *argv, c
     *args = (cli_args){.root = root, .command = root};
     (void)snprintf(args->path, sizeof args->path, "%s", root->name);
     args->operands = (const char **)calloc((size_t)argc + 1, sizeof *args->operands);
-    args->settings = calloc((size_t)argc + 1, sizeof *args->settings);
-    args->given = calloc((size_t)argc + 1, sizeof *args->given);
-    args->options = (cp_options){args->given, 0, &flags, args};
-    if (!args->operands || !args->settings || !args->given)
+    if (!args->operands)
         return cp_out_of_memory(err);
-    status = cp_context_open(cli_warnings, &args->context, err);
+    status = cp_options_init(&args->options, (size_t)argc, &flags, args, err);
+    if (status == CP_OK)
+        status = cp_context_open(cli_warnings, &args->context, err);
 
     for (int at = 1; at < argc && status == CP_OK; at++) {
         const char *word = argv[at];
@@ -213,8 +211,7 @@ cp_status cli_args_parse(const cli_command *root, int argc, char *const *argv, c
 void cli_args_free(cli_args *args)
 {
     free((void *)args->operands);
-    free(args->settings);
-    free(args->given);
+    cp_options_free(&args->options);
     cp_context_close(args->context);
 }
 

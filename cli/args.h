@@ -7,14 +7,6 @@
 #include "api/context.h"
 #include "cli/command.h"
 
-/* The origin of the overrides that the command line gives. */
-#define CLI_SET "--set"
-
-typedef struct {
-    const cli_option *option;
-    const char *value; /* "" for a switch */
-} cli_setting;
-
 /* It borrows the strings of argv and points into itself, so it must not be copied. */
 struct cli_args {
     const cli_command *root, *command;
@@ -22,10 +14,7 @@ struct cli_args {
     bool help;
     const char **operands;
     size_t operand_count;
-    cli_setting *settings;
-    size_t setting_count;
-    cp_option *given;
-    cp_options options; /* the same settings, as the library reads them */
+    cp_options options;
     cp_context *context;
 };
 

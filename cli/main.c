@@ -6,7 +6,6 @@
 
 #include "cli/options.h"
 #include "cli/print/help.h"
-#include "cli/vars.h"
 
 static const int exit_statuses[] = {
     [CP_OK] = 0, [CP_ERR_FAILED] = 1, [CP_ERR_INPUT] = 2, [CP_ERR_UNAVAILABLE] = 3};
@@ -40,10 +39,12 @@ static const cli_command root = {
 static cp_status run_command(const cli_args *args, cp_error *err)
 {
     cp_settings *vars = NULL;
-    cp_status status = cli_vars_load(args, &vars, err);
+    cp_error warning;
+    cp_status status = cp_read_settings(&args->options, &vars, err);
 
     cp_settings_free(vars);
-    cli_vars_warn();
+    for (size_t cursor = 0; cp_settings_next_unknown(NULL, &cursor, &warning);)
+        cli_warn("%s", warning.message);
     if (status == CP_OK)
         status = cli_check_format(args, err);
     return status == CP_OK ? args->command->run(args, err) : status;

@@ -1,9 +1,5 @@
 #include "cli/options.h"
 
-#include <stdlib.h>
-
-#include "cli/vars.h"
-
 const cli_option cli_platform_options[] = {
     {"platform", "P", "a name from 'collplan platforms', an alias or a YAML file", 'p', false},
     {0}};
@@ -41,16 +37,10 @@ cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform 
                             cp_error *err)
 {
     cp_status status = name ? CP_OK : cli_require(args, "platform", err);
-    if (status != CP_OK)
-        return status;
 
-    cp_overrides overrides;
-    status = cp_read_overrides(&args->options, &overrides, err);
-    if (status != CP_OK)
-        return status;
-    status = cp_platform_open(name ? name : cli_text(args, "platform"), overrides,
-                              cp_model_schema(), platform, err);
-    free((void *)overrides.items);
+    if (status == CP_OK)
+        status = cp_platform_open(name ? name : cli_text(args, "platform"), args->options.overrides,
+                                  cp_model_schema(), platform, err);
     if (status != CP_OK)
         return status;
     (*platform)->name_origin = args->options.style->platform;
@@ -59,29 +49,11 @@ cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform 
     return CP_OK;
 }
 
-cp_status cli_cluster_load(const cli_args *args, cli_cluster *cluster, cp_error *err)
-{
-    cp_status status = cli_load_platform(args, NULL, &cluster->platform, err);
-
-    if (status != CP_OK)
-        return status;
-    status = cp_read_comm(&args->options, cluster->platform, &cluster->comm, err);
-    if (status != CP_OK)
-        cli_cluster_free(cluster);
-    return status;
-}
-
-void cli_cluster_free(cli_cluster *cluster)
-{
-    cp_platform_free(cluster->platform);
-    cluster->platform = NULL;
-}
-
 bool cli_format_is(const cli_args *args, const char *name)
 {
     cp_settings *vars = NULL;
     cp_error unused;
-    bool same = cli_vars_load(args, &vars, &unused) == CP_OK &&
+    bool same = cp_read_settings(&args->options, &vars, &unused) == CP_OK &&
                 cp_name_equal(cp_settings_text(vars, CP_SETTING_FORMAT), name);
 
     cp_settings_free(vars);
@@ -110,7 +82,7 @@ cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out
 
     cp_settings *vars = NULL;
     cp_format format = usual;
-    cp_status status = cli_vars_load(args, &vars, err);
+    cp_status status = cp_read_settings(&args->options, &vars, err);
 
     if (status == CP_OK && cp_settings_source(vars, CP_SETTING_FORMAT) != CP_FROM_DEFAULT)
         status = cli_blame(cp_parse_format(cp_settings_text(vars, CP_SETTING_FORMAT), &format, err),

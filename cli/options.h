@@ -14,7 +14,7 @@ extern const cli_option cli_query_options[];    /* -c, -s, --algorithm, --protoc
 extern const cli_option cli_format_options[];   /* --format */
 extern const cli_option cli_report_options[];   /* --format, for a command that also has html */
 
-/* All that cli_cluster_load() reads. */
+/* These describe a communicator on a platform. */
 #define CLI_CLUSTER_OPTIONS                                                                        \
     cli_platform_options, cli_shape_options, cli_set_options, cli_profile_options
 
@@ -22,16 +22,6 @@ extern const cli_option cli_report_options[];   /* --format, for a command that 
  * caller frees it with cp_platform_free(). */
 cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform **platform,
                             cp_error *err);
-
-/* The platform that the options name, and the communicator that they describe on it. */
-typedef struct {
-    cp_platform *platform;
-    cp_comm comm;
-} cli_cluster;
-
-/* On CP_OK the caller calls cli_cluster_free(). */
-cp_status cli_cluster_load(const cli_args *args, cli_cluster *cluster, cp_error *err);
-void cli_cluster_free(cli_cluster *cluster);
 
 /* Whether --format or its setting is this one. */
 bool cli_format_is(const cli_args *args, const char *name);

@@ -84,14 +84,17 @@ typedef struct {
 /* Appends a copy of row. */
 cp_status cp_measurement_add(cp_measurement_set *set, const cp_measurement *row, cp_error *err);
 
-/* Appends every row of a file, or none if one is bad. A file without rows is an error. */
-cp_status cp_measurement_load(const char *path, cp_measurement_set *set, cp_error *err);
 void cp_measurement_set_free(cp_measurement_set *set);
+
+/* Whether a column has one of NCCL's or nccl-tests' names for an algorithm, protocol or channels.
+ */
+bool cp_is_column_alias(const char *name);
 
 /* Whether a line is meant as the header of measurement CSV: it names two required columns. */
 bool cp_is_measurement_header(const char *line);
 
-/* Does what cp_measurement_load() does, starting at the next line of an open file. */
+/* Appends every row from the next line of an open file, or none if one is bad. A file without rows
+ * is an error. */
 cp_status cp_measurement_load_lines(cp_lines *lines, cp_measurement_set *set, cp_error *err);
 
 #endif

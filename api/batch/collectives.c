@@ -35,7 +35,7 @@ static bool is_tactic_header(const char *line)
     return tactics;
 }
 
-static cp_status open_csv(state *s, const cp_options *options, cp_error *err)
+static cp_status open_csv(state *s, const cp_options *options, cp_csv **csv, cp_error *err)
 {
     static const char *const required[] = {"ranks", "bytes"};
     char *line = NULL;
@@ -47,14 +47,14 @@ static cp_status open_csv(state *s, const cp_options *options, cp_error *err)
     if (line)
         cp_lines_unread(s->lines);
     if (line && is_tactic_header(line))
-        return cp_csv_open_lines(s->lines, required, CP_COUNT(required), &s->rows.csv, err);
+        return cp_csv_open_lines(s->lines, required, CP_COUNT(required), csv, err);
     if (cp_option_given(options, "platform"))
         return cp_fail(err, CP_ERR_INPUT, "%s cannot be used with %s: each row gives its own",
                        cp_option_name(options, "platform").text,
                        cp_option_name(options, "batch").text);
     status = cp_measurement_open_lines(s->lines, CP_READ_QUESTIONS, &s->reader, err);
     if (status == CP_OK)
-        s->rows.csv = cp_measurement_csv(s->reader);
+        *csv = cp_measurement_csv(s->reader);
     return status;
 }
 
@@ -77,8 +77,9 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
     if (status == CP_OK)
         status = cp_lines_open(request->path, CP_CSV_MAX_ROW, &s->lines, err);
     if (status == CP_OK)
-        status = open_csv(s, options, err);
-    *csv = s->rows.csv;
+        status = open_csv(s, options, csv, err);
+    if (status == CP_OK)
+        cp_tactic_rows_start(&s->rows, *csv);
     return status;
 }
 

@@ -3,6 +3,7 @@
 
 #include "api/batch/batch.h"
 #include "api/moe.h"
+#include "hwdb/platform_match.h"
 #include "model/moe/timings.h"
 
 static const cp_column columns[] = {
@@ -16,6 +17,7 @@ typedef struct {
     bool reading;
     cp_moe_router router;
     cp_lease given, named; /* by the options, and by the last row that named another */
+    cp_platform_matcher matcher;
     cp_error note;
 } state;
 
@@ -34,6 +36,7 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
         status = cp_lease_named(request->context, s->options, CP_PLATFORM_WITH_MOE, &s->given, err);
     if (status == CP_OK)
         status = cp_moe_open(request->path, CP_READ_QUESTIONS, &s->reader, err);
+    s->matcher.platform = s->given.platform;
     s->reading = status == CP_OK;
     *csv = s->reader.csv;
     return status;
@@ -53,7 +56,7 @@ static void close_rows(void *context)
 static cp_status find_platform(state *s, const char *name, const cp_lease **found, cp_error *err)
 {
     *found = &s->given;
-    if (s->given.platform && (!*name || cp_platform_answers_to(s->given.platform, name)))
+    if (s->given.platform && (!*name || cp_platform_matches(&s->matcher, name)))
         return CP_OK;
     if (!*name || strcmp(name, "-") == 0)
         return cp_fail(err, CP_ERR_INPUT, "expected a platform, in the row or by %s",

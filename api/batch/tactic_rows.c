@@ -80,6 +80,20 @@ static bool asks_for_best(const cp_tactic_rows *rows)
            (!*tactic && !*cell(rows, "framework") && cp_framework_of(cell(rows, "library")));
 }
 
+/* The tactic nccl is stock NCCL's own pick, so it cannot stand for a run that was forced. */
+static cp_status refuse_forced_nccl(const cp_tactic_rows *rows, cp_error *err)
+{
+    for (size_t i = 0; i < cp_csv_column_count(rows->csv); i++) {
+        if (rows->aliases[i] && *cp_csv_cell(rows->csv, i)) {
+            cp_error_set(err,
+                         "a tactic is priced with NCCL left to itself; give the tactic that ran "
+                         "in a column 'tactic', and time a forced NCCL as a plain all-reduce");
+            return cp_csv_fail_at(rows->csv, i, err);
+        }
+    }
+    return CP_OK;
+}
+
 static cp_status read_row(cp_tactic_rows *rows, cp_tactic_answer *answer, cp_error *err)
 {
     const char *tactic = tactic_cell(rows), *fusion = cell(rows, "fusion"),
@@ -111,6 +125,9 @@ static cp_status read_row(cp_tactic_rows *rows, cp_tactic_answer *answer, cp_err
     if (bad)
         return CP_ERR_INPUT;
     answer->profile_named = profile != NULL;
+    if ((!query->forced || query->tactic == CP_TACTIC_NCCL) &&
+        refuse_forced_nccl(rows, err) != CP_OK)
+        return CP_ERR_INPUT;
     if (!query->forced && !best && !query->policy.job.framework)
         return blame(rows,
                      cp_fail(err, CP_ERR_INPUT,
@@ -152,6 +169,13 @@ cp_status cp_tactic_rows_open(const cp_batch_request *request, cp_tactic_rows *r
     if (!rows->base.policy.job.dtype)
         rows->base.policy.job.dtype = cp_dtype_names[CP_BF16];
     return cp_lease_open(request->context, request->options, CP_PLATFORM_ALONE, &rows->lease, err);
+}
+
+void cp_tactic_rows_start(cp_tactic_rows *rows, cp_csv *csv)
+{
+    rows->csv = csv;
+    for (size_t i = 0; i < cp_csv_column_count(csv); i++)
+        rows->aliases[i] = cp_is_column_alias(cp_csv_column_name(csv, i));
 }
 
 void cp_tactic_rows_close(cp_tactic_rows *rows)

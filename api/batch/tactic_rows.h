@@ -9,10 +9,11 @@
 #define CP_MAX_FRAMEWORKS 8
 
 typedef struct {
-    cp_csv *csv;          /* the caller opens and closes it */
+    cp_csv *csv;
     cp_tactic_query base; /* what a row's empty cells stand for */
 
     const cp_options *options;
+    bool aliases[CP_CSV_MAX_COLUMNS]; /* the columns that say what NCCL was made to run */
     cp_lease lease;
     cp_comm comm;
     cp_framework *frameworks[CP_MAX_FRAMEWORKS]; /* as in cp_frameworks, then that of none */
@@ -21,6 +22,9 @@ typedef struct {
 /* rows starts zeroed. Whatever the outcome, the caller calls cp_tactic_rows_close(). */
 cp_status cp_tactic_rows_open(const cp_batch_request *request, cp_tactic_rows *rows, cp_error *err);
 void cp_tactic_rows_close(cp_tactic_rows *rows);
+
+/* Gives the rows their CSV, which the caller still closes. */
+void cp_tactic_rows_start(cp_tactic_rows *rows, cp_csv *csv);
 
 /* The tactic is the one that the row names, the best one for `best`, or else its framework's
  * default. */

@@ -65,8 +65,9 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
     if (status == CP_OK)
         status = cp_read_tactic_query(request->options, &s->rows.base, err);
     if (status == CP_OK)
-        status = cp_csv_open(request->path, required, s->scoring ? 3 : 2, &s->rows.csv, err);
-    *csv = s->rows.csv;
+        status = cp_csv_open(request->path, required, s->scoring ? 3 : 2, csv, err);
+    if (status == CP_OK)
+        cp_tactic_rows_start(&s->rows, *csv);
     return status;
 }
 

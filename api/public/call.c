@@ -34,9 +34,9 @@ static cp_status find_option(const char *text, const cp_accepted *accepted,
     return CP_OK;
 }
 
-/* A switch that is off is left out, and then *item has no name. */
-static cp_status parse_option(const char *text, const cp_accepted *accepted,
-                              const cp_options *earlier, cp_option *item, cp_error *err)
+/* Adds one option, unless it is a switch that is off. */
+static cp_status parse_option(const char *text, const cp_accepted *accepted, cp_options *options,
+                              cp_error *err)
 {
     const char *equals = strchr(text, '=');
     const cp_accepted *option = NULL;
@@ -44,14 +44,14 @@ static cp_status parse_option(const char *text, const cp_accepted *accepted,
 
     if (find_option(text, accepted, &option, err) != CP_OK)
         return CP_ERR_INPUT;
-    if (option->form != CP_REPEATS && cp_option_given(earlier, option->name))
+    if (option->form != CP_REPEATS && cp_option_given(options, option->name))
         return cp_fail(err, CP_ERR_INPUT, "the option '%s' was given twice", option->name);
     if (option->form != CP_SWITCH && (!equals || !equals[1]))
         return cp_fail(err, CP_ERR_INPUT, "the option '%s' needs a value", option->name);
     if (option->form == CP_SWITCH && equals && cp_parse_bool(equals + 1, &on, err) != CP_OK)
-        return cp_option_blame(earlier, option->name, CP_ERR_INPUT, err);
+        return cp_option_blame(options, option->name, CP_ERR_INPUT, err);
     if (on)
-        *item = (cp_option){option->name, option->form == CP_SWITCH ? "" : equals + 1};
+        cp_options_add(options, option->name, option->form == CP_SWITCH ? "" : equals + 1);
     return CP_OK;
 }
 
@@ -63,16 +63,10 @@ cp_status cp_parse_options(const char *const *list, const cp_accepted *accepted,
     while (list && list[count])
         count++;
 
-    cp_option *items = calloc(count + 1, sizeof *items);
-    *options = (cp_options){.items = items, .style = &style};
-    if (!items)
-        return cp_out_of_memory(err);
-    for (size_t i = 0; i < count; i++) {
-        if (parse_option(list[i], accepted, options, &items[options->count], err) != CP_OK)
-            return CP_ERR_INPUT;
-        options->count += items[options->count].name != NULL;
-    }
-    return CP_OK;
+    cp_status status = cp_options_init(options, count, &style, NULL, err);
+    for (size_t i = 0; status == CP_OK && i < count; i++)
+        status = parse_option(list[i], accepted, options, err);
+    return status;
 }
 
 collplan_status cp_return(cp_status status, const cp_error *err, collplan_error *error)
@@ -171,7 +165,7 @@ collplan_status cp_ask(cp_answerer *answer, const cp_accepted *accepted, collpla
             call.incomplete = false;
         }
     }
-    free((void *)call.options.items);
+    cp_options_free(&call.options);
     free(r.fields);
     free(r.texts);
 

@@ -40,8 +40,8 @@ typedef struct {
         "groups", CP_ONCE                                                                          \
     }
 
-/* Reads "NAME=VALUE" strings, which the options then borrow. Whatever the outcome, the caller frees
- * options->items. */
+/* Reads "NAME=VALUE" strings, which the options then borrow. Whatever the outcome, the caller calls
+ * cp_options_free(). */
 cp_status cp_parse_options(const char *const *list, const cp_accepted *accepted,
                            cp_options *options, cp_error *err);
 

@@ -40,7 +40,7 @@ static cp_status open_comm(collplan_context *context, const char *const *list, c
         status = cp_fail(err, CP_ERR_INPUT, "expected a context, got NULL");
     if (status == CP_OK)
         status = cp_prepare_comm(cp_context_of(context), &options, &comm->prepared, err);
-    free((void *)options.items);
+    cp_options_free(&options);
     if (status != CP_OK)
         return status;
 

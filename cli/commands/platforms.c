@@ -5,7 +5,6 @@
 #include "cli/options.h"
 #include "cli/print/platform.h"
 #include "cli/print/platform_drawing.h"
-#include "cli/vars.h"
 #include "model/moe/fits.h"
 #include "model/summary.h"
 #include "policy/whatif/caps.h"
@@ -68,7 +67,7 @@ static cp_status run_show(const cli_args *args, cp_error *err)
 {
     cp_settings *vars = NULL;
     cp_platform *platform = NULL;
-    cp_status status = cli_vars_load(args, &vars, err);
+    cp_status status = cp_read_settings(&args->options, &vars, err);
 
     if (status != CP_OK)
         return status;

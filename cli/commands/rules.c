@@ -33,9 +33,9 @@ static void print_rules(cp_output *out, const cp_rules *rules)
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
-    cli_policy policy;
+    cp_loaded_policy policy;
     cp_output *out = NULL;
-    cp_status status = cli_policy_load(args, &policy, err);
+    cp_status status = cp_read_policy(&args->options, &policy, err);
 
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
@@ -43,7 +43,7 @@ static cp_status run(const cli_args *args, cp_error *err)
         print_rules(out, policy.rules);
         status = cp_output_close(out, err);
     }
-    cli_policy_free(&policy);
+    cp_loaded_policy_free(&policy);
     return status;
 }
 

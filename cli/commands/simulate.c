@@ -3,6 +3,7 @@
 
 #include "cli/print/answer.h"
 #include "cli/print/explain.h"
+#include "cli/print/rules.h"
 #include "cli/rules.h"
 #include "model/simulator/simulate.h"
 #include "model/simulator/timeline.h"
@@ -120,7 +121,7 @@ static cp_status simulate(simulated_call *s, const char *trace, cp_error *err)
     return status == CP_OK ? closed : status;
 }
 
-static cp_status answer(const cli_args *args, const cp_comm *comm, const cli_policy *policy,
+static cp_status answer(const cli_args *args, const cp_comm *comm, const cp_loaded_policy *policy,
                         cp_error *err)
 {
     simulated_call s = {.comm = comm};
@@ -148,17 +149,19 @@ static cp_status answer(const cli_args *args, const cp_comm *comm, const cli_pol
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
-    cli_policy policy = {0};
-    cli_cluster cluster;
-    cp_status status = cli_cluster_load(args, &cluster, err);
+    cp_loaded_policy policy = {0};
+    cp_platform *platform = NULL;
+    cp_comm comm;
+    cp_status status = cli_load_platform(args, NULL, &platform, err);
 
-    if (status != CP_OK)
-        return status;
-    status = cli_policy_load(args, &policy, err);
     if (status == CP_OK)
-        status = answer(args, &cluster.comm, &policy, err);
-    cli_policy_free(&policy);
-    cli_cluster_free(&cluster);
+        status = cp_read_comm(&args->options, platform, &comm, err);
+    if (status == CP_OK)
+        status = cp_read_policy(&args->options, &policy, err);
+    if (status == CP_OK)
+        status = answer(args, &comm, &policy, err);
+    cp_loaded_policy_free(&policy);
+    cp_platform_free(platform);
     return status;
 }
 

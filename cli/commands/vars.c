@@ -3,7 +3,6 @@
 
 #include "cli/print/answer.h"
 #include "cli/rules.h"
-#include "cli/vars.h"
 
 static const cli_option options[] = {
     {"reference", NULL, "print the reference page, in Markdown", 0, false}, {0}};
@@ -91,7 +90,7 @@ static cp_status run(const cli_args *args, cp_error *err)
         return CP_OK;
     }
 
-    cp_status status = cli_vars_load(args, &vars, err);
+    cp_status status = cp_read_settings(&args->options, &vars, err);
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK) {

@@ -11,7 +11,7 @@
 /* The question, and what it borrows. */
 typedef struct {
     const cli_args *args;
-    cli_policy policy;
+    cp_loaded_policy policy;
     cp_platform *platforms[CP_SCENARIO_COUNT];
     cp_workload workload;
     cp_whatif question;
@@ -66,28 +66,23 @@ static cp_status check_combination(const cli_args *args, cp_error *err)
 static cp_status load_platforms(request *r, cp_error *err)
 {
     const cli_args *args = r->args;
+    const cp_overrides changes = args->options.overrides;
     cp_status status =
-        cp_platform_open(cli_text(args, "platform"), (cp_overrides){.origin = CLI_SET},
+        cp_platform_open(cli_text(args, "platform"), (cp_overrides){.origin = changes.origin},
                          cp_model_schema(), &r->platforms[CP_BEFORE], err);
-    const char **changes = (const char **)calloc(args->setting_count + 1, sizeof *changes);
-    size_t count = 0;
 
-    if (!changes)
-        return cp_out_of_memory(err);
-    for (; (changes[count] = cli_text_at(args, "set", count)); count++)
-        if (status == CP_OK && strncmp(changes[count], "nodes=", strlen("nodes=")) == 0)
+    for (size_t i = 0; status == CP_OK && i < changes.count; i++)
+        if (strncmp(changes.items[i], "nodes=", strlen("nodes=")) == 0)
             status =
                 cp_fail(err, CP_ERR_INPUT,
                         "--set changes the hardware; compare node counts with --sweep nodes=A,B");
     if (status == CP_OK && cli_has(args, "against"))
-        status =
-            cp_platform_open(cli_text(args, "against"), (cp_overrides){changes, count, CLI_SET},
-                             cp_model_schema(), &r->platforms[CP_AFTER], err);
-    else if (status == CP_OK)
-        status = cp_platform_vary(r->platforms[CP_BEFORE], (cp_overrides){changes, count, CLI_SET},
+        status = cp_platform_open(cli_text(args, "against"), changes, cp_model_schema(),
                                   &r->platforms[CP_AFTER], err);
-    free((void *)changes);
-    r->question.compares = count || cli_has(args, "against") || cli_has(args, "against-profile");
+    else if (status == CP_OK)
+        status = cp_platform_vary(r->platforms[CP_BEFORE], changes, &r->platforms[CP_AFTER], err);
+    r->question.compares =
+        changes.count || cli_has(args, "against") || cli_has(args, "against-profile");
     return status;
 }
 
@@ -340,7 +335,7 @@ static cp_status run(const cli_args *args, cp_error *err)
     if (status == CP_OK)
         status = load_platforms(r, err);
     if (status == CP_OK)
-        status = cli_policy_load(args, &r->policy, err);
+        status = cp_read_policy(&args->options, &r->policy, err);
     if (status == CP_OK)
         status = read_scenarios(r, err);
     if (status == CP_OK)
@@ -348,7 +343,7 @@ static cp_status run(const cli_args *args, cp_error *err)
     if (status == CP_OK)
         status = answer(r, err);
     cp_workload_free(&r->workload);
-    cli_policy_free(&r->policy);
+    cp_loaded_policy_free(&r->policy);
     cp_platform_free(r->platforms[CP_AFTER]);
     cp_platform_free(r->platforms[CP_BEFORE]);
     free(r);

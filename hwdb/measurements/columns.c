@@ -41,12 +41,19 @@ static bool is_variable(const alias *a)
     return strncmp(a->name, "NCCL_", strlen("NCCL_")) == 0;
 }
 
-/* Whether a column's name is a misspelling of the field's, or is like "env.NCCL_ALGO". */
-static bool looks_meant_for(const char *name, cp_measured_field field)
+bool cp_is_column_alias(const char *name)
 {
     for (const alias *a = aliases; a < aliases + CP_COUNT(aliases); a++)
         if (cp_name_equal(name, a->name))
-            return false;
+            return true;
+    return false;
+}
+
+/* Whether a column's name is a misspelling of the field's, or is like "env.NCCL_ALGO". */
+static bool looks_meant_for(const char *name, cp_measured_field field)
+{
+    if (cp_is_column_alias(name))
+        return false;
     for (const alias *a = aliases; a < aliases + CP_COUNT(aliases); a++) {
         const char *found = a->field == field && is_variable(a) ? strstr(name, a->name) : NULL;
 

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/phrase.h"
+#include "hwdb/platform_match.h"
 #include "policy/table/provenance.h"
 #include "policy/table/rows.h"
 
@@ -130,13 +131,14 @@ cp_status cp_decisions_read(const char *path, const cp_tuning *tuning, const cp_
     cp_measurement_reader *reader = NULL;
     cp_measurement row;
     cp_row_status got = CP_ROW_OK;
+    cp_platform_matcher matcher = {.platform = tuning->platform};
     size_t others = 0;
     cp_status status = cp_measurement_open(path, CP_READ_QUESTIONS, &reader, err);
 
     if (status != CP_OK)
         return status;
     while (status == CP_OK && (got = cp_measurement_next(reader, &row, err)) == CP_ROW_OK) {
-        if (!cp_platform_answers_to(tuning->platform, row.platform))
+        if (!cp_platform_matches(&matcher, row.platform))
             others++;
         else if ((status = add_row(tuning, &row, decisions, err)) != CP_OK)
             cp_error_locate(err, "%s:%zu", row.file, row.line);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "hwdb/platform_match.h"
 #include "model/nccl/version.h"
 
 typedef struct {
@@ -22,7 +23,7 @@ static bool is_same_device(const cp_platform *ours, const char *name)
     cp_platform *theirs = NULL;
     cp_error unused;
 
-    if (!cp_platform_answers_to(ours, name))
+    if (!cp_platform_matches(&(cp_platform_matcher){.platform = ours}, name))
         return false;
     if (cp_platform_load(name, NULL, 0, cp_model_schema(), &theirs, &unused) != CP_OK)
         return true; /* the name of the user's own file */

@@ -2,8 +2,7 @@
 #include "api/context.h"
 #include "tests/support/support.h"
 
-static const cp_option_style style = {.prefix = "", .set = "set"};
-static const cp_options no_options = {.style = &style};
+static const cp_options no_options;
 static cp_error err;
 
 static const char *write_platform(const char *name, int nics)
@@ -36,8 +35,7 @@ static int nics_of(cp_lease *lease, const char *name)
 
 static void overrides_make_another_platform(void **state)
 {
-    const cp_option set = {"set", "network.nics=4"};
-    const cp_options options = {&set, 1, &style, NULL};
+    const cp_options options = {.overrides = {(const char *[]){"network.nics=4"}, 1, NULL}};
     cp_context *context = open_context();
     cp_lease plain = open_lease(context, &no_options), changed = open_lease(context, &options);
     cp_lease again = open_lease(context, &no_options);

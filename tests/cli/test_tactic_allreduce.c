@@ -313,6 +313,30 @@ static void predict_takes_a_tactic_or_a_framework_in_either_format(void **state)
     assert_contains(mixed.out, "\n8,twoshot,4K,twoshot,");
 }
 
+static void a_batch_reads_profiles_and_nccls_columns_as_predict_does(void **state)
+{
+    const char *path = test_write_file("rows.csv", "platform,ranks,tactic,bytes,profile,NCCL_ALGO\n"
+                                                   "p5en,8,nccl,1M,2025.0,\n"
+                                                   "p5en,8,nccl,1M,2205,\n"
+                                                   "p5en,8,nccl,1M,,Tree\n"
+                                                   "p5en,8,oneshot,4K,sglang-eager,Tree\n");
+    const outcome got = run(test_format(TACTIC "--format json --batch %s", path));
+    json_t *rows = json_loads(got.out, 0, NULL);
+
+    (void)state;
+    assert_int_equal(got.status, 2);
+    assert_contains(got.err, "2 of 4 rows had no answer");
+    assert_near(
+        number_of(json_array_get(rows, 0), "predicted_us"),
+        first_number(TACTIC "-p p5en --profile 2025 --tactic nccl --tokens 128", "predicted_us"),
+        0);
+    assert_contains(text_of(json_array_get(rows, 1), "note"),
+                    "rows.csv:3: profile: unknown profile '2205'");
+    assert_contains(text_of(json_array_get(rows, 2), "note"), "rows.csv:4: NCCL_ALGO");
+    assert_string_equal(text_of(json_array_get(rows, 3), "chosen_algorithm"), "oneshot");
+    json_decref(rows);
+}
+
 static void published_timings_are_predicted(void **state)
 {
     (void)state;
@@ -343,6 +367,7 @@ int main(void)
         cmocka_unit_test(exports_hold_the_crossovers),
         cmocka_unit_test(calibrating_tactics_leaves_nccl_alone),
         cmocka_unit_test(a_batch_feeds_calibrate),
+        cmocka_unit_test(a_batch_reads_profiles_and_nccls_columns_as_predict_does),
         cmocka_unit_test(a_score_counts_the_loss_of_each_pick),
         cmocka_unit_test(predict_takes_a_tactic_or_a_framework_in_either_format),
         cmocka_unit_test(published_timings_are_predicted),

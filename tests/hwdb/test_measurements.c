@@ -1,5 +1,6 @@
 #include "hwdb/measurements.h"
 
+#include "tests/support/measurements.h"
 #include "tests/support/support.h"
 
 #define HEADER                                                                                     \

@@ -5,6 +5,7 @@
 #include "model/candidate.h"
 #include "policy/table/bands.h"
 #include "policy/table/check.h"
+#include "tests/support/measurements.h"
 #include "tests/support/support.h"
 
 #define HEADER "platform,nodes,ranks,collective,algorithm,protocol,bytes,time_us\n"

@@ -7,6 +7,7 @@
 #include "policy/table/export/export.h"
 #include "policy/table/file.h"
 #include "tests/cli/support/program.h"
+#include "tests/support/measurements.h"
 
 #define HEADER "platform,nodes,ranks,collective,algorithm,protocol,bytes,time_us,profile\n"
 

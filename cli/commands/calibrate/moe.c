@@ -23,8 +23,8 @@ static cp_status refuse_other_options(const cli_args *args, cp_error *err)
     const char *profile = cli_text(args, "profile");
     size_t index = 0;
 
-    for (size_t i = 0; i < args->setting_count; i++) {
-        const char *name = args->settings[i].option->name;
+    for (size_t i = 0; i < args->options.count; i++) {
+        const char *name = args->options.items[i].name;
 
         if (cp_parse_name(name, "option", usable, CP_COUNT(usable), &index, err) != CP_OK)
             return cp_fail(err, CP_ERR_INPUT, "--%s does not apply to MoE timings", name);

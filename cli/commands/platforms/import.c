@@ -41,13 +41,8 @@ static cp_status run(const cli_args *args, cp_error *err)
 
     if (are_one_file(source.path, source.output))
         return cp_fail(err, CP_ERR_INPUT, "--output: %s is the topology itself", source.output);
-    const char **overrides = (const char **)calloc(args->setting_count + 1, sizeof *overrides);
+    source.overrides = args->options.overrides;
 
-    if (!overrides)
-        return cp_out_of_memory(err);
-    source.overrides = (cp_overrides){.items = overrides, .origin = "--set"};
-    for (const char *item; (item = cli_text_at(args, "set", source.overrides.count));)
-        overrides[source.overrides.count++] = item;
     cp_status status = cp_topology_import(&source, &text, &platform, err);
 
     if (status == CP_OK)
@@ -56,7 +51,6 @@ static cp_status run(const cli_args *args, cp_error *err)
         warn_of_assumptions(platform);
     cp_platform_free(platform);
     free(text);
-    free((void *)overrides);
     return status;
 }
 

@@ -8,7 +8,6 @@
 static cp_status read_platform(const cli_args *args, cli_run *job, cp_error *err)
 {
     cp_benchmark_request *request = &job->request.benchmark;
-    size_t count = 0;
 
     request->profile = cli_text(args, "profile");
     request->library = cli_text(args, "library");
@@ -18,12 +17,7 @@ static cp_status read_platform(const cli_args *args, cli_run *job, cp_error *err
         request->platform = job->platform;
         return status;
     }
-    job->overrides = (const char **)calloc(args->setting_count + 1, sizeof *job->overrides);
-    if (!job->overrides)
-        return cp_out_of_memory(err);
-    for (; cli_text_at(args, "set", count); count++)
-        job->overrides[count] = cli_text_at(args, "set", count);
-    request->probe_overrides = (cp_overrides){job->overrides, count, CLI_SET};
+    request->probe_overrides = args->options.overrides;
     return CP_OK;
 }
 
@@ -45,7 +39,7 @@ cp_status cli_run_start(const cli_args *args, cli_run_purpose purpose, cli_run *
     cp_status status = cli_read_run_request(args, purpose, &job->request, err);
 
     if (status == CP_OK)
-        status = cli_policy_load(args, &job->policy, err);
+        status = cp_read_policy(&args->options, &job->policy, err);
     if (status == CP_OK)
         status = read_platform(args, job, err);
     if (status != CP_OK)
@@ -62,8 +56,7 @@ cp_status cli_run_start(const cli_args *args, cli_run_purpose purpose, cli_run *
 cp_status cli_run_end(cli_run *job, cp_status status, cp_error *err)
 {
     status = cp_benchmark_end(&job->benchmark, status, err);
-    free((void *)job->overrides);
     cp_platform_free(job->platform);
-    cli_policy_free(&job->policy);
+    cp_loaded_policy_free(&job->policy);
     return status;
 }

@@ -8,9 +8,8 @@
 /* A benchmark and all that it borrows. It points into itself, so it must not be copied. */
 typedef struct {
     cli_run_request request;
-    cli_policy policy;
+    cp_loaded_policy policy;
     cp_platform *platform; /* NULL without -p */
-    const char **overrides;
     cp_benchmark benchmark;
 } cli_run;
 

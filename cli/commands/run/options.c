@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/dtype.h"
-#include "cli/vars.h"
 
 #define MAX_CALLS 1000000
 #define MAX_FACTOR 1024
@@ -176,7 +175,7 @@ static cp_status load_backend(const cli_args *args, cli_run_request *request, cp
 {
     cp_benchmark_request *benchmark = &request->benchmark;
     cp_settings *vars = NULL;
-    cp_status status = cli_vars_load(args, &vars, err);
+    cp_status status = cp_read_settings(&args->options, &vars, err);
 
     if (status != CP_OK)
         return status;

@@ -11,7 +11,7 @@
 typedef struct {
     cp_audit_request request;
     cli_tuning loaded;
-    cli_policy policy;
+    cp_loaded_policy policy;
     cp_table against;
     cp_plugin_decisions decisions;
 } job;
@@ -30,7 +30,7 @@ static cp_status read_options(const cli_args *args, job *j, cp_error *err)
     if (status == CP_OK)
         status = cli_tuning_load(args, NULL, &j->loaded, err);
     if (status == CP_OK)
-        status = cli_policy_load(args, &j->policy, err);
+        status = cp_read_policy(&args->options, &j->policy, err);
     j->loaded.tuning.policy = &j->policy.policy;
     return status;
 }
@@ -84,7 +84,7 @@ static cp_status run(const cli_args *args, cp_error *err)
         status = print_audit(args, &j.request, live ? &report : NULL, err);
     free(j.decisions.items);
     cp_table_free(&j.against);
-    cli_policy_free(&j.policy);
+    cp_loaded_policy_free(&j.policy);
     cli_tuning_free(&j.loaded);
     return status;
 }

@@ -47,7 +47,7 @@ static cp_status run(const cli_args *args, cp_error *err)
                                       .profile = cli_text(args, "profile"),
                                       .library = cli_text(args, "library"),
                                       .platform_label = "-p",
-                                      .override_origin = CLI_SET,
+                                      .override_origin = args->options.overrides.origin,
                                       .warnings = cli_warnings};
     cp_platform *platform = NULL;
     cp_findings findings = {0};

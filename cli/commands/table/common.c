@@ -16,7 +16,8 @@ cp_status cli_tuning_load(const cli_args *args, const cp_table *table, cli_tunin
     if (!table || cli_has(args, "platform") || cli_has(args, "set"))
         status = cli_load_platform(args, NULL, &loaded->platform, err);
     else
-        status = cp_table_open_platform(table, CLI_SET, &loaded->platform, err);
+        status =
+            cp_table_open_platform(table, args->options.overrides.origin, &loaded->platform, err);
     if (status != CP_OK || !loaded->platform)
         return status;
     if (table)

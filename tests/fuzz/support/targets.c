@@ -22,6 +22,7 @@
 #include "policy/tactic/cache.h"
 #include "policy/tuner/tuner.h"
 #include "policy/whatif/sweep.h"
+#include "tests/support/measurements.h"
 
 #define MAX_WORDS 16
 

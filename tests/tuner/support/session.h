@@ -6,6 +6,7 @@
 #include "policy/table/words.h"
 #include "policy/tuner/host/host.h"
 #include "tests/cli/support/program.h"
+#include "tests/support/measurements.h"
 
 /* Sets the plugin's two variables, each unless NULL, and clears all else that it reads. */
 void configure_tuner(const char *table, const char *platform);
