@@ -10,8 +10,9 @@
 #include "hwdb/measurements.h"
 
 #define DIGITS 5
-#define ROUNDING 1e-4 /* a value may pass its bounds by this share, since DIGITS figures round it  \
-                       */
+#define ROUNDING                                                                                   \
+    1e-4 /* a value may pass its bounds by this share, since DIGITS figures round it               \
+          */
 #define MAX_PERCENT 1e6
 #define EXTENT_DIGITS 15
 
