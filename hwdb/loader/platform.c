@@ -46,15 +46,24 @@ static size_t profile_index(const cp_platform *platform, const char *name)
     return index;
 }
 
+/* Makes room for so many more profiles. They are large, so a file's are allocated in one step. */
+static cp_status reserve_profiles(cp_platform *platform, size_t more, cp_error *err)
+{
+    size_t wanted = platform->profile_count + (more < CP_MAX_PROFILES ? more : CP_MAX_PROFILES);
+    bool reserved = CP_RESERVE(platform->profiles, platform->record->profile_capacity, wanted);
+    if (!reserved || !platform->profiles)
+        return cp_out_of_memory(err);
+    return CP_OK;
+}
+
 static cp_status append_profile(cp_platform *platform, cp_error *err)
 {
     if (platform->profile_count == CP_MAX_PROFILES)
         return cp_fail(err, CP_ERR_INPUT, "more than %d profiles", CP_MAX_PROFILES);
-    if (!CP_RESERVE(platform->profiles, platform->record->profile_capacity,
-                    platform->profile_count + 1))
-        return cp_out_of_memory(err);
-    platform->profiles[platform->profile_count++] = platform->record->datasheet;
-    return CP_OK;
+    cp_status status = reserve_profiles(platform, 1, err);
+    if (status == CP_OK)
+        platform->profiles[platform->profile_count++] = platform->record->datasheet;
+    return status;
 }
 
 static cp_status read_profile(cp_platform *platform, size_t layer, const cp_yaml *node,
@@ -93,6 +102,8 @@ static cp_status read_profiles(cp_platform *platform, size_t layer,
     const cp_yaml *chosen = cp_yaml_find(cp_yaml_root(document), "default_profile");
 
     cp_status status = cp_yaml_expect(profiles, CP_YAML_MAP, err);
+    if (status == CP_OK && profiles && profiles->first)
+        status = reserve_profiles(platform, profiles->count, err);
     for (const cp_yaml *at = profiles ? profiles->first : NULL; at && status == CP_OK;
          at = at->next)
         status = read_profile(platform, layer, at, err);
