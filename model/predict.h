@@ -73,7 +73,7 @@ typedef struct {
 } cp_spread;
 
 /* Hardware that was not measured gets the spreads of the worst platform in the back-test of
- * scripts/backtest.py (docs/whatif.md). Its latency figure is raised to that of an unmeasured
+ * scripts/backtest.py (docs/accuracy.md). Its latency figure is raised to that of an unmeasured
  * candidate on measured hardware, as knowing less must not narrow a range. */
 #define CP_DATASHEET_SPREAD ((cp_spread){.latency = 0.45, .bandwidth = 0.48})
 #define CP_DEFAULT_TIE_MARGIN 0.05

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the back-test of docs/whatif.md: scripts/backtest.py COLLPLAN MEASUREMENTS
+"""Prints the back-test of docs/accuracy.md: scripts/backtest.py COLLPLAN MEASUREMENTS
 
 Each platform is predicted from the profile of the generation before it and its own hardware
 figures. scripts/refit fits every such parent before its successor, and never from it.

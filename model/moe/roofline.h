@@ -1,4 +1,5 @@
-/* The time of one MoE layer on its busiest GPU, without communication. docs/moe.md explains it. */
+/* The time of one MoE layer on its busiest GPU, without communication.
+ * docs/reference/model.md explains it. */
 #ifndef COLLPLAN_MODEL_MOE_ROOFLINE_H
 #define COLLPLAN_MODEL_MOE_ROOFLINE_H
 

@@ -1,5 +1,5 @@
-/* CSV rows that ask about one MoE layer on one GPU, and may give its time. docs/moe.md has the
- * columns. */
+/* CSV rows that ask about one MoE layer on one GPU, and may give its time.
+ * docs/reference/columns.md has the columns. */
 #ifndef COLLPLAN_MODEL_MOE_TIMINGS_H
 #define COLLPLAN_MODEL_MOE_TIMINGS_H
 

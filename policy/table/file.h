@@ -1,4 +1,4 @@
-/* Reads and writes a table as text; docs/tables.md describes the format.
+/* Reads and writes a table as text; docs/reference/tuner.md describes the format.
  *
  * The digest is the 64-bit FNV-1a hash of the lines, each without the spaces around it and followed
  * by '\n'. Blank lines, comments and the digest's own line are left out. It shows accidents and

@@ -2,7 +2,7 @@
 
 /* The share of the tie margin, the median error in the ratio of two close candidates' times, that a
  * gain must exceed. A lead of this much is real three times in five, and a wrong call this close
- * costs little. Asking for more forgoes more than it saves; docs/tables.md has the figures. */
+ * costs little. Asking for more forgoes more than it saves; docs/accuracy.md has the figures. */
 #define MARGIN_SHARE 0.4
 
 static cp_status require_nccl(const cp_platform *platform, cp_error *err)

@@ -1,5 +1,5 @@
 /* A workload: the collectives that one accelerator takes part in during one step of a job.
- * docs/whatif.md has the file format and the formulas. */
+ * docs/reference/workloads.md has the file format and the formulas. */
 #ifndef COLLPLAN_POLICY_WORKLOAD_WORKLOAD_H
 #define COLLPLAN_POLICY_WORKLOAD_WORKLOAD_H
 

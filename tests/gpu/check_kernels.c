@@ -2,7 +2,7 @@
  *
  *     check_kernels [RANKS [KERNEL]]
  *
- * It exits with 77 if there is no GPU. It needs nothing but nvcc: see docs/gpu.md. */
+ * It exits with 77 if there is no GPU. It needs nothing but nvcc: see docs/reference/gpu.md. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

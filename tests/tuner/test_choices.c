@@ -187,7 +187,7 @@ static void the_p5en_table_loses_no_more_than_aws_tuner(void **state)
 
     assert_true(usual <= 0.64);
     assert_true(mean_regret(&set, "2025", test_format(" --measurements %s", path)) < usual);
-    /* These have no target; docs/tables.md quotes them. */
+    /* These have no target; docs/accuracy.md quotes them. */
     (void)mean_regret(&set, "2025", " --margin 0");
     (void)mean_regret(&set, "2025", " --margin 5%");
     (void)mean_regret(&set, "2025", " --margin 10000%");
