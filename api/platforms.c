@@ -128,17 +128,18 @@ static void write_summary(cp_output *out, const cp_platform *platform)
     cp_output_fields(out, NULL, fields, CP_COUNT(fields));
 }
 
-cp_status cp_write_platforms(cp_context *context, const cp_options *options, cp_output *out,
-                             cp_error *err)
+/* The platforms are not cached, since holding them all costs more than a summary is worth. */
+cp_status cp_write_platforms(const cp_options *options, cp_output *out, cp_error *err)
 {
-    cp_lease lease;
-    cp_status status = cp_lease_open(context, options, CP_PLATFORM_ALONE, &lease, err);
+    for (size_t i = 0; cp_platform_builtin(i); i++) {
+        cp_platform *platform = NULL;
+        const cp_status status = cp_platform_open(cp_platform_builtin(i), options->overrides,
+                                                  cp_model_schema(), &platform, err);
 
-    for (size_t i = 0; status == CP_OK && cp_platform_builtin(i); i++) {
-        status = cp_lease_take(&lease, cp_platform_builtin(i), err);
-        if (status == CP_OK)
-            write_summary(out, lease.platform);
+        if (status != CP_OK)
+            return status;
+        write_summary(out, platform);
+        cp_platform_free(platform);
     }
-    cp_lease_close(&lease);
-    return status;
+    return CP_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef COLLPLAN_API_PLATFORMS_H
 #define COLLPLAN_API_PLATFORMS_H
 
-#include "api/context.h"
+#include "api/options.h"
 #include "base/output/output.h"
 
 /* These describe a platform in a few words, such as "8 x H200 SXM" and "16 x 200 Gb/s efa". */
@@ -24,7 +24,6 @@ cp_cell cp_cell_yes(const cp_output *out, bool value);
 void cp_write_figures(cp_output *out, const cp_platform *platform);
 
 /* Writes a row for each built-in platform. */
-cp_status cp_write_platforms(cp_context *context, const cp_options *options, cp_output *out,
-                             cp_error *err);
+cp_status cp_write_platforms(const cp_options *options, cp_output *out, cp_error *err);
 
 #endif

@@ -29,6 +29,18 @@ const char *cp_file_name(const char *path)
     return is_standard(path) ? "standard input" : path;
 }
 
+const char *cp_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash ? slash + 1 : path;
+}
+
+int cp_folder_length(const char *path)
+{
+    return (int)(cp_base_name(path) - path);
+}
+
 cp_status cp_file_open(const char *path, int *descriptor, cp_error *err)
 {
     const int opened = is_standard(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -135,14 +147,6 @@ static int write_in_place(const char *path, const char *text, size_t length)
     return descriptor < 0 ? errno : close_after(descriptor, write_all(descriptor, text, length));
 }
 
-/* The length of path up to and with its last slash. */
-static int folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
 /* Unlike realpath(), this also follows a link to a file that does not exist yet. */
 static int follow_links(const char *path, char target[PATH_MAX])
 {
@@ -155,7 +159,7 @@ static int follow_links(const char *path, char target[PATH_MAX])
         if (length <= 0)
             return 0;
 
-        const int kept = link[0] == '/' ? 0 : folder_length(target);
+        const int kept = link[0] == '/' ? 0 : cp_folder_length(target);
         if (kept + length >= PATH_MAX)
             return ENAMETOOLONG;
         memcpy(target + kept, link, (size_t)length);
@@ -168,7 +172,7 @@ static int follow_links(const char *path, char target[PATH_MAX])
 static int create_beside(const char *target, mode_t mode, char name[PATH_MAX], int *descriptor)
 {
     for (int i = 0; i < MAX_TEMPORARY_NAMES; i++) {
-        if (snprintf(name, PATH_MAX, "%.*s.collplan-%ld-%d.tmp", folder_length(target), target,
+        if (snprintf(name, PATH_MAX, "%.*s.collplan-%ld-%d.tmp", cp_folder_length(target), target,
                      (long)getpid(), i) >= PATH_MAX)
             return ENAMETOOLONG;
         *descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);

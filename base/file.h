@@ -9,6 +9,12 @@
 /* Returns the name by which messages refer to the file that is read from path. */
 const char *cp_file_name(const char *path);
 
+/* Returns what follows the last slash of path, or all of it if it has none. */
+const char *cp_base_name(const char *path);
+
+/* Returns the length of what comes before the base name. */
+int cp_folder_length(const char *path);
+
 /* These read a file piece by piece. cp_file_take() sets *count to 0 only at the end of the file,
  * and its errors do not name the file. */
 cp_status cp_file_open(const char *path, int *descriptor, cp_error *err);

@@ -44,7 +44,7 @@ typedef struct {
 /* The least and the greatest value of a quantity in the fitted rows. Both are 0 if unknown. */
 typedef struct {
     double min, max;
-} cp_extent;
+} cp_interval;
 
 /* One candidate that the fit had measurements for, and between which limits. */
 typedef struct {
@@ -85,7 +85,7 @@ typedef struct {
 
     cp_coverage coverage[CP_MAX_COVERAGE];
     size_t coverage_count;
-    cp_extent extents[CP_MAX_DIMENSIONS]; /* in the order of the schema's dimensions */
+    cp_interval extents[CP_MAX_DIMENSIONS]; /* in the order of the schema's dimensions */
 
     /* The loader sets this if the hardware is not the one that the profile was fitted on. */
     bool borrowed;

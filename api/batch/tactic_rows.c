@@ -38,7 +38,7 @@ static cp_status find_profile(const cp_tactic_rows *rows, const char **name, cp_
     const cp_profile *profile = NULL;
 
     *name = cp_option_text(rows->options, "profile");
-    if (!*own || cp_is_launch_profile_name(own))
+    if (!*own || cp_launch_profile_index(own) >= 0)
         return CP_OK;
     *name = own;
     return cp_platform_profile(rows->lease.platform, own, &profile, err);

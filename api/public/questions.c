@@ -22,7 +22,7 @@
 
 static cp_status platforms(cp_api_call *call, cp_error *err)
 {
-    return cp_write_platforms(call->context, &call->options, call->out, err);
+    return cp_write_platforms(&call->options, call->out, err);
 }
 
 static cp_status platform_figures(cp_api_call *call, cp_error *err)

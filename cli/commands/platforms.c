@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "cli/options.h"
-#include "cli/print/platform.h"
-#include "cli/print/platform_drawing.h"
+#include "cli/print/platform/drawing.h"
+#include "cli/print/platform/platform.h"
 #include "model/moe/fits.h"
 #include "model/summary.h"
 #include "policy/whatif/caps.h"
@@ -16,7 +16,7 @@ static cp_status run_list(const cli_args *args, cp_error *err)
 
     if (status != CP_OK)
         return status;
-    status = cp_write_platforms(args->context, &args->options, out, err);
+    status = cp_write_platforms(&args->options, out, err);
     cp_output_paragraph(
         out, "* The default. Where nothing was fitted, predictions rest on the datasheet.");
     return cli_output_close(out, status, err);

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "cli/commands/run/job.h"
-#include "cli/print/run_rows.h"
-#include "cli/print/run_table.h"
+#include "cli/print/run/rows.h"
+#include "cli/print/run/table.h"
 
 static const cli_option options[] = {
     {"output", "FILE", "also write the measurements there, as CSV; or the probed platform", 'o',

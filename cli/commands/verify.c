@@ -6,7 +6,7 @@
 #include "cli/commands/run/job.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
-#include "cli/print/run_trial.h"
+#include "cli/print/run/trial.h"
 #include "cli/print/verification.h"
 #include "cli/report/report.h"
 #include "cli/row_context.h"

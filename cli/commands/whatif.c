@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/print/whatif.h"
+#include "cli/print/whatif/whatif.h"
 #include "cli/report/report.h"
 #include "cli/rules.h"
 

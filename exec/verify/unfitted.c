@@ -4,21 +4,7 @@
 #include "model/tactic.h"
 #include "policy/tactic/choose.h"
 
-/* Returns a bit of its own for each name of a tactics' profile, and 0 for any other name. */
-static unsigned tactic_profile_bit(const char *name)
-{
-    unsigned bit = 1;
-
-    /* The NULL that ends the frameworks stands for the profiles of no framework. */
-    for (const char *const *framework = cp_frameworks;; framework++) {
-        for (int graph = 0; graph < 2; graph++, bit <<= 1U)
-            if (cp_name_equal(cp_launch_profile_name(*framework, graph).text, name))
-                return bit;
-        if (!*framework)
-            return 0;
-    }
-}
-
+/* Returns a bit of its own for each tactics' profile that the platform lacks, and otherwise 0. */
 static unsigned unfitted_bit(const cp_row_context *context, const cp_measurement *row)
 {
     const cp_profile *profile = NULL;
@@ -27,7 +13,9 @@ static unsigned unfitted_bit(const cp_row_context *context, const cp_measurement
     if (context->profile ||
         cp_platform_profile(context->platform, row->profile, &profile, &unused) == CP_OK)
         return 0;
-    return tactic_profile_bit(row->profile);
+
+    const int index = cp_launch_profile_index(row->profile);
+    return index < 0 ? 0 : 1U << (unsigned)index;
 }
 
 cp_measurement cp_without_unfitted_profile(const cp_row_context *context, const cp_measurement *row)

@@ -5,13 +5,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "hwdb/loader/builtin.h"
 #include "hwdb/loader/record.h"
 
 void cp_path_stem(const char *path, char *stem)
 {
-    const char *slash = strrchr(path, '/');
-    const char *start = slash ? slash + 1 : path;
+    const char *start = cp_base_name(path);
     const char *dot = strrchr(start, '.');
     size_t length = dot && dot != start ? (size_t)(dot - start) : strlen(start);
     snprintf(stem, CP_NAME_SIZE, "%.*s", (int)length, start);
@@ -34,9 +34,7 @@ static bool is_file(const char *path)
 static cp_status resolve(const char *name, const cp_layer *child, char *path, cp_error *err)
 {
     const char *from = child && child->real_path && *name != '/' ? child->real_path : "";
-    const char *slash = strrchr(from, '/');
-    int folder = slash ? (int)(slash + 1 - from) : 0;
-    if (snprintf(path, PATH_MAX, "%.*s%s", folder, from, name) >= PATH_MAX)
+    if (snprintf(path, PATH_MAX, "%.*s%s", cp_folder_length(from), from, name) >= PATH_MAX)
         return cp_fail(err, CP_ERR_INPUT, "the path '%.60s...' is too long", name);
     return CP_OK;
 }
@@ -155,8 +153,7 @@ char *cp_path_real(const char *path)
     if (real)
         return real;
     char text[PATH_MAX];
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = cp_base_name(path);
     snprintf(text, sizeof text, "%.*s.", (int)(name - path), path);
     char *folder = realpath(text, NULL);
     if (!folder)

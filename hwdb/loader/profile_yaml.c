@@ -10,9 +10,8 @@
 #include "hwdb/measurements.h"
 
 #define DIGITS 5
-#define ROUNDING                                                                                   \
-    1e-4 /* a value may pass its bounds by this share, since DIGITS figures round it               \
-          */
+/* A value may pass its bounds by this share, since it was rounded to DIGITS figures. */
+#define ROUNDING 1e-4
 #define MAX_PERCENT 1e6
 #define EXTENT_DIGITS 15
 
@@ -261,7 +260,7 @@ static cp_status read_coverage(const cp_yaml *list, cp_profile *profile, cp_erro
 }
 
 static cp_status read_extents(const cp_yaml *map, const cp_profile_schema *schema,
-                              cp_extent *extents, cp_error *err)
+                              cp_interval *extents, cp_error *err)
 {
     if (cp_yaml_keys(map, schema->dimensions, schema->dimension_count, err) != CP_OK)
         return CP_ERR_INPUT;
@@ -373,7 +372,7 @@ static void write_values(FILE *out, const char *indent, const cp_profile *profil
     }
 }
 
-static void write_extents(FILE *out, const char *indent, const cp_extent *extents,
+static void write_extents(FILE *out, const char *indent, const cp_interval *extents,
                           const cp_profile_schema *schema)
 {
     size_t written = 0;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/file.h"
 #include "hwdb/logs/log_file.h"
 
 #define LOPSIDED 1.5 /* between a row's two times */
@@ -311,7 +312,6 @@ static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_meas
     const cp_log_options *options = file->options;
     const cp_text library = find_library(raw);
     const cp_text instance = find_instance(&raw->facts);
-    const char *slash = strrchr(file->name, '/');
     char source[CP_TEXT_SIZE];
     row_counts counts = {0};
 
@@ -319,7 +319,7 @@ static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_meas
                    find_forced(file, &raw->facts, CP_SET_ALGO, common.collective));
     (void)snprintf(run->protocol, sizeof run->protocol, "%s",
                    find_forced(file, &raw->facts, CP_SET_PROTO, common.collective));
-    (void)snprintf(source, sizeof source, "%s:%zu", slash ? slash + 1 : file->name, run->line);
+    (void)snprintf(source, sizeof source, "%s:%zu", cp_base_name(file->name), run->line);
     run->channels = options->channels;
     common.platform = *instance.text ? instance.text : CP_UNKNOWN_PLATFORM;
     if (options->platform)
@@ -393,7 +393,7 @@ cp_status cp_accept_run(const cp_log_file *file, cp_raw_run *raw, cp_error *err)
         run->state = CP_RUN_NOT_MODELLED;
         (void)snprintf(run->problem, sizeof run->problem,
                        "a table of 'collplan run', whose rows do not say what ran; give the CSV "
-                       "that its -o or --format csv writes");
+                       "that 'collplan run --format csv' writes");
         return CP_OK;
     }
     if (status == CP_OK)

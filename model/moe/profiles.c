@@ -108,9 +108,9 @@ static void to_profile(const cp_moe_fit *fit, cp_profile *profile)
     /* A fit to a whole backend or GPU is never called calibrated, whatever its rows covered. */
     if (fit->kernel.dtype == CP_MOE_ANY)
         return;
-    profile->extents[TOKENS] = (cp_extent){fit->min_tokens, fit->max_tokens};
-    profile->extents[EXPERT_SIZE] = (cp_extent){fit->min_expert, fit->max_expert};
-    profile->extents[EP] = (cp_extent){fit->min_ep, fit->max_ep};
+    profile->extents[TOKENS] = (cp_interval){fit->min_tokens, fit->max_tokens};
+    profile->extents[EXPERT_SIZE] = (cp_interval){fit->min_expert, fit->max_expert};
+    profile->extents[EP] = (cp_interval){fit->min_ep, fit->max_ep};
 }
 
 cp_status cp_moe_fits_read(const cp_yaml *section, cp_moe_fits *fits, cp_error *err)

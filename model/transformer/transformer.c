@@ -182,12 +182,11 @@ static cp_status load_json(const char *path, cp_transformer *model, cp_error *er
 static cp_status find_preset(const char *name, cp_yaml_document **document, cp_error *err)
 {
     const char *names[MAX_PRESETS] = {NULL};
-    const char *slash = strrchr(name, '/');
     size_t count = 0, index = 0;
 
     for (; count < MAX_PRESETS && cp_shipped_models[count].name; count++)
         names[count] = cp_shipped_models[count].name;
-    if (cp_parse_name(slash ? slash + 1 : name, "model", names, count, &index, err) != CP_OK)
+    if (cp_parse_name(cp_base_name(name), "model", names, count, &index, err) != CP_OK)
         return CP_ERR_INPUT;
     const cp_embedded_file *file = &cp_shipped_models[index];
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/file.h"
 #include "base/phrase.h"
 #include "hwdb/platform_match.h"
 #include "policy/table/provenance.h"

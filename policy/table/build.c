@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/phrase.h"
 #include "hwdb/loader/builtin.h"
 #include "model/nccl/version.h"

@@ -7,13 +7,6 @@ cp_status cp_table_note_maker(cp_table *table, cp_error *err)
     return cp_table_note(table, "made_by", "collplan " COLLPLAN_VERSION, err);
 }
 
-const char *cp_base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
-}
-
 cp_status cp_table_open_platform(const cp_table *table, const char *origin, cp_platform **platform,
                                  cp_error *err)
 {

@@ -7,9 +7,6 @@
 /* Notes the name and version of this program. */
 cp_status cp_table_note_maker(cp_table *table, cp_error *err);
 
-/* Returns the part of a path after its last '/', so that a note does not depend on the folder. */
-const char *cp_base_name(const char *path);
-
 /* Opens the built-in platform that the notes name, with the overrides that they record. origin is
  * as in cp_overrides. *platform is NULL if they name none, or name a file. Otherwise the caller
  * calls cp_platform_free(). */

@@ -53,14 +53,17 @@ cp_text cp_launch_profile_name(const char *framework, bool graph)
     return name;
 }
 
-bool cp_is_launch_profile_name(const char *text)
+int cp_launch_profile_index(const char *name)
 {
+    int index = 0;
+
+    /* The NULL that ends the frameworks stands for the profiles of no framework. */
     for (const char *const *framework = cp_frameworks;; framework++) {
-        if (cp_name_equal(text, cp_launch_profile_name(*framework, true).text) ||
-            cp_name_equal(text, cp_launch_profile_name(*framework, false).text))
-            return true;
+        for (int graph = 0; graph < 2; graph++, index++)
+            if (cp_name_equal(name, cp_launch_profile_name(*framework, graph).text))
+                return index;
         if (!*framework)
-            return false;
+            return -1;
     }
 }
 

@@ -24,8 +24,8 @@ cp_status cp_parse_launch(const char *text, bool *graph, cp_error *err);
 /* Names the profile for a framework, which may be NULL, and a launch, such as "vllm-eager". */
 cp_text cp_launch_profile_name(const char *framework, bool graph);
 
-/* Whether text is such a name, for any framework and launch. */
-bool cp_is_launch_profile_name(const char *text);
+/* Numbers such names from 0, over all frameworks and launches. Any other name gives -1. */
+int cp_launch_profile_index(const char *name);
 
 /* Returns the profile of that name, or else the nearest that the platform has. *paced is false for
  * an eager launch whose cost on the host is not known. */

@@ -7,6 +7,7 @@
 
 #include "base/dtype.h"
 #include "base/embedded.h"
+#include "base/file.h"
 #include "base/units.h"
 #include "base/yaml/yaml.h"
 #include "policy/workload/workload.h"
@@ -129,11 +130,10 @@ static cp_status read_width(const cp_yaml *root, const char *key, int usual, int
 /* A path is tried beside the workload's file first. */
 static cp_status read_model(const cp_yaml *node, cp_transformer *model, cp_error *err)
 {
-    const char *slash = strrchr(node->file, '/');
     char beside[PATH_MAX];
 
-    (void)snprintf(beside, sizeof beside, "%.*s%s", slash ? (int)(slash + 1 - node->file) : 0,
-                   node->file, node->text);
+    (void)snprintf(beside, sizeof beside, "%.*s%s", cp_folder_length(node->file), node->file,
+                   node->text);
     if (node->kind != CP_YAML_SCALAR || !*node->text)
         return cp_yaml_fail(node, err, "expected a model's name, or the path of its config.json");
     if (cp_transformer_load(access(beside, F_OK) == 0 ? beside : node->text, model, err) != CP_OK)
@@ -225,7 +225,6 @@ static cp_status find_shipped(const char *name, const cp_embedded_file **file, c
 cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *err)
 {
     const char *dot = strrchr(name, '.');
-    const char *slash = strrchr(name, '/');
     const cp_embedded_file *shipped = NULL;
     cp_yaml_document *document = NULL;
     cp_workload made = {0};
@@ -235,7 +234,7 @@ cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *er
         status = cp_yaml_parse(shipped->name, shipped->text, shipped->length, &document, err);
     } else if (dot && (cp_name_equal(dot, ".yaml") || cp_name_equal(dot, ".yml"))) {
         status = cp_yaml_load(name, &document, err);
-    } else if (dot || slash || strcmp(name, "-") == 0 || access(name, F_OK) == 0) {
+    } else if (dot || strchr(name, '/') || strcmp(name, "-") == 0 || access(name, F_OK) == 0) {
         status = make_room(&made, CP_MAX_WORKLOAD_CALLS, err);
         if (status == CP_OK)
             status = cp_workload_read_log(name, &made, err);
@@ -244,7 +243,7 @@ cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *er
         status = read_yaml(cp_yaml_root(document), &made, err);
     cp_yaml_free(document);
     if (!*made.name)
-        (void)snprintf(made.name, sizeof made.name, "%s", slash ? slash + 1 : name);
+        (void)snprintf(made.name, sizeof made.name, "%s", cp_base_name(name));
     if (status == CP_OK)
         *workload = made;
     else

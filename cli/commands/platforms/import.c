@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "cli/options.h"
-#include "cli/print/platform.h"
+#include "cli/print/platform/platform.h"
 #include "hwdb/import/import.h"
 
 static const cli_option options[] = {

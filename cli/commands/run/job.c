@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/print/run_progress.h"
+#include "cli/print/run/progress.h"
 
 /* Every --set applies to the platform of -p, or else to the one that is probed. */
 static cp_status read_platform(const cli_args *args, cli_run *job, cp_error *err)

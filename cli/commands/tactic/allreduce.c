@@ -1,11 +1,12 @@
 /* `collplan tactic allreduce`: the best tactic at each token count, beside the framework's own. */
-#include "cli/commands/tactic/allreduce.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/batch.h"
 #include "cli/print/tactics.h"
+#include "cli/rules.h"
+#include "policy/tactic/export.h"
 
 static const cli_option options[] = {
     {"ranks", "RANKS", "the tensor-parallel size (default: one node's accelerators)", 'r', false},
@@ -66,7 +67,7 @@ static cp_status read_export(const cli_args *args, cp_job *job, cp_error *err)
 {
     const char *target = NULL;
 
-    if (cli_export_framework(cli_text(args, "export"), &target, err) != CP_OK)
+    if (cp_export_target_framework(cli_text(args, "export"), &target, err) != CP_OK)
         return cli_blame(CP_ERR_INPUT, "export", err);
     if (job->framework && strcmp(job->framework, target) != 0)
         return cp_fail(err, CP_ERR_INPUT, "--export is for %s, but --framework is %s", target,
@@ -80,8 +81,12 @@ static cp_status print(const cli_args *args, cp_tactic_study *study, cp_error *e
     cp_output *out = NULL;
 
     if (cli_has(args, "export")) {
+        const cp_framework_export request = {.target = cli_text(args, "export"),
+                                             .query = &study->query,
+                                             .table_label = "--export trtllm-table"};
+
         study->query.fall_back = false; /* settings cover every size, so the model fills the gaps */
-        return cli_tactic_export(args, &study->query, err);
+        return cp_export_settings(&request, stdout, err);
     }
 
     const cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "model/calibrate/from_logs/links.h"
 #include "model/calibrate/from_logs/parent.h"
 #include "model/parameters.h"
@@ -25,13 +26,6 @@ static void add_once(char list[CP_TEXT_SIZE], const char *word)
         (void)snprintf(list + used, CP_TEXT_SIZE - used, "%s%s", used ? ", " : "", word);
 }
 
-static void add_file(char list[CP_TEXT_SIZE], const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    add_once(list, slash ? slash + 1 : path);
-}
-
 /* Lists the files that were used, and then in brackets the sources that their CSV rows give. */
 static void list_inputs(const cp_logs *logs, cp_row_selection *selection, char list[CP_TEXT_SIZE])
 {
@@ -39,13 +33,13 @@ static void list_inputs(const cp_logs *logs, cp_row_selection *selection, char l
 
     *list = '\0';
     for (size_t i = 0; i < logs->link_count; i++)
-        add_file(list, logs->links[i].file);
+        add_once(list, cp_base_name(logs->links[i].file));
     for (size_t i = 0; i < logs->rows.count; i++) {
         const cp_measurement *row = &logs->rows.rows[i];
 
         if (!cp_row_is_selected(selection, row))
             continue;
-        add_file(list, row->file);
+        add_once(list, cp_base_name(row->file));
         if (!cp_logs_run_of(logs, row))
             add_once(sources, row->source);
     }

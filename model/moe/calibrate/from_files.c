@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "model/calibrate/calibrate.h"
 
 static cp_status load(const cp_moe_files_request *request, const cp_warnings *warnings,
@@ -46,11 +47,10 @@ static int most_rows_of_one_kernel(const cp_moe_timings *timings)
 static void list_files(const cp_moe_files_request *request, char list[CP_TEXT_SIZE])
 {
     for (size_t i = 0; i < request->path_count; i++) {
-        const char *slash = strrchr(request->paths[i], '/');
         const size_t used = strlen(list);
 
         (void)snprintf(list + used, CP_TEXT_SIZE - used, "%s%s", used ? ", " : "",
-                       slash ? slash + 1 : request->paths[i]);
+                       cp_base_name(request->paths[i]));
     }
 }
 

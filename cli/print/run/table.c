@@ -1,4 +1,4 @@
-#include "cli/print/run_table.h"
+#include "cli/print/run/table.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "cli/print/run_rows.h"
+#include "cli/print/run/rows.h"
 
 typedef struct {
     cp_output *out;

@@ -1,6 +1,6 @@
 /* What `platforms show` prints: a platform's figures, what follows from them, and its profiles. */
-#ifndef COLLPLAN_CLI_PRINT_PLATFORM_H
-#define COLLPLAN_CLI_PRINT_PLATFORM_H
+#ifndef COLLPLAN_CLI_PRINT_PLATFORM_PLATFORM_H
+#define COLLPLAN_CLI_PRINT_PLATFORM_PLATFORM_H
 
 #include "api/platforms.h"
 #include "base/output/output.h"

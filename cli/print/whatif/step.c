@@ -1,7 +1,7 @@
 /* `collplan whatif --workload`: one step by call and by group, and the ranking of layouts. */
 #include <string.h>
 
-#include "cli/print/whatif.h"
+#include "cli/print/whatif/whatif.h"
 
 #define LAYOUTS_SHOWN 20
 #define MAX_FIELDS 32

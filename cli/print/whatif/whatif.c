@@ -1,4 +1,4 @@
-#include "cli/print/whatif.h"
+#include "cli/print/whatif/whatif.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/output/markup.h"
-#include "cli/print/platform.h"
-#include "cli/print/platform_drawing.h"
+#include "cli/print/platform/drawing.h"
+#include "cli/print/platform/platform.h"
 
 enum {
     MARGIN = 24,

@@ -1,5 +1,5 @@
 /* `collplan whatif` for one collective: the speed-up by size, and how the crossovers move. */
-#include "cli/print/whatif.h"
+#include "cli/print/whatif/whatif.h"
 
 static void print_size(cp_output *out, const cp_comparison *c, const cp_compared_size *size)
 {

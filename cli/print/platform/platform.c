@@ -1,4 +1,4 @@
-#include "cli/print/platform.h"
+#include "cli/print/platform/platform.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "cli/print/platform_drawing.h"
+#include "cli/print/platform/drawing.h"
 
 #include <math.h>
 
-#include "cli/print/platform.h"
+#include "cli/print/platform/platform.h"
 
 cp_phrase cli_part_label(const cli_drawing *drawing, cp_part part)
 {

@@ -1,6 +1,6 @@
 /* What `collplan whatif` prints. Every answer stands between an introduction and a footnote. */
-#ifndef COLLPLAN_CLI_PRINT_WHATIF_H
-#define COLLPLAN_CLI_PRINT_WHATIF_H
+#ifndef COLLPLAN_CLI_PRINT_WHATIF_WHATIF_H
+#define COLLPLAN_CLI_PRINT_WHATIF_WHATIF_H
 
 #include "cli/print/answer.h"
 #include "policy/whatif/compare.h"

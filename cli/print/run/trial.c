@@ -1,4 +1,4 @@
-#include "cli/print/run_trial.h"
+#include "cli/print/run/trial.h"
 
 #include <math.h>
 #include <string.h>

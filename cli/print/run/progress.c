@@ -1,4 +1,4 @@
-#include "cli/print/run_progress.h"
+#include "cli/print/run/progress.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* `collplan whatif` with --sweep, --sensitivity or --goal. */
 #include <math.h>
 
-#include "cli/print/whatif.h"
+#include "cli/print/whatif/whatif.h"
 
 typedef struct {
     const cp_whatif *w;
