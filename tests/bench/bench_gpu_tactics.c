@@ -17,12 +17,12 @@ static cp_status print_row(cp_runner *runner, const char *backend, cp_choice cho
     printf("%-5s %-20s", backend, cp_choice_name_of(&choice).text);
     for (int i = 0; i < SIZES; i++) {
         cp_case call = cp_case_of(CP_ALLREDUCE, choice, CP_ELEMENT_BF16, sizes[i],
-                                  cp_runner_roster(runner)->ranks);
+                                  cp_runner_world(runner)->ranks);
         cp_status status = cp_runner_measure(runner, &call, method, &result, err);
 
         if (status != CP_OK)
             return status;
-        if (result.errata.count)
+        if (result.mismatches.count)
             return cp_fail(err, CP_ERR_FAILED, "wrong results");
         if (*result.outcome.refusal)
             printf(" %9s", "refused");
@@ -47,14 +47,14 @@ static cp_status print_rows(const char *name, bool only_default, cp_error *err)
     if (status != CP_OK)
         return status;
 
-    const cp_job_ranks *roster = cp_runner_roster(runner);
+    const cp_world *world = cp_runner_world(runner);
     size_t count = options.backend->choices(&options.job, CP_ALLREDUCE, choices);
 
-    if (roster->ranks < 2)
+    if (world->ranks < 2)
         status = cp_fail(err, CP_ERR_UNAVAILABLE, "it needs two GPUs or more");
     else
-        printf("%d x %s; %s\n%-26s %9s %9s %9s %9s %9s\n", roster->ranks, roster->setup.device,
-               roster->setup.transport, "median, us", "4 KiB", "64 KiB", "512 KiB", "4 MiB",
+        printf("%d x %s; %s\n%-26s %9s %9s %9s %9s %9s\n", world->ranks, world->setup.device,
+               world->setup.transport, "median, us", "4 KiB", "64 KiB", "512 KiB", "4 MiB",
                "64 MiB");
     for (size_t i = 0; i < count && status == CP_OK; i++) {
         if (!only_default || cp_name_equal(choices[i].algorithm, "default"))
