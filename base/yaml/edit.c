@@ -178,7 +178,7 @@ static cp_status write_spliced(FILE *out, const cp_yaml_document *document, cons
 static cp_status require_entry(const cp_yaml *map, const char *const *path, cp_error *err)
 {
     for (const cp_yaml *node = map; *path; path++) {
-        node = cp_yaml_entry(node, *path);
+        node = cp_yaml_find(node, *path);
         if (!node)
             return cp_fail(err, CP_ERR_INPUT,
                            "%s: cannot add '%s' to YAML that is laid out like this", map->file,
@@ -194,12 +194,12 @@ cp_status cp_yaml_set(cp_yaml_document **document, const char *const *path, cons
     const cp_yaml *map = cp_yaml_root(*document);
     if (map->kind != CP_YAML_MAP)
         return cp_yaml_expect(map, CP_YAML_MAP, err);
-    const cp_yaml *old = cp_yaml_entry(map, *path);
+    const cp_yaml *old = cp_yaml_find(map, *path);
     while (old && path[1] && old->kind == CP_YAML_MAP && old->first) {
         if (old->alias)
             return cp_yaml_fail(old, err, "cannot change part of an alias; write it out in full");
         map = old;
-        old = cp_yaml_entry(map, *++path);
+        old = cp_yaml_find(map, *++path);
     }
 
     draft edited;

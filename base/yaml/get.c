@@ -35,7 +35,7 @@ void cp_yaml_locate(const cp_yaml *node, cp_error *err)
     cp_error_locate(err, "%s:%zu%s%s", node->file, node->line, *path ? ": " : "", path);
 }
 
-const cp_yaml *cp_yaml_entry(const cp_yaml *map, const char *key)
+const cp_yaml *cp_yaml_find(const cp_yaml *map, const char *key)
 {
     if (!map || map->kind != CP_YAML_MAP)
         return NULL;
@@ -45,9 +45,9 @@ const cp_yaml *cp_yaml_entry(const cp_yaml *map, const char *key)
     return NULL;
 }
 
-const cp_yaml *cp_yaml_find(const cp_yaml *map, const char *key)
+const cp_yaml *cp_yaml_find_nonblank(const cp_yaml *map, const char *key)
 {
-    const cp_yaml *node = cp_yaml_entry(map, key);
+    const cp_yaml *node = cp_yaml_find(map, key);
     return node && node->kind != CP_YAML_NULL ? node : NULL;
 }
 
@@ -56,7 +56,7 @@ cp_status cp_yaml_require(const cp_yaml *map, const char *key, const cp_yaml **n
     cp_status status = cp_yaml_expect(map, CP_YAML_MAP, err);
     if (status != CP_OK)
         return status;
-    const cp_yaml *found = cp_yaml_entry(map, key);
+    const cp_yaml *found = cp_yaml_find(map, key);
     if (!found)
         return cp_yaml_fail(map, err, "missing key '%s'", key);
     *node = found;

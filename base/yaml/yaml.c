@@ -87,7 +87,7 @@ static bool awaits_key(const builder *b)
 static cp_status add_key(builder *b, const char *key, cp_yaml_mark start)
 {
     open_node *top = &b->open[b->depth - 1];
-    const cp_yaml *twin = cp_yaml_entry(top->node, key);
+    const cp_yaml *twin = cp_yaml_find(top->node, key);
     if (twin) {
         cp_yaml here = *twin;
         here.line = b->line;

@@ -68,13 +68,14 @@ void cp_yaml_locate(const cp_yaml *node, cp_error *err);
 #define cp_yaml_fail(node, err, ...) (cp_error_set(err, __VA_ARGS__), cp_yaml_fail_at(node, err))
 #define cp_yaml_fail_at(node, err) (cp_yaml_locate(node, err), CP_ERR_INPUT)
 
-/* Returns the value of an optional key. The result is NULL if map is NULL or is no map, if it lacks
- * the key, or if the value is empty or null: "description:" is the same as no description. */
+/* Returns the value of an optional key, or NULL if map is NULL, is no map or lacks the key. A blank
+ * value is returned too, and the functions below refuse it. */
 const cp_yaml *cp_yaml_find(const cp_yaml *map, const char *key);
 
-/* Does what cp_yaml_find() does, but also returns a value that is empty or null. Use it where such
- * a value is more likely a mistake than a wish for the default. */
-const cp_yaml *cp_yaml_entry(const cp_yaml *map, const char *key);
+/* Also returns NULL if the value is blank or null, so "description:" is the same as no description.
+ * Use it only for labels and for sections that add nothing when empty. A forgotten figure must not
+ * become its default, which would silently change the answer. */
+const cp_yaml *cp_yaml_find_nonblank(const cp_yaml *map, const char *key);
 
 /* Fails unless map is a map that has the key. The value may be empty or null. */
 cp_status cp_yaml_require(const cp_yaml *map, const char *key, const cp_yaml **node, cp_error *err);

@@ -69,8 +69,8 @@ static cp_status read_section(cp_platform *platform, const cp_yaml *section, siz
     for (size_t i = 0; i < count && status == CP_OK; i++) {
         /* A blank figure is refused, since its default would silently change the answers. */
         bool is_label = cp_keys[first + i].cosmetic && cp_keys[first + i].type == CP_KEY_TEXT;
-        const cp_yaml *node =
-            is_label ? cp_yaml_find(section, members[i]) : cp_yaml_entry(section, members[i]);
+        const cp_yaml *node = is_label ? cp_yaml_find_nonblank(section, members[i])
+                                       : cp_yaml_find(section, members[i]);
         if (node)
             status = read_figure(platform, first + i, node, err);
     }
@@ -112,13 +112,13 @@ static cp_status check_sources(const cp_yaml *sources, cp_error *err)
 /* A section's source covers the figures that the same file states. */
 static cp_status read_sources(cp_platform_record *record, const cp_yaml *root, cp_error *err)
 {
-    const cp_yaml *sources = cp_yaml_find(root, "sources");
+    const cp_yaml *sources = cp_yaml_find_nonblank(root, "sources");
     cp_status status = sources ? check_sources(sources, err) : CP_OK;
     for (size_t i = 0; i < CP_KEY_COUNT && status == CP_OK; i++) {
         cp_origin *origin = &record->origins[i];
-        const cp_yaml *source = cp_yaml_find(sources, cp_keys[i].name);
+        const cp_yaml *source = cp_yaml_find_nonblank(sources, cp_keys[i].name);
         if (!source && origin->node && origin->node->file == root->file)
-            source = cp_yaml_find(sources, cp_keys[i].section);
+            source = cp_yaml_find_nonblank(sources, cp_keys[i].section);
         if (source && origin->node)
             origin->source = source->text;
     }

@@ -17,15 +17,16 @@ static cp_status read_identity(cp_platform *platform, cp_layer *layer, cp_error 
         "scale_up", "host",    "network",         "runtime",  "nccl",    "vendor_tuner",
         "faults",   "sources", "default_profile", "profiles", "moe"};
     const cp_yaml *root = cp_yaml_root(layer->document);
-    const cp_yaml *name = cp_yaml_find(root, "name");
-    const cp_yaml *aliases = cp_yaml_find(root, "aliases");
+    const cp_yaml *name = cp_yaml_find_nonblank(root, "name");
+    const cp_yaml *aliases = cp_yaml_find_nonblank(root, "aliases");
 
     /* A parent's description would tell of hardware that this file may have changed. */
     if (*platform->name)
         snprintf(platform->description, CP_TEXT_SIZE, "Based on %s", platform->name);
     if (cp_yaml_keys(root, keys, CP_COUNT(keys), err) ||
         cp_yaml_copy(name, layer->name, CP_NAME_SIZE, err) ||
-        cp_yaml_copy(cp_yaml_find(root, "description"), platform->description, CP_TEXT_SIZE, err) ||
+        cp_yaml_copy(cp_yaml_find_nonblank(root, "description"), platform->description,
+                     CP_TEXT_SIZE, err) ||
         cp_yaml_expect(aliases, CP_YAML_LIST, err))
         return CP_ERR_INPUT;
     if (name && !*name->text)
@@ -98,7 +99,7 @@ static cp_status read_default_profile(cp_platform *platform, const cp_yaml *node
 static cp_status read_profiles(cp_platform *platform, size_t layer,
                                const cp_yaml_document *document, cp_error *err)
 {
-    const cp_yaml *profiles = cp_yaml_find(cp_yaml_root(document), "profiles");
+    const cp_yaml *profiles = cp_yaml_find_nonblank(cp_yaml_root(document), "profiles");
     const cp_yaml *chosen = cp_yaml_find(cp_yaml_root(document), "default_profile");
 
     cp_status status = cp_yaml_expect(profiles, CP_YAML_MAP, err);
@@ -340,7 +341,7 @@ bool cp_platform_answers_to(const cp_platform *platform, const char *name)
 const char *cp_platform_alias(const cp_platform *platform, size_t index)
 {
     const cp_yaml *root = cp_yaml_root(platform->record->layers[0].document);
-    const cp_yaml *aliases = cp_yaml_find(root, "aliases");
+    const cp_yaml *aliases = cp_yaml_find_nonblank(root, "aliases");
     const cp_yaml *alias = aliases ? aliases->first : NULL;
     for (; alias && index > 0; index--)
         alias = alias->next;

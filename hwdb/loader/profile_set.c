@@ -53,11 +53,11 @@ cp_status cp_profile_set_read(const cp_yaml *section, const cp_profile_set_schem
         }
     }
     memset(set, 0, sizeof *set);
-    bool bad =
-        cp_yaml_keys(section, keys, CP_COUNT(keys), err) ||
-        read_figures(cp_yaml_find(section, "fitted_on"), schema, &set->fitted_on, err) ||
-        cp_yaml_copy(cp_yaml_find(section, "fitted_to"), set->fitted_to, CP_TEXT_SIZE, err) ||
-        cp_accuracy_read(cp_yaml_find(section, "held_out_error"), &set->held_out_error, err);
+    bool bad = cp_yaml_keys(section, keys, CP_COUNT(keys), err) ||
+               read_figures(cp_yaml_find(section, "fitted_on"), schema, &set->fitted_on, err) ||
+               cp_yaml_copy(cp_yaml_find_nonblank(section, "fitted_to"), set->fitted_to,
+                            CP_TEXT_SIZE, err) ||
+               cp_accuracy_read(cp_yaml_find(section, "held_out_error"), &set->held_out_error, err);
     return bad ? CP_ERR_INPUT : CP_OK;
 }
 

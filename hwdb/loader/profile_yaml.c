@@ -145,7 +145,7 @@ static cp_status read_values(const cp_yaml *node, const cp_profile_schema *schem
 
 static cp_status read_percent(const cp_yaml *map, const char *key, double *fraction, cp_error *err)
 {
-    const cp_yaml *node = cp_yaml_entry(map, key);
+    const cp_yaml *node = cp_yaml_find(map, key);
     char text[64] = "";
     cp_status status = cp_yaml_copy(node, text, sizeof text, err);
     if (!node || status != CP_OK)
@@ -250,7 +250,7 @@ static cp_status read_coverage(const cp_yaml *list, cp_profile *profile, cp_erro
             read_counts(map, "nodes", 1, INT_MAX, &row->min_nodes, &row->max_nodes, err) ||
             read_counts(map, "ranks_per_node", 1, INT_MAX, &row->min_ranks_per_node,
                         &row->max_ranks_per_node, err) ||
-            (cp_yaml_entry(map, "channels") &&
+            (cp_yaml_find(map, "channels") &&
              read_counts(map, "channels", 0, CP_MAX_CHANNELS, &row->min_channels,
                          &row->max_channels, err)) ||
             read_bytes(map, row, err))
@@ -266,7 +266,7 @@ static cp_status read_extents(const cp_yaml *map, const cp_profile_schema *schem
         return CP_ERR_INPUT;
     for (size_t i = 0; i < schema->dimension_count; i++) {
         range ends;
-        if (!cp_yaml_entry(map, schema->dimensions[i]))
+        if (!cp_yaml_find(map, schema->dimensions[i]))
             continue;
         if (split_range(map, schema->dimensions[i], &ends, err) != CP_OK)
             return CP_ERR_INPUT;
@@ -297,16 +297,17 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
         cp_yaml_version(cp_yaml_find(node, "model"), schema->model_version, &p->model_version,
                         err) ||
         cp_yaml_keys(node, keys, CP_COUNT(keys), err) ||
-        cp_yaml_copy(cp_yaml_find(node, "parent"), p->parent, sizeof p->parent, err) ||
+        cp_yaml_copy(cp_yaml_find_nonblank(node, "parent"), p->parent, sizeof p->parent, err) ||
         cp_yaml_copy(cp_yaml_find(node, "library"), p->library, sizeof p->library, err) ||
-        cp_yaml_copy(cp_yaml_find(node, "fitted_to"), p->fitted_to, sizeof p->fitted_to, err) ||
-        cp_yaml_int(cp_yaml_entry(node, "rows"), 0, INT_MAX, &p->rows, err) ||
+        cp_yaml_copy(cp_yaml_find_nonblank(node, "fitted_to"), p->fitted_to, sizeof p->fitted_to,
+                     err) ||
+        cp_yaml_int(cp_yaml_find(node, "rows"), 0, INT_MAX, &p->rows, err) ||
         cp_accuracy_read(cp_yaml_find(node, "error"), &p->error, err) ||
         cp_accuracy_read(cp_yaml_find(node, "held_out_error"), &p->held_out_error, err) ||
         read_percent(node, "latency_spread", &p->latency_spread, err) ||
         read_percent(node, "bandwidth_spread", &p->bandwidth_spread, err) ||
         read_percent(node, "tie_margin", &p->tie_margin, err) ||
-        cp_yaml_bool(cp_yaml_entry(node, "borrowed"), &p->borrowed, err) ||
+        cp_yaml_bool(cp_yaml_find(node, "borrowed"), &p->borrowed, err) ||
         read_values(node, schema, p, err) ||
         (schema->dimensions ? read_extents(coverage, schema, p->extents, err)
                             : read_coverage(coverage, p, err));

@@ -107,7 +107,7 @@ static cp_status write_overrides(const cp_platform *platform, cp_yaml_document *
 static const cp_yaml *own_profiles(const cp_platform *platform)
 {
     const cp_layer *own = &platform->record->layers[0];
-    const cp_yaml *profiles = cp_yaml_find(cp_yaml_root(own->document), "profiles");
+    const cp_yaml *profiles = cp_yaml_find_nonblank(cp_yaml_root(own->document), "profiles");
     return profiles && !own->builtin ? profiles->first : NULL;
 }
 
@@ -201,7 +201,7 @@ static bool defines(const char *path, const char *name)
     if (strcmp(path, "-") == 0 || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
         cp_yaml_load(path, &document, &ignored) != CP_OK)
         return false;
-    const cp_yaml *own = cp_yaml_find(cp_yaml_root(document), "name");
+    const cp_yaml *own = cp_yaml_find_nonblank(cp_yaml_root(document), "name");
     const cp_yaml *parent = cp_yaml_find(cp_yaml_root(document), "extends");
     bool found =
         own && cp_name_equal(own->text, name) && !(parent && cp_name_equal(parent->text, name));

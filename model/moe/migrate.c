@@ -38,7 +38,7 @@ static cp_status read_members(const cp_yaml *map, const member *members, void *i
     size_t count = 0;
 
     for (; members[count].name; count++) {
-        const cp_yaml *node = cp_yaml_entry(map, members[count].name);
+        const cp_yaml *node = cp_yaml_find(map, members[count].name);
         double value = 0;
 
         if (cp_yaml_number(node, &value, err) != CP_OK)
@@ -58,7 +58,7 @@ static cp_status read_values(const cp_yaml *map, double *values, cp_error *err)
 
     for (size_t i = 0; i < CP_MOE_PARAMETER_COUNT; i++) {
         const cp_parameter *parameter = &cp_moe_parameters[i];
-        const cp_yaml *node = cp_yaml_entry(map, parameter->name);
+        const cp_yaml *node = cp_yaml_find(map, parameter->name);
 
         names[i] = parameter->name;
         values[i] = parameter->initial;
@@ -80,9 +80,9 @@ static cp_status add_fit(const cp_yaml *node, cp_moe_fits *fits, cp_error *err)
     if (cp_moe_fits_add(fits, node->key, &fit, err) != CP_OK)
         return cp_yaml_fail_at(node, err);
     if (cp_yaml_keys(node, keys, CP_COUNT(keys), err) ||
-        cp_yaml_int(cp_yaml_entry(node, "rows"), 0, INT_MAX, &fit->rows, err) ||
-        cp_yaml_int(cp_yaml_entry(node, "freed"), 0, CP_MOE_PARAMETER_COUNT, &fit->freed, err) ||
-        cp_yaml_bool(cp_yaml_entry(node, "borrowed"), &fit->borrowed, err) ||
+        cp_yaml_int(cp_yaml_find(node, "rows"), 0, INT_MAX, &fit->rows, err) ||
+        cp_yaml_int(cp_yaml_find(node, "freed"), 0, CP_MOE_PARAMETER_COUNT, &fit->freed, err) ||
+        cp_yaml_bool(cp_yaml_find(node, "borrowed"), &fit->borrowed, err) ||
         read_members(cp_yaml_find(node, "coverage"), coverage_members, fit, err) ||
         read_values(cp_yaml_find(node, "values"), fit->values, err))
         return CP_ERR_INPUT;
@@ -98,9 +98,10 @@ cp_status cp_moe_fits_migrate(const cp_yaml *section, cp_moe_fits *fits, cp_erro
 
     if (cp_yaml_version(cp_yaml_find(section, "model"), MODEL_VERSION, &version, err) ||
         cp_yaml_keys(section, keys, CP_COUNT(keys), err) ||
-        cp_yaml_int(cp_yaml_entry(section, "sm"), 0, 999, &fits->gpu.sm, err) ||
+        cp_yaml_int(cp_yaml_find(section, "sm"), 0, 999, &fits->gpu.sm, err) ||
         read_members(cp_yaml_find(section, "gpu"), gpu_members, &fits->gpu, err) ||
-        cp_yaml_copy(cp_yaml_find(section, "fitted_to"), fits->fitted_to, CP_TEXT_SIZE, err) ||
+        cp_yaml_copy(cp_yaml_find_nonblank(section, "fitted_to"), fits->fitted_to, CP_TEXT_SIZE,
+                     err) ||
         read_members(cp_yaml_find(section, "held_out_error"), error_members, &fits->held_out_error,
                      err) ||
         cp_yaml_expect(kernels, CP_YAML_MAP, err))

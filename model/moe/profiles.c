@@ -118,7 +118,7 @@ cp_status cp_moe_fits_read(const cp_yaml *section, cp_moe_fits *fits, cp_error *
     cp_profile_set set;
 
     memset(fits, 0, sizeof *fits);
-    if (!cp_yaml_entry(section, "profiles") && !cp_yaml_entry(section, "fitted_on"))
+    if (!cp_yaml_find(section, "profiles") && !cp_yaml_find(section, "fitted_on"))
         return cp_moe_fits_migrate(section, fits, err);
     cp_status status = cp_profile_set_read(section, &schema, add_profile, fits, &set, err);
 

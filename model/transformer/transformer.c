@@ -74,7 +74,7 @@ static cp_status read_yaml(const cp_yaml *root, cp_transformer *model, cp_error 
     if (model->experts && !model->moe_layers)
         model->moe_layers = model->layers;
     bool bad = cp_yaml_keys(root, keys, CP_COUNT(keys), err) ||
-               cp_yaml_copy(cp_yaml_find(root, "name"), model->name, CP_NAME_SIZE, err) ||
+               cp_yaml_copy(cp_yaml_find_nonblank(root, "name"), model->name, CP_NAME_SIZE, err) ||
                cp_yaml_copy(cp_yaml_find(root, "dtype"), model->dtype, CP_NAME_SIZE, err);
 
     return bad ? CP_ERR_INPUT : CP_OK;

@@ -328,7 +328,7 @@ cp_status cp_conditions_read(const cp_yaml *map, cp_decision decision, cp_condit
         return cp_yaml_fail(map, err, "expected a condition; leave the key out if there is none");
     for (fact_id fact = 0; fact < FACT_COUNT; fact++) {
         /* A condition without a value is refused, as dropping it would widen the rule. */
-        const cp_yaml *node = cp_yaml_entry(map, keys[fact]);
+        const cp_yaml *node = cp_yaml_find(map, keys[fact]);
 
         if (!node)
             continue;

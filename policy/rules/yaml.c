@@ -203,9 +203,9 @@ static cp_status read_rule(const cp_yaml *node, const cp_rules *rules, cp_rule_e
     rule->decision = (cp_decision)decision;
     rule->file = node->file;
     rule->line = node->line;
-    if (cp_conditions_read(cp_yaml_entry(node, "when"), rule->decision, &entry->when, err) !=
+    if (cp_conditions_read(cp_yaml_find(node, "when"), rule->decision, &entry->when, err) !=
             CP_OK ||
-        cp_conditions_read(cp_yaml_entry(node, "unless"), rule->decision, &entry->unless, err) !=
+        cp_conditions_read(cp_yaml_find(node, "unless"), rule->decision, &entry->unless, err) !=
             CP_OK ||
         read_actions(node, rule, err) != CP_OK || relate(node, rules, entry, err) != CP_OK)
         return CP_ERR_INPUT;
@@ -221,7 +221,7 @@ cp_status cp_rules_read(const cp_yaml *root, const char *set, cp_rules *rules, c
     const cp_yaml *format = NULL, *list = NULL;
     int version = 0;
 
-    if (cp_yaml_version(cp_yaml_entry(root, "format"), FORMAT, &version, err) != CP_OK ||
+    if (cp_yaml_version(cp_yaml_find(root, "format"), FORMAT, &version, err) != CP_OK ||
         cp_yaml_keys(root, keys, CP_COUNT(keys), err) != CP_OK ||
         cp_yaml_require(root, "format", &format, err) != CP_OK ||
         cp_yaml_require(root, "rules", &list, err) != CP_OK ||

@@ -45,8 +45,8 @@ static cp_status read_entry(const cp_yaml *node, entry *e, cp_error *err)
         (void)snprintf(e->needs, sizeof e->needs, "in this framework it needs %s", needs->text);
 
     bool bad =
-        cp_conditions_read(cp_yaml_entry(node, "when"), CP_DECIDE_TACTIC, &e->when, err) ||
-        cp_conditions_read(cp_yaml_entry(node, "unless"), CP_DECIDE_TACTIC, &e->unless, err) ||
+        cp_conditions_read(cp_yaml_find(node, "when"), CP_DECIDE_TACTIC, &e->when, err) ||
+        cp_conditions_read(cp_yaml_find(node, "unless"), CP_DECIDE_TACTIC, &e->unless, err) ||
         cp_yaml_size(cp_yaml_find(node, "workspace"), &e->offer.workspace, err) ||
         cp_yaml_bool(cp_yaml_find(node, "fuses"), &e->offer.fuses, err) ||
         cp_yaml_bool(cp_yaml_find(node, "splits_tokens"), &e->offer.splits_tokens, err);
@@ -74,9 +74,9 @@ static cp_status read_framework(const cp_yaml *root, cp_framework *framework, cp
                                        "default"};
     int version = 0;
 
-    if (cp_yaml_version(cp_yaml_entry(root, "format"), FORMAT, &version, err) ||
+    if (cp_yaml_version(cp_yaml_find(root, "format"), FORMAT, &version, err) ||
         cp_yaml_keys(root, keys, CP_COUNT(keys), err) ||
-        cp_yaml_copy(cp_yaml_find(root, "default_is"), framework->default_is,
+        cp_yaml_copy(cp_yaml_find_nonblank(root, "default_is"), framework->default_is,
                      sizeof framework->default_is, err) ||
         cp_yaml_bool(cp_yaml_find(root, "output_window"), &framework->window, err))
         return CP_ERR_INPUT;

@@ -20,7 +20,6 @@ extern const cp_embedded_file cp_shipped_workloads[];
 
 const char *const cp_sharding_names[CP_SHARDING_COUNT] = {"none", "optimizer", "fsdp"};
 
-/* A key whose text is NULL is checked, and sets nothing. */
 static cp_status set_degree(cp_parallelism *layout, const char *key, const char *text,
                             cp_error *err)
 {
@@ -30,8 +29,6 @@ static cp_status set_degree(cp_parallelism *layout, const char *key, const char 
 
     if (cp_parse_name(key, "key", keys, CP_COUNT(keys), &index, err) != CP_OK)
         return CP_ERR_INPUT;
-    if (!text)
-        return CP_OK;
     if (index < CP_COUNT(degrees) && degrees[index] == &layout->dp && layout->dp)
         return cp_fail(err, CP_ERR_INPUT,
                        "expected either dp or fsdp, once; hybrid sharding is not modelled");
@@ -78,7 +75,7 @@ static cp_status read_call(const cp_yaml *map, cp_workload_call *call, cp_error 
         cp_yaml_require(map, "collective", &collective, err) ||
         cp_yaml_require(map, "size", &size, err) || cp_yaml_size(size, &call->bytes, err) ||
         cp_yaml_number(count, &call->count, err) ||
-        cp_yaml_copy(cp_yaml_find(map, "group"), call->group, CP_NAME_SIZE, err) ||
+        cp_yaml_copy(cp_yaml_find_nonblank(map, "group"), call->group, CP_NAME_SIZE, err) ||
         cp_yaml_int(cp_yaml_find(map, "ranks"), 2, CP_MAX_DEGREE, &call->ranks, err) ||
         cp_yaml_int(cp_yaml_find(map, "stride"), 1, CP_MAX_DEGREE, &call->stride, err))
         return CP_ERR_INPUT;
@@ -172,15 +169,14 @@ static cp_status read_recipe(const cp_yaml *root, cp_recipe *r, cp_error *err)
         return CP_ERR_INPUT;
     r->decode = phase == 1;
     for (node = layout ? layout->first : NULL; node; node = node->next)
-        if (set_degree(&r->layout, node->key, node->kind == CP_YAML_NULL ? NULL : node->text,
-                       err) != CP_OK)
+        if (set_degree(&r->layout, node->key, node->text, err) != CP_OK)
             return cp_yaml_fail_at(node, err);
     return CP_OK;
 }
 
 static cp_status read_yaml(const cp_yaml *root, cp_workload *workload, cp_error *err)
 {
-    /* A list of collectives takes the first LIST_KEYS of these, and the rest only if empty. */
+    /* A list of collectives takes only the first LIST_KEYS of these. */
     static const char *const keys[] = {
         "format",         "name",           "description", "source",
         "collectives",    "model",          "phase",       "layout",
@@ -191,21 +187,17 @@ static cp_status read_yaml(const cp_yaml *root, cp_workload *workload, cp_error 
 
     if (cp_yaml_version(cp_yaml_find(root, "format"), 1, &format, err) ||
         cp_yaml_keys(root, keys, CP_COUNT(keys), err) ||
-        cp_yaml_copy(cp_yaml_find(root, "name"), workload->name, CP_NAME_SIZE, err) ||
-        cp_yaml_copy(cp_yaml_find(root, "description"), workload->description, CP_TEXT_SIZE, err))
+        cp_yaml_copy(cp_yaml_find_nonblank(root, "name"), workload->name, CP_NAME_SIZE, err) ||
+        cp_yaml_copy(cp_yaml_find_nonblank(root, "description"), workload->description,
+                     CP_TEXT_SIZE, err))
         return CP_ERR_INPUT;
     if (!list == !cp_yaml_find(root, "model"))
         return cp_yaml_fail(root, err, "expected either 'collectives' or 'model'");
     if (!list)
         return read_recipe(root, &workload->recipe, err);
 
-    const char *allowed[CP_COUNT(keys)];
-    size_t count = 0;
-
-    for (size_t i = 0; i < CP_COUNT(keys); i++)
-        if (i < LIST_KEYS || (cp_yaml_entry(root, keys[i]) && !cp_yaml_find(root, keys[i])))
-            allowed[count++] = keys[i];
-    return cp_yaml_keys(root, allowed, count, err) ? CP_ERR_INPUT : read_calls(list, workload, err);
+    return cp_yaml_keys(root, keys, LIST_KEYS, err) ? CP_ERR_INPUT
+                                                    : read_calls(list, workload, err);
 }
 
 static cp_status find_shipped(const char *name, const cp_embedded_file **file, cp_error *err)

@@ -103,8 +103,8 @@ static void datasheets_hold_nothing_generated(void **state)
     (void)state;
     for (size_t i = 0; cp_platform_builtin(i); i++) {
         cp_yaml_document *document = parse_builtin(cp_platform_builtin(i));
-        assert_null(cp_yaml_entry(cp_yaml_root(document), "profiles"));
-        assert_null(cp_yaml_entry(cp_yaml_root(document), "moe"));
+        assert_null(cp_yaml_find(cp_yaml_root(document), "profiles"));
+        assert_null(cp_yaml_find(cp_yaml_root(document), "moe"));
         cp_yaml_free(document);
     }
 }

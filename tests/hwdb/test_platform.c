@@ -97,9 +97,7 @@ static void blank_optional_values_are_absent(void **state)
         "sources: ",
         "sources:\n  network: ",
         "sources:\n  network.nics: ",
-        "default_profile: ",
         "profiles: ",
-        "profiles:\n  p:\n    library: ",
         "profiles:\n  p:\n    fitted_to: ",
     };
     static const char *const blanks[] = {"", "~", "null"};
@@ -164,6 +162,8 @@ static void mistakes_in_files_are_located(void **state)
         {"network: {oversubscription: 0.5}", "network.oversubscription: ", "1 to 1000"},
         {"network: {nics: }", "network.nics: ", "found nothing"},
         {"network: {latency: ~}", "network.latency: ", "found nothing"},
+        {"default_profile: ", "default_profile: ", "found nothing"},
+        {"profiles: {p: {library: }}", "profiles.p.library: ", "found nothing"},
         {"vendor_tuner: {name: }", "vendor_tuner.name: ", "found nothing"},
         {"profiles: {p: {fitted: {hop: }}}", "profiles.p.fitted.hop: ", "found nothing"},
         {"profiles: {p: {tie_margin: }}", "profiles.p.tie_margin: ", "found nothing"},

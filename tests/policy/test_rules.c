@@ -221,6 +221,8 @@ static void bad_rules_are_refused(void **state)
         {"pin: [ring, tree]", "pin"},
         {"when: {sm: 90}", "expected exclude, pin"},
         {"when: {}, pin: ring", "expected a condition"},
+        {"exclude: , pin: ring", "exclude: expected a value"},
+        {"for: , pin: ring", "found nothing"},
         {"when: ~, pin: ring", "expected a condition"},
         {"when: {sm: ~}, pin: ring", "when.sm: expected a value"},
         {"when: {sm: 10.3}, pin: ring", "such as 90 or 103"},
@@ -248,16 +250,6 @@ static void bad_rules_are_refused(void **state)
     assert_null(unused);
 }
 
-static void an_empty_optional_value_is_absent(void **state)
-{
-    (void)state;
-    use(test_format("none,%s", FILE_OF("for: , exclude: , fallback: ~, "
-                                       "forbid: , overrides: null, pin: ring/ll")));
-    assert_string_equal(cp_rules_at(rules, 0)->when, "always");
-    assert_string_equal(cp_rules_at(rules, 0)->action, "pin ring/ll");
-    assert_string_equal(choice(CP_ALLREDUCE, CP_GIB), "ring/ll");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -270,7 +262,6 @@ int main(void)
         cmocka_unit_test(ranges_find_a_narrow_rule_to_the_byte),
         cmocka_unit_test(shipped_sets_load_alone_and_together),
         cmocka_unit_test(bad_rules_are_refused),
-        cmocka_unit_test(an_empty_optional_value_is_absent),
     };
 
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -138,33 +138,17 @@ static void a_log_gives_one_ranks_calls(void **state)
     cp_workload_free(&w);
 }
 
-static void empty_optional_values_are_absent(void **state)
+static void blank_labels_are_absent(void **state)
 {
     (void)state;
     cp_workload w = {0};
     cp_error err;
 
-    test_write_file("m.yaml", "name:\ndtype: ~\nlayers: 2\nhidden: 64\nheads: 4\nkv_heads:\n"
-                              "vocabulary: 100\nintermediate: 128\nexperts: null\n");
-    assert_ok(cp_workload_load(
-                  test_write_file("w.yaml",
-                                  "description:\ncollectives:\nmodel: m.yaml\nphase:\nbatch: 8\n"
-                                  "sequence: 16\ndtype: null\nlayout: {tp: 2, dp: ~, fsdp: }\n"),
-                  &w, &err),
-              &err);
-    assert_int_equal(w.recipe.model.kv_heads, 4);
-    assert_string_equal(w.recipe.model.dtype, "bf16");
-    assert_int_equal(w.recipe.activation_bytes, 2);
-    assert_int_equal(w.recipe.layout.tp, 2);
-    assert_int_equal(w.recipe.layout.dp, 0);
-    assert_int_equal(w.recipe.layout.sharding, CP_SHARD_NONE);
-
-    assert_ok(cp_workload_load(
-                  test_write_file("w.yaml",
-                                  "name:\nmodel:\nbatch:\ncollectives:\n"
-                                  "- {collective: reduce, size: 1M, count: , ranks: ~, group: }\n"),
-                  &w, &err),
-              &err);
+    assert_ok(
+        cp_workload_load(test_write_file("w.yaml", "name:\ndescription: ~\ncollectives:\n"
+                                                   "- {collective: reduce, size: 1M, group: }\n"),
+                         &w, &err),
+        &err);
     require(w.count == 1);
     expect(&w.calls[0], "all, 1 apart", 0, 1, CP_REDUCE, CP_MIB, 1);
     cp_workload_free(&w);
@@ -180,6 +164,10 @@ static void bad_files_are_located(void **state)
         {"collectives:\n- {collective: reduce, size: 1M, count: 0}\n", "w.yaml:2: "},
         {"batch: 2\ncollectives:\n- {collective: reduce, size: 1M}\n", "batch"},
         {"model: llama-3-70b\nbatch: 8\n", "sequence"},
+        {"model: llama-3-70b\nphase: decode\nbatch: 8\nlayout: {tp: }\n", "layout.tp"},
+        {"model: llama-3-70b\nphase: decode\nbatch: 8\ndtype:\n", "w.yaml:4: dtype"},
+        {"collectives: [{collective: reduce, size: 1M, count: }]\n", "count"},
+        {"collectives: [{collective: reduce, size: 1M, ranks: ~}]\n", "ranks"},
         {"model: llama-3-70b\nbatch: 8\nsequence:\n", "w.yaml:3: sequence"},
         {"model: llama-3-70b\nphase: decode\nbatch: 8\nlayout: {tq: }\n", "layout.tq"},
         {"model: llama-3-70b\nphase: decode\nbatch: 8\nlayout: {tp: 0}\n", "w.yaml:4: layout.tp"},
@@ -202,7 +190,7 @@ int main(void)
         cmocka_unit_test(decode),
         cmocka_unit_test(gradients_add_up_to_the_published_sizes),
         cmocka_unit_test(a_log_gives_one_ranks_calls),
-        cmocka_unit_test(empty_optional_values_are_absent),
+        cmocka_unit_test(blank_labels_are_absent),
         cmocka_unit_test(bad_files_are_located),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,7 +67,7 @@ static void getters_read_units(void **state)
     bool flag = false;
     size_t index = 0;
     assert_ok(cp_yaml_size(cp_yaml_find(root, "a"), &size, &err), &err);
-    assert_ok(cp_yaml_number(cp_yaml_find(root, "d"), &number, &err), &err);
+    assert_ok(cp_yaml_number(cp_yaml_find_nonblank(root, "d"), &number, &err), &err);
     assert_ok(cp_yaml_bool(cp_yaml_find(root, "e"), &flag, &err), &err);
     assert_ok(cp_yaml_name(cp_yaml_find(root, "f"), "word", names, 2, &index, &err), &err);
     assert_true(size == 2048 && number == 0.25);
@@ -212,13 +212,13 @@ static void an_empty_optional_value_is_absent(void **state)
     cp_error err;
 
     for (const char *const *key = (const char *[]){"a", "b", "c", NULL}; *key; key++) {
-        assert_null(cp_yaml_find(root, *key));
-        assert_non_null(cp_yaml_entry(root, *key));
-        assert_ok(cp_yaml_copy(cp_yaml_find(root, *key), text, sizeof text, &err), &err);
+        assert_null(cp_yaml_find_nonblank(root, *key));
+        assert_non_null(cp_yaml_find(root, *key));
+        assert_ok(cp_yaml_copy(cp_yaml_find_nonblank(root, *key), text, sizeof text, &err), &err);
         assert_string_equal(text, "default");
     }
     assert_string_equal(cp_yaml_find(root, "d")->text, "");
-    assert_string_equal(cp_yaml_find(root, "e")->text, "null");
+    assert_string_equal(cp_yaml_find_nonblank(root, "e")->text, "null");
     assert_ok(cp_yaml_require(root, "a", &required, &err), &err);
     assert_int_equal(cp_yaml_copy(required, text, sizeof text, &err), CP_ERR_INPUT);
     assert_contains(err.message, "a: expected a single value, found nothing");

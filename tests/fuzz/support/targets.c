@@ -165,7 +165,7 @@ static cp_status edit_yaml(const char *path, fuzz_reading *r)
     if (status == CP_OK)
         status = cp_yaml_set(&document, keys, "rows: 1\nfitted: {}\n", &r->err);
     if (status == CP_OK)
-        expect(cp_yaml_entry(cp_yaml_find(cp_yaml_root(document), keys[0]), keys[1]));
+        expect(cp_yaml_find(cp_yaml_find(cp_yaml_root(document), keys[0]), keys[1]));
     cp_yaml_free(document);
     return status;
 }
