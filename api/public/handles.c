@@ -86,6 +86,7 @@ collplan_status collplan_comm_predict(const collplan_comm *comm, const char *col
     cp_prediction made;
     cp_error err;
 
+    /* NOLINTNEXTLINE(misc-redundant-expression): the two are defined apart. */
     _Static_assert(COLLPLAN_ANY_CHANNELS == CP_CHANNELS_UNSET,
                    "channels are passed on as they are");
     if (!comm || !collective)

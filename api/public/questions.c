@@ -1,5 +1,7 @@
 /* The public functions that answer with rows. A command joins the library with an answerer here, a
  * line in collplan.h and in collplan.map, and a function in the Python package. */
+#include <string.h>
+
 #include "api/batch/batch.h"
 #include "api/moe.h"
 #include "api/plan.h"
@@ -149,6 +151,11 @@ static cp_status table_build(cp_api_call *call, cp_error *err)
     cp_table_job job;
     cp_table table = {0};
     cp_table_summary summary;
+    const char *path = cp_option_text(&call->options, "output");
+
+    if (path && strcmp(path, "-") == 0)
+        return cp_fail(err, CP_ERR_INPUT, "output: expected a file, as the library does not print");
+
     cp_status status = cp_read_table_job(call->context, &call->options, NULL, 0, &job, err);
 
     if (status == CP_OK)
@@ -156,7 +163,7 @@ static cp_status table_build(cp_api_call *call, cp_error *err)
     cp_table_job_free(&job);
     if (status != CP_OK)
         return status;
-    status = cp_table_save(&table, cp_option_text(&call->options, "output"), err);
+    status = cp_table_save(&table, path, err);
     if (status == CP_OK)
         cp_write_table_gains(call->out, &summary);
     cp_table_free(&table);

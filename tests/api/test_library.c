@@ -203,6 +203,7 @@ static void errors_name_options_and_no_flags(void **state)
     check_error(collplan_tactic_moe, OPTIONS("platform=p5"), "expected model, or all of hidden");
     check_error(collplan_tactic_moe, OPTIONS("platform=p5", "refit=perhaps"), "refit: ");
     check_error(collplan_table_build, OPTIONS("platform=p5"), "'output' is required");
+    check_error(collplan_table_build, OPTIONS("platform=p5", "output=-"), "expected a file");
     assert_int_equal(collplan_plan(NULL, OPTIONS(P5EN), NULL, NULL, &error), COLLPLAN_BAD_INPUT);
 }
 

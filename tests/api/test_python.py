@@ -91,8 +91,17 @@ class Package(unittest.TestCase):
             bad, good = collplan.batch([{**QUESTIONS[0], "profile": "2205"}, QUESTIONS[1]])
         self.assertEqual(caught.filename, __file__)
         self.assertIsNone(bad["predicted_us"])
-        self.assertIn("unknown profile '2205'", bad["note"])
+        self.assertRegex(bad["note"], "^questions:2: .*unknown profile '2205'")
         self.assertGreater(good["predicted_us"], 0)
+
+    def test_a_batch_passes_the_callers_cells_through(self):
+        extra = [{"label": "# of runs", "id": 1, "channels": float("nan")}, {"label": "#1", "id": 2.5}]
+        rows = collplan.batch({**own, **QUESTIONS[0]} for own in extra)
+        self.assertEqual([(row["label"], row["id"]) for row in rows], [("# of runs", 1), ("#1", 2.5)])
+        self.assertEqual(rows[0]["predicted_us"], collplan.batch(QUESTIONS)[0]["predicted_us"])
+        for questions in (QUESTIONS[0], [QUESTIONS[0], {"platform": None}]):
+            with self.assertRaisesRegex(collplan.InputError, "list of dicts"):
+                collplan.batch(questions)
 
     @unittest.skipUnless(pandas, "pandas is not installed")
     def test_pandas_takes_rows_and_gives_questions(self):
@@ -129,7 +138,8 @@ class Package(unittest.TestCase):
             want = printed(f"predict -p p5en -n 16 -c allreduce -s {size}")[0]
             self.assertEqual(estimate.chosen_algorithm, want["chosen_algorithm"])
             self.assertAlmostEqual(estimate.predicted_us / want["predicted_us"], 1, places=5)
-        for size in (-1, 1 << 64):
+        self.assertEqual(comm.predict("allreduce", 1024.0), got[0])
+        for size in (-1, 1 << 64, 1.5, "64M", float("nan")):
             with self.assertRaises(collplan.InputError):
                 comm.predict("allreduce", size)
 

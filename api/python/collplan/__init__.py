@@ -42,7 +42,7 @@ _Path = Union[str, "os.PathLike[str]"]
 
 @runtime_checkable
 class _Frame(Protocol):
-    def to_csv(self, path: Any, /, *, index: bool) -> object: ...
+    def to_dict(self, orient: Literal["records"], /) -> list[Any]: ...
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,11 @@ def plan(platform: _Path, *, nodes: int, **options: Value) -> list[Row]:
     return Context().ask("plan", {"platform": platform, "nodes": nodes, **options})
 
 
+def _cell(value: Any) -> str:
+    """Returns a value as CSV text. None is empty, and so is NaN, which pandas puts in gaps."""
+    return "" if value is None or str(value) in ("nan", "<NA>", "NaT") else str(value)
+
+
 def batch(
     questions: _Path | _Frame | Iterable[Mapping[str, Any]],
     *,
@@ -108,20 +113,27 @@ def batch(
     """Answers each row of a CSV file, a pandas.DataFrame or a list of dicts.
 
     A row without an answer keeps its place, with the reason in its note, and causes a warning.
+    Messages locate a row as in a file named "questions", whose header is line 1.
     """
+    options.update(kind=kind)
     if isinstance(questions, (str, os.PathLike)):
-        return Context().ask("batch", {"batch": questions, "kind": kind, **options})
+        return Context().ask("batch", {"batch": questions, **options})
+    rows = questions.to_dict("records") if isinstance(questions, _Frame) else list(questions)
+    if not all(isinstance(row, Mapping) and any(map(_cell, row.values())) for row in rows):
+        raise InputError("expected a list of dicts, none of which is empty")
+    if not rows:
+        return []
+    keys = list({key: None for row in rows for key in row})
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="", suffix=".csv") as file:
-        if isinstance(questions, _Frame):
-            questions.to_csv(file, index=False)
-        elif rows := list(questions):
-            writer = csv.DictWriter(file, list({key: None for row in rows for key in row}))
-            writer.writeheader()
-            writer.writerows(rows)
-        else:
-            return []
+        # The quotes keep a cell that starts with '#' from being taken for a comment.
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+        writer.writerows([keys, *([_cell(row.get(key)) for key in keys] for row in rows)])
         file.flush()
-        return Context().ask("batch", {"batch": file.name, "kind": kind, **options})
+        answers = Context({file.name: "questions"}).ask("batch", {"batch": file.name, **options})
+    # A cell that was passed through as text gets the caller's type back.
+    for row, answer in zip(rows, answers):
+        answer.update({key: value for key, value in row.items() if answer.get(key) == _cell(value)})
+    return answers
 
 
 def tactic_allreduce(platform: _Path, **options: Value) -> list[Row]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import numbers
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -97,6 +98,13 @@ def _options(options: Mapping[str, Value]) -> ctypes.Array[c_char_p]:
     return (c_char_p * (len(words) + 1))(*words, None)
 
 
+def _whole(name: str, value: int, kind: type[c_uint64 | c_int]) -> c_uint64 | c_int:
+    """Converts a number for C, which would silently cut one that does not fit."""
+    if not isinstance(value, numbers.Real) or value % 1 != 0 or kind(int(value)).value != value:
+        raise InputError(f"{name}: expected a whole number in range, got {value!r}")
+    return kind(int(value))
+
+
 def _check(status: int, error: _Error) -> None:
     if status != _OK:
         raise (InputError if status == _BAD_INPUT else Error)(os.fsdecode(error.message))
@@ -105,7 +113,12 @@ def _check(status: int, error: _Error) -> None:
 class Context:
     """A collplan_context, and the communicator that may be opened in it."""
 
-    def __init__(self) -> None:
+    # A context that was never opened has these, which the closing functions accept.
+    _handle = _comm = c_void_p()
+
+    def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
+        """The aliases replace the names of temporary files in messages and rows."""
+        self._aliases = {os.fsencode(k): v.encode() for k, v in (aliases or {}).items()}
         messages: list[str] = []
         error = _Error()
         self._messages = messages
@@ -117,7 +130,13 @@ class Context:
         lib.collplan_comm_close(self._comm)
         lib.collplan_close(self._handle)
 
+    def _rename(self, text: bytes) -> bytes:
+        for name, alias in self._aliases.items():
+            text = text.replace(name, alias)
+        return text
+
     def _finish(self, status: int, error: _Error) -> None:
+        error.message = self._rename(error.message)
         if status == _INCOMPLETE:
             self._messages.append(os.fsdecode(error.message))
         while self._messages:
@@ -134,7 +153,8 @@ class Context:
 
         def take(_: int, fields: Any, count: int) -> int:
             try:
-                rows.append({os.fsdecode(f.key): _READERS[f.type](f.text) for f in fields[:count]})
+                cells = ((f.key, _READERS[f.type](self._rename(f.text))) for f in fields[:count])
+                rows.append({os.fsdecode(key): value for key, value in cells})
             except BaseException as exception:  # noqa: BLE001 (it cannot cross C, so it is raised below)
                 raised.append(exception)
             return len(raised)
@@ -163,16 +183,14 @@ class Context:
     ) -> Row:
         """Calls collplan_comm_predict, and returns the members of its result."""
         result, error = _Prediction(), _Error()
-        count = c_int(_ANY_CHANNELS if channels is None else channels)
-        if c_uint64(size).value != size or channels not in (None, count.value):
-            raise InputError(f"size {size} or channels {channels} is out of range")
+        count = _ANY_CHANNELS if channels is None else channels
         status = _lib.collplan_comm_predict(
             self._comm,
             _encode(collective),
-            c_uint64(size),
+            _whole("size", size, c_uint64),
             _encode(algorithm or ""),
             _encode(protocol or ""),
-            count,
+            _whole("channels", count, c_int),
             byref(result),
             byref(error),
         )
