@@ -2,6 +2,7 @@
 #ifndef COLLPLAN_HWDB_PLATFORM_MATCH_H
 #define COLLPLAN_HWDB_PLATFORM_MATCH_H
 
+#include "hwdb/measurements.h"
 #include "hwdb/platform.h"
 
 #define CP_REMEMBERED_PLATFORMS 16
@@ -23,5 +24,9 @@ typedef struct {
  * the platform is a calibrated copy, that is, a file with the same name inside and the same
  * hardware. The network's latency may differ, since calibration measures it. */
 bool cp_platform_matches(cp_platform_matcher *matcher, const char *name);
+
+/* Fails because a file has no row for the platform. row is its first. */
+cp_status cp_refuse_other_platform(const cp_platform *platform, const cp_measurement *row,
+                                   cp_error *err);
 
 #endif

@@ -70,9 +70,12 @@ static cp_status choose(state *s, const cp_moe_row *row, cp_moe_choice *choice, 
     cp_policy policy = s->policy;
     cp_moe_question question = {.policy = &policy, .kernel = row->kernel, .layer = row->layer};
     const cp_lease *lease = NULL;
+    const cp_profile *profile = NULL; /* only checked, since it bears on the communication */
     int last = 0;
 
-    if (find_platform(s, row->platform, &lease, err) != CP_OK)
+    if (find_platform(s, row->platform, &lease, err) != CP_OK ||
+        cp_platform_profile(lease->platform, cp_option_text(s->options, "profile"), &profile,
+                            err) != CP_OK)
         return CP_ERR_INPUT;
     if (row->kernel.framework == CP_MOE_ANY) {
         (void)cp_moe_parse_framework(policy.job.framework, &question.kernel.framework, err);

@@ -109,12 +109,8 @@ static cp_status check_curves(const cp_row_context *context, const cp_curves *cu
     for (size_t i = 0; i < curves->count && status == CP_OK; i++)
         if (cp_platform_matches(&matcher, curves->curves[i].points->row->platform))
             status = check_curve(context, &curves->curves[i], result, err);
-    if (status == CP_OK && result->row_count == 0) {
-        const cp_measurement *row = curves->points->row;
-
-        return cp_fail(err, CP_ERR_INPUT, "%s:%zu: platform: expected rows for '%s', got '%s'",
-                       row->file, row->line, context->platform->name, row->platform);
-    }
+    if (status == CP_OK && result->row_count == 0)
+        return cp_refuse_other_platform(context->platform, curves->points->row, err);
     return status;
 }
 

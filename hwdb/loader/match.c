@@ -1,5 +1,6 @@
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "hwdb/loader/record.h"
 #include "hwdb/platform_match.h"
@@ -48,4 +49,16 @@ bool cp_platform_matches(cp_platform_matcher *matcher, const char *name)
         matcher->answers[oldest].matches = matches;
     }
     return matches;
+}
+
+cp_status cp_refuse_other_platform(const cp_platform *platform, const cp_measurement *row,
+                                   cp_error *err)
+{
+    const char *dot = strrchr(row->platform, '.');
+    const bool lost = dot && (strcmp(dot, ".yaml") == 0 || strcmp(dot, ".yml") == 0) &&
+                      access(row->platform, F_OK) != 0;
+
+    return cp_fail(err, CP_ERR_INPUT, "%s:%zu: platform: expected rows for '%s', got '%s'%s",
+                   row->file, row->line, platform->name, row->platform,
+                   lost ? ", which is not found from the current folder" : "");
 }

@@ -97,6 +97,30 @@ cp_status cp_decisions_ask(const cp_plugin_request *request, const cp_tuning *tu
     return status;
 }
 
+/* One audit has one profile. */
+typedef struct {
+    cp_tuning *tuning;
+    bool settled;  /* the caller or an earlier row has named the profile */
+    size_t others; /* rows that name another */
+} profile_choice;
+
+static cp_status follow_profile(profile_choice *choice, const cp_measurement *row, cp_error *err)
+{
+    cp_tuning *tuning = choice->tuning;
+    cp_tuning named;
+
+    if (!*row->profile)
+        return CP_OK;
+    if (cp_tuning_init(tuning->platform, row->profile, tuning->library, &named, err) != CP_OK)
+        return CP_ERR_INPUT;
+    named.policy = tuning->policy;
+    if (!choice->settled)
+        *tuning = named;
+    choice->settled = true;
+    choice->others += named.profile != tuning->profile;
+    return CP_OK;
+}
+
 static cp_status add_row(const cp_tuning *tuning, const cp_measurement *row,
                          cp_plugin_decisions *decisions, cp_error *err)
 {
@@ -126,13 +150,15 @@ static cp_status add_row(const cp_tuning *tuning, const cp_measurement *row,
     return add(decisions, decision, err);
 }
 
-cp_status cp_decisions_read(const char *path, const cp_tuning *tuning, const cp_warnings *warnings,
-                            cp_plugin_decisions *decisions, cp_error *err)
+cp_status cp_decisions_read(const char *path, cp_tuning *tuning, bool keep_profile,
+                            const cp_warnings *warnings, cp_plugin_decisions *decisions,
+                            cp_error *err)
 {
     cp_measurement_reader *reader = NULL;
     cp_measurement row;
     cp_row_status got = CP_ROW_OK;
     cp_platform_matcher matcher = {.platform = tuning->platform};
+    profile_choice choice = {.tuning = tuning, .settled = keep_profile};
     size_t others = 0;
     cp_status status = cp_measurement_open(path, CP_READ_QUESTIONS, &reader, err);
 
@@ -141,7 +167,8 @@ cp_status cp_decisions_read(const char *path, const cp_tuning *tuning, const cp_
     while (status == CP_OK && (got = cp_measurement_next(reader, &row, err)) == CP_ROW_OK) {
         if (!cp_platform_matches(&matcher, row.platform))
             others++;
-        else if ((status = add_row(tuning, &row, decisions, err)) != CP_OK)
+        else if ((status = follow_profile(&choice, &row, err)) != CP_OK ||
+                 (status = add_row(tuning, &row, decisions, err)) != CP_OK)
             cp_error_locate(err, "%s:%zu", row.file, row.line);
     }
     cp_measurement_close(reader);
@@ -154,5 +181,8 @@ cp_status cp_decisions_read(const char *path, const cp_tuning *tuning, const cp_
     if (others > 0)
         cp_warn(warnings, "%zu of %zu rows are for other platforms, and are left out", others,
                 others + decisions->count);
+    if (choice.others > 0)
+        cp_warn(warnings, "%zu of %zu rows name another profile, but all are priced with '%s'",
+                choice.others, decisions->count, tuning->profile->name);
     return CP_OK;
 }

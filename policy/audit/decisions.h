@@ -31,8 +31,10 @@ cp_status cp_decisions_ask(const cp_plugin_request *request, const cp_tuning *tu
                            cp_plugin_decisions *decisions, cp_plugin_report *report, cp_error *err);
 
 /* Reads rows of the measurement format, without times. Each names an algorithm and a protocol, or
- * the algorithm "nccl". Rows of other platforms are left out with a warning. */
-cp_status cp_decisions_read(const char *path, const cp_tuning *tuning, const cp_warnings *warnings,
-                            cp_plugin_decisions *decisions, cp_error *err);
+ * the algorithm "nccl". Rows of other platforms are left out with a warning. Unless keep_profile is
+ * set, the tuning takes the first profile that a row names. */
+cp_status cp_decisions_read(const char *path, cp_tuning *tuning, bool keep_profile,
+                            const cp_warnings *warnings, cp_plugin_decisions *decisions,
+                            cp_error *err);
 
 #endif

@@ -1,5 +1,6 @@
 /* What the profile and platform columns of timings mean to verify, calibrate, diagnose and import.
  */
+#include <stdio.h>
 #include <unistd.h>
 
 #include "tests/cli/support/program.h"
@@ -154,6 +155,9 @@ static void rows_of_another_file_are_not_taken(void **state)
     assert_refused("verify -p fewer.yaml csv-platform-path.csv", "expected rows for 'lab'");
     assert_refused("verify -p other.yaml csv-platform-path.csv", "expected rows for 'other'");
     assert_refused("verify -p p5en csv-platform-path.csv", "expected rows for 'p5en'");
+    assert_int_equal(rename("csv-platform-path.yaml", "moved.yaml"), 0);
+    assert_refused("verify -p moved.yaml csv-platform-path.csv",
+                   "not found from the current folder");
 }
 
 static void moe_timings_may_name_the_platform_file(void **state)
@@ -171,6 +175,7 @@ static void moe_timings_may_name_the_platform_file(void **state)
     run_ok("verify -p csv-platform-path.yaml moe.csv" ANY_ERROR);
     run_ok("verify -p moe.yaml moe.csv" ANY_ERROR);
     assert_refused("verify -p p5en moe.csv", "12 of other platforms");
+    assert_contains(run("tactic moe --batch moe.csv --profile 2205").err, "unknown profile '2205'");
 }
 
 int main(void)

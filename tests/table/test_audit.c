@@ -32,7 +32,7 @@ static cp_status read_rows(const char *rows)
 {
     decisions.count = 0;
     return cp_decisions_read(test_write_file("d.csv", test_format(HEADER "%s", rows)), &tuning,
-                             &(const cp_warnings){0}, &decisions, &err);
+                             false, &(const cp_warnings){0}, &decisions, &err);
 }
 
 static void a_profile_must_be_one_of_the_platform(void **state)
@@ -43,6 +43,7 @@ static void a_profile_must_be_one_of_the_platform(void **state)
               &err);
     assert_int_equal(decisions.count, 1);
     assert_int_equal(decisions.items[0].per_node, 8);
+    assert_string_equal(tuning.profile->name, "2025");
     assert_int_equal(read_rows("p5en,16,128,allreduce,ring,ll,1M,2205\n"), CP_ERR_INPUT);
     assert_contains(err.message, "d.csv:2: ");
     assert_contains(err.message, "2205");

@@ -31,7 +31,7 @@ static cp_status refuse_other_options(const cli_args *args, cp_error *err)
     }
     if (profile && !cp_name_equal(profile, "datasheet"))
         return cp_fail(err, CP_ERR_INPUT,
-                       "--profile: MoE fits have no profiles, but 'datasheet' leaves them out");
+                       "--profile: MoE timings take only 'datasheet', which leaves the fits out");
     return CP_OK;
 }
 

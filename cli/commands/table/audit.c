@@ -79,7 +79,8 @@ static cp_status run(const cli_args *args, cp_error *err)
 
     if (status == CP_OK)
         status = live ? ask_plugin(args, &j, &report, err)
-                      : cp_decisions_read(path, &j.loaded.tuning, &cli_warnings, &j.decisions, err);
+                      : cp_decisions_read(path, &j.loaded.tuning, cli_has(args, "profile"),
+                                          &cli_warnings, &j.decisions, err);
     if (status == CP_OK)
         status = print_audit(args, &j.request, live ? &report : NULL, err);
     free(j.decisions.items);

@@ -69,8 +69,7 @@ static cp_status observe(const cp_calibration_request *request, cp_row_selection
             status =
                 cp_observe(&context, &rows->rows[i], &observations[result->fitted_rows++], err);
     if (result->fitted_rows == 0)
-        return cp_fail(err, CP_ERR_INPUT, "%s:%zu: platform: expected rows for '%s', got '%s'",
-                       rows->rows->file, rows->rows->line, platform->name, rows->rows->platform);
+        return cp_refuse_other_platform(platform, rows->rows, err);
     return status;
 }
 
