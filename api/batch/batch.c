@@ -175,7 +175,7 @@ static cp_status answer_rows(cp_batch *b, destination to, bool *incomplete, cp_e
             cp_output_list(to.out, NULL, b->columns, b->count);
         if (to.out)
             cp_output_row(to.out, b->cells);
-        else if (read == CP_ROW_OK)
+        if (to.scored && read == CP_ROW_OK)
             status = keep_score(b, to.scored, err);
     }
     if (b->kind->needs_rows && rows == 0)
