@@ -1,13 +1,16 @@
 /* The solver and the cross-validation, on a model with one parameter: a constant time. */
-#include <gsl/gsl_errno.h>
-
 #include "model/calibrate/fitter.h"
 #include "model/calibrate/solver.h"
 #include "tests/support/support.h"
 
 static cp_error err;
 
-static cp_status solve(double *us, double (*residual)(void *context, size_t row))
+static double miss(void *us, size_t row)
+{
+    return cp_residual(*(double *)us, row ? 25 : 24);
+}
+
+static cp_status solve(double *us, size_t rows)
 {
     static const cp_parameter parameter = {"time", CP_UNIT_TIME, 10, 1, 100, "a time"};
     static const size_t first = 0;
@@ -19,29 +22,10 @@ static cp_status solve(double *us, double (*residual)(void *context, size_t row)
                                         .prior_width = 1000,
                                         .free = &first,
                                         .free_count = 1,
-                                        .row_count = 2,
+                                        .row_count = rows,
                                         .context = us,
-                                        .residual = residual},
+                                        .residual = miss},
                     &err);
-}
-
-static double miss_of_two_rows(void *us, size_t row)
-{
-    return cp_residual(*(double *)us, row ? 25 : 24);
-}
-
-static double miss_with_gsl_error(void *us, size_t row)
-{
-    gsl_error("on purpose", __FILE__, __LINE__, GSL_EDOM);
-    return miss_of_two_rows(us, row);
-}
-
-static int handled;
-
-static void count_error(const char *reason, const char *file, int line, int number)
-{
-    (void)reason, (void)file, (void)line, (void)number;
-    handled++;
 }
 
 static void the_solver_finds_the_geometric_mean_without_being_given_slopes(void **state)
@@ -49,19 +33,27 @@ static void the_solver_finds_the_geometric_mean_without_being_given_slopes(void 
     double us = 0;
 
     (void)state;
-    assert_ok(solve(&us, miss_of_two_rows), &err);
+    assert_ok(solve(&us, 2), &err);
     assert_near(us, 24.495, 0.01); /* the square root of 24 * 25 */
 }
 
-static void gsl_calls_no_handler_during_a_fit_and_gets_it_back(void **state)
+/* Lets an allocation fail under AddressSanitizer as it does without it. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is ASan's. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+const char *__asan_default_options(void)
 {
-    gsl_error_handler_t *usual = gsl_set_error_handler(count_error);
+    return "allocator_may_return_null=1";
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* No machine has the 8 PiB that these rows need, and GSL's own handler would abort. */
+static void an_error_of_gsl_is_returned(void **state)
+{
     double us = 0;
 
     (void)state;
-    assert_ok(solve(&us, miss_with_gsl_error), &err);
-    assert_int_equal(handled, 0);
-    assert_true(gsl_set_error_handler(usual) == count_error);
+    assert_int_equal(solve(&us, (size_t)1 << 50), CP_ERR_FAILED);
+    assert_contains(err.message, "out of memory for a fit");
 }
 
 #define ROWS 4
@@ -123,7 +115,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_solver_finds_the_geometric_mean_without_being_given_slopes),
-        cmocka_unit_test(gsl_calls_no_handler_during_a_fit_and_gets_it_back),
+        cmocka_unit_test(an_error_of_gsl_is_returned),
         cmocka_unit_test(each_row_is_predicted_by_the_fit_without_its_fold),
         cmocka_unit_test(one_fold_holds_nothing_out),
         cmocka_unit_test(a_failed_fold_leaves_the_model_as_it_was),
