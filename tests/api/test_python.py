@@ -95,9 +95,14 @@ class Package(unittest.TestCase):
         self.assertGreater(good["predicted_us"], 0)
 
     def test_a_batch_passes_the_callers_cells_through(self):
-        extra = [{"label": "# of runs", "id": 1, "channels": float("nan")}, {"label": "#1", "id": 2.5}]
+        extra = [
+            {"label": "# of runs", "id": 1, "channels": float("nan")},
+            {"label": "#1", "id": 2.5},
+        ]
         rows = collplan.batch({**own, **QUESTIONS[0]} for own in extra)
-        self.assertEqual([(row["label"], row["id"]) for row in rows], [("# of runs", 1), ("#1", 2.5)])
+        self.assertEqual(
+            [(row["label"], row["id"]) for row in rows], [("# of runs", 1), ("#1", 2.5)]
+        )
         self.assertEqual(rows[0]["predicted_us"], collplan.batch(QUESTIONS)[0]["predicted_us"])
         for questions in (QUESTIONS[0], [QUESTIONS[0], {"platform": None}]):
             with self.assertRaisesRegex(collplan.InputError, "list of dicts"):
