@@ -84,17 +84,13 @@ void cp_warn_of_faults(const cp_warnings *warnings, const cp_platform *platform)
 /* The variant is all that decides what a name loads as: the MoE profile and the overrides. */
 static cp_status describe_variant(cp_lease *lease, cp_error *err)
 {
-    FILE *out = open_memstream(&lease->variant, &lease->variant_size);
-
-    if (!out)
-        return cp_out_of_memory(err);
+    if (cp_memstream_open(&lease->variant, err) != CP_OK)
+        return CP_ERR_FAILED;
     if (lease->moe_profile)
-        (void)fprintf(out, "moe %s", lease->moe_profile);
+        (void)fprintf(lease->variant.out, "moe %s", lease->moe_profile);
     for (size_t i = 0; i < lease->overrides.count; i++)
-        (void)fprintf(out, "%c%s", '\0', lease->overrides.items[i]);
-
-    const bool failed = ferror(out);
-    return fclose(out) != 0 || failed ? cp_out_of_memory(err) : CP_OK;
+        (void)fprintf(lease->variant.out, "%c%s", '\0', lease->overrides.items[i]);
+    return cp_memstream_close(&lease->variant, CP_OK, err);
 }
 
 cp_status cp_lease_open(cp_context *context, const cp_options *options, cp_lease_kind kind,
@@ -118,15 +114,15 @@ void cp_lease_close(cp_lease *lease)
         lease->held->users--;
         (void)pthread_mutex_unlock(&lease->context->lock);
     }
-    free(lease->variant);
+    free(lease->variant.text);
     *lease = (cp_lease){0};
 }
 
 static bool serves(const entry *at, const cp_lease *lease, const char *name)
 {
-    return at->variant_size == lease->variant_size &&
+    return at->variant_size == lease->variant.length &&
            strcmp(at->key + at->variant_size, name) == 0 &&
-           memcmp(at->key, lease->variant, at->variant_size) == 0 &&
+           memcmp(at->key, lease->variant.text, at->variant_size) == 0 &&
            (at->status == CP_OK || at->loaded_at > lease->opened_at);
 }
 
@@ -149,14 +145,14 @@ static entry *load_entry(const cp_lease *lease, const char *name)
 {
     const char *profile = lease->moe_profile;
     const size_t name_size = strlen(name) + 1;
-    entry *made = calloc(1, sizeof *made + lease->variant_size + name_size);
+    entry *made = calloc(1, sizeof *made + lease->variant.length + name_size);
 
     if (!made)
         return NULL;
     made->loaded_at = ++lease->context->loads;
-    made->variant_size = lease->variant_size;
-    memcpy(made->key, lease->variant, lease->variant_size);
-    memcpy(made->key + lease->variant_size, name, name_size);
+    made->variant_size = lease->variant.length;
+    memcpy(made->key, lease->variant.text, lease->variant.length);
+    memcpy(made->key + lease->variant.length, name, name_size);
     made->status =
         cp_platform_open(name, lease->overrides, cp_model_schema(), &made->platform, &made->error);
     if (made->status != CP_OK || !profile)

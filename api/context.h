@@ -4,6 +4,7 @@
 #define COLLPLAN_API_CONTEXT_H
 
 #include "api/options.h"
+#include "base/memstream.h"
 #include "model/moe/fits.h"
 
 /* The cache keeps this many platforms, besides those that are in use. */
@@ -32,8 +33,7 @@ typedef struct {
     struct cp_cached_platform *held;
     cp_overrides overrides;
     const char *moe_profile;
-    char *variant;
-    size_t variant_size;
+    cp_memstream variant;
     uint64_t opened_at;
 } cp_lease;
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/encoding.h"
+#include "base/memstream.h"
 #include "base/names.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -94,37 +95,15 @@ static void write_block(FILE *out, const char *const *path, const char *value, i
         fprintf(out, "%s%*s%.*s", newline, column, "", (int)(end - value), value);
 }
 
-/* Text being written in memory. It may not move while it is open. */
-typedef struct {
-    FILE *out;
-    char *text;
-    size_t length;
-} draft;
-
-static cp_status open_draft(draft *d, cp_error *err)
-{
-    *d = (draft){.out = NULL};
-    d->out = open_memstream(&d->text, &d->length);
-    return d->out ? CP_OK : cp_out_of_memory(err);
-}
-
-/* The caller frees d->text in any case. */
-static cp_status close_draft(draft *d, cp_error *err)
-{
-    bool failed = ferror(d->out) != 0;
-    failed |= fclose(d->out) != 0;
-    return failed || !d->text ? cp_out_of_memory(err) : CP_OK;
-}
-
 static cp_status write_flow_entry(FILE *out, const char *const *path, const char *value,
                                   cp_error *err)
 {
-    draft block;
+    cp_memstream block;
     cp_yaml_document *parsed = NULL;
-    if (open_draft(&block, err) != CP_OK)
+    if (cp_memstream_open(&block, err) != CP_OK)
         return CP_ERR_FAILED;
     write_block(block.out, path, value, 0, "\n");
-    cp_status status = close_draft(&block, err);
+    cp_status status = cp_memstream_close(&block, CP_OK, err);
     if (status == CP_OK)
         status = cp_yaml_parse("the new entry", block.text, block.length, &parsed, err);
     if (status == CP_OK)
@@ -202,13 +181,12 @@ cp_status cp_yaml_set(cp_yaml_document **document, const char *const *path, cons
         old = cp_yaml_find(map, *++path);
     }
 
-    draft edited;
+    cp_memstream edited;
     cp_yaml_document *parsed = NULL;
-    if (open_draft(&edited, err) != CP_OK)
+    if (cp_memstream_open(&edited, err) != CP_OK)
         return CP_ERR_FAILED;
     cp_status status = write_spliced(edited.out, *document, map, old, path, value, err);
-    if (close_draft(&edited, err) != CP_OK)
-        status = CP_ERR_FAILED;
+    status = cp_memstream_close(&edited, status, err);
     if (status == CP_OK)
         status = cp_yaml_parse(map->file, edited.text, edited.length, &parsed, err);
     free(edited.text);
@@ -223,11 +201,11 @@ cp_status cp_yaml_set(cp_yaml_document **document, const char *const *path, cons
 cp_status cp_yaml_set_text(cp_yaml_document **document, const char *const *path, const char *text,
                            cp_error *err)
 {
-    draft quoted;
-    if (open_draft(&quoted, err) != CP_OK)
+    cp_memstream quoted;
+    if (cp_memstream_open(&quoted, err) != CP_OK)
         return CP_ERR_FAILED;
     cp_yaml_write_text(quoted.out, text);
-    cp_status status = close_draft(&quoted, err);
+    cp_status status = cp_memstream_close(&quoted, CP_OK, err);
     if (status == CP_OK)
         status = cp_yaml_set(document, path, quoted.text, err);
     free(quoted.text);

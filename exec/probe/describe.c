@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/memstream.h"
 #include "base/units.h"
 #include "exec/probe/probe.h"
 #include "model/parameters.h"
@@ -88,20 +89,16 @@ static void write_platform(FILE *file, const cp_probe *probe)
 
 cp_status cp_probe_save(const cp_probe *probe, const char *path, cp_error *err)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *file = open_memstream(&text, &length);
+    cp_memstream file;
 
-    if (!file)
-        return cp_out_of_memory(err);
-    write_platform(file, probe);
-    if (fclose(file) != 0) {
-        free(text);
-        return cp_out_of_memory(err);
-    }
-    cp_status status = cp_file_write(path, text, length, err);
+    if (cp_memstream_open(&file, err) != CP_OK)
+        return CP_ERR_FAILED;
+    write_platform(file.out, probe);
 
-    free(text);
+    cp_status status = cp_memstream_close(&file, CP_OK, err);
+    if (status == CP_OK)
+        status = cp_file_write(path, file.text, file.length, err);
+    free(file.text);
     return status;
 }
 

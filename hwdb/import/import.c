@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/lines.h"
+#include "base/memstream.h"
 #include "base/phrase.h"
 #include "base/yaml/edit.h"
 #include "hwdb/import/figures.h"
@@ -106,11 +107,12 @@ static cp_status write_file(const cp_topology_source *source, const work *w, cha
 {
     const char *path = strcmp(source->output, "-") != 0 ? source->output : source->path;
     char stem[CP_NAME_SIZE];
-    size_t length = 0;
-    FILE *out = open_memstream(text, &length);
+    cp_memstream file;
 
-    if (!out)
-        return cp_out_of_memory(err);
+    if (cp_memstream_open(&file, err) != CP_OK)
+        return CP_ERR_FAILED;
+
+    FILE *out = file.out;
     cp_path_stem(strcmp(path, "-") != 0 ? path : "imported", stem);
     (void)fprintf(out,
                   "# A starting point: check each figure whose source says that it is assumed.\n"
@@ -120,9 +122,9 @@ static cp_status write_file(const cp_topology_source *source, const work *w, cha
     (void)fprintf(out, "\ndescription: Imported from %s\n\n", w->topology.format);
     write_figures(out, &w->imported);
 
-    bool failed = ferror(out) != 0;
-
-    return fclose(out) != 0 || failed ? cp_out_of_memory(err) : CP_OK;
+    const cp_status status = cp_memstream_close(&file, CP_OK, err);
+    *text = file.text;
+    return status;
 }
 
 cp_status cp_topology_import(const cp_topology_source *source, char **text, cp_platform **platform,

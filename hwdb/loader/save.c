@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/memstream.h"
 #include "base/phrase.h"
 #include "base/yaml/edit.h"
 #include "hwdb/loader/profile_yaml.h"
@@ -135,30 +136,12 @@ static cp_status write_default(const cp_platform *platform, const char *name, bo
     return settled ? CP_OK : cp_yaml_set_text(document, PATH("default_profile"), wanted, err);
 }
 
-/* A block of YAML that is being written to memory. */
-typedef struct {
-    FILE *out;
-    char *text;
-    size_t length;
-} block;
-
-static cp_status open_block(block *b, cp_error *err)
-{
-    *b = (block){.out = NULL};
-    b->out = open_memstream(&b->text, &b->length);
-    return b->out ? CP_OK : cp_out_of_memory(err);
-}
-
 /* Closes the block, and makes it the document's entry at path. */
-static cp_status set_block(block *b, const char *const *path, cp_yaml_document **document,
+static cp_status set_block(cp_memstream *b, const char *const *path, cp_yaml_document **document,
                            cp_error *err)
 {
-    bool failed = ferror(b->out) != 0;
-    failed |= fclose(b->out) != 0;
-    cp_status status = CP_OK;
-    if (failed)
-        status = cp_out_of_memory(err);
-    else
+    cp_status status = cp_memstream_close(b, CP_OK, err);
+    if (status == CP_OK)
         status = cp_yaml_set(document, path, b->text, err);
     free(b->text);
     return status;
@@ -172,8 +155,8 @@ static cp_status write_profile(const cp_platform *platform, const cp_profile *pr
         if (cp_name_equal(at->key, name))
             name = at->key;
 
-    block b;
-    if (open_block(&b, err) != CP_OK)
+    cp_memstream b;
+    if (cp_memstream_open(&b, err) != CP_OK)
         return CP_ERR_FAILED;
     cp_profile_write(b.out, "", profile, platform->record->schema);
     return set_block(&b, PATH("profiles", name), document, err);
@@ -270,10 +253,10 @@ cp_status cp_platform_save_set(const cp_platform *platform, const cp_profile_set
                                const char *path, cp_error *err)
 {
     cp_yaml_document *document = NULL;
-    block b;
+    cp_memstream b;
     cp_status status = start(platform, path, &document, err);
     if (status == CP_OK)
-        status = open_block(&b, err);
+        status = cp_memstream_open(&b, err);
     if (status == CP_OK) {
         cp_profile_set_write(b.out, platform, schema, set, profiles, count);
         status = set_block(&b, PATH(schema->section), &document, err);

@@ -5,43 +5,37 @@
 
 #include "base/file.h"
 #include "base/lines.h"
+#include "base/memstream.h"
 #include "policy/table/digest.h"
 #include "policy/table/file.h"
 #include "policy/table/words.h"
 
 /* Text in memory, with the digest of its lines so far. */
 typedef struct {
-    FILE *stream;
-    char *text;
-    size_t length;
+    cp_memstream stream;
     uint64_t digest;
 } table_text;
 
 static cp_status open_text(table_text *d, cp_error *err)
 {
     *d = (table_text){.digest = CP_DIGEST_START};
-    d->stream = open_memstream(&d->text, &d->length);
-    return d->stream ? CP_OK : cp_out_of_memory(err);
+    return cp_memstream_open(&d->stream, err);
 }
 
 static void add_line(table_text *d, const char *line)
 {
     if (cp_digest_line(&d->digest, line, strlen(line)).kind != CP_LINE_DIGEST)
-        (void)fprintf(d->stream, "%s\n", line);
+        (void)fprintf(d->stream.out, "%s\n", line);
 }
 
 /* Ends the text with its digest and, if status is CP_OK, writes it to path. */
 static cp_status seal(table_text *d, cp_status status, const char *path, cp_error *err)
 {
-    (void)fprintf(d->stream, CP_DIGEST_KEY " %s\n", cp_digest_name(d->digest).text);
-    bool failed = ferror(d->stream);
-
-    failed |= fclose(d->stream) != 0;
-    if (status == CP_OK && failed)
-        status = cp_out_of_memory(err);
+    (void)fprintf(d->stream.out, CP_DIGEST_KEY " %s\n", cp_digest_name(d->digest).text);
+    status = cp_memstream_close(&d->stream, status, err);
     if (status == CP_OK)
-        status = cp_file_write(path, d->text, d->length, err);
-    free(d->text);
+        status = cp_file_write(path, d->stream.text, d->stream.length, err);
+    free(d->stream.text);
     return status;
 }
 

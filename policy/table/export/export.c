@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/memstream.h"
 #include "policy/table/export/writer.h"
 
 typedef cp_status format_writer(const cp_export_job *job, cp_error *err);
@@ -36,26 +37,23 @@ static cp_spans listed_or_all(const cp_spans *listed, int max)
 cp_status cp_table_export(const cp_export_request *request, char **text, size_t *length,
                           cp_error *err)
 {
-    char *written = NULL;
-    size_t size = 0;
+    cp_memstream written;
+
+    if (cp_memstream_open(&written, err) != CP_OK)
+        return CP_ERR_FAILED;
+
     const cp_export_job job = {.request = request,
                                .labels = request->labels ? request->labels : &plain_labels,
                                .nodes = listed_or_all(&request->nodes, CP_MAX_NODES),
                                .per_node = listed_or_all(&request->per_node, CP_MAX_PER_NODE),
-                               .stream = open_memstream(&written, &size)};
+                               .stream = written.out};
+    const cp_status status = cp_memstream_close(&written, writers[request->format](&job, err), err);
 
-    if (!job.stream)
-        return cp_out_of_memory(err);
-    cp_status status = writers[request->format](&job, err);
-    bool failed = ferror(job.stream);
-
-    if ((fclose(job.stream) != 0 || failed) && status == CP_OK)
-        status = cp_out_of_memory(err);
     if (status != CP_OK) {
-        free(written);
+        free(written.text);
         return status;
     }
-    *text = written;
-    *length = size;
+    *text = written.text;
+    *length = written.length;
     return CP_OK;
 }
