@@ -52,6 +52,9 @@ typedef struct cp_yaml_document cp_yaml_document;
 cp_status cp_yaml_parse(const char *file, const char *text, size_t length,
                         cp_yaml_document **document, cp_error *err);
 cp_status cp_yaml_load(const char *path, cp_yaml_document **document, cp_error *err);
+
+/* Tells whether a name ends in ".yaml" or ".yml", in any letter case. */
+bool cp_is_yaml_name(const char *name);
 void cp_yaml_free(cp_yaml_document *document);
 
 /* The root is never NULL, because an empty document does not load. */

@@ -19,9 +19,7 @@ void cp_path_stem(const char *path, char *stem)
 
 static bool looks_like_path(const char *name)
 {
-    const char *dot = strrchr(name, '.');
-    return strchr(name, '/') || strcmp(name, "-") == 0 ||
-           (dot && (cp_name_equal(dot, ".yaml") || cp_name_equal(dot, ".yml")));
+    return strchr(name, '/') || strcmp(name, "-") == 0 || cp_is_yaml_name(name);
 }
 
 static bool is_file(const char *path)

@@ -54,9 +54,7 @@ bool cp_platform_matches(cp_platform_matcher *matcher, const char *name)
 cp_status cp_refuse_other_platform(const cp_platform *platform, const cp_measurement *row,
                                    cp_error *err)
 {
-    const char *dot = strrchr(row->platform, '.');
-    const bool lost = dot && (strcmp(dot, ".yaml") == 0 || strcmp(dot, ".yml") == 0) &&
-                      access(row->platform, F_OK) != 0;
+    const bool lost = cp_is_yaml_name(row->platform) && access(row->platform, F_OK) != 0;
 
     return cp_fail(err, CP_ERR_INPUT, "%s:%zu: platform: expected rows for '%s', got '%s'%s",
                    row->file, row->line, platform->name, row->platform,

@@ -200,7 +200,7 @@ static cp_status read_model(const char *name, cp_transformer *model, cp_error *e
     char path[PATH_MAX];
     struct stat about;
     bool exists = stat(name, &about) == 0;
-    bool yaml = dot && (cp_name_equal(dot, ".yaml") || cp_name_equal(dot, ".yml"));
+    bool yaml = cp_is_yaml_name(name);
 
     if (!yaml && (exists || strcmp(name, "-") == 0 || (dot && cp_name_equal(dot, ".json")))) {
         (void)snprintf(path, sizeof path, "%s%s", name,

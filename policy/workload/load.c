@@ -216,7 +216,6 @@ static cp_status find_shipped(const char *name, const cp_embedded_file **file, c
 
 cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *err)
 {
-    const char *dot = strrchr(name, '.');
     const cp_embedded_file *shipped = NULL;
     cp_yaml_document *document = NULL;
     cp_workload made = {0};
@@ -224,9 +223,9 @@ cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *er
 
     if (shipped) {
         status = cp_yaml_parse(shipped->name, shipped->text, shipped->length, &document, err);
-    } else if (dot && (cp_name_equal(dot, ".yaml") || cp_name_equal(dot, ".yml"))) {
+    } else if (cp_is_yaml_name(name)) {
         status = cp_yaml_load(name, &document, err);
-    } else if (dot || strchr(name, '/') || strcmp(name, "-") == 0 || access(name, F_OK) == 0) {
+    } else if (strpbrk(name, "./") || strcmp(name, "-") == 0 || access(name, F_OK) == 0) {
         status = make_room(&made, CP_MAX_WORKLOAD_CALLS, err);
         if (status == CP_OK)
             status = cp_workload_read_log(name, &made, err);
