@@ -29,13 +29,18 @@ cp_status cp_answer_query(const cp_prepared_comm *prepared, const cp_options *op
     return status == CP_OK ? cp_predict(&prepared->comm, query, prediction, err) : status;
 }
 
-const cp_column cp_question_columns[CP_QUESTION_COLUMNS] = {
-    {"platform", NULL},   {"nodes", NULL},     {"ranks", NULL},    {"groups", NULL},
-    {"collective", NULL}, {"algorithm", NULL}, {"protocol", NULL}, {"channels", NULL},
-    {"bytes", NULL},      {"library", NULL},   {"profile", NULL},
-};
-
-const cp_column cp_answer_columns[CP_ANSWER_COLUMNS] = {
+const cp_column cp_prediction_columns[CP_QUESTION_COLUMNS + CP_ANSWER_COLUMNS] = {
+    {"platform", NULL},
+    {"nodes", NULL},
+    {"ranks", NULL},
+    {"groups", NULL},
+    {"collective", NULL},
+    {"algorithm", NULL},
+    {"protocol", NULL},
+    {"channels", NULL},
+    {"bytes", NULL},
+    {"library", NULL},
+    {"profile", NULL},
     {"chosen_algorithm", "chosen"},
     {"chosen_protocol", "with"},
     {"chosen_channels", "ch"},
@@ -48,8 +53,8 @@ const cp_column cp_answer_columns[CP_ANSWER_COLUMNS] = {
 
 bool cp_is_answer_column(const char *key)
 {
-    for (size_t i = 0; i < CP_ANSWER_COLUMNS; i++)
-        if (strcmp(key, cp_answer_columns[i].key) == 0)
+    for (size_t i = CP_QUESTION_COLUMNS; i < CP_COUNT(cp_prediction_columns); i++)
+        if (strcmp(key, cp_prediction_columns[i].key) == 0)
             return true;
     return false;
 }
@@ -81,9 +86,8 @@ static const char *pick_name(const cp_query *query)
 void cp_write_answer(cp_output *out, const char *key, const cp_comm *comm, const cp_query *query,
                      const cp_prediction *prediction, const char *note)
 {
-    cp_column columns[CP_QUESTION_COLUMNS + CP_ANSWER_COLUMNS];
     cp_text library = cp_library_name(comm);
-    cp_cell cells[CP_COUNT(columns)] = {
+    cp_cell cells[CP_COUNT(cp_prediction_columns)] = {
         cp_cell_text(comm->platform->name),
         cp_cell_integer(comm->topology.shape.nodes),
         cp_cell_integer(comm->topology.shape.ranks),
@@ -99,8 +103,6 @@ void cp_write_answer(cp_output *out, const char *key, const cp_comm *comm, const
     };
 
     cp_answer_cells(prediction, note, cells + CP_QUESTION_COLUMNS);
-    memcpy(columns, cp_question_columns, sizeof cp_question_columns);
-    memcpy(columns + CP_QUESTION_COLUMNS, cp_answer_columns, sizeof cp_answer_columns);
-    cp_output_list(out, key, columns, CP_COUNT(columns));
+    cp_output_list(out, key, cp_prediction_columns, CP_COUNT(cells));
     cp_output_row(out, cells);
 }

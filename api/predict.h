@@ -28,10 +28,9 @@ cp_status cp_answer_query(const cp_prepared_comm *prepared, const cp_options *op
 #define CP_QUESTION_COLUMNS 11
 #define CP_ANSWER_COLUMNS 8
 
-/* These are the measurement format's columns from platform to profile, without time_us, and the
- * columns of an answer, from chosen_algorithm to note. */
-extern const cp_column cp_question_columns[CP_QUESTION_COLUMNS];
-extern const cp_column cp_answer_columns[CP_ANSWER_COLUMNS];
+/* These are the measurement format's columns from platform to profile, without time_us, and then
+ * the columns of an answer, from chosen_algorithm to note. */
+extern const cp_column cp_prediction_columns[CP_QUESTION_COLUMNS + CP_ANSWER_COLUMNS];
 
 bool cp_is_answer_column(const char *key);
 

@@ -80,13 +80,8 @@ static void write_choice(cp_output *out, const char *key, const cp_tactic_query 
 
     cp_tactic_cells(query, query->forced ? cp_tactic_name(query->tactic) : "auto", choice->chosen,
                     option, library.text, failure ? failure : modelled.text, cells);
-    for (size_t i = 0; i < CP_COUNT(cells); i++) {
-        const cp_column *column = i < CP_QUESTION_COLUMNS
-                                      ? &cp_question_columns[i]
-                                      : &cp_answer_columns[i - CP_QUESTION_COLUMNS];
-
-        fields[i] = (cp_field){{column->key, NULL}, cells[i]};
-    }
+    for (size_t i = 0; i < CP_COUNT(cells); i++)
+        fields[i] = (cp_field){{cp_prediction_columns[i].key, NULL}, cells[i]};
     memcpy(fields + CP_COUNT(cells), own, sizeof own);
     cp_output_fields(out, key, fields, CP_COUNT(fields));
 }

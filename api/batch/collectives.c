@@ -185,7 +185,7 @@ const cp_batch_kind cp_collective_batch = {
     .open = open_rows,
     .next = next_row,
     .close = close_rows,
-    .columns = cp_answer_columns,
+    .columns = &cp_prediction_columns[CP_QUESTION_COLUMNS],
     .column_count = CP_ANSWER_COLUMNS,
     .echo = echo,
 };
