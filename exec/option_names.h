@@ -9,6 +9,7 @@ typedef struct {
     const char *tolerance;         /* the option that sets a verification's tolerance */
     const char *nccl_backend;      /* the option, with its value, that selects the nccl backend */
     const char *default_algorithm; /* the option, with its value, that forces no algorithm */
+    const char *results_writer;    /* what writes a file of results */
 } cp_option_names;
 
 static inline const char *cp_name_or(const char *name, const char *plain_words)

@@ -179,8 +179,9 @@ cp_status cp_results_file_resume(cp_results_file *file, cp_benchmark *benchmark,
     if (has_our_columns(reader, file->text))
         status = drop_finished(reader, benchmark, err);
     else
-        status = cp_fail(err, CP_ERR_INPUT,
-                         "%s:1: expected the columns of 'run -o', as it writes them", file->path);
+        status = cp_fail(
+            err, CP_ERR_INPUT, "%s:1: expected the columns of %s, as it writes them", file->path,
+            cp_name_or(benchmark->request.runner.job.names.results_writer, "a benchmark"));
     cp_measurement_close(reader);
     /* An editor may have taken the last line end away. */
     if (status == CP_OK && file->text[file->length - 1] != '\n')

@@ -129,7 +129,8 @@ cp_phrase cp_trial_advice(const cp_trial *trial, double tolerance)
             "themselves by more than that; try again when the machine is idle",
             unsteady, trial->count);
     if (!cp_backend_is_on_host(runner->backend))
-        return cp_phrase_of("'collplan diagnose' looks for the cause in the CSV of 'run -o'");
+        return cp_phrase_of("'collplan diagnose' looks for the cause in the CSV of %s",
+                            cp_name_or(runner->job.names.results_writer, "a benchmark"));
     if (trial->benchmark->world.setup.networked)
         return cp_phrase_of("the profile's largest miss shows which term is wrong");
     return cp_phrase_of("the results were correct, but times over shared memory depend on "

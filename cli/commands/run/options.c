@@ -42,7 +42,8 @@ const cli_option cli_run_options[] = {
 static const cp_option_names option_names = {.platform = "-p",
                                              .tolerance = "--tolerance",
                                              .nccl_backend = "--backend nccl",
-                                             .default_algorithm = "--algorithm default"};
+                                             .default_algorithm = "--algorithm default",
+                                             .results_writer = "'run -o'"};
 
 /* Leaves *index as it is if the option was not given. */
 static cp_status read_name(const cli_args *args, const char *option, const char *const *names,
