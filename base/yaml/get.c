@@ -164,3 +164,9 @@ cp_status cp_yaml_version(const cp_yaml *node, int newest, int *version, cp_erro
     *version = found;
     return CP_OK;
 }
+
+bool cp_is_yaml_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && (cp_name_equal(dot, ".yaml") || cp_name_equal(dot, ".yml"));
+}

@@ -7,7 +7,6 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "base/names.h"
 
 #define BLOCK_BYTES ((size_t)32 << 10)
 #define NO_BREAK_SPACE "\xC2\xA0"
@@ -422,10 +421,4 @@ size_t cp_yaml_offset(const cp_yaml_document *document, cp_yaml_mark mark)
         while (((unsigned char)*at & 0xC0U) == 0x80U);
     }
     return (size_t)(at - document->source);
-}
-
-bool cp_is_yaml_name(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    return dot && (cp_name_equal(dot, ".yaml") || cp_name_equal(dot, ".yml"));
 }
