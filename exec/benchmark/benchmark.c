@@ -7,14 +7,6 @@
 #include "base/phrase.h"
 #include "exec/benchmark/results.h"
 
-static void show_progress(const cp_benchmark *benchmark, const char *text)
-{
-    const cp_progress *progress = &benchmark->request.progress;
-
-    if (progress->show)
-        progress->show(progress->context, text);
-}
-
 cp_status cp_benchmark_start(const cp_benchmark_request *request, cp_benchmark *benchmark,
                              cp_error *err)
 {
@@ -41,10 +33,10 @@ cp_status cp_benchmark_start(const cp_benchmark_request *request, cp_benchmark *
 
 cp_status cp_benchmark_probe(cp_benchmark *benchmark, cp_probe *probe, cp_error *err)
 {
-    show_progress(benchmark, "probing the machine");
+    cp_progress_report(&benchmark->request.progress, "probing the machine");
     cp_status status = cp_probe_measure(benchmark->runner, probe, err);
 
-    show_progress(benchmark, "");
+    cp_progress_end(&benchmark->request.progress);
     return status;
 }
 
@@ -163,13 +155,12 @@ static cp_status measure(cp_benchmark *benchmark, size_t index, const cp_case *c
         cp_phrase_of("%s of %s with %s", cp_collective_name(call->collective),
                      cp_format_size(call->bytes).text, cp_choice_name_of(&call->choice).text);
 
-    show_progress(
-        benchmark,
-        cp_phrase_of("%zu of %zu: %s", index + 1, benchmark->sweep.count, what.text).text);
+    cp_progress_report(&benchmark->request.progress, "%zu of %zu: %s", index + 1,
+                       benchmark->sweep.count, what.text);
     cp_status status =
         cp_runner_measure(benchmark->runner, call, benchmark->request.method, result, err);
 
-    show_progress(benchmark, "");
+    cp_progress_end(&benchmark->request.progress);
     if (status != CP_OK)
         return cp_fail_at(err, status, "%s", what.text);
     if (*result->outcome.refusal)

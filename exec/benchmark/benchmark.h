@@ -7,16 +7,11 @@
 #ifndef COLLPLAN_EXEC_BENCHMARK_BENCHMARK_H
 #define COLLPLAN_EXEC_BENCHMARK_BENCHMARK_H
 
+#include "base/progress.h"
 #include "exec/probe/probe.h"
 #include "exec/run/runner.h"
 #include "exec/run/sweep.h"
 #include "policy/rules.h"
-
-/* Receives a line of text when a slow step begins, and "" when it ends. show may be NULL. */
-typedef struct {
-    void (*show)(void *context, const char *text);
-    void *context;
-} cp_progress;
 
 /* Whatever the request points to must outlive the benchmark. */
 typedef struct {

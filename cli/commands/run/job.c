@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/print/run/progress.h"
+#include "cli/print/progress.h"
 
 /* Every --set applies to the platform of -p, or else to the one that is probed. */
 static cp_status read_platform(const cli_args *args, cli_run *job, cp_error *err)
@@ -45,7 +45,7 @@ cp_status cli_run_start(const cli_args *args, cli_run_purpose purpose, cli_run *
     if (status != CP_OK)
         return status;
     request->policy = job->policy.policy;
-    request->progress = cli_progress;
+    request->progress = cli_step_progress;
     request->warnings = cli_warnings;
     status = cp_benchmark_start(request, &job->benchmark, err);
     if (status == CP_OK && cp_benchmark_is_leader(&job->benchmark))
