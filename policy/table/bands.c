@@ -114,7 +114,7 @@ static cp_status decide(builder *b, const cp_band *band, int nodes, cp_error *er
 
     b->regions.count = 0;
     if (cp_tuner_comm_init(b->tuning, nodes, band->per_node.min, &assumed, err) != CP_OK)
-        return cp_regions_add(&b->regions, (cp_region){0}, err);
+        return cp_regions_add(&b->regions, (cp_region){.baseline = true}, err);
     cp_selector_init(b->tuning, &assumed.comm, band->collective, &selector);
 
     cp_status status = cp_decide_regions(&selector, &b->regions, err);

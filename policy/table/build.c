@@ -154,6 +154,7 @@ static cp_status note_provenance(const inputs *in, cp_table *table, cp_error *er
         {"profile", tuning->profile->name},
         {"fitted_to", tuning->profile->borrowed ? "" : tuning->profile->fitted_to},
         {"library", library.text},
+        {"baseline", "nccl"},
         {"rules", request->rules ? cp_rules_names(request->rules) : ""},
         {"margin", margin.text},
         {"measurements", measurements.text},

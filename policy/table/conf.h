@@ -25,7 +25,7 @@ typedef struct {
  * On CP_OK the caller frees conf->rules. */
 cp_status cp_conf_read(const char *path, cp_conf *conf, cp_error *err);
 
-/* Adds bands that decide as the rules do. Sizes that no rule matches are left to NCCL. */
+/* Adds bands that decide as the rules do. Sizes that no rule matches are left to the baseline. */
 cp_status cp_conf_to_table(const cp_conf *conf, cp_table *table, cp_error *err);
 
 /* Reads a file of rules and makes the table that decides as they do, with notes of its origin. On

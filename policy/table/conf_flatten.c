@@ -40,6 +40,7 @@ static cp_region region_from(const rule_list *rules, const cp_band *band, uint64
         if (rule->first <= from && !cp_same_pair(rule->pick, region.picks[0]))
             region.picks[found++] = rule->pick;
     }
+    region.baseline = found == 0;
     return region;
 }
 

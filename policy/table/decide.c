@@ -61,7 +61,8 @@ static cp_status bisect(const search *s, point_pick low, point_pick high)
     if (cp_same_candidate(low.pick, high.pick) && low.stock == high.stock)
         return CP_OK;
     if (high.point - low.point == 1)
-        return cp_regions_add(s->regions, (cp_region){size_at(s, high.point), {high.pick}}, s->err);
+        return cp_regions_add(
+            s->regions, (cp_region){.from = size_at(s, high.point), .picks = {high.pick}}, s->err);
 
     point_pick middle;
     cp_status status = decide_at(s, (low.point + high.point) / 2, &middle);
@@ -112,7 +113,8 @@ static cp_status find_picks(const search *s)
     cp_status status = decide_at(s, 0, &low);
 
     if (status == CP_OK)
-        status = cp_regions_add(s->regions, (cp_region){s->first, {low.pick}}, s->err);
+        status =
+            cp_regions_add(s->regions, (cp_region){.from = s->first, .picks = {low.pick}}, s->err);
     while (status == CP_OK && low.point < LAST_POINT) {
         point_pick high;
 
@@ -134,7 +136,8 @@ static cp_status decide_stretch(const search *s, cp_regions *all)
         uint64_t last =
             i + 1 < found->count ? found->items[i + 1].from - 1 : size_at(s, LAST_POINT);
 
-        if (region.picks[0].algorithm)
+        region.baseline = !region.picks[0].algorithm;
+        if (!region.baseline)
             region.picks[1] =
                 fallback_for(s->selector, region.picks[0], i ? region.from : size_at(s, 0), last);
         region.from = all->count ? region.from : 0;

@@ -50,10 +50,10 @@ uint64_t cp_decisions_digest(const cp_table *table)
         for (size_t i = 0; i < band->count; i++) {
             const cp_region *region = &table->regions[band->first + i];
 
-            (void)snprintf(line, sizeof line, "%s %" PRIu64 " %s %s",
+            (void)snprintf(line, sizeof line, "%s %" PRIu64 " %s %s%s",
                            cp_collective_name(band->collective), region->from,
-                           cp_pick_name(region->picks[0]).text,
-                           cp_pick_name(region->picks[1]).text);
+                           cp_pick_name(region->picks[0]).text, cp_pick_name(region->picks[1]).text,
+                           region->baseline ? " " CP_BASELINE_WORD : "");
             (void)cp_digest_line(&digest, line, strlen(line));
         }
     }

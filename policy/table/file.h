@@ -9,7 +9,7 @@
 #include "policy/table/findings.h"
 #include "policy/table/table.h"
 
-#define CP_TABLE_FORMAT 1
+#define CP_TABLE_FORMAT 2      /* format 1 has no baseline */
 #define CP_TABLE_MAX_LINE 4096 /* bytes */
 #define CP_TABLE_MAX_LINES 4000000
 
@@ -25,7 +25,8 @@ cp_status cp_table_load_shape(const char *path, int nodes, int per_node, cp_tabl
 cp_status cp_table_inspect(const char *path, bool sealed, cp_findings *findings, cp_table *table,
                            cp_error *err);
 
-/* Writes the table and sets its digest. The same table gives the same bytes. */
+/* Writes the table and sets its digest. The same table gives the same bytes. One that names no
+ * baseline is written in format 1. */
 cp_status cp_table_save(cp_table *table, const char *path, cp_error *err);
 
 /* Gives a file the digest of its text, and keeps its comments. */

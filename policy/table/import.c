@@ -18,6 +18,8 @@ cp_status cp_table_import(const char *path, const cp_warnings *warnings, cp_tabl
         status = cp_table_note_maker(&made, err);
     if (status == CP_OK)
         status = cp_table_note(&made, "imported_from", cp_base_name(file), err);
+    if (status == CP_OK)
+        status = cp_table_note(&made, "baseline", "nccl", err);
     if (status == CP_OK && (status = cp_conf_to_table(&conf, &made, err)) != CP_OK)
         cp_error_locate(err, "%s", file);
     free(conf.rules);

@@ -222,7 +222,7 @@ static cp_status override_sizes(cp_regions *regions, uint64_t from, uint64_t to,
         cp_region region = *old;
 
         if (at >= from && at < to)
-            region = (cp_region){0, {pick, old->picks[cp_same_pair(old->picks[0], pick)]}};
+            region = (cp_region){.picks = {pick, old->picks[cp_same_pair(old->picks[0], pick)]}};
         region.from = at;
         status = cp_regions_add(&changed, region, err);
         at = at < edge && edge < next ? edge : next;

@@ -26,6 +26,8 @@ typedef struct {
     cp_lines *lines;
     cp_table table;
     stage stage;
+    int format;
+    bool too_new; /* the rest of the file cannot be understood */
     cp_text stated_digest;
 
     cp_band band;
@@ -37,7 +39,7 @@ typedef struct {
 static cp_status fault_at(const reader *r, size_t line, cp_error *err)
 {
     cp_error_locate(err, "%s:%zu", cp_lines_name(r->lines), line);
-    return cp_found(r->findings, err);
+    return cp_found(r->too_new ? NULL : r->findings, err);
 }
 
 static size_t split(char *text, char *words[MOST_WORDS])
@@ -68,31 +70,46 @@ static cp_status read_format(reader *r, const char *text, cp_error *err)
         cp_parse_int(after_spaces(text + strlen(key)), 1, INT32_MAX, &format, err) != CP_OK)
         cp_error_set(err, "not a collplan table: expected 'format: %d', got '%.60s'",
                      CP_TABLE_FORMAT, text);
-    else if (format != CP_TABLE_FORMAT)
-        cp_error_set(err, "format %d needs a newer collplan; this one reads format %d", format,
-                     CP_TABLE_FORMAT);
-    if (format != CP_TABLE_FORMAT)
+    else if (format > CP_TABLE_FORMAT)
+        cp_error_set(err, "format %d needs a newer collplan; this one reads up to format %d",
+                     format, CP_TABLE_FORMAT);
+    if (format < 1 || format > CP_TABLE_FORMAT)
         return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", cp_lines_name(r->lines),
                           cp_lines_number(r->lines));
     r->stage = IN_NOTES;
+    r->format = format;
     return CP_OK;
+}
+
+/* From format 2 on, the notes say what the ranges mean, so reading stops at one that is unknown. */
+static cp_status refuse_key(reader *r, cp_error *err)
+{
+    cp_error unknown = *err;
+
+    r->too_new = r->format > 1 && r->stage == IN_NOTES;
+    if (r->too_new)
+        cp_error_set(err, "%s; if that is no typo, this table of format %d needs a newer collplan",
+                     unknown.message, r->format);
+    return CP_ERR_INPUT;
 }
 
 static cp_status read_note(reader *r, char *text, char *colon, cp_error *err)
 {
     static const char *const keys[] = {
-        "made_by",   "platform", "platform_file", "set",      "profile",
-        "fitted_to", "library",  "margin",        "rules",    "measurements",
-        "noise",     "nodes",    "imported_from", "per_node", "job"};
+        "made_by",       "platform", "platform_file", "set",          "profile", "fitted_to",
+        "library",       "margin",   "rules",         "measurements", "noise",   "nodes",
+        "imported_from", "per_node", "job",           "baseline"};
     const char *value = after_spaces(colon + 1);
     size_t key = 0;
     cp_spans spans;
 
     *colon = '\0';
     if (cp_parse_name(text, "key", keys, CP_COUNT(keys), &key, err) != CP_OK)
-        return CP_ERR_INPUT;
+        return refuse_key(r, err);
     if (r->stage != IN_NOTES)
         return cp_fail(err, CP_ERR_INPUT, "%s: expected above the first band", keys[key]);
+    if (strcmp(keys[key], "baseline") == 0 && (r->format == 1 || !*value))
+        return cp_fail(err, CP_ERR_INPUT, "baseline: expected a name, and 'format: 2' above it");
     if ((strcmp(keys[key], "nodes") == 0 || strcmp(keys[key], "per_node") == 0) &&
         cp_parse_spans(value, CP_MAX_NODES, &spans, err) != CP_OK)
         return cp_fail_at(err, CP_ERR_INPUT, "%s", keys[key]);
@@ -184,12 +201,18 @@ static cp_status read_region(reader *r, char *text, cp_error *err)
         return cp_fail(err, CP_ERR_INPUT, "expected a band above this range of sizes");
     if (read_sizes(r, words[0], &region.from, err) != CP_OK)
         return CP_ERR_INPUT;
-    if (count < 2 || count > 1 + CP_REGION_PICKS)
+    region.baseline = count > 1 && cp_name_equal(words[1], CP_BASELINE_WORD);
+    if (region.baseline && !cp_table_baseline(&r->table))
+        return cp_fail(err, CP_ERR_INPUT,
+                       "a baseline's pick needs 'format: 2' and 'baseline: NAME' at the top");
+    size_t first = region.baseline ? 2 : 1;
+
+    if (count <= first || count > first + CP_REGION_PICKS)
         return cp_fail(err, CP_ERR_INPUT,
                        "expected sizes, a pick and at most one fallback, such as "
                        "'64K..2M tree/ll128 ring/ll128'");
-    for (size_t i = 0; i + 1 < count; i++)
-        if (cp_parse_pick(words[i + 1], &region.picks[i], err) != CP_OK ||
+    for (size_t i = 0; first + i < count; i++)
+        if (cp_parse_pick(words[first + i], &region.picks[i], err) != CP_OK ||
             cp_require_possible(&r->band, region.picks[i], err) != CP_OK)
             return CP_ERR_INPUT;
     if (!region.picks[0].algorithm && region.picks[1].algorithm)

@@ -46,6 +46,11 @@ const char *cp_table_noted(const cp_table *table, const char *key, size_t index)
     return NULL;
 }
 
+const char *cp_table_baseline(const cp_table *table)
+{
+    return cp_table_noted(table, "baseline", 0);
+}
+
 cp_status cp_table_add(cp_table *table, cp_band band, const cp_regions *regions, cp_error *err)
 {
     if (table->region_count + regions->count > CP_MAX_TABLE_REGIONS)
@@ -159,7 +164,7 @@ bool cp_same_picks(const cp_region *a, const cp_region *b)
     for (size_t i = 0; i < CP_REGION_PICKS; i++)
         if (!cp_same_candidate(a->picks[i], b->picks[i]))
             return false;
-    return true;
+    return a->baseline == b->baseline;
 }
 
 cp_status cp_regions_add(cp_regions *regions, cp_region region, cp_error *err)

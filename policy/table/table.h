@@ -21,10 +21,12 @@ typedef struct {
 
 /* A region covers the sizes from its own `from` up to the next region's. Picks are in order of
  * preference, and one without an algorithm leaves the choice to NCCL. Channels are
- * CP_CHANNELS_LIBRARY unless the table sets them. */
+ * CP_CHANNELS_LIBRARY unless the table sets them. A region that is not the baseline's is an
+ * override. */
 typedef struct {
     uint64_t from;
     cp_candidate picks[CP_REGION_PICKS];
+    bool baseline; /* the picks only repeat those of the tuner that the table replaces */
 } cp_region;
 
 /* One band's regions while they are being put together. The first starts at size 0. */
@@ -63,6 +65,9 @@ cp_status cp_table_note(cp_table *table, const char *key, const char *value, cp_
 
 /* Returns the values noted under a key, in order of index, and then NULL. */
 const char *cp_table_noted(const cp_table *table, const char *key, size_t index);
+
+/* Returns the name of the tuner that the table starts from, or NULL if all of it is overrides. */
+const char *cp_table_baseline(const cp_table *table);
 
 /* Appends a band, of which it reads the collective, spans and line. */
 cp_status cp_table_add(cp_table *table, cp_band band, const cp_regions *regions, cp_error *err);
@@ -104,6 +109,7 @@ const cp_region *cp_band_region_at(const cp_table *table, const cp_band *band, u
 /* Returns the largest size in a region, which is UINT64_MAX for a band's last region. */
 uint64_t cp_region_last(const cp_table *table, const cp_band *band, const cp_region *region);
 
+/* Whether two regions have the same picks, and are both overrides or both the baseline's. */
 bool cp_same_picks(const cp_region *a, const cp_region *b);
 
 /* Appends a region, unless it only continues the last. */

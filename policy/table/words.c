@@ -166,6 +166,15 @@ cp_text cp_pick_name(cp_candidate pick)
     return name;
 }
 
+cp_phrase cp_region_words(const cp_region *region)
+{
+    bool fallback = region->picks[1].algorithm;
+
+    return cp_phrase_of("%s%s%s%s", region->baseline ? CP_BASELINE_WORD " " : "",
+                        cp_pick_name(region->picks[0]).text, fallback ? " " : "",
+                        fallback ? cp_pick_name(region->picks[1]).text : "");
+}
+
 const char *cp_pick_impossible(const cp_band *band, cp_candidate pick)
 {
     const cp_algorithm *algorithm = pick.algorithm;

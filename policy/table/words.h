@@ -2,6 +2,7 @@
 #ifndef COLLPLAN_POLICY_TABLE_WORDS_H
 #define COLLPLAN_POLICY_TABLE_WORDS_H
 
+#include "base/phrase.h"
 #include "policy/table/table.h"
 
 #define CP_MAX_SPANS 256
@@ -32,6 +33,11 @@ const cp_algorithm *cp_tuned_algorithm(cp_nccl_algorithm index);
  */
 cp_status cp_parse_pick(char *text, cp_candidate *pick, cp_error *err);
 cp_text cp_pick_name(cp_candidate pick);
+
+#define CP_BASELINE_WORD "baseline"
+
+/* Writes what follows a region's sizes, such as "baseline tree/ll128 ring/simple". */
+cp_phrase cp_region_words(const cp_region *region);
 
 /* Returns why NCCL can run a pick at none of a band's shapes, whatever the hardware, or else NULL.
  */

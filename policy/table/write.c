@@ -41,7 +41,7 @@ static cp_status seal(table_text *d, cp_status status, const char *path, cp_erro
 
 static void add_band(table_text *d, const cp_table *table, const cp_band *band)
 {
-    char line[256];
+    char line[CP_TABLE_MAX_LINE];
 
     (void)snprintf(line, sizeof line, "%s per_node %s nodes %s",
                    cp_collective_name(band->collective), cp_span_name(band->per_node).text,
@@ -49,12 +49,10 @@ static void add_band(table_text *d, const cp_table *table, const cp_band *band)
     add_line(d, line);
     for (size_t i = 0; i < band->count; i++) {
         const cp_region *region = &table->regions[band->first + i];
-        bool fallback = region->picks[1].algorithm;
 
-        (void)snprintf(line, sizeof line, "  %s..%s %s%s%s", cp_exact_size(region->from).text,
+        (void)snprintf(line, sizeof line, "  %s..%s %s", cp_exact_size(region->from).text,
                        i + 1 < band->count ? cp_exact_size(region[1].from).text : "max",
-                       cp_pick_name(region->picks[0]).text, fallback ? " " : "",
-                       fallback ? cp_pick_name(region->picks[1]).text : "");
+                       cp_region_words(region).text);
         add_line(d, line);
     }
 }
@@ -67,10 +65,11 @@ cp_status cp_table_save(cp_table *table, const char *path, cp_error *err)
     if (open_text(&d, err) != CP_OK)
         return CP_ERR_FAILED;
     add_line(&d, "# A collplan tuner table. Under each band of shapes, a line is");
-    add_line(&d, "#   FROM..BELOW ALGORITHM/PROTOCOL[:CHANNELS] [FALLBACK]");
+    add_line(&d, "#   FROM..BELOW [baseline] ALGORITHM/PROTOCOL[:CHANNELS] [FALLBACK]");
     add_line(&d,
-             "# and nccl leaves the choice to NCCL. After an edit: collplan table check --reseal");
-    (void)snprintf(line, sizeof line, "format: %d", CP_TABLE_FORMAT);
+             "# A range that is not marked as the baseline's pick is an override, and nccl leaves");
+    add_line(&d, "# the choice to NCCL. After an edit: collplan table check --reseal");
+    (void)snprintf(line, sizeof line, "format: %d", cp_table_baseline(table) ? CP_TABLE_FORMAT : 1);
     add_line(&d, line);
     for (size_t i = 0; i < table->note_count; i++) {
         (void)snprintf(line, sizeof line, "%s: %s", table->notes[i].key, table->notes[i].value);

@@ -107,20 +107,24 @@ cp_status cp_tuner_make(const cp_table *table, int nodes, int per_node, cp_tuner
     return CP_OK;
 }
 
-static inline const cp_candidate *picks_for(const cp_tuner *tuner, int collective, uint64_t bytes)
+static inline const cp_region *region_for(const cp_tuner *tuner, int collective, uint64_t bytes)
 {
-    static const cp_region none = {0};
+    static const cp_region none = {.baseline = true};
 
     if (!tuner || collective < 0 || collective >= CP_ABI_COLLECTIVES ||
         !tuner->indexes[collective].regions)
-        return none.picks;
+        return &none;
 
     const size_index *sizes = &tuner->indexes[collective];
     size_t bucket = bucket_of(bytes);
     size_t first = sizes->buckets[bucket].first;
 
-    return cp_region_at(sizes->regions + first, sizes->buckets[bucket].last - first + 1, bytes)
-        ->picks;
+    return cp_region_at(sizes->regions + first, sizes->buckets[bucket].last - first + 1, bytes);
+}
+
+bool cp_tuner_overrides(const cp_tuner *tuner, int collective, uint64_t bytes)
+{
+    return !region_for(tuner, collective, bytes)->baseline;
 }
 
 /* As unsigned integers, costs keep their order, and disabled ones come after all that are not. */
@@ -152,7 +156,7 @@ static bool guards_fp8(const size_index *sizes, const float *costs, int algorith
 void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float *costs,
                     int algorithms, int protocols, int *channels)
 {
-    const cp_candidate *picks = picks_for(tuner, collective, bytes);
+    const cp_candidate *picks = region_for(tuner, collective, bytes)->picks;
 
     if (!costs || protocols != CP_PROTOCOL_COUNT)
         return;
@@ -199,7 +203,7 @@ static bool safe_without_costs(const cp_tuner *tuner, int collective, cp_candida
 void cp_tuner_name_pick(const cp_tuner *tuner, int collective, uint64_t bytes, bool has_collnet,
                         bool has_nvls, int *algorithm, int *protocol, int *channels)
 {
-    const cp_candidate *picks = picks_for(tuner, collective, bytes);
+    const cp_candidate *picks = region_for(tuner, collective, bytes)->picks;
 
     for (size_t i = 0; i < CP_REGION_PICKS && picks[i].algorithm && algorithm && protocol; i++) {
         if (!safe_without_costs(tuner, collective, picks[i], has_collnet, has_nvls))

@@ -12,8 +12,11 @@ typedef struct cp_tuner cp_tuner;
 cp_status cp_tuner_make(const cp_table *table, int nodes, int per_node, cp_tuner **tuner,
                         cp_error *err);
 
-/* The next two functions use NCCL's numbers for collectives, algorithms and protocols. To defer to
- * NCCL, they change nothing. */
+/* The next three functions use NCCL's numbers for collectives, algorithms and protocols. To defer
+ * to NCCL, they change nothing. */
+
+/* Whether the table overrides this call. Otherwise it repeats its baseline, or has no answer. */
+bool cp_tuner_overrides(const cp_tuner *tuner, int collective, uint64_t bytes);
 
 /* Sets the cost of the first pick that NCCL has enabled to 0. costs is [algorithms][protocols]. */
 void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float *costs,

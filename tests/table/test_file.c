@@ -108,6 +108,8 @@ static void each_fault_is_named_with_its_line(void **state)
         {"allreduce per_node 8 nodes 4-2\n0..max nccl\n", ":2: nodes"},
         {"allreduce nodes 4\n0..max nccl\n", ":2: expected a band"},
         {"0..max nccl\n", ":2: expected a band above"},
+        {BAND "0..max baseline ring/ll\n", ":3: a baseline's pick needs 'format: 2'"},
+        {"baseline: nccl\n", ":2: baseline: expected a name, and 'format: 2'"},
         {"platfrom: p5\n", "platform"},
         {BAND "1K..max nccl\n", ":3: gap: nothing covers 0..1K"},
         {BAND "0..1M nccl\n2M..max ring/ll\n", ":4: gap: nothing covers 1M..2M"},
@@ -122,7 +124,7 @@ static void each_fault_is_named_with_its_line(void **state)
     for (size_t i = 0; i < CP_COUNT(cases); i++)
         assert_contains(refusal_of(sealed(cases[i][0])), cases[i][1]);
     assert_contains(refusal_of(test_write_file("e", "# only this\n")), "not a collplan table");
-    assert_contains(refusal_of(test_write_file("e", "format: 2\n")), "newer collplan");
+    assert_contains(refusal_of(test_write_file("e", "format: 3\n")), "newer collplan");
     assert_contains(refusal_of(test_write_file("e", SOUND)), ":1: not a collplan table");
 }
 

@@ -222,8 +222,8 @@ static void exports_return_text_and_name_no_flags(void **state)
 
     (void)state;
     assert_int_equal(reseal_with_notes("platform: p5en\n", &table, &findings), 0);
-    assert_contains(exported(&request), "allreduce,8,8,2,2,0,1048575,tree,ll128,0,\n"
-                                        "allreduce,8,8,2,2,1048576,,ring,simple,4,\n");
+    assert_contains(exported(&request), "allreduce,8,8,2,2,0,1048575,tree,ll128,0,,override\n"
+                                        "allreduce,8,8,2,2,1048576,,ring,simple,4,,override\n");
     request.format = CP_EXPORT_NCCL_CONF;
     assert_contains(exported(&request), "allreduce,0,1048575,tree,ll128,0,2,16,-1,-1\n");
     assert_contains(warned, "give a platform to force");

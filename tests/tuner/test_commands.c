@@ -14,7 +14,7 @@ static void the_same_inputs_give_the_same_bytes(void **state)
 
     (void)state;
     assert_string_equal(run("table build -p p5en -n 2,16-20 --set network.nics=8 -o -").out, text);
-    assert_contains(text, "\nformat: 1\n");
+    assert_contains(text, "\nformat: 2\n");
     assert_contains(text, "\nplatform: p5en\n");
     assert_contains(text, "\nset: network.nics=8\n");
     assert_contains(text, "\nreduce per_node 3 nodes 2\n");
@@ -209,8 +209,9 @@ static void import_and_the_other_exports_keep_the_picks(void **state)
     assert_int_equal(imported.status, 0);
     assert_contains(imported.err, "one channel");
     assert_contains(run_ok(test_format("table export %s --to csv", table)),
-                    "\nallreduce,8,8,4,4,0,9,nccl,,0,\nallreduce,8,8,4,4,10,99,tree,ll,0,\n"
-                    "allreduce,8,8,4,4,100,,nccl,,0,\n");
+                    "\nallreduce,8,8,4,4,0,9,nccl,,0,,baseline\n"
+                    "allreduce,8,8,4,4,10,99,tree,ll,0,,override\n"
+                    "allreduce,8,8,4,4,100,,nccl,,0,,baseline\n");
 
     outcome env = run(test_format("table export %s --to env -n 4 -s 50 -p p5en", table));
     assert_contains(env.out, "export NCCL_ALGO='allreduce:Tree;allgather:Ring;");

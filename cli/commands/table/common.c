@@ -47,6 +47,7 @@ void cli_print_table_summary(cp_output *out, const char *path, const cp_table *t
         {{"bands", "Bands"}, cp_cell_integer((int64_t)table->band_count)},
         {{"regions", "Regions"}, cp_cell_integer((int64_t)table->region_count)},
         {{"digest", "Digest"}, cp_cell_text(digest.text)},
+        {{"baseline", "Baseline"}, cp_cell_text(cp_table_baseline(table))},
     };
 
     cp_output_record(out, "table", fields, CP_COUNT(fields));

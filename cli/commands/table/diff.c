@@ -18,12 +18,7 @@ typedef struct {
 
 static cp_phrase describe(const cp_region *region)
 {
-    if (!region)
-        return cp_phrase_of("(no band)");
-    if (!region->picks[1].algorithm)
-        return cp_phrase_of("%s", cp_pick_name(region->picks[0]).text);
-    return cp_phrase_of("%s %s", cp_pick_name(region->picks[0]).text,
-                        cp_pick_name(region->picks[1]).text);
+    return region ? cp_region_words(region) : cp_phrase_of("(no band)");
 }
 
 /* Scripts get the inclusive end, and people the size above it. */

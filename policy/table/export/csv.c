@@ -30,6 +30,7 @@ static void print_region(cp_output *out, const cp_table *table, const cp_band *b
         cp_cell_text(pick.algorithm ? cp_protocol_name(pick.protocol) : NULL),
         cp_cell_integer(pick.channels),
         cp_cell_text(region->picks[1].algorithm ? fallback.text : NULL),
+        cp_cell_text(region->baseline ? CP_BASELINE_WORD : "override"),
     };
 
     cp_output_row(out, cells);
@@ -41,7 +42,7 @@ void cp_write_table_rows(cp_output *out, const cp_table *table, const cp_spans *
     static const cp_column columns[] = {
         {"collective", NULL}, {"min_per_node", NULL}, {"max_per_node", NULL}, {"min_nodes", NULL},
         {"max_nodes", NULL},  {"min_bytes", NULL},    {"max_bytes", NULL},    {"algorithm", NULL},
-        {"protocol", NULL},   {"channels", NULL},     {"fallback", NULL}};
+        {"protocol", NULL},   {"channels", NULL},     {"fallback", NULL},     {"origin", NULL}};
 
     cp_output_list(out, NULL, columns, CP_COUNT(columns));
     for (size_t b = 0; b < table->band_count; b++) {

@@ -14,7 +14,8 @@ static cp_status add_nccl_picks(const cp_comm *comm, cp_collective collective, u
                        last < CP_MAX_SIZE ? last + !last : CP_MAX_SIZE, &ranges, err);
 
     for (size_t i = 0; status == CP_OK && i < ranges.count; i++) {
-        cp_region region = {i ? ranges.items[i].min_bytes : first, {ranges.items[i].candidate}};
+        cp_region region = {.from = i ? ranges.items[i].min_bytes : first,
+                            .picks = {ranges.items[i].candidate}};
 
         region.picks[0].channels = CP_CHANNELS_LIBRARY;
         status = cp_regions_add(regions, region, err);
@@ -33,9 +34,11 @@ cp_status cp_resolve_deferrals(const cp_table *table, const cp_band *band, const
         return add_nccl_picks(comm, collective, 0, UINT64_MAX, regions, err);
     for (size_t i = 0; i < band->count && status == CP_OK; i++) {
         const cp_region *region = &table->regions[band->first + i];
+        cp_region named = *region;
 
+        named.baseline = false;
         if (region->picks[0].algorithm)
-            status = cp_regions_add(regions, *region, err);
+            status = cp_regions_add(regions, named, err);
         else
             status = add_nccl_picks(comm, collective, region->from,
                                     cp_region_last(table, band, region), regions, err);
