@@ -29,6 +29,10 @@ typedef struct {
 
     const char *file;
     size_t line;
+
+    /* The text of hwdb/run_settings.h. A timing has it in canonical form, so two compare as text.
+     */
+    const char *settings;
 } cp_measurement;
 
 /* Whether the row timed the cuda backend's ring or default, whose names the model takes for NCCL's.

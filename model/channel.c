@@ -30,7 +30,7 @@ double cp_slot_bytes(const cp_call *call)
         return 32768;
     if (call->protocol == CP_LL128)
         return 576000;
-    return (double)call->comm->platform->hardware.nccl.buffer_size / CP_BUFFER_SLOTS;
+    return (double)call->comm->nccl.buffer_size / CP_BUFFER_SLOTS;
 }
 
 double cp_shrink_chunk(double chunk, double least, double bytes, double count)

@@ -4,9 +4,6 @@
 
 #include "model/algorithm.h"
 
-/* A connection's buffer has this many slots, so this many steps can be in flight. */
-#define CP_BUFFER_SLOTS 8
-
 /* Returns how many channels carry a call when each must get at least min_bytes. The count is
  * fractional where the last channel is partly filled, so that bytes / count is the fullest one's
  * share. */

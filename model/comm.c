@@ -43,18 +43,38 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
     comm->tactics = tactics;
     comm->framework = framework;
     comm->topology = topology;
+    comm->settings = (cp_run_settings){0};
     cp_nccl_setup_init(&topology, version, &comm->nccl);
     return CP_OK;
+}
+
+void cp_comm_configure(cp_comm *comm, const cp_run_settings *settings)
+{
+    comm->settings = *settings;
+    cp_nccl_setup_with(&comm->topology, comm->nccl.version, settings, &comm->nccl);
+}
+
+bool cp_comm_settings_differ(const cp_comm *comm)
+{
+    const cp_run_settings *settings = &comm->settings;
+
+    return settings->gpus_per_thread > 1 || settings->graph ||
+           settings->registration != CP_REGISTER_NONE || comm->nccl.changed;
 }
 
 bool cp_comm_resize(const cp_comm *comm, int nodes, cp_comm *resized)
 {
     const cp_shape shape = {nodes, nodes * comm->topology.ranks_per_node,
                             comm->topology.shape.groups};
+    const cp_run_settings settings = comm->settings;
     cp_error unused;
 
     *resized = *comm;
-    return nodes == comm->topology.shape.nodes ||
-           (shape.ranks > 1 && cp_comm_init(comm->platform, comm->profile, shape,
-                                            cp_library_name(comm).text, resized, &unused) == CP_OK);
+    if (nodes == comm->topology.shape.nodes)
+        return true;
+    if (shape.ranks <= 1 || cp_comm_init(comm->platform, comm->profile, shape,
+                                         cp_library_name(comm).text, resized, &unused) != CP_OK)
+        return false;
+    cp_comm_configure(resized, &settings);
+    return true;
 }

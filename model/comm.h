@@ -10,6 +10,7 @@ typedef struct {
     const cp_profile *tactics; /* the profile that the tactics read instead */
     const char *framework;     /* such as "vllm"; NULL if the library is NCCL itself */
     cp_topology topology;
+    cp_run_settings settings;
     cp_nccl_setup nccl;
 } cp_comm;
 
@@ -26,6 +27,13 @@ const cp_profile_schema *cp_model_schema(void);
  * among threads. */
 cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, cp_shape shape,
                        const char *library, cp_comm *comm, cp_error *err);
+
+/* Gives a communicator other settings. It starts with none. */
+void cp_comm_configure(cp_comm *comm, const cp_run_settings *settings);
+
+/* Whether the settings make the job run otherwise than it does out of the box on this platform. A
+ * value that NCCL or the platform's network plugin would choose anyway does not. */
+bool cp_comm_settings_differ(const cp_comm *comm);
 
 /* Sets up the same job on another number of nodes, with as many ranks on each. It returns false if
  * the job cannot have that size, or would shrink to a single rank. */

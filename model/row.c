@@ -1,5 +1,18 @@
 #include "model/row.h"
 
+static cp_status configure(const char *defaults, const char *own, cp_comm *comm, cp_error *err)
+{
+    cp_run_settings settings = {0};
+
+    if (!(defaults && *defaults) && !(own && *own))
+        return CP_OK;
+    if (cp_run_settings_parse(defaults, &settings, err) != CP_OK ||
+        cp_run_settings_parse(own, &settings, err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "settings");
+    cp_comm_configure(comm, &settings);
+    return CP_OK;
+}
+
 cp_status cp_row_resolve(const cp_row_context *context, const cp_measurement *row,
                          cp_question *question, cp_error *err)
 {
@@ -15,6 +28,8 @@ cp_status cp_row_resolve(const cp_row_context *context, const cp_measurement *ro
         status = cp_comm_init(context->platform, profile, shape,
                               *row->library ? row->library : context->default_library,
                               &question->comm, err);
+    if (status == CP_OK)
+        status = configure(context->default_settings, row->settings, &question->comm, err);
     if (status != CP_OK)
         return status;
     question->query = cp_query_best(row->collective, row->bytes);

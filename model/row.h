@@ -8,10 +8,11 @@
 /* What the caller supplies for the rows. */
 typedef struct {
     const cp_platform *platform;
-    const cp_profile *profile;   /* takes the place of the row's own; may be NULL */
-    const char *default_profile; /* for a row that names none; NULL is the platform's default */
-    const char *default_library; /* for a row that names none; NULL is the profile's */
-    cp_pick unnamed;             /* what a row without an algorithm asks for */
+    const cp_profile *profile;    /* takes the place of the row's own; may be NULL */
+    const char *default_profile;  /* for a row that names none; NULL is the platform's default */
+    const char *default_library;  /* for a row that names none; NULL is the profile's */
+    const char *default_settings; /* for the keys that a row does not set; may be NULL */
+    cp_pick unnamed;              /* what a row without an algorithm asks for */
 } cp_row_context;
 
 typedef struct {

@@ -5,8 +5,8 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 const char *const cp_measured_field_names[CP_MEASURED_FIELD_COUNT] = {
-    "platform",  "nodes",    "ranks",    "collective", "bytes",   "time_us", "groups",
-    "algorithm", "protocol", "channels", "library",    "profile", "source"};
+    "platform",  "nodes",    "ranks",    "collective", "bytes",   "time_us",  "groups",
+    "algorithm", "protocol", "channels", "library",    "profile", "settings", "source"};
 
 typedef struct cp_column_alias {
     const char *name;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "hwdb/measurements/columns.h"
+#include "hwdb/run_settings.h"
 
 /* Loose bounds under which ranks * groups fits an int. The model knows what fits a machine. */
 enum {
@@ -18,6 +19,7 @@ struct cp_measurement_reader {
     cp_read_mode mode;
     size_t passed_over;
     cp_measurement_columns columns;
+    cp_run_settings_text settings; /* of the last row */
 };
 
 /* Reads from lines, or opens path if lines is NULL. */
@@ -108,6 +110,9 @@ static cp_status read_fields(cp_measurement_reader *reader, cp_measurement *row,
         return refuse(reader, CP_MEASURED_BYTES, "a size of at least 1 byte", err);
     if (reader->mode == CP_READ_QUESTIONS)
         return CP_OK;
+    if (cp_run_settings_format(row->settings, &reader->settings, err) != CP_OK)
+        return cp_csv_fail_at(reader->csv, reader->columns.of[CP_MEASURED_SETTINGS], err);
+    row->settings = reader->settings.text;
     if (strstr(row->source, CP_SHARED_GPU_LABEL))
         return refuse(reader, CP_MEASURED_SOURCE, "a run with a GPU for each rank", err);
     if (cp_csv_number(reader->csv, reader->columns.of[CP_MEASURED_TIME_US], &row->time_us, err) !=
@@ -132,6 +137,7 @@ static cp_row_status read_row(cp_measurement_reader *reader, cp_measurement *row
         .library = cell(reader, CP_MEASURED_LIBRARY),
         .profile = cell(reader, CP_MEASURED_PROFILE),
         .source = cell(reader, CP_MEASURED_SOURCE),
+        .settings = cell(reader, CP_MEASURED_SETTINGS),
         .file = cp_csv_file(reader->csv),
         .line = cp_csv_line(reader->csv),
     };

@@ -60,7 +60,7 @@ cp_status cp_measurement_add(cp_measurement_set *set, const cp_measurement *row,
 {
     cp_measurement copy = *row; /* row may be one of the set's own, which growing moves */
     const char **texts[] = {&copy.platform, &copy.algorithm, &copy.protocol, &copy.library,
-                            &copy.profile,  &copy.source,    &copy.file};
+                            &copy.profile,  &copy.source,    &copy.file,     &copy.settings};
     cp_status status = make_room(set, err);
 
     for (size_t i = 0; i < CP_COUNT(texts) && status == CP_OK; i++)

@@ -13,8 +13,7 @@
 /* share is one head's part on one channel. */
 static double chunk_of(const cp_call *call, double share)
 {
-    double chunk =
-        cp_min(cp_slot_bytes(call), (double)call->comm->platform->hardware.nccl.nvls_chunk);
+    double chunk = cp_min(cp_slot_bytes(call), call->comm->nccl.nvls_chunk);
 
     if (share < 64 * chunk)
         chunk = cp_min(chunk, 65536);

@@ -11,9 +11,7 @@
 /* share is one head's part on one channel. */
 static double chunk_of(const cp_call *call, double share)
 {
-    const cp_hardware *hardware = &call->comm->platform->hardware;
-    double chunk =
-        cp_min((double)hardware->nccl.nvls_chunk, (double)hardware->nccl.nvls_tree_chunk);
+    double chunk = cp_min(call->comm->nccl.nvls_chunk, call->comm->nccl.nvls_tree_chunk);
 
     if (share < 32 * chunk)
         chunk = cp_min(chunk, 262144);

@@ -11,7 +11,6 @@
 #include "model/parameters.h"
 
 #define LL_MOST_BYTES 16384 /* per channel */
-#define NVLINK_CHUNK 524288 /* NCCL_P2P_NVL_CHUNKSIZE */
 
 typedef struct {
     double bytes;    /* to one peer */
@@ -44,7 +43,7 @@ static sends sends_of(const cp_call *call)
     const cp_topology *topology = &call->comm->topology;
     bool networked = topology->domains > 1;
     bool all = call->collective == CP_ALLTOALL;
-    double step = networked ? (double)topology->hardware->nccl.p2p_chunk : NVLINK_CHUNK;
+    double step = call->comm->nccl.p2p_chunk;
     sends s = {
         .bytes = (double)call->bytes / (all ? topology->shape.ranks : 1),
         .local = all ? topology->ranks_per_domain - 1 : topology->ranks_per_domain > 1,

@@ -51,7 +51,7 @@ static const char *pat_obstacle(const cp_call *call)
 /* A round moves as many chunks as fit in a connection's buffer. */
 void cp_pat_cut(const cp_cutting *cutting)
 {
-    double buffer = (double)cutting->comm->platform->hardware.nccl.buffer_size;
+    double buffer = cutting->comm->nccl.buffer_size;
 
     cutting->spec->batch =
         (int)cp_min(cutting->spec->ranks, buffer / cp_max(1, cutting->chunk_bytes));

@@ -1,10 +1,12 @@
 /* Follows NCCL's src/init.cc, src/graph/{connect,paths}.cc and src/transport/nvls.cc. */
 #include "model/nccl/setup.h"
 
+#include "hwdb/measurements.h"
 #include "model/nccl/graphs.h"
 #include "model/nccl/version.h"
 
 #define MAX_CHANNELS (2 * CP_NCCL_MAX_RINGS)
+#define NVLINK_CHUNK 524288                /* the default of NCCL_P2P_NVL_CHUNKSIZE */
 #define PEERS_PER_BATCH 8                  /* sends that one channel runs at once */
 #define P2P_BY_BANDWIDTH CP_NCCL(2, 29, 0) /* from here a faster NIC gets more channels */
 
@@ -16,6 +18,11 @@ static int min(int a, int b)
 static int max(int a, int b)
 {
     return a > b ? a : b;
+}
+
+static int set_or(int setting, int otherwise)
+{
+    return setting > 0 ? setting : otherwise;
 }
 
 static int power_of_two_up(int n)
@@ -117,9 +124,10 @@ static int network_peer_channels(const cp_topology *topology, const cp_nccl_view
 }
 
 static void count_p2p_channels(const cp_topology *topology, const cp_nccl_view *view,
-                               cp_nccl_setup *setup)
+                               const cp_run_settings *settings, cp_nccl_setup *setup)
 {
-    int total = power_of_two_up(setup->channels);
+    int allowed = min(setup->channels, set_or(settings->max_p2p_channels, CP_MAX_CHANNELS));
+    int total = power_of_two_up(min(max(allowed, settings->min_p2p_channels), CP_MAX_CHANNELS));
     int per_peer = total;
 
     if (view->gpus > 1) {
@@ -128,10 +136,11 @@ static void count_p2p_channels(const cp_topology *topology, const cp_nccl_view *
         per_peer = min(per_peer, 2 * max(1, nvlinks));
     }
     if (view->networked)
-        per_peer = min(per_peer, network_peer_channels(topology, view, setup));
+        per_peer = min(per_peer, set_or(settings->net_peer_channels,
+                                        network_peer_channels(topology, view, setup)));
     per_peer = power_of_two_up(per_peer);
 
-    if (view->networked && setup->version >= P2P_BY_BANDWIDTH) {
+    if (view->networked && setup->version >= P2P_BY_BANDWIDTH && !settings->net_peer_channels) {
         int batches = (topology->shape.ranks + PEERS_PER_BATCH - 1) / PEERS_PER_BATCH;
 
         while (per_peer > 1 && per_peer * batches > total)
@@ -160,19 +169,77 @@ static void find_graphs(const cp_topology *topology, const cp_nccl_view *view, c
     }
 }
 
+static void size_buffers(const cp_topology *topology, const cp_run_settings *settings,
+                         cp_nccl_setup *setup)
+{
+    const cp_hardware *hardware = topology->hardware;
+    const int p2p_chunk = topology->domains > 1
+                              ? set_or(settings->p2p_net_chunk, (int)hardware->nccl.p2p_chunk)
+                              : set_or(settings->p2p_nvl_chunk, NVLINK_CHUNK);
+
+    setup->buffer_size = set_or(settings->buffer_size, (int)hardware->nccl.buffer_size);
+    setup->p2p_chunk = min(p2p_chunk, setup->buffer_size / CP_BUFFER_SLOTS);
+    setup->nvls_chunk = set_or(settings->nvls_chunk, (int)hardware->nccl.nvls_chunk);
+    setup->nvls_tree_chunk = set_or(settings->nvls_tree_chunk, (int)hardware->nccl.nvls_tree_chunk);
+}
+
+/* NCCL applies the maximum first, so a minimum above it wins. Only the limits on CTAs reach NVLS.
+ * None of them changes the graphs, from which NCCL estimates its bandwidths. */
+static void limit_channels(const cp_run_settings *settings, cp_nccl_setup *setup)
+{
+    const int max_ctas = min(set_or(settings->max_ctas, CP_MAX_CHANNELS), CP_MAX_CHANNELS);
+    const int min_ctas = min(settings->min_ctas, max_ctas);
+    const int most = min(set_or(settings->max_channels, max_ctas), max_ctas);
+    const int least = max(min(settings->min_channels, CP_MAX_CHANNELS), min_ctas);
+
+    setup->channels = max(min(setup->channels, most), least);
+    if (settings->nvls_off) {
+        setup->nvls = (cp_nccl_graph){0};
+        setup->nvls_channels = 0;
+    } else if (setup->nvls_channels > 0) {
+        setup->nvls_channels =
+            max(min(set_or(settings->nvls_channels, setup->nvls_channels), max_ctas), min_ctas);
+    }
+}
+
+static bool same_sizes(const cp_nccl_setup *a, const cp_nccl_setup *b)
+{
+    return a->channels == b->channels && a->nvls_channels == b->nvls_channels &&
+           a->p2p_channels == b->p2p_channels && a->p2p_peer_channels == b->p2p_peer_channels &&
+           a->buffer_size == b->buffer_size && a->p2p_chunk == b->p2p_chunk &&
+           (a->nvls_channels == 0 ||
+            (a->nvls_chunk == b->nvls_chunk && a->nvls_tree_chunk == b->nvls_tree_chunk));
+}
+
 void cp_nccl_setup_init(const cp_topology *topology, int version, cp_nccl_setup *setup)
 {
     const cp_hardware *hardware = topology->hardware;
+    const cp_run_settings none = {0};
     cp_nccl_view view = cp_nccl_view_of(topology, version);
 
     *setup = (cp_nccl_setup){.version = version, .channels = count_channels(&view)};
     find_graphs(topology, &view, setup);
     if (setup->nvls.channels > 0)
         setup->nvls_channels = count_nvls_channels(topology, &view, version);
-    count_p2p_channels(topology, &view, setup);
+    count_p2p_channels(topology, &view, &none, setup);
+    size_buffers(topology, &none, setup);
 
     setup->ll128_safe = view.sm >= 70 && (view.nvlink || view.gpus == 1) &&
                         (hardware->network.gpudirect || !view.networked);
     setup->simple_only = !hardware->network.ordered ||
                          (hardware->network.kind == CP_NETWORK_EFA && !hardware->network.gpudirect);
+}
+
+void cp_nccl_setup_with(const cp_topology *topology, int version, const cp_run_settings *settings,
+                        cp_nccl_setup *setup)
+{
+    const cp_nccl_view view = cp_nccl_view_of(topology, version);
+    cp_nccl_setup own;
+
+    cp_nccl_setup_init(topology, version, &own);
+    *setup = own;
+    limit_channels(settings, setup);
+    count_p2p_channels(topology, &view, settings, setup);
+    size_buffers(topology, settings, setup);
+    setup->changed = !same_sizes(setup, &own);
 }

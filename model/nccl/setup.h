@@ -2,7 +2,11 @@
 #ifndef COLLPLAN_MODEL_NCCL_SETUP_H
 #define COLLPLAN_MODEL_NCCL_SETUP_H
 
+#include "hwdb/run_settings.h"
 #include "model/topology.h"
+
+/* A connection's buffer has this many slots, so this many steps can be in flight. */
+#define CP_BUFFER_SLOTS 8
 
 /* These have the values of NCCL's own NCCL_ALGO_ constants. */
 typedef enum {
@@ -36,6 +40,12 @@ typedef struct {
     int p2p_channels;      /* for all of a rank's sends together */
     int p2p_peer_channels; /* for its sends to one peer */
 
+    /* In bytes: what the run sets, or else what the platform's network plugin does. */
+    int buffer_size; /* of a connection, for Simple */
+    int p2p_chunk;   /* over the network if the job has one, and otherwise inside the domain */
+    int nvls_chunk, nvls_tree_chunk;
+
+    bool changed;     /* the run's settings made any of the above differ from the platform's own */
     bool ll128_safe;  /* the paths keep 128-byte stores whole, by NCCL's test */
     bool simple_only; /* the network plugin turns LL and LL128 off, on one node too */
 } cp_nccl_setup;
@@ -43,5 +53,9 @@ typedef struct {
 /* Works out NCCL's graphs and channel counts, in constant time. version is the real one, modelled
  * or not. */
 void cp_nccl_setup_init(const cp_topology *topology, int version, cp_nccl_setup *setup);
+
+/* Does the same for a run that has settings. */
+void cp_nccl_setup_with(const cp_topology *topology, int version, const cp_run_settings *settings,
+                        cp_nccl_setup *setup);
 
 #endif

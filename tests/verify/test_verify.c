@@ -24,7 +24,7 @@ static cp_measurement row_of(const cp_platform *platform, const char *algorithm,
 {
     const cp_row_context context = {.platform = platform};
     cp_measurement row = {"p5en", 16, 128, 1,  CP_ALLREDUCE, algorithm, "simple", 0,
-                          bytes,  1,  "",  "", "",           "rows",    1};
+                          bytes,  1,  "",  "", "",           "rows",    1,        ""};
     cp_observation asked;
     cp_candidate candidate;
     cp_error err;
