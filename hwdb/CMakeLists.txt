@@ -1,5 +1,6 @@
 cp_library(cp_hwdb DIRS loader measurements LINKS cp_yaml)
 cp_embed(cp_hwdb cp_builtin_platforms platforms)
 cp_embed(cp_hwdb cp_builtin_profiles profiles)
+cp_embed(cp_hwdb cp_builtin_shared_values profiles/shared)
 add_subdirectory(logs)
 add_subdirectory(import)

@@ -20,12 +20,25 @@ typedef enum {
     CP_UNIT_SIZE /* may be fractional */
 } cp_unit;
 
+/* What a parameter's value belongs to, and so which platforms share it. */
+typedef enum {
+    CP_OF_PROFILE, /* none do */
+    CP_OF_ANY,
+    CP_OF_ACCELERATOR,
+    CP_OF_NETWORK
+} cp_owner;
+
 typedef struct {
     const char *name;
     cp_unit unit;
-    double initial;  /* for a profile that does not name it */
+    double initial;  /* for a profile that neither names it nor shares it */
     double min, max; /* what is physically possible; both above zero */
     const char *help;
+    /* This is the model that added the parameter, or 0 for the first. In a profile of an earlier
+     * model its value is 0, which must turn its term off. */
+    int since;
+    cp_owner owner;
+    bool varies; /* drivers, libraries and hosts change it, so a published profile may hold it */
 } cp_parameter;
 
 /* A model gives the loader a schema, which says what its profiles may hold. */
@@ -33,6 +46,9 @@ typedef struct {
     int model_version;
     const cp_parameter *parameters;
     size_t count;
+    /* Profiles of this model and later ones take the values that they do not state from
+     * hwdb/shared_values.h. It is 0 if none do. */
+    int shared_since;
     int digits; /* how many significant figures of a value are saved; 0 means five */
 
     /* A model that is not of collectives names the quantities, such as "tokens", over which its
@@ -82,6 +98,7 @@ typedef struct {
 
     double values[CP_MAX_PARAMETERS]; /* in the schema's order */
     bool fitted[CP_MAX_PARAMETERS];   /* the others were inherited */
+    bool shared[CP_MAX_PARAMETERS];   /* it is not stated, and follows the hardware's class */
 
     cp_coverage coverage[CP_MAX_COVERAGE];
     size_t coverage_count;

@@ -5,14 +5,15 @@
 #include "base/units.h"
 #include "model/cost.h"
 
-#define MODEL_VERSION 1
+#define MODEL_VERSION 2
 
 /* Each gives the unit, then the initial, least and greatest values. */
-#define RATIO(initial, min, max) CP_UNIT_NONE, initial, min, max
-#define US(initial, min, max) CP_UNIT_TIME, initial, min, max
-#define GB_PER_S(initial, min, max)                                                                \
-    CP_UNIT_RATE, (initial)*CP_GB_PER_S, (min)*CP_GB_PER_S, (max)*CP_GB_PER_S
-#define KIB(initial, min, max) CP_UNIT_SIZE, (initial)*1024.0, (min)*1024.0, (max)*1024.0
+#define RANGE(in, scale, first, least, most)                                                       \
+    .unit = (in), .initial = (first) * (scale), .min = (least) * (scale), .max = (most) * (scale)
+#define RATIO(...) RANGE(CP_UNIT_NONE, 1, __VA_ARGS__)
+#define US(...) RANGE(CP_UNIT_TIME, 1, __VA_ARGS__)
+#define GB_PER_S(...) RANGE(CP_UNIT_RATE, CP_GB_PER_S, __VA_ARGS__)
+#define KIB(...) RANGE(CP_UNIT_SIZE, 1024.0, __VA_ARGS__)
 
 /* The initial values are round figures for a recent GPU and an RDMA network. They serve hardware
  * that has no profile, whose predictions say so. Changing one changes the meaning of stored
@@ -213,10 +214,21 @@ size_t cp_family_of(size_t parameter)
     return family;
 }
 
+size_t cp_family_of_runtime(cp_runtime_kind runtime)
+{
+    static const size_t families[] = {[CP_RUNTIME_NCCL] = 0,
+                                      [CP_RUNTIME_NEURON] = CP_FIRST_NEURON_PARAMETER,
+                                      [CP_RUNTIME_HOST] = CP_FIRST_HOST_PARAMETER};
+
+    return families[runtime];
+}
+
 const cp_profile_schema *cp_model_schema(void)
 {
-    static const cp_profile_schema schema = {
-        .model_version = MODEL_VERSION, .parameters = parameters, .count = CP_COUNT(parameters)};
+    static const cp_profile_schema schema = {.shared_since = 2,
+                                             .model_version = MODEL_VERSION,
+                                             .parameters = parameters,
+                                             .count = CP_COUNT(parameters)};
 
     return &schema;
 }

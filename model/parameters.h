@@ -112,6 +112,16 @@ typedef enum {
  * family. */
 size_t cp_family_of(size_t parameter);
 
+/* Returns the first parameter of the family that a runtime's collectives read. */
+size_t cp_family_of_runtime(cp_runtime_kind runtime);
+
+/* A stored profile keeps the formulas that it was fitted with. Most additions need no test of the
+ * version, because their parameters are 0 in an earlier profile. */
+static inline bool cp_since_model_2(const cp_comm *comm)
+{
+    return comm->profile->model_version >= 2;
+}
+
 static inline double cp_value(const cp_comm *comm, cp_parameter_id id)
 {
     return comm->profile->values[id];

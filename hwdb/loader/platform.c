@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "hwdb/loader/profile_yaml.h"
 #include "hwdb/loader/record.h"
+#include "hwdb/shared_values.h"
 
 #define PARAMETER_PREFIX "parameters."
 
@@ -135,8 +136,10 @@ static cp_status override_parameter(cp_platform *platform, const char *name, con
     if (status != CP_OK)
         return status;
     platform->record->datasheet.values[index] = value;
+    platform->record->datasheet.shared[index] = false;
     for (size_t i = 0; i < platform->profile_count; i++) {
         platform->profiles[i].values[index] = value;
+        platform->profiles[i].shared[index] = false;
         platform->profiles[i].borrowed = true;
     }
     return CP_OK;
@@ -171,6 +174,34 @@ static cp_status override(cp_platform *platform, const char *assignment, cp_erro
     return status == CP_OK ? CP_OK : cp_fail_at_override(platform, key, status, err);
 }
 
+static void take_shared(const double *values, cp_profile *profile)
+{
+    for (size_t i = 0; i < CP_MAX_PARAMETERS; i++)
+        if (profile->shared[i])
+            profile->values[i] = values[i];
+}
+
+/* A variant whose hardware is in the same classes as that of its base has the values already. */
+static cp_status share_values(cp_platform *platform, cp_error *err)
+{
+    cp_platform_record *record = platform->record;
+    const char *accelerator = cp_hardware_class(&platform->hardware, CP_OF_ACCELERATOR);
+    const char *network = cp_hardware_class(&platform->hardware, CP_OF_NETWORK);
+    double values[CP_MAX_PARAMETERS] = {0};
+
+    if (record->shares_layers && accelerator == record->accelerator_class &&
+        network == record->network_class)
+        return CP_OK;
+    if (cp_shared_values(&platform->hardware, record->schema, values, err) != CP_OK)
+        return CP_ERR_FAILED;
+    record->accelerator_class = accelerator;
+    record->network_class = network;
+    take_shared(values, &record->datasheet);
+    for (size_t i = 0; i < platform->profile_count; i++)
+        take_shared(values, &platform->profiles[i]);
+    return CP_OK;
+}
+
 static cp_status settle(cp_platform *platform, const char *const *overrides, size_t override_count,
                         cp_error *err)
 {
@@ -180,6 +211,8 @@ static cp_status settle(cp_platform *platform, const char *const *overrides, siz
         status = override(platform, overrides[i], err);
     if (status == CP_OK)
         status = cp_figures_finish(platform, err);
+    if (status == CP_OK)
+        status = share_values(platform, err);
 
     for (size_t i = 0; i < platform->profile_count && status == CP_OK; i++) {
         const cp_layer *home = &record->layers[record->profile_layers[i]];

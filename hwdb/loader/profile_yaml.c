@@ -113,15 +113,23 @@ void cp_profile_start(cp_profile *profile, const char *name, const cp_profile_sc
     memset(profile, 0, sizeof *profile);
     snprintf(profile->name, sizeof profile->name, "%s", name);
     profile->model_version = schema->model_version;
-    for (size_t i = 0; i < schema->count; i++)
+    for (size_t i = 0; i < schema->count; i++) {
         profile->values[i] = schema->parameters[i].initial;
+        profile->shared[i] = schema->parameters[i].owner != CP_OF_PROFILE;
+    }
 }
 
-static cp_status read_values(const cp_yaml *node, const cp_profile_schema *schema,
-                             cp_profile *profile, cp_error *err)
+cp_status cp_profile_read_values(const cp_yaml *node, const cp_profile_schema *schema,
+                                 cp_profile *profile, cp_error *err)
 {
     static const char *const groups[] = {"fitted", "inherited"};
     const cp_yaml *seen[CP_MAX_PARAMETERS] = {NULL};
+    for (size_t i = 0; i < schema->count; i++) {
+        if (schema->parameters[i].since > profile->model_version)
+            profile->values[i] = 0;
+        if (schema->shared_since > profile->model_version)
+            profile->shared[i] = false;
+    }
     for (size_t group = 0; group < CP_COUNT(groups); group++) {
         const cp_yaml *map = cp_yaml_find(node, groups[group]);
         if (cp_yaml_expect(map, CP_YAML_MAP, err) != CP_OK)
@@ -138,6 +146,7 @@ static cp_status read_values(const cp_yaml *node, const cp_profile_schema *schem
             seen[index] = entry;
             profile->values[index] = value;
             profile->fitted[index] = group == 0;
+            profile->shared[index] = false;
         }
     }
     return CP_OK;
@@ -291,6 +300,7 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
     const cp_yaml *coverage = cp_yaml_find(node, "coverage");
     cp_profile *p = profile;
     cp_profile_start(p, node->key, schema);
+    p->model_version = 1; /* unless it says otherwise */
 
     /* The version comes first, since a newer model may have keys that this one lacks. */
     bool bad =
@@ -308,7 +318,7 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
         read_percent(node, "bandwidth_spread", &p->bandwidth_spread, err) ||
         read_percent(node, "tie_margin", &p->tie_margin, err) ||
         cp_yaml_bool(cp_yaml_find(node, "borrowed"), &p->borrowed, err) ||
-        read_values(node, schema, p, err) ||
+        cp_profile_read_values(node, schema, p, err) ||
         (schema->dimensions ? read_extents(coverage, schema, p->extents, err)
                             : read_coverage(coverage, p, err));
     return bad ? CP_ERR_INPUT : CP_OK;
@@ -357,14 +367,25 @@ static void write_percent(FILE *out, const char *indent, const char *key, double
         fprintf(out, "%s%s: %s\n", indent, key, format_percent(fraction).text);
 }
 
-static void write_values(FILE *out, const char *indent, const cp_profile *profile,
-                         const cp_profile_schema *schema, bool fitted)
+/* Whether a value that is left out of the file would be read back as it is. */
+static bool goes_without_saying(const cp_profile *profile, const cp_profile_schema *schema,
+                                size_t index)
+{
+    const cp_parameter *parameter = &schema->parameters[index];
+
+    if (parameter->since > profile->model_version)
+        return profile->values[index] == 0;
+    if (parameter->owner != CP_OF_PROFILE && profile->model_version >= schema->shared_since)
+        return profile->shared[index];
+    return profile->values[index] == parameter->initial;
+}
+
+void cp_profile_write_values(FILE *out, const char *indent, const cp_profile *profile,
+                             const cp_profile_schema *schema, bool fitted)
 {
     size_t written = 0;
     for (size_t i = 0; i < schema->count; i++) {
-        /* A parameter that is left out is read back as its initial value, so it needs no line. */
-        if (profile->fitted[i] != fitted ||
-            (!fitted && profile->values[i] == schema->parameters[i].initial))
+        if (profile->fitted[i] != fitted || (!fitted && goes_without_saying(profile, schema, i)))
             continue;
         if (written++ == 0)
             fprintf(out, "%s%s:\n", indent, fitted ? "fitted" : "inherited");
@@ -427,8 +448,8 @@ void cp_profile_write(FILE *out, const char *indent, const cp_profile *profile,
     write_percent(out, indent, "latency_spread", profile->latency_spread);
     write_percent(out, indent, "bandwidth_spread", profile->bandwidth_spread);
     write_percent(out, indent, "tie_margin", profile->tie_margin);
-    write_values(out, indent, profile, schema, true);
-    write_values(out, indent, profile, schema, false);
+    cp_profile_write_values(out, indent, profile, schema, true);
+    cp_profile_write_values(out, indent, profile, schema, false);
     write_extents(out, indent, profile->extents, schema);
     if (profile->coverage_count > 0)
         fprintf(out, "%scoverage:\n", indent);

@@ -18,6 +18,14 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
 void cp_profile_write(FILE *out, const char *indent, const cp_profile *profile,
                       const cp_profile_schema *schema);
 
+/* Reads the "fitted" and "inherited" maps of a node over a profile's values. */
+cp_status cp_profile_read_values(const cp_yaml *node, const cp_profile_schema *schema,
+                                 cp_profile *profile, cp_error *err);
+
+/* Writes the "fitted" map, or else the "inherited" one. */
+void cp_profile_write_values(FILE *out, const char *indent, const cp_profile *profile,
+                             const cp_profile_schema *schema, bool fitted);
+
 /* Writes the section that cp_platform_save_set() saves, as a block without indentation. */
 void cp_profile_set_write(FILE *out, const cp_platform *platform,
                           const cp_profile_set_schema *schema, const cp_profile_set *set,

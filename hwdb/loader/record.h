@@ -39,6 +39,7 @@ struct cp_platform_record {
     size_t profile_layers[CP_MAX_PROFILES]; /* which layer holds each profile */
     size_t profile_capacity;                /* room in the platform's array of profiles */
     cp_profile datasheet;
+    const char *accelerator_class, *network_class; /* whose shared values the profiles hold */
 };
 
 /* layers.c: finding and parsing the files. */

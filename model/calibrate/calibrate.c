@@ -50,7 +50,8 @@ static void start_from(const cp_profile *parent, cp_profile *profile)
 {
     memset(profile, 0, sizeof *profile);
     memcpy(profile->values, parent->values, sizeof profile->values);
-    profile->model_version = cp_model_schema()->model_version;
+    memcpy(profile->shared, parent->shared, sizeof profile->shared);
+    profile->model_version = parent->model_version;
 }
 
 /* Each fit starts again from the parent, and chooses its own parameters. */

@@ -336,14 +336,14 @@ static void config_keeps_its_settings(void **state)
     json_decref(vars);
 }
 
-/* A copy of a stored file in which the version after key is 2, with a line that 1 lacks. */
+/* A copy of a stored file in which the version after key is 99, with a line that 1 lacks. */
 static const char *newer(const char *name, const char *key, const char *unknown)
 {
     const char *text = test_read_file(stored(name));
     const char *at = strstr(text, test_format("%s1\n", key));
 
     require(at);
-    return test_write_file(name, test_format("%.*s%s2\n%s%s", (int)(at - text), text, key, unknown,
+    return test_write_file(name, test_format("%.*s%s99\n%s%s", (int)(at - text), text, key, unknown,
                                              at + strlen(key) + 2));
 }
 
@@ -352,18 +352,18 @@ static const char *newer_yaml(const char *name)
     return newer(name, "format: ", "novelty: 1\n");
 }
 
-/* A copy of its first row, with a column that says 2. */
+/* A copy of its first row, with a column that says 99. */
 static const char *newer_csv(const char *name)
 {
     const char *text = test_read_file(stored(name));
 
     return test_write_file(name,
-                           test_format("format,%s\n2,%s\n", line_of(text, 0), line_of(text, 1)));
+                           test_format("format,%s\n99,%s\n", line_of(text, 0), line_of(text, 1)));
 }
 
 static void check_too_new(const char *command, const char *path)
 {
-    assert_refused(test_format("%s %s", command, path), path, "2 needs a newer collplan");
+    assert_refused(test_format("%s %s", command, path), path, "99 needs a newer collplan");
 }
 
 static void newer_files_are_refused(void **state)
@@ -387,7 +387,7 @@ static void newer_files_are_refused(void **state)
         "sweep.csv:1", "expected the columns", "run -o");
 
     set_variable("COLLPLAN_CONFIG", newer("config", "format=", "COLLPLAN_NOVELTY=1\n"));
-    assert_refused("vars", "config:2", "2 needs a newer collplan");
+    assert_refused("vars", "config:2", "99 needs a newer collplan");
     set_variable("COLLPLAN_CONFIG", NULL);
 }
 
@@ -398,7 +398,7 @@ static void the_plugin_refuses_a_newer_table(void **state)
     session tuner = try_session(0, 16, (cp_abi_domains){2, 8, 8});
 
     assert_int_not_equal(tuner.result, 0);
-    assert_contains(session_log(), "2 needs a newer collplan");
+    assert_contains(session_log(), "99 needs a newer collplan");
     close_session(&tuner);
 }
 

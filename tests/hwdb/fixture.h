@@ -15,10 +15,10 @@ enum {
 };
 
 static const cp_parameter parameters[] = {
-    [HOP] = {"hop", CP_UNIT_TIME, 2, 0.1, 100, "a time"},
-    [EFFICIENCY] = {"efficiency", CP_UNIT_NONE, 0.5, 1.0 / 3, 2.0 / 3, "a ratio"},
-    [CHANNEL_RATE] = {"channel_rate", CP_UNIT_RATE, 20000, 1, 1e6, "a rate"},
-    [HALF_SIZE] = {"half_size", CP_UNIT_SIZE, 4096, 0.01, 1e9, "a size"},
+    [HOP] = {"hop", .unit = CP_UNIT_TIME, 2, 0.1, 100, "a time"},
+    [EFFICIENCY] = {"efficiency", .unit = CP_UNIT_NONE, 0.5, 1.0 / 3, 2.0 / 3, "a ratio"},
+    [CHANNEL_RATE] = {"channel_rate", .unit = CP_UNIT_RATE, 20000, 1, 1e6, "a rate"},
+    [HALF_SIZE] = {"half_size", .unit = CP_UNIT_SIZE, 4096, 0.01, 1e9, "a size"},
 };
 static const cp_profile_schema schema = {
     .model_version = 2, .parameters = parameters, .count = CP_COUNT(parameters)};

@@ -52,7 +52,7 @@ static void admit_parameters(const cp_yaml *map)
             unit = CP_UNIT_SIZE;
         require(shipped.count < CP_MAX_PARAMETERS);
         shipped_parameters[shipped.count++] =
-            (cp_parameter){test_format("%s", entry->key), unit, 1, 1e-30, 1e30, ""};
+            (cp_parameter){test_format("%s", entry->key), .unit = unit, 1, 1e-30, 1e30, ""};
     }
 }
 

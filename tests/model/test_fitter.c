@@ -12,7 +12,7 @@ static double miss(void *us, size_t row)
 
 static cp_status solve(double *us, size_t rows)
 {
-    static const cp_parameter parameter = {"time", CP_UNIT_TIME, 10, 1, 100, "a time"};
+    static const cp_parameter parameter = {"time", .unit = CP_UNIT_TIME, 10, 1, 100, "a time"};
     static const size_t first = 0;
 
     *us = parameter.initial;

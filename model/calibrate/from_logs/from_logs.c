@@ -83,6 +83,7 @@ static cp_status fit(const cp_calibration_request *request, cp_row_selection *se
     cp_apply_link_figures(&result->link, &result->parent);
     if (rows == 0) {
         memcpy(profile->values, result->parent.values, sizeof profile->values);
+        memcpy(profile->shared, result->parent.shared, sizeof profile->shared);
         profile->model_version = cp_model_schema()->model_version;
         cp_apply_link_figures(&result->link, profile);
         return CP_OK;

@@ -60,6 +60,24 @@ static const char *own_parent(const cp_calibration_request *request,
     return name;
 }
 
+/* A new profile is of the current model, so what an older parent lacks comes from the hardware's
+ * class. It states every value of its own family, so that a later release cannot change it. */
+static void settle_values(const cp_platform *platform, bool tactics, cp_profile *parent)
+{
+    const size_t family =
+        tactics ? CP_FIRST_TACTIC_PARAMETER : cp_family_of_runtime(platform->hardware.runtime.kind);
+    const cp_profile *datasheet = NULL;
+    cp_error unused; /* the datasheet is always found */
+
+    (void)cp_platform_profile(platform, "datasheet", &datasheet, &unused);
+    for (size_t i = 0; i < CP_PARAMETER_COUNT; i++) {
+        parent->shared[i] = cp_family_of(i) != family && datasheet->shared[i];
+        if (parent->values[i] == 0 || parent->shared[i])
+            parent->values[i] = datasheet->values[i];
+    }
+    parent->model_version = cp_model_schema()->model_version;
+}
+
 cp_status cp_find_parent(const cp_calibration_request *request, const cp_row_selection *selection,
                          cp_profile *parent, char name[CP_PARENT_NAME_SIZE], cp_error *err)
 {
@@ -87,5 +105,8 @@ cp_status cp_find_parent(const cp_calibration_request *request, const cp_row_sel
     if (request->network_parent)
         status =
             inherit_named(request->network_parent, CP_FIRST_NETWORK_PARAMETER, parent, name, err);
-    return status == CP_OK ? CP_OK : cp_fail_at(err, status, "%s", origins->network_parent);
+    if (status != CP_OK)
+        return cp_fail_at(err, status, "%s", origins->network_parent);
+    settle_values(request->platform, selection->tactics, parent);
+    return CP_OK;
 }
