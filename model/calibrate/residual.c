@@ -60,11 +60,17 @@ static double residual_of(void *context, size_t row)
     return cp_residual(fit->rows[row].us, fit->rows[row].observation->us);
 }
 
-static void slopes_of(void *context, size_t row, double *slopes)
+static size_t slopes_of(void *context, size_t row, cp_slope *slopes)
 {
     cp_fit *fit = context;
+    double all[CP_MAX_PARAMETERS];
+    size_t count = 0;
 
-    cp_fit_slopes(fit, &fit->rows[row], fit->free, fit->free_count, slopes);
+    cp_fit_slopes(fit, &fit->rows[row], fit->free, fit->free_count, all);
+    for (size_t i = 0; i < fit->free_count; i++)
+        if (all[i] != 0)
+            slopes[count++] = (cp_slope){i, all[i]};
+    return count;
 }
 
 cp_status cp_fit_solve(cp_fit *fit, cp_error *err)

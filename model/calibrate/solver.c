@@ -1,15 +1,17 @@
 /* Levenberg-Marquardt over the free parameters, by GSL.
  *
  * Its solver knows no bounds, so it moves an angle whose sine spans the logarithms of a parameter's
- * least and greatest values. */
+ * least and greatest values. It is given only the normal equations, so its work and memory grow
+ * with the slopes that are not 0. */
 #include "model/calibrate/solver.h"
 
 #include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_errno.h>
-#include <gsl/gsl_multifit_nlinear.h>
+#include <gsl/gsl_multilarge_nlinear.h>
 
 #include "model/cost.h"
 
@@ -35,15 +37,24 @@ static log_span span_of(const cp_parameter *p)
 
 static void take_angles(const cp_least_squares *fit, const gsl_vector *angles)
 {
+    bool changed = false;
+
     for (size_t i = 0; i < fit->free_count; i++) {
         const cp_parameter *p = &fit->parameters[fit->free[i]];
         log_span span = span_of(p);
         double value = exp(span.middle + span.radius * sin(gsl_vector_get(angles, i)));
 
-        fit->values[fit->free[i]] = cp_min(p->max, cp_max(p->min, value));
+        value = cp_min(p->max, cp_max(p->min, value));
+        changed |= value != fit->values[fit->free[i]];
+        fit->values[fit->free[i]] = value;
     }
-    if (fit->moved)
+    if (changed && fit->moved)
         fit->moved(fit->context);
+}
+
+static cp_pull pull_of(const cp_least_squares *fit, size_t i)
+{
+    return fit->pulls ? fit->pulls[i] : (cp_pull){i, fit->prior_width};
 }
 
 static int residuals(const gsl_vector *angles, void *context, gsl_vector *out)
@@ -54,14 +65,16 @@ static int residuals(const gsl_vector *angles, void *context, gsl_vector *out)
     for (size_t i = 0; i < fit->row_count; i++)
         gsl_vector_set(out, i, fit->residual(fit->context, i));
     for (size_t i = 0; i < fit->free_count; i++) {
-        double moved = log(fit->values[fit->free[i]] / fit->prior[fit->free[i]]);
+        cp_pull pull = pull_of(fit, i);
+        const double *centres = pull.towards == i ? fit->prior : fit->values;
+        double moved = log(fit->values[fit->free[i]] / centres[fit->free[pull.towards]]);
 
-        gsl_vector_set(out, fit->row_count + i, moved / fit->prior_width);
+        gsl_vector_set(out, fit->row_count + i, moved / pull.width);
     }
     return GSL_SUCCESS;
 }
 
-static void estimate_slopes(const cp_least_squares *fit, size_t row, double *slopes)
+static size_t estimate_slopes(const cp_least_squares *fit, size_t row, cp_slope *slopes)
 {
     double before = fit->residual(fit->context, row);
 
@@ -70,48 +83,80 @@ static void estimate_slopes(const cp_least_squares *fit, size_t row, double *slo
         double kept = *value;
 
         *value *= 1 + CP_NUDGE;
-        slopes[i] = (fit->residual(fit->context, row) - before) / CP_NUDGE;
+        slopes[i] = (cp_slope){i, (fit->residual(fit->context, row) - before) / CP_NUDGE};
         *value = kept;
     }
+    return fit->free_count;
 }
 
-static int jacobian(const gsl_vector *angles, void *context, gsl_matrix *out)
+/* The priors' residuals come after those of the rows. */
+static size_t slopes_of(const cp_least_squares *fit, size_t residual, cp_slope *slopes)
+{
+    if (residual < fit->row_count)
+        return fit->slopes ? fit->slopes(fit->context, residual, slopes)
+                           : estimate_slopes(fit, residual, slopes);
+
+    size_t i = residual - fit->row_count;
+    cp_pull pull = pull_of(fit, i);
+
+    slopes[0] = (cp_slope){i, 1 / pull.width};
+    slopes[1] = (cp_slope){pull.towards, -1 / pull.width};
+    return pull.towards == i ? 1 : 2;
+}
+
+static double log_by_angle(const cp_least_squares *fit, const gsl_vector *angles, size_t i)
+{
+    return span_of(&fit->parameters[fit->free[i]]).radius * cos(gsl_vector_get(angles, i));
+}
+
+/* Levenberg-Marquardt always asks for the gradient and the curvature together. */
+static int normal_equations(CBLAS_TRANSPOSE_t transposed, const gsl_vector *angles,
+                            const gsl_vector *misses, void *context, gsl_vector *gradient,
+                            gsl_matrix *curvature)
 {
     const cp_least_squares *fit = context;
-    double log_by_angle[CP_MAX_PARAMETERS] = {0};
+    cp_slope slopes[CP_MAX_PARAMETERS];
 
+    if (transposed != CblasTrans || !gradient || !curvature)
+        return GSL_EINVAL;
     take_angles(fit, angles);
-    gsl_matrix_set_zero(out);
-    for (size_t i = 0; i < fit->free_count; i++) {
-        log_by_angle[i] =
-            span_of(&fit->parameters[fit->free[i]]).radius * cos(gsl_vector_get(angles, i));
-        gsl_matrix_set(out, fit->row_count + i, i, log_by_angle[i] / fit->prior_width);
-    }
-    for (size_t row = 0; row < fit->row_count; row++) {
-        double *slopes = gsl_matrix_ptr(out, row, 0);
+    gsl_vector_set_zero(gradient);
+    gsl_matrix_set_zero(curvature);
+    for (size_t row = 0; row < misses->size; row++) {
+        const cp_slope *end = slopes + slopes_of(fit, row, slopes);
 
-        if (fit->slopes)
-            fit->slopes(fit->context, row, slopes);
-        else
-            estimate_slopes(fit, row, slopes);
-        for (size_t i = 0; i < fit->free_count; i++)
-            slopes[i] *= log_by_angle[i];
+        for (const cp_slope *a = slopes; a < end; a++) {
+            double *line = gsl_matrix_ptr(curvature, a->index, 0);
+
+            *gsl_vector_ptr(gradient, a->index) += a->slope * gsl_vector_get(misses, row);
+            for (const cp_slope *b = slopes; b < end; b++)
+                line[b->index] += a->slope * b->slope;
+        }
+    }
+    for (size_t i = 0; i < fit->free_count; i++) {
+        double factor = log_by_angle(fit, angles, i);
+        gsl_vector_view line = gsl_matrix_row(curvature, i);
+        gsl_vector_view column = gsl_matrix_column(curvature, i);
+
+        *gsl_vector_ptr(gradient, i) *= factor;
+        gsl_vector_scale(&line.vector, factor);
+        gsl_vector_scale(&column.vector, factor);
     }
     return GSL_SUCCESS;
 }
 
 /* The model has corners, so the test for the end is on progress and not on the gradient. */
-static void descend(gsl_multifit_nlinear_workspace *work)
+static void descend(gsl_multilarge_nlinear_workspace *work)
 {
-    double norm = gsl_blas_dnrm2(gsl_multifit_nlinear_residual(work));
+    double norm = gsl_blas_dnrm2(gsl_multilarge_nlinear_residual(work));
     int slow = 0;
 
     for (int i = 0; i < MOST_ITERATIONS && slow < 2; i++) {
         double before = norm;
 
-        if (gsl_multifit_nlinear_iterate(work) != GSL_SUCCESS)
+        if (gsl_multilarge_nlinear_iterate(work) != GSL_SUCCESS)
             break;
-        norm = gsl_blas_dnrm2(gsl_multifit_nlinear_residual(work));
+        norm = gsl_blas_dnrm2(gsl_multilarge_nlinear_residual(work));
         slow = norm * norm > before * before * (1 - LEAST_PROGRESS) ? slow + 1 : 0;
     }
 }
@@ -119,13 +164,16 @@ static void descend(gsl_multifit_nlinear_workspace *work)
 static cp_status minimise(const cp_least_squares *fit, cp_error *err)
 {
     cp_least_squares own = *fit; /* GSL wants one that it may change */
-    gsl_multifit_nlinear_fdf problem = {.f = residuals,
-                                        .df = jacobian,
-                                        .n = fit->row_count + fit->free_count,
-                                        .p = fit->free_count,
-                                        .params = &own};
-    gsl_multifit_nlinear_parameters settings = gsl_multifit_nlinear_default_parameters();
-    double angles[CP_MAX_PARAMETERS];
+    gsl_multilarge_nlinear_fdf problem = {.f = residuals,
+                                          .df = normal_equations,
+                                          .n = fit->row_count + fit->free_count,
+                                          .p = fit->free_count,
+                                          .params = &own};
+    gsl_multilarge_nlinear_parameters settings = gsl_multilarge_nlinear_default_parameters();
+    double *angles = calloc(fit->free_count + 1, sizeof *angles);
+
+    if (!angles)
+        return cp_out_of_memory(err);
     gsl_vector_view start = gsl_vector_view_array(angles, fit->free_count);
 
     for (size_t i = 0; i < fit->free_count; i++) {
@@ -134,18 +182,19 @@ static cp_status minimise(const cp_least_squares *fit, cp_error *err)
 
         angles[i] = asin(cp_min(EDGE, cp_max(-EDGE, sine)));
     }
-    settings.solver = gsl_multifit_nlinear_solver_cholesky;
-    settings.scale = gsl_multifit_nlinear_scale_levenberg;
-    gsl_multifit_nlinear_workspace *work =
-        gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &settings, problem.n, problem.p);
+    settings.solver = gsl_multilarge_nlinear_solver_cholesky;
+    settings.scale = gsl_multilarge_nlinear_scale_levenberg;
+    gsl_multilarge_nlinear_workspace *work =
+        gsl_multilarge_nlinear_alloc(gsl_multilarge_nlinear_trust, &settings, problem.n, problem.p);
 
-    if (!work)
-        return cp_fail(err, CP_ERR_FAILED, "out of memory for a fit of %zu rows", fit->row_count);
-    if (gsl_multifit_nlinear_init(&start.vector, &problem, work) == GSL_SUCCESS)
-        descend(work);
-    take_angles(fit, gsl_multifit_nlinear_position(work));
-    gsl_multifit_nlinear_free(work);
-    return CP_OK;
+    if (work) {
+        if (gsl_multilarge_nlinear_init(&start.vector, &problem, work) == GSL_SUCCESS)
+            descend(work);
+        take_angles(fit, gsl_multilarge_nlinear_position(work));
+        gsl_multilarge_nlinear_free(work);
+    }
+    free(angles);
+    return work ? CP_OK : cp_out_of_memory(err);
 }
 
 /* GSL has one error handler for the whole process, and fits run on several threads. So the first
@@ -167,6 +216,8 @@ static void count_solvers(int change)
 
 cp_status cp_solve(const cp_least_squares *fit, cp_error *err)
 {
+    if (fit->moved)
+        fit->moved(fit->context);
     count_solvers(1);
     cp_status status = minimise(fit, err);
 

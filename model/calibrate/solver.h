@@ -14,20 +14,33 @@
 /* Returns a prediction's signed residual, whose square is its loss. */
 double cp_residual(double predicted_us, double measured_us);
 
+/* A residual's derivative by the logarithm of one free parameter. */
+typedef struct {
+    size_t index; /* among the free parameters */
+    double slope;
+} cp_slope;
+
+/* A prior of one free parameter's own. */
+typedef struct {
+    size_t towards; /* another free parameter, or this one itself for its value in prior */
+    double width;
+} cp_pull;
+
 typedef struct {
     const cp_parameter *parameters;
     double *values; /* where to start, and then the answer */
     const double *prior;
-    double prior_width; /* moving by a factor of e^this costs as much as a residual of 1 */
+    double prior_width;   /* moving by a factor of e^this costs as much as a residual of 1 */
+    const cp_pull *pulls; /* one for each free parameter, in place of prior_width; or NULL */
     const size_t *free;
     size_t free_count, row_count;
 
     void *context;
     void (*moved)(void *context); /* called whenever the values change; or NULL */
     double (*residual)(void *context, size_t row);
-    /* Writes a residual's derivatives by the logarithm of each free parameter. If this is NULL, the
-     * solver nudges each value and calls residual, but not moved. */
-    void (*slopes)(void *context, size_t row, double *slopes);
+    /* Writes those of a residual's slopes that are not 0, at most CP_MAX_PARAMETERS, and returns
+     * how many. If this is NULL, the solver nudges each value and calls residual, but not moved. */
+    size_t (*slopes)(void *context, size_t row, cp_slope *slopes);
 } cp_least_squares;
 
 /* Moves the free parameters to the nearest minimum within their bounds. Several threads may call it
