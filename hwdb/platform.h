@@ -6,6 +6,7 @@
 #include "base/yaml/yaml.h"
 #include "hwdb/faults.h"
 #include "hwdb/profile.h"
+#include "hwdb/vendor_tuner.h"
 
 typedef enum {
     CP_SCALE_UP_NVSWITCH,
@@ -87,7 +88,8 @@ typedef struct {
     } nccl;
     /* Where a vendor's tuner, loaded out of the box, decides in NCCL's place. */
     struct {
-        char name[CP_NAME_SIZE]; /* empty: there is none */
+        char name[CP_NAME_SIZE];  /* empty: there is none */
+        char rules[CP_NAME_SIZE]; /* whose rules in configs/tuners; empty: the platform's name */
         int min_nodes;
         /* For each collective, bit r - 1 is set if the tuner decides with r ranks per node. */
         uint64_t ranks_per_node[CP_COLLECTIVE_COUNT];
@@ -107,6 +109,10 @@ typedef struct {
     cp_profile *profiles;
     size_t profile_count;
     size_t default_profile;
+
+    /* The versions of the vendor's tuner whose rules are shipped, oldest first. */
+    const cp_vendor_tuner *tuners;
+    size_t tuner_count;
 
     const char *override_origin; /* as in cp_overrides; never NULL */
     /* Whoever opened the platform may set this to the option that named it, for messages to repeat.
@@ -148,6 +154,11 @@ const char *cp_platform_departure(const cp_platform *platform, const cp_profile 
  * platform's array of profiles does not hold it. */
 cp_status cp_platform_profile(const cp_platform *platform, const char *name,
                               const cp_profile **profile, cp_error *err);
+
+/* Finds a shipped version of the platform's tuner, named as "aws-ofi-nccl-1.21.1" or "1.21.1". The
+ * tuner's name alone, or "", finds the newest. It lives as long as the platform. */
+cp_status cp_platform_tuner(const cp_platform *platform, const char *name,
+                            const cp_vendor_tuner **tuner, cp_error *err);
 
 /* Tells whether name is the platform's own, one of its aliases, the name of a platform that it
  * extends, or any path that leads to the file of one of these. */

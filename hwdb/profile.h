@@ -83,10 +83,11 @@ typedef struct {
     int model_version;
     char parent[2 * CP_NAME_SIZE]; /* "platform/profile" that the fit started from: a record only */
     char library[CP_NAME_SIZE];    /* assumed when a question names none; may be empty */
-    char fitted_to[CP_TEXT_SIZE];  /* the files and their sources */
-    int rows;                      /* 0: written by hand, so nothing is calibrated */
-    cp_accuracy error;             /* on the fitted rows */
-    cp_accuracy held_out_error;    /* cross-validated */
+    char vendor_tuner[CP_NAME_SIZE]; /* the version of the platform's tuner; empty: the newest */
+    char fitted_to[CP_TEXT_SIZE];    /* the files and their sources */
+    int rows;                        /* 0: written by hand, so nothing is calibrated */
+    cp_accuracy error;               /* on the fitted rows */
+    cp_accuracy held_out_error;      /* cross-validated */
 
     /* Nine runs in ten lie within a factor of 1 + spread of the prediction. One spread applies
      * where latency sets the time, and the other where bandwidth does. They come from

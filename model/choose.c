@@ -4,6 +4,7 @@
 
 #include "model/nccl/estimate.h"
 #include "model/predict.h"
+#include "model/vendor.h"
 
 /* Fewer channels must gain more than rounding error to displace the library's count. */
 #define CLEAR_GAIN (1 - 1e-9)
@@ -110,18 +111,6 @@ static size_t list_pairs(const cp_comm *comm, const cp_query *query, const cp_al
     return count;
 }
 
-static bool vendor_decides(const cp_comm *comm, cp_collective collective)
-{
-    const cp_hardware *hardware = &comm->platform->hardware;
-    int local = comm->topology.ranks_per_domain;
-
-    if (hardware->runtime.kind != CP_RUNTIME_NCCL)
-        return true;
-    return hardware->vendor_tuner.name[0] &&
-           comm->topology.domains >= hardware->vendor_tuner.min_nodes && local <= 64 &&
-           (hardware->vendor_tuner.ranks_per_node[collective] >> (unsigned)(local - 1) & 1U);
-}
-
 /* Returns what stock NCCL minimises. Where its tuning has no say, or no entry, there is no rival.
  */
 static double nccl_score(const cp_comm *comm, const cp_query *query, cp_candidate pair)
@@ -175,19 +164,15 @@ static cp_status check(const cp_comm *comm, const cp_query *query, cp_error *err
     return CP_OK;
 }
 
-cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *candidate, double *us,
-                    cp_error *err)
+/* Takes the pair that is fastest by our model, or else by NCCL's. */
+static cp_status compare(const cp_comm *comm, const cp_query *query, bool by_time,
+                         cp_candidate *candidate, double *us, cp_error *err)
 {
     bool ours = query->pick == CP_PICK_BEST;
-    bool by_time = ours || (query->pick == CP_PICK_DEFAULT && !query->protocol_forced &&
-                            vendor_decides(comm, query->collective));
     bool settled = query->pick == CP_PICK_FORCED && query->protocol_forced;
     cp_rival pairs[CP_MAX_RIVALS];
     cp_rival *best = NULL;
     double best_score = INFINITY;
-
-    if (check(comm, query, err) != CP_OK)
-        return CP_ERR_INPUT;
     size_t count =
         list_pairs(comm, query, query->pick == CP_PICK_FORCED ? query->algorithm : NULL, pairs);
 
@@ -221,6 +206,36 @@ cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *ca
                       : price_pair(candidate->algorithm, call_of(comm, query, candidate->protocol),
                                    query->channels, false)
                             .us;
+    return CP_OK;
+}
+
+cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *candidate, double *us,
+                    cp_error *err)
+{
+    if (check(comm, query, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (query->pick != CP_PICK_DEFAULT)
+        return compare(comm, query, query->pick == CP_PICK_BEST, candidate, us, err);
+
+    const cp_vendor_decision vendor =
+        cp_vendor_decide(comm, query->collective, query->bytes,
+                         query->protocol_forced ? CP_BIT(query->protocol) : CP_ALL_PROTOCOLS);
+    const cp_candidate pick = vendor.candidate;
+
+    if (vendor.verdict != CP_VENDOR_PICKS)
+        return compare(comm, query,
+                       vendor.verdict == CP_VENDOR_UNPUBLISHED && !query->protocol_forced,
+                       candidate, us, err);
+
+    /* A tuner can lower the communicator's channel count, but not raise it. */
+    *candidate = pick;
+    candidate->channels = channels_of(comm, pick.algorithm, query->channels);
+    if (pick.channels > 0 && pick.channels < candidate->channels)
+        candidate->channels = pick.channels;
+    if (us)
+        *us = price_pair(pick.algorithm, call_of(comm, query, pick.protocol), candidate->channels,
+                         false)
+                  .us;
     return CP_OK;
 }
 

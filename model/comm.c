@@ -30,9 +30,13 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
 
     const char *named = library && *library && !framework ? library : profile->library;
     int version = CP_NCCL_LATEST;
+    const cp_vendor_tuner *tuner = NULL;
     cp_topology topology;
     cp_status status = *named ? cp_nccl_parse_version(named, &version, err) : CP_OK;
 
+    if (status == CP_OK && platform->tuner_count > 0 &&
+        cp_platform_tuner(platform, profile->vendor_tuner, &tuner, err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "profile %s: vendor_tuner", profile->name);
     if (status == CP_OK)
         status = cp_topology_init(&platform->hardware, shape, &topology, err);
     if (status != CP_OK)
@@ -42,6 +46,7 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
     comm->profile = profile;
     comm->tactics = tactics;
     comm->framework = framework;
+    comm->vendor_tuner = tuner;
     comm->topology = topology;
     comm->settings = (cp_run_settings){0};
     cp_nccl_setup_init(&topology, version, &comm->nccl);

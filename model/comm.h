@@ -9,6 +9,8 @@ typedef struct {
     const cp_profile *profile;
     const cp_profile *tactics; /* the profile that the tactics read instead */
     const char *framework;     /* such as "vllm"; NULL if the library is NCCL itself */
+    /* The version that the profile names, or NULL if the platform's tuner has no shipped rules. */
+    const cp_vendor_tuner *vendor_tuner;
     cp_topology topology;
     cp_run_settings settings;
     cp_nccl_setup nccl;

@@ -19,7 +19,7 @@ typedef struct {
 typedef enum {
     CP_PICK_BEST,    /* the fastest by our model */
     CP_PICK_NCCL,    /* stock NCCL's pick */
-    CP_PICK_DEFAULT, /* NCCL's pick, or the fastest where a vendor's tuner decides */
+    CP_PICK_DEFAULT, /* the vendor's tuner's pick or NCCL's; the fastest if the rules are unknown */
     CP_PICK_FORCED   /* the query's algorithm */
 } cp_pick;
 

@@ -13,6 +13,8 @@ static const cli_option options[] = {
     {"parent", "P[:PROFILE]", "start from another platform's profile", 0, false},
     {"network-parent", "P[:PROFILE]", "take the parameters that act across nodes from this one", 0,
      false},
+    {"vendor-tuner", "VERSION", "of the vendor's tuner that the rows ran under, such as 1.16.3", 0,
+     false},
     {"keep-default", NULL, "do not make the new profile the default", 0, false},
     CLI_MOE_INPUT_OPTION,
     {0}};
@@ -38,6 +40,7 @@ static cp_status read_request(const cli_args *args, const cp_platform *platform,
                                         .parent = cli_text(args, "parent"),
                                         .network_parent = cli_text(args, "network-parent"),
                                         .library = cli_text(args, "library"),
+                                        .vendor_tuner = cli_text(args, "vendor-tuner"),
                                         .origins = &flags};
     /* --link-nics is read only if there is a bandwidth test for it to describe. */
     for (size_t i = 0; i < logs->link_count; i++)

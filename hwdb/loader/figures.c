@@ -237,6 +237,19 @@ static cp_status check_faults(const cp_platform *platform, cp_error *err)
     return CP_OK;
 }
 
+/* A variant keeps the rules of its base, unless an override names others. */
+static cp_status load_tuners(cp_platform *platform, cp_error *err)
+{
+    const cp_platform_record *record = platform->record;
+    size_t rules = index_of("vendor_tuner.rules");
+
+    if (record->shares_layers && !record->origins[rules].overridden &&
+        !record->origins[index_of("vendor_tuner.name")].overridden)
+        return CP_OK;
+    cp_status status = cp_tuners_load(platform, err);
+    return status == CP_ERR_INPUT ? blame(platform, rules, err) : status;
+}
+
 cp_status cp_figures_finish(cp_platform *platform, cp_error *err)
 {
     cp_origin *origins = platform->record->origins;
@@ -259,7 +272,7 @@ cp_status cp_figures_finish(cp_platform *platform, cp_error *err)
     const char *blamed = "";
     if (cp_hardware_check(hardware, &blamed, err) != CP_OK)
         return blame(platform, index_of(blamed), err);
-    return CP_OK;
+    return load_tuners(platform, err);
 }
 
 bool cp_platform_figure(const cp_platform *platform, size_t index, cp_figure *figure)

@@ -146,6 +146,8 @@ const cp_key cp_keys[] = {
 
     {KEY(vendor_tuner, name, TEXT), .help = "the tuner that is loaded out of the box",
      .fallback = "none", .why = "default: NCCL decides"},
+    {KEY(vendor_tuner, rules, TEXT), .help = "the instance type whose published rules it follows",
+     .fallback = "none", .why = "default: the platform's name", .cosmetic = true},
     {KEY(vendor_tuner, min_nodes, INT), 1, 1 << 20, .help = "the fewest nodes on which it decides",
      .fallback = "1", .why = "default"},
     {TUNED(allreduce, CP_ALLREDUCE)},

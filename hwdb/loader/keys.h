@@ -5,7 +5,7 @@
 
 #include "hwdb/platform.h"
 
-#define CP_KEY_COUNT 53
+#define CP_KEY_COUNT 54
 #define CP_VALUE_SIZE 256
 
 typedef enum {
@@ -37,7 +37,7 @@ typedef struct {
     const char *(*derive)(const cp_hardware *hardware);
     const char *why; /* the reason for the default */
     bool assumed;    /* the default is a guess */
-    bool cosmetic;   /* no collective depends on it */
+    bool cosmetic;   /* no candidate's time depends on it */
 } cp_key;
 
 extern const cp_key cp_keys[];

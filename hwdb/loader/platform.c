@@ -296,6 +296,8 @@ cp_status cp_platform_vary(const cp_platform *base, cp_overrides overrides, cp_p
     *made = *base;
     *record = *base->record;
     record->shares_layers = true;
+    record->tuners = NULL;
+    record->tuner_capacity = 0;
     record->profile_capacity = base->profile_count;
     made->record = record;
     made->profiles = memcpy(profiles, base->profiles, base->profile_count * sizeof *profiles);
@@ -330,6 +332,7 @@ void cp_platform_free(cp_platform *platform)
         return;
     if (!platform->record->shares_layers)
         cp_layers_close(platform->record);
+    free(platform->record->tuners);
     free(platform->record);
     free(platform->profiles);
     free(platform);

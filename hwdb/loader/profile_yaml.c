@@ -294,7 +294,7 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
     static const char *const keys[] = {
         "model",    "parent",         "library",        "fitted_to",        "rows",
         "error",    "held_out_error", "latency_spread", "bandwidth_spread", "tie_margin",
-        "borrowed", "fitted",         "inherited",      "coverage"};
+        "borrowed", "fitted",         "inherited",      "coverage",         "vendor_tuner"};
     if (!*node->key || strlen(node->key) >= CP_NAME_SIZE)
         return cp_yaml_fail(node, err, "expected a name of 1 to %d bytes", CP_NAME_SIZE - 1);
     const cp_yaml *coverage = cp_yaml_find(node, "coverage");
@@ -309,6 +309,8 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
         cp_yaml_keys(node, keys, CP_COUNT(keys), err) ||
         cp_yaml_copy(cp_yaml_find_nonblank(node, "parent"), p->parent, sizeof p->parent, err) ||
         cp_yaml_copy(cp_yaml_find(node, "library"), p->library, sizeof p->library, err) ||
+        cp_yaml_copy(cp_yaml_find(node, "vendor_tuner"), p->vendor_tuner, sizeof p->vendor_tuner,
+                     err) ||
         cp_yaml_copy(cp_yaml_find_nonblank(node, "fitted_to"), p->fitted_to, sizeof p->fitted_to,
                      err) ||
         cp_yaml_int(cp_yaml_find(node, "rows"), 0, INT_MAX, &p->rows, err) ||
@@ -440,6 +442,7 @@ void cp_profile_write(FILE *out, const char *indent, const cp_profile *profile,
             profile->model_version ? profile->model_version : schema->model_version);
     write_text(out, indent, "parent", profile->parent);
     write_text(out, indent, "library", profile->library);
+    write_text(out, indent, "vendor_tuner", profile->vendor_tuner);
     write_text(out, indent, "fitted_to", profile->fitted_to);
     if (profile->rows != 0)
         fprintf(out, "%srows: %d\n", indent, profile->rows);

@@ -40,6 +40,8 @@ struct cp_platform_record {
     size_t profile_capacity;                /* room in the platform's array of profiles */
     cp_profile datasheet;
     const char *accelerator_class, *network_class; /* whose shared values the profiles hold */
+    cp_vendor_tuner *tuners; /* the platform's, or NULL if a variant borrows its base's */
+    size_t tuner_capacity;
 };
 
 /* layers.c: finding and parsing the files. */
@@ -71,6 +73,9 @@ cp_status cp_figures_override(cp_platform *platform, const char *key, const char
 
 /* Fills in the defaults and checks the whole. */
 cp_status cp_figures_finish(cp_platform *platform, cp_error *err);
+
+/* vendor_tuner.c: loads the rules that the hardware names. */
+cp_status cp_tuners_load(cp_platform *platform, cp_error *err);
 
 /* platform.c: putting a platform together. */
 

@@ -34,6 +34,7 @@ nccl:
   nvls_tree_chunk: 512 KiB
 vendor_tuner:
   name: aws-ofi-nccl
+  rules: p5
   min_nodes: 3
   allreduce: [1, 2, 8]
   allgather: [1]

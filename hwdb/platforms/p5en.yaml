@@ -34,6 +34,7 @@ nccl:
   nvls_tree_chunk: 512 KiB
 vendor_tuner:
   name: aws-ofi-nccl
+  rules: p5en
   min_nodes: 3
   allreduce: [1, 8]
   allgather: [1, 8]

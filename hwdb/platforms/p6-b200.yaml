@@ -35,6 +35,7 @@ nccl:
   nvls_tree_chunk: 512 KiB
 vendor_tuner:
   name: aws-ofi-nccl
+  rules: p6-b200
   min_nodes: 3
   allreduce: [1, 8]
   allgather: [1, 8]

@@ -78,6 +78,7 @@ profiles:
     model: 1
     parent: "p5en:2026"
     library: "2.28.9"
+    vendor_tuner: "1.16.3"
     fitted_to: "p5en-forced.csv, aws-other.csv (gauge-2025, efa-validation, ml-engineering)"
     rows: 2166
     error: {median: 2.61%, p90: 8.5%}

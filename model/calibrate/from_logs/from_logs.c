@@ -116,6 +116,21 @@ static const char *name_of(const cp_calibration_request *request, const cp_row_s
     return "calibrated";
 }
 
+/* The rows are observed with the parent, so it is given the version that they ran under. */
+static cp_status name_tuner(const cp_calibration_request *request, cp_profile *parent,
+                            cp_error *err)
+{
+    const cp_vendor_tuner *tuner = NULL;
+
+    if (request->vendor_tuner &&
+        cp_platform_tuner(request->platform, request->vendor_tuner, &tuner, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (tuner || request->parent)
+        (void)snprintf(parent->vendor_tuner, sizeof parent->vendor_tuner, "%s",
+                       tuner ? tuner->version : "");
+    return CP_OK;
+}
+
 static cp_status describe(const cp_calibration_request *request, cp_row_selection *selection,
                           const char *parent_name, cp_profile *profile, cp_error *err)
 {
@@ -151,12 +166,15 @@ static cp_status calibrate(cp_calibration_request request, const cp_warnings *wa
     status = cp_select_rows(&request, &selection, err);
     if (status == CP_OK)
         status = cp_find_parent(&request, &selection, &result->parent, parent_name, err);
+    if (status == CP_OK)
+        status = name_tuner(&request, &result->parent, err);
     if (status != CP_OK)
         return status;
     if (!request.library)
         request.library = result->parent.library;
     result->tactics = selection.tactics;
     status = fit(&request, &selection, warnings, result, err);
+    memcpy(result->fit.profile.vendor_tuner, result->parent.vendor_tuner, CP_NAME_SIZE);
     if (status == CP_OK)
         status = describe(&request, &selection, parent_name, &result->fit.profile, err);
     return status;

@@ -28,6 +28,9 @@ typedef struct {
     const char *network_parent;
     /* NCCL's version for rows that name none. By default it is the parent's. */
     const char *library;
+    /* The version of the vendor's tuner that the rows ran under. By default it is that of the
+     * platform's profile that the fit starts from, or the newest if there is a parent instead. */
+    const char *vendor_tuner;
     /* How many NICs a bandwidth test used. By default it is 1. */
     int link_nics;
 
