@@ -194,7 +194,9 @@ static cp_status minimise(const cp_least_squares *fit, cp_error *err)
         gsl_multilarge_nlinear_free(work);
     }
     free(angles);
-    return work ? CP_OK : cp_out_of_memory(err);
+    if (!work)
+        return cp_fail(err, CP_ERR_FAILED, "out of memory for a fit of %zu rows", fit->row_count);
+    return CP_OK;
 }
 
 /* GSL has one error handler for the whole process, and fits run on several threads. So the first
