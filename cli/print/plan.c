@@ -11,7 +11,7 @@ static bool is_neuron(const cp_comm *comm)
     return comm->platform->hardware.runtime.kind == CP_RUNTIME_NEURON;
 }
 
-/* "12.5-80 us", "950 us-1.2 ms", or one value if both read the same. */
+/* "12.5-80 us", "950 us-1.2 ms", "-2..5%", or one value if both read the same. */
 static cp_phrase span(const char *first, const char *last)
 {
     size_t digits = strspn(first, "-.0123456789");
@@ -19,7 +19,8 @@ static cp_phrase span(const char *first, const char *last)
 
     if (strcmp(first, last) == 0)
         return cp_phrase_of("%s", first);
-    return cp_phrase_of("%.*s-%s", (int)(same_unit ? digits : strlen(first)), first, last);
+    return cp_phrase_of("%.*s%s%s", (int)(same_unit ? digits : strlen(first)), first,
+                        *first == '-' || *last == '-' ? ".." : "-", last);
 }
 
 /* In GB/s, no finer than a tenth. */
@@ -54,7 +55,7 @@ static cp_phrase runner_up(const cp_comm *comm, const cp_plan_row *row)
         return (cp_phrase){"none"};
 
     cp_phrase name = short_name(second);
-    if (second.channels != second.algorithm->channels(comm))
+    if (second.channels != second.algorithm->channels(comm) || cp_same_pair(second, row->best))
         name = cp_phrase_of("%s %dch", name.text, second.channels);
     if (row->tie)
         return cp_phrase_of("%s tie", name.text);
@@ -164,7 +165,10 @@ void cli_print_plans(cp_output *out, const cp_comm *comm, const cp_filter *filte
         out,
         "Every figure is a prediction. A row covers the sizes above the row before. Time and bus "
         "bandwidth are at its two ends, and the runner-up at its middle; a tie is closer than the "
-        "model can tell. %sThe basis is calibrated (fitted to such runs), extrapolated (fitted to "
+        "model can tell. A candidate that leads by no more than a tie gets no row of its own, and "
+        "is "
+        "named as the runner-up. %sThe basis is calibrated (fitted to such runs), extrapolated "
+        "(fitted to "
         "other runs on this platform) or datasheet. For the reasons at one size, see 'collplan "
         "predict --explain'.",
         cp_runs_nccl(comm)

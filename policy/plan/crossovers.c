@@ -11,6 +11,8 @@
 #define MAX_ENTRANTS 128
 /* An interval narrower than this fraction of its size is taken to hold at most one jump in cost. */
 #define SHORT_INTERVAL 64
+/* A tie that the bounds cannot show on an interval of this fraction of its size is given up. */
+#define FINEST_TIE 1024
 /* Figures within this factor are equal. */
 #define ROUNDING (1 + 1e-9)
 
@@ -192,4 +194,37 @@ cp_status cp_crossovers_find(const cp_comm *comm, const cp_query *query, uint64_
     run_at(&r, &all, min_bytes, &low);
     run_at(&r, &all, max_bytes, &high);
     return search(&r, &all, &low, &high);
+}
+
+/* The first entrant is the candidate, and the second the winner. */
+static bool tied_between(const race *r, const field *both, const standings *low,
+                         const standings *high)
+{
+    double limit = 1 + cp_tie_margin(r->comm);
+    uint64_t width = high->bytes - low->bytes;
+    standings middle;
+
+    if (low->us[0] > limit * low->us[1] || high->us[0] > limit * high->us[1])
+        return false;
+    if (width <= 1 || bounds_of(0, low, high).most <= limit * bounds_of(1, low, high).least)
+        return true;
+    if (width <= low->bytes / FINEST_TIE)
+        return false;
+    run_at(r, both, low->bytes + width / 2, &middle);
+    return tied_between(r, both, low, &middle) && tied_between(r, both, &middle, high);
+}
+
+bool cp_stays_tied(const cp_comm *comm, const cp_query *query, cp_candidate candidate,
+                   cp_candidate winner, uint64_t min_bytes, uint64_t max_bytes)
+{
+    const race r = {.comm = comm, .query = query, .entrants = {candidate, winner}};
+    const field both = {2, {0, 1}};
+    standings low;
+    standings high;
+
+    if (!is_allowed(&r, candidate, min_bytes) || !is_allowed(&r, candidate, max_bytes))
+        return false;
+    run_at(&r, &both, min_bytes, &low);
+    run_at(&r, &both, max_bytes, &high);
+    return tied_between(&r, &both, &low, &high);
 }

@@ -16,4 +16,9 @@ typedef struct {
 cp_status cp_crossovers_find(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
                              uint64_t max_bytes, cp_crossover_sink sink);
 
+/* Whether the query allows a candidate at both ends, and it is never slower than the winner by more
+ * than a tie in between. It too is meant for an octave, and says no where it cannot tell. */
+bool cp_stays_tied(const cp_comm *comm, const cp_query *query, cp_candidate candidate,
+                   cp_candidate winner, uint64_t min_bytes, uint64_t max_bytes);
+
 #endif

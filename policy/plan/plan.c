@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "policy/plan/ties.h"
+
 double cp_plan_gain(cp_plan_point point)
 {
     return point.nccl_us / point.us - 1;
@@ -40,15 +42,46 @@ static cp_status price_end(const cp_comm *comm, const cp_query *query, cp_plan_r
     return CP_OK;
 }
 
+static uint64_t middle_size(uint64_t first, uint64_t last)
+{
+    uint64_t middle = (uint64_t)sqrt((double)first * (double)last);
+
+    return middle < first ? first : middle;
+}
+
+/* Makes the runner-up the candidate that beats the row's over the widest part of it, if any does.
+ */
+static bool find_merged_rival(const cp_comm *comm, cp_collective collective,
+                              const cp_ranges *fastest, cp_plan_row *row)
+{
+    double widest = 0;
+
+    for (const cp_range *part = fastest->items; part < fastest->items + fastest->count; part++) {
+        uint64_t first = part->min_bytes > row->first.bytes ? part->min_bytes : row->first.bytes;
+        uint64_t last = part->max_bytes < row->last.bytes ? part->max_bytes : row->last.bytes;
+        double width = (double)last / (double)first;
+        cp_cost ours;
+        cp_cost theirs;
+
+        if (first > last || width <= widest || cp_same_candidate(part->candidate, row->best))
+            continue;
+        widest = width;
+        cp_price(comm, collective, middle_size(first, last), row->best, &ours);
+        cp_price(comm, collective, middle_size(first, last), part->candidate, &theirs);
+        row->runner_up = part->candidate;
+        row->runner_up_loss = theirs.us / ours.us - 1;
+        row->tie = true;
+    }
+    return widest > 0;
+}
+
 static void find_runner_up(const cp_comm *comm, const cp_query *query, cp_plan_row *row)
 {
     cp_query middle = *query;
     cp_rival rivals[CP_MAX_RIVALS];
     cp_cost best;
 
-    middle.bytes = (uint64_t)sqrt((double)row->first.bytes * (double)row->last.bytes);
-    if (middle.bytes < row->first.bytes)
-        middle.bytes = row->first.bytes;
+    middle.bytes = middle_size(row->first.bytes, row->last.bytes);
     cp_price(comm, query->collective, middle.bytes, row->best, &best);
 
     size_t count = cp_rivals(comm, &middle, rivals);
@@ -85,7 +118,8 @@ static cp_status overlay(const cp_ranges *best, const cp_ranges *nccl, cp_plan *
     return CP_OK;
 }
 
-static cp_status fill_rows(const cp_comm *comm, const cp_query *query, cp_plan *plan, cp_error *err)
+static cp_status fill_rows(const cp_comm *comm, const cp_query *query, const cp_ranges *fastest,
+                           cp_plan *plan, cp_error *err)
 {
     for (size_t i = 0; i < plan->count; i++) {
         cp_plan_row *row = &plan->rows[i];
@@ -95,7 +129,8 @@ static cp_status fill_rows(const cp_comm *comm, const cp_query *query, cp_plan *
             status = price_end(comm, query, row, &row->last, err);
         if (status != CP_OK)
             return status;
-        find_runner_up(comm, query, row);
+        if (!find_merged_rival(comm, query->collective, fastest, row))
+            find_runner_up(comm, query, row);
     }
     return CP_OK;
 }
@@ -104,6 +139,7 @@ cp_status cp_plan_make(const cp_comm *comm, const cp_query *query, uint64_t min_
                        uint64_t max_bytes, cp_plan *plan, cp_error *err)
 {
     cp_query stock = cp_query_best(query->collective, min_bytes);
+    cp_ranges fastest = {0};
     cp_ranges best = {0};
     cp_ranges nccl = {0};
     cp_range everywhere = {.min_bytes = min_bytes, .max_bytes = max_bytes};
@@ -112,13 +148,16 @@ cp_status cp_plan_make(const cp_comm *comm, const cp_query *query, uint64_t min_
 
     stock.pick = CP_PICK_NCCL;
 
-    cp_status status = cp_ranges_find(comm, query, min_bytes, max_bytes, &best, err);
+    cp_status status = cp_ranges_find(comm, query, min_bytes, max_bytes, &fastest, err);
+    if (status == CP_OK)
+        status = cp_merge_ties(comm, query, &fastest, &best, err);
     if (status == CP_OK && cp_runs_nccl(comm))
         status = cp_ranges_find(comm, &stock, min_bytes, max_bytes, &nccl, err);
     if (status == CP_OK)
         status = overlay(&best, cp_runs_nccl(comm) ? &nccl : &no_nccl, &made, err);
     if (status == CP_OK)
-        status = fill_rows(comm, query, &made, err);
+        status = fill_rows(comm, query, &fastest, &made, err);
+    cp_ranges_free(&fastest);
     cp_ranges_free(&best);
     cp_ranges_free(&nccl);
     if (status == CP_OK)

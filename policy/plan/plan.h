@@ -20,12 +20,13 @@ double cp_plan_bus_rate(const cp_comm *comm, cp_collective collective, cp_plan_p
 /* Sizes over which neither our choice nor stock NCCL's changes. */
 typedef struct {
     cp_plan_point first, last;
-    cp_candidate best;
+    cp_candidate best; /* the fastest at every size, or in a tie with it */
     cp_candidate nccl; /* its algorithm is NULL on a platform that does not run NCCL */
     cp_basis basis;    /* the weaker of the two ends' */
 
     /* The fastest other algorithm or protocol at the row's middle size, on a log scale. Its
-     * algorithm is NULL if nothing else can run. */
+     * algorithm is NULL if nothing else can run. Where a tie was merged into the row, it is instead
+     * the candidate that wins the widest part of the row, and its loss there is negative. */
     cp_candidate runner_up;
     double runner_up_loss; /* its time over the best's, less 1 */
     bool tie;

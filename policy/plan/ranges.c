@@ -108,15 +108,14 @@ static cp_status cross_octave(search *s, uint64_t max_bytes)
     return status == CP_OK && power <= max_bytes ? advance(s, power) : status;
 }
 
-/* Where the next stretch must end, so that the filter does not change within it. */
-static uint64_t stretch_end(const search *s, uint64_t max_bytes)
+uint64_t cp_steady_until(const cp_query *query, uint64_t bytes, uint64_t max_bytes)
 {
-    const cp_filter *filter = s->query.filter;
+    const cp_filter *filter = query->filter;
 
     if (!filter || !filter->steady_until)
         return max_bytes;
 
-    uint64_t steady = filter->steady_until(filter->context, s->reached.bytes + 1);
+    uint64_t steady = filter->steady_until(filter->context, bytes);
     return steady < max_bytes ? steady : max_bytes;
 }
 
@@ -135,7 +134,7 @@ cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t mi
     if (status == CP_OK)
         status = start_range(&s, s.reached);
     while (status == CP_OK && s.reached.bytes < max_bytes)
-        status = cross_octave(&s, stretch_end(&s, max_bytes));
+        status = cross_octave(&s, cp_steady_until(query, s.reached.bytes + 1, max_bytes));
     if (status != CP_OK) {
         cp_ranges_free(&s.ranges);
         return status;
@@ -143,6 +142,19 @@ cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t mi
     s.ranges.items[s.ranges.count - 1].max_bytes = max_bytes;
     *ranges = s.ranges;
     return CP_OK;
+}
+
+void cp_ranges_join(cp_ranges *ranges, bool (*alike)(cp_candidate, cp_candidate))
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < ranges->count; i++) {
+        if (kept && alike(ranges->items[kept - 1].candidate, ranges->items[i].candidate))
+            ranges->items[kept - 1].max_bytes = ranges->items[i].max_bytes;
+        else
+            ranges->items[kept++] = ranges->items[i];
+    }
+    ranges->count = kept;
 }
 
 void cp_ranges_free(cp_ranges *ranges)

@@ -20,4 +20,10 @@ cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t mi
                          uint64_t max_bytes, cp_ranges *ranges, cp_error *err);
 void cp_ranges_free(cp_ranges *ranges);
 
+/* Joins neighbours whose candidates are alike, under the first one's candidate. */
+void cp_ranges_join(cp_ranges *ranges, bool (*alike)(cp_candidate, cp_candidate));
+
+/* Returns the largest size, up to max_bytes, at which the query's filter is as it is at bytes. */
+uint64_t cp_steady_until(const cp_query *query, uint64_t bytes, uint64_t max_bytes);
+
 #endif

@@ -1,25 +1,12 @@
 #include "policy/whatif/winners.h"
 
-static void join_channel_counts(cp_ranges *ranges)
-{
-    size_t kept = 0;
-
-    for (size_t i = 0; i < ranges->count; i++) {
-        if (kept && cp_same_pair(ranges->items[kept - 1].candidate, ranges->items[i].candidate))
-            ranges->items[kept - 1].max_bytes = ranges->items[i].max_bytes;
-        else
-            ranges->items[kept++] = ranges->items[i];
-    }
-    ranges->count = kept;
-}
-
 cp_status cp_winners_find(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
                           uint64_t max_bytes, cp_ranges *winners, cp_error *err)
 {
     cp_status status = cp_ranges_find(comm, query, min_bytes, max_bytes, winners, err);
 
     if (status == CP_OK)
-        join_channel_counts(winners);
+        cp_ranges_join(winners, cp_same_pair);
     return status;
 }
 

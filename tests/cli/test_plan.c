@@ -24,7 +24,12 @@ static void check_end(const json_t *row, const char *size_key, const char *end)
 {
     double bytes = number_of(row, size_key);
     const char *question = test_format("predict " CLUSTER " -c allreduce -s %.0f", bytes);
-    json_t *ours = run_json(question);
+    /* Inside a tie the row's choice need not be the fastest, so there it is asked for by name. */
+    const char *choice =
+        test_format("--algorithm %s --protocol %s --channels %.0f", text_of(row, "algorithm"),
+                    text_of(row, "protocol"), number_of(row, "channels"));
+    bool tie = json_is_true(json_object_get(row, "tie"));
+    json_t *ours = run_json(test_format("%s %s", question, tie ? choice : ""));
     json_t *theirs = run_json(test_format("%s --algorithm nccl", question));
     const json_t *best = json_array_get(ours, 0);
     const json_t *nccl = json_array_get(theirs, 0);

@@ -1,4 +1,4 @@
-/* A plan must say what cp_predict() says, on every shipped platform. */
+/* A plan must say what cp_predict() says, or name a tie with it, on every shipped platform. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -9,6 +9,7 @@
 
 #define SHAPES_PER_PLATFORM 6
 #define SIZES_PER_PLAN 150
+#define SIZES_PER_RANGE 20
 #define SIZE_BITS 40
 
 static cp_platform *load(const char *name)
@@ -69,6 +70,34 @@ static void check_pick(const cp_comm *comm, cp_collective collective, uint64_t b
                   cp_protocol_name(want.protocol), want.channels);
 }
 
+static double time_of(const cp_comm *comm, cp_collective collective, uint64_t bytes,
+                      cp_candidate candidate)
+{
+    const cp_query query = {.collective = collective,
+                            .bytes = bytes,
+                            .pick = CP_PICK_FORCED,
+                            .algorithm = candidate.algorithm,
+                            .protocol_forced = true,
+                            .protocol = candidate.protocol,
+                            .channels = candidate.channels};
+    double us = 0;
+    cp_error err;
+
+    assert_ok(cp_choose(comm, &query, &candidate, &us, &err), &err);
+    return us;
+}
+
+/* A row that does not say "tie" names the fastest. One that does is within the margin of it. */
+static void check_choice(const cp_comm *comm, cp_collective collective, const cp_plan_row *row,
+                         uint64_t bytes)
+{
+    double least = predict(comm, collective, bytes, CP_PICK_BEST).cost.us;
+
+    if (!row->tie)
+        check_pick(comm, collective, bytes, CP_PICK_BEST, row->best);
+    assert_true(time_of(comm, collective, bytes, row->best) <= least * (1 + cp_tie_margin(comm)));
+}
+
 static void check_size(const cp_comm *comm, cp_collective collective, const cp_plan *plan,
                        uint64_t bytes)
 {
@@ -76,7 +105,7 @@ static void check_size(const cp_comm *comm, cp_collective collective, const cp_p
 
     while (row->last.bytes < bytes)
         row++;
-    check_pick(comm, collective, bytes, CP_PICK_BEST, row->best);
+    check_choice(comm, collective, row, bytes);
     if (cp_runs_nccl(comm))
         check_pick(comm, collective, bytes, CP_PICK_NCCL, row->nccl);
     else
@@ -84,12 +113,35 @@ static void check_size(const cp_comm *comm, cp_collective collective, const cp_p
 }
 
 static void check_end(const cp_comm *comm, cp_collective collective, const cp_plan *plan,
-                      cp_plan_point end)
+                      const cp_plan_row *row, cp_plan_point end)
 {
     check_size(comm, collective, plan, end.bytes);
-    assert_near(end.us, predict(comm, collective, end.bytes, CP_PICK_BEST).cost.us, 0);
+    assert_near(end.us, time_of(comm, collective, end.bytes, row->best), 0);
     if (cp_runs_nccl(comm))
         assert_near(end.nccl_us, predict(comm, collective, end.bytes, CP_PICK_NCCL).cost.us, 0);
+}
+
+/* The unmerged ranges are exact, and the plan holds inside each of them, however narrow. */
+static void check_fastest_ranges(const cp_comm *comm, const cp_query *query, const cp_plan *plan,
+                                 test_rng *rng)
+{
+    cp_ranges fastest;
+    cp_error err;
+
+    assert_ok(cp_ranges_find(comm, query, 1, CP_TIB, &fastest, &err), &err);
+    for (const cp_range *r = fastest.items; r < fastest.items + fastest.count; r++) {
+        double ratio = (double)r->max_bytes / (double)r->min_bytes;
+
+        for (int i = 0; i < SIZES_PER_RANGE; i++) {
+            uint64_t inside =
+                (uint64_t)((double)r->min_bytes * pow(ratio, test_random_real(rng, 0, 1)));
+            uint64_t bytes = i == 0 ? r->min_bytes : i == 1 ? r->max_bytes : inside;
+
+            check_pick(comm, query->collective, bytes, CP_PICK_BEST, r->candidate);
+            check_size(comm, query->collective, plan, bytes);
+        }
+    }
+    cp_ranges_free(&fastest);
 }
 
 static void check_plan(const cp_comm *comm, cp_collective collective, test_rng *rng)
@@ -103,16 +155,18 @@ static void check_plan(const cp_comm *comm, cp_collective collective, test_rng *
     for (const cp_plan_row *row = plan.rows; row < plan.rows + plan.count; row++) {
         assert_int_equal(row->first.bytes, next);
         assert_true(row->first.bytes <= row->last.bytes);
-        assert_false(cp_same_pair(row->best, row->runner_up));
+        assert_false(cp_same_candidate(row->best, row->runner_up));
+        assert_true(row->tie || !cp_same_pair(row->best, row->runner_up));
         next = row->last.bytes + 1;
-        check_end(comm, collective, &plan, row->first);
-        check_end(comm, collective, &plan, row->last);
+        check_end(comm, collective, &plan, row, row->first);
+        check_end(comm, collective, &plan, row, row->last);
     }
     assert_int_equal(next, CP_TIB + 1);
     for (unsigned bit = 0; bit <= SIZE_BITS; bit++)
         check_size(comm, collective, &plan, (uint64_t)1 << bit);
     for (int i = 0; i < SIZES_PER_PLAN; i++)
         check_size(comm, collective, &plan, (uint64_t)exp2(test_random_real(rng, 0, SIZE_BITS)));
+    check_fastest_ranges(comm, &query, &plan, rng);
     cp_plan_free(&plan);
 }
 
@@ -159,9 +213,64 @@ static void a_filter_narrows_our_choice_but_not_nccls(void **state)
     for (size_t i = 0; i < plan.count; i++) {
         assert_string_equal(plan.rows[i].best.algorithm->name, "ring");
         assert_int_equal(plan.rows[i].best.protocol, CP_SIMPLE);
-        assert_null(plan.rows[i].runner_up.algorithm);
+        /* Only another channel count can be its rival. */
+        assert_true(!plan.rows[i].runner_up.algorithm ||
+                    cp_same_pair(plan.rows[i].runner_up, plan.rows[i].best));
     }
     assert_string_equal(plan.rows[0].nccl.algorithm->name, "tree");
+    cp_plan_free(&plan);
+    cp_platform_free(platform);
+}
+
+#define GAP_FIRST 3000
+#define GAP_LAST 3100
+
+static const char *no_ll_in_gap(const void *context, const cp_comm *comm, const cp_query *query,
+                                const cp_algorithm *algorithm, cp_protocol protocol)
+{
+    (void)context;
+    (void)comm;
+    (void)algorithm;
+    return protocol == CP_LL && query->bytes >= GAP_FIRST && query->bytes <= GAP_LAST ? "ruled out"
+                                                                                      : NULL;
+}
+
+static uint64_t gap_steady_until(const void *context, uint64_t bytes)
+{
+    (void)context;
+    return bytes < GAP_FIRST ? GAP_FIRST - 1 : bytes <= GAP_LAST ? GAP_LAST : UINT64_MAX;
+}
+
+/* With a margin so wide that everything ties, only a rule can keep a candidate from a size. */
+static void ties_are_merged_unless_a_rule_forbids_it(void **state)
+{
+    const cp_filter filter = {.veto = no_ll_in_gap, .steady_until = gap_steady_until};
+    cp_platform *platform = load("p5en");
+    cp_comm comm = comm_on(platform, (cp_shape){16, 128, 1});
+    cp_profile unsure = *comm.profile;
+    cp_query query = cp_query_best(CP_ALLREDUCE, 1);
+    cp_plan plan;
+    cp_error err;
+
+    (void)state;
+    unsure.tie_margin = 1000;
+    comm.profile = &unsure;
+    assert_ok(cp_plan_make(&comm, &query, 1, CP_GIB, &plan, &err), &err);
+    for (size_t i = 0; i < plan.count; i++)
+        assert_true(cp_same_pair(plan.rows[i].best, plan.rows[0].best));
+    /* No candidate is the fastest at both 1 B and 1 GiB, so one end names a faster rival. */
+    const cp_plan_row *last = &plan.rows[plan.count - 1];
+    const cp_plan_row *beaten = last->runner_up_loss < 0 ? last : plan.rows;
+
+    assert_true(beaten->tie && beaten->runner_up.algorithm && beaten->runner_up_loss < 0);
+    cp_plan_free(&plan);
+
+    query.filter = &filter;
+    assert_int_equal(predict(&comm, CP_ALLREDUCE, 1, CP_PICK_BEST).candidate.protocol, CP_LL);
+    assert_ok(cp_plan_make(&comm, &query, 1, 4 * CP_KIB, &plan, &err), &err);
+    for (const cp_plan_row *row = plan.rows; row < plan.rows + plan.count; row++)
+        if (row->first.bytes <= GAP_LAST && row->last.bytes >= GAP_FIRST)
+            assert_int_not_equal(row->best.protocol, CP_LL);
     cp_plan_free(&plan);
     cp_platform_free(platform);
 }
@@ -196,6 +305,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plans_agree_with_predictions),
         cmocka_unit_test(a_filter_narrows_our_choice_but_not_nccls),
+        cmocka_unit_test(ties_are_merged_unless_a_rule_forbids_it),
         cmocka_unit_test(bounds_are_kept_or_refused),
     };
 
