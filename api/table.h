@@ -6,7 +6,7 @@
 #include "api/logs.h"
 #include "api/request.h"
 #include "base/output/output.h"
-#include "policy/table/build.h"
+#include "policy/table/build/build.h"
 
 /* Reads a list option such as 2,4,16-32. The list is empty if the option is absent. */
 cp_status cp_option_spans(const cp_options *options, const char *name, int max, cp_spans *spans,

@@ -14,6 +14,9 @@ typedef struct {
     size_t count, capacity;
 } cp_plugin_decisions;
 
+cp_status cp_decisions_add(cp_plugin_decisions *decisions, cp_plugin_decision decision,
+                           cp_error *err);
+
 /* Tells a shared library from a file of decisions by its name, or else by its first bytes. */
 bool cp_is_plugin_file(const char *path);
 

@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-cp_library(cp_table LINKS cp_policy Threads::Threads)
+cp_library(cp_table DIRS . build import LINKS cp_policy Threads::Threads)
 set_source_files_properties(provenance.c PROPERTIES COMPILE_DEFINITIONS
                             COLLPLAN_VERSION="${PROJECT_VERSION}")
 

@@ -8,7 +8,7 @@
 
 #include "base/file.h"
 #include "hwdb/loader/builtin.h"
-#include "policy/table/decide.h"
+#include "policy/table/build/decide.h"
 #include "policy/table/file.h"
 
 #define MOST_PRODUCT_BYTES 4096

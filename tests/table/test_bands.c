@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "model/candidate.h"
-#include "policy/table/bands.h"
+#include "policy/table/build/bands.h"
 #include "policy/table/check.h"
 #include "tests/support/measurements.h"
 #include "tests/support/support.h"

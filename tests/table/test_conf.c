@@ -1,11 +1,12 @@
 /* Importing the example tuner's rules, against a plain scan of them. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "model/candidate.h"
 #include "policy/table/check.h"
-#include "policy/table/conf.h"
+#include "policy/table/import/conf.h"
 #include "policy/table/words.h"
-#include "tests/support/support.h"
+#include "tests/cli/support/program.h"
 
 static cp_candidate first_match(const cp_conf *conf, cp_collective collective, int nodes,
                                 int per_node, uint64_t bytes)
@@ -43,7 +44,7 @@ static void compare_with_scan(const char *path, size_t rules)
     cp_conf conf;
     cp_error err;
 
-    assert_ok(cp_conf_read(path, &conf, &err), &err);
+    assert_ok(cp_conf_read(&(cp_conf_request){.path = path}, &conf, &err), &err);
     assert_in_range(conf.count, rules, CP_CONF_MAX_RULES);
     assert_ok(cp_conf_to_table(&conf, &table, &err), &err);
     assert_ok(cp_table_check_overlaps(&table, path, NULL, &err), &err);
@@ -109,9 +110,37 @@ static void what_the_example_tuner_would_misread_is_refused(void **state)
     for (size_t i = 0; i < CP_COUNT(cases); i++) {
         const char *path = test_write_file("c", test_format("# rules\n%s\n", cases[i][0]));
 
-        assert_int_equal(cp_conf_read(path, &conf, &err), CP_ERR_INPUT);
+        assert_int_equal(cp_conf_read(&(cp_conf_request){.path = path}, &conf, &err), CP_ERR_INPUT);
         assert_contains(err.message, cases[i][1]);
     }
+}
+
+static void rules_that_a_table_cannot_hold_are_skipped_and_listed(void **state)
+{
+    const char *path =
+        test_write_file("tuner-regbuff.conf", "allreduce,0,65536,tree,simple,2,1,-1,-1,1\n"
+                                              "allgather,0,1048576,ring,simple,4,2,-1\n"
+                                              "reduce,0,9,ring,ll,1,3,16\n"
+                                              "reduce,0,9,ring,ll,1,2,16,4\n");
+    const char *start = test_format("table import %s -o -", path);
+    outcome skipped = run(test_format("%s --skip-unsupported", start));
+
+    (void)state;
+    assert_refused(start, "tuner-regbuff.conf:1: regBuff", "--skip-unsupported");
+    assert_int_equal(skipped.status, 0);
+    assert_int_equal(count_lines(skipped.err), 3);
+    assert_contains(skipped.err, "conf:1: skipped: regBuff");
+    assert_contains(skipped.err, "conf:3: skipped: expected the same");
+    assert_contains(skipped.err, "conf:4: skipped: numPipeOps");
+    assert_contains(skipped.out,
+                    "nodes 2\n  0..1048577 ring/simple:4\n  1048577..max baseline nccl\n");
+    assert_null(strstr(skipped.out, "reduce"));
+
+    /* A slip is still an error, and so is a file of which nothing is left. */
+    test_write_file("tuner-regbuff.conf", "allreduce,0,4M,tree,simple,2,1,-1,-1,1\n");
+    assert_refused(test_format("%s --skip-unsupported", start), "max_bytes");
+    test_write_file("tuner-regbuff.conf", "allreduce,0,9,tree,simple,2,1,-1,-1,1\n");
+    assert_int_equal(run(test_format("%s --skip-unsupported", start)).status, 2);
 }
 
 int main(void)
@@ -120,6 +149,7 @@ int main(void)
         cmocka_unit_test(overlapping_rules_and_wildcards_keep_their_meaning),
         cmocka_unit_test(published_files_keep_their_meaning),
         cmocka_unit_test(what_the_example_tuner_would_misread_is_refused),
+        cmocka_unit_test(rules_that_a_table_cannot_hold_are_skipped_and_listed),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

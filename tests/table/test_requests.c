@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "policy/table/build.h"
+#include "policy/table/build/build.h"
 #include "policy/table/check_file.h"
 #include "policy/table/export/export.h"
 #include "policy/table/file.h"

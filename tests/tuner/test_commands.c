@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "policy/table/conf.h"
+#include "policy/table/import/conf.h"
 #include "tests/tuner/support/session.h"
 
 #define BAND "allreduce per_node 8 nodes 4\n"
@@ -181,7 +181,9 @@ static void an_exported_file_never_falls_to_one_channel(void **state)
     assert_contains(exported.out,
                     "\nallreduce,1048576,18446744073709551615,tree,ll128,4,4,32,-1,-1\n"
                     "allreduce,1048576,18446744073709551615,ring,simple,0,4,32,");
-    assert_ok(cp_conf_read(test_write_file("x.conf", exported.out), &conf, &err), &err);
+    assert_ok(cp_conf_read(&(cp_conf_request){.path = test_write_file("x.conf", exported.out)},
+                           &conf, &err),
+              &err);
     assert_int_equal(conf.open_channels, 0);
     /* Each collective, with each pair that it has as the only one enabled, listed shape or not. */
     for (int i = 0; i < CP_TUNED_COLLECTIVES * 21 * 2; i++) {

@@ -1,5 +1,5 @@
 /* `collplan table build`. */
-#include "policy/table/build.h"
+#include "policy/table/build/build.h"
 #include "cli/commands/table/common.h"
 #include "cli/inputs.h"
 #include "cli/rules.h"

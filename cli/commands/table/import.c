@@ -1,7 +1,7 @@
 /* `collplan table import`. */
 #include "cli/commands/table/common.h"
-#include "policy/table/conf.h"
 #include "policy/table/file.h"
+#include "policy/table/import/conf.h"
 
 static cp_status save(const cli_args *args, cp_table *table, cp_error *err)
 {
@@ -18,18 +18,26 @@ static cp_status save(const cli_args *args, cp_table *table, cp_error *err)
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
+    const cp_conf_request request = {.path = args->operands[0],
+                                     .skip = cli_has(args, "skip-unsupported"),
+                                     .skip_label = "--skip-unsupported",
+                                     .warnings = cli_warnings};
     cp_table table = {0};
     cp_status status = cli_require(args, "output", err);
 
     if (status == CP_OK)
-        status = cp_table_import(args->operands[0], &cli_warnings, &table, err);
+        status = cp_table_import(&request, &table, err);
     if (status == CP_OK)
         status = save(args, &table, err);
     cp_table_free(&table);
     return status;
 }
 
-static const cli_option options[] = {{"output", "TABLE", "the file to write", 'o', false}, {0}};
+static const cli_option options[] = {{"output", "TABLE", "the file to write", 'o', false},
+                                     {"skip-unsupported", NULL,
+                                      "leave out the rules that a table cannot hold, and list them",
+                                      0, false},
+                                     {0}};
 
 const cli_command cli_table_import = {
     .name = "import",

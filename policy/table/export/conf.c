@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "base/phrase.h"
-#include "policy/table/conf.h"
 #include "policy/table/export/writer.h"
 #include "policy/table/file.h"
+#include "policy/table/import/conf.h"
 
 #define ANY (-1)
 #define MANY_RULES 1000

@@ -21,6 +21,7 @@ typedef struct {
     size_t at;        /* the decision that it concerns */
     cp_status status;
     cp_error err;
+    bool timed;
     cp_plugin_report report;
     cp_plugin_decision decisions[];
 } shared_state;
@@ -76,6 +77,15 @@ static const char *fault_of(int result, const cp_plugin_call *offered, cp_candid
     return NULL;
 }
 
+static bool is_untouched(const cp_plugin_call *offered, const cp_plugin_call *call)
+{
+    for (size_t a = 0; a < CP_COUNT(call->costs); a++)
+        for (size_t p = 0; p < CP_COUNT(call->costs[a]); p++)
+            if (call->costs[a][p] != offered->costs[a][p])
+                return false;
+    return call->channels == offered->channels;
+}
+
 /* Returns the time of one call, with the copying of its costs. */
 static double ask(const cp_plugin *plugin, void *context, const cp_comm *comm,
                   cp_plugin_decision *decision)
@@ -87,6 +97,9 @@ static double ask(const cp_plugin *plugin, void *context, const cp_comm *comm,
     decision->pick = cp_plugin_call_pick(&call);
     decision->changed = !cp_same_candidate(decision->pick, cp_plugin_call_pick(&offered));
     decision->fault = fault_of(result, &offered, decision->pick);
+    decision->defers = is_untouched(&offered, &call);
+    if (!shared->timed)
+        return 0;
 
     double started = cpu_ns();
     for (int i = 0; i < TIMED_CALLS; i++) {
@@ -213,12 +226,13 @@ cp_status cp_query_plugin(const char *path, int api, const cp_tuning *tuning,
     if (made == MAP_FAILED)
         return cp_out_of_memory(err);
     memcpy(made->decisions, decisions, count * sizeof *decisions);
+    made->timed = report != NULL;
 
     cp_status status = supervise(path, api, tuning, made, count, err);
-    if (status == CP_OK) {
+    if (status == CP_OK)
         memcpy(decisions, made->decisions, count * sizeof *decisions);
+    if (status == CP_OK && report)
         *report = made->report;
-    }
     (void)munmap(made, size);
     return status;
 }

@@ -14,6 +14,7 @@ typedef struct {
     /* The members above are the query, and these are the tuner's answer. */
     cp_candidate pick; /* what NCCL would run; its channels are the plugin's, in range or not */
     bool changed;      /* the pick differs from NCCL's own */
+    bool defers;       /* it left the call as it was */
     const char *fault; /* what the plugin did that would fail or endanger a job, or NULL */
 } cp_plugin_decision;
 
@@ -26,7 +27,7 @@ typedef struct {
 
 /* Fills in the answer of each decision. Neighbours of one shape share a communicator. An api of 0
  * takes the plugin's newest. CP_ERR_FAILED says where the plugin crashed, hung or failed to start.
- */
+ * If report is NULL the calls are not timed, which is far quicker. */
 cp_status cp_query_plugin(const char *path, int api, const cp_tuning *tuning,
                           cp_plugin_decision *decisions, size_t count, cp_plugin_report *report,
                           cp_error *err);

@@ -16,8 +16,8 @@
 #include "model/moe/timings.h"
 #include "model/nccl/version.h"
 #include "policy/table/check.h"
-#include "policy/table/conf.h"
 #include "policy/table/file.h"
+#include "policy/table/import/conf.h"
 #include "policy/table/words.h"
 #include "policy/tactic/cache.h"
 #include "policy/tuner/tuner.h"
@@ -275,7 +275,7 @@ static cp_status read_conf(const char *path, fuzz_reading *r)
 {
     cp_conf conf = {0};
     cp_table table = {0};
-    cp_status status = cp_conf_read(path, &conf, &r->err);
+    cp_status status = cp_conf_read(&(cp_conf_request){.path = path}, &conf, &r->err);
 
     if (status == CP_OK)
         status = cp_conf_to_table(&conf, &table, &r->err);

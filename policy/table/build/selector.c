@@ -1,4 +1,4 @@
-#include "policy/table/selector.h"
+#include "policy/table/build/selector.h"
 
 #include <math.h>
 #include <string.h>

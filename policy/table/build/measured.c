@@ -1,4 +1,4 @@
-#include "policy/table/measured.h"
+#include "policy/table/build/measured.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* Builds the whole table of a platform: its bands, and the notes that say how it was made. The same
  * request always gives the same bytes. */
-#ifndef COLLPLAN_POLICY_TABLE_BUILD_H
-#define COLLPLAN_POLICY_TABLE_BUILD_H
+#ifndef COLLPLAN_POLICY_TABLE_BUILD_BUILD_H
+#define COLLPLAN_POLICY_TABLE_BUILD_BUILD_H
 
-#include "policy/table/gain.h"
+#include "policy/table/build/gain.h"
 
 /* Only the first two members are required, and the others may be left zero. All are borrowed. */
 typedef struct {

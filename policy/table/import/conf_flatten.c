@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "model/candidate.h"
-#include "policy/table/conf.h"
+#include "policy/table/import/conf.h"
 #include "policy/table/words.h"
 
 typedef struct {

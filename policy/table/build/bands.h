@@ -1,8 +1,8 @@
 /* Cuts node counts into the bands of a table, and decides each band's regions. */
-#ifndef COLLPLAN_POLICY_TABLE_BANDS_H
-#define COLLPLAN_POLICY_TABLE_BANDS_H
+#ifndef COLLPLAN_POLICY_TABLE_BUILD_BANDS_H
+#define COLLPLAN_POLICY_TABLE_BUILD_BANDS_H
 
-#include "policy/table/measured.h"
+#include "policy/table/build/measured.h"
 #include "policy/table/words.h"
 
 /* Adds bands for every tuned collective and count of ranks per node, using several threads.

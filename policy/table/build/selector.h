@@ -3,8 +3,8 @@
  * Every pick has a score: its predicted time, raised by the gain that it must show. Deferring
  * scores the plain time of NCCL's pick. The lowest score wins, so with a margin of 0 this is
  * cp_choose(). Nothing here allocates, and the arithmetic gives the same bits on every CPU. */
-#ifndef COLLPLAN_POLICY_TABLE_SELECTOR_H
-#define COLLPLAN_POLICY_TABLE_SELECTOR_H
+#ifndef COLLPLAN_POLICY_TABLE_BUILD_SELECTOR_H
+#define COLLPLAN_POLICY_TABLE_BUILD_SELECTOR_H
 
 #include "policy/table/tuning.h"
 

@@ -3,16 +3,15 @@
 
 #include "base/file.h"
 #include "base/phrase.h"
-#include "policy/table/conf.h"
+#include "policy/table/import/conf.h"
 #include "policy/table/provenance.h"
 
-cp_status cp_table_import(const char *path, const cp_warnings *warnings, cp_table *table,
-                          cp_error *err)
+cp_status cp_table_import(const cp_conf_request *request, cp_table *table, cp_error *err)
 {
-    const char *file = cp_file_name(path);
+    const char *file = cp_file_name(request->path);
     cp_table made = {0};
     cp_conf conf = {0};
-    cp_status status = cp_conf_read(path, &conf, err);
+    cp_status status = cp_conf_read(request, &conf, err);
 
     if (status == CP_OK)
         status = cp_table_note_maker(&made, err);
@@ -28,7 +27,7 @@ cp_status cp_table_import(const char *path, const cp_warnings *warnings, cp_tabl
         return status;
     }
     if (conf.open_channels > 0)
-        cp_warn(warnings,
+        cp_warn(&request->warnings,
                 "%s with channels -1 will use NCCL's channel count; the example tuner runs such "
                 "rules on one channel",
                 cp_counted((int)conf.open_channels, "rule").text);

@@ -1,4 +1,4 @@
-#include "policy/table/bands.h"
+#include "policy/table/build/bands.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "policy/table/decide.h"
+#include "policy/table/build/decide.h"
 
 /* Node counts are first cut into so many bands between powers of two, which each stand alone. A
  * band takes the decisions of its middle, and is halved if either end then loses too much. */

@@ -1,8 +1,8 @@
 /* Decides every size for one shape. Building a table and the plugin's model mode both come here. */
-#ifndef COLLPLAN_POLICY_TABLE_DECIDE_H
-#define COLLPLAN_POLICY_TABLE_DECIDE_H
+#ifndef COLLPLAN_POLICY_TABLE_BUILD_DECIDE_H
+#define COLLPLAN_POLICY_TABLE_BUILD_DECIDE_H
 
-#include "policy/table/selector.h"
+#include "policy/table/build/selector.h"
 
 /* Decisions are made over this range of sizes. A size outside it takes that of the nearer end. */
 #define CP_FIRST_DECIDED UINT64_C(256)

@@ -1,6 +1,6 @@
-#include "policy/table/gain.h"
+#include "policy/table/build/gain.h"
 
-#include "policy/table/decide.h"
+#include "policy/table/build/decide.h"
 
 static void add_gains(const cp_table *table, const cp_tuning *tuning, int nodes,
                       cp_collective collective, cp_table_gain *gain)

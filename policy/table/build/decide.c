@@ -1,4 +1,4 @@
-#include "policy/table/decide.h"
+#include "policy/table/build/decide.h"
 
 #include <math.h>
 

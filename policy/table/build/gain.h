@@ -1,6 +1,6 @@
 /* What a table is predicted to gain over stock NCCL. */
-#ifndef COLLPLAN_POLICY_TABLE_GAIN_H
-#define COLLPLAN_POLICY_TABLE_GAIN_H
+#ifndef COLLPLAN_POLICY_TABLE_BUILD_GAIN_H
+#define COLLPLAN_POLICY_TABLE_BUILD_GAIN_H
 
 #include "policy/table/tuning.h"
 #include "policy/table/words.h"

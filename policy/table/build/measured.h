@@ -1,8 +1,8 @@
 /* Measured winners, which override the model at the shapes and sizes where they were run. */
-#ifndef COLLPLAN_POLICY_TABLE_MEASURED_H
-#define COLLPLAN_POLICY_TABLE_MEASURED_H
+#ifndef COLLPLAN_POLICY_TABLE_BUILD_MEASURED_H
+#define COLLPLAN_POLICY_TABLE_BUILD_MEASURED_H
 
-#include "policy/table/selector.h"
+#include "policy/table/build/selector.h"
 
 #define CP_DEFAULT_NOISE 0.02
 

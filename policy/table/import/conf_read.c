@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/lines.h"
-#include "policy/table/conf.h"
 #include "policy/table/file.h"
+#include "policy/table/import/conf.h"
 #include "policy/table/words.h"
 
 #define ANY (-1)
@@ -75,23 +75,26 @@ static cp_status parse_field(field which, const char *text, cp_conf_rule *rule, 
         return parse_count(text, CP_MAX_NODES, &rule->nodes, err);
     case RANKS:
         return parse_count(text, CP_MAX_NODES * CP_MAX_PER_NODE, &rule->ranks, err);
+    case PIPE_OPS:
+        return cp_parse_int(text, ANY, INT32_MAX, &rule->pipe_ops, err);
     default:
-        if (strcmp(text, "-1") == 0)
-            return CP_OK;
-        return cp_fail(err, CP_ERR_INPUT,
-                       "expected -1, got '%s': a table decides only by collective, shape and size",
-                       text);
+        return cp_parse_int(text, ANY, 1, &rule->reg_buff, err);
     }
 }
 
-static cp_status check_rule(const cp_conf_rule *rule, cp_error *err)
+/* Fails if a rule is well formed, but a table cannot hold it. */
+static cp_status require_supported(const cp_conf_rule *rule, cp_error *err)
 {
     cp_band widest = {.collective = rule->collective,
                       .per_node = {1, CP_MAX_PER_NODE},
                       .nodes = {1, rule->nodes ? rule->nodes : CP_MAX_NODES}};
 
-    if (rule->last < rule->first)
-        return cp_fail(err, CP_ERR_INPUT, "max_bytes is below min_bytes");
+    if (rule->pipe_ops != ANY || rule->reg_buff != ANY)
+        return cp_fail(
+            err, CP_ERR_INPUT,
+            "%s: expected -1, got '%d': a table decides only by collective, shape and size",
+            field_names[rule->pipe_ops != ANY ? PIPE_OPS : REG_BUFF],
+            rule->pipe_ops != ANY ? rule->pipe_ops : rule->reg_buff);
     if (rule->nodes && rule->ranks) {
         widest.per_node.min = rule->ranks / rule->nodes;
         if (rule->ranks % rule->nodes != 0 || widest.per_node.min > CP_MAX_PER_NODE)
@@ -119,17 +122,32 @@ static cp_status parse_rule(char *text, cp_conf_rule *rule, cp_error *err)
             return cp_fail_at(err, CP_ERR_INPUT, "%s", field_names[i]);
         text = end + 1;
     }
-    return check_rule(rule, err);
+    if (rule->last < rule->first)
+        return cp_fail(err, CP_ERR_INPUT, "max_bytes is below min_bytes");
+    return CP_OK;
 }
 
-static cp_status add_rule(char *text, cp_conf *conf, cp_error *err)
+static cp_status add_rule(const cp_conf_request *request, const cp_lines *lines, char *text,
+                          cp_conf *conf, cp_error *err)
 {
-    cp_conf_rule rule = {0};
+    cp_conf_rule rule = {.pipe_ops = ANY, .reg_buff = ANY};
+    cp_error why;
 
     if (conf->count == CP_CONF_MAX_RULES)
         return cp_fail(err, CP_ERR_INPUT, "expected at most %d rules", CP_CONF_MAX_RULES);
     if (parse_rule(text, &rule, err) != CP_OK)
         return CP_ERR_INPUT;
+    if (require_supported(&rule, &why) != CP_OK) {
+        if (!request->skip)
+            return cp_fail(
+                err, CP_ERR_INPUT, "%s%s", why.message,
+                request->skip_label
+                    ? cp_phrase_of("; %s leaves such rules out", request->skip_label).text
+                    : "");
+        cp_warn(&request->warnings, "%s:%zu: skipped: %s", cp_lines_name(lines),
+                cp_lines_number(lines), why.message);
+        return CP_OK;
+    }
     if (rule.pick.channels == ANY) {
         rule.pick.channels = CP_CHANNELS_LIBRARY;
         conf->open_channels++;
@@ -138,7 +156,8 @@ static cp_status add_rule(char *text, cp_conf *conf, cp_error *err)
     return CP_OK;
 }
 
-static cp_status read_rules(cp_lines *lines, cp_conf *conf, cp_error *err)
+static cp_status read_rules(const cp_conf_request *request, cp_lines *lines, cp_conf *conf,
+                            cp_error *err)
 {
     char *line = NULL;
     size_t length = 0;
@@ -147,19 +166,20 @@ static cp_status read_rules(cp_lines *lines, cp_conf *conf, cp_error *err)
     while ((status = cp_lines_next(lines, &line, &length, err)) == CP_OK && line) {
         line[strcspn(line, "#")] = '\0';
         line = trim(line);
-        if (*line && add_rule(line, conf, err) != CP_OK)
+        if (*line && add_rule(request, lines, line, conf, err) != CP_OK)
             return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", cp_lines_name(lines),
                               cp_lines_number(lines));
     }
     if (status == CP_OK && conf->count == 0)
-        return cp_fail(err, CP_ERR_INPUT, "%s: expected at least one rule", cp_lines_name(lines));
+        return cp_fail(err, CP_ERR_INPUT, "%s: expected at least one rule that a table can hold",
+                       cp_lines_name(lines));
     return status;
 }
 
-cp_status cp_conf_read(const char *path, cp_conf *conf, cp_error *err)
+cp_status cp_conf_read(const cp_conf_request *request, cp_conf *conf, cp_error *err)
 {
     cp_lines *lines = NULL;
-    cp_status status = cp_lines_open(path, CP_TABLE_MAX_LINE, &lines, err);
+    cp_status status = cp_lines_open(request->path, CP_TABLE_MAX_LINE, &lines, err);
 
     if (status != CP_OK)
         return status;
@@ -167,7 +187,7 @@ cp_status cp_conf_read(const char *path, cp_conf *conf, cp_error *err)
 
     cp_lines_cap(lines, CP_TABLE_MAX_LINES);
     if (read.rules)
-        status = read_rules(lines, &read, err);
+        status = read_rules(request, lines, &read, err);
     else
         status = cp_out_of_memory(err);
     cp_lines_close(lines);

@@ -1,4 +1,4 @@
-#include "policy/table/build.h"
+#include "policy/table/build/build.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 #include "base/phrase.h"
 #include "hwdb/loader/builtin.h"
 #include "model/nccl/version.h"
-#include "policy/table/bands.h"
+#include "policy/table/build/bands.h"
 #include "policy/table/provenance.h"
 
 #define USUAL_HOSTS 4096
