@@ -29,12 +29,11 @@ cp_status cp_plans_make(const cp_prepared_comm *prepared, const cp_options *opti
 {
     const cp_comm *comm = &prepared->comm;
     const char *name = cp_option_text(options, "collective");
+    const bool neuron = comm->platform->hardware.runtime.kind == CP_RUNTIME_NEURON;
     uint64_t min_bytes = 1, max_bytes = DEFAULT_MAX_BYTES;
     cp_collective only = CP_ALLREDUCE;
 
-    *plans = (cp_plans){.note = comm->platform->hardware.runtime.kind == CP_RUNTIME_NEURON
-                                    ? (cp_phrase){NEURON_NOTE}
-                                    : cp_library_note(comm)};
+    *plans = (cp_plans){.note = cp_answer_note(comm, neuron ? NEURON_NOTE : "")};
     if (name && cp_parse_collective(name, &only, err) != CP_OK)
         return cp_option_blame(options, "collective", CP_ERR_INPUT, err);
 

@@ -8,7 +8,7 @@
 /* There is a plan for each collective. Those that were not asked for have no rows. */
 typedef struct {
     cp_plan of[CP_COLLECTIVE_COUNT];
-    cp_phrase note; /* a caveat that holds for every row, or "" */
+    cp_caveats note; /* a caveat that holds for every row, or "" */
 } cp_plans;
 
 /* Reads `collective`, `min-size` and `max-size`. Whatever the outcome, the caller calls

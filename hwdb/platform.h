@@ -30,6 +30,12 @@ typedef enum {
     CP_NETWORK_TCP
 } cp_network_kind;
 
+/* Where a job's nodes sit among the leaf switches. */
+typedef enum {
+    CP_PLACEMENT_PACKED,   /* they fill one leaf after another, in the order of their ranks */
+    CP_PLACEMENT_SCATTERED /* each has another leaf, and only its own share of the uplinks */
+} cp_placement;
+
 typedef enum {
     CP_CPU_INTEL,
     CP_CPU_AMD,
@@ -66,13 +72,16 @@ typedef struct {
         cp_network_kind kind;
         int nics;                /* per node */
         double bandwidth;        /* per NIC */
-        double oversubscription; /* 1 or more */
-        double latency;          /* of a small message, one way */
-        bool gpudirect;          /* NICs reach accelerator memory directly */
-        bool ordered;            /* aligned 128-byte blocks arrive whole, as LL and LL128 need */
-        bool reduces;            /* the network can add (CollNet) and NCCL is set to use it */
-        uint64_t eager_limit;    /* larger messages wait for the receiver; 0: none is eager */
-        uint64_t stripe_size;    /* a message takes one more rail for each of these */
+        double oversubscription; /* 1 or more; above the leaves if those are described */
+        int nodes_per_leaf;      /* 0: not described, so oversubscription slows every NIC */
+        cp_placement placement;
+        bool rail_only; /* no switch joins adapters that have different places in their nodes */
+        double latency; /* of a small message, one way */
+        bool gpudirect; /* NICs reach accelerator memory directly */
+        bool ordered;   /* aligned 128-byte blocks arrive whole, as LL and LL128 need */
+        bool reduces;   /* the network can add (CollNet) and NCCL is set to use it */
+        uint64_t eager_limit; /* larger messages wait for the receiver; 0: none is eager */
+        uint64_t stripe_size; /* a message takes one more rail for each of these */
     } network;
     struct {
         cp_runtime_kind kind;

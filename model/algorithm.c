@@ -74,5 +74,7 @@ const char *cp_obstacle(const cp_algorithm *algorithm, const cp_call *call)
         return "does not implement this protocol";
     const char *obstacle = cp_protocol_obstacle(call->comm, call->protocol);
 
+    if (!obstacle && call->comm->topology.tiers.forwards)
+        obstacle = cp_tiers_obstacle(&call->comm->topology, call->collective);
     return obstacle ? obstacle : algorithm->obstacle(call);
 }

@@ -4,6 +4,7 @@
 
 #include "model/comm.h"
 #include "model/cost.h"
+#include "model/tiers.h"
 
 #define CP_BIT(index) (1U << (unsigned)(index))
 #define CP_ALL_PROTOCOLS (CP_BIT(CP_LL) | CP_BIT(CP_LL128) | CP_BIT(CP_SIMPLE))
@@ -28,8 +29,9 @@ typedef struct {
     /* Tactics are listed in model/tactic.h, and not by cp_algorithm_at(). */
     bool tactic;
     cp_nccl_algorithm nccl;
-    unsigned collectives; /* bit per cp_collective */
-    unsigned protocols;   /* bit per cp_protocol */
+    unsigned collectives;       /* bit per cp_collective */
+    unsigned protocols;         /* bit per cp_protocol */
+    cp_traffic_pattern traffic; /* which decides what it loses to switch tiers */
     /* The cost was checked against runs at several channel counts, so it may advise one. */
     bool channels_studied;
 

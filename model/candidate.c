@@ -38,3 +38,17 @@ cp_phrase cp_library_note(const cp_comm *comm)
     return cp_phrase_of("%s is not modelled: using %s", cp_nccl_version_name(version).text,
                         cp_nccl_version_name(cp_nccl_modelled_version(version)).text);
 }
+
+cp_caveats cp_answer_note(const cp_comm *comm, const char *remark)
+{
+    const cp_phrase library = cp_library_note(comm);
+    const char *const parts[] = {remark, library.text, cp_tiers_note(&comm->topology)};
+    cp_caveats note = {""};
+    size_t used = 0;
+
+    for (size_t i = 0; i < CP_COUNT(parts) && used < sizeof note.text; i++)
+        if (*parts[i])
+            used += (size_t)snprintf(note.text + used, sizeof note.text - used, "%s%s",
+                                     used ? "; " : "", parts[i]);
+    return note;
+}

@@ -33,4 +33,12 @@ cp_text cp_library_name(const cp_comm *comm);
 /* Says which version stands in for a library that is not modelled, and is otherwise empty. */
 cp_phrase cp_library_note(const cp_comm *comm);
 
+typedef struct {
+    char text[512];
+} cp_caveats;
+
+/* Joins the caller's own remark, which may be "", to what every answer on a communicator assumes
+ * of its library and its switches. */
+cp_caveats cp_answer_note(const cp_comm *comm, const char *remark);
+
 #endif

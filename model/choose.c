@@ -15,11 +15,25 @@ static cp_call call_of(const cp_comm *comm, const cp_query *query, cp_protocol p
         .comm = comm, .collective = query->collective, .bytes = query->bytes, .protocol = protocol};
 }
 
+__attribute__((noinline)) static void add_up_on_tiers(const cp_algorithm *algorithm, cp_call call,
+                                                      cp_cost *cost)
+{
+    cp_comm limited = *call.comm;
+
+    cp_tiers_limit(&limited.topology, algorithm->traffic, call.collective);
+    call.comm = &limited;
+    algorithm->cost(&call, cost);
+}
+
+/* A tactic leaves its domain only by way of one of NCCL's algorithms, which pays for the tiers. */
 static void add_up(const cp_algorithm *algorithm, const cp_call *call, cp_cost *cost)
 {
     cost->us = 0;
     cost->term_count = 0;
-    algorithm->cost(call, cost);
+    if (call->comm->topology.tiers.unmeasured && !algorithm->tactic)
+        add_up_on_tiers(algorithm, *call, cost);
+    else
+        algorithm->cost(call, cost);
 }
 
 void cp_price(const cp_comm *comm, cp_collective collective, uint64_t bytes, cp_candidate candidate,

@@ -77,7 +77,8 @@ static cp_basis basis_of(const cp_comm *comm, const cp_query *query, cp_candidat
     cp_spread beyond = {BEYOND_SCALE_FACTOR * fitted.latency,
                         BEYOND_SCALE_FACTOR * fitted.bandwidth};
 
-    if (profile->borrowed || profile->rows == 0 || fitted.latency <= 0 || fitted.bandwidth <= 0) {
+    if (profile->borrowed || comm->topology.tiers.unmeasured || profile->rows == 0 ||
+        fitted.latency <= 0 || fitted.bandwidth <= 0) {
         *spread = wider(beyond, CP_DATASHEET_SPREAD);
         return CP_BASIS_DATASHEET;
     }

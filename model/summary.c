@@ -52,9 +52,17 @@ int cp_assumed_figures(const cp_platform *platform)
     return assumed;
 }
 
+static cp_topology for_rings(const cp_topology *topology)
+{
+    cp_topology limited = *topology;
+
+    cp_tiers_limit(&limited, CP_TRAFFIC_RING, CP_ALLREDUCE);
+    return limited;
+}
+
 double cp_domain_network_rate(const cp_topology *topology)
 {
-    return topology->domains > 1 ? topology->adapters * topology->adapter_rate : NAN;
+    return topology->domains > 1 ? topology->adapters * for_rings(topology).adapter_rate : NAN;
 }
 
 const char *cp_ring_bottleneck(const cp_topology *topology)
@@ -63,7 +71,17 @@ const char *cp_ring_bottleneck(const cp_topology *topology)
         topology->domains > 1 && (topology->ranks_per_domain == 1 ||
                                   cp_domain_network_rate(topology) < topology->scale_up_rate);
 
-    return network ? topology->adapter_limit : "scale-up link";
+    return network ? for_rings(topology).adapter_limit : "scale-up link";
+}
+
+double cp_alltoall_network_rate(const cp_topology *topology)
+{
+    cp_topology limited = *topology;
+
+    cp_tiers_limit(&limited, CP_TRAFFIC_DIRECT, CP_ALLTOALL);
+    return topology->domains > 1 && !cp_tiers_obstacle(topology, CP_ALLTOALL)
+               ? limited.adapters * limited.adapter_rate
+               : NAN;
 }
 
 void cp_parameters_in_use(const cp_comm *comm, bool in_use[CP_MAX_PARAMETERS])

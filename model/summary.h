@@ -21,8 +21,11 @@ bool cp_fitted_nodes(const cp_profile *profile, int *fewest, int *most);
 /* Returns how many of the platform's figures are assumed. */
 int cp_assumed_figures(const cp_platform *platform);
 
-/* Returns the datasheet's rate out of one domain, or NaN if there is only one domain. */
+/* Returns the datasheet's rate out of one domain in a ring, or NaN if there is only one domain. */
 double cp_domain_network_rate(const cp_topology *topology);
+
+/* Returns what switch tiers leave of that rate to all-to-all, which crosses them most. */
+double cp_alltoall_network_rate(const cp_topology *topology);
 
 /* Names the link that limits a ring through every rank, by the datasheet's rates. */
 const char *cp_ring_bottleneck(const cp_topology *topology);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/tiers.h"
+
 #define TORUS_LINKS 4 /* both ways in two dimensions */
 
 static int min(int a, int b)
@@ -61,7 +63,9 @@ cp_node_links cp_node_links_of(const cp_hardware *hardware)
 
     links.rails = (double)hardware->network.nics / links.adapters;
     links.nic_rate = links.rails * hardware->network.bandwidth;
-    links.fabric_rate = links.nic_rate / hardware->network.oversubscription;
+    links.fabric_rate = links.nic_rate;
+    if (hardware->network.nodes_per_leaf == 0)
+        links.fabric_rate /= hardware->network.oversubscription;
     links.scale_up_link_rate = hardware->scale_up.bandwidth / links.scale_up_links;
     if (hardware->scale_up.kind == CP_SCALE_UP_PCIE)
         links.scale_up_link_rate = fmin(links.scale_up_link_rate, links.pcie_rate);
@@ -174,5 +178,6 @@ cp_status cp_topology_init(const cp_hardware *hardware, cp_shape shape, cp_topol
     place_ranks(topology);
     find_scale_up(topology, &links);
     find_adapters(topology, &links);
+    topology->tiers = cp_tiers_of(topology);
     return CP_OK;
 }

@@ -13,6 +13,17 @@ typedef struct {
     int groups; /* how many such communicators run at once on those nodes */
 } cp_shape;
 
+/* The switches that lie between a communicator's domains. model/tiers.h prices them. */
+typedef struct {
+    int domains_per_leaf;
+    /* How many adapters at their full rate fill a rail's uplinks. It is 0 if the communicator meets
+     * no oversubscribed ones. */
+    double uplinks;
+    double tree_streams; /* how many adapters' traffic a double binary tree sends out of a leaf */
+    bool forwards;       /* traffic for another rail must first cross the scale-up link */
+    bool unmeasured;     /* uplinks or forwarding bear on answers, so their basis is datasheet */
+} cp_tiers;
+
 /* Rates are the datasheet's, before any efficiency. None falls when a link gets faster. */
 typedef struct {
     const cp_hardware *hardware;
@@ -33,6 +44,8 @@ typedef struct {
     double rails;              /* per adapter, at least 1 */
     double adapter_rate;       /* this communicator's share of one, after every limit on the way */
     const char *adapter_limit; /* the tightest limit: "NIC", "PCIe", "oversubscribed fabric"... */
+
+    cp_tiers tiers;
 } cp_topology;
 
 /* The links of one node, whoever uses them. */
@@ -40,7 +53,7 @@ typedef struct {
     int adapters; /* spread evenly over the accelerators, at most one each */
     double rails;
     double nic_rate;    /* of one adapter's NICs together */
-    double fabric_rate; /* what is left of nic_rate when every node sends */
+    double fabric_rate; /* nic_rate after any oversubscription that has no leaves to describe it */
     double pcie_rate;   /* of an accelerator's or an adapter's link; infinite if not stated */
     int scale_up_links; /* per accelerator: one to a switch, or one to each neighbour */
     double scale_up_link_rate;

@@ -15,7 +15,8 @@ typedef struct {
     cp_filter filter;
 
     int noted_version;
-    cp_phrase note;
+    const char *noted_tiers;
+    cp_caveats note;
 } state;
 
 /* A header that names a tactic or a framework, and no collective, is of all-reduces alone. */
@@ -95,14 +96,16 @@ static void close_rows(void *context)
     cp_lines_close(s->lines);
 }
 
-/* Most rows have the library of the row before, so its note is kept. */
-static const char *library_note(state *s, const cp_comm *comm)
+/* Most rows have the library and the switches of the row before, so its note is kept. */
+static const char *note_for(state *s, const cp_comm *comm)
 {
     const int version = cp_runs_nccl(comm) ? comm->nccl.version : 0;
+    const char *tiers = cp_tiers_note(&comm->topology);
 
-    if (s->noted_version != version) {
+    if (s->noted_version != version || s->noted_tiers != tiers) {
         s->noted_version = version;
-        s->note = cp_library_note(comm);
+        s->noted_tiers = tiers;
+        s->note = cp_answer_note(comm, "");
     }
     return s->note.text;
 }
@@ -126,7 +129,7 @@ static cp_status answer_collective(state *s, const cp_measurement *row, cp_cell 
         status = cp_predict(&question.comm, &question.query, &prediction, err);
     if (status != CP_OK)
         return cp_fail_at(err, status, "%s:%zu", row->file, row->line);
-    cp_answer_cells(&prediction, library_note(s, &question.comm), cells);
+    cp_answer_cells(&prediction, note_for(s, &question.comm), cells);
     return CP_OK;
 }
 
@@ -136,7 +139,7 @@ static cp_status answer_tactic(state *s, cp_cell *cells, cp_error *err)
 
     if (cp_tactic_rows_answer(&s->rows, &answer, err) != CP_OK)
         return CP_ERR_INPUT;
-    cp_answer_cells(&answer.option.prediction, library_note(s, answer.query.comm), cells);
+    cp_answer_cells(&answer.option.prediction, note_for(s, answer.query.comm), cells);
     cells[0] = cp_cell_text(cp_tactic_name(answer.tactic));
     return CP_OK;
 }

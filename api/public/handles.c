@@ -45,7 +45,7 @@ static cp_status open_comm(collplan_context *context, const char *const *list, c
         return status;
 
     /* A prediction has no note to say this in. */
-    const cp_phrase note = cp_library_note(&comm->prepared.comm);
+    const cp_caveats note = cp_answer_note(&comm->prepared.comm, "");
     if (*note.text)
         cp_warn(cp_context_warnings(cp_context_of(context)), "%s", note.text);
     return CP_OK;

@@ -50,7 +50,7 @@ static cp_status predict(cp_api_call *call, cp_error *err)
         status = cp_answer_query(&prepared, &call->options, &query, &prediction, err);
     if (status == CP_OK)
         cp_write_answer(call->out, NULL, &prepared.comm, &query, &prediction,
-                        cp_library_note(&prepared.comm).text);
+                        cp_answer_note(&prepared.comm, "").text);
     cp_prepared_comm_free(&prepared);
     return status;
 }

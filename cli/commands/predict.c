@@ -27,7 +27,7 @@ static cp_status predict_one(const cli_args *args, const cp_prepared_comm *prepa
         return status;
 
     cli_print_answer(out, explain ? "prediction" : NULL, comm, &query, &prediction,
-                     cp_library_note(comm).text);
+                     cp_answer_note(comm, "").text);
     if (explain) {
         cli_explain(out, comm, &query, &prediction);
         cli_explain_rules(out, &prepared->policy.policy, comm, &query);

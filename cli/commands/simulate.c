@@ -1,8 +1,10 @@
 /* `collplan simulate`: one collective call, message by message, over the cluster's links. */
+#include <math.h>
 #include <string.h>
 
 #include "cli/print/answer.h"
 #include "cli/print/explain.h"
+#include "cli/print/progress.h"
 #include "cli/print/rules.h"
 #include "cli/rules.h"
 #include "model/simulator/simulate.h"
@@ -12,6 +14,7 @@ static const cli_option options[] = {
     {"explain", NULL, "add the closed form's reasons for the choice, as 'predict' gives them", 0,
      false},
     {"trace", "FILE", "write a timeline of every message, which Perfetto opens", 0, false},
+    {"exact", NULL, "run every channel of a long call, and not a few that stand for all", 0, false},
     {0}};
 
 typedef struct {
@@ -21,14 +24,14 @@ typedef struct {
     cp_simulation simulation;
 } simulated_call;
 
-static cp_phrase note_of(const simulated_call *s)
+static cp_caveats note_of(const simulated_call *s)
 {
-    cp_phrase library = cp_library_note(s->comm);
+    cp_phrase remark =
+        cp_phrase_of("simulated; the closed form%s gives %s",
+                     cp_has_faults(&s->comm->platform->hardware.faults) ? ", without faults," : "",
+                     cp_format_time(s->closed_form.cost.us).text);
 
-    return cp_phrase_of(
-        "simulated; the closed form%s gives %s%s%s",
-        cp_has_faults(&s->comm->platform->hardware.faults) ? ", without faults," : "",
-        cp_format_time(s->closed_form.cost.us).text, *library.text ? "; " : "", library.text);
+    return cp_answer_note(s->comm, remark.text);
 }
 
 static void warn_of_disagreement(const simulated_call *s)
@@ -44,12 +47,22 @@ static cp_cell time_if_any(const cp_output *out, double us)
     return us > 0 || cp_output_format(out) != CP_FORMAT_TABLE ? cp_cell_time(us) : cp_cell_empty();
 }
 
+static cp_phrase channels_of(const simulated_call *s)
+{
+    int channels = s->simulation.channels;
+
+    if (s->simulation.channels_run == channels)
+        return cp_phrase_of("%d", channels);
+    if (s->simulation.channels_run == 1 && !cp_has_link_faults(&s->comm->platform->hardware.faults))
+        return cp_phrase_of("%d, all alike, so one was run", channels);
+    return cp_phrase_of("%d, with %d run for all; --exact runs each", channels,
+                        s->simulation.channels_run);
+}
+
 static void print_run(cp_output *out, const simulated_call *s)
 {
     const cp_simulation *simulation = &s->simulation;
-    cp_phrase channels = cp_phrase_of(
-        simulation->channels_run < simulation->channels ? "%d, all alike, so one was run" : "%d",
-        simulation->channels);
+    cp_phrase channels = channels_of(s);
     const cp_field fields[] = {
         {{"last_rank_us", "Last rank done"}, cp_cell_time(simulation->run.us)},
         {{"jitter_us", "Added for jitter"}, time_if_any(out, simulation->correction.jitter_us)},
@@ -100,9 +113,12 @@ static void print_simulation(cp_output *out, const simulated_call *s)
     print_links(out, &s->simulation);
 }
 
-static cp_status simulate(simulated_call *s, const char *trace, cp_error *err)
+static cp_status simulate(simulated_call *s, const cli_args *args, cp_error *err)
 {
+    const char *trace = cli_text(args, "trace");
     cp_simulate_options how = {.most_observed = CP_TIMELINE_MAX_MESSAGES,
+                               .fold_steps = cli_has(args, "exact") ? INFINITY : 0,
+                               .progress = cli_progress,
                                .algorithm_option = "--algorithm"};
     cp_timeline timeline;
 
@@ -132,7 +148,7 @@ static cp_status answer(const cli_args *args, const cp_comm *comm, const cp_load
     if (status == CP_OK)
         status = cp_predict(comm, &s.query, &s.closed_form, err);
     if (status == CP_OK)
-        status = simulate(&s, cli_text(args, "trace"), err);
+        status = simulate(&s, args, err);
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status != CP_OK)

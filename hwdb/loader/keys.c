@@ -16,6 +16,7 @@
 static const char *const scale_up_kinds[] = {"nvswitch", "nvlink", "torus", "pcie", "switch", NULL};
 static const char *const runtime_kinds[] = {"nccl", "neuron", "host", NULL};
 static const char *const network_kinds[] = {"efa", "infiniband", "roce", "tcp", NULL};
+static const char *const placements[] = {"packed", "scattered", NULL};
 static const char *const cpu_kinds[] = {"intel", "amd", "arm", NULL};
 
 _Static_assert(sizeof(cp_network_kind) == sizeof(int), "enums are stored as ints");
@@ -114,6 +115,13 @@ const cp_key cp_keys[] = {
     {KEY(network, bandwidth, RATE), MIN_RATE, MAX_RATE, .help = "per NIC, such as 200 Gb/s"},
     {KEY(network, oversubscription, NUMBER), 1, 1000, .help = "of the fabric; 1 is non-blocking",
      .fallback = "1", .why = "default: non-blocking", .assumed = true},
+    {KEY(network, nodes_per_leaf, INT), 1, 65536, .help = "nodes under one leaf switch",
+     .fallback = "none", .why = "default: oversubscription slows all traffic"},
+    {KEY(network, placement, ENUM), .choices = placements,
+     .help = "of a job among the leaves: packed or scattered", .fallback = "packed",
+     .why = "default"},
+    {KEY(network, rail_only, BOOL), .help = "no switch joins the rails", .fallback = "false",
+     .why = "default"},
     {KEY(network, latency, TIME), 0.01, MAX_TIME, .help = "of a small message, one way",
      .derive = default_latency, .why = "default: typical of this kind of network", .assumed = true},
     {KEY(network, gpudirect, BOOL), .help = "NICs reach accelerator memory directly",
@@ -364,10 +372,24 @@ bool cp_hardware_equal(const cp_hardware *a, const cp_hardware *b)
     return true;
 }
 
+cp_hardware cp_hardware_as_fitted(const cp_hardware *hardware, const cp_hardware *home)
+{
+    cp_hardware seen = *hardware;
+    if (home->network.nodes_per_leaf == 0) {
+        if (seen.network.nodes_per_leaf > 0)
+            seen.network.oversubscription = 1;
+        seen.network.nodes_per_leaf = 0;
+        seen.network.placement = home->network.placement;
+    }
+    seen.network.rail_only &= home->network.rail_only;
+    return seen;
+}
+
 cp_status cp_hardware_check(const cp_hardware *hardware, const char **blamed, cp_error *err)
 {
     cp_scale_up_kind fabric = hardware->scale_up.kind;
     const cp_faults *faults = &hardware->faults;
+    int leaf = hardware->network.nodes_per_leaf;
     const struct {
         bool broken;
         const char *key, *expected;
@@ -385,6 +407,10 @@ cp_status cp_hardware_check(const cp_hardware *hardware, const char **blamed, cp
          "host.accelerators_per_switch", "no more than accelerator.count"},
         {hardware->network.reduces && hardware->network.kind == CP_NETWORK_TCP, "network.reduces",
          "false when network.kind is tcp"},
+        {leaf > hardware->scale_up.nodes && leaf % hardware->scale_up.nodes != 0,
+         "network.nodes_per_leaf", "a multiple of scale_up.nodes, or fewer"},
+        {hardware->network.rail_only && hardware->runtime.kind != CP_RUNTIME_NCCL,
+         "network.rail_only", "false, unless runtime.kind is nccl"},
         {faults->slow_nic.index >= hardware->network.nics, "faults.slow_nic",
          "a NIC counted from 0, so less than network.nics"},
         {faults->dead_nic.index >= hardware->network.nics, "faults.dead_nic",

@@ -5,7 +5,7 @@
 
 #include "hwdb/platform.h"
 
-#define CP_KEY_COUNT 54
+#define CP_KEY_COUNT 57
 #define CP_VALUE_SIZE 256
 
 typedef enum {
@@ -59,6 +59,10 @@ bool cp_key_equal(const cp_key *key, const cp_hardware *a, const cp_hardware *b)
 
 /* Tells whether every figure that a collective can depend on is the same. */
 bool cp_hardware_equal(const cp_hardware *a, const cp_hardware *b);
+
+/* Returns hardware without the switch tiers that were added to home, where a profile was fitted.
+ * They leave the profile in force, as only some jobs reach them, and the model knows which. */
+cp_hardware cp_hardware_as_fitted(const cp_hardware *hardware, const cp_hardware *home);
 
 /* Refuses figures that contradict each other. *blamed is then the name of the key to change. */
 cp_status cp_hardware_check(const cp_hardware *hardware, const char **blamed, cp_error *err);

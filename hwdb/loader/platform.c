@@ -226,7 +226,8 @@ static cp_status settle(cp_platform *platform, const char *const *overrides, siz
 
     for (size_t i = 0; i < platform->profile_count && status == CP_OK; i++) {
         const cp_layer *home = &record->layers[record->profile_layers[i]];
-        if (!cp_hardware_equal(&home->hardware, &platform->hardware))
+        cp_hardware seen = cp_hardware_as_fitted(&platform->hardware, &home->hardware);
+        if (!cp_hardware_equal(&home->hardware, &seen))
             platform->profiles[i].borrowed = true;
     }
     return status;
@@ -330,8 +331,9 @@ const char *cp_platform_departure(const cp_platform *platform, const cp_profile 
     if (place == platform->profile_count)
         return NULL;
     const cp_hardware *home = &record->layers[record->profile_layers[place]].hardware;
+    cp_hardware seen = cp_hardware_as_fitted(&platform->hardware, home);
     for (const cp_key *key = cp_keys; key < cp_keys + CP_KEY_COUNT; key++)
-        if (!key->cosmetic && !cp_key_equal(key, home, &platform->hardware) && index-- == 0)
+        if (!key->cosmetic && !cp_key_equal(key, home, &seen) && index-- == 0)
             return key->name;
     return NULL;
 }

@@ -116,7 +116,9 @@ static const cp_yaml *own_profiles(const cp_platform *platform)
 static cp_status mark_borrowed(const cp_platform *platform, cp_yaml_document **document,
                                cp_error *err)
 {
-    if (cp_hardware_equal(&platform->hardware, &platform->record->layers[0].hardware))
+    const cp_hardware *home = &platform->record->layers[0].hardware;
+    cp_hardware seen = cp_hardware_as_fitted(&platform->hardware, home);
+    if (cp_hardware_equal(&seen, home))
         return CP_OK;
     cp_status status = CP_OK;
     for (const cp_yaml *at = own_profiles(platform); at && status == CP_OK; at = at->next)

@@ -41,6 +41,7 @@ static void collnet_chain_cost(const cp_call *call, cp_cost *cost)
 
 const cp_algorithm cp_collnet_chain = {
     .name = "collnet_chain",
+    .traffic = CP_TRAFFIC_RING,
     .nccl = CP_NCCL_COLLNET_CHAIN,
     .collectives = CP_BIT(CP_ALLREDUCE),
     .protocols = CP_BIT(CP_SIMPLE),

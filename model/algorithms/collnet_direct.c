@@ -70,6 +70,7 @@ static cp_step_timing collnet_direct_step_timing(const cp_timed_call *call)
 
 const cp_algorithm cp_collnet_direct = {
     .name = "collnet_direct",
+    .traffic = CP_TRAFFIC_RING,
     .nccl = CP_NCCL_COLLNET_DIRECT,
     .collectives = CP_BIT(CP_ALLREDUCE) | CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER),
     .protocols = CP_BIT(CP_SIMPLE),

@@ -83,6 +83,7 @@ static cp_step_timing nvls_step_timing(const cp_timed_call *call)
 
 const cp_algorithm cp_nvls = {
     .name = "nvls",
+    .traffic = CP_TRAFFIC_RING,
     .nccl = CP_NCCL_NVLS,
     .collectives = CP_BIT(CP_ALLREDUCE) | CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER),
     .protocols = CP_BIT(CP_SIMPLE),

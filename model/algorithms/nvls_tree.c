@@ -74,6 +74,7 @@ static cp_step_timing nvls_tree_step_timing(const cp_timed_call *call)
 
 const cp_algorithm cp_nvls_tree = {
     .name = "nvls_tree",
+    .traffic = CP_TRAFFIC_TREE,
     .nccl = CP_NCCL_NVLS_TREE,
     .collectives = CP_BIT(CP_ALLREDUCE),
     .protocols = CP_BIT(CP_SIMPLE),

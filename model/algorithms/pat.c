@@ -73,6 +73,7 @@ static cp_step_timing pat_step_timing(const cp_timed_call *call)
 
 const cp_algorithm cp_pat = {
     .name = "pat",
+    .traffic = CP_TRAFFIC_PAT,
     .nccl = CP_NCCL_PAT,
     .collectives = CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER),
     .protocols = CP_BIT(CP_SIMPLE),

@@ -193,6 +193,7 @@ static cp_step_timing ring_step_timing(const cp_timed_call *call)
 
 const cp_algorithm cp_ring = {
     .name = "ring",
+    .traffic = CP_TRAFFIC_RING,
     .nccl = CP_NCCL_RING,
     .collectives = CP_BIT(CP_ALLREDUCE) | CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER) |
                    CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE),

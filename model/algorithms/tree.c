@@ -83,6 +83,7 @@ void cp_tree_cut(const cp_cutting *cutting)
 
 const cp_algorithm cp_tree = {
     .name = "tree",
+    .traffic = CP_TRAFFIC_TREE,
     .nccl = CP_NCCL_TREE,
     .collectives = CP_BIT(CP_ALLREDUCE),
     .protocols = CP_ALL_PROTOCOLS,

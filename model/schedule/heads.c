@@ -1,6 +1,6 @@
 #include "model/schedule/heads.h"
 
-#include "model/schedule/binary_tree.h"
+#include "model/algorithms/binary_tree.h"
 
 /* Each channel has one lane of each role for each head. */
 typedef enum {
@@ -42,6 +42,7 @@ const char *cp_heads_plan(cp_schedule *schedule)
     if ((int64_t)spec->channels * spec->heads * ROLES > INT32_MAX)
         return "has too many channels for so many heads";
     cp_relays_plan(schedule, spec->heads * ROLES, pieces);
+    schedule->channel_period = 2;
     schedule->endpoints = cp_network_switch(schedule) + 1;
     return NULL;
 }

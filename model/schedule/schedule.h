@@ -107,6 +107,7 @@ typedef struct {
     uint64_t length[CP_BUFFER_COUNT];
     /* Every channel does the same work but for a rotation of each domain's ranks. */
     bool channels_alike;
+    int channel_period; /* channels this far apart do the same work on the same ranks; 0: none do */
 
     int *rank_at, *position_of; /* for each order, all ranks along it, and the inverse */
 } cp_schedule;

@@ -8,6 +8,7 @@
 #include "model/simulator/event_queue.h"
 
 #define NONE UINT32_MAX
+#define MESSAGES_PER_REPORT 65536
 #define CACHE_LINE 64
 #define CACHED_LANES 1024 /* about as many as a core's cache holds */
 
@@ -64,6 +65,8 @@ typedef struct {
     const cp_step_timing *timing;
     cp_network *network;
     const cp_observer *observer;
+    const cp_progress *progress;
+    uint64_t rounds_begun, next_report; /* the latter counts messages */
     lane *lanes;
     uint32_t lane_count;
     uint32_t awake; /* lanes that may be able to go on */
@@ -292,6 +295,7 @@ static cp_status next_round(engine *e, lane *l, cp_error *err)
     cp_status status =
         cp_schedule_round(e->schedule, l->endpoint, l->number, l->next_round++, &e->round, err);
 
+    e->rounds_begun++;
     l->count = l->checked = 0;
     for (size_t i = 0; i < e->round.count && status == CP_OK; i++) {
         const cp_step *step = &e->round.steps[i];
@@ -441,11 +445,21 @@ static void look_ahead(const engine *e, const lane *now)
         prefetch(connection_at(e, next->transfers[i].connection), e->connection_size);
 }
 
+static void report(engine *e)
+{
+    cp_progress_report(e->progress, "simulating: round %.0f of %.0f, after %.1f million messages",
+                       ceil((double)e->rounds_begun / e->lane_count), (double)e->schedule->rounds,
+                       (double)e->totals.messages / 1e6);
+    e->next_report = e->totals.messages + MESSAGES_PER_REPORT;
+}
+
 static void post_sends(engine *e, cp_event event)
 {
     lane *l = &e->lanes[event.lane];
     double work_us = work(l, l->send_us);
 
+    if (e->totals.messages >= e->next_report)
+        report(e);
     look_ahead(e, l);
     e->totals.events++;
     for (const transfer *t = l->transfers; t < l->transfers + l->count; t++)
@@ -507,7 +521,8 @@ static cp_status run(engine *e, cp_error *err)
 }
 
 cp_status cp_engine_run(const cp_schedule *schedule, cp_network *network,
-                        const cp_observer *observer, cp_run_totals *totals, cp_error *err)
+                        const cp_observer *observer, const cp_progress *progress,
+                        cp_run_totals *totals, cp_error *err)
 {
     uint32_t local = window_of(&network->timing->local);
     uint32_t remote = window_of(&network->timing->remote);
@@ -516,12 +531,14 @@ cp_status cp_engine_run(const cp_schedule *schedule, cp_network *network,
         .timing = network->timing,
         .network = network,
         .observer = observer,
+        .progress = progress,
         .totals = {.first_us = INFINITY},
         .lane_count = (uint32_t)schedule->endpoints * (uint32_t)schedule->lanes,
         .connection_size = sizeof(connection) + (local > remote ? local : remote) * sizeof(slot),
     };
     cp_status status = run(&e, err);
 
+    cp_progress_end(progress);
     e.totals.transit_us /= e.lane_count;
     if (status == CP_OK)
         *totals = e.totals;

@@ -7,6 +7,7 @@
 #ifndef COLLPLAN_MODEL_SIMULATOR_ENGINE_H
 #define COLLPLAN_MODEL_SIMULATOR_ENGINE_H
 
+#include "base/progress.h"
 #include "model/simulator/network.h"
 
 #define CP_MAX_CONNECTIONS 3000000 /* between pairs of lanes */
@@ -33,9 +34,10 @@ typedef struct {
     uint64_t events, messages;
 } cp_run_totals;
 
-/* Runs the schedule to its end. The load of each link stays in the network. observer may be
- * NULL. */
+/* Runs the schedule to its end. The load of each link stays in the network. observer and progress
+ * may be NULL. */
 cp_status cp_engine_run(const cp_schedule *schedule, cp_network *network,
-                        const cp_observer *observer, cp_run_totals *totals, cp_error *err);
+                        const cp_observer *observer, const cp_progress *progress,
+                        cp_run_totals *totals, cp_error *err);
 
 #endif

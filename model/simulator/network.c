@@ -71,6 +71,7 @@ static void count_queues(cp_network *network)
         [CP_QUEUE_UPLINK] = fabric_of(network) == CP_SCALE_UP_PCIE ? WAYS * switches : 0,
         [CP_QUEUE_PCIE] = WAYS * network->node.adapters,
         [CP_QUEUE_NIC] = WAYS * network->node.adapters * network->rails,
+        [CP_QUEUE_LEAF] = network->topology->tiers.uplinks > 0 ? WAYS * network->node.adapters : 0,
         [CP_QUEUE_HOST] = 1,
         [CP_QUEUE_POSTING] = network->node.adapters,
     };
@@ -111,6 +112,8 @@ static double us_per_byte(const cp_network *network, cp_queue_kind kind, int ind
         return remote / node->pcie_rate;
     case CP_QUEUE_NIC:
         return remote * network->rails / node->fabric_rate;
+    case CP_QUEUE_LEAF:
+        return remote / (network->topology->tiers.uplinks * fmin(node->nic_rate, node->pcie_rate));
     case CP_QUEUE_HOST:
         return network->topology->shape.groups * timing->host_us_per_byte;
     default:
@@ -308,28 +311,78 @@ static void route_in_domain(cp_network *network, site from, site to)
     }
 }
 
+/* Returns the adapter that does the work of a node's adapter, which is another if that is dead. */
+static int working_adapter(const cp_network *network, int node, int adapter)
+{
+    return network->adapters[node * network->node.adapters + adapter].first_nic / network->rails;
+}
+
+/* A rail-only fabric joins only adapters that are alike, so both ends use the receiver's. */
+static int adapter_at(const cp_network *network, const site ends[WAYS], int way)
+{
+    bool shared = hardware_of(network)->network.rail_only && ends[!way].node >= 0;
+    int adapter = cp_adapter_of(hardware_of(network), ends[shared ? IN : way].accelerator);
+
+    if (shared)
+        adapter = working_adapter(network, ends[!way].node, adapter);
+    return working_adapter(network, ends[way].node, adapter);
+}
+
+/* A rank reaches another rail by way of a rank that is next to it. That is the one in the
+ * receiver's place, unless its adapter is dead. */
+static void forward(cp_network *network, const site ends[WAYS], int way, int adapter)
+{
+    const cp_hardware *hardware = hardware_of(network);
+    int adapters = network->node.adapters;
+    int via = ends[IN].accelerator;
+
+    if (cp_adapter_of(hardware, via) != adapter)
+        via = (adapter * hardware->accelerator.count + adapters - 1) / adapters;
+    site relay = {ends[way].node, via, via};
+
+    route_in_domain(network, way == OUT ? ends[OUT] : relay, way == OUT ? relay : ends[IN]);
+}
+
+/* A leaf adds up what its domains send to the network's switch, so only the first one's leaves. */
+static void leave_leaf(cp_network *network, const site ends[WAYS], int way, int adapter)
+{
+    const cp_topology *topology = network->topology;
+    int leaf_nodes = topology->tiers.domains_per_leaf * topology->nodes_per_domain;
+    int node = ends[way].node;
+    int other = ends[!way].node;
+    int first = node - node % leaf_nodes + node % topology->nodes_per_domain;
+
+    if (other < 0 ? node == first : node / leaf_nodes != other / leaf_nodes)
+        add_hop(network, first, CP_QUEUE_LEAF, WAYS * adapter + way);
+}
+
 /* Adds the hops at one end of a route through the network. Returns the adapter, or -1 at a
  * switch. */
-static int reach_network(cp_network *network, site at, int way)
+static int reach_network(cp_network *network, const site ends[WAYS], int way)
 {
+    const cp_hardware *hardware = hardware_of(network);
+    site at = ends[way];
+
     if (at.node < 0)
         return -1;
-    int own = cp_adapter_of(hardware_of(network), at.accelerator);
-    int first = at.node * network->node.adapters;
-    int used = network->adapters[first + own].first_nic / network->rails;
+    int used = adapter_at(network, ends, way);
 
     if (fabric_of(network) == CP_SCALE_UP_PCIE)
         add_port(network, at, way);
+    else if (hardware->network.rail_only && used != cp_adapter_of(hardware, at.accelerator))
+        forward(network, ends, way, used);
     add_hop(network, at.node, CP_QUEUE_PCIE, WAYS * used + way);
     if (way == OUT)
         add_hop(network, at.node, CP_QUEUE_HOST, 0);
-    return first + used;
+    if (network->topology->tiers.uplinks > 0)
+        leave_leaf(network, ends, way, used);
+    return at.node * network->node.adapters + used;
 }
 
 static bool make_room(cp_network *network)
 {
     const int *size = network->torus.size;
-    size_t longest = (size_t)(size[0] + size[1] + size[2]) + 8;
+    size_t longest = WAYS * ((size_t)(size[0] + size[1] + size[2]) + 8);
     size_t wanted = network->hop_count + longest;
 
     /* A route holds the index of its first hop in 32 bits. */
@@ -356,8 +409,8 @@ bool cp_network_route(cp_network *network, int from, int to, cp_route *route)
                       : from == hub || to == hub,
     };
     if (route->remote) {
-        route->adapter[OUT] = reach_network(network, a, OUT);
-        route->adapter[IN] = reach_network(network, b, IN);
+        route->adapter[OUT] = reach_network(network, (const site[]){a, b}, OUT);
+        route->adapter[IN] = reach_network(network, (const site[]){a, b}, IN);
         /* The switch is half-way across. */
         route->latency_us =
             (float)(between_ranks ? timing->remote.hop_us
@@ -407,19 +460,18 @@ static cp_stripes cut(cp_network *network, int adapter, int way, uint64_t bytes)
     return cp_stripes_cut(bytes, size > least ? size : least, rails->count, &rails->cursor[way]);
 }
 
+/* Each end takes its rails in turn. A real stripe arrives on the rail that it left by, but many
+ * senders' turns are unrelated, whereas simulated ones are in step and would all pick one rail. */
 static void cross_rails(cp_network *network, const cp_route *route, uint64_t bytes, double now_us,
                         cp_transit *transit)
 {
-    cp_stripes stripes = {0};
-
     for (int way = OUT; way < WAYS; way++) {
         int adapter = route->adapter[way];
 
         if (adapter < 0)
             continue;
-        /* A stripe arrives on the rail that it left by, unless one end has lost a NIC. */
-        if (stripes.rails != network->adapters[adapter].count)
-            stripes = cut(network, adapter, way, bytes);
+        cp_stripes stripes = cut(network, adapter, way, bytes);
+
         for (int i = 0; i < stripes.count; i++) {
             cp_stripe stripe = cp_stripe_at(&stripes, i);
 
@@ -474,6 +526,16 @@ static void name_port(const cp_network *network, int node, int index, char *name
         snprintf(name, size, "node %d, chip %d to node %d", node, chip, node - place + far / chips);
 }
 
+static void name_uplinks(const cp_network *network, int node, int index, char *name, size_t size)
+{
+    int nodes = network->topology->nodes_per_domain;
+
+    snprintf(name, size, "leaf %d, rail %d, %s",
+             node / nodes / network->topology->tiers.domains_per_leaf,
+             node % nodes * network->node.adapters + index / WAYS,
+             index % WAYS == IN ? "down" : "up");
+}
+
 void cp_network_queue_name(const cp_network *network, size_t queue, char *name, size_t size)
 {
     cp_queue_kind kind = cp_network_queue_kind(network, queue);
@@ -492,6 +554,8 @@ void cp_network_queue_name(const cp_network *network, size_t queue, char *name, 
     else if (kind == CP_QUEUE_NIC)
         snprintf(name, size, "node %d, NIC %d, %s", node,
                  ((index / WAYS + 1) * hardware_of(network)->network.nics - 1) / rails, way);
+    else if (kind == CP_QUEUE_LEAF)
+        name_uplinks(network, node, index, name, size);
     else if (kind == CP_QUEUE_HOST)
         snprintf(name, size, "node %d, host memory", node);
     else

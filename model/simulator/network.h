@@ -14,6 +14,7 @@ typedef enum {
     CP_QUEUE_UPLINK,   /* a PCIe switch's, up and down, where PCIe joins the accelerators */
     CP_QUEUE_PCIE,     /* an adapter's, out and in */
     CP_QUEUE_NIC,      /* out and in */
+    CP_QUEUE_LEAF,     /* a rail's uplinks, up and down; a leaf uses those of its first domain */
     CP_QUEUE_HOST,     /* a node's memory */
     CP_QUEUE_POSTING,  /* an adapter's work for each message */
     CP_QUEUE_KINDS
@@ -29,7 +30,7 @@ typedef struct {
 typedef struct {
     int first_nic; /* counted among all of the node's NICs, a dead one included */
     int count;
-    int cursor[2]; /* out and in */
+    int cursor[2]; /* out and in, which take the rails in turn independently */
 } cp_adapter_rails;
 
 typedef struct {

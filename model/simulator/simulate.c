@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/simulator/fold.h"
 #include "model/simulator/orders.h"
 
 #define SAMPLED_ROUNDS 8
@@ -15,6 +16,7 @@ typedef struct {
     const cp_algorithm *algorithm;
     cp_schedule_spec spec;
     cp_schedule schedule;
+    int *orders; /* those of the spec */
     cp_multiplicity multiplicity;
 } job;
 
@@ -32,7 +34,8 @@ static void describe(job *j)
         .collective = collective,
         .ranks = topology->shape.ranks,
         .ranks_per_domain = topology->ranks_per_domain,
-        .ranks_per_chip = cp_cores_per_chip(topology->hardware),
+        .ranks_per_chip =
+            (int)cp_min(cp_cores_per_chip(topology->hardware), topology->ranks_per_node),
         .count = cp_divide_up(j->query->bytes, has_blocks ? (uint64_t)topology->shape.ranks : 1),
         .channels = cost->channels_used > 1 ? cost->channels_used : 1,
         .chunk = (uint64_t)ceil(cost->chunk_bytes),
@@ -46,17 +49,12 @@ static void describe(job *j)
 
 static cp_status build(job *j, cp_error *err)
 {
-    int *orders = cp_orders_make(&j->comm->topology, j->spec.order_count);
-    cp_schedule_spec spec = j->spec;
-
-    if (!orders)
+    if (!j->orders)
+        j->spec.orders = j->orders = cp_orders_make(&j->comm->topology, j->spec.order_count);
+    if (!j->orders)
         return cp_out_of_memory(err);
-    spec.orders = orders;
     cp_schedule_free(&j->schedule);
-    cp_status status = cp_schedule_init(j->algorithm->name, &spec, &j->schedule, err);
-
-    free(orders);
-    return status;
+    return cp_schedule_init(j->algorithm->name, &j->spec, &j->schedule, err);
 }
 
 typedef struct {
@@ -102,31 +100,6 @@ static cp_status estimate(const cp_schedule *schedule, run_size *total, cp_error
     return status;
 }
 
-/* On healthy switched domains, one of several channels that are alike can run alone, on its share
- * of each link. */
-static bool can_fold(const job *j)
-{
-    cp_scale_up_kind kind = j->comm->platform->hardware.scale_up.kind;
-
-    return j->schedule.channels_alike && j->spec.channels > 1 && kind == CP_SCALE_UP_NVSWITCH &&
-           !cp_has_link_faults(j->faults);
-}
-
-static void fold(job *j)
-{
-    const cp_topology *topology = &j->comm->topology;
-    int channels = j->spec.channels;
-    /* A channel leaves the domain instead of using one of the chips' ports. */
-    int absent = topology->domains > 1 ? channels / topology->ranks_per_domain : 0;
-
-    j->multiplicity =
-        (cp_multiplicity){.scale_up = cp_max(1, channels - absent),
-                          .adapter = ceil((double)channels / topology->adapters),
-                          .host = ceil((double)channels / topology->nodes_per_domain)};
-    j->spec.count = cp_divide_up(j->spec.count, (uint64_t)channels);
-    j->spec.channels = j->spec.order_count = 1;
-}
-
 static cp_status refuse_above(double amount, double limit, const char *what, cp_error *err)
 {
     if (amount <= limit)
@@ -147,8 +120,10 @@ static cp_status prepare(job *j, const cp_simulate_options *options, cp_error *e
         status = build(j, err);
     if (status == CP_OK)
         status = estimate(&j->schedule, &total, err);
-    if (status == CP_OK && total.steps > fold_steps && can_fold(j)) {
-        fold(j);
+    if (j->schedule.channels_alike && cp_has_link_faults(j->faults))
+        fold_steps *= 2;
+    if (status == CP_OK && total.steps > fold_steps &&
+        cp_fold(&j->comm->topology, &j->schedule, &j->spec, j->orders, &j->multiplicity)) {
         status = build(j, err);
         if (status == CP_OK)
             status = estimate(&j->schedule, &total, err);
@@ -234,8 +209,8 @@ static void set_prediction(const job *j, cp_simulation *simulation)
     simulation->prediction = result;
 }
 
-static cp_status run_job(const job *j, const cp_observer *observer, cp_simulation *simulation,
-                         cp_error *err)
+static cp_status run_job(const job *j, const cp_simulate_options *options,
+                         cp_simulation *simulation, cp_error *err)
 {
     cp_step_timing timing = j->algorithm->step_timing(
         &(cp_timed_call){j->comm, j->closed_form->candidate.protocol, &j->schedule});
@@ -244,7 +219,8 @@ static cp_status run_job(const job *j, const cp_observer *observer, cp_simulatio
         cp_network_init(&j->comm->topology, &timing, j->faults, j->multiplicity, &network, err);
 
     if (status == CP_OK)
-        status = cp_engine_run(&j->schedule, &network, observer, &simulation->run, err);
+        status = cp_engine_run(&j->schedule, &network, options->observer, &options->progress,
+                               &simulation->run, err);
     if (status == CP_OK) {
         simulation->correction = cp_correction_for(&network, &simulation->run);
         set_prediction(j, simulation);
@@ -279,9 +255,10 @@ cp_status cp_simulate(const cp_comm *comm, const cp_query *query, const cp_predi
     cp_status status = prepare(&j, options, err);
 
     if (status == CP_OK)
-        status = run_job(&j, options->observer, &result, err);
+        status = run_job(&j, options, &result, err);
     if (status == CP_OK)
         *simulation = result;
     cp_schedule_free(&j.schedule);
+    free(j.orders);
     return status;
 }

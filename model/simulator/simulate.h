@@ -10,7 +10,8 @@
 #define CP_SIMULATE_MAX_LANES 2000000
 #define CP_SIMULATE_MAX_STEPS 200000000
 
-/* Past this many steps, a ring whose channels are all alike is run on one of them. */
+/* Past this many steps, a few channels are run for all (fold.h). A ring with a faulty link, whose
+ * channels differ, may have twice as many. */
 #define CP_SIMULATE_FOLD_STEPS 4000000
 
 /* A healthy run that is this close to the closed form shares its basis. */
@@ -21,7 +22,8 @@
 typedef struct {
     const cp_observer *observer; /* or NULL */
     double most_observed;        /* an observed run of more messages than this is refused */
-    double fold_steps;           /* 0: CP_SIMULATE_FOLD_STEPS */
+    double fold_steps;           /* 0: CP_SIMULATE_FOLD_STEPS; if infinite, every channel is run */
+    cp_progress progress;
     /* Advice to choose another algorithm uses this name for that choice, such as a flag. It may be
      * NULL. */
     const char *algorithm_option;

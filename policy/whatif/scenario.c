@@ -39,18 +39,23 @@ cp_status cp_scenario_evaluate(const cp_scenario *scenario, const char *const *c
     cp_scenario changed = *scenario;
     cp_platform *variant = NULL;
     cp_workload_step step = {0};
+    cp_comm job;
     cp_status status =
         cp_platform_vary(scenario->platform, (cp_overrides){changes, count, NULL}, &variant, err);
 
     if (status != CP_OK)
         return status;
     changed.platform = variant;
-    status = cp_scenario_step(&changed, workload, &step, err);
+    status = cp_scenario_comm(&changed, &job, err);
+    if (status == CP_OK)
+        status =
+            cp_workload_step_price(workload, &job, changed.library, &changed.query, &step, err);
     if (status == CP_OK)
         *result = (cp_scenario_result){
             .time = step.time,
             .accelerators = step.accelerators,
             .capped_by = cp_cap_on_changes(&variant->hardware, changes, count),
+            .tiers_note = cp_tiers_note(&job.topology),
             .too_large = step.state_bytes > cp_accelerator_memory(&variant->hardware)};
     cp_workload_step_free(&step);
     cp_platform_free(variant);

@@ -32,8 +32,9 @@ cp_status cp_scenario_step(const cp_scenario *scenario, const cp_workload *workl
 typedef struct {
     cp_workload_step_time time;
     int accelerators;
-    const char *capped_by; /* the key that caps a changed rate, or NULL */
-    bool too_large;        /* the layout's state does not fit an accelerator's memory */
+    const char *capped_by;  /* the key that caps a changed rate, or NULL */
+    const char *tiers_note; /* as cp_tiers_note() gives it for the whole job */
+    bool too_large;         /* the layout's state does not fit an accelerator's memory */
 } cp_scenario_result;
 
 /* Times one step of a workload after further "KEY=VALUE" changes to the platform. */

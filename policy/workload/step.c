@@ -12,6 +12,18 @@ typedef struct {
     cp_comm comm;
 } group_comm;
 
+/* Returns how many of a group's nodes, which are so many apart, share a leaf. Where leaves cut
+ * through groups, the slowest group is taken to be cut in half. */
+static int nodes_per_leaf(const cp_topology *job, int nodes, int apart)
+{
+    int leaf = job->tiers.domains_per_leaf * job->nodes_per_domain;
+    int span = nodes * apart;
+
+    if (job->tiers.uplinks > 0 && span < leaf && leaf % span != 0)
+        leaf = (span + 1) / 2;
+    return leaf > apart ? leaf / apart : 1;
+}
+
 static cp_status place(const cp_workload_call *call, const cp_comm *job, const char *library,
                        group_comm *s, cp_error *err)
 {
@@ -43,6 +55,9 @@ static cp_status place(const cp_workload_call *call, const cp_comm *job, const c
     } else if (job->topology.domains > 1) {
         s->platform.hardware.scale_up.nodes = job->topology.nodes_per_domain;
     }
+    if (s->platform.hardware.network.nodes_per_leaf > 0)
+        s->platform.hardware.network.nodes_per_leaf = nodes_per_leaf(
+            &job->topology, ranks / local, stride > per_node ? stride / per_node : 1);
     return cp_comm_init(&s->platform, job->profile,
                         (cp_shape){ranks / local, ranks, per_node / local}, library, &s->comm, err);
 }

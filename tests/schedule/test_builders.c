@@ -1,6 +1,6 @@
 /* Every algorithm's schedule passes the checker, and has the shape that defines the algorithm. */
 #include "model/algorithm.h"
-#include "model/schedule/binary_tree.h"
+#include "model/algorithms/binary_tree.h"
 #include "model/tactic.h"
 #include "tests/schedule/support/check.h"
 #include "tests/support/support.h"

@@ -51,7 +51,7 @@ static double time_of(bench b, const char *algorithm, cp_collective collective, 
     assert_ok(cp_network_init(&topology, &b.timing, &b.hardware.faults, CP_SINGLE_CHANNEL, &network,
                               &err),
               &err);
-    assert_ok(cp_engine_run(&schedule, &network, NULL, &totals, &err), &err);
+    assert_ok(cp_engine_run(&schedule, &network, NULL, NULL, &totals, &err), &err);
     cp_network_free(&network);
     cp_schedule_free(&schedule);
     return totals.us;

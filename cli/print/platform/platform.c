@@ -23,6 +23,7 @@ static void show_identity(cp_output *out, const cp_platform *platform)
 static void show_communicators(cp_output *out, const cp_comm *comms, size_t count)
 {
     bool nccl = cp_runs_nccl(comms);
+    bool tiered = comms->platform->hardware.network.nodes_per_leaf > 0;
 
     cp_output_paragraph(out,
                         "With every accelerator in one communicator%s%s:", nccl ? ", under " : "",
@@ -44,6 +45,8 @@ static void show_communicators(cp_output *out, const cp_comm *comms, size_t coun
              nccl ? cp_cell_integer(comm->nccl.p2p_channels) : cp_cell_empty()},
             {{"ll128_safe", "LL128 safe"},
              nccl ? cp_cell_bool(comm->nccl.ll128_safe) : cp_cell_empty()},
+            {{"alltoall_network_gb_per_s", tiered ? "In all-to-all" : NULL},
+             cp_cell_rate(cp_alltoall_network_rate(topology))},
         };
 
         cp_output_fields(out, "communicators", fields, CP_COUNT(fields));

@@ -1,5 +1,6 @@
 /* `collplan whatif` with --sweep, --sensitivity or --goal. */
 #include <math.h>
+#include <string.h>
 
 #include "cli/print/whatif/whatif.h"
 
@@ -17,7 +18,12 @@ static cp_phrase note_on(const cp_scenario_result *result)
 {
     if (result->too_large)
         return (cp_phrase){"does not fit accelerator.memory"};
-    return result->capped_by ? cp_phrase_of("capped by %s", result->capped_by) : (cp_phrase){""};
+    const char *tiers = result->tiers_note ? result->tiers_note : "";
+    cp_phrase cap = result->capped_by
+                        ? cp_phrase_of("capped by %s%s", result->capped_by, *tiers ? "; " : "")
+                        : (cp_phrase){""};
+
+    return cp_phrase_of("%s%.*s", cap.text, (int)strcspn(tiers, ";"), tiers);
 }
 
 static void print_point(void *context, const cp_sweep_point *point)
@@ -63,7 +69,7 @@ static void print_effect(cp_output *out, const cp_whatif *w, const cp_workload *
 {
     bool better = *e->better.value.text;
     bool worse = *e->worse.value.text;
-    cp_phrase note = note_on(&e->better.result);
+    cp_phrase note = note_on(better ? &e->better.result : &e->worse.result);
     const cp_field fields[] = {
         {subject_column(w), cp_cell_text(subject->name)},
         {{"key", "Figure"}, cp_cell_text(e->key)},

@@ -85,17 +85,22 @@ static void warn_on_page(void *out, const char *message)
         cp_output_paragraph(out, "Warning: %s.", message);
 }
 
-void cli_introduce_whatif(cp_output *out, const cp_whatif *w,
-                          const cp_comm comms[CP_SCENARIO_COUNT], bool both)
+/* Rows for scripts have no place for the note, so there it is a warning. */
+static void note_tiers(cp_output *out, const cp_comm *comm, const char *side)
+{
+    const char *note = cp_tiers_note(&comm->topology);
+
+    if (*note && cp_output_format(out) == CP_FORMAT_TABLE)
+        cp_output_paragraph(out, "Note%s: %s.", side, note);
+    else if (*note)
+        cli_warn("note%s: %s", side, note);
+}
+
+static void describe_scenarios(cp_output *out, const cp_whatif *w,
+                               const cp_comm comms[CP_SCENARIO_COUNT], bool both)
 {
     static const char *const titles[] = {"Before: ", "After: "};
-    const cp_warnings warnings = {warn_on_page, out};
 
-    cp_whatif_warn_of_inputs(w, &warnings);
-    if (both)
-        cp_whatif_warn_of_differences(w, comms, &warnings);
-    if (cp_output_format(out) != CP_FORMAT_TABLE)
-        return;
     for (int scenario = both ? CP_BEFORE : CP_AFTER; scenario < CP_SCENARIO_COUNT; scenario++) {
         const cp_comm *comm = &comms[scenario];
         cp_shape shape = comm->topology.shape;
@@ -112,6 +117,21 @@ void cli_introduce_whatif(cp_output *out, const cp_whatif *w,
     if (w->workload)
         cp_output_paragraph(out, "Workload %s%s%s.", w->workload->name,
                             *w->workload->description ? ": " : "", w->workload->description);
+}
+
+void cli_introduce_whatif(cp_output *out, const cp_whatif *w,
+                          const cp_comm comms[CP_SCENARIO_COUNT], bool both)
+{
+    const cp_warnings warnings = {warn_on_page, out};
+
+    cp_whatif_warn_of_inputs(w, &warnings);
+    if (both)
+        cp_whatif_warn_of_differences(w, comms, &warnings);
+    if (cp_output_format(out) == CP_FORMAT_TABLE)
+        describe_scenarios(out, w, comms, both);
+    if (both)
+        note_tiers(out, &comms[CP_BEFORE], " on the first side");
+    note_tiers(out, &comms[CP_AFTER], both ? " on the second side" : "");
 }
 
 void cli_print_whatif_footnote(cp_output *out, const cp_whatif *w)

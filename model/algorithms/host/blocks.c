@@ -167,19 +167,21 @@ static void hier_mesh_cost(const cp_call *call, cp_cost *cost)
     add_nested(call, mesh, cost);
 }
 
-#define ROW(algorithm, collectives_, obstacle_, cut_)                                              \
+#define ROW(algorithm, traffic_, collectives_, obstacle_, cut_)                                    \
     const cp_algorithm cp_host_##algorithm = {.name = #algorithm,                                  \
                                               CP_HOST_ALGORITHM,                                   \
+                                              .traffic = CP_TRAFFIC_##traffic_,                    \
                                               .collectives = (collectives_),                       \
                                               .obstacle = (obstacle_),                             \
                                               .cost = algorithm##_cost,                            \
                                               .cut = (cut_)}
 
-ROW(ring, BLOCK_COLLECTIVES | CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE), cp_host_no_obstacle, NULL);
-ROW(kangaring, BLOCK_COLLECTIVES, cp_host_no_obstacle, NULL);
-ROW(rdh, BLOCK_COLLECTIVES, cp_host_no_obstacle, NULL);
-ROW(pat, CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER), cp_host_no_obstacle, cp_pat_cut);
-ROW(mesh, BLOCK_COLLECTIVES, cp_host_no_obstacle, NULL);
-ROW(hier_ring, BLOCK_COLLECTIVES, nested_obstacle, NULL);
-ROW(hier_rdh, BLOCK_COLLECTIVES, nested_obstacle, NULL);
-ROW(hier_mesh, BLOCK_COLLECTIVES, nested_obstacle, NULL);
+ROW(ring, RING, BLOCK_COLLECTIVES | CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE), cp_host_no_obstacle,
+    NULL);
+ROW(kangaring, RING, BLOCK_COLLECTIVES, cp_host_no_obstacle, NULL);
+ROW(rdh, HALVING, BLOCK_COLLECTIVES, cp_host_no_obstacle, NULL);
+ROW(pat, PAT, CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER), cp_host_no_obstacle, cp_pat_cut);
+ROW(mesh, DIRECT, BLOCK_COLLECTIVES, cp_host_no_obstacle, NULL);
+ROW(hier_ring, RING, BLOCK_COLLECTIVES, nested_obstacle, NULL);
+ROW(hier_rdh, HALVING, BLOCK_COLLECTIVES, nested_obstacle, NULL);
+ROW(hier_mesh, DIRECT, BLOCK_COLLECTIVES, nested_obstacle, NULL);

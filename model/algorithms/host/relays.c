@@ -75,6 +75,7 @@ static void tree_cost(const cp_call *call, cp_cost *cost)
 
 const cp_algorithm cp_host_tree = {
     .name = "tree",
+    .traffic = CP_TRAFFIC_TREE,
     CP_HOST_ALGORITHM,
     .collectives = CP_BIT(CP_ALLREDUCE),
     .obstacle = cp_host_no_obstacle,

@@ -98,6 +98,7 @@ const cp_algorithm cp_neuron_hier_mesh = {
 
 const cp_algorithm cp_neuron_hier_rdh = {
     .name = "hier_rdh",
+    .traffic = CP_TRAFFIC_HALVING,
     CP_NEURON_ALGORITHM,
     .collectives = CP_PHASED,
     .obstacle = rdh_obstacle,
@@ -108,6 +109,7 @@ const cp_algorithm cp_neuron_hier_rdh = {
 
 const cp_algorithm cp_neuron_hier_ring = {
     .name = "hier_ring",
+    .traffic = CP_TRAFFIC_RING,
     CP_NEURON_ALGORITHM,
     .collectives = CP_PHASED,
     .obstacle = obstacle,

@@ -44,6 +44,7 @@ static const char *rdh_obstacle(const cp_call *call)
 
 const cp_algorithm cp_neuron_rdh = {
     .name = "rdh",
+    .traffic = CP_TRAFFIC_HALVING,
     CP_NEURON_ALGORITHM,
     .collectives = CP_PHASED,
     .obstacle = rdh_obstacle,

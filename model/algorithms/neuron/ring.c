@@ -103,6 +103,7 @@ static cp_step_timing ring_step_timing(const cp_timed_call *call)
 
 const cp_algorithm cp_neuron_ring = {
     .name = "ring",
+    .traffic = CP_TRAFFIC_RING,
     CP_NEURON_ALGORITHM,
     .collectives = CP_PHASED | CP_BIT(CP_BROADCAST) | CP_BIT(CP_REDUCE),
     .obstacle = ring_obstacle,
@@ -151,6 +152,7 @@ static cp_step_timing kangaring_step_timing(const cp_timed_call *call)
 
 const cp_algorithm cp_neuron_kangaring = {
     .name = "kangaring",
+    .traffic = CP_TRAFFIC_RING,
     CP_NEURON_ALGORITHM,
     .collectives = CP_PHASED,
     .obstacle = kangaring_obstacle,

@@ -1,11 +1,12 @@
 /* NCCL's tree: a chain within each domain, and a double binary tree between the chains' heads.
  * Channels go through every order in one tree, and then through every order in the other. */
-#include "model/schedule/binary_tree.h"
+#include "model/algorithms/binary_tree.h"
 #include "model/schedule/chain.h"
 
 static const char *plan(cp_schedule *schedule)
 {
     cp_chains_plan(schedule);
+    schedule->channel_period = 2 * schedule->spec.order_count;
     return NULL;
 }
 
