@@ -62,11 +62,16 @@ static const char *nvls_tree_obstacle(const cp_call *call)
 static cp_step_timing nvls_tree_step_timing(const cp_timed_call *call)
 {
     const cp_comm *comm = call->comm;
+    const cp_schedule_spec *spec = &call->schedule->spec;
     cp_step_timing timing = cp_multicast_step_timing(call, cp_value(comm, CP_NVLS_TREE_LATENCY),
                                                      cp_value(comm, CP_NVLS_TREE_RATE));
 
     cp_time_double_tree(call, &timing);
     timing.remote.overlap = 0;
+    /* Channels share the switch's link packet by packet, whereas a simulated link serves them one
+     * by one. That spares a channel's first chunk the wait for half of the others, on average. */
+    timing.launch_us += (spec->channels - 1) / 2.0 * (spec->heads + 1) * (double)spec->chunk /
+                        (comm->topology.scale_up_rate * (1 - timing.local.loss));
     if (comm->topology.nodes_per_domain > 1)
         cp_derate(&timing.remote, cp_value(comm, CP_NVLS_TREE_RACK_SHARE));
     return timing;
