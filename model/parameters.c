@@ -113,6 +113,9 @@ static const cp_parameter parameters[] = {
 
     [CP_NEURON_STEP] = {"neuron.step", US(1.5, 0.3, 50), "one step of a ring on NeuronLink"},
     [CP_NEURON_LAUNCH] = {"neuron.launch", RATIO(3, 0.3, 30), "starting a collective, in steps"},
+    [CP_NEURON_HANDSHAKE] = {"neuron.handshake", RATIO(0.02, 0.001, 1),
+                             "what each other rank of the domain adds to that, in steps",
+                             .since = 2},
     [CP_NEURON_EXCHANGE] = {"neuron.exchange", RATIO(2, 0.5, 60),
                             "one round of mesh or RDH with its barrier, in steps"},
     [CP_NEURON_NODE_HOP] = {"neuron.node_hop", RATIO(2, 0.1, 20),
@@ -129,6 +132,9 @@ static const cp_parameter parameters[] = {
                                      "what is left of that when a torus routes to every chip"},
     [CP_NEURON_ALLTOALL_EFFICIENCY] = {"neuron.alltoall_efficiency", RATIO(0.5, 0.03, 1),
                                        "what is left of it in an all-to-all"},
+    [CP_NEURON_GROUP_OVERLAP] =
+        {"neuron.group_overlap", RATIO(0.7, 0.05, 1),
+         "the share of a group's latency in which the chip's other groups send", .since = 2},
     [CP_NEURON_NET_LATENCY_SHARE] = {"neuron.net_latency_share", RATIO(1, 0.3, 30),
                                      "the multiple of network.latency that a hop pays"},
     [CP_NEURON_NET_EFFICIENCY] = {"neuron.net_efficiency", RATIO(0.85, 0.1, 1),

@@ -66,7 +66,7 @@ static void print_run(cp_output *out, const simulated_call *s)
     const cp_field fields[] = {
         {{"last_rank_us", "Last rank done"}, cp_cell_time(simulation->run.us)},
         {{"jitter_us", "Added for jitter"}, time_if_any(out, simulation->correction.jitter_us)},
-        {{"hidden_us", "Hidden by the next call"},
+        {{"hidden_us", "Hidden by other calls"},
          time_if_any(out, simulation->correction.hidden_us)},
         {{"closed_form_us", NULL}, cp_cell_time(s->closed_form.cost.us)},
         {{NULL, "Channels"}, cp_cell_text(channels.text)},

@@ -5,21 +5,21 @@ extends: ../platforms/trn1.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
+    model: 2
     parent: "trn2:published"
     fitted_to: trainium.csv (neuron-docs)
     rows: 39
-    error: {median: 19.6%, p90: 56.8%}
-    held_out_error: {median: 20.7%, p90: 55.3%}
-    latency_spread: 61.7%
-    bandwidth_spread: 42.7%
-    tie_margin: 29.3%
+    error: {median: 19.7%, p90: 57.3%}
+    held_out_error: {median: 19.7%, p90: 55.7%}
+    latency_spread: 62.1%
+    bandwidth_spread: 44.3%
+    tie_margin: 27.9%
     fitted:
-      neuron.step: 12.212 us
-      neuron.exchange: 15.968
-      neuron.stream_efficiency: 0.28389
+      neuron.step: 12.135 us
+      neuron.exchange: 16.372
+      neuron.stream_efficiency: 0.2841
     inherited:
-      neuron.reduce: 1.4774
+      neuron.reduce: 1.4646
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 1 KiB..16 MiB}
       - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 64 MiB..64 MiB}

@@ -5,19 +5,19 @@ extends: ../platforms/trn2.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
+    model: 2
     parent: "trn2:datasheet"
     fitted_to: trainium.csv (xpu-perf)
     rows: 36
-    error: {median: 3.25%, p90: 13.3%}
-    held_out_error: {median: 6.1%, p90: 14.7%}
-    latency_spread: 23.1%
-    bandwidth_spread: 18.3%
-    tie_margin: 8.62%
+    error: {median: 4.35%, p90: 13.5%}
+    held_out_error: {median: 6.87%, p90: 14.8%}
+    latency_spread: 21.8%
+    bandwidth_spread: 19.1%
+    tie_margin: 9.71%
     fitted:
-      neuron.step: 1.9951 us
-      neuron.stream_efficiency: 0.79828
-      neuron.reduce: 1.4774
+      neuron.step: 1.8822 us
+      neuron.stream_efficiency: 0.78954
+      neuron.reduce: 1.4646
     coverage:
       - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..1 MiB}
       - {collective: allgather, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..16 MiB}

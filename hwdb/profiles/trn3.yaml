@@ -5,38 +5,44 @@ extends: ../platforms/trn3.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "trn3:datasheet"
-    fitted_to: trainium.csv (inferencex)
-    rows: 210
-    error: {median: 4.57%, p90: 21.4%}
-    held_out_error: {median: 5.28%, p90: 23.8%}
-    latency_spread: 30.3%
-    bandwidth_spread: 15.9%
-    tie_margin: 7.46%
+    model: 2
+    parent: "trn3-efa:published"
+    fitted_to: "trainium.csv, trainium-groups.csv (inferencex)"
+    rows: 312
+    error: {median: 4.6%, p90: 17%}
+    held_out_error: {median: 4.66%, p90: 17.9%}
+    latency_spread: 23.8%
+    bandwidth_spread: 14.3%
+    tie_margin: 6.59%
     fitted:
-      neuron.step: 0.98358 us
-      neuron.launch: 5.8256
-      neuron.exchange: 1.6288
-      neuron.node_hop: 3.2606
-      neuron.peer: 0.026173
-      neuron.exchange_efficiency: 0.34183
-      neuron.reduce: 1.2959
-      neuron.link_efficiency: 0.35915
-      neuron.alltoall_efficiency: 0.27589
+      neuron.launch: 1.3365
+      neuron.node_hop: 0.1
+      neuron.link_efficiency: 0.3564
+      neuron.alltoall_efficiency: 0.26413
+    inherited:
+      neuron.step: 0.92156 us
+      neuron.handshake: 0.039854
+      neuron.exchange: 2.7206
+      neuron.peer: 0.0054868
+      neuron.exchange_efficiency: 0.34035
+      neuron.reduce: 1.2545
+      neuron.group_overlap: 0.99875
+      neuron.net_latency_share: 1.9552
+      neuron.net_efficiency: 0.95408
     coverage:
-      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 512 B..16 MiB}
-      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..4 GiB}
-      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 4, ranks_per_node: 64, bytes: 1 KiB..64 MiB}
-      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 4, ranks_per_node: 64, bytes: 128 MiB..4 GiB}
-      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 8 B..4 KiB}
-      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 8 KiB..8 MiB}
+      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 512 B..8 MiB}
+      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB}
+      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 1 KiB..32 MiB}
+      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB}
+      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 8 B..8 KiB}
+      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 KiB..8 MiB}
       - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB}
-      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 8 B..4 KiB}
-      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 4 KiB..32 MiB}
+      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 8 B..2 KiB}
+      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 1 KiB..32 MiB}
       - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 512 B..4 GiB}
       - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 128 B..8 MiB}
       - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB}
-      - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 4, ranks_per_node: 64, bytes: 1 KiB..32 MiB}
-      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 4, ranks_per_node: 64, bytes: 64 MiB..4 GiB}
+      - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 256 B..32 MiB}
+      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 1..64, bytes: 8 B..4 GiB}

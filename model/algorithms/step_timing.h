@@ -73,7 +73,9 @@ struct cp_step_timing {
     bool jitters;
     bool lockstep; /* each round waits for the messages of the one before */
     double contention, skew_us;
-    double fill_hidden; /* the share of a chain's filling that the next call overlaps */
+    double fill_hidden;  /* the share of a chain's filling that the next call overlaps */
+    double other_groups; /* the share of the busiest link's time that is other groups' */
+    double wait_hidden;  /* the share of a rank's waiting in which they send */
 };
 
 /* Leaves a hop only this share of the rate that it had. */

@@ -40,13 +40,20 @@ cp_correction cp_correction_for(const cp_network *network, const cp_run_totals *
     const cp_faults *faults = &network->faults;
     cp_correction correction = {0};
 
-    if (!timing->jitters)
+    if (!timing->jitters && timing->wait_hidden == 0)
         return correction;
     busiest load = find_busiest(network);
     double start = timing->launch_us + (faults->straggler.given ? faults->straggler_delay : 0);
     double longest = cp_max(cp_max(load.link, load.posting), run->lane_us);
     double link = cp_max(load.link, load.scale_up + sqrt(load.scale_up * timing->skew_us));
 
+    if (!timing->jitters) {
+        double waiting = cp_max(0, run->us - start - longest);
+
+        correction.hidden_us =
+            timing->wait_hidden * cp_min(waiting, timing->other_groups * load.link);
+        return correction;
+    }
     /* In lockstep a lane also waits for its messages, which the run has partly paid for. */
     if (timing->lockstep)
         correction.jitter_us = start - run->us +

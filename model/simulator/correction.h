@@ -10,7 +10,8 @@ typedef struct {
     /* Real steps vary in length, so resources that are nearly as busy as the busiest hold it up,
      * and channels drift apart. */
     double jitter_us;
-    /* The head of a broadcast or reduce starts the next call while this one drains. */
+    /* The head of a broadcast or reduce starts the next call while this one drains, and other
+     * groups use a shared link while this one waits. */
     double hidden_us;
 } cp_correction;
 

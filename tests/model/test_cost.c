@@ -255,6 +255,69 @@ static void neuron_algorithms_take_their_textbook_times(void **state)
     assert_close(time_of(across, CP_ALLREDUCE, 8, "single_step_mesh", ""), 15.0, 1e-3);
 }
 
+/* Each node has 16 chips of 4 ranks. */
+static void neuron_latency_counts_handshakes_once_and_rounds_by_shape(void **state)
+{
+    (void)state;
+    cp_platform *platform = IDEAL("trn3");
+    const struct {
+        int nodes, ranks;
+        cp_collective collective;
+        const char *algorithm;
+        int rounds;
+    } cases[] = {{2, 2, CP_ALLTOALL, "p2p", 1},
+                 {1, 4, CP_ALLTOALL, "p2p", 1},
+                 {1, 8, CP_ALLTOALL, "p2p", 2},
+                 {3, 192, CP_ALLTOALL, "p2p", 2},
+                 {1, 64, CP_ALLREDUCE, "mesh", 4},
+                 {1, 64, CP_ALLREDUCE, "single_step_mesh", 1},
+                 {2, 128, CP_ALLREDUCE, "single_step_mesh", 3},
+                 {4, 4, CP_ALLREDUCE, "single_step_mesh", 1}};
+
+    values[CP_NEURON_STEP] = 2;
+    values[CP_NEURON_HANDSHAKE] = 0.05;
+    values[CP_NEURON_EXCHANGE] = 3;
+    for (size_t i = 0; i < CP_COUNT(cases); i++)
+        assert_close(time_of(comm_on(platform, cases[i].nodes, cases[i].ranks), cases[i].collective,
+                             1, cases[i].algorithm, ""),
+                     0.1 * (cases[i].ranks - 1) + 6 * cases[i].rounds, 1e-3);
+}
+
+/* A chip has 1280 GB/s. The model of a stored profile has no such relief. */
+static void a_neuron_alltoall_among_few_chips_collides_less(void **state)
+{
+    (void)state;
+    cp_platform *platform = IDEAL("trn3");
+    cp_comm two = comm_on(platform, 2, 2);
+    cp_comm four = comm_on(platform, 4, 4);
+
+    values[CP_NEURON_ALLTOALL_EFFICIENCY] = 0.3;
+    assert_close(time_of(two, CP_ALLTOALL, GIB, "p2p", ""), GIB / 2 / (0.6 * 1280000), 1e-6);
+    assert_close(time_of(four, CP_ALLTOALL, GIB, "p2p", ""), GIB * 3 / 4 / (0.4 * 1280000), 1e-6);
+    platform->profiles[platform->default_profile].model_version = 1;
+    assert_close(time_of(two, CP_ALLTOALL, GIB, "p2p", ""), GIB / 2 / (0.3 * 1280000), 1e-6);
+}
+
+/* Four groups share each NIC of 25 GB/s, and a hop takes 15 us. Half of the buffer crosses. */
+static void neuron_groups_send_while_one_of_them_waits(void **state)
+{
+    (void)state;
+    cp_platform *platform = IDEAL("trn2");
+    cp_comm pairs;
+    cp_error err;
+
+    assert_ok(cp_comm_init(platform, &platform->profiles[platform->default_profile],
+                           (cp_shape){2, 2, 64}, NULL, &pairs, &err),
+              &err);
+    values[CP_NEURON_NET_LATENCY_SHARE] = 1;
+    assert_close(time_of(pairs, CP_ALLTOALL, 500000, "p2p", ""), 15 + 4 * 10.0, 1e-6);
+    values[CP_NEURON_GROUP_OVERLAP] = 1;
+    assert_close(time_of(pairs, CP_ALLTOALL, 50000, "p2p", ""), 15 + 1.0, 1e-6);
+    assert_close(time_of(pairs, CP_ALLTOALL, 500000, "p2p", ""), 4 * 10.0, 1e-6);
+    assert_close(time_of(pairs, CP_ALLGATHER, 500000, "ring", ""), 4 * 10.0, 1e-6);
+    assert_close(time_of(comm_on(platform, 2, 2), CP_ALLTOALL, 500000, "p2p", ""), 15 + 10.0, 1e-6);
+}
+
 static void bus_bandwidth_is_that_of_nccl_tests(void **state)
 {
     (void)state;
@@ -280,6 +343,9 @@ int main(void)
         cmocka_unit_test(small_messages_use_few_channels),
         cmocka_unit_test(a_step_lasts_as_long_as_its_longest_limit_plus_contention),
         cmocka_unit_test(neuron_algorithms_take_their_textbook_times),
+        cmocka_unit_test(neuron_latency_counts_handshakes_once_and_rounds_by_shape),
+        cmocka_unit_test(a_neuron_alltoall_among_few_chips_collides_less),
+        cmocka_unit_test(neuron_groups_send_while_one_of_them_waits),
         cmocka_unit_test(bus_bandwidth_is_that_of_nccl_tests),
     };
 

@@ -164,6 +164,24 @@ static void rdh_on_trainium_is_near_the_closed_form(void **state)
     }
 }
 
+/* Pairs across the network wait for a hop while other groups use the NIC that they share. */
+static void groups_on_trainium_are_near_the_closed_form(void **state)
+{
+    (void)state;
+    cp_platform *platform = NULL;
+    cp_error err;
+
+    assert_ok(cp_platform_load("trn2", NULL, 0, cp_model_schema(), &platform, &err), &err);
+    for (uint64_t bytes = CP_KIB; bytes <= 64 * CP_MIB; bytes *= 4) {
+        const cp_query query = forced(CP_ALLTOALL, bytes, "p2p", "simple");
+        pair both;
+
+        require(compare(platform, (cp_shape){2, 2, 64}, &query, 0, &both));
+        assert_near(both.simulation.prediction.cost.us / both.closed_form.cost.us, 1, 0.15);
+    }
+    cp_platform_free(platform);
+}
+
 static void one_channel_stands_for_all_that_are_alike(void **state)
 {
     (void)state;
@@ -246,6 +264,7 @@ int main(void)
         cmocka_unit_test(rdh_on_trainium_is_near_the_closed_form),
         cmocka_unit_test(every_row_with_a_schedule_times_its_steps),
         cmocka_unit_test(a_row_alone_says_how_it_is_simulated),
+        cmocka_unit_test(groups_on_trainium_are_near_the_closed_form),
         cmocka_unit_test(one_channel_stands_for_all_that_are_alike),
     };
 

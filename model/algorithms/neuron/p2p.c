@@ -1,7 +1,19 @@
 /* All-to-all and send/receive on Neuron: one round of direct writes, within and between domains at
- * once. In send/receive only the last rank of a chip, or of a domain, sends beyond it. */
+ * once. All-to-all also has mesh's round within each chip, whose copying overlaps the rest. In
+ * send/receive only the last rank of a chip, or of a domain, sends beyond it. */
 #include "model/algorithms/neuron/stage.h"
 #include "model/parameters.h"
+
+/* Senders that write to one chip at once hold each other up. The fitted efficiency is that of many
+ * chips, and a write meets fewer others among few: half as many between two chips. */
+static double alltoall_efficiency(const cp_stage *local)
+{
+    double efficiency = cp_value(local->comm, CP_NEURON_ALLTOALL_EFFICIENCY);
+
+    if (!cp_since_model_2(local->comm) || local->chips == 1)
+        return efficiency;
+    return cp_min(1, efficiency * local->chips / (local->chips - 1));
+}
 
 static void p2p_cost(const cp_call *call, cp_cost *cost)
 {
@@ -17,13 +29,13 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
 
     if (all) {
         transfer = cp_routed_time(&local, each * (local.ranks - local.cores) * local.cores);
-        transfer.us /= cp_value(call->comm, CP_NEURON_ALLTOALL_EFFICIENCY);
+        transfer.us /= alltoall_efficiency(&local);
+        latency += cp_pooling_latency(&local);
     } else {
         double one_link = topology->scale_up_rate / topology->peer_rate;
 
         transfer = cp_neighbour_time(&local, one_link * each);
     }
-    transfer = cp_longer(transfer, cp_memory_time(&local, local.bytes, false));
     if (far_peers > 0) {
         /* A lone sender has one adapter, where cp_network_time() spreads a domain over all. */
         double alone = all ? 1 : (double)topology->adapters / local.ranks;
@@ -32,16 +44,19 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
         transfer = cp_longer(transfer, cp_network_time(&network, alone * far_peers * each));
     }
     cp_add_neuron_launch(call, cost);
-    cp_cost_add(cost, cp_round_latency_name, latency);
-    cp_cost_add(cost, transfer.name, transfer.us);
+    cp_add_transfer(&local, (cp_term){cp_round_latency_name, latency}, transfer,
+                    cp_memory_time(&local, local.bytes, false), cost);
 }
 
 static cp_step_timing p2p_step_timing(const cp_timed_call *call)
 {
+    const cp_stage local = cp_local_stage(&(cp_call){.comm = call->comm});
     cp_step_timing timing = cp_exchange_step_timing(call);
 
-    if (call->schedule->spec.collective == CP_ALLTOALL)
-        cp_derate(&timing.local, cp_value(call->comm, CP_NEURON_ALLTOALL_EFFICIENCY));
+    if (call->schedule->spec.collective == CP_ALLTOALL) {
+        cp_derate(&timing.local, alltoall_efficiency(&local));
+        timing.local.hop_us += cp_pooling_latency(&local);
+    }
     return timing;
 }
 

@@ -9,17 +9,16 @@ void cp_rdh_phase(const cp_stage *stage, cp_cost *cost)
     int far_rounds = cp_log2_ceil(stage->network ? members : stage->nodes);
     int near_rounds = cp_log2_ceil(members) - far_rounds;
     double moved = stage->bytes * (members - 1) / members;
-    cp_term transfer = stage->network
-                           ? cp_network_time(stage, moved)
-                           : cp_longer(cp_neighbour_time(stage, moved),
-                                       cp_memory_time(stage, moved / stage->cores, false));
+    cp_term latency = {cp_round_latency_name, far_rounds * cp_round_latency(stage, 1, true) +
+                                                  near_rounds * cp_round_latency(stage, 1, false)};
 
-    cp_cost_add(cost, cp_round_latency_name,
-                far_rounds * cp_round_latency(stage, 1, true) +
-                    near_rounds * cp_round_latency(stage, 1, false));
-    cp_cost_add(cost, transfer.name, transfer.us);
-    if (!stage->network)
-        cp_add_round_within_chip(stage, cost);
+    if (stage->network) {
+        cp_add_transfer(stage, latency, cp_network_time(stage, moved), CP_NO_TIME, cost);
+        return;
+    }
+    cp_add_transfer(stage, latency, cp_neighbour_time(stage, moved),
+                    cp_memory_time(stage, moved / stage->cores, false), cost);
+    cp_add_round_within_chip(stage, cost);
 }
 
 static void rdh_cost(const cp_call *call, cp_cost *cost)

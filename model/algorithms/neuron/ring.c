@@ -19,11 +19,10 @@ static void add_ring(const cp_stage *stage, double steps, double accesses, cp_co
     const cp_comm *comm = stage->comm;
     double moved = streamed(stage, stage->ranks);
     double node_hops = (stage->nodes - 1) * cp_value(comm, CP_NEURON_NODE_HOP);
-    cp_term stream =
-        cp_longer(cp_neighbour_time(stage, moved), cp_memory_time(stage, accesses * moved, true));
+    cp_term latency = {hop_latency, (steps + node_hops) * cp_value(comm, CP_NEURON_STEP)};
 
-    cp_cost_add(cost, hop_latency, (steps + node_hops) * cp_value(comm, CP_NEURON_STEP));
-    cp_cost_add(cost, stream.name, stream.us);
+    cp_add_transfer(stage, latency, cp_neighbour_time(stage, moved),
+                    cp_memory_time(stage, accesses * moved, true), cost);
 }
 
 void cp_ring_phase(const cp_stage *stage, cp_cost *cost)
@@ -32,10 +31,10 @@ void cp_ring_phase(const cp_stage *stage, cp_cost *cost)
         add_ring(stage, stage->ranks - 1, 1, cost);
         return;
     }
-    cp_term stream = cp_network_time(stage, streamed(stage, stage->ranks));
+    cp_term latency = {hop_latency, (stage->ranks - 1) * cp_round_latency(stage, 1, true)};
 
-    cp_cost_add(cost, hop_latency, (stage->ranks - 1) * cp_round_latency(stage, 1, true));
-    cp_cost_add(cost, stream.name, stream.us);
+    cp_add_transfer(stage, latency, cp_network_time(stage, streamed(stage, stage->ranks)),
+                    CP_NO_TIME, cost);
 }
 
 /* A step also hands the partner its copy, which takes as long again as a plain one. */
@@ -51,13 +50,13 @@ static void flat_ring_phase(const cp_stage *local, cp_cost *cost)
     cp_stage network = {.comm = local->comm, .network = true};
     double ranks = topology->shape.ranks;
     double moved = streamed(local, ranks);
-    cp_term stream = cp_longer(cp_neighbour_time(local, moved), cp_memory_time(local, moved, true));
+    cp_term latency = {hop_latency,
+                       (ranks - topology->domains) * cp_value(local->comm, CP_NEURON_STEP) +
+                           (topology->domains - 1) * cp_round_latency(&network, 1, true)};
+    cp_term links =
+        cp_longer(cp_neighbour_time(local, moved), cp_network_time(&network, moved / local->ranks));
 
-    stream = cp_longer(stream, cp_network_time(&network, moved / local->ranks));
-    cp_cost_add(cost, hop_latency,
-                (ranks - topology->domains) * cp_value(local->comm, CP_NEURON_STEP) +
-                    (topology->domains - 1) * cp_round_latency(&network, 1, true));
-    cp_cost_add(cost, stream.name, stream.us);
+    cp_add_transfer(local, latency, links, cp_memory_time(local, moved, true), cost);
 }
 
 static void ring_cost(const cp_call *call, cp_cost *cost)

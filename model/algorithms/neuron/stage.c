@@ -52,11 +52,20 @@ void cp_add_phases(cp_collective collective, cp_stage stage, cp_phase *phase, cp
         phase(&stage, cost);
 }
 
+/* Once for each call, a rank hears from every other rank of its domain that its buffers are ready.
+ */
+static double launch_time(const cp_comm *comm)
+{
+    double handshakes = (comm->topology.ranks_per_domain - 1) * cp_value(comm, CP_NEURON_HANDSHAKE);
+
+    return (cp_value(comm, CP_NEURON_LAUNCH) + handshakes) * cp_value(comm, CP_NEURON_STEP);
+}
+
 void cp_add_neuron_launch(const cp_call *call, cp_cost *cost)
 {
     const cp_comm *comm = call->comm;
 
-    cp_cost_add(cost, "launch", cp_value(comm, CP_NEURON_LAUNCH) * cp_value(comm, CP_NEURON_STEP));
+    cp_cost_add(cost, "launch", launch_time(comm));
     cp_note_channels(cost, 1, (double)call->bytes / comm->topology.shape.ranks);
 }
 
@@ -79,6 +88,13 @@ double cp_round_latency(const cp_stage *stage, double peers, bool between_nodes)
                    (between_nodes ? cp_value(comm, CP_NEURON_NODE_HOP) : 0));
 }
 
+double cp_pooling_latency(const cp_stage *stage)
+{
+    bool pools = cp_since_model_2(stage->comm) && stage->cores > 1 && stage->chips > 1;
+
+    return pools ? cp_round_latency(stage, stage->cores - 1, false) : 0;
+}
+
 cp_term cp_network_time(const cp_stage *stage, double bytes)
 {
     const cp_topology *topology = &stage->comm->topology;
@@ -89,11 +105,31 @@ cp_term cp_network_time(const cp_stage *stage, double bytes)
 }
 
 /* Groups of fewer ranks than a chip has share it. */
-static double groups_per_chip(const cp_stage *stage)
+static double groups_per_chip(const cp_comm *comm)
 {
-    const cp_topology *topology = &stage->comm->topology;
+    const cp_topology *topology = &comm->topology;
+    int cores = cp_cores_per_chip(topology->hardware);
 
-    return least(topology->shape.groups, cp_cores_per_chip(topology->hardware) / stage->cores);
+    return least(topology->shape.groups, cores / least(topology->ranks_per_node, cores));
+}
+
+/* Groups are not in step, so the others use a shared link while one waits. Only their part of the
+ * link's time can be hidden, and a call never takes less than the whole of it. */
+static cp_term after_wait(const cp_stage *stage, double latency, cp_term link)
+{
+    double others = link.us * (1 - 1 / groups_per_chip(stage->comm));
+
+    link.us -= cp_value(stage->comm, CP_NEURON_GROUP_OVERLAP) * cp_min(latency, others);
+    return link;
+}
+
+void cp_add_transfer(const cp_stage *stage, cp_term latency, cp_term link, cp_term memory,
+                     cp_cost *cost)
+{
+    cp_term transfer = cp_longer(after_wait(stage, latency.us, link), memory);
+
+    cp_cost_add(cost, latency.name, latency.us);
+    cp_cost_add(cost, transfer.name, transfer.us);
 }
 
 static bool on_torus(const cp_stage *stage)
@@ -103,7 +139,7 @@ static bool on_torus(const cp_stage *stage)
 
 static double link_time(const cp_stage *stage, double bytes, double rate)
 {
-    return groups_per_chip(stage) * bytes /
+    return groups_per_chip(stage->comm) * bytes /
            (rate * cp_value(stage->comm, CP_NEURON_LINK_EFFICIENCY));
 }
 
@@ -213,7 +249,7 @@ static cp_step_timing step_timing(const cp_timed_call *call, bool streams, doubl
     double copy = rate > 0 ? accesses / rate : 0;
 
     return (cp_step_timing){
-        .launch_us = step * cp_value(comm, CP_NEURON_LAUNCH),
+        .launch_us = launch_time(comm),
         .processing = {.us_per_byte = copy,
                        .fan = 1,
                        .adding_us_per_byte = copy * (cp_value(comm, CP_NEURON_REDUCE) - 1),
@@ -226,6 +262,8 @@ static cp_step_timing step_timing(const cp_timed_call *call, bool streams, doubl
                    .loss = 1 - cp_value(comm, CP_NEURON_NET_EFFICIENCY)},
         .node_hop_us = step * cp_value(comm, CP_NEURON_NODE_HOP),
         .message_us = step / cp_cores_per_chip(hardware),
+        .other_groups = 1 - 1 / groups_per_chip(comm),
+        .wait_hidden = cp_value(comm, CP_NEURON_GROUP_OVERLAP),
     };
 }
 

@@ -53,6 +53,10 @@ void cp_add_round_within_chip(const cp_stage *stage, cp_cost *cost);
 /* Returns the latency of a round in which each rank exchanges data with so many peers. */
 double cp_round_latency(const cp_stage *stage, double peers, bool between_nodes);
 
+/* Returns the latency of the round in which a chip's ranks pool their data before it leaves the
+ * chip, or share it afterwards. It is 0 if there is nothing to pool, or no other chip. */
+double cp_pooling_latency(const cp_stage *stage);
+
 /* Returns the time for each rank to send bytes over the network. */
 cp_term cp_network_time(const cp_stage *stage, double bytes);
 
@@ -63,6 +67,12 @@ cp_term cp_routed_time(const cp_stage *stage, double bytes);
 
 /* Returns the time for each rank to read and write bytes of its chip's memory. */
 cp_term cp_memory_time(const cp_stage *stage, double bytes, bool pipelined);
+
+/* Adds a latency, and then the longer of the times of the links and of the memory. Either may be
+ * CP_NO_TIME. */
+#define CP_NO_TIME ((cp_term){"memory", 0})
+void cp_add_transfer(const cp_stage *stage, cp_term latency, cp_term link, cp_term memory,
+                     cp_cost *cost);
 
 /* These return why a stage cannot run KangaRing, or RDH, or NULL if it can. */
 const char *cp_kangaring_obstacle(const cp_stage *stage);
