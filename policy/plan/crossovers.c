@@ -202,7 +202,7 @@ static bool tied_between(const race *r, const field *both, const standings *low,
 {
     double limit = 1 + cp_tie_margin(r->comm);
     uint64_t width = high->bytes - low->bytes;
-    standings middle;
+    standings middle = {0};
 
     if (low->us[0] > limit * low->us[1] || high->us[0] > limit * high->us[1])
         return false;
@@ -219,8 +219,8 @@ bool cp_stays_tied(const cp_comm *comm, const cp_query *query, cp_candidate cand
 {
     const race r = {.comm = comm, .query = query, .entrants = {candidate, winner}};
     const field both = {2, {0, 1}};
-    standings low;
-    standings high;
+    standings low = {0};
+    standings high = {0};
 
     if (!is_allowed(&r, candidate, min_bytes) || !is_allowed(&r, candidate, max_bytes))
         return false;
