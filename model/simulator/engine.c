@@ -9,6 +9,7 @@
 
 #define NONE UINT32_MAX
 #define MESSAGES_PER_REPORT 65536
+#define TRANSFERS_AHEAD 8
 #define CACHE_LINE 64
 #define CACHED_LANES 1024 /* about as many as a core's cache holds */
 
@@ -48,7 +49,7 @@ typedef struct {
     int endpoint, number;
     uint32_t waits_on; /* a connection, or NONE */
     uint32_t next_awake;
-    uint32_t recent[2];            /* the last connection that it sent and received on, plus 1 */
+    uint32_t count_before;         /* the transfers of the round before, until they are replaced */
     uint32_t count, room, checked; /* transfers; those before checked are known to be ready */
     transfer *transfers;
     transfer few[2]; /* most lanes' transfers fit here, and cost no further cache miss */
@@ -87,6 +88,20 @@ static cp_status out_of_memory(cp_error *err)
 static connection *connection_at(const engine *e, uint32_t index)
 {
     return (connection *)(e->connections + index * e->connection_size);
+}
+
+static void prefetch(const void *start, size_t size)
+{
+    for (size_t i = 0; i < size + CACHE_LINE - 1; i += CACHE_LINE)
+        __builtin_prefetch((const char *)start + (i < size ? i : size - 1));
+}
+
+/* A lane with many peers walks through connections that lie far apart in memory. */
+static inline void prefetch_after(const engine *e, const lane *l, uint32_t at, uint32_t count)
+{
+    if (at + TRANSFERS_AHEAD < count)
+        prefetch(connection_at(e, l->transfers[at + TRANSFERS_AHEAD].connection),
+                 e->connection_size);
 }
 
 static const cp_hop_timing *hop_of(const engine *e, const connection *c)
@@ -200,15 +215,16 @@ static cp_status add_transfer(engine *e, lane *l, const cp_step *step, cp_error 
     int from = sends ? l->endpoint : step->peer;
     uint32_t receiver =
         (uint32_t)((sends ? step->peer : l->endpoint) * e->schedule->lanes + step->lane);
-    uint32_t index = l->recent[sends] - 1;
+    /* Most rounds have the peers of the round before, in the same order. */
+    uint32_t index = l->count < l->count_before ? l->transfers[l->count].connection : NONE;
 
+    prefetch_after(e, l, l->count, l->count_before);
     if (index == NONE || connection_at(e, index)->from != from ||
         connection_at(e, index)->receiver != receiver) {
         cp_status status = find_connection(e, from, receiver, &index, err);
 
         if (status != CP_OK)
             return status;
-        l->recent[sends] = index + 1;
     }
     connection *c = connection_at(e, index);
 
@@ -296,6 +312,7 @@ static cp_status next_round(engine *e, lane *l, cp_error *err)
         cp_schedule_round(e->schedule, l->endpoint, l->number, l->next_round++, &e->round, err);
 
     e->rounds_begun++;
+    l->count_before = l->count;
     l->count = l->checked = 0;
     for (size_t i = 0; i < e->round.count && status == CP_OK; i++) {
         const cp_step *step = &e->round.steps[i];
@@ -340,6 +357,7 @@ static void claim_slots(engine *e, lane *l)
         const transfer *t = &l->transfers[l->checked];
         const connection *c = connection_at(e, t->connection);
 
+        prefetch_after(e, l, l->checked, l->count);
         if (!t->sends)
             continue;
         if (c->sent - c->taken == c->window) {
@@ -361,6 +379,7 @@ static void take_messages(engine *e, lane *l)
         const transfer *t = &l->transfers[l->checked];
         const connection *c = connection_at(e, t->connection);
 
+        prefetch_after(e, l, l->checked, l->count);
         if (t->sends)
             continue;
         if (c->sent == c->taken) {
@@ -423,12 +442,6 @@ static void send_message(engine *e, lane *l, const transfer *t, double now_us, d
     wake(e, c->receiver, t->connection);
 }
 
-static void prefetch(const void *start, size_t size)
-{
-    for (size_t i = 0; i < size + CACHE_LINE - 1; i += CACHE_LINE)
-        __builtin_prefetch((const char *)start + (i < size ? i : size - 1));
-}
-
 /* A large run is bound by cache misses, and the top of the event queue says which come next. */
 static void look_ahead(const engine *e, const lane *now)
 {
@@ -462,9 +475,11 @@ static void post_sends(engine *e, cp_event event)
         report(e);
     look_ahead(e, l);
     e->totals.events++;
-    for (const transfer *t = l->transfers; t < l->transfers + l->count; t++)
-        if (t->sends)
-            send_message(e, l, t, event.us, work_us);
+    for (uint32_t i = 0; i < l->count; i++) {
+        prefetch_after(e, l, i, l->count);
+        if (l->transfers[i].sends)
+            send_message(e, l, &l->transfers[i], event.us, work_us);
+    }
     l->state = NEEDS_MESSAGES;
     l->checked = 0;
     l->next_awake = e->awake;
