@@ -52,7 +52,7 @@ static void write_choice(cp_output *out, const char *key, const cp_tactic_query 
     double us = option ? cp_tactic_time(option) : NAN;
     double usual_us = cp_tactic_time(&choice->options[choice->usual]);
     cp_text library = cp_tactic_library(query);
-    cp_phrase modelled = cp_library_note(query->comm);
+    cp_caveats modelled = cp_answer_note(query->comm, "");
     const char *basis = !option                 ? NULL
                         : option->cached_us > 0 ? "measured"
                                                 : cp_basis_name(option->prediction.basis);

@@ -147,7 +147,8 @@ static void set_health(const cp_diagnosed_curve *c, double range, const char *ad
                        cp_diagnosis *d)
 {
     const bool network = c->comm.topology.domains > 1;
-    const bool unmeasured = c->comm.profile->borrowed || c->comm.profile->rows == 0;
+    const bool unmeasured = c->comm.topology.tiers.unmeasured || c->comm.profile->borrowed ||
+                            c->comm.profile->rows == 0;
     const bool full =
         c->comm.topology.ranks_per_node == c->comm.platform->hardware.accelerator.count;
     const double large_limit = network || unmeasured || !full

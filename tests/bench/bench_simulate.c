@@ -1,4 +1,5 @@
-/* `simulate` of a 1 GiB ring all-reduce, and how its cost grows with the number of events. */
+/* `simulate` of a 1 GiB ring all-reduce, how its cost grows with the number of events, and 1,024
+ * ranks with a fault. */
 #include <stdlib.h>
 
 #include "tests/bench/support/bench.h"
@@ -6,6 +7,7 @@
 
 #define REPEATS 5
 #define TARGET_S 0.8
+#define FAULTY_TARGET_S 1.5
 #define TARGET_MB 200
 #define MOST_GROWTH 1.25 /* of the cost of an event, which is what noise allows */
 
@@ -32,6 +34,17 @@ static double ns_per_event(int nodes, int loops, int repeats)
     return ns;
 }
 
+static bool with_fault(const char *collective, const char *algorithm, const char *fault)
+{
+    bench_result run =
+        bench_run((const char *[]){"simulate", "-p", "p5en", "-n", "128", "-c", collective, "-s",
+                                   "1G", "--algorithm", algorithm, "--set", fault, NULL},
+                  3);
+
+    return bench_at_most(test_format("%s, %s, %s", collective, algorithm, fault), run.cpu_s,
+                         FAULTY_TARGET_S, "s");
+}
+
 int main(void)
 {
     bench_result large = ring(128, "1G", NULL, NULL, REPEATS);
@@ -48,7 +61,12 @@ int main(void)
     /* More ranks also mean more state, which in the end outgrows the cache. */
     ns_per_event(64, 1, REPEATS);
     ns_per_event(512, 1, 1);
-    bench_note("1,024 ranks with a slow NIC, so every channel",
-               ring(128, "1G", "--set", "faults.slow_nic=3", 1).cpu_s, "s");
+
+    met &= with_fault("allreduce", "ring", "faults.slow_nic=3");
+    met &= with_fault("allreduce", "ring", "faults.dead_nic=3");
+    met &= with_fault("allreduce", "ring", "faults.degraded_link=3");
+    met &= with_fault("allreduce", "tree", "faults.slow_nic=3");
+    met &= with_fault("allreduce", "nvls_tree", "faults.slow_nic=3");
+    met &= with_fault("alltoall", "p2p", "faults.slow_nic=3");
     return met ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -36,6 +36,36 @@ static void a_files_fault_tops_the_busiest_links(void **state)
     assert_null(strstr(run_ok(test_format("%s --set faults.slow_nic=none", command)), "faults"));
 }
 
+static void a_dead_second_nic_slows_alltoall(void **state)
+{
+    (void)state;
+    const char *command = "simulate -p p5en -n 32 -c alltoall -s 64M";
+    json_t *healthy = run_json(command);
+    json_t *faulty = run_json(test_format("%s --set faults.dead_nic=1", command));
+    const json_t *before = json_object_get(healthy, "run");
+
+    /* Of a rank's 256 blocks 248 are for other nodes. Two NICs share them, or one has them all. */
+    assert_near(number_of(json_array_get(json_object_get(healthy, "links"), 0), "bytes"),
+                124 * 262144, 0);
+    assert_near(number_of(before, "last_rank_us") / number_of(before, "closed_form_us"), 1, 0.15);
+    assert_near(number_of(json_object_get(faulty, "run"), "last_rank_us") /
+                    number_of(before, "last_rank_us"),
+                2, 0.15);
+    json_decref(healthy);
+    json_decref(faulty);
+}
+
+static void exact_runs_every_channel_of_a_long_call(void **state)
+{
+    (void)state;
+    const char *command = "simulate -p p5en -n 47 -c allgather -s 1G --algorithm ring "
+                          "--protocol simple --channels 16";
+
+    assert_contains(run_ok(command), "16, all alike, so one was run");
+    /* Each of 376 ranks sends 375 messages on each channel. */
+    assert_contains(run(test_format("%s --exact", command)).out, "2256000");
+}
+
 static void the_closed_form_says_that_it_ignores_faults(void **state)
 {
     (void)state;
@@ -124,6 +154,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(csv_has_the_columns_of_predict),
         cmocka_unit_test(a_files_fault_tops_the_busiest_links),
+        cmocka_unit_test(a_dead_second_nic_slows_alltoall),
+        cmocka_unit_test(exact_runs_every_channel_of_a_long_call),
         cmocka_unit_test(the_closed_form_says_that_it_ignores_faults),
         cmocka_unit_test(impossible_faults_are_refused),
         cmocka_unit_test(the_trace_has_every_message),

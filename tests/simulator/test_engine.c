@@ -219,6 +219,49 @@ static void the_slowest_stage_of_the_way_binds(void **state)
     assert_time(time_of(b, "ring", CP_ALLREDUCE, n), 4 * per_ring / (10 * LINK));
 }
 
+static void incoming_traffic_takes_every_nic(void **state)
+{
+    (void)state;
+    /* Each message is one stripe, and senders in step would all pick the same rail. */
+    for (int ranks = 1; ranks <= 8; ranks *= 2) {
+        for (int rails = 2; rails <= 4; rails += 2) {
+            bench b = nodes_of(13, ranks);
+            double received = 12.0 * ranks * 1e8;
+
+            b.hardware.network.nics = rails * ranks;
+            b.hardware.network.stripe_size = 1U << 30;
+            assert_time(time_of(b, "p2p", CP_ALLTOALL, 100000000), received / rails / NIC);
+            b.hardware.faults.dead_nic = (cp_index){true, 1};
+            assert_time(time_of(b, "p2p", CP_ALLTOALL, 100000000), received / (rails - 1) / NIC);
+        }
+    }
+}
+
+static void a_leaf_sends_one_sum_to_the_networks_switch(void **state)
+{
+    (void)state;
+    bench b = nodes_of(8, 1);
+
+    /* The uplinks of four nodes carry half of a NIC. */
+    b.hardware.network.nodes_per_leaf = 4;
+    b.hardware.network.oversubscription = 8;
+    b.spec.chunk = 1000000;
+    assert_time(time_of(b, "collnet_chain", CP_ALLREDUCE, 1000000000), 1e9 / (NIC / 2));
+}
+
+static void the_next_rail_stands_in_for_a_dead_one(void **state)
+{
+    (void)state;
+    bench b = nodes_of(2, 4);
+
+    /* An adapter sends 4 blocks. With node 0's first one dead, the second rail carries two rails'
+     * blocks. */
+    b.hardware.network.rail_only = true;
+    assert_time(time_of(b, "p2p", CP_ALLTOALL, 100000000), 4e8 / NIC);
+    b.hardware.faults.dead_nic = (cp_index){true, 0};
+    assert_time(time_of(b, "p2p", CP_ALLTOALL, 100000000), 8e8 / NIC);
+}
+
 static double rings_on(cp_scale_up_kind kind, int chips, int rings, uint64_t count)
 {
     bench b = nodes_of(1, chips);
@@ -301,6 +344,9 @@ int main(void)
         cmocka_unit_test(messages_are_striped_by_size),
         cmocka_unit_test(faults_cost_what_arithmetic_predicts),
         cmocka_unit_test(the_slowest_stage_of_the_way_binds),
+        cmocka_unit_test(incoming_traffic_takes_every_nic),
+        cmocka_unit_test(a_leaf_sends_one_sum_to_the_networks_switch),
+        cmocka_unit_test(the_next_rail_stands_in_for_a_dead_one),
         cmocka_unit_test(rings_fill_a_torus_and_direct_links),
         cmocka_unit_test(a_torus_routes_the_shorter_way),
         cmocka_unit_test(pcie_switches_share_their_uplinks),

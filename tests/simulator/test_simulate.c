@@ -204,6 +204,67 @@ static void one_channel_stands_for_all_that_are_alike(void **state)
     cp_platform_free(platform);
 }
 
+static void the_channels_that_meet_a_fault_stand_for_all(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *algorithm, *fault;
+        int run; /* a ring enters a node at one adapter, and another leaves there */
+    } cases[] = {
+        {"ring", "faults.slow_nic=3", 2},      {"ring", "faults.slow_nic=15", 2},
+        {"ring", "faults.dead_nic=0", 2},      {"ring", "faults.degraded_link=0", 1},
+        {"nvls_tree", "faults.slow_nic=3", 2}, {"nvls_tree", "faults.degraded_link=5", 2},
+    };
+
+    for (size_t i = 0; i < CP_COUNT(cases); i++) {
+        cp_platform *platform = load_p5en(cases[i].fault);
+        cp_query query = forced(CP_ALLREDUCE, 2 * CP_GIB, cases[i].algorithm, "simple");
+        pair whole;
+        pair folded;
+
+        query.channels = 16;
+        require(compare(platform, (cp_shape){4, 32, 1}, &query, INFINITY, &whole));
+        require(compare(platform, (cp_shape){4, 32, 1}, &query, 1, &folded));
+        assert_int_equal(whole.simulation.channels_run, 16);
+        assert_int_equal(folded.simulation.channels_run, cases[i].run);
+        assert_near(folded.simulation.prediction.cost.us / whole.simulation.prediction.cost.us, 1,
+                    0.03);
+        assert_near(folded.simulation.busiest[0].busy_us / whole.simulation.busiest[0].busy_us, 1,
+                    0.001);
+        cp_platform_free(platform);
+    }
+}
+
+static void note_progress(void *context, const char *text)
+{
+    const char **seen = context;
+
+    *seen = test_format("%s[%s]", *seen, text);
+}
+
+static void a_run_reports_its_progress_and_its_end(void **state)
+{
+    (void)state;
+    cp_platform *platform = load_p5en(NULL);
+    cp_query query = forced(CP_ALLGATHER, 128 * CP_MIB, "ring", "simple");
+    const char *seen = "";
+    cp_simulate_options options = {.progress = {note_progress, (void *)&seen}};
+    cp_prediction closed_form;
+    cp_simulation simulation;
+    cp_comm comm;
+    cp_error err;
+
+    query.channels = 8;
+    assert_ok(cp_comm_init(platform, platform->profiles, (cp_shape){16, 128, 1}, NULL, &comm, &err),
+              &err);
+    assert_ok(cp_predict(&comm, &query, &closed_form, &err), &err);
+    assert_ok(cp_simulate(&comm, &query, &closed_form, &options, &simulation, &err), &err);
+    /* Each of 127 rounds has a message for each of 128 ranks on 8 channels. */
+    assert_contains(seen, "[simulating: round 1 of 127, after 0.0 million messages]");
+    assert_contains(seen, " of 127, after 0.1 million messages][]");
+    cp_platform_free(platform);
+}
+
 static void every_row_with_a_schedule_times_its_steps(void **state)
 {
     (void)state;
@@ -265,6 +326,8 @@ int main(void)
         cmocka_unit_test(every_row_with_a_schedule_times_its_steps),
         cmocka_unit_test(a_row_alone_says_how_it_is_simulated),
         cmocka_unit_test(groups_on_trainium_are_near_the_closed_form),
+        cmocka_unit_test(the_channels_that_meet_a_fault_stand_for_all),
+        cmocka_unit_test(a_run_reports_its_progress_and_its_end),
         cmocka_unit_test(one_channel_stands_for_all_that_are_alike),
     };
 
