@@ -59,6 +59,7 @@ static void write_row(cp_output *out, const cp_comm *comm, cp_collective collect
 {
     const cp_algorithm *second = row->runner_up.algorithm;
     const cp_algorithm *nccl = row->nccl.algorithm;
+    const cp_algorithm *usual = row->usual.algorithm;
     cp_text library = cp_library_name(comm);
     const cp_field fields[] = {
         {{"platform", NULL}, cp_cell_text(comm->platform->name)},
@@ -93,6 +94,13 @@ static void write_row(cp_output *out, const cp_comm *comm, cp_collective collect
         {{"library", NULL}, cp_cell_text(library.text)},
         {{"profile", NULL}, cp_cell_text(comm->profile->name)},
         {{"note", NULL}, cp_cell_text(note)},
+        {{"default_algorithm", NULL}, cp_cell_text(usual ? usual->name : NULL)},
+        {{"default_protocol", NULL},
+         cp_cell_text(usual ? cp_protocol_name(row->usual.protocol) : NULL)},
+        {{"default_channels", NULL},
+         usual ? cp_cell_integer(row->usual.channels) : cp_cell_empty()},
+        {{"first_default_gain_percent", NULL}, cp_cell_percent(cp_plan_default_gain(row->first))},
+        {{"last_default_gain_percent", NULL}, cp_cell_percent(cp_plan_default_gain(row->last))},
     };
 
     cp_output_fields(out, NULL, fields, CP_COUNT(fields));

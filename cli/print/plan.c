@@ -64,30 +64,44 @@ static cp_phrase runner_up(const cp_comm *comm, const cp_plan_row *row)
     return cp_phrase_of("%s +%s", name.text, whole_percent(row->runner_up_loss).text);
 }
 
-static cp_phrase nccl_pick(const cp_plan_row *row)
+static cp_phrase other_pick(const cp_comm *comm, const cp_plan_row *row, cp_candidate other)
 {
-    if (!row->nccl.algorithm)
+    if (!other.algorithm)
         return (cp_phrase){""};
-    if (cp_same_candidate(row->best, row->nccl))
+    if (cp_same_candidate(row->best, other))
         return (cp_phrase){"same"};
-    if (cp_same_pair(row->best, row->nccl))
-        return cp_phrase_of("same, %dch", row->nccl.channels);
-    return short_name(row->nccl);
+
+    cp_phrase name = cp_same_pair(row->best, other) ? (cp_phrase){"same"} : short_name(other);
+    if (cp_same_pair(row->best, other) || other.channels != other.algorithm->channels(comm))
+        return cp_phrase_of("%s, %dch", name.text, other.channels);
+    return name;
 }
 
-static cp_phrase gain_span(const cp_plan_row *row)
+static cp_phrase gain_span(const cp_plan_row *row, cp_candidate other,
+                           double (*gain)(cp_plan_point))
 {
-    if (!row->nccl.algorithm)
+    if (!other.algorithm)
         return (cp_phrase){""};
-    if (cp_same_candidate(row->best, row->nccl))
+    if (cp_same_candidate(row->best, other))
         return (cp_phrase){"-"};
-    return span(whole_percent(cp_plan_gain(row->first)).text,
-                whole_percent(cp_plan_gain(row->last)).text);
+    return span(whole_percent(gain(row->first)).text, whole_percent(gain(row->last)).text);
+}
+
+/* The default gets columns of its own only if it is not stock NCCL's pick throughout. */
+static bool default_differs(const cp_plan *plans)
+{
+    for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++)
+        for (size_t i = 0; i < plans[c].count; i++)
+            if (plans[c].rows[i].usual.algorithm &&
+                !cp_same_candidate(plans[c].rows[i].usual, plans[c].rows[i].nccl))
+                return true;
+    return false;
 }
 
 static const cp_column table_columns[] = {
-    {NULL, "Up to"},     {NULL, "Best"},       {NULL, "Ch"},   {NULL, "Time"},  {NULL, "Bus GB/s"},
-    {NULL, "Runner-up"}, {NULL, "Stock NCCL"}, {NULL, "Gain"}, {NULL, "Basis"},
+    {NULL, "Up to"},    {NULL, "Best"},      {NULL, "Ch"},           {NULL, "Time"},
+    {NULL, "Bus GB/s"}, {NULL, "Runner-up"}, {NULL, "Stock NCCL"},   {NULL, "Gain"},
+    {NULL, "Basis"},    {NULL, "Default"},   {NULL, "Gain over it"},
 };
 
 static void print_table_row(cp_output *out, const cp_comm *comm, cp_collective collective,
@@ -98,8 +112,10 @@ static void print_table_row(cp_output *out, const cp_comm *comm, cp_collective c
     cp_phrase rates = span(short_rate(cp_plan_bus_rate(comm, collective, row->first)).text,
                            short_rate(cp_plan_bus_rate(comm, collective, row->last)).text);
     cp_phrase second = runner_up(comm, row);
-    cp_phrase nccl = nccl_pick(row);
-    cp_phrase gains = gain_span(row);
+    cp_phrase nccl = other_pick(comm, row, row->nccl);
+    cp_phrase gains = gain_span(row, row->nccl, cp_plan_gain);
+    cp_phrase usual = other_pick(comm, row, row->usual);
+    cp_phrase usual_gains = gain_span(row, row->usual, cp_plan_default_gain);
     const cp_cell cells[CP_COUNT(table_columns)] = {
         cp_cell_size(row->last.bytes),
         cp_cell_text(best.text),
@@ -110,6 +126,8 @@ static void print_table_row(cp_output *out, const cp_comm *comm, cp_collective c
         cp_cell_text(nccl.text),
         cp_cell_numeral(gains.text),
         cp_cell_text(cp_basis_name(row->basis)),
+        cp_cell_text(usual.text),
+        cp_cell_numeral(usual_gains.text),
     };
 
     cp_output_row(out, cells);
@@ -148,12 +166,13 @@ void cli_print_plans(cp_output *out, const cp_comm *comm, const cp_filter *filte
                      const cp_plan *plans, const char *note)
 {
     cli_subject subjects[CP_COLLECTIVE_COUNT];
+    const bool tuned = default_differs(plans);
 
     cli_print_comm(out, comm);
     if (*note)
         cp_output_paragraph(out, "Note: %s.", note);
     cli_report_plan(out, subjects, list_subjects(comm, filter, plans, subjects));
-    cp_output_list(out, NULL, table_columns, CP_COUNT(table_columns));
+    cp_output_list(out, NULL, table_columns, CP_COUNT(table_columns) - (tuned ? 0 : 2));
     for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
         if (plans[c].count)
             cp_output_heading(out, "%s, from %s", cp_collective_name(c),
@@ -174,4 +193,7 @@ void cli_print_plans(cp_output *out, const cp_comm *comm, const cp_filter *filte
         cp_runs_nccl(comm)
             ? "Ch is the most channels to use, and the gain is in speed over stock NCCL. "
             : "");
+    if (tuned)
+        cp_output_paragraph(out, "The default is what runs out of the box, with the tuner of %s.",
+                            comm->vendor_tuner->name);
 }

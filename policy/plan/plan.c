@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/vendor.h"
 #include "policy/plan/ties.h"
 
 double cp_plan_gain(cp_plan_point point)
@@ -10,18 +11,31 @@ double cp_plan_gain(cp_plan_point point)
     return point.nccl_us / point.us - 1;
 }
 
+double cp_plan_default_gain(cp_plan_point point)
+{
+    return point.default_us / point.us - 1;
+}
+
 double cp_plan_bus_rate(const cp_comm *comm, cp_collective collective, cp_plan_point point)
 {
     return cp_bus_bandwidth(collective, comm->topology.shape.ranks, point.bytes, point.us);
 }
 
-/* Prices both candidates of a row at one of its ends. */
+static double time_of(const cp_comm *comm, const cp_query *query, cp_candidate candidate)
+{
+    cp_cost cost = {.us = NAN};
+
+    if (candidate.algorithm)
+        cp_price(comm, query->collective, query->bytes, candidate, &cost);
+    return cost.us;
+}
+
+/* Prices the candidates of a row at one of its ends. */
 static cp_status price_end(const cp_comm *comm, const cp_query *query, cp_plan_row *row,
                            cp_plan_point *point, cp_error *err)
 {
     cp_query forced = *query;
     cp_prediction prediction;
-    cp_cost nccl = {.us = NAN};
 
     forced.bytes = point->bytes;
     forced.pick = CP_PICK_FORCED;
@@ -33,10 +47,9 @@ static cp_status price_end(const cp_comm *comm, const cp_query *query, cp_plan_r
     cp_status status = cp_predict(comm, &forced, &prediction, err);
     if (status != CP_OK)
         return status;
-    if (row->nccl.algorithm)
-        cp_price(comm, query->collective, point->bytes, row->nccl, &nccl);
     point->us = prediction.cost.us;
-    point->nccl_us = nccl.us;
+    point->nccl_us = time_of(comm, &forced, row->nccl);
+    point->default_us = time_of(comm, &forced, row->usual);
     if (prediction.basis > row->basis)
         row->basis = prediction.basis;
     return CP_OK;
@@ -95,25 +108,30 @@ static void find_runner_up(const cp_comm *comm, const cp_query *query, cp_plan_r
     }
 }
 
-/* Starts a row wherever either list starts a range. */
-static cp_status overlay(const cp_ranges *best, const cp_ranges *nccl, cp_plan *plan, cp_error *err)
+/* Starts a row wherever one of the lists, which span the same sizes, starts a range. */
+static cp_status overlay(const cp_ranges *best, const cp_ranges *nccl, const cp_ranges *usual,
+                         cp_plan *plan, cp_error *err)
 {
-    *plan = (cp_plan){.rows = calloc(best->count + nccl->count, sizeof *plan->rows)};
+    const cp_range *at[] = {best->items, nccl->items, usual->items};
+    uint64_t first = best->items->min_bytes;
+
+    *plan = (cp_plan){.rows = calloc(best->count + nccl->count + usual->count, sizeof *plan->rows)};
     if (!plan->rows)
         return cp_fail(err, CP_ERR_FAILED, "out of memory");
 
-    for (size_t b = 0, n = 0; b < best->count && n < nccl->count;) {
-        const cp_range *ours = &best->items[b];
-        const cp_range *theirs = &nccl->items[n];
-        uint64_t first = ours->min_bytes > theirs->min_bytes ? ours->min_bytes : theirs->min_bytes;
-        uint64_t last = ours->max_bytes < theirs->max_bytes ? ours->max_bytes : theirs->max_bytes;
+    while (at[0] < best->items + best->count) {
+        uint64_t last = UINT64_MAX;
 
+        for (size_t i = 0; i < CP_COUNT(at); i++)
+            last = at[i]->max_bytes < last ? at[i]->max_bytes : last;
         plan->rows[plan->count++] = (cp_plan_row){.first.bytes = first,
                                                   .last.bytes = last,
-                                                  .best = ours->candidate,
-                                                  .nccl = theirs->candidate};
-        b += ours->max_bytes == last;
-        n += theirs->max_bytes == last;
+                                                  .best = at[0]->candidate,
+                                                  .nccl = at[1]->candidate,
+                                                  .usual = at[2]->candidate};
+        for (size_t i = 0; i < CP_COUNT(at); i++)
+            at[i] += at[i]->max_bytes == last;
+        first = last + 1;
     }
     return CP_OK;
 }
@@ -142,8 +160,13 @@ cp_status cp_plan_make(const cp_comm *comm, const cp_query *query, uint64_t min_
     cp_ranges fastest = {0};
     cp_ranges best = {0};
     cp_ranges nccl = {0};
+    cp_ranges usual = {0};
     cp_range everywhere = {.min_bytes = min_bytes, .max_bytes = max_bytes};
-    const cp_ranges no_nccl = {.items = &everywhere, .count = 1};
+    const cp_ranges no_pick = {.items = &everywhere, .count = 1};
+    const bool default_known =
+        !comm->framework &&
+        cp_vendor_decide(comm, query->collective, min_bytes, CP_ALL_PROTOCOLS).verdict !=
+            CP_VENDOR_UNPUBLISHED;
     cp_plan made = {0};
 
     stock.pick = CP_PICK_NCCL;
@@ -153,13 +176,18 @@ cp_status cp_plan_make(const cp_comm *comm, const cp_query *query, uint64_t min_
         status = cp_merge_ties(comm, query, &fastest, &best, err);
     if (status == CP_OK && cp_runs_nccl(comm))
         status = cp_ranges_find(comm, &stock, min_bytes, max_bytes, &nccl, err);
+    stock.pick = CP_PICK_DEFAULT;
+    if (status == CP_OK && default_known)
+        status = cp_ranges_find(comm, &stock, min_bytes, max_bytes, &usual, err);
     if (status == CP_OK)
-        status = overlay(&best, cp_runs_nccl(comm) ? &nccl : &no_nccl, &made, err);
+        status = overlay(&best, nccl.count ? &nccl : &no_pick, usual.count ? &usual : &no_pick,
+                         &made, err);
     if (status == CP_OK)
         status = fill_rows(comm, query, &fastest, &made, err);
     cp_ranges_free(&fastest);
     cp_ranges_free(&best);
     cp_ranges_free(&nccl);
+    cp_ranges_free(&usual);
     if (status == CP_OK)
         *plan = made;
     else

@@ -1,4 +1,5 @@
-/* A plan: what to run for one collective at every size, beside what stock NCCL would run. */
+/* A plan: what to run for one collective at every size, beside what stock NCCL and the platform's
+ * default would run. */
 #ifndef COLLPLAN_POLICY_PLAN_PLAN_H
 #define COLLPLAN_POLICY_PLAN_PLAN_H
 
@@ -8,21 +9,25 @@
 typedef struct {
     uint64_t bytes;
     double us;
-    double nccl_us; /* our prediction for stock NCCL's pick, or NaN if there is none */
+    double nccl_us;    /* our prediction for stock NCCL's pick, or NaN if there is none */
+    double default_us; /* likewise, for the platform's default */
 } cp_plan_point;
 
-/* Returns the gain in speed over stock NCCL at a point, as a fraction, or NaN. */
+/* These return the gain in speed at a point, over stock NCCL and over the default, as a fraction,
+ * or NaN. */
 double cp_plan_gain(cp_plan_point point);
+double cp_plan_default_gain(cp_plan_point point);
 
 /* Returns nccl-tests' bus bandwidth at a point. */
 double cp_plan_bus_rate(const cp_comm *comm, cp_collective collective, cp_plan_point point);
 
-/* Sizes over which neither our choice nor stock NCCL's changes. */
+/* Sizes over which our choice, stock NCCL's and the default's do not change. */
 typedef struct {
     cp_plan_point first, last;
-    cp_candidate best; /* the fastest at every size, or in a tie with it */
-    cp_candidate nccl; /* its algorithm is NULL on a platform that does not run NCCL */
-    cp_basis basis;    /* the weaker of the two ends' */
+    cp_candidate best;  /* the fastest at every size, or in a tie with it */
+    cp_candidate nccl;  /* its algorithm is NULL on a platform that does not run NCCL */
+    cp_candidate usual; /* the default's; its algorithm is NULL if the vendor's rules are unknown */
+    cp_basis basis;     /* the weaker of the two ends' */
 
     /* The fastest other algorithm or protocol at the row's middle size, on a log scale. Its
      * algorithm is NULL if nothing else can run. Where a tie was merged into the row, it is instead

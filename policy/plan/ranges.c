@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/units.h"
+#include "model/vendor.h"
 #include "policy/plan/crossovers.h"
 
 #define STEPS_PER_OCTAVE 4 /* for picks other than the best */
@@ -119,6 +120,18 @@ uint64_t cp_steady_until(const cp_query *query, uint64_t bytes, uint64_t max_byt
     return steady < max_bytes ? steady : max_bytes;
 }
 
+/* A vendor's ranges can be too narrow for sampling to find, so the search stops at each end. */
+static uint64_t next_stop(const search *s, uint64_t max_bytes)
+{
+    uint64_t bytes = s->reached.bytes + 1;
+    uint64_t until =
+        s->query.pick == CP_PICK_DEFAULT
+            ? cp_vendor_decide(s->comm, s->query.collective, bytes, CP_ALL_PROTOCOLS).until
+            : max_bytes;
+
+    return cp_steady_until(&s->query, bytes, until < max_bytes ? until : max_bytes);
+}
+
 cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t min_bytes,
                          uint64_t max_bytes, cp_ranges *ranges, cp_error *err)
 {
@@ -134,7 +147,7 @@ cp_status cp_ranges_find(const cp_comm *comm, const cp_query *query, uint64_t mi
     if (status == CP_OK)
         status = start_range(&s, s.reached);
     while (status == CP_OK && s.reached.bytes < max_bytes)
-        status = cross_octave(&s, cp_steady_until(query, s.reached.bytes + 1, max_bytes));
+        status = cross_octave(&s, next_stop(&s, max_bytes));
     if (status != CP_OK) {
         cp_ranges_free(&s.ranges);
         return status;
