@@ -9,7 +9,7 @@ const cli_option cli_set_options[] = {
 
 const cli_option cli_profile_options[] = {
     {"profile", "NAME", "the calibration to use (default: the platform's own)", 0, false},
-    {"library", "VERSION", "such as nccl-2.30.7 (default: the profile's, or the latest)", 0, false},
+    {"library", "VERSION", "such as nccl-2.32.7 (default: the profile's, or 2.30.7)", 0, false},
     {0}};
 
 const cli_option cli_shape_options[] = {

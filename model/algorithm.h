@@ -37,6 +37,9 @@ typedef struct {
 
     /* Returns why the algorithm cannot run the call at any channel count, or NULL if it can. */
     const char *(*obstacle)(const cp_call *call);
+    /* If set, this returns why the cost of a call that can run is only a guess, or NULL if it is
+     * more. Such a call can be forced, but is never chosen. */
+    const char *(*unproven)(const cp_call *call);
     /* Returns the channel count that the library gives the algorithm. */
     int (*channels)(const cp_comm *comm);
     /* Adds the terms of the call's time to a cost that starts empty. */
@@ -48,6 +51,9 @@ typedef struct {
     /* Tells the simulator what software adds to each step of the algorithm's schedule. It is NULL
      * only if the algorithm has no schedule. */
     cp_step_timing (*step_timing)(const cp_timed_call *call);
+    /* If set, this returns why the schedule is not what runs on a communicator, or NULL if it is.
+     */
+    const char *(*unscheduled)(const cp_comm *comm);
 } cp_algorithm;
 
 /* Returns the algorithm at an index of the registry, or NULL past its end. */

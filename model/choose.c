@@ -91,6 +91,13 @@ static const char *veto_of(const cp_comm *comm, const cp_query *query,
     return filter ? filter->veto(filter->context, comm, query, algorithm, protocol) : NULL;
 }
 
+static const char *doubt_of(const cp_comm *comm, const cp_query *query, cp_candidate pair)
+{
+    const cp_call call = call_of(comm, query, pair.protocol);
+
+    return pair.algorithm->unproven ? pair.algorithm->unproven(&call) : NULL;
+}
+
 static bool same_name(const cp_algorithm *a, const cp_algorithm *b)
 {
     return a == b || (a->runtime != b->runtime && strcmp(a->name, b->name) == 0);
@@ -193,6 +200,8 @@ static cp_status compare(const cp_comm *comm, const cp_query *query, bool by_tim
     for (cp_rival *pair = pairs; pair < pairs + count; pair++) {
         cp_candidate c = pair->candidate;
 
+        if (by_time && !pair->obstacle)
+            pair->obstacle = doubt_of(comm, query, c);
         if (ours && !pair->obstacle)
             pair->obstacle = veto_of(comm, query, c.algorithm, c.protocol);
         if (pair->obstacle || (query->protocol_forced && c.protocol != query->protocol))
@@ -262,6 +271,8 @@ size_t cp_rivals(const cp_comm *comm, const cp_query *query, cp_rival rivals[CP_
         cp_candidate c = rival.candidate;
         size_t at = i;
 
+        if (!rival.obstacle)
+            rival.obstacle = doubt_of(comm, query, c);
         if (!rival.obstacle)
             rival.obstacle = veto_of(comm, query, c.algorithm, c.protocol);
         if (!rival.obstacle)

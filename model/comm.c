@@ -29,7 +29,7 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
         tactics = cp_tactic_profile(platform, framework);
 
     const char *named = library && *library && !framework ? library : profile->library;
-    int version = CP_NCCL_LATEST;
+    int version = CP_NCCL_DEFAULT;
     const cp_vendor_tuner *tuner = NULL;
     cp_topology topology;
     cp_status status = *named ? cp_nccl_parse_version(named, &version, err) : CP_OK;

@@ -20,7 +20,7 @@ typedef struct {
 const cp_profile_schema *cp_model_schema(void);
 
 /* Sets up a communicator. library is a version of NCCL, or a framework such as "vllm-0.24.0". If it
- * is NULL or "", the profile's version is used, or else the latest.
+ * is NULL or "", the profile's version is used, or else CP_NCCL_DEFAULT.
  *
  * A communicator needs one profile for the tactics and one for everything else. Whichever kind the
  * caller gives, the platform supplies the other.

@@ -40,7 +40,7 @@ static double nccl_estimate(const cp_comm *comm, const cp_query *query, cp_candi
 
     double us = cp_nccl_estimate(&comm->topology, &comm->nccl, query->collective,
                                  candidate.algorithm->nccl, candidate.protocol, query->bytes);
-    return us < 0 ? NAN : us;
+    return us < 0 || us >= CP_NCCL_OPT_IN ? NAN : us;
 }
 
 static const char *verdict(const cp_comm *comm, const cp_rival *rival, const cp_prediction *chosen)

@@ -1,4 +1,5 @@
-/* The figures and rules are those of NCCL's src/graph/tuning.cc, for one unregistered operation. */
+/* The figures and rules are those of NCCL's src/graph/tuning.cc, and from 2.31 of src/tuning/, for
+ * one unregistered operation. */
 #include "model/nccl/estimate.h"
 
 #include "model/nccl/graphs.h"
@@ -31,6 +32,7 @@ typedef struct {
 /* The first row that applies is used. Blackwell's changed in most releases, and decide its
  * picks. */
 static const ceilings ceiling_table[] = {
+    {100, 23200, 282.4, {40, 40, 40}, {55.6, 36.7, 20}, {70, 42.8, 24}, {0, 96, 80}, 0.74},
     {100, 23000, 282, {40, 40, 40}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 80}, 0.74},
     {100, 22907, 282, {40, 40, 40}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 43.8}, 0.74},
     {100, 22900, 282, {34.5, 34.6, 34.5}, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 43.8}, 0.74},
@@ -94,6 +96,14 @@ static bool nvls_serves(const entry *e)
     return e->collective == CP_ALLREDUCE;
 }
 
+bool cp_nccl_pat_uses_nvls(const cp_topology *topology, const cp_nccl_setup *setup)
+{
+    int heads = setup->nvls.channels;
+
+    return setup->version >= CP_NCCL(2, 31, 0) && topology->domains > 1 && heads > 1 &&
+           heads * topology->domains == topology->shape.ranks;
+}
+
 static bool is_offered(const entry *e)
 {
     const cp_nccl_setup *setup = e->setup;
@@ -117,8 +127,8 @@ static bool is_offered(const entry *e)
         return simple && allreduce && setup->nvls.channels >= 2 && e->domains > 1 &&
                setup->version >= CP_NCCL(2, 18, 0);
     case CP_NCCL_PAT:
-        return simple && gathers_or_scatters(e) && e->ranks == e->domains &&
-               setup->version >= CP_NCCL(2, 23, 0);
+        return simple && gathers_or_scatters(e) && setup->version >= CP_NCCL(2, 23, 0) &&
+               (e->ranks == e->domains || cp_nccl_pat_uses_nvls(e->topology, setup));
     default:
         return false;
     }
@@ -151,8 +161,14 @@ static double ll_ceiling(const entry *e)
     return (amd ? 19 : 20.4) * CP_GB_PER_S;
 }
 
+/* From 2.31, PAT and Blackwell no longer assume that on two domains only NVLink limits them. */
 static double graph_rate(const entry *e, const cp_nccl_graph *graph)
 {
+    if (e->setup->version >= CP_NCCL(2, 31, 0) && e->domains > 1 &&
+        (e->algorithm == CP_NCCL_PAT || e->hardware->accelerator.sm >= 100))
+        return graph->channels * (e->algorithm == CP_NCCL_RING
+                                      ? graph->inter_rate
+                                      : lesser(graph->intra_rate, graph->inter_rate));
     return graph->channels * (e->domains <= 2 ? graph->intra_rate : graph->inter_rate);
 }
 
@@ -303,6 +319,8 @@ static double hops_latency(const entry *e)
     case CP_NCCL_NVLS_TREE:
         return local + 2 * depth * network;
     default:
+        if (e->setup->version >= CP_NCCL(2, 31, 0))
+            network -= e->hardware->nccl.net_latency; /* PAT is no longer charged for a flush */
         return depth * network / 3.5 + e->ranks * 2.8;
     }
 }
@@ -331,9 +349,38 @@ static int dip_sizes(const cp_hardware *hardware, int version, cp_nccl_algorithm
     if (algorithm == CP_NCCL_TREE)
         return DIP_SIZES - 1;
     if (algorithm == CP_NCCL_NVLS_TREE && hardware->accelerator.sm >= 100 &&
-        hardware->host.cpu != CP_CPU_ARM && cp_nccl_modelled_version(version) == CP_NCCL_LATEST)
+        hardware->host.cpu != CP_CPU_ARM && version >= CP_NCCL(2, 29, 0))
         return DIP_SIZES;
     return 0;
+}
+
+/* The plateau: once every step of ring/simple carries data, each takes longer. Returns the factor
+ * on its latency. */
+static double plateau(const cp_topology *topology, const cp_nccl_setup *setup,
+                      cp_collective collective, uint64_t bytes)
+{
+    const cp_hardware *hardware = topology->hardware;
+    const int ranks = topology->shape.ranks;
+    const uint64_t share = bytes / ((uint64_t)setup->channels * (uint64_t)ranks);
+    const bool allreduce = collective == CP_ALLREDUCE;
+
+    if (share < 64 || collective == CP_BROADCAST || collective == CP_REDUCE)
+        return 1;
+    if (topology->domains > 1)
+        return !allreduce ? 1 : hardware->accelerator.sm < 80 ? 1.9 : 1.4;
+    if (setup->version < CP_NCCL(2, 31, 0) || hardware->accelerator.sm < 100 ||
+        hardware->scale_up.kind == CP_SCALE_UP_PCIE)
+        return 1;
+    if (setup->version < CP_NCCL(2, 32, 0))
+        return allreduce ? 1 : 1.4;
+
+    /* In 2.32 it is nothing for a ring of one step, and each further step adds three quarters of
+     * what is missing. A quarter of it fades between shares of 256 and 512 KiB. */
+    const int steps = (allreduce ? 2 : 1) * (ranks - 1);
+    const double missing = steps > 16 ? 0 : 1.0 / (double)(1U << (unsigned)(2 * (steps - 1)));
+    const double faded = share > 256 * CP_KIB ? lesser(1, (double)share / (256 * CP_KIB) - 1) : 0;
+
+    return 1 + (1 - missing) * (0.4 - 0.1 * faded);
 }
 
 double cp_nccl_estimate(const cp_topology *topology, const cp_nccl_setup *setup,
@@ -350,9 +397,9 @@ double cp_nccl_estimate(const cp_topology *topology, const cp_nccl_setup *setup,
         return -1;
     if (size >= 0 && size < dip_sizes(topology->hardware, setup->version, algorithm))
         line.rate *= tree_dip[protocol][size] / 10.0;
-    /* The plateau: once every step carries data, each takes longer. */
-    if (simple_ring && collective == CP_ALLREDUCE && topology->domains > 1 &&
-        bytes / 64 >= (uint64_t)setup->channels * (uint64_t)topology->shape.ranks)
-        line.latency *= topology->hardware->accelerator.sm < 80 ? 1.9 : 1.4;
+    if (simple_ring)
+        line.latency *= plateau(topology, setup, collective, bytes);
+    if (algorithm == CP_NCCL_PAT && topology->ranks_per_domain > 1)
+        return CP_NCCL_OPT_IN;
     return line.latency + (double)bytes / line.rate;
 }

@@ -3,7 +3,15 @@
 #ifndef COLLPLAN_MODEL_NCCL_ESTIMATE_H
 #define COLLPLAN_MODEL_NCCL_ESTIMATE_H
 
+#include <float.h>
+
 #include "model/nccl/setup.h"
+
+/* The entry of a pair that NCCL offers to tuners, but does not pick itself. */
+#define CP_NCCL_OPT_IN ((double)FLT_MAX / 2)
+
+/* Whether NCCL offers PAT with several ranks in each domain. Every rank must be a head of NVLS. */
+bool cp_nccl_pat_uses_nvls(const cp_topology *topology, const cp_nccl_setup *setup);
 
 /* Returns the entry of NCCL's cost table, in microseconds. It is negative where NCCL has none, or
  * the platform's network plugin disables it. NCCL runs the lowest entry. Among equals it takes the

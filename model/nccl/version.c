@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define OLDER_MODELLED CP_NCCL(2, 28, 9)
-
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -41,15 +39,19 @@ cp_status cp_nccl_parse_version(const char *text, int *version, cp_error *err)
     /* A build may follow: "-1", "+cuda13.0". */
     if (!rest || (rest[0] != '\0' && rest[0] != '+' && rest[0] != '-') || major != 2)
         return cp_fail(err, CP_ERR_INPUT, "expected a version of NCCL 2 such as '%s', got '%s'",
-                       cp_nccl_version_name(CP_NCCL_LATEST).text, text);
+                       cp_nccl_version_name(CP_NCCL_DEFAULT).text, text);
     *version = CP_NCCL(major, minor, patch);
     return CP_OK;
 }
 
 int cp_nccl_modelled_version(int version)
 {
+    if (version >= CP_NCCL(2, 32, 0))
+        return CP_NCCL(2, 32, 7);
+    if (version >= CP_NCCL(2, 31, 0))
+        return CP_NCCL(2, 31, 2);
     /* 2.29 already has the lower ceiling for Blackwell's LL128, and NVLS tree's correction. */
-    return version < CP_NCCL(2, 29, 0) ? OLDER_MODELLED : CP_NCCL_LATEST;
+    return version >= CP_NCCL(2, 29, 0) ? CP_NCCL(2, 30, 7) : CP_NCCL(2, 28, 9);
 }
 
 cp_text cp_nccl_version_name(int version)

@@ -5,7 +5,10 @@
 #include "base/units.h"
 
 #define CP_NCCL(major, minor, patch) ((major)*10000 + (minor)*100 + (patch))
-#define CP_NCCL_LATEST CP_NCCL(2, 30, 7)
+
+/* This is assumed where nothing names a version. It is the newest whose graph search was compared
+ * with ours, and stored profiles that name no version rely on it. */
+#define CP_NCCL_DEFAULT CP_NCCL(2, 30, 7)
 
 /* Reads "nccl-2.30.7", "2.30.7", "2.30" or "NCCL 2.28.9+cuda13.0". */
 cp_status cp_nccl_parse_version(const char *text, int *version, cp_error *err);

@@ -37,7 +37,7 @@ typedef struct {
 
 /* The first row that applies is used. */
 static const generation generations[] = {
-    {100, CP_NCCL_LATEST, 50e3, 40100, blackwell_intra, blackwell_inter},
+    {100, CP_NCCL(2, 29, 0), 50e3, 40100, blackwell_intra, blackwell_inter},
     {100, 0, 50e3, 40100, blackwell_intra_2_28, blackwell_inter_2_28},
     {90, 0, 25e3, 20600, hopper_intra, hopper_inter},
     {0, 0, 25e3, 20e3, ampere_intra, ampere_inter},
@@ -65,7 +65,7 @@ static const generation *generation_of(int sm, int version)
 {
     const generation *found = generations;
 
-    while (sm < found->from_sm || cp_nccl_modelled_version(version) < found->from_version)
+    while (sm < found->from_sm || version < found->from_version)
         found++;
     return found;
 }

@@ -250,6 +250,12 @@ cp_status cp_simulate(const cp_comm *comm, const cp_query *query, const cp_predi
         return cp_fail(err, CP_ERR_INPUT, "%s has no schedule of its own; try %s nccl",
                        j.algorithm->name,
                        options->algorithm_option ? options->algorithm_option : "the algorithm");
+    const char *unscheduled = j.algorithm->unscheduled ? j.algorithm->unscheduled(comm) : NULL;
+
+    if (unscheduled)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%s has no schedule to simulate %s; 'collplan predict' estimates its time",
+                       j.algorithm->name, unscheduled);
     describe(&j);
     cp_simulation result = {.channels = j.spec.channels};
     cp_status status = prepare(&j, options, err);

@@ -70,7 +70,9 @@ static void versions_are_read_as_tools_print_them(void **state)
     assert_string_equal(cp_nccl_version_name(version).text, "nccl-2.30.0");
     assert_int_equal(cp_nccl_modelled_version(version), 23007);
     assert_int_equal(cp_nccl_modelled_version(22304), 22809);
-    assert_int_equal(cp_nccl_modelled_version(23102), 23007);
+    assert_int_equal(cp_nccl_modelled_version(22907), 23007);
+    assert_int_equal(cp_nccl_modelled_version(23100), 23102);
+    assert_int_equal(cp_nccl_modelled_version(23301), 23207);
 }
 
 static void one_h100_node_fills_its_nvlinks(void **state)
@@ -78,7 +80,7 @@ static void one_h100_node_fills_its_nvlinks(void **state)
     (void)state;
     /* 18 links of 20.6 GB/s are 370.8: six rings of 60, split to 12 and doubled to 24. Eight NVLS
      * heads load each link nine times, and 370.8 / 9 = 41.2 falls to the rung of 40. */
-    cp_nccl_setup setup = setup_of("dgx-h100", 1, 8, CP_NCCL_LATEST);
+    cp_nccl_setup setup = setup_of("dgx-h100", 1, 8, CP_NCCL_DEFAULT);
 
     assert_graph(setup.ring, 12, 30, 30);
     assert_graph(setup.nvls, 8, 40, 60);
@@ -96,18 +98,18 @@ static void channels_follow_the_adapters_in_use(void **state)
     const int want[] = {4, 8, 12, 16, 20, 24, 28, 16};
 
     for (int r = 1; r <= 8; r++)
-        assert_int_equal(setup_of("dgx-h100", 5, 5 * r, CP_NCCL_LATEST).channels, want[r - 1]);
-    assert_int_equal(setup_of("hgx-b300", 5, 5, CP_NCCL_LATEST).channels, 8);
-    assert_int_equal(setup_of("hgx-b300", 5, 40, CP_NCCL_LATEST).channels, 32);
-    assert_int_equal(setup_of("p4d", 5, 40, CP_NCCL_LATEST).channels, 8);
+        assert_int_equal(setup_of("dgx-h100", 5, 5 * r, CP_NCCL_DEFAULT).channels, want[r - 1]);
+    assert_int_equal(setup_of("hgx-b300", 5, 5, CP_NCCL_DEFAULT).channels, 8);
+    assert_int_equal(setup_of("hgx-b300", 5, 40, CP_NCCL_DEFAULT).channels, 32);
+    assert_int_equal(setup_of("p4d", 5, 40, CP_NCCL_DEFAULT).channels, 8);
 }
 
 static void a_rack_is_one_node(void **state)
 {
     (void)state;
     /* 18 links of 40.1 GB/s are 721.8: 16 rings of 45.1, or 32 heads at 721.8 / 33 = 21.9. */
-    cp_nccl_setup racks = setup_of("gb200-nvl72", 36, 0, CP_NCCL_LATEST);
-    job rack = {machine("gb200-nvl72"), 18, 0, CP_NCCL_LATEST};
+    cp_nccl_setup racks = setup_of("gb200-nvl72", 36, 0, CP_NCCL_DEFAULT);
+    job rack = {machine("gb200-nvl72"), 18, 0, CP_NCCL_DEFAULT};
 
     assert_graph(racks.ring, 16, 45.1, 45.1);
     assert_graph(racks.nvls, 32, 20, 40);
@@ -125,9 +127,9 @@ static void nodes_without_a_switch_have_no_nvls(void **state)
 {
     (void)state;
     /* Six links of 20.6 GB/s to each of three peers carry two rings of 60 each. */
-    cp_nccl_setup direct = setup_of("hgx-h100-4", 1, 4, CP_NCCL_LATEST);
+    cp_nccl_setup direct = setup_of("hgx-h100-4", 1, 4, CP_NCCL_DEFAULT);
     /* NCCL allows 16 GB/s between AMD sockets. */
-    cp_nccl_setup pcie = setup_of("pcie-l40s", 1, 8, CP_NCCL_LATEST);
+    cp_nccl_setup pcie = setup_of("pcie-l40s", 1, 8, CP_NCCL_DEFAULT);
 
     assert_graph(direct.ring, 12, 30, 30);
     assert_int_equal(direct.nvls_channels, 0);
@@ -144,9 +146,9 @@ static void peers_get_fewer_channels_at_scale(void **state)
     assert_int_equal(setup_of("p5", 4, 0, OLDER).p2p_peer_channels, 2);
     assert_int_equal(setup_of("p5", 5, 0, OLDER).p2p_peer_channels, 1);
     /* Later: one for each 14 of 48 GB/s, halved until every batch of 8 peers has its own. */
-    assert_int_equal(setup_of("p5", 4, 0, CP_NCCL_LATEST).p2p_peer_channels, 4);
-    assert_int_equal(setup_of("p5", 5, 0, CP_NCCL_LATEST).p2p_peer_channels, 2);
-    assert_int_equal(setup_of("p5", 9, 0, CP_NCCL_LATEST).p2p_peer_channels, 1);
+    assert_int_equal(setup_of("p5", 4, 0, CP_NCCL_DEFAULT).p2p_peer_channels, 4);
+    assert_int_equal(setup_of("p5", 5, 0, CP_NCCL_DEFAULT).p2p_peer_channels, 2);
+    assert_int_equal(setup_of("p5", 9, 0, CP_NCCL_DEFAULT).p2p_peer_channels, 1);
 }
 
 static void availability_follows_the_real_version(void **state)
@@ -166,8 +168,8 @@ static void availability_follows_the_real_version(void **state)
 static void unsafe_efa_leaves_only_simple(void **state)
 {
     (void)state;
-    job unordered = {machine("p4d"), 1, 8, CP_NCCL_LATEST};
-    job staged = {machine("p5"), 1, 8, CP_NCCL_LATEST};
+    job unordered = {machine("p4d"), 1, 8, CP_NCCL_DEFAULT};
+    job staged = {machine("p5"), 1, 8, CP_NCCL_DEFAULT};
 
     staged.hardware.network.gpudirect = false;
     for (cp_protocol protocol = CP_LL; protocol <= CP_SIMPLE; protocol++) {
@@ -181,7 +183,7 @@ static void unsafe_efa_leaves_only_simple(void **state)
 static void collnet_needs_a_network_that_reduces(void **state)
 {
     (void)state;
-    job sharp = {machine("dgx-h100"), 4, 0, CP_NCCL_LATEST};
+    job sharp = {machine("dgx-h100"), 4, 0, CP_NCCL_DEFAULT};
 
     assert_false(offers(sharp, CP_ALLREDUCE, CP_NCCL_COLLNET_CHAIN, CP_SIMPLE));
     assert_false(offers(sharp, CP_ALLREDUCE, CP_NCCL_NVLS, CP_SIMPLE));
@@ -197,7 +199,7 @@ static void collnet_needs_a_network_that_reduces(void **state)
 static void estimates_match_arithmetic(void **state)
 {
     (void)state;
-    job p5en = {machine("p5en"), 5, 40, CP_NCCL_LATEST};
+    job p5en = {machine("p5en"), 5, 40, CP_NCCL_DEFAULT};
     /* 78 steps: 8 cross the network at 14 + 2 x 35 us and 70 stay on NVLink at 3.4. */
     double ring = 1.4 * (8.4 + 8 * 84 + 70 * 3.4) + 1e9 / (384e3 * 40 / 78);
     /* Seven local hops and two levels, up and down. LL gets 20.4 GB/s, less 15% for a tree that is
@@ -219,7 +221,7 @@ static void any_machine_has_a_ring_and_upgrades_keep_their_channels(void **state
         cp_hardware slow = random_machine(&rng);
         cp_hardware fast = upgraded(&rng, slow);
         cp_shape shape = random_shape(&rng, &slow);
-        job on = {slow, shape.nodes, shape.ranks, i % 2 ? OLDER : CP_NCCL_LATEST};
+        job on = {slow, shape.nodes, shape.ranks, i % 2 ? OLDER : CP_NCCL_DEFAULT};
         cp_nccl_setup before = setup_on(&slow, on.nodes, on.ranks, on.version);
         cp_nccl_setup after = setup_on(&fast, on.nodes, on.ranks, on.version);
         double us = estimate(&on, CP_ALLREDUCE, CP_NCCL_RING, CP_SIMPLE, CP_TIB);

@@ -106,7 +106,9 @@ static bool choice_agrees(const peer_row *row)
             }
         }
     }
-    return names(row, algorithm, protocol) && agrees(row, "nccl_us", best);
+    /* The files from 2.31 on have the picks alone. */
+    return names(row, algorithm, protocol) &&
+           (row->setup.version >= CP_NCCL(2, 31, 0) || agrees(row, "nccl_us", best));
 }
 
 static void compare_version(int version, const char *kind, bool (*row_agrees)(const peer_row *))
@@ -162,6 +164,8 @@ static void choices_agree(void **state)
 {
     (void)state;
     compare("choices", choice_agrees);
+    compare_version(CP_NCCL(2, 31, 2), "choices", choice_agrees);
+    compare_version(CP_NCCL(2, 32, 7), "choices", choice_agrees);
 }
 
 int main(void)
