@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
+
 /* Only `next` and `users` change once it is in the cache, and only under the context's lock. */
 typedef struct cp_cached_platform {
     struct cp_cached_platform *next;
@@ -25,6 +27,8 @@ struct cp_context {
     pthread_mutex_t lock;
     entry *entries; /* the most recently used comes first */
     uint64_t loads;
+    cp_error *heard; /* the warnings that are not to be repeated */
+    size_t heard_count, heard_capacity;
 };
 
 cp_status cp_context_open(cp_warnings warnings, cp_context **context, cp_error *err)
@@ -38,6 +42,28 @@ cp_status cp_context_open(cp_warnings warnings, cp_context **context, cp_error *
     made->warnings = warnings;
     *context = made;
     return CP_OK;
+}
+
+static void warn_once(void *user, const char *message)
+{
+    cp_context *context = user;
+    size_t at = 0;
+
+    (void)pthread_mutex_lock(&context->lock);
+    while (at < context->heard_count && strcmp(context->heard[at].message, message) != 0)
+        at++;
+    const bool first = at == context->heard_count;
+
+    if (first && CP_RESERVE(context->heard, context->heard_capacity, at + 1))
+        cp_error_set(&context->heard[context->heard_count++], "%s", message);
+    (void)pthread_mutex_unlock(&context->lock);
+    if (first)
+        cp_warn(&context->warnings, "%s", message);
+}
+
+cp_warnings cp_context_warnings_once(cp_context *context)
+{
+    return (cp_warnings){warn_once, context};
 }
 
 /* Frees the entries that are not in use, apart from those among the first `kept`. */
@@ -65,6 +91,7 @@ void cp_context_close(cp_context *context)
         return;
     evict(context, 0);
     (void)pthread_mutex_destroy(&context->lock);
+    free(context->heard);
     free(context);
 }
 
@@ -155,6 +182,8 @@ static entry *load_entry(const cp_lease *lease, const char *name)
     memcpy(made->key + lease->variant.length, name, name_size);
     made->status =
         cp_platform_open(name, lease->overrides, cp_model_schema(), &made->platform, &made->error);
+    if (made->status == CP_OK)
+        made->platform->warnings = cp_context_warnings_once(lease->context);
     if (made->status != CP_OK || !profile)
         return made;
     made->moe = malloc(sizeof *made->moe);

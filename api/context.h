@@ -19,6 +19,9 @@ void cp_context_close(cp_context *context);
 
 const cp_warnings *cp_context_warnings(const cp_context *context);
 
+/* Hands a warning on only the first time that the context hears it. */
+cp_warnings cp_context_warnings_once(cp_context *context);
+
 /* Warns if the platform has faults, which only the simulator applies. */
 void cp_warn_of_faults(const cp_warnings *warnings, const cp_platform *platform);
 

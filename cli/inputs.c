@@ -1,5 +1,9 @@
 #include "cli/inputs.h"
 
+#include <string.h>
+
+#include "cli/options.h"
+
 const cli_option cli_log_options[] = {
     {"collective", "NAME", "of the runs, where a log does not tell", 'c', false},
     {"nodes", "NODES", "that each communicator spanned, likewise", 'n', false},
@@ -26,6 +30,10 @@ cp_status cli_load_logs(const cli_args *args, const cp_platform *platform, cp_sc
                         cp_logs *logs, cp_error *err)
 {
     const cp_log_files files = {args->operands, args->operand_count, platform, "", screening};
+    const cp_status status = cp_read_logs(&args->options, &files, &cli_warnings, logs, err);
 
-    return cp_read_logs(&args->options, &files, &cli_warnings, logs, err);
+    for (size_t i = 0; status == CP_OK && i < logs->rows.count; i++)
+        if (i == 0 || strcmp(logs->rows.rows[i].library, logs->rows.rows[i - 1].library) != 0)
+            cli_warn_of_library(args, logs->rows.rows[i].library);
+    return status;
 }

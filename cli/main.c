@@ -45,6 +45,7 @@ static cp_status run_command(const cli_args *args, cp_error *err)
     cp_settings_free(vars);
     for (size_t cursor = 0; cp_settings_next_unknown(NULL, &cursor, &warning);)
         cli_warn("%s", warning.message);
+    cli_warn_of_library(args, cli_text(args, "library"));
     if (status == CP_OK)
         status = cli_check_format(args, err);
     return status == CP_OK ? args->command->run(args, err) : status;

@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "model/nccl/version.h"
+
 const cli_option cli_platform_options[] = {
     {"platform", "P", "a name from 'collplan platforms', an alias or a YAML file", 'p', false},
     {0}};
@@ -44,9 +46,17 @@ cp_status cli_load_platform(const cli_args *args, const char *name, cp_platform 
     if (status != CP_OK)
         return status;
     (*platform)->name_origin = args->options.style->platform;
+    (*platform)->warnings = cp_context_warnings_once(args->context);
     if (!args->command->heeds_faults)
         cp_warn_of_faults(&cli_warnings, *platform);
     return CP_OK;
+}
+
+void cli_warn_of_library(const cli_args *args, const char *library)
+{
+    const cp_warnings once = cp_context_warnings_once(args->context);
+
+    cp_warn_of_library(&once, library);
 }
 
 bool cli_format_is(const cli_args *args, const char *name)

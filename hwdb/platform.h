@@ -127,6 +127,9 @@ typedef struct {
     /* Whoever opened the platform may set this to the option that named it, for messages to repeat.
      * It starts as NULL. */
     const char *name_origin;
+    /* Whoever opened it may also set this, to hear of each communicator whose library is not
+     * modelled. Any thread may call it. */
+    cp_warnings warnings;
     cp_platform_record *record; /* where each figure came from; private to hwdb/ */
 } cp_platform;
 

@@ -39,7 +39,7 @@ typedef struct {
     const char *(*obstacle)(const cp_call *call);
     /* If set, this returns why the cost of a call that can run is only a guess, or NULL if it is
      * more. Such a call can be forced, but is never chosen. */
-    const char *(*unproven)(const cp_call *call);
+    const char *(*unproven)(const cp_comm *comm, cp_collective collective);
     /* Returns the channel count that the library gives the algorithm. */
     int (*channels)(const cp_comm *comm);
     /* Adds the terms of the call's time to a cost that starts empty. */
@@ -65,5 +65,12 @@ const char *cp_protocol_obstacle(const cp_comm *comm, cp_protocol protocol);
 /* Returns why an algorithm cannot run a call, or NULL if it can. This checks the runtime, the
  * collective and the protocol, and then asks the algorithm. */
 const char *cp_obstacle(const cp_algorithm *algorithm, const cp_call *call);
+
+/* Returns why an algorithm that can run must not be chosen on its predicted time, or NULL. */
+static inline const char *cp_unproven(const cp_algorithm *algorithm, const cp_comm *comm,
+                                      cp_collective collective)
+{
+    return algorithm->unproven ? algorithm->unproven(comm, collective) : NULL;
+}
 
 #endif

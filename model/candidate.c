@@ -31,12 +31,7 @@ cp_text cp_library_name(const cp_comm *comm)
 
 cp_phrase cp_library_note(const cp_comm *comm)
 {
-    int version = comm->nccl.version;
-
-    if (!cp_runs_nccl(comm) || cp_nccl_modelled_version(version) == version)
-        return (cp_phrase){""};
-    return cp_phrase_of("%s is not modelled: using %s", cp_nccl_version_name(version).text,
-                        cp_nccl_version_name(cp_nccl_modelled_version(version)).text);
+    return cp_runs_nccl(comm) ? cp_nccl_version_note(comm->nccl.version) : (cp_phrase){""};
 }
 
 cp_caveats cp_answer_note(const cp_comm *comm, const char *remark)

@@ -91,13 +91,6 @@ static const char *veto_of(const cp_comm *comm, const cp_query *query,
     return filter ? filter->veto(filter->context, comm, query, algorithm, protocol) : NULL;
 }
 
-static const char *doubt_of(const cp_comm *comm, const cp_query *query, cp_candidate pair)
-{
-    const cp_call call = call_of(comm, query, pair.protocol);
-
-    return pair.algorithm->unproven ? pair.algorithm->unproven(&call) : NULL;
-}
-
 static bool same_name(const cp_algorithm *a, const cp_algorithm *b)
 {
     return a == b || (a->runtime != b->runtime && strcmp(a->name, b->name) == 0);
@@ -201,7 +194,7 @@ static cp_status compare(const cp_comm *comm, const cp_query *query, bool by_tim
         cp_candidate c = pair->candidate;
 
         if (by_time && !pair->obstacle)
-            pair->obstacle = doubt_of(comm, query, c);
+            pair->obstacle = cp_unproven(c.algorithm, comm, query->collective);
         if (ours && !pair->obstacle)
             pair->obstacle = veto_of(comm, query, c.algorithm, c.protocol);
         if (pair->obstacle || (query->protocol_forced && c.protocol != query->protocol))
@@ -272,7 +265,7 @@ size_t cp_rivals(const cp_comm *comm, const cp_query *query, cp_rival rivals[CP_
         size_t at = i;
 
         if (!rival.obstacle)
-            rival.obstacle = doubt_of(comm, query, c);
+            rival.obstacle = cp_unproven(c.algorithm, comm, query->collective);
         if (!rival.obstacle)
             rival.obstacle = veto_of(comm, query, c.algorithm, c.protocol);
         if (!rival.obstacle)

@@ -42,6 +42,9 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
     if (status != CP_OK)
         return status;
 
+    if (platform->hardware.runtime.kind == CP_RUNTIME_NCCL &&
+        cp_nccl_modelled_version(version) != version)
+        cp_warn_of_library(&platform->warnings, named);
     comm->platform = platform;
     comm->profile = profile;
     comm->tactics = tactics;

@@ -45,9 +45,9 @@ static cp_status open_comm(collplan_context *context, const char *const *list, c
         return status;
 
     /* A prediction has no note to say this in. */
-    const cp_caveats note = cp_answer_note(&comm->prepared.comm, "");
-    if (*note.text)
-        cp_warn(cp_context_warnings(cp_context_of(context)), "%s", note.text);
+    const char *note = cp_tiers_note(&comm->prepared.comm.topology);
+    if (*note)
+        cp_warn(cp_context_warnings(cp_context_of(context)), "%s", note);
     return CP_OK;
 }
 

@@ -81,6 +81,9 @@ static cp_status load_platforms(request *r, cp_error *err)
                                   &r->platforms[CP_AFTER], err);
     else if (status == CP_OK)
         status = cp_platform_vary(r->platforms[CP_BEFORE], changes, &r->platforms[CP_AFTER], err);
+    if (status == CP_OK)
+        r->platforms[CP_BEFORE]->warnings = r->platforms[CP_AFTER]->warnings =
+            cp_context_warnings_once(args->context);
     r->question.compares =
         changes.count || cli_has(args, "against") || cli_has(args, "against-profile");
     return status;

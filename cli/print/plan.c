@@ -133,6 +133,33 @@ static void print_table_row(cp_output *out, const cp_comm *comm, cp_collective c
     cp_output_row(out, cells);
 }
 
+/* A terminal has no room for the last two columns, so they get a table of their own. */
+static void print_default_gains(cp_output *out, const cp_comm *comm, const cp_plan *plans)
+{
+    static const cp_column columns[] = {{NULL, "Collective"}, {NULL, "From"},
+                                        {NULL, "Up to"},      {NULL, "Best"},
+                                        {NULL, "Default"},    {NULL, "Gain over it"}};
+
+    cp_output_list(out, NULL, columns, CP_COUNT(columns));
+    for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
+        for (size_t i = 0; i < plans[c].count; i++) {
+            const cp_plan_row *row = &plans[c].rows[i];
+            const cp_text best = cp_pair_name(row->best);
+            const cp_phrase usual = other_pick(comm, row, row->usual);
+            const cp_phrase gains = gain_span(row, row->usual, cp_plan_default_gain);
+            const cp_cell cells[CP_COUNT(columns)] = {cp_cell_text(cp_collective_name(c)),
+                                                      cp_cell_size(row->first.bytes),
+                                                      cp_cell_size(row->last.bytes),
+                                                      cp_cell_text(best.text),
+                                                      cp_cell_text(usual.text),
+                                                      cp_cell_numeral(gains.text)};
+
+            if (row->usual.algorithm && !cp_same_candidate(row->best, row->usual))
+                cp_output_row(out, cells);
+        }
+    }
+}
+
 static size_t list_subjects(const cp_comm *comm, const cp_filter *filter, const cp_plan *plans,
                             cli_subject subjects[CP_COLLECTIVE_COUNT])
 {
@@ -167,12 +194,13 @@ void cli_print_plans(cp_output *out, const cp_comm *comm, const cp_filter *filte
 {
     cli_subject subjects[CP_COLLECTIVE_COUNT];
     const bool tuned = default_differs(plans);
+    const bool wide = tuned && cp_output_is_page(out);
 
     cli_print_comm(out, comm);
     if (*note)
         cp_output_paragraph(out, "Note: %s.", note);
     cli_report_plan(out, subjects, list_subjects(comm, filter, plans, subjects));
-    cp_output_list(out, NULL, table_columns, CP_COUNT(table_columns) - (tuned ? 0 : 2));
+    cp_output_list(out, NULL, table_columns, CP_COUNT(table_columns) - (wide ? 0 : 2));
     for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
         if (plans[c].count)
             cp_output_heading(out, "%s, from %s", cp_collective_name(c),
@@ -196,4 +224,6 @@ void cli_print_plans(cp_output *out, const cp_comm *comm, const cp_filter *filte
     if (tuned)
         cp_output_paragraph(out, "The default is what runs out of the box, with the tuner of %s.",
                             comm->vendor_tuner->name);
+    if (tuned && !wide)
+        print_default_gains(out, comm, plans);
 }

@@ -95,17 +95,17 @@ static int pat_channels(const cp_comm *comm)
 }
 
 /* No published run has PAT with NVLS, so only a profile that was fitted to one vouches for it. */
-static const char *pat_unproven(const cp_call *call)
+static const char *pat_unproven(const cp_comm *comm, cp_collective collective)
 {
-    const cp_profile *profile = call->comm->profile;
-    int local = call->comm->topology.ranks_per_node;
+    const cp_profile *profile = comm->profile;
+    int local = comm->topology.ranks_per_node;
 
-    if (!uses_nvls(call->comm))
+    if (!uses_nvls(comm))
         return NULL;
     for (size_t i = 0; i < profile->coverage_count && !profile->borrowed; i++) {
         const cp_coverage *fitted = &profile->coverage[i];
 
-        if (fitted->collective == call->collective && strcmp(fitted->algorithm, "pat") == 0 &&
+        if (fitted->collective == collective && strcmp(fitted->algorithm, "pat") == 0 &&
             fitted->max_ranks_per_node > 1 && local >= fitted->min_ranks_per_node &&
             local <= fitted->max_ranks_per_node)
             return NULL;

@@ -54,6 +54,27 @@ int cp_nccl_modelled_version(int version)
     return version >= CP_NCCL(2, 29, 0) ? CP_NCCL(2, 30, 7) : CP_NCCL(2, 28, 9);
 }
 
+cp_phrase cp_nccl_version_note(int version)
+{
+    int modelled = cp_nccl_modelled_version(version);
+
+    if (modelled == version)
+        return (cp_phrase){""};
+    return cp_phrase_of("%s is not modelled: using %s", cp_nccl_version_name(version).text,
+                        cp_nccl_version_name(modelled).text);
+}
+
+void cp_warn_of_library(const cp_warnings *warnings, const char *library)
+{
+    int version = 0;
+    cp_error unused;
+
+    if (warnings->warn && library && *library &&
+        cp_nccl_parse_version(library, &version, &unused) == CP_OK &&
+        cp_nccl_modelled_version(version) != version)
+        cp_warn(warnings, "%s", cp_nccl_version_note(version).text);
+}
+
 cp_text cp_nccl_version_name(int version)
 {
     cp_text name;

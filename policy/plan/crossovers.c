@@ -47,6 +47,7 @@ static bool is_allowed(const race *r, cp_candidate pair, uint64_t bytes)
            (pair.algorithm->protocols & CP_BIT(pair.protocol)) &&
            (!query.protocol_forced || query.protocol == pair.protocol) &&
            !cp_obstacle(pair.algorithm, &call) &&
+           !cp_unproven(pair.algorithm, call.comm, call.collective) &&
            !(filter &&
              filter->veto(filter->context, r->comm, &query, pair.algorithm, pair.protocol));
 }

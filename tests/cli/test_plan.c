@@ -31,6 +31,8 @@ static void check_end(const json_t *row, const char *size_key, const char *end)
     bool tie = json_is_true(json_object_get(row, "tie"));
     json_t *ours = run_json(test_format("%s %s", question, tie ? choice : ""));
     json_t *theirs = run_json(test_format("%s --algorithm nccl", question));
+    json_t *tuned = run_json(test_format("%s --algorithm default", question));
+    const json_t *usual = json_array_get(tuned, 0);
     const json_t *best = json_array_get(ours, 0);
     const json_t *nccl = json_array_get(theirs, 0);
     double us = number_of(best, "predicted_us");
@@ -47,6 +49,12 @@ static void check_end(const json_t *row, const char *size_key, const char *end)
     assert_near(number_of(row, test_format("%s_busbw_gb_per_s", end)), bus, 1e-5 * bus);
     assert_near(number_of(row, test_format("%s_gain_percent", end)),
                 100 * (number_of(nccl, "predicted_us") / us - 1), 1e-3);
+    assert_string_equal(text_of(row, "default_algorithm"), text_of(usual, "chosen_algorithm"));
+    assert_string_equal(text_of(row, "default_protocol"), text_of(usual, "chosen_protocol"));
+    assert_near(number_of(row, "default_channels"), number_of(usual, "chosen_channels"), 0);
+    assert_near(number_of(row, test_format("%s_default_gain_percent", end)),
+                100 * (number_of(usual, "predicted_us") / us - 1), 1e-3);
+    json_decref(tuned);
     json_decref(ours);
     json_decref(theirs);
 }
@@ -79,13 +87,15 @@ static void csv_has_stable_columns(void **state)
         "first_us,last_us,first_busbw_gb_per_s,last_busbw_gb_per_s,runner_up_algorithm,"
         "runner_up_protocol,runner_up_channels,runner_up_slower_percent,tie,nccl_algorithm,nccl_"
         "protocol,"
-        "nccl_channels,first_gain_percent,last_gain_percent,basis,library,profile,note");
+        "nccl_channels,first_gain_percent,last_gain_percent,basis,library,profile,note,"
+        "default_algorithm,default_protocol,default_channels,first_default_gain_percent,"
+        "last_default_gain_percent");
 }
 
 static void a_library_that_is_not_modelled_is_noted(void **state)
 {
     (void)state;
-    assert_contains(run_ok("plan " CLUSTER " --library 2.27.5"), "nccl-2.27.5 is not modelled");
+    assert_contains(run("plan " CLUSTER " --library 2.27.5").out, "nccl-2.27.5 is not modelled");
 }
 
 static void a_neuron_plan_says_that_nothing_can_be_forced(void **state)
@@ -99,6 +109,20 @@ static void a_neuron_plan_says_that_nothing_can_be_forced(void **state)
     assert_null(strstr(out, "nccl"));
     assert_true(json_is_null(json_object_get(json_array_get(rows, 0), "nccl_algorithm")));
     json_decref(rows);
+}
+
+static void the_gain_over_the_default_needs_published_rules(void **state)
+{
+    json_t *rows = run_json("plan " CLUSTER " -c allreduce --set vendor_tuner.name=secret");
+
+    (void)state;
+    assert_true(json_is_null(json_object_get(json_array_get(rows, 0), "default_algorithm")));
+    assert_true(
+        json_is_null(json_object_get(json_array_get(rows, 0), "last_default_gain_percent")));
+    json_decref(rows);
+    assert_contains(run_ok("plan " CLUSTER), "Gain over it");
+    assert_contains(run_ok("plan " CLUSTER " -c allreduce --format html"), "aws-ofi-nccl-1.21.1");
+    assert_null(strstr(run_ok("plan -p dgx-h100 -n 16"), "Gain over it"));
 }
 
 static void one_rank_has_a_plan(void **state)
@@ -115,6 +139,7 @@ int main(void)
         cmocka_unit_test(csv_has_stable_columns),
         cmocka_unit_test(a_library_that_is_not_modelled_is_noted),
         cmocka_unit_test(a_neuron_plan_says_that_nothing_can_be_forced),
+        cmocka_unit_test(the_gain_over_the_default_needs_published_rules),
         cmocka_unit_test(one_rank_has_a_plan),
     };
 

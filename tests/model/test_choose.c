@@ -108,27 +108,37 @@ static void trn2_follows_neurons_guidance_within_a_factor_of_4(void **state)
     }
 }
 
-/* AWS's tuner decides from three nodes up, and not at two ranks per node. */
-static void the_default_is_nccls_pick_unless_a_vendor_decides(void **state)
+static void pat_with_several_ranks_per_node_is_chosen_only_after_calibration(void **state)
 {
     (void)state;
     cp_platform *p5en = LOAD("p5en");
-    const struct {
-        int nodes, ranks;
-        const char *like;
-    } cases[] = {{2, 16, "nccl"}, {16, 32, "nccl"}, {16, 128, "best"}};
+    cp_comm comm = comm_with(p5en, (cp_shape){64, 512, 1}, "2.31.2");
+    cp_profile measured = *comm.profile;
+    cp_prediction forced = answer(comm, query_for(CP_ALLGATHER, CP_MIB, "pat", ""));
 
-    for (size_t i = 0; i < CP_COUNT(cases); i++) {
-        cp_comm comm = comm_on(p5en, cases[i].nodes, cases[i].ranks);
+    /* It takes 6 hops where a ring takes 511. */
+    assert_true(forced.cost.us < answer(comm, query_for(CP_ALLGATHER, CP_MIB, "best", "")).cost.us);
+    assert_int_not_equal(forced.basis, CP_BASIS_CALIBRATED);
+    assert_contains(pick(comm, CP_ALLGATHER, CP_MIB, "best"), "ring/");
+    assert_contains(pick(comm, CP_ALLGATHER, CP_MIB, "nccl"), "ring/");
+    measured.coverage[0] = (cp_coverage){.collective = CP_ALLGATHER,
+                                         .algorithm = "pat",
+                                         .protocol = CP_SIMPLE,
+                                         .min_nodes = 64,
+                                         .max_nodes = 64,
+                                         .min_ranks_per_node = 8,
+                                         .max_ranks_per_node = 8};
+    measured.coverage_count = 1;
+    comm.profile = &measured;
+    assert_string_equal(pick(comm, CP_ALLGATHER, CP_MIB, "best"), "pat/simple");
+    assert_contains(pick(comm, CP_REDUCESCATTER, CP_MIB, "best"), "ring/");
 
-        for (uint64_t bytes = 1024; bytes < CP_TIB; bytes *= 2) {
-            cp_query like = query_for(CP_ALLREDUCE, bytes, cases[i].like, "");
-
-            like.channels = CP_CHANNELS_LIBRARY;
-            assert_near(answer(comm, query_for(CP_ALLREDUCE, bytes, "default", "")).cost.us,
-                        answer(comm, like).cost.us, 0);
-        }
-    }
+    /* A rank receives a share from each of 63 other nodes, through 400 Gb/s. */
+    assert_true(answer(comm, query_for(CP_ALLGATHER, 64 * CP_GIB, "pat", "")).cost.us >
+                63.0 / 512 * 64 * CP_GIB / 50e3);
+    assert_contains(why_not(comm_with(LOAD("dgx-a100"), (cp_shape){4, 32, 1}, "2.32.7"),
+                            CP_ALLGATHER, "pat", ""),
+                    "NVLS");
 }
 
 static const char *no_trees(const void *context, const cp_comm *comm, const cp_query *query,
@@ -195,7 +205,7 @@ int main(void)
         cmocka_unit_test(a_rack_runs_the_algorithms_of_one_node),
         cmocka_unit_test(neuron_has_its_own_algorithms_and_groups),
         cmocka_unit_test(trn2_follows_neurons_guidance_within_a_factor_of_4),
-        cmocka_unit_test(the_default_is_nccls_pick_unless_a_vendor_decides),
+        cmocka_unit_test(pat_with_several_ranks_per_node_is_chosen_only_after_calibration),
         cmocka_unit_test(a_filter_narrows_only_our_own_choice),
         cmocka_unit_test(the_range_widens_with_the_distance_from_the_data),
         cmocka_unit_test(names_are_read_in_their_tools_spellings),

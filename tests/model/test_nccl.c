@@ -237,9 +237,45 @@ static void any_machine_has_a_ring_and_upgrades_keep_their_channels(void **state
     }
 }
 
+/* These entries were read from the cost tables that NVIDIA's binaries hand to a tuner. */
+static void the_estimates_of_2_31_and_2_32_are_those_of_the_real_libraries(void **state)
+{
+    static const int versions[] = {CP_NCCL(2, 30, 7), CP_NCCL(2, 31, 2), CP_NCCL(2, 32, 7)};
+    static const struct {
+        const char *platform;
+        int nodes, ranks;
+        cp_collective collective;
+        cp_nccl_algorithm algorithm;
+        cp_protocol protocol;
+        int mib;
+        double us[3];
+    } cases[] = {
+        {"p6-b200", 1, 2, CP_ALLREDUCE, CP_NCCL_RING, CP_SIMPLE, 64, {108.407, 108.407, 111.827}},
+        {"p6-b200", 1, 4, CP_ALLGATHER, CP_NCCL_RING, CP_SIMPLE, 32, {53.5525, 60.9925, 60.5275}},
+        {"p5en", 2, 2, CP_ALLGATHER, CP_NCCL_PAT, CP_SIMPLE, 4, {95.8542, 144.108, 144.108}},
+        {"p6-b200", 2, 8, CP_ALLREDUCE, CP_NCCL_TREE, CP_SIMPLE, 1024, {7579.05, 14503.2, 14503.2}},
+        {"p6-b300", 2, 16, CP_ALLREDUCE, CP_NCCL_TREE, CP_LL128, 1024, {5104.39, 5104.39, 4421.04}},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(cases); i++) {
+        for (size_t v = 0; v < CP_COUNT(versions); v++) {
+            job on = {machine(cases[i].platform), cases[i].nodes, cases[i].ranks, versions[v]};
+
+            assert_near(estimate(&on, cases[i].collective, cases[i].algorithm, cases[i].protocol,
+                                 (uint64_t)cases[i].mib * CP_MIB),
+                        cases[i].us[v], 1e-5 * cases[i].us[v]);
+        }
+    }
+    job full = {machine("p5en"), 4, 32, CP_NCCL(2, 31, 2)};
+
+    assert_near(estimate(&full, CP_ALLGATHER, CP_NCCL_PAT, CP_SIMPLE, CP_MIB), 1.7e38, 1e36);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_estimates_of_2_31_and_2_32_are_those_of_the_real_libraries),
         cmocka_unit_test(versions_are_read_as_tools_print_them),
         cmocka_unit_test(one_h100_node_fills_its_nvlinks),
         cmocka_unit_test(channels_follow_the_adapters_in_use),

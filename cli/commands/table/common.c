@@ -20,6 +20,7 @@ cp_status cli_tuning_load(const cli_args *args, const cp_table *table, cli_tunin
             cp_table_open_platform(table, args->options.overrides.origin, &loaded->platform, err);
     if (status != CP_OK || !loaded->platform)
         return status;
+    loaded->platform->warnings = cp_context_warnings_once(args->context);
     if (table)
         return cp_table_tuning(table, loaded->platform, profile, library, &loaded->tuning, err);
     return cp_tuning_init(loaded->platform, profile, library, &loaded->tuning, err);

@@ -73,7 +73,7 @@ void cp_selector_init(const cp_tuning *tuning, const cp_comm *comm, cp_collectiv
             const cp_call call = {comm, collective, CP_MIB, p, 1};
             cp_offered_pair candidate = {.pair = {algorithm, p, 0}};
 
-            if (cp_obstacle(algorithm, &call) ||
+            if (cp_obstacle(algorithm, &call) || cp_unproven(algorithm, comm, collective) ||
                 nccl_estimate(selector, candidate.pair, CP_MIB) < 0)
                 continue;
             candidate.pair.channels = algorithm->channels(comm);
