@@ -75,6 +75,7 @@ bool cp_comm_resize(const cp_comm *comm, int nodes, cp_comm *resized)
     const cp_shape shape = {nodes, nodes * comm->topology.ranks_per_node,
                             comm->topology.shape.groups};
     const cp_run_settings settings = comm->settings;
+    const cp_vendor_tuner *tuner = comm->vendor_tuner;
     cp_error unused;
 
     *resized = *comm;
@@ -83,6 +84,7 @@ bool cp_comm_resize(const cp_comm *comm, int nodes, cp_comm *resized)
     if (shape.ranks <= 1 || cp_comm_init(comm->platform, comm->profile, shape,
                                          cp_library_name(comm).text, resized, &unused) != CP_OK)
         return false;
+    resized->vendor_tuner = tuner;
     cp_comm_configure(resized, &settings);
     return true;
 }

@@ -49,6 +49,7 @@ static void a_version_that_is_not_modelled_draws_one_warning(void **state)
     assert_warns_once(test_format("table build -p p5en -n 4 --library 2.33.1 -o %s", table));
     assert_warns_once(test_format("table check %s", table));
     assert_warns_once(test_format("table export %s --to csv", table));
+    assert_warns_once(test_format("table diff %s %s", table, table));
     assert_contains(run_ok("predict " CALL " --library 2.32.7"), "nccl-2.32.7");
 }
 

@@ -61,7 +61,7 @@ static cp_status run(const cli_args *args, cp_error *err)
     request.platform = platform;
     if (status == CP_OK)
         status = cp_table_check_file(&request, &table, &findings, err);
-    cli_warn_of_library(args, request.library ? NULL : cp_table_noted(&table, "library", 0));
+    cli_warn_of_table(args, &table);
     if (status == CP_OK)
         status = report(args, &table, &findings, err);
     cp_table_free(&table);

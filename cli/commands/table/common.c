@@ -26,6 +26,12 @@ cp_status cli_tuning_load(const cli_args *args, const cp_table *table, cli_tunin
     return cp_tuning_init(loaded->platform, profile, library, &loaded->tuning, err);
 }
 
+void cli_warn_of_table(const cli_args *args, const cp_table *table)
+{
+    if (!cli_has(args, "library"))
+        cli_warn_of_library(args, cp_table_noted(table, "library", 0));
+}
+
 void cli_tuning_free(cli_tuning *loaded)
 {
     cp_platform_free(loaded->platform);

@@ -33,4 +33,7 @@ bool cli_table_to_stdout(const cli_args *args);
 /* Prints the record "table", which has the file, its size and its digest. */
 void cli_print_table_summary(cp_output *out, const char *path, const cp_table *table);
 
+/* Warns if the table was made for a version of NCCL that is not modelled, and no other is named. */
+void cli_warn_of_table(const cli_args *args, const cp_table *table);
+
 #endif

@@ -76,6 +76,8 @@ static cp_status run(const cli_args *args, cp_error *err)
 
     if (status == CP_OK)
         status = cp_table_load(args->operands[1], &tables[1], err);
+    cli_warn_of_table(args, &tables[0]);
+    cli_warn_of_table(args, &tables[1]);
     if (status == CP_OK)
         status = compare(args, tables, err);
     cp_table_free(&tables[0]);

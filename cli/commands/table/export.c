@@ -37,6 +37,7 @@ static cp_status run(const cli_args *args, cp_error *err)
 
     if (status == CP_OK)
         status = cp_table_load(args->operands[0], &table, err);
+    cli_warn_of_table(args, &table);
     if (status == CP_OK && cp_export_uses_tuning(request.format))
         status = cli_tuning_load(args, &table, &loaded, err);
     request.tuning = loaded.platform ? &loaded.tuning : NULL;
