@@ -92,12 +92,19 @@ void cp_logs_free(cp_logs *logs)
     *logs = (cp_logs){0};
 }
 
+static int against_run(const void *key, const void *item)
+{
+    const size_t index = *(const size_t *)key;
+    const cp_log_run *run = item;
+
+    return index < run->first_row ? -1 : index - run->first_row >= run->row_count;
+}
+
 const cp_log_run *cp_logs_run_of(const cp_logs *logs, const cp_measurement *row)
 {
     const size_t index = (size_t)(row - logs->rows.rows);
 
-    for (size_t i = 0; i < logs->run_count; i++)
-        if (index - logs->runs[i].first_row < logs->runs[i].row_count)
-            return &logs->runs[i];
-    return NULL;
+    if (logs->run_count == 0)
+        return NULL;
+    return bsearch(&index, logs->runs, logs->run_count, sizeof *logs->runs, against_run);
 }

@@ -58,21 +58,31 @@ static cp_status mark_stalls(cp_logs *logs, bool drop, const cp_warnings *warnin
     return CP_OK;
 }
 
+/* Moves the unmarked rows from first up to end down to *kept, which it advances. */
+static void keep_unmarked(cp_measurement *rows, size_t first, size_t end, size_t *kept)
+{
+    for (size_t i = first; i < end; i++)
+        if (rows[i].time_us > 0)
+            rows[(*kept)++] = rows[i];
+}
+
+/* Rows of CSV files may lie between the runs. */
 static void drop_marked(cp_logs *logs)
 {
     cp_measurement_set *set = &logs->rows;
+    size_t done = 0, kept = 0;
 
-    for (size_t i = set->count; i-- > 0;) {
-        if (set->rows[i].time_us > 0)
-            continue;
-        memmove(&set->rows[i], &set->rows[i + 1], (--set->count - i) * sizeof *set->rows);
-        for (cp_log_run *run = logs->runs; run < logs->runs + logs->run_count; run++) {
-            if (run->first_row > i)
-                run->first_row--;
-            else if (run->first_row + run->row_count > i)
-                run->row_count--;
-        }
+    for (cp_log_run *run = logs->runs; run < logs->runs + logs->run_count; run++) {
+        const size_t first = run->first_row;
+
+        keep_unmarked(set->rows, done, first, &kept);
+        done = first + run->row_count;
+        run->first_row = kept;
+        keep_unmarked(set->rows, first, done, &kept);
+        run->row_count = kept - run->first_row;
     }
+    keep_unmarked(set->rows, done, set->count, &kept);
+    set->count = kept;
 }
 
 cp_status cp_logs_screen_rows(cp_logs *logs, cp_screening screening, const cp_warnings *warnings,
