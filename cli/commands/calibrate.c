@@ -5,6 +5,7 @@
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/print/calibration.h"
+#include "cli/print/progress.h"
 #include "model/nccl/version.h"
 
 static const cli_option options[] = {
@@ -41,7 +42,8 @@ static cp_status read_request(const cli_args *args, const cp_platform *platform,
                                         .network_parent = cli_text(args, "network-parent"),
                                         .library = cli_text(args, "library"),
                                         .vendor_tuner = cli_text(args, "vendor-tuner"),
-                                        .origins = &flags};
+                                        .origins = &flags,
+                                        .progress = &cli_progress};
     /* --link-nics is read only if there is a bandwidth test for it to describe. */
     for (size_t i = 0; i < logs->link_count; i++)
         if (cp_link_rate(&logs->links[i]) > 0)

@@ -10,17 +10,63 @@
 #define FOLDS 5
 #define OCTAVES 64
 
+/* A fit to many rows starts on a sample of this size, and carries on with ever larger ones until it
+ * has every row. Most steps of the search are thus taken on few rows. */
+#define FIRST_SAMPLE 3000
+#define SAMPLE_GROWTH 8
+/* A fit without a fold only judges the real one, and more rows than this hardly change its errors.
+ */
+#define MOST_FOLD_ROWS 24000
+#define GOLDEN_RATIO 0.6180339887498949
+
 typedef struct {
     const cp_profile *parent;
     const cp_observation *observations;
     size_t count;
+    const cp_progress *progress;
 
     /* Each of these has one item for each observation. */
+    const cp_observation **sorted; /* the fitter's rows, and so the folds, are in this order */
     unsigned char *folds;
     cp_estimate *held_out;  /* from the fit that left the row out */
     cp_estimate *estimates; /* from whichever profile is being scored */
     double *scratch;
 } dataset;
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int by_candidate_then_scale(const void *left, const void *right)
+{
+    const cp_observation *a = *(const cp_observation *const *)left;
+    const cp_observation *b = *(const cp_observation *const *)right;
+    const int keys[] = {
+        ORDER(a->query.collective, b->query.collective),
+        ORDER(a->query.pick, b->query.pick),
+        strcmp(a->query.algorithm ? a->query.algorithm->name : "",
+               b->query.algorithm ? b->query.algorithm->name : ""),
+        ORDER(a->query.protocol_forced, b->query.protocol_forced),
+        ORDER(a->query.protocol, b->query.protocol),
+        ORDER(a->query.channels, b->query.channels),
+        ORDER(a->comm.topology.shape.nodes, b->comm.topology.shape.nodes),
+        ORDER(a->comm.topology.shape.ranks, b->comm.topology.shape.ranks),
+        ORDER(a->comm.topology.shape.groups, b->comm.topology.shape.groups),
+        ORDER(a->query.bytes, b->query.bytes),
+        ORDER(a->us, b->us),
+    };
+
+    for (size_t i = 0; i < CP_COUNT(keys); i++)
+        if (keys[i])
+            return keys[i];
+    return ORDER(a, b);
+}
+
+/* Like rows become neighbours, so that an even sample has its share of each kind. */
+static void sort_rows(dataset *s)
+{
+    for (size_t i = 0; i < s->count; i++)
+        s->sorted[i] = &s->observations[i];
+    qsort((void *)s->sorted, s->count, sizeof(const cp_observation *), by_candidate_then_scale);
+}
 
 static size_t octave_of(const cp_observation *observation)
 {
@@ -43,7 +89,7 @@ static void assign_folds(dataset *s)
     }
     for (size_t i = 0; i < s->count; i++)
         s->folds[i] =
-            (unsigned char)((octaves < FOLDS ? i : place[octave_of(&s->observations[i])]) % FOLDS);
+            (unsigned char)((octaves < FOLDS ? i : place[octave_of(s->sorted[i])]) % FOLDS);
 }
 
 static void start_from(const cp_profile *parent, cp_profile *profile)
@@ -54,24 +100,54 @@ static void start_from(const cp_profile *parent, cp_profile *profile)
     profile->model_version = parent->model_version;
 }
 
-/* Each fit starts again from the parent, and chooses its own parameters. */
+/* A sample that would hold half of the rows saves too little, so it takes them all. */
+static size_t next_size(size_t size, size_t total)
+{
+    const size_t next = size ? size * SAMPLE_GROWTH : FIRST_SAMPLE;
+
+    return 2 * next < total ? next : total;
+}
+
+/* Cuts the listed rows into size equal stretches, and gives the fit one row of each. Its place in
+ * the stretch keeps changing, so that the sample does not fall into step with a sweep. */
+static void take_sample(const dataset *s, const size_t *rows, size_t size, cp_fit *fit)
+{
+    fit->row_count = size;
+    fit->one_node_rows = 0;
+    for (size_t i = 0; i < fit->row_count; i++) {
+        const size_t first = i * fit->total_rows / fit->row_count;
+        const size_t length = (i + 1) * fit->total_rows / fit->row_count - first;
+        const size_t place = (size_t)(fmod((double)i * GOLDEN_RATIO, 1) * (double)length);
+
+        fit->rows[i].observation = s->sorted[rows[first + place]];
+        fit->one_node_rows += fit->rows[i].observation->comm.topology.domains == 1;
+    }
+}
+
+/* Each fit starts again from the parent, and chooses its own parameters. The fit to every row
+ * takes the longest, so it alone reports progress. */
 static cp_status fit_rows(const void *context, const size_t *rows, size_t count, void *model,
                           cp_error *err)
 {
     const dataset *s = context;
     cp_calibration *result = model;
-    cp_fit fit = {
-        .parent = s->parent, .rows = calloc(count + 1, sizeof *fit.rows), .row_count = count};
+    const bool whole = count == s->count;
+    const size_t most = whole || count < MOST_FOLD_ROWS ? count : MOST_FOLD_ROWS;
+    cp_fit fit = {.parent = s->parent,
+                  .rows = calloc(most + 1, sizeof *fit.rows),
+                  .progress = whole ? s->progress : NULL,
+                  .total_rows = count};
+    cp_status status = CP_OK;
 
     if (!fit.rows)
         return cp_out_of_memory(err);
     start_from(s->parent, &fit.profile);
-    for (size_t i = 0; i < count; i++) {
-        fit.rows[i].observation = &s->observations[rows[i]];
-        fit.one_node_rows += fit.rows[i].observation->comm.topology.domains == 1;
-    }
-    cp_status status = cp_fit_run(&fit, err);
+    while (status == CP_OK && fit.row_count < most) {
+        const size_t before = fit.row_count;
 
+        take_sample(s, rows, next_size(before, most), &fit);
+        status = cp_fit_run(&fit, before > 0, err);
+    }
     result->profile = fit.profile;
     memcpy(result->verdicts, fit.verdicts, sizeof result->verdicts);
     free(fit.rows);
@@ -83,7 +159,7 @@ static void estimate_row(void *context, const void *model, size_t row)
     const dataset *s = context;
     const cp_calibration *fitted = model;
 
-    s->held_out[row] = cp_estimate_of(&fitted->profile, &s->observations[row]);
+    s->held_out[row] = cp_estimate_of(&fitted->profile, s->sorted[row]);
 }
 
 static cp_accuracy estimate_all(const dataset *s, const cp_profile *profile)
@@ -126,7 +202,7 @@ static void conclude(const dataset *s, cp_calibration *result)
 }
 
 cp_status cp_calibrate(const cp_profile *parent, const cp_observation *observations, size_t count,
-                       cp_calibration *calibration, cp_error *err)
+                       const cp_progress *progress, cp_calibration *calibration, cp_error *err)
 {
     if (cp_parameter_budget(count) == 0)
         return cp_fail(err, CP_ERR_INPUT, "expected at least %d measurements to fit, got %zu",
@@ -135,6 +211,8 @@ cp_status cp_calibrate(const cp_profile *parent, const cp_observation *observati
         .parent = parent,
         .observations = observations,
         .count = count,
+        .progress = progress,
+        .sorted = calloc(count, sizeof(const cp_observation *)),
         .folds = calloc(count, sizeof *s.folds),
         .held_out = calloc(count, sizeof *s.held_out),
         .estimates = calloc(count, sizeof *s.estimates),
@@ -150,19 +228,23 @@ cp_status cp_calibrate(const cp_profile *parent, const cp_observation *observati
     cp_calibration result = {0};
     cp_status status = CP_OK;
 
-    if (!s.folds || !s.held_out || !s.estimates || !s.scratch) {
+    if (!s.sorted || !s.folds || !s.held_out || !s.estimates || !s.scratch) {
         status = cp_out_of_memory(err);
     } else {
+        sort_rows(&s);
         assign_folds(&s);
         status = cp_cross_validate(&fitter, &result, err);
     }
     if (status == CP_OK) {
+        cp_progress_report(progress, "scoring the fit on %zu rows", count);
         conclude(&s, &result);
         *calibration = result;
     }
+    cp_progress_end(progress);
     free(s.scratch);
     free(s.estimates);
     free(s.held_out);
     free(s.folds);
+    free((void *)s.sorted);
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef COLLPLAN_MODEL_CALIBRATE_CALIBRATE_H
 #define COLLPLAN_MODEL_CALIBRATE_CALIBRATE_H
 
+#include "base/progress.h"
 #include "model/calibrate/fitter.h"
 #include "model/row.h"
 
@@ -23,8 +24,9 @@ typedef struct {
 } cp_calibration;
 
 /* Starts from the parent's values and frees at most one for each CP_ROWS_PER_PARAMETER rows. The
- * same observations give the same result. */
+ * same observations give the same result, in any order. progress may be NULL, and is called only on
+ * the caller's thread. */
 cp_status cp_calibrate(const cp_profile *parent, const cp_observation *observations, size_t count,
-                       cp_calibration *calibration, cp_error *err);
+                       const cp_progress *progress, cp_calibration *calibration, cp_error *err);
 
 #endif

@@ -40,12 +40,15 @@ static void *run_job(void *argument)
     return NULL;
 }
 
-/* A job whose thread cannot be started runs on this one. */
+/* The last job runs on this thread, and so does any whose own cannot be started. */
 static cp_status run_jobs(job *jobs, size_t count, cp_error *err)
 {
-    for (job *j = jobs; j < jobs + count; j++)
+    job *last = &jobs[count - 1];
+
+    for (job *j = jobs; j < last; j++)
         j->started = pthread_create(&j->thread, NULL, run_job, j) == 0;
-    for (job *j = jobs; j < jobs + count; j++) {
+    (void)run_job(last);
+    for (job *j = jobs; j < last; j++) {
         if (j->started)
             (void)pthread_join(j->thread, NULL);
         else

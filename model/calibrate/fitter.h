@@ -24,7 +24,7 @@ typedef struct {
     void *context;
 
     /* Fits the model to the listed rows. Several threads call it at once, each with its own model.
-     */
+     * The fit to every row runs on the caller's thread. */
     cp_status (*fit)(const void *context, const size_t *rows, size_t count, void *model,
                      cp_error *err);
 

@@ -1,5 +1,6 @@
 /* Measurements against the model: residuals and their derivatives. */
 #include <math.h>
+#include <string.h>
 
 #include "model/calibrate/fit.h"
 #include "model/tactic.h"
@@ -19,33 +20,68 @@ double cp_fit_predict(const cp_profile *profile, const cp_observation *observati
 
 void cp_fit_evaluate(cp_fit *fit)
 {
+    cp_progress_report(fit->progress, "fitting %zu parameters to %zu of %zu rows", fit->free_count,
+                       fit->row_count, fit->total_rows);
     for (cp_fit_row *row = fit->rows; row < fit->rows + fit->row_count; row++)
         row->us = cp_fit_predict(&fit->profile, row->observation, &row->candidate);
 }
 
-void cp_fit_slopes(cp_fit *fit, const cp_fit_row *row, const size_t *parameters, size_t count,
-                   double *slopes)
+static double price_row(const cp_comm *comm, const cp_fit_row *row)
 {
     const cp_query *query = &row->observation->query;
+    cp_cost cost;
+
+    cp_price(comm, query->collective, query->bytes, row->candidate, &cost);
+    return cost.us;
+}
+
+/* Returns whether the row depends on a listed parameter that is not known. It nudges them all at
+ * once, each by another share so that their effects do not cancel. comm must read values. */
+static bool reads_others(const cp_comm *comm, const cp_fit_row *row, const bool *known,
+                         const size_t *parameters, size_t count, double *values)
+{
+    double kept[CP_MAX_PARAMETERS];
+
+    memcpy(kept, values, sizeof kept);
+    for (size_t i = 0; i < count; i++)
+        if (!known[parameters[i]])
+            values[parameters[i]] *= 1 + CP_NUDGE * (double)(i + 1);
+    const double us = price_row(comm, row);
+
+    memcpy(values, kept, sizeof kept);
+    return us != row->us;
+}
+
+size_t cp_fit_slopes(cp_fit *fit, const cp_fit_row *row, const size_t *parameters, size_t count,
+                     cp_slope *slopes)
+{
     cp_comm comm = row->observation->comm;
+    bool *known = fit->reads[comm.topology.domains > 1][row->candidate.algorithm->nccl + 1]
+                            [row->candidate.protocol];
     double miss = log(row->us / row->observation->us) / CP_FIT_NOISE;
     double root = sqrt(1 + miss * miss);
     double by_log_time = sqrt((1 + root) / 2) / root / CP_FIT_NOISE;
+    size_t found = 0;
 
-    cp_comm_use(&comm, query->algorithm, &fit->profile);
+    cp_comm_use(&comm, row->observation->query.algorithm, &fit->profile);
+    const bool try_all = reads_others(&comm, row, known, parameters, count, fit->profile.values);
+
     for (size_t i = 0; i < count; i++) {
-        double *value = &fit->profile.values[parameters[i]];
-        double kept = *value;
-        cp_cost cost;
-
-        slopes[i] = 0;
-        if (!row->depends[parameters[i]])
+        if (!try_all && !known[parameters[i]])
             continue;
+        double *value = &fit->profile.values[parameters[i]];
+        const double kept = *value;
+
         *value = kept * (1 + CP_NUDGE);
-        cp_price(&comm, query->collective, query->bytes, row->candidate, &cost);
+        const double us = price_row(&comm, row);
+
         *value = kept;
-        slopes[i] = by_log_time * (cost.us / row->us - 1) / CP_NUDGE;
+        if (us != row->us) {
+            known[parameters[i]] = true;
+            slopes[found++] = (cp_slope){i, by_log_time * (us / row->us - 1) / CP_NUDGE};
+        }
     }
+    return found;
 }
 
 static void on_move(void *fit)
@@ -63,14 +99,8 @@ static double residual_of(void *context, size_t row)
 static size_t slopes_of(void *context, size_t row, cp_slope *slopes)
 {
     cp_fit *fit = context;
-    double all[CP_MAX_PARAMETERS];
-    size_t count = 0;
 
-    cp_fit_slopes(fit, &fit->rows[row], fit->free, fit->free_count, all);
-    for (size_t i = 0; i < fit->free_count; i++)
-        if (all[i] != 0)
-            slopes[count++] = (cp_slope){i, all[i]};
-    return count;
+    return cp_fit_slopes(fit, &fit->rows[row], fit->free, fit->free_count, slopes);
 }
 
 cp_status cp_fit_solve(cp_fit *fit, cp_error *err)

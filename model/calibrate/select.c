@@ -32,12 +32,11 @@ typedef struct {
     bool seen[CP_MAX_PARAMETERS];
 } equations;
 
-/* Builds the equations at the current values. It also marks what each row depends on, which saves
- * most of the solver's work until the next round. */
+/* Builds the equations at the current values. */
 static void linearise(cp_fit *fit, equations *s)
 {
     size_t all[CP_MAX_PARAMETERS];
-    double slopes[CP_MAX_PARAMETERS];
+    cp_slope slopes[CP_MAX_PARAMETERS];
 
     memset(s, 0, sizeof *s);
     s->count = cp_model_schema()->count;
@@ -47,18 +46,14 @@ static void linearise(cp_fit *fit, equations *s)
     }
     for (cp_fit_row *row = fit->rows; row < fit->rows + fit->row_count; row++) {
         double residual = cp_residual(row->us, row->observation->us);
+        const cp_slope *end = slopes + cp_fit_slopes(fit, row, all, s->count, slopes);
 
-        memset(row->depends, true, sizeof row->depends);
-        cp_fit_slopes(fit, row, all, s->count, slopes);
         s->loss += residual * residual;
-        for (size_t i = 0; i < s->count; i++) {
-            row->depends[i] = slopes[i] != 0;
-            if (!row->depends[i])
-                continue;
-            s->seen[i] = true;
-            s->gradient[i] += slopes[i] * residual;
-            for (size_t j = 0; j < s->count; j++)
-                s->curvature[i][j] += slopes[i] * slopes[j];
+        for (const cp_slope *a = slopes; a < end; a++) {
+            s->seen[a->index] = true;
+            s->gradient[a->index] += a->slope * residual;
+            for (const cp_slope *b = slopes; b < end; b++)
+                s->curvature[a->index][b->index] += a->slope * b->slope;
         }
     }
 }
@@ -188,27 +183,29 @@ static void give_verdicts(cp_fit *fit, const equations *s)
     }
 }
 
-cp_status cp_fit_run(cp_fit *fit, cp_error *err)
+static cp_status free_leading(cp_fit *fit, equations *s, cp_error *err)
 {
-    size_t budget = cp_parameter_budget(fit->row_count);
-    size_t per_round = 1 + fit->row_count / ROWS_PER_PICK;
-    equations *s = malloc(sizeof *s);
     cp_status status = CP_OK;
 
-    if (!s)
-        return cp_out_of_memory(err);
     cp_fit_evaluate(fit);
-    linearise(fit, s);
-    while (status == CP_OK && fit->free_count < budget) {
+    while (status == CP_OK && fit->free_count < cp_parameter_budget(fit->row_count)) {
         size_t before = fit->free_count;
 
+        linearise(fit, s);
         pick_leading(fit, s);
         if (fit->free_count == before)
             break;
-        linearise(fit, s);
         status = cp_fit_solve(fit, err);
-        linearise(fit, s);
     }
+    return status;
+}
+
+static cp_status free_others(cp_fit *fit, equations *s, cp_error *err)
+{
+    size_t budget = cp_parameter_budget(fit->row_count);
+    size_t per_round = 1 + fit->row_count / ROWS_PER_PICK;
+    cp_status status = CP_OK;
+
     while (status == CP_OK) {
         size_t before = fit->free_count;
 
@@ -224,6 +221,24 @@ cp_status cp_fit_run(cp_fit *fit, cp_error *err)
         status = cp_fit_solve(fit, err);
     }
     give_verdicts(fit, s);
+    return status;
+}
+
+cp_status cp_fit_run(cp_fit *fit, bool resume, cp_error *err)
+{
+    equations *s = malloc(sizeof *s);
+    cp_status status = CP_OK;
+
+    if (!s)
+        return cp_out_of_memory(err);
+    if (!resume)
+        status = free_leading(fit, s, err);
+    else if (fit->free_count > 0)
+        status = cp_fit_solve(fit, err);
+    else
+        cp_fit_evaluate(fit);
+    if (status == CP_OK)
+        status = free_others(fit, s, err);
     free(s);
     return status;
 }

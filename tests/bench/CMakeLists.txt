@@ -14,6 +14,7 @@ foreach(source IN LISTS sources)
   add_dependencies(${name} collplan)
 endforeach()
 
+target_link_libraries(bench_calibrate PRIVATE cp_model)
 target_link_libraries(bench_library PRIVATE libcollplan)
 target_link_libraries(bench_reduce PRIVATE cp_host_kernels cp_launch)
 add_subdirectory(fabric)

@@ -1,11 +1,13 @@
 /* Fits to rows that the model made from known values, which the fit is not told. */
 #include <math.h>
+#include <pthread.h>
+#include <string.h>
 
 #include "model/calibrate/calibrate.h"
 #include "model/parameters.h"
 #include "tests/model/cluster.h"
 
-#define MOST_ROWS 400
+#define MOST_ROWS 7000
 
 static const cp_platform *platform;
 static const cp_profile *parent;
@@ -13,6 +15,7 @@ static cp_profile truth;
 static cp_observation rows[MOST_ROWS];
 static size_t count;
 static cp_calibration result;
+static const cp_progress *progress;
 
 static int start(void **state)
 {
@@ -21,6 +24,7 @@ static int start(void **state)
     parent = &platform->profiles[platform->default_profile];
     truth = *parent;
     count = 0;
+    progress = NULL;
     return 0;
 }
 
@@ -46,7 +50,7 @@ static size_t calibrate(void)
     cp_error err;
     size_t freed = 0;
 
-    assert_ok(cp_calibrate(parent, rows, count, &result, &err), &err);
+    assert_ok(cp_calibrate(parent, rows, count, progress, &result, &err), &err);
     for (size_t i = 0; i < cp_model_schema()->count; i++) {
         const cp_parameter *parameter = &cp_model_schema()->parameters[i];
         double value = result.profile.values[i];
@@ -158,13 +162,85 @@ static void the_range_holds_nine_new_runs_in_ten(void **state)
     assert_near((double)inside / (double)(count - fitted), 0.9, 0.07);
 }
 
+/* These are too many for the fit to start on them all. */
+static void add_many_rows(double noise)
+{
+    for (int i = 0; i < 220; i++)
+        add_sweep(2 + i, "ring", "simple", noise);
+}
+
+/* The first sample takes one row in two or three, so it must miss some of these. */
+static void any_one_of_many_rows_moves_the_result(void **state)
+{
+    (void)state;
+    truth.values[CP_NET_EFFICIENCY] = 0.6;
+    add_many_rows(0.03);
+    calibrate();
+    assert_near(result.profile.values[CP_NET_EFFICIENCY], 0.6, 0.005);
+    for (size_t i = 1; i <= 3; i++) {
+        const double before = result.profile.values[CP_NET_EFFICIENCY];
+
+        rows[count - i].us *= 2;
+        calibrate();
+        require(result.profile.values[CP_NET_EFFICIENCY] < before);
+    }
+}
+
+static void the_order_of_the_rows_changes_no_value(void **state)
+{
+    (void)state;
+    truth.values[CP_NET_EFFICIENCY] = 0.6;
+    add_many_rows(0.03);
+    require(calibrate() >= 1);
+    const cp_profile before = result.profile;
+    test_rng rng = {1};
+
+    for (size_t i = 1; i < count; i++) {
+        const size_t other = test_random(&rng) % (i + 1);
+        const cp_observation kept = rows[i];
+
+        rows[i] = rows[other];
+        rows[other] = kept;
+    }
+    calibrate();
+    assert_memory_equal(result.profile.values, before.values, sizeof before.values);
+    require(result.profile.held_out_error.p90 == before.held_out_error.p90);
+}
+
+typedef struct {
+    pthread_t caller;
+    bool elsewhere, reached_all, ended;
+} reports;
+
+static void note_report(void *context, const char *text)
+{
+    reports *seen = context;
+
+    seen->elsewhere |= !pthread_equal(pthread_self(), seen->caller);
+    seen->reached_all |= strstr(text, "6600 of 6600 rows") != NULL;
+    seen->ended = !*text;
+}
+
+static void progress_comes_on_the_callers_thread(void **state)
+{
+    (void)state;
+    reports seen = {.caller = pthread_self()};
+    const cp_progress noted = {note_report, &seen};
+
+    add_many_rows(0);
+    progress = &noted;
+    calibrate();
+    progress = NULL;
+    require(seen.reached_all && seen.ended && !seen.elsewhere);
+}
+
 static void too_few_rows_are_refused(void **state)
 {
     (void)state;
     cp_error err;
 
     add_sweep(2, "default", "", 0);
-    assert_int_equal(cp_calibrate(parent, rows, 9, &result, &err), CP_ERR_INPUT);
+    assert_int_equal(cp_calibrate(parent, rows, 9, NULL, &result, &err), CP_ERR_INPUT);
     assert_contains(err.message, "at least 10");
 }
 
@@ -177,6 +253,9 @@ int main(void)
         cmocka_unit_test_setup(noise_alone_moves_nothing, start),
         cmocka_unit_test_setup(impossible_timings_cannot_beat_the_wire, start),
         cmocka_unit_test_setup(the_range_holds_nine_new_runs_in_ten, start),
+        cmocka_unit_test_setup(any_one_of_many_rows_moves_the_result, start),
+        cmocka_unit_test_setup(the_order_of_the_rows_changes_no_value, start),
+        cmocka_unit_test_setup(progress_comes_on_the_callers_thread, start),
         cmocka_unit_test_setup(too_few_rows_are_refused, start),
     };
 

@@ -99,8 +99,8 @@ static cp_status fit(const cp_calibration_request *request, cp_row_selection *se
                 rows - result->fitted_rows,
                 selection->tactics ? ", or that are not one framework's tactics" : "");
     if (status == CP_OK)
-        status =
-            cp_calibrate(&result->parent, observations, result->fitted_rows, &result->fit, err);
+        status = cp_calibrate(&result->parent, observations, result->fitted_rows, request->progress,
+                              &result->fit, err);
     free(observations);
     return status;
 }

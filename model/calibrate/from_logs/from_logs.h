@@ -35,6 +35,7 @@ typedef struct {
     int link_nics;
 
     const cp_calibration_origins *origins; /* NULL: messages use the members' own names */
+    const cp_progress *progress;
 } cp_calibration_request;
 
 /* What link tests (OSU, fabtests) show. A figure is 0 if no test shows it. */
