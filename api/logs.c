@@ -13,6 +13,7 @@ enum {
     ALGORITHM,
     PROTOCOL,
     CHANNELS,
+    SETTINGS, /* comes last, as it also describes CSV */
     OPTION_COUNT
 };
 
@@ -23,8 +24,8 @@ typedef struct {
 
 static names names_of(const cp_options *options, const char *prefix)
 {
-    static const char *const plain[OPTION_COUNT] = {"collective", "nodes",    "ranks",   "groups",
-                                                    "algorithm",  "protocol", "channels"};
+    static const char *const plain[OPTION_COUNT] = {
+        "collective", "nodes", "ranks", "groups", "algorithm", "protocol", "channels", "settings"};
     names n;
 
     for (size_t i = 0; i < OPTION_COUNT; i++) {
@@ -45,11 +46,13 @@ static cp_status read_options(const cp_options *options, const names *n, cp_log_
                   {CHANNELS, 0, CP_MAX_CHANNELS, &log->channels}};
     const char *collective = cp_option_text(options, n->key[COLLECTIVE].text);
     cp_query query = cp_query_best(CP_ALLREDUCE, 1);
+    cp_run_settings settings = {0};
     int version = 0;
 
     log->algorithm = cp_option_text(options, n->key[ALGORITHM].text);
     log->protocol = cp_option_text(options, n->key[PROTOCOL].text);
     log->library = cp_option_text(options, "library");
+    log->settings = cp_option_text(options, n->key[SETTINGS].text);
     log->collective_given = collective != NULL;
     if (cp_query_choose(log->algorithm, log->protocol, CP_PICK_DEFAULT, &query, err) != CP_OK)
         return CP_ERR_INPUT;
@@ -57,6 +60,8 @@ static cp_status read_options(const cp_options *options, const names *n, cp_log_
         return cp_option_blame(options, n->key[COLLECTIVE].text, CP_ERR_INPUT, err);
     if (log->library && cp_nccl_parse_version(log->library, &version, err) != CP_OK)
         return cp_option_blame(options, "library", CP_ERR_INPUT, err);
+    if (cp_run_settings_parse(log->settings, &settings, err) != CP_OK)
+        return cp_option_blame(options, n->key[SETTINGS].text, CP_ERR_INPUT, err);
     for (size_t i = 0; i < CP_COUNT(counts); i++)
         if (cp_option_int(options, n->key[counts[i].option].text, counts[i].least, counts[i].most,
                           counts[i].value, err) != CP_OK)
@@ -75,13 +80,14 @@ cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
                                     .ranks = n.written[RANKS].text,
                                     .groups = n.written[GROUPS].text,
                                     .algorithm = n.written[ALGORITHM].text,
-                                    .protocol = n.written[PROTOCOL].text},
+                                    .protocol = n.written[PROTOCOL].text,
+                                    .settings = n.written[SETTINGS].text},
                           .warnings = *warnings};
     cp_status status = read_options(options, &n, &log, err);
 
     if (status == CP_OK)
         status = cp_logs_load_files(files->paths, files->count, &log, files->screening, logs, err);
-    for (size_t i = 0; status == CP_OK && logs->run_count == 0 && i < OPTION_COUNT; i++)
+    for (size_t i = 0; status == CP_OK && logs->run_count == 0 && i < SETTINGS; i++)
         if (cp_option_given(options, n.key[i].text))
             status =
                 cp_fail(err, CP_ERR_INPUT, "%s describes a log of collectives, and there is none",

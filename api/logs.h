@@ -18,8 +18,8 @@ typedef struct {
 } cp_log_files;
 
 /* Loads the files. What a log does not tell comes from `library` and from the prefixed options
- * `collective`, `nodes`, `ranks`, `groups`, `algorithm`, `protocol` and `channels`. logs starts
- * zeroed, and whatever the outcome, the caller frees it. */
+ * `collective`, `nodes`, `ranks`, `groups`, `algorithm`, `protocol`, `channels` and `settings`.
+ * logs starts zeroed, and whatever the outcome, the caller frees it. */
 cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
                        const cp_warnings *warnings, cp_logs *logs, cp_error *err);
 

@@ -47,18 +47,32 @@ static cp_status read_shape(const cp_options *options, cp_shape *shape, cp_error
     return CP_OK;
 }
 
+cp_status cp_read_run_settings(const cp_options *options, cp_run_settings *settings, cp_error *err)
+{
+    *settings = (cp_run_settings){0};
+    return cp_option_blame(
+        options, "settings",
+        cp_run_settings_parse(cp_option_text(options, "settings"), settings, err), err);
+}
+
 cp_status cp_read_comm(const cp_options *options, const cp_platform *platform, cp_comm *comm,
                        cp_error *err)
 {
     const cp_profile *profile = NULL;
     cp_shape shape;
+    cp_run_settings settings;
     cp_status status = read_shape(options, &shape, err);
 
     if (status == CP_OK)
         status = cp_platform_profile(platform, cp_option_text(options, "profile"), &profile, err);
-    if (status != CP_OK)
-        return status;
-    return cp_comm_init(platform, profile, shape, cp_option_text(options, "library"), comm, err);
+    if (status == CP_OK)
+        status = cp_read_run_settings(options, &settings, err);
+    if (status == CP_OK)
+        status =
+            cp_comm_init(platform, profile, shape, cp_option_text(options, "library"), comm, err);
+    if (status == CP_OK)
+        cp_comm_configure(comm, &settings);
+    return status;
 }
 
 cp_status cp_read_query(const cp_options *options, cp_query *query, cp_error *err)

@@ -10,8 +10,11 @@
  * caller frees *settings with cp_settings_free(). */
 cp_status cp_read_settings(const cp_options *options, cp_settings **settings, cp_error *err);
 
-/* Makes the communicator that `nodes`, which is required, `ranks`, `groups`, `profile` and
- * `library` describe on a platform. */
+/* Reads NCCL's variables and nccl-tests' ways of running from the option `settings`. */
+cp_status cp_read_run_settings(const cp_options *options, cp_run_settings *settings, cp_error *err);
+
+/* Makes the communicator that `nodes`, which is required, `ranks`, `groups`, `profile`,
+ * `library` and `settings` describe on a platform. */
 cp_status cp_read_comm(const cp_options *options, const cp_platform *platform, cp_comm *comm,
                        cp_error *err);
 

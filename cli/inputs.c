@@ -12,6 +12,8 @@ const cli_option cli_log_options[] = {
     {"algorithm", "NAME", "that was forced on the runs, as by NCCL_ALGO", 0, false},
     {"protocol", "NAME", "that was forced on them, as by NCCL_PROTO", 0, false},
     {"channels", "N", "that they were limited to, as by NCCL_MAX_NCHANNELS", 0, false},
+    {"settings", "LIST", "that they had but do not state: 'NCCL_BUFFSIZE=1048576 graph=1'", 0,
+     false},
     {0}};
 
 const cli_option cli_prefixed_log_options[] = {
@@ -24,6 +26,7 @@ const cli_option cli_prefixed_log_options[] = {
     {CP_LOG_PREFIX "algorithm", "NAME", "that was forced on the runs", 0, false},
     {CP_LOG_PREFIX "protocol", "NAME", "that was forced on them", 0, false},
     {CP_LOG_PREFIX "channels", "N", "that they were limited to", 0, false},
+    {CP_LOG_PREFIX "settings", "LIST", "that they had but do not state", 0, false},
     {0}};
 
 cp_status cli_load_logs(const cli_args *args, const cp_platform *platform, cp_screening screening,

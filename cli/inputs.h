@@ -6,7 +6,7 @@
 #include "cli/args.h"
 
 /* These options give what a log may not tell: -c, -n, -r, --groups, --algorithm, --protocol,
- * --channels. */
+ * --channels, --settings. */
 extern const cli_option cli_log_options[];
 
 /* A command whose -n and so on mean something else has these instead: --log-collective, --log-nodes

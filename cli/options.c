@@ -14,6 +14,11 @@ const cli_option cli_profile_options[] = {
     {"library", "VERSION", "such as nccl-2.32.7 (default: the profile's, or 2.30.7)", 0, false},
     {0}};
 
+const cli_option cli_settings_options[] = {
+    {"settings", "LIST", "NCCL's variables and ways of running: 'NCCL_BUFFSIZE=1048576 graph=1'", 0,
+     false},
+    {0}};
+
 const cli_option cli_shape_options[] = {
     {"nodes", "NODES", "how many nodes", 'n', false},
     {"ranks", "RANKS", "in one communicator, over all nodes (default: all that fit)", 'r', false},

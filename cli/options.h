@@ -9,6 +9,7 @@
 extern const cli_option cli_platform_options[]; /* -p */
 extern const cli_option cli_set_options[];      /* --set */
 extern const cli_option cli_profile_options[];  /* --profile, --library */
+extern const cli_option cli_settings_options[]; /* --settings */
 extern const cli_option cli_shape_options[];    /* -n, -r, --groups */
 extern const cli_option cli_query_options[];    /* -c, -s, --algorithm, --protocol, --channels */
 extern const cli_option cli_format_options[];   /* --format */
@@ -16,7 +17,8 @@ extern const cli_option cli_report_options[];   /* --format, for a command that 
 
 /* These describe a communicator on a platform. */
 #define CLI_CLUSTER_OPTIONS                                                                        \
-    cli_platform_options, cli_shape_options, cli_set_options, cli_profile_options
+    cli_platform_options, cli_shape_options, cli_set_options, cli_profile_options,                 \
+        cli_settings_options
 
 /* Loads the platform called name, or if that is NULL the one of -p, and applies every --set. The
  * caller frees it with cp_platform_free(). */

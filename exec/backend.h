@@ -16,6 +16,7 @@
 #include "base/names.h"
 #include "exec/option_names.h"
 #include "exec/team.h"
+#include "hwdb/run_settings.h"
 
 #define CP_BACKEND_VERSION 2 /* covers this file, option_names.h and team.h */
 #define CP_MAX_CHOICES 256
@@ -91,7 +92,8 @@ typedef struct {
     int rails;           /* how many each rank uses */
     bool networked;      /* ranks talk through a network interface, not through memory */
     bool shared_device;  /* some ranks share a GPU, so times say nothing of the hardware */
-    char warning[256];   /* something that the user should know, or "" */
+    cp_run_settings_text settings; /* those that NCCL runs with */
+    char warning[256];             /* something that the user should know, or "" */
 } cp_setup;
 
 typedef enum {

@@ -7,6 +7,7 @@
 
 #include "base/csv.h"
 #include "base/names.h"
+#include "hwdb/run_settings.h"
 
 #define CP_CHANNELS_LIBRARY 0  /* the library's own count */
 #define CP_CHANNELS_UNSET (-1) /* none was given */
@@ -41,6 +42,9 @@ bool cp_only_named_as_nccl(const cp_measurement *row);
 
 /* Whether a tuner set the row's channels, which can only lower the communicator's count. */
 bool cp_channels_only_limited(const cp_measurement *row);
+
+/* Gives a timing's settings without the limits that only repeat its channels. */
+cp_run_settings_text cp_settings_beside_channels(const cp_measurement *row);
 
 /* A reader gives the rows one by one, in constant memory. */
 typedef struct cp_measurement_reader cp_measurement_reader;
@@ -87,6 +91,10 @@ typedef struct {
 
 /* Appends a copy of row. */
 cp_status cp_measurement_add(cp_measurement_set *set, const cp_measurement *row, cp_error *err);
+
+/* Gives a row of the set those of the settings whose keys it lacks. */
+cp_status cp_measurement_complete_settings(cp_measurement_set *set, cp_measurement *row,
+                                           const char *defaults, cp_error *err);
 
 void cp_measurement_set_free(cp_measurement_set *set);
 

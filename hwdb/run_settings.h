@@ -5,7 +5,8 @@
 
 #include <stdbool.h>
 
-#include "base/error.h"
+#include "base/names.h"
+#include "base/phrase.h"
 
 typedef enum {
     CP_REGISTER_NONE,
@@ -15,6 +16,7 @@ typedef enum {
 
 /* What a run asked for. Zero means not set. What NCCL makes of it is in cp_nccl_setup. */
 typedef struct {
+    bool given;          /* text was parsed that has a setting, of any kind */
     int gpus_per_thread; /* nccl-tests' -g; never 1, which is the usual way */
     bool graph;          /* -G: the calls are replayed from a CUDA graph */
     bool nvls_off;
@@ -23,6 +25,11 @@ typedef struct {
     int buffer_size, p2p_net_chunk, p2p_nvl_chunk, nvls_chunk, nvls_tree_chunk; /* in bytes */
     int min_channels, max_channels, min_ctas, max_ctas;
     int min_p2p_channels, max_p2p_channels, net_peer_channels, nvls_channels;
+
+    /* What NCCL_ALGO and NCCL_PROTO leave out, with a bit for each of NCCL's numbers. */
+    unsigned char algorithms_off[CP_COLLECTIVE_COUNT], protocols_off[CP_COLLECTIVE_COUNT];
+
+    char unmodelled[120]; /* the other keys that may bear on time, as "A, B", cut to fit */
 } cp_run_settings;
 
 typedef struct {
@@ -36,5 +43,25 @@ cp_status cp_run_settings_parse(const char *text, cp_run_settings *settings, cp_
 /* Writes settings in the one form in which equal ones are equal text: in a fixed order, with plain
  * numbers, and without those such as graph=0 that say nothing. Unknown keys are kept. */
 cp_status cp_run_settings_format(const char *text, cp_run_settings_text *canonical, cp_error *err);
+
+/* Does the same, and adds those of defaults whose keys text lacks. Either may be NULL, or be the
+ * text of *merged. */
+cp_status cp_run_settings_merge(const char *defaults, const char *text,
+                                cp_run_settings_text *merged, cp_error *err);
+
+/* Removes from canonical text each KEY=VALUE that matches a pattern of fnmatch(). */
+void cp_run_settings_drop(cp_run_settings_text *settings, const char *pattern);
+
+/* Whether a KEY=VALUE is known not to bear on time, as NCCL_DEBUG=INFO does not. */
+bool cp_run_setting_is_harmless(const char *text);
+
+/* Says which settings are not modelled, and is otherwise empty. */
+cp_phrase cp_run_settings_note(const cp_run_settings *settings);
+
+/* Returns our name for one of NCCL's numbers of algorithms or else of protocols, or NULL. */
+const char *cp_nccl_choice_name(bool algorithm, int number);
+
+/* Returns the only algorithm or protocol that one of the masks above leaves, or NULL. */
+const char *cp_only_choice_left(bool algorithm, unsigned off);
 
 #endif

@@ -72,6 +72,18 @@ const char *cp_obstacle(const cp_algorithm *algorithm, const cp_call *call)
         return "does not implement this collective";
     if (!(algorithm->protocols & CP_BIT(call->protocol)))
         return "does not implement this protocol";
+    const cp_run_settings *settings = &call->comm->settings;
+
+    if (algorithm->runtime == CP_RUNTIME_NCCL && !algorithm->tactic &&
+        algorithm->nccl != CP_NCCL_NONE) {
+        if (settings->algorithms_off[call->collective] & CP_BIT(algorithm->nccl))
+            return "NCCL_ALGO leaves it out";
+        if (settings->protocols_off[call->collective] & CP_BIT(call->protocol))
+            return "NCCL_PROTO leaves it out";
+        if (settings->nvls_off &&
+            (algorithm->nccl == CP_NCCL_NVLS || algorithm->nccl == CP_NCCL_NVLS_TREE))
+            return "NCCL_NVLS_ENABLE is 0";
+    }
     const char *obstacle = cp_protocol_obstacle(call->comm, call->protocol);
 
     if (!obstacle && call->comm->topology.tiers.forwards)

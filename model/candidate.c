@@ -37,7 +37,9 @@ cp_phrase cp_library_note(const cp_comm *comm)
 cp_caveats cp_answer_note(const cp_comm *comm, const char *remark)
 {
     const cp_phrase library = cp_library_note(comm);
-    const char *const parts[] = {remark, library.text, cp_tiers_note(&comm->topology)};
+    const cp_phrase settings = cp_run_settings_note(&comm->settings);
+    const char *const parts[] = {remark, library.text, settings.text,
+                                 cp_tiers_note(&comm->topology)};
     cp_caveats note = {""};
     size_t used = 0;
 

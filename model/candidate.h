@@ -38,7 +38,7 @@ typedef struct {
 } cp_caveats;
 
 /* Joins the caller's own remark, which may be "", to what every answer on a communicator assumes
- * of its library and its switches. */
+ * of its library, its settings and its switches. */
 cp_caveats cp_answer_note(const cp_comm *comm, const char *remark);
 
 #endif

@@ -59,6 +59,13 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
 void cp_comm_configure(cp_comm *comm, const cp_run_settings *settings)
 {
     comm->settings = *settings;
+    if (!cp_runs_nccl(comm)) {
+        comm->settings = (cp_run_settings){0};
+        if (settings->given)
+            comm->settings = (cp_run_settings){.given = true,
+                                               .unmodelled = "settings on a platform without NCCL"};
+        return;
+    }
     cp_nccl_setup_with(&comm->topology, comm->nccl.version, settings, &comm->nccl);
 }
 
@@ -66,7 +73,10 @@ bool cp_comm_settings_differ(const cp_comm *comm)
 {
     const cp_run_settings *settings = &comm->settings;
 
-    return settings->gpus_per_thread > 1 || settings->graph ||
+    for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++)
+        if (settings->algorithms_off[c] || (settings->protocols_off[c] && !comm->nccl.simple_only))
+            return true;
+    return *settings->unmodelled || settings->gpus_per_thread > 1 || settings->graph ||
            settings->registration != CP_REGISTER_NONE || comm->nccl.changed;
 }
 

@@ -34,6 +34,11 @@ cp_status cp_row_resolve(const cp_row_context *context, const cp_measurement *ro
         return status;
     question->query = cp_query_best(row->collective, row->bytes);
     question->query.channels = row->channels;
+    /* Channels that repeat a limit in the settings mean that limit, which not every algorithm
+     * obeys. */
+    if (row->channels > 0 && (row->channels == question->comm.settings.max_channels ||
+                              row->channels == question->comm.settings.max_ctas))
+        question->query.channels = CP_CHANNELS_LIBRARY;
     return cp_query_choose(row->algorithm, row->protocol, context->unnamed, &question->query, err);
 }
 

@@ -65,12 +65,16 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
     const cp_options *options = request->options;
     const char *library = cp_option_text(options, "library");
     state *s = context;
+    cp_run_settings settings;
     int version = 0;
 
+    if (cp_read_run_settings(options, &settings, err) != CP_OK)
+        return CP_ERR_INPUT;
     if (library && cp_nccl_parse_version(library, &version, err) != CP_OK)
         return cp_option_blame(options, "library", CP_ERR_INPUT, err);
     s->defaults = (cp_row_context){.default_profile = cp_option_text(options, "profile"),
                                    .default_library = library,
+                                   .default_settings = cp_option_text(options, "settings"),
                                    .unnamed = CP_PICK_BEST};
     s->filter = cp_policy_filter(request->policy);
 
@@ -102,8 +106,8 @@ static const char *note_for(state *s, const cp_comm *comm)
     const int version = cp_runs_nccl(comm) ? comm->nccl.version : 0;
     const char *tiers = cp_tiers_note(&comm->topology);
 
-    if (s->noted_version != version || s->noted_tiers != tiers) {
-        s->noted_version = version;
+    if (s->noted_version != version || s->noted_tiers != tiers || *comm->settings.unmodelled) {
+        s->noted_version = *comm->settings.unmodelled ? -1 : version;
         s->noted_tiers = tiers;
         s->note = cp_answer_note(comm, "");
     }
@@ -135,11 +139,16 @@ static cp_status answer_collective(state *s, const cp_measurement *row, cp_cell 
 
 static cp_status answer_tactic(state *s, cp_cell *cells, cp_error *err)
 {
+    const bool has_settings = s->defaults.default_settings ||
+                              *cp_csv_cell(s->rows.csv, cp_csv_find(s->rows.csv, "settings"));
     cp_tactic_answer answer;
 
     if (cp_tactic_rows_answer(&s->rows, &answer, err) != CP_OK)
         return CP_ERR_INPUT;
-    cp_answer_cells(&answer.option.prediction, note_for(s, answer.query.comm), cells);
+    cp_answer_cells(&answer.option.prediction,
+                    has_settings ? "the effect of settings on a framework's choice is not modelled"
+                                 : note_for(s, answer.query.comm),
+                    cells);
     cells[0] = cp_cell_text(cp_tactic_name(answer.tactic));
     return CP_OK;
 }

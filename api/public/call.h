@@ -36,6 +36,7 @@ typedef struct {
     }
 #define CP_COMM_OPTIONS                                                                            \
     CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS, {"nodes", CP_ONCE}, {"ranks", CP_ONCE},                \
+        {"settings", CP_ONCE},                                                                     \
     {                                                                                              \
         "groups", CP_ONCE                                                                          \
     }

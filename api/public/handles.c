@@ -41,6 +41,10 @@ static cp_status open_comm(collplan_context *context, const char *const *list, c
     if (status == CP_OK)
         status = cp_prepare_comm(cp_context_of(context), &options, &comm->prepared, err);
     cp_options_free(&options);
+    /* A prediction has no note to say this in. */
+    if (status == CP_OK && *comm->prepared.comm.settings.unmodelled)
+        cp_warn(cp_context_warnings(cp_context_of(context)), "%s",
+                cp_run_settings_note(&comm->prepared.comm.settings).text);
     if (status != CP_OK)
         return status;
 

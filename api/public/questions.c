@@ -84,7 +84,8 @@ static cp_status read_kind(const cp_options *options, const cp_batch_kind **kind
                       {"launch", &cp_tactic_batch},
                       {"workspace", &cp_tactic_batch},
                       {"unknown-capability", &cp_tactic_batch},
-                      {"refit", &cp_moe_batch}};
+                      {"refit", &cp_moe_batch},
+                      {"settings", &cp_collective_batch}};
     const char *name = cp_option_text(options, "kind");
     size_t index = 0;
 
@@ -196,8 +197,9 @@ QUESTION(collplan_plan, plan, CP_COMM_OPTIONS, {"collective", CP_ONCE}, {"min-si
          {"max-size", CP_ONCE}, {0})
 
 QUESTION(collplan_batch, batch, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS, {"batch", CP_ONCE},
-         {"kind", CP_ONCE}, {"hidden", CP_ONCE}, {"fusion", CP_ONCE}, {"launch", CP_ONCE},
-         {"workspace", CP_ONCE}, {"unknown-capability", CP_SWITCH}, {"refit", CP_SWITCH}, {0})
+         {"kind", CP_ONCE}, {"settings", CP_ONCE}, {"hidden", CP_ONCE}, {"fusion", CP_ONCE},
+         {"launch", CP_ONCE}, {"workspace", CP_ONCE}, {"unknown-capability", CP_SWITCH},
+         {"refit", CP_SWITCH}, {0})
 
 QUESTION(collplan_tactic_allreduce, tactic_allreduce, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS,
          {"nodes", CP_ONCE}, {"ranks", CP_ONCE}, {"hidden", CP_ONCE}, {"tokens", CP_ONCE},
@@ -214,6 +216,6 @@ QUESTION(collplan_table_build, table_build, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIO
          {"output", CP_ONCE}, {"nodes", CP_ONCE}, {"margin", CP_ONCE}, {"measurements", CP_REPEATS},
          {"noise", CP_ONCE}, {"log-collective", CP_ONCE}, {"log-nodes", CP_ONCE},
          {"log-ranks", CP_ONCE}, {"log-groups", CP_ONCE}, {"log-algorithm", CP_ONCE},
-         {"log-protocol", CP_ONCE}, {"log-channels", CP_ONCE}, {0})
+         {"log-protocol", CP_ONCE}, {"log-channels", CP_ONCE}, {"log-settings", CP_ONCE}, {0})
 
 QUESTION(collplan_table_read, table_read, {"table", CP_ONCE}, {0})

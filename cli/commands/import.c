@@ -19,7 +19,7 @@ static const char *profile_name(const cp_platform *platform, const char *name)
 }
 
 static void print_measurement(cp_output *out, const cp_platform *platform,
-                              const cp_measurement *row)
+                              const cp_measurement *row, bool with_settings)
 {
     const cp_field fields[] = {
         {{"platform", "platform"}, cp_cell_text(row->platform)},
@@ -35,9 +35,10 @@ static void print_measurement(cp_output *out, const cp_platform *platform,
         {{"library", "library"}, cp_cell_text(row->library)},
         {{"profile", "profile"}, cp_cell_text(profile_name(platform, row->profile))},
         {{"source", "source"}, cp_cell_text(row->source)},
+        {{"settings", "settings"}, cp_cell_text(row->settings)},
     };
 
-    cp_output_fields(out, NULL, fields, CP_COUNT(fields));
+    cp_output_fields(out, NULL, fields, CP_COUNT(fields) - !with_settings);
 }
 
 static void print_link_test(cp_output *out, const cp_link_test *test)
@@ -58,6 +59,7 @@ static void print_link_test(cp_output *out, const cp_link_test *test)
 static cp_status print(const cli_args *args, const cp_platform *platform, const cp_logs *logs,
                        cp_error *err)
 {
+    bool with_settings = false;
     cp_output *out = NULL;
     const cp_status status = cli_output_open(args, CP_FORMAT_CSV, &out, err);
 
@@ -66,7 +68,9 @@ static cp_status print(const cli_args *args, const cp_platform *platform, const 
     if (logs->rows.count > 0)
         cp_ignore_link_tests(logs, &cli_warnings);
     for (size_t i = 0; i < logs->rows.count; i++)
-        print_measurement(out, platform, &logs->rows.rows[i]);
+        with_settings |= *logs->rows.rows[i].settings != '\0';
+    for (size_t i = 0; i < logs->rows.count; i++)
+        print_measurement(out, platform, &logs->rows.rows[i], with_settings);
     for (size_t i = 0; logs->rows.count == 0 && i < logs->link_count; i++)
         print_link_test(out, &logs->links[i]);
     return cp_output_close(out, err);

@@ -68,12 +68,13 @@ const cli_command cmd_predict = {
     .name = "predict",
     .summary = "predict the time of one collective call, or of each row of a file",
     .usage = "-p P -n NODES -c COLLECTIVE -s SIZE [OPTION...]\n--batch FILE [OPTION...]",
-    .details = "A batch has the columns platform, nodes, ranks, collective and bytes, and may have "
-               "groups,\n"
-               "algorithm, protocol, channels, library and profile. Its output is CSV unless "
-               "--format says\n"
-               "otherwise. A row with no answer keeps its place, with the reason in its note.\n"
-               "The columns of 'tactic allreduce --batch' will do too.",
+    .details =
+        "A batch has the columns platform, nodes, ranks, collective and bytes, and may have "
+        "groups,\n"
+        "algorithm, protocol, channels, library, profile and settings. Its output is CSV unless "
+        "--format says\n"
+        "otherwise. A row with no answer keeps its place, with the reason in its note.\n"
+        "The columns of 'tactic allreduce --batch' will do too.",
     .example =
         "collplan predict -p p5en -n 16 -c allreduce -s 64M --explain\n"
         "collplan predict -p p5en -n 16 -c allgather -s 1G --algorithm ring --protocol ll128",

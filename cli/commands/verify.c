@@ -114,6 +114,10 @@ static cp_status verify_backend(const cli_args *args, double tolerance, cp_error
 
     if (args->operand_count > 0 || cli_has(args, "groups"))
         return cp_fail(err, CP_ERR_INPUT, "--backend measures anew, so takes no files or --groups");
+    if (cli_has(args, "settings"))
+        return cp_fail(
+            err, CP_ERR_INPUT,
+            "--backend takes NCCL's variables from the environment, not from --settings");
     cp_status status = cli_run_start(args, CLI_TO_VERIFY, &job, err);
 
     if (status == CP_OK && cp_benchmark_is_leader(&job.benchmark))

@@ -20,6 +20,7 @@ typedef struct {
 static const cli_option scenario_options[] = {
     {"against", "Q", "the platform of the second side (default: that of -p)", 0, false},
     {"against-profile", "NAME", "the second side's calibration", 0, false},
+    {"against-settings", "LIST", "the second side's settings, on top of --settings", 0, false},
     {"set", "KEY=VALUE", "change a key on the second side only; may be repeated", 0, true},
     {0}};
 
@@ -84,9 +85,23 @@ static cp_status load_platforms(request *r, cp_error *err)
     if (status == CP_OK)
         r->platforms[CP_BEFORE]->warnings = r->platforms[CP_AFTER]->warnings =
             cp_context_warnings_once(args->context);
-    r->question.compares =
-        changes.count || cli_has(args, "against") || cli_has(args, "against-profile");
+    r->question.compares = changes.count || cli_has(args, "against") ||
+                           cli_has(args, "against-settings") || cli_has(args, "against-profile");
     return status;
+}
+
+static cp_status read_settings(const cli_args *args, cp_scenario *before, cp_scenario *after,
+                               cp_error *err)
+{
+    if (cp_read_run_settings(&args->options, &before->settings, err) != CP_OK)
+        return CP_ERR_INPUT;
+    after->settings = before->settings;
+    after->changed_settings = cli_text(args, "against-settings");
+    if (cp_run_settings_parse(after->changed_settings, &after->settings, err) != CP_OK)
+        return cli_blame(CP_ERR_INPUT, "against-settings", err);
+    if (*after->settings.unmodelled)
+        cli_warn("%s", cp_run_settings_note(&after->settings).text);
+    return CP_OK;
 }
 
 /* The options that both scenarios share come after the axes, which may give the node count. */
@@ -121,7 +136,7 @@ static cp_status read_scenarios(request *r, cp_error *err)
     r->question.compares_profiles = cli_has(args, "against-profile");
     if (cli_has(args, "against") || cli_has(args, "against-profile"))
         after->profile = cli_text(args, "against-profile");
-    return CP_OK;
+    return read_settings(args, before, after, err);
 }
 
 static cp_status read_workload(request *r, cp_error *err)
@@ -366,7 +381,7 @@ const cli_command cmd_whatif = {
                "collplan whatif -p p5en -n 16 -s 1G --sweep network.nics=8,16,32\n"
                "collplan whatif -p p5en -n 16 -s 1M --goal network.latency=150us",
     .options = {cli_platform_options, cli_shape_options, scenario_options, cli_profile_options,
-                cli_query_options, subject_options, mode_options, CLI_POLICY_OPTIONS,
-                cli_report_options},
+                cli_settings_options, cli_query_options, subject_options, mode_options,
+                CLI_POLICY_OPTIONS, cli_report_options},
     .run = run,
 };

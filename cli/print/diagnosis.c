@@ -56,6 +56,7 @@ static void list_run(cp_output *out, const char *key, const cp_diagnosed_run *at
         {{"cause", "cause"}, cp_cell_text(d->determined ? likeliest : undetermined)},
         {{"likeliest", NULL}, cp_cell_text(likeliest)},
         {{"reason", NULL}, cp_cell_text(d->reason)},
+        {{"settings", NULL}, cp_cell_text(row ? row->settings : "")},
     };
 
     cp_output_fields(out, key, fields, CP_COUNT(fields));

@@ -5,10 +5,11 @@
 
 cp_phrase cli_curve_title(const cp_measurement *row)
 {
-    return cp_phrase_of("%.120s: %s, %s, %s%s", *row->source ? row->source : row->file,
+    return cp_phrase_of("%.120s: %s, %s, %s%s%s%s", *row->source ? row->source : row->file,
                         cp_collective_name(row->collective), cp_counted(row->nodes, "node").text,
                         cp_counted(row->ranks, "rank").text,
-                        row->groups > 1 ? cp_phrase_of(", %d groups", row->groups).text : "");
+                        row->groups > 1 ? cp_phrase_of(", %d groups", row->groups).text : "",
+                        *row->settings ? ", with " : "", row->settings);
 }
 
 static void print_row(cp_output *out, const cp_checked_row *checked)
@@ -38,6 +39,7 @@ static void print_row(cp_output *out, const cp_checked_row *checked)
         {{"best", "predicted best"}, cp_cell_text(other ? best.text : "")},
         {{"best_gain_percent", "by"}, cp_cell_percent(other ? checked->best_gain : NAN)},
         {{"flag", "flag"}, cp_cell_text(cp_point_flag_name(checked->flag))},
+        {{"settings", NULL}, cp_cell_text(row->settings)},
     };
 
     cp_output_fields(out, cp_output_format(out) == CP_FORMAT_CSV ? NULL : "rows", fields,
@@ -67,6 +69,7 @@ static void print_curve(cp_output *out, const cp_checked_curve *curve)
         {{"large_error_percent", "large"}, cp_cell_percent(curve->large_error)},
         {{"passed", NULL}, cp_cell_bool(curve->passed)},
         {{NULL, "result"}, cp_cell_text(curve->passed ? "pass" : failure)},
+        {{"settings", NULL}, cp_cell_text(row->settings)},
     };
 
     cp_output_fields(out, "runs", fields, CP_COUNT(fields));

@@ -1,5 +1,6 @@
 /* The charts of `verify`. Runs of one job share a pair of charts. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/report/views.h"
 
@@ -12,7 +13,7 @@ static bool same_job(const cp_checked_curve *one, const cp_checked_curve *other)
 
     return a->collective == b->collective && a->nodes == b->nodes && a->ranks == b->ranks &&
            a->groups == b->groups && a->channels == b->channels &&
-           one->comm.profile == other->comm.profile;
+           strcmp(a->settings, b->settings) == 0 && one->comm.profile == other->comm.profile;
 }
 
 static void add_run(cli_curves *curves, cli_subject *subject, const cp_checked_curve *curve)

@@ -58,6 +58,7 @@ static cp_status place_on_platform(cp_benchmark *benchmark, cp_error *err)
     const cp_platform *platform = benchmark->platform;
     const cp_world *world = &benchmark->world;
     const cp_profile *profile = NULL;
+    cp_run_settings settings = {0};
     bool on_host = cp_backend_is_on_host(request->runner.backend);
     cp_status status = cp_platform_profile(platform, request->profile, &profile, err);
 
@@ -65,8 +66,11 @@ static cp_status place_on_platform(cp_benchmark *benchmark, cp_error *err)
         status = cp_comm_init(platform, profile, (cp_shape){world->nodes, world->ranks, 1},
                               request->library ? request->library : world->setup.library,
                               &benchmark->comm, err);
+    if (status == CP_OK)
+        status = cp_run_settings_parse(world->setup.settings.text, &settings, err);
     if (status != CP_OK)
         return cp_fail_at(err, status, "%s", platform->name);
+    cp_comm_configure(&benchmark->comm, &settings);
     if (on_host != (platform->hardware.runtime.kind == CP_RUNTIME_HOST)) {
         const cp_phrase advice =
             cp_phrase_of("; without %s, the machine is probed",

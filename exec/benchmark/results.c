@@ -19,13 +19,14 @@ static const cp_column columns[] = {
     {"bytes", NULL},      {"time_us", NULL},   {"library", NULL},  {"profile", NULL},
     {"source", NULL},     {"asked", NULL},     {"datatype", NULL}, {"in_place", NULL},
     {"transport", NULL},  {"ran", NULL},       {"min_us", NULL},   {"spread_percent", NULL},
-    {"calls", NULL},      {"runs", NULL}};
+    {"calls", NULL},      {"runs", NULL},      {"settings", NULL}};
 
 enum {
     ASKED = 13,
     DATATYPE,
     IN_PLACE,
-    TRANSPORT
+    TRANSPORT,
+    SETTINGS = CP_COUNT(columns) - 1
 };
 
 /* A pick made by a table or for a window must not pass for the library's default. */
@@ -63,6 +64,7 @@ cp_measurement cp_result_measurement(const cp_benchmark *benchmark, const cp_res
         .profile = "",
         .source = benchmark->source,
         .file = "the run",
+        .settings = benchmark->world.setup.settings.text,
     };
 }
 
@@ -94,6 +96,7 @@ void cp_write_result_row(cp_output *out, const cp_benchmark *benchmark, const cp
         cp_cell_percent(cp_run_spread(result->timing)),
         cp_cell_integer(result->calls),
         cp_cell_integer(benchmark->request.method.runs),
+        [SETTINGS] = cp_cell_text(row.settings),
     };
 
     if (cp_result_is_timed(result))
@@ -108,13 +111,21 @@ void cp_begin_result_rows(cp_output *out)
 /* The reader also takes other separators and encodings, to which rows of ours cannot be added. */
 static bool has_our_columns(const cp_measurement_reader *reader, const char *text)
 {
-    if (!strstr(text, "platform,nodes,") ||
-        cp_measurement_column_count(reader) != CP_COUNT(columns))
+    const size_t count = cp_measurement_column_count(reader);
+
+    if (!strstr(text, "platform,nodes,") || (count != CP_COUNT(columns) && count != SETTINGS))
         return false;
-    for (size_t i = 0; i < CP_COUNT(columns); i++)
+    for (size_t i = 0; i < count; i++)
         if (strcmp(cp_measurement_column_name(reader, i), columns[i].key) != 0)
             return false;
     return true;
+}
+
+/* A file from before the column does not say, so any settings will do. */
+static bool has_same_settings(const cp_measurement_reader *reader, const cp_benchmark *benchmark)
+{
+    return cp_measurement_column_count(reader) == SETTINGS ||
+           !strcmp(cp_measurement_cell(reader, SETTINGS), benchmark->world.setup.settings.text);
 }
 
 static bool is_of_case(const cp_measurement_reader *reader, const cp_measurement *row,
@@ -128,7 +139,8 @@ static bool is_of_case(const cp_measurement_reader *reader, const cp_measurement
            !strcmp(cp_measurement_cell(reader, ASKED), cp_choice_name_of(&call->choice).text) &&
            !strcmp(cp_measurement_cell(reader, DATATYPE),
                    cp_dtype_names[cp_element_dtype(call->element)]) &&
-           cp_name_equal(cp_measurement_cell(reader, IN_PLACE), "true") == call->in_place;
+           cp_name_equal(cp_measurement_cell(reader, IN_PLACE), "true") == call->in_place &&
+           has_same_settings(reader, benchmark);
 }
 
 static cp_status drop_finished(cp_measurement_reader *reader, cp_benchmark *benchmark,
@@ -176,6 +188,7 @@ cp_status cp_results_file_resume(cp_results_file *file, cp_benchmark *benchmark,
         status = cp_measurement_open(file->path, CP_READ_QUESTIONS, &reader, err);
     if (status != CP_OK)
         return status;
+    file->lacks_settings = cp_measurement_column_count(reader) == SETTINGS;
     if (has_our_columns(reader, file->text))
         status = drop_finished(reader, benchmark, err);
     else
@@ -196,10 +209,46 @@ static cp_status save(cp_results_file *file, cp_error *err)
     return cp_file_write(file->path, file->text, file->length, err);
 }
 
+/* Ends the header with the last column's name, and each row with an empty cell. */
+static cp_status add_settings_column(cp_results_file *file, cp_error *err)
+{
+    cp_results_file wider = {0};
+    const char *header = strstr(file->text, "platform,nodes,");
+    bool quoted = false;
+    cp_status status = CP_OK;
+
+    for (const char *at = file->text; *at && status == CP_OK; at++) {
+        quoted ^= *at == '"';
+        if (at > header && !quoted && strchr("\r\n", *at) && !strchr("\r\n", at[-1]))
+            status =
+                append(&wider, at == header + strcspn(header, "\r\n") ? ",settings" : ",", err);
+        if (status == CP_OK)
+            status = append(&wider, (const char[]){*at, '\0'}, err);
+    }
+    free(status == CP_OK ? file->text : wider.text);
+    if (status != CP_OK)
+        return status;
+    file->text = wider.text;
+    file->length = wider.length;
+    file->capacity = wider.capacity;
+    file->lacks_settings = false;
+    return CP_OK;
+}
+
+/* csv is a header and one row. */
+static cp_status append_row(cp_results_file *file, char *csv, bool has_settings, cp_error *err)
+{
+    if (file->lacks_settings && has_settings && add_settings_column(file, err) != CP_OK)
+        return CP_ERR_FAILED;
+    if (file->lacks_settings)
+        memcpy(csv + strlen(csv) - strlen(",\n"), "\n", sizeof "\n");
+    return append(file, file->length ? csv + strcspn(csv, "\n") + 1 : csv, err);
+}
+
 cp_status cp_results_file_add(cp_results_file *file, const cp_benchmark *benchmark,
                               const cp_result *result, cp_error *err)
 {
-    char csv[2048] = "";
+    char csv[8192] = "";
     cp_output *out = NULL;
 
     if (!cp_result_is_timed(result))
@@ -218,7 +267,7 @@ cp_status cp_results_file_add(cp_results_file *file, const cp_benchmark *benchma
     if (fclose(stream) != 0 && status == CP_OK)
         status = cp_out_of_memory(err);
     if (status == CP_OK)
-        status = append(file, file->length ? csv + strcspn(csv, "\n") + 1 : csv, err);
+        status = append_row(file, csv, *benchmark->world.setup.settings.text, err);
     file->unsaved |= status == CP_OK;
     if (status == CP_OK && cp_wait_clock() - file->saved_us > SAVE_EVERY_US)
         status = save(file, err);

@@ -20,6 +20,7 @@ struct cp_results_file {
     const char *path;
     char *text;
     size_t length, capacity;
+    bool lacks_settings; /* it is from before that column, and no row has needed it yet */
     bool unsaved;
     double saved_us;
 };

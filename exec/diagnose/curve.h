@@ -20,6 +20,7 @@ typedef struct {
     cp_diagnosed_point points[CP_MAX_DIAGNOSED_POINTS]; /* by rising size; at least one */
     size_t count;
     const cp_log_facts *facts; /* never NULL */
+    const char *settings;      /* all that the run had */
 } cp_diagnosed_curve;
 
 /* How well a fault, at its best severity, explains the curve. */
@@ -48,5 +49,8 @@ void cp_add_finding(cp_diagnosis *diagnosis, const char *format, ...) CP_PRINTF(
 
 /* Appends the findings that come from the log's lines and from the shape of the run. */
 void cp_add_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis);
+
+/* Appends a finding for each setting that costs time. */
+void cp_add_setting_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis);
 
 #endif

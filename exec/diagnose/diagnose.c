@@ -66,8 +66,11 @@ static void choose_points(const cp_curve *curve, cp_diagnosed_curve *c)
 /* What NCCL chose for itself may be the fault, so only what was forced shapes the expectation. CSV
  * whose rows name different choices is taken to have forced none. */
 static cp_measurement question_of(const cp_row_context *context, const cp_curve *curve,
-                                  const cp_log_run *run)
+                                  const cp_log_run *run, cp_run_settings_text *settings)
 {
+    /* A log's settings are expected too, except those that are among the faults. */
+    static const char *const faults[] = {"NCCL_MAX_NCHANNELS=*", "NCCL_MAX_CTAS=*",
+                                         "NCCL_NVLS_ENABLE=0", "NCCL_ALGO=*", "NCCL_PROTO=*"};
     cp_measurement question = cp_without_unfitted_profile(context, curve->points->row);
 
     for (size_t i = 1; i < curve->count; i++) {
@@ -80,6 +83,10 @@ static cp_measurement question_of(const cp_row_context *context, const cp_curve 
         question.algorithm = run->algorithm;
         question.protocol = run->protocol;
         question.channels = run->channels;
+        (void)snprintf(settings->text, sizeof settings->text, "%s", question.settings);
+        for (size_t i = 0; i < CP_COUNT(faults); i++)
+            cp_run_settings_drop(settings, faults[i]);
+        question.settings = settings->text;
     }
     return question;
 }
@@ -91,7 +98,8 @@ static cp_status predict_curve(const cp_row_context *context, const cp_curve *cu
                                cp_error *err)
 {
     static const cp_log_facts no_facts;
-    const cp_measurement question = question_of(context, curve, run);
+    cp_run_settings_text settings;
+    const cp_measurement question = question_of(context, curve, run, &settings);
     cp_observation observation;
     const cp_status status = cp_observe(context, &question, &observation, err);
 
@@ -100,6 +108,7 @@ static cp_status predict_curve(const cp_row_context *context, const cp_curve *cu
     c->comm = observation.comm;
     c->query = observation.query;
     c->facts = run ? &run->facts : &no_facts;
+    c->settings = curve->points->row->settings;
     choose_points(curve, c);
     for (size_t i = 0; i < c->count; i++) {
         cp_diagnosed_point *point = &c->points[i];
@@ -325,6 +334,7 @@ static cp_status diagnose_curve(const cp_diagnose_request *request, const cp_cur
         status = find_causes(&c, d, err);
     else if (d->health == CP_HEALTHY)
         status = check_nvls(&c, d, err);
+    cp_add_setting_findings(&c, d);
     cp_add_findings(&c, d);
     return status;
 }

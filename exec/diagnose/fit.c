@@ -104,6 +104,7 @@ static bool compare(const cp_diagnosed_curve *c, const cp_faulty_cluster *faulty
     if (cp_comm_init(&faulty->platform, &faulty->profile, healthy->topology.shape,
                      healthy->nccl.version ? library.text : NULL, &comm, &unused) != CP_OK)
         return false;
+    cp_comm_configure(&comm, &healthy->settings);
     for (r->count = 0; r->count < c->count; r->count++) {
         const cp_diagnosed_point *point = &c->points[r->count];
         cp_candidate candidate;

@@ -361,11 +361,17 @@ bool cp_key_equal(const cp_key *key, const cp_hardware *a, const cp_hardware *b)
     return fabs(figure - value_of(key, b).real) <= 1e-12 * figure;
 }
 
+bool cp_key_is_hardware(const cp_key *key)
+{
+    return !key->cosmetic && strcmp(key->section, "nccl") != 0;
+}
+
 bool cp_hardware_equal(const cp_hardware *a, const cp_hardware *b)
 {
     bool untuned = !*a->vendor_tuner.name && !*b->vendor_tuner.name;
     for (const cp_key *key = cp_keys; key < cp_keys + CP_KEY_COUNT; key++) {
-        bool matters = !key->cosmetic && !(untuned && strcmp(key->section, "vendor_tuner") == 0);
+        bool matters =
+            cp_key_is_hardware(key) && !(untuned && strcmp(key->section, "vendor_tuner") == 0);
         if (matters && !cp_key_equal(key, a, b))
             return false;
     }

@@ -40,6 +40,9 @@ typedef struct {
     bool cosmetic;   /* no candidate's time depends on it */
 } cp_key;
 
+/* Whether a change of the key makes another machine. Those of the section `nccl` are software. */
+bool cp_key_is_hardware(const cp_key *key);
+
 extern const cp_key cp_keys[];
 
 /* Finds a key by its dotted name, or says which is nearest. */

@@ -333,7 +333,7 @@ const char *cp_platform_departure(const cp_platform *platform, const cp_profile 
     const cp_hardware *home = &record->layers[record->profile_layers[place]].hardware;
     cp_hardware seen = cp_hardware_as_fitted(&platform->hardware, home);
     for (const cp_key *key = cp_keys; key < cp_keys + CP_KEY_COUNT; key++)
-        if (!key->cosmetic && !cp_key_equal(key, home, &seen) && index-- == 0)
+        if (cp_key_is_hardware(key) && !cp_key_equal(key, home, &seen) && index-- == 0)
             return key->name;
     return NULL;
 }

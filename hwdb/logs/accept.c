@@ -53,9 +53,9 @@ static cp_word choices_for(const char *value, cp_collective collective)
 /* Returns our spelling of one of NCCL's algorithms or protocols, or NULL. */
 static const char *known_name(const char *text)
 {
-    for (int i = 0; cp_logged_algorithm_name(i); i++)
-        if (cp_name_equal(text, cp_logged_algorithm_name(i)))
-            return cp_logged_algorithm_name(i);
+    for (int i = 0; cp_nccl_choice_name(true, i); i++)
+        if (cp_name_equal(text, cp_nccl_choice_name(true, i)))
+            return cp_nccl_choice_name(true, i);
     for (cp_protocol p = CP_LL; p < CP_PROTOCOL_COUNT; p++)
         if (cp_name_equal(text, cp_protocol_name(p)))
             return cp_protocol_name(p);
@@ -109,6 +109,50 @@ static int find_channels(const cp_log_file *file, const cp_log_facts *facts)
     if (file->options->channels)
         return file->options->channels;
     return limit > 0 && limit <= CP_MAX_CHANNELS ? limit : CP_CHANNELS_LIBRARY;
+}
+
+/* Returns the settings that a log states, each of which is valid. */
+static cp_run_settings_text stated_settings(const cp_log_file *file, const cp_log_facts *facts,
+                                            cp_run_settings *values)
+{
+    cp_run_settings_text all = {""};
+    cp_error why;
+
+    for (const cp_log_excerpt *at = facts->settings; at < facts->settings + facts->setting_count;
+         at++) {
+        const size_t used = strlen(all.text);
+
+        if (cp_run_setting_is_harmless(at->text))
+            continue;
+        if (used + 1 + strlen(at->text) >= sizeof all.text)
+            cp_log_file_warn(file, at->line, "too many settings; leaving out %s", at->text);
+        else if (cp_run_settings_parse(at->text, values, &why) != CP_OK)
+            cp_log_file_warn(file, at->line, "%s; leaving that setting out", why.message);
+        else
+            (void)snprintf(all.text + used, sizeof all.text - used, " %s", at->text);
+    }
+    if (facts->overflow_line)
+        cp_log_file_warn(file, facts->overflow_line, "more than %d settings; leaving the rest out",
+                         CP_MAX_LOGGED_SETTINGS);
+    return all;
+}
+
+/* NCCL_ALGO and NCCL_PROTO stay only where they limit the choice without forcing one. */
+static cp_status find_settings(const cp_log_file *file, const cp_log_run *run,
+                               cp_collective collective, cp_run_settings_text *settings,
+                               cp_error *err)
+{
+    cp_run_settings values = {0};
+    cp_status status = cp_run_settings_parse(file->options->settings, &values, err);
+
+    *settings = stated_settings(file, &run->facts, &values);
+    if (status == CP_OK)
+        status = cp_run_settings_merge(file->options->settings, settings->text, settings, err);
+    if (*run->algorithm || !values.algorithms_off[collective])
+        cp_run_settings_drop(settings, "NCCL_ALGO=*");
+    if (*run->protocol || !values.protocols_off[collective])
+        cp_run_settings_drop(settings, "NCCL_PROTO=*");
+    return status;
 }
 
 /* Returns a name such as "nccl-2.28.3", or "" if the log gives no version. */
@@ -222,7 +266,7 @@ static void name_choice(const cp_log_run *run, const cp_log_row *row, cp_measure
     if (*row->algorithm) {
         made->algorithm = row->algorithm;
     } else if (pick && pick->ran.algorithm >= 0 && pick->ran.protocol >= 0) {
-        made->algorithm = cp_logged_algorithm_name(pick->ran.algorithm);
+        made->algorithm = cp_nccl_choice_name(true, pick->ran.algorithm);
         made->protocol = cp_protocol_name((cp_protocol)pick->ran.protocol);
     }
 }
@@ -291,6 +335,19 @@ static void report(const cp_log_file *file, const cp_raw_run *raw, const row_cou
         cp_log_file_warn(file, raw->line, "the run is cut short: it has no closing lines");
 }
 
+/* Returns a variable that a log states, other than those that force a choice, or NULL. */
+static const char *first_variable(const cp_log_facts *facts)
+{
+    for (size_t i = 0; i < facts->setting_count; i++) {
+        const char *text = facts->settings[i].text;
+
+        if (strncmp(text, "NCCL_", 5) == 0 && !strstr(text, "NCCL_ALGO=") &&
+            !strstr(text, "NCCL_PROTO=") && !cp_run_setting_is_harmless(text))
+            return text;
+    }
+    return NULL;
+}
+
 /* Variables that a script sets once are printed once, though they hold for every run. */
 static void check_carry_over(const cp_log_file *file, const cp_log_run *run)
 {
@@ -304,6 +361,10 @@ static void check_carry_over(const cp_log_file *file, const cp_log_run *run)
             "the run before was forced, and this one does not say; taking the default; "
             "if it was forced too, pass %s or %s",
             file->option_names.algorithm, file->option_names.protocol);
+    if (first_variable(&before->facts) && !first_variable(&run->facts) && !file->options->settings)
+        cp_log_file_warn(file, run->line,
+                         "the run before had %s, and this one does not say; if it had too, pass %s",
+                         first_variable(&before->facts), file->option_names.settings);
 }
 
 static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_measurement common,
@@ -313,6 +374,7 @@ static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_meas
     const cp_text library = find_library(raw);
     const cp_text instance = find_instance(&raw->facts);
     char source[CP_TEXT_SIZE];
+    cp_run_settings_text settings;
     row_counts counts = {0};
 
     (void)snprintf(run->algorithm, sizeof run->algorithm, "%s",
@@ -330,8 +392,11 @@ static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_meas
     common.library = *library.text ? library.text : options->library;
     common.source = source;
     common.file = file->name;
+    common.settings = settings.text;
 
-    const cp_status status = add_rows(file, raw, &common, run, &counts, err);
+    cp_status status = find_settings(file, run, common.collective, &settings, err);
+    if (status == CP_OK)
+        status = add_rows(file, raw, &common, run, &counts, err);
     check_hardware(file, raw);
     check_carry_over(file, run);
     report(file, raw, &counts);

@@ -35,7 +35,11 @@ int cp_measurement_order(const cp_measurement *a, const cp_measurement *b)
     for (size_t i = 0; i < CP_COUNT(keys); i++)
         if (keys[i])
             return keys[i];
-    return by_profile(a->profile, b->profile);
+
+    const int order = by_profile(a->profile, b->profile);
+    if (order || (a->settings == b->settings && a->channels == b->channels))
+        return order;
+    return strcmp(cp_settings_beside_channels(a).text, cp_settings_beside_channels(b).text);
 }
 
 /* Rows of one set mostly share their text, so equal pointers spare most comparisons. */
@@ -44,7 +48,8 @@ static int by_sweep(const cp_measurement *a, const cp_measurement *b)
     const char *const texts[][2] = {{a->file, b->file},
                                     {a->source, b->source},
                                     {a->platform, b->platform},
-                                    {a->library, b->library}};
+                                    {a->library, b->library},
+                                    {a->settings, b->settings}};
     int order = a->channels == b->channels ? cp_measurement_order(a, b) : a->channels - b->channels;
 
     for (size_t i = 0; i < CP_COUNT(texts) && !order; i++)

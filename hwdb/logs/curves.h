@@ -35,7 +35,8 @@ typedef struct {
 cp_status cp_curves_find(const cp_measurement_set *set, cp_curves *curves, cp_error *err);
 void cp_curves_free(cp_curves *curves);
 
-/* Orders rows as strcmp() does, by collective, communicator and profile. */
+/* Orders rows as strcmp() does, by collective, communicator, profile and settings. Rows that differ
+ * only in their channels are equal. */
 int cp_measurement_order(const cp_measurement *a, const cp_measurement *b);
 
 #endif

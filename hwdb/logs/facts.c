@@ -1,12 +1,10 @@
 #include "hwdb/logs/facts.h"
 
-#include <stdio.h>
+#include <limits.h>
 #include <string.h>
 
 #include "hwdb/logs/words.h"
-
-static const char *const algorithms[] = {
-    "tree", "ring", "collnet_direct", "collnet_chain", "nvls", "nvls_tree", "pat"};
+#include "hwdb/run_settings.h"
 
 static const char *const variables[CP_LOG_FACT_COUNT] = {
     [CP_SET_ALGO] = "NCCL_ALGO",
@@ -49,19 +47,10 @@ static const struct {
     {"TUNER/Plugin: Using ", NULL, CP_LOGGED_TUNER},
 };
 
-const char *cp_logged_algorithm_name(int algorithm)
+static void copy_excerpt(const char *text, size_t line, cp_log_excerpt *excerpt)
 {
-    return algorithm >= 0 && (size_t)algorithm < CP_COUNT(algorithms) ? algorithms[algorithm]
-                                                                      : NULL;
-}
-
-void cp_log_facts_keep(cp_log_facts *facts, cp_log_fact fact, const char *text, size_t line)
-{
-    cp_log_excerpt *excerpt = &facts->excerpts[fact];
     size_t length = 0;
 
-    if (excerpt->line)
-        return;
     excerpt->line = line;
     for (; text[length] && length + 1 < sizeof excerpt->text; length++)
         excerpt->text[length] =
@@ -71,19 +60,69 @@ void cp_log_facts_keep(cp_log_facts *facts, cp_log_fact fact, const char *text, 
     excerpt->text[length] = '\0';
 }
 
-static void set_variable(cp_log_facts *facts, cp_word name, cp_word value, size_t line)
+void cp_log_facts_keep(cp_log_facts *facts, cp_log_fact fact, const char *text, size_t line)
 {
-    for (cp_log_fact fact = CP_FIRST_SETTING; fact < CP_LOG_FACT_COUNT; fact++) {
-        char text[sizeof facts->excerpts[fact].text];
+    if (!facts->excerpts[fact].line)
+        copy_excerpt(text, line, &facts->excerpts[fact]);
+}
 
+const cp_log_excerpt *cp_log_facts_stated(const cp_log_facts *facts, const char *text)
+{
+    const size_t length = strcspn(text, "=");
+
+    for (const cp_log_excerpt *at = facts->settings; at < facts->settings + facts->setting_count;
+         at++)
+        if (strncmp(at->text, text, length) == 0 && at->text[length] == '=')
+            return at;
+    return NULL;
+}
+
+static void add_setting(cp_log_facts *facts, const char *text, size_t line)
+{
+    if (facts->setting_count < CP_MAX_LOGGED_SETTINGS)
+        copy_excerpt(text, line, &facts->settings[facts->setting_count++]);
+    else
+        facts->overflow_line = line;
+}
+
+void cp_log_facts_set(cp_log_facts *facts, cp_word name, cp_word value, size_t line)
+{
+    const cp_phrase key =
+        cp_phrase_of("%.*s=", (int)(name.length < 64 ? name.length : 64), name.text);
+    const cp_phrase text =
+        cp_phrase_of("%s%.*s", key.text, (int)(value.length < 80 ? value.length : 80), value.text);
+    const cp_log_excerpt *earlier = cp_log_facts_stated(facts, key.text);
+
+    if (earlier && strcmp(earlier->text, text.text) == 0)
+        return; /* every rank says the same */
+    if (earlier)
+        facts->settings[earlier - facts->settings] = facts->settings[--facts->setting_count];
+    if (value.length > 0 && !cp_run_setting_is_harmless(key.text))
+        add_setting(facts, text.text, line);
+    for (cp_log_fact fact = CP_FIRST_SETTING; fact < CP_LOG_FACT_COUNT; fact++) {
         if (!cp_word_is(name, variables[fact]))
             continue;
-        (void)snprintf(text, sizeof text, "%s=%.*s", variables[fact],
-                       (int)(value.length < 80 ? value.length : 80), value.text);
         facts->excerpts[fact].line = 0;
         if (value.length > 0 && value.text[0] != '$')
-            cp_log_facts_keep(facts, fact, text, line);
+            cp_log_facts_keep(facts, fact, text.text, line);
     }
+}
+
+/* Slurm's --export puts commas between variables, and a shell semicolons between commands. Lists
+ * such as NCCL_ALGO's have both too. */
+static cp_word value_at(const char *text)
+{
+    const size_t most = strcspn(text, " \t\"'\\)");
+    size_t length = 0;
+
+    for (; length < most; length++) {
+        const char *next = text + length + 1;
+
+        if (strchr(",;", text[length]) && (length + 1 == most || (*text >= '0' && *text <= '9') ||
+                                           next[strcspn(next, "=,; \t")] == '='))
+            break;
+    }
+    return (cp_word){text, length};
 }
 
 static bool is_before(const char *found, const char *at)
@@ -118,11 +157,11 @@ void cp_log_facts_read_settings(cp_log_facts *facts, const char *text, size_t li
 
         at += name.length;
         if (whole && *at != '=' && is_before(unset, at))
-            set_variable(facts, name, (cp_word){at, 0}, line);
+            cp_log_facts_set(facts, name, (cp_word){at, 0}, line);
         if (!whole || *at != '=')
             continue;
         at += 1 + (at[1] == '"' || at[1] == '\'');
-        set_variable(facts, name, (cp_word){at, strcspn(at, " \t\"'\\)")}, line);
+        cp_log_facts_set(facts, name, value_at(at), line);
     }
 }
 
@@ -138,7 +177,7 @@ static void read_variable(cp_log_facts *facts, const char *message, size_t line)
     cp_word value = {text, strcspn(text, " \"\\")};
     if (value.length > 0 && text[value.length - 1] == '.')
         value.length--;
-    set_variable(facts, name, value, line);
+    cp_log_facts_set(facts, name, value, line);
 }
 
 static void count_nics(cp_log_facts *facts, int nics, const char *message, size_t line)
@@ -166,14 +205,13 @@ static int number_of(cp_word word, bool protocol)
 {
     char name[24];
     uint64_t number = 0;
-    const size_t count = protocol ? CP_PROTOCOL_COUNT : CP_COUNT(algorithms);
 
     if (cp_word_count(word, &number))
-        return number < count ? (int)number : -1;
+        return number < INT_MAX && cp_nccl_choice_name(!protocol, (int)number) ? (int)number : -1;
     cp_word_copy(word, name, sizeof name);
-    for (size_t i = 0; i < count; i++)
-        if (cp_name_equal(name, protocol ? cp_protocol_name((cp_protocol)i) : algorithms[i]))
-            return (int)i;
+    for (int i = 0; cp_nccl_choice_name(!protocol, i); i++)
+        if (cp_name_equal(name, cp_nccl_choice_name(!protocol, i)))
+            return i;
     return -1;
 }
 
@@ -253,6 +291,11 @@ void cp_log_facts_merge(cp_log_facts *facts, const cp_log_facts *more)
     for (size_t i = 0; i < CP_LOG_FACT_COUNT; i++)
         if (!facts->excerpts[i].line)
             facts->excerpts[i] = more->excerpts[i];
+    for (const cp_log_excerpt *at = more->settings; at < more->settings + more->setting_count; at++)
+        if (!cp_log_facts_stated(facts, at->text))
+            add_setting(facts, at->text, at->line);
+    if (more->overflow_line)
+        facts->overflow_line = more->overflow_line;
 }
 
 const char *cp_log_facts_setting(const cp_log_facts *facts, cp_log_fact variable)

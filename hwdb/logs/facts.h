@@ -8,6 +8,7 @@
 #include "hwdb/logs/words.h"
 
 #define CP_MAX_LOGGED_PICKS 64
+#define CP_MAX_LOGGED_SETTINGS 32
 
 typedef enum {
     CP_LOGGED_VERSION,
@@ -67,6 +68,10 @@ typedef struct {
     int nics;                                   /* the fewest that a rank found; 0 if none says */
     cp_logged_pick picks[CP_MAX_LOGGED_PICKS];
     size_t pick_count;
+
+    /* Each KEY=VALUE that may bear on time, as the log has it, and the line of one too many. */
+    cp_log_excerpt settings[CP_MAX_LOGGED_SETTINGS];
+    size_t setting_count, overflow_line;
 } cp_log_facts;
 
 /* Keeps text as the fact's excerpt, unless it has one already. */
@@ -78,7 +83,13 @@ void cp_log_facts_read(cp_log_facts *facts, const char *message, size_t line);
 /* Reads every NCCL_NAME=value in text, such as a command line. The last value counts. */
 void cp_log_facts_read_settings(cp_log_facts *facts, const char *text, size_t line);
 
-/* Copies from more each excerpt that facts lacks. */
+/* Sets a variable or a way of running, or with an empty value unsets it. */
+void cp_log_facts_set(cp_log_facts *facts, cp_word name, cp_word value, size_t line);
+
+/* Returns the setting whose key text starts with, up to any '=', or NULL. */
+const cp_log_excerpt *cp_log_facts_stated(const cp_log_facts *facts, const char *text);
+
+/* Copies from more each excerpt and setting that facts lacks. */
 void cp_log_facts_merge(cp_log_facts *facts, const cp_log_facts *more);
 
 /* Returns the value that the log gives a variable, or NULL. */
@@ -87,8 +98,5 @@ const char *cp_log_facts_setting(const cp_log_facts *facts, cp_log_fact variable
 /* Returns the pick for a row of the benchmark, or NULL. */
 const cp_logged_pick *cp_log_facts_pick(const cp_log_facts *facts, cp_collective collective,
                                         int ranks, uint64_t bytes);
-
-/* Returns our name for one of NCCL's algorithm numbers, or NULL. */
-const char *cp_logged_algorithm_name(int algorithm);
 
 #endif

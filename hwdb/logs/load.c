@@ -28,6 +28,7 @@ static cp_log_option_names complete_names(const cp_log_option_names *given)
         .groups = given->groups ? given->groups : "the groups option",
         .algorithm = given->algorithm ? given->algorithm : "the algorithm option",
         .protocol = given->protocol ? given->protocol : "the protocol option",
+        .settings = given->settings ? given->settings : "the settings option",
     };
 }
 

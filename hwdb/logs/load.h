@@ -16,7 +16,7 @@
 /* What the caller calls each option, such as a flag. Messages use these names when they advise the
  * user, and neutral words in place of any that is NULL. */
 typedef struct {
-    const char *platform, *collective, *nodes, *ranks, *groups, *algorithm, *protocol;
+    const char *platform, *collective, *nodes, *ranks, *groups, *algorithm, *protocol, *settings;
 } cp_log_option_names;
 
 /* The options say what logs cannot always tell. Zero and NULL mean that it was not given. */
@@ -26,6 +26,7 @@ typedef struct {
     cp_collective collective;
     int nodes, ranks, groups, channels;
     const char *algorithm, *protocol, *library;
+    const char *settings; /* for the keys that a log or a row does not state */
 
     cp_log_option_names names;
     cp_warnings warnings; /* told of every assumption, and of every row that is left out */

@@ -85,12 +85,50 @@ static void drop_marked(cp_logs *logs)
     set->count = kept;
 }
 
+/* Warns of a KEY=VALUE of a row if it is not modelled, where the log states it. */
+static void warn_of_setting(const cp_logs *logs, const cp_measurement *row, const char *setting,
+                            const cp_warnings *warnings)
+{
+    const cp_log_run *run = cp_logs_run_of(logs, row);
+    const cp_log_excerpt *stated = run ? cp_log_facts_stated(&run->facts, setting) : NULL;
+    cp_run_settings values = {0};
+    cp_error unused;
+
+    if (cp_run_settings_parse(setting, &values, &unused) == CP_OK && *values.unmodelled)
+        cp_warn(warnings, "%s:%zu: %.120s is kept, but %s", row->file,
+                stated ? stated->line : row->line, setting, cp_run_settings_note(&values).text);
+}
+
+/* Each setting is warned of once, and there is an end to the warnings. */
+static void warn_of_settings(const cp_logs *logs, const cp_warnings *warnings)
+{
+    const cp_measurement *rows = logs->rows.rows;
+    char seen[16384] = " ";
+
+    for (size_t i = 0; i < logs->rows.count; i++) {
+        if (i > 0 && rows[i].settings == rows[i - 1].settings)
+            continue;
+        for (const char *at = rows[i].settings; *at; at += strspn(at, " ")) {
+            const size_t length = strcspn(at, " "), used = strlen(seen);
+            const cp_phrase spaced = cp_phrase_of(" %.*s ", (int)length, at);
+
+            if (!strstr(seen, spaced.text) && used + sizeof spaced.text < sizeof seen) {
+                memcpy(seen + used, spaced.text, strlen(spaced.text) + 1);
+                warn_of_setting(logs, &rows[i], cp_phrase_of("%.*s", (int)length, at).text,
+                                warnings);
+            }
+            at += length;
+        }
+    }
+}
+
 cp_status cp_logs_screen_rows(cp_logs *logs, cp_screening screening, const cp_warnings *warnings,
                               cp_error *err)
 {
     if (logs->rows.passed_over)
         cp_warn(warnings, "left out %s of the cuda backend's ring or default, which are not NCCL's",
                 cp_counted((int)logs->rows.passed_over, "row").text);
+    warn_of_settings(logs, warnings);
     if (screening == CP_SCREEN_NOTHING || logs->run_count == 0)
         return CP_OK;
 

@@ -65,7 +65,7 @@ static cp_status read_start(reader *r, const cp_log_format *format, size_t kind,
     take_commands(r);
     if (++r->starts[kind] > r->raw.jobs)
         r->raw.jobs = r->starts[kind];
-    format->run.read_start(text, &r->raw);
+    format->run.read_start(text, r->line, &r->raw);
     return status;
 }
 
@@ -127,6 +127,8 @@ static void read_command(reader *r, const char *line, const cp_words *words)
         const cp_run_format *run = &(*format)->run;
 
         if (run->command && run->command(line, words, r->program)) {
+            if (run->read_options)
+                run->read_options(line, r->line, &r->settings);
             if (!run->uses_nccl)
                 return;
             break;

@@ -1,11 +1,11 @@
 /* Reads measurement CSV row by row, and checks each row's cells. */
 #include "hwdb/measurements.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "hwdb/measurements/columns.h"
-#include "hwdb/run_settings.h"
 
 /* Loose bounds under which ranks * groups fits an int. The model knows what fits a machine. */
 enum {
@@ -90,6 +90,37 @@ static bool read_count(cp_measurement_reader *reader, cp_measured_field which, i
            cp_csv_int(reader->csv, reader->columns.of[which], min, max, value, err) == CP_OK;
 }
 
+/* A variable that leaves one choice means what the column with that choice does. If the column has
+ * another, both stay, and the model refuses the row. */
+static void move_to_column(const char *only, const char *variable, const char **column,
+                           cp_run_settings_text *settings)
+{
+    if (only && (!**column || cp_name_equal(*column, "default") || cp_name_equal(*column, only))) {
+        *column = only;
+        cp_run_settings_drop(settings, variable);
+    }
+}
+
+/* A question keeps its text, in which graph=0 overrides a caller's graph=1. The model checks it. */
+static cp_status read_settings(cp_measurement_reader *reader, cp_measurement *row, cp_error *err)
+{
+    const bool chooses =
+        strstr(row->settings, "NCCL_ALGO=") || strstr(row->settings, "NCCL_PROTO=");
+    cp_run_settings settings = {0};
+
+    if (reader->mode == CP_READ_QUESTIONS && !chooses)
+        return CP_OK;
+    if (cp_run_settings_format(row->settings, &reader->settings, err) != CP_OK ||
+        (chooses && cp_run_settings_parse(row->settings, &settings, err) != CP_OK))
+        return CP_ERR_INPUT;
+    move_to_column(cp_only_choice_left(true, settings.algorithms_off[row->collective]),
+                   "NCCL_ALGO=*", &row->algorithm, &reader->settings);
+    move_to_column(cp_only_choice_left(false, settings.protocols_off[row->collective]),
+                   "NCCL_PROTO=*", &row->protocol, &reader->settings);
+    row->settings = reader->settings.text;
+    return CP_OK;
+}
+
 static cp_status read_fields(cp_measurement_reader *reader, cp_measurement *row, cp_error *err)
 {
     if (!*row->platform)
@@ -108,11 +139,10 @@ static cp_status read_fields(cp_measurement_reader *reader, cp_measurement *row,
         return CP_ERR_INPUT;
     if (row->bytes == 0)
         return refuse(reader, CP_MEASURED_BYTES, "a size of at least 1 byte", err);
+    if (*row->settings && read_settings(reader, row, err) != CP_OK)
+        return cp_csv_fail_at(reader->csv, reader->columns.of[CP_MEASURED_SETTINGS], err);
     if (reader->mode == CP_READ_QUESTIONS)
         return CP_OK;
-    if (cp_run_settings_format(row->settings, &reader->settings, err) != CP_OK)
-        return cp_csv_fail_at(reader->csv, reader->columns.of[CP_MEASURED_SETTINGS], err);
-    row->settings = reader->settings.text;
     if (strstr(row->source, CP_SHARED_GPU_LABEL))
         return refuse(reader, CP_MEASURED_SOURCE, "a run with a GPU for each rank", err);
     if (cp_csv_number(reader->csv, reader->columns.of[CP_MEASURED_TIME_US], &row->time_us, err) !=
@@ -156,6 +186,19 @@ bool cp_only_named_as_nccl(const cp_measurement *row)
 bool cp_channels_only_limited(const cp_measurement *row)
 {
     return strstr(row->source, "collplan run on nccl") != NULL;
+}
+
+cp_run_settings_text cp_settings_beside_channels(const cp_measurement *row)
+{
+    cp_run_settings_text rest;
+
+    (void)snprintf(rest.text, sizeof rest.text, "%s", row->settings ? row->settings : "");
+    if (*rest.text && row->channels > 0) {
+        cp_run_settings_drop(&rest, cp_phrase_of("NCCL_M*_CTAS=%d", row->channels).text);
+        cp_run_settings_drop(&rest,
+                             cp_phrase_of("NCCL_M[AI][XN]_NCHANNELS=%d", row->channels).text);
+    }
+    return rest;
 }
 
 cp_row_status cp_measurement_next(cp_measurement_reader *reader, cp_measurement *row, cp_error *err)

@@ -1,5 +1,6 @@
 #include "hwdb/run_settings.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,9 @@ typedef enum {
     GPUS,
     GRAPH,
     REGISTER,
-    NVLS
+    NVLS,
+    ALGORITHMS,
+    PROTOCOLS
 } value_kind;
 
 typedef struct {
@@ -32,6 +35,8 @@ typedef struct {
 
 /* In the order of the canonical form. Of two names for one member, NCCL obeys the later. */
 static const key keys[] = {
+    {"NCCL_ALGO", ALGORITHMS, 0, 0},
+    {"NCCL_PROTO", PROTOCOLS, 0, 0},
     {"NCCL_BUFFSIZE", SIZE, 4096, AT(buffer_size)},
     {"NCCL_P2P_NET_CHUNKSIZE", SIZE, 512, AT(p2p_net_chunk)},
     {"NCCL_P2P_NVL_CHUNKSIZE", SIZE, 512, AT(p2p_nvl_chunk)},
@@ -54,11 +59,55 @@ static const key keys[] = {
 };
 
 static const char *const registrations[] = {"none", "local", "symmetric"};
+static const char *const algorithms[] = {
+    "tree", "ring", "collnet_direct", "collnet_chain", "nvls", "nvls_tree", "pat"};
+static const char *const protocols[] = {"ll", "ll128", "simple"};
+
+/* These say what to log, where software is, how to reach the network at all, or when to give up.
+ * Some state a default, or what aws-ofi-nccl or `collplan run` always sets. */
+static const char *const harmless[] = {"NCCL_DEBUG*",
+                                       "NCCL_TESTS_*",
+                                       "NCCL_*VERSION*",
+                                       "NCCL_HOME=*",
+                                       "NCCL_*_HOME=*",
+                                       "NCCL_ROOT=*",
+                                       "NCCL_*DIR=*",
+                                       "NCCL_*PATH=*",
+                                       "NCCL_*_FILE=*",
+                                       "NCCL_*_PLUGIN=*",
+                                       "NCCL_NET=*",
+                                       "NCCL_SOCKET_IFNAME=*",
+                                       "NCCL_SOCKET_FAMILY=*",
+                                       "NCCL_OOB_*",
+                                       "NCCL_COMM_ID=*",
+                                       "NCCL_HOSTID=*",
+                                       "NCCL_IB_HCA=*",
+                                       "NCCL_IB_GID_INDEX=*",
+                                       "NCCL_IB_ADDR_*",
+                                       "NCCL_IB_PKEY=*",
+                                       "NCCL_IB_SL=*",
+                                       "NCCL_IB_TC=*",
+                                       "NCCL_*TIMEOUT*",
+                                       "NCCL_*RETRY_*",
+                                       "NCCL_RAS_*",
+                                       "NCCL_*ERROR_HANDLING=*",
+                                       "NCCL_BLOCKING_WAIT=*",
+                                       "NCCL_SET_THREAD_NAME=*",
+                                       "NCCL_CUMEM_*",
+                                       "NCCL_*_DISABLE=0",
+                                       "NCCL_NET_FORCE_FLUSH=0",
+                                       "NCCL_NETDEVS_POLICY=[Mm][Aa][Xx]:1",
+                                       "NCCL_ALLGATHERV_ENABLE=0",
+                                       "agg_iters=1",
+                                       "blocking=0",
+                                       "device_implementation=0",
+                                       "cta_policy=0"};
 
 typedef struct {
     const key *key; /* NULL if it is not modelled */
     const char *name, *value;
     int number;
+    unsigned char off[CP_COLLECTIVE_COUNT];
 } setting;
 
 /* The names and values point into words. */
@@ -79,11 +128,98 @@ static const key *key_named(const char *name)
     return NULL;
 }
 
+const char *cp_nccl_choice_name(bool algorithm, int number)
+{
+    if (number < 0 || (size_t)number >= (algorithm ? CP_COUNT(algorithms) : CP_COUNT(protocols)))
+        return NULL;
+    return algorithm ? algorithms[number] : protocols[number];
+}
+
+static unsigned every_choice(bool algorithm)
+{
+    return (1U << (algorithm ? CP_COUNT(algorithms) : CP_COUNT(protocols))) - 1;
+}
+
+const char *cp_only_choice_left(bool algorithm, unsigned off)
+{
+    for (int i = 0; cp_nccl_choice_name(algorithm, i); i++)
+        if ((off ^ every_choice(algorithm)) == 1U << (unsigned)i)
+            return cp_nccl_choice_name(algorithm, i);
+    return NULL;
+}
+
+/* Reads a list such as "ring,tree" or "^LL". */
+static cp_status read_choices(bool algorithm, char *list, unsigned *off, cp_error *err)
+{
+    const bool negated = *list == '^';
+    unsigned listed = 0;
+    char *rest = NULL;
+
+    for (char *name = strtok_r(list + negated, ",", &rest); name;
+         name = strtok_r(NULL, ",", &rest)) {
+        size_t index = 0;
+
+        if (cp_parse_name(name, algorithm ? "algorithm" : "protocol",
+                          algorithm ? algorithms : protocols,
+                          algorithm ? CP_COUNT(algorithms) : CP_COUNT(protocols), &index, err))
+            return CP_ERR_INPUT;
+        listed |= 1U << index;
+    }
+    *off = negated ? listed : listed ^ every_choice(algorithm);
+    return *off == every_choice(algorithm) ? cp_fail(err, CP_ERR_INPUT, "it leaves nothing to run")
+                                           : CP_OK;
+}
+
+/* NCCL tunes no sends. A list that has none of a collective's algorithms is taken not to be meant
+ * for it. */
+static bool bears_on(bool algorithm, unsigned off, cp_collective collective)
+{
+    const unsigned gathering = 0x56; /* ring, collnet_direct, nvls and pat */
+
+    if (collective == CP_ALLTOALL || collective == CP_SENDRECV)
+        return false;
+    if (!algorithm || collective == CP_ALLREDUCE)
+        return true;
+    return (collective == CP_ALLGATHER || collective == CP_REDUCESCATTER) && (gathering & ~off);
+}
+
+/* Reads a value such as "ring;allreduce:tree,nvls". */
+static cp_status read_lists(setting *s, cp_error *err)
+{
+    const bool algorithm = s->key->kind == ALGORITHMS;
+    cp_phrase lists = cp_phrase_of("%s", s->value);
+    char *rest = NULL;
+
+    for (char *part = strtok_r(lists.text, ";", &rest); part; part = strtok_r(NULL, ";", &rest)) {
+        char *colon = strchr(part, ':');
+        cp_collective only = CP_COLLECTIVE_COUNT;
+        unsigned off = 0;
+
+        if (colon)
+            *colon = '\0';
+        if ((colon && cp_parse_collective(part, &only, err) != CP_OK) ||
+            read_choices(algorithm, colon ? colon + 1 : part, &off, err) != CP_OK)
+            return CP_ERR_INPUT;
+        for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++)
+            if (!colon || c == only)
+                s->off[c] = (unsigned char)(bears_on(algorithm, off, c) ? off : 0);
+    }
+    return CP_OK;
+}
+
+static bool has_number(const setting *s)
+{
+    return s->key && s->key->kind != ALGORITHMS && s->key->kind != PROTOCOLS;
+}
+
 static cp_status read_size(setting *s, cp_error *err)
 {
     uint64_t bytes = 0;
+    char *end = NULL;
 
-    if (cp_parse_size(s->value, &bytes, err) != CP_OK)
+    if (strncmp(s->value, "0x", 2) == 0)
+        bytes = strtoull(s->value, &end, 16);
+    if ((!end || *end) && cp_parse_size(s->value, &bytes, err) != CP_OK)
         return CP_ERR_INPUT;
     if (bytes < (uint64_t)s->key->least || bytes > CP_GIB)
         return cp_fail(err, CP_ERR_INPUT, "expected %d bytes to 1 GiB, got '%.80s'", s->key->least,
@@ -99,6 +235,8 @@ static cp_status read_value(setting *s, cp_error *err)
     size_t index = 0;
     bool on = false;
 
+    if (!has_number(s))
+        return read_lists(s, err);
     if (s->key->kind == SIZE)
         return read_size(s, err);
     if (s->key->kind == REGISTER && !numeral) {
@@ -142,7 +280,8 @@ static int compare(const setting *a, const setting *b)
     return a->key || b->key ? (a->key ? -1 : 1) : strcmp(a->name, b->name);
 }
 
-static cp_status insert(setting_list *list, setting s, cp_error *err)
+/* A default gives way to what the list has. */
+static cp_status insert(setting_list *list, setting s, bool is_default, cp_error *err)
 {
     size_t at = 0;
 
@@ -151,7 +290,8 @@ static cp_status insert(setting_list *list, setting s, cp_error *err)
 
     setting *there = &list->items[at];
     if (at < list->count && compare(there, &s) == 0) {
-        if (s.key ? there->number == s.number : strcmp(there->value, s.value) == 0)
+        if (is_default ||
+            (has_number(&s) ? there->number == s.number : strcmp(there->value, s.value) == 0))
             return CP_OK;
         return cp_fail(err, CP_ERR_INPUT,
                        "%.80s is both '%.80s' and '%.80s'; keep the one that ran", s.name,
@@ -186,15 +326,52 @@ static cp_status read_list(const char *text, setting_list *list, cp_error *err)
          word = strtok_r(NULL, SPACES, &rest)) {
         setting s;
 
-        if (read_setting(word, &s, err) != CP_OK || insert(list, s, err) != CP_OK)
+        if (read_setting(word, &s, err) != CP_OK || insert(list, s, false, err) != CP_OK)
             return CP_ERR_INPUT;
     }
     return CP_OK;
 }
 
+bool cp_run_setting_is_harmless(const char *text)
+{
+    for (size_t i = 0; i < CP_COUNT(harmless); i++)
+        if (fnmatch(harmless[i], text, 0) == 0)
+            return true;
+    return false;
+}
+
+static void list_unmodelled(const setting *s, cp_run_settings *settings)
+{
+    char *names = settings->unmodelled;
+    const size_t used = strlen(names), room = sizeof settings->unmodelled - used;
+
+    if (!cp_run_setting_is_harmless(cp_phrase_of("%s=%s", s->name, s->value).text) &&
+        (size_t)snprintf(names + used, room, "%s%s", used ? ", " : "", s->name) >= room)
+        memcpy(names + sizeof settings->unmodelled - sizeof "...", "...", sizeof "...");
+}
+
+cp_phrase cp_run_settings_note(const cp_run_settings *settings)
+{
+    const char *names = settings->unmodelled;
+
+    if (!*names)
+        return (cp_phrase){""};
+    for (const key *k = keys; k < keys + CP_COUNT(keys); k++)
+        if (cp_name_resembles(names, k->name) ||
+            (strncmp(k->name, "NCCL_", 5) == 0 && cp_name_equal(names, k->name + 5)))
+            return cp_phrase_of("the effect of %s is not modelled; did you mean %s?", names,
+                                k->name);
+    return cp_phrase_of("the effect of %s is not modelled", names);
+}
+
 static void store(const setting *s, cp_run_settings *settings)
 {
-    if (s->key->kind == GPUS)
+    if (!s->key)
+        list_unmodelled(s, settings);
+    else if (!has_number(s))
+        memcpy(s->key->kind == ALGORITHMS ? settings->algorithms_off : settings->protocols_off,
+               s->off, sizeof s->off);
+    else if (s->key->kind == GPUS)
         settings->gpus_per_thread = s->number > 1 ? s->number : 0;
     else if (s->key->kind == GRAPH)
         settings->graph = s->number > 0;
@@ -213,8 +390,8 @@ cp_status cp_run_settings_parse(const char *text, cp_run_settings *settings, cp_
     if (read_list(text, &list, err) != CP_OK)
         return CP_ERR_INPUT;
     for (const setting *s = list.items; s < list.items + list.count; s++)
-        if (s->key)
-            store(s, settings);
+        store(s, settings);
+    settings->given |= list.count > 0;
     return CP_OK;
 }
 
@@ -224,26 +401,62 @@ static bool says_nothing(const setting *s)
            s->number == s->key->least;
 }
 
-cp_status cp_run_settings_format(const char *text, cp_run_settings_text *canonical, cp_error *err)
+static cp_status write_list(const setting_list *list, cp_run_settings_text *canonical,
+                            cp_error *err)
 {
-    setting_list list;
+    cp_run_settings_text made;
     size_t used = 0;
 
-    if (read_list(text, &list, err) != CP_OK)
-        return CP_ERR_INPUT;
-    canonical->text[0] = '\0';
-    for (const setting *s = list.items; s < list.items + list.count; s++) {
+    made.text[0] = '\0';
+    for (const setting *s = list->items; s < list->items + list->count; s++) {
         const cp_text number = cp_format_number(s->number, 10);
-        const char *value = !s->key                    ? s->value
-                            : s->key->kind == REGISTER ? registrations[s->number]
-                                                       : number.text;
+        const char *value = has_number(s) ? number.text : s->value;
 
         if (says_nothing(s))
             continue;
-        used += (size_t)snprintf(canonical->text + used, sizeof canonical->text - used, "%s%s=%s",
+        if (s->key && s->key->kind == REGISTER)
+            value = registrations[s->number];
+        used += (size_t)snprintf(made.text + used, sizeof made.text - used, "%s%s=%s",
                                  used ? " " : "", s->name, value);
-        if (used >= sizeof canonical->text)
+        if (used >= sizeof made.text)
             return too_long(err);
     }
+    memcpy(canonical->text, made.text, used + 1);
     return CP_OK;
+}
+
+cp_status cp_run_settings_merge(const char *defaults, const char *text,
+                                cp_run_settings_text *merged, cp_error *err)
+{
+    setting_list list, more;
+
+    if (read_list(text, &list, err) != CP_OK || read_list(defaults, &more, err) != CP_OK)
+        return CP_ERR_INPUT;
+    for (size_t i = 0; i < more.count; i++)
+        if (insert(&list, more.items[i], true, err) != CP_OK)
+            return CP_ERR_INPUT;
+    return write_list(&list, merged, err);
+}
+
+cp_status cp_run_settings_format(const char *text, cp_run_settings_text *canonical, cp_error *err)
+{
+    return cp_run_settings_merge(NULL, text, canonical, err);
+}
+
+void cp_run_settings_drop(cp_run_settings_text *settings, const char *pattern)
+{
+    char *to = settings->text, *rest = NULL;
+
+    for (char *word = strtok_r(settings->text, " ", &rest); word;
+         word = strtok_r(NULL, " ", &rest)) {
+        const size_t length = strlen(word);
+
+        if (fnmatch(pattern, word, 0) == 0)
+            continue;
+        if (to > settings->text)
+            *to++ = ' ';
+        memmove(to, word, length);
+        to += length;
+    }
+    *to = '\0';
 }

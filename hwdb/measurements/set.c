@@ -70,6 +70,20 @@ cp_status cp_measurement_add(cp_measurement_set *set, const cp_measurement *row,
     return status;
 }
 
+cp_status cp_measurement_complete_settings(cp_measurement_set *set, cp_measurement *row,
+                                           const char *defaults, cp_error *err)
+{
+    cp_run_settings_text merged;
+    const char *text = merged.text;
+    cp_status status = cp_run_settings_merge(defaults, row->settings, &merged, err);
+
+    if (status == CP_OK)
+        status = keep_text(set, &text, err);
+    if (status == CP_OK)
+        row->settings = text;
+    return status;
+}
+
 void cp_measurement_set_free(cp_measurement_set *set)
 {
     while (set->strings) {

@@ -8,7 +8,9 @@ cp_status cp_tuning_resolve_row(const cp_tuning *tuning, const cp_measurement *r
                                     .default_library = tuning->library,
                                     .unnamed = unnamed};
     cp_measurement without_library = *row;
+    const cp_run_settings_text settings = cp_settings_beside_channels(row);
 
     without_library.library = "";
+    without_library.settings = settings.text;
     return cp_row_resolve(&context, &without_library, question, err);
 }

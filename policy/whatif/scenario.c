@@ -18,6 +18,8 @@ cp_status cp_scenario_comm(const cp_scenario *scenario, cp_comm *comm, cp_error 
     cp_status status = cp_platform_profile(scenario->platform, scenario->profile, &profile, err);
     if (status == CP_OK)
         status = cp_comm_init(scenario->platform, profile, shape, scenario->library, comm, err);
+    if (status == CP_OK)
+        cp_comm_configure(comm, &scenario->settings);
     return status == CP_OK ? CP_OK : cp_fail_at(err, status, "%s", scenario->platform->name);
 }
 

@@ -16,6 +16,8 @@ enum {
 typedef struct {
     const cp_platform *platform;   /* with its changes */
     const char *profile, *library; /* or NULL */
+    cp_run_settings settings;
+    const char *changed_settings; /* those that the first scenario lacks, or NULL */
     cp_shape shape;
     int accelerators; /* if not 0, the node count follows from this, whatever a node holds */
     cp_query query;   /* how to pick; its collective and size are not read */

@@ -58,8 +58,13 @@ static cp_status place(const cp_workload_call *call, const cp_comm *job, const c
     if (s->platform.hardware.network.nodes_per_leaf > 0)
         s->platform.hardware.network.nodes_per_leaf = nodes_per_leaf(
             &job->topology, ranks / local, stride > per_node ? stride / per_node : 1);
-    return cp_comm_init(&s->platform, job->profile,
-                        (cp_shape){ranks / local, ranks, per_node / local}, library, &s->comm, err);
+
+    const cp_status status =
+        cp_comm_init(&s->platform, job->profile, (cp_shape){ranks / local, ranks, per_node / local},
+                     library, &s->comm, err);
+    if (status == CP_OK && job->settings.given)
+        cp_comm_configure(&s->comm, &job->settings);
+    return status;
 }
 
 static cp_status price_item(const cp_comm *comm, cp_query query, cp_workload_step_item *item,

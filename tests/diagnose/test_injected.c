@@ -130,7 +130,8 @@ static cp_measurement question_of(const cp_platform *platform, size_t index)
                             .library = "",
                             .profile = "",
                             .source = "",
-                            .file = "injected"};
+                            .file = "injected",
+                            .settings = ""};
 }
 
 static void try_fault(const cp_platform *healthy, const injection *fault, test_rng *rng, score *s)

@@ -78,7 +78,7 @@ static void only_a_real_change_makes_a_profile_borrowed(void **state)
         {"", "network.oversubscription=1", false},
         {"network: {nics: 8}", NULL, true},
         {"", "network.bandwidth=201Gb/s", true},
-        {"", "nccl.buffer_size=8M", true},
+        {"", "nccl.buffer_size=8M", false},
         {"", "parameters.hop=5us", true},
     };
     test_write_file("base.yaml", TWO_PROFILES);

@@ -29,8 +29,8 @@ static inline const reading *try_reading(const char *text, cp_log_options option
     cp_logs_free(&r.logs);
     r.warnings = "";
     options.warnings = (cp_warnings){keep_warning, &r};
-    options.names = (cp_log_option_names){"-p",       "--collective", "--nodes",   "--ranks",
-                                          "--groups", "--algorithm",  "--protocol"};
+    options.names = (cp_log_option_names){"-p",       "--collective", "--nodes",    "--ranks",
+                                          "--groups", "--algorithm",  "--protocol", "--settings"};
     r.status = cp_logs_load(test_write_file("run.log", text), &options, &r.logs, &r.err);
     r.rows = r.logs.rows.rows;
     r.count = r.logs.rows.count;

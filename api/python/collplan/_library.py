@@ -89,7 +89,7 @@ def _spell(name: str, value: Value) -> list[str]:
     else:
         items = [str(value)]
     if items and name not in _REPEATED:
-        items = [",".join(items)]
+        items = [(" " if name == "settings" else ",").join(items)]
     return [f"{name}={item}" for item in items]
 
 

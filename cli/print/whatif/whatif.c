@@ -75,6 +75,9 @@ static void print_changes(cp_output *out, const cp_whatif *w)
         if (strcmp(before.value, after.value) != 0)
             cp_output_fields(out, "changes", fields, CP_COUNT(fields));
     }
+    if (w->scenarios[CP_AFTER].changed_settings)
+        cp_output_paragraph(out, "The second side runs with %s.",
+                            w->scenarios[CP_AFTER].changed_settings);
 }
 
 /* A page travels without its terminal, so it holds the warning too. */

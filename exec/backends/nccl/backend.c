@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "exec/backends/gpu/context.h"
 #include "exec/backends/nccl/choices.h"
@@ -118,6 +119,24 @@ static cp_status check_gpu_is_own(cp_session *session, int device, cp_error *err
     return status;
 }
 
+/* By now the environment also has what nccl.conf and the network plugin set. */
+static void list_settings(bool graph, cp_setup *setup)
+{
+    cp_run_settings_text *settings = &setup->settings;
+    cp_error why;
+
+    (void)snprintf(settings->text, sizeof settings->text, "%s", graph ? "graph=1" : "");
+    for (char **entry = environ; *entry; entry++) {
+        const char *value = strchr(*entry, '=');
+
+        if (strncmp(*entry, "NCCL_", 5) == 0 && value && value[1] &&
+            !cp_run_setting_is_harmless(*entry) &&
+            cp_run_settings_merge(*entry, settings->text, settings, &why) != CP_OK)
+            (void)snprintf(setup->warning, sizeof setup->warning,
+                           "%.200s; the results leave that setting out", why.message);
+    }
+}
+
 static void describe(const cp_session *session, cp_setup *setup)
 {
     const char *tuner = session->comm.site_tuner, *slash = strrchr(tuner, '/');
@@ -133,6 +152,7 @@ static void describe(const cp_session *session, cp_setup *setup)
         (void)snprintf(setup->warning, sizeof setup->warning,
                        "NCCL_ALGO=%.64s and NCCL_PROTO=%.64s limit every choice, the default too",
                        algorithms ? algorithms : "", protocols ? protocols : "");
+    list_settings(session->gpu.graph, setup);
 }
 
 /* Aborting also drops the windows. */

@@ -35,7 +35,7 @@ typedef struct {
     const char *(*start)(const char *line, size_t *kind);
 
     /* Reads the text that start() returned. A format has both functions or neither. */
-    void (*read_start)(const char *text, cp_raw_run *raw);
+    void (*read_start)(const char *text, size_t number, cp_raw_run *raw);
 
     /* Reads a line such as a footer, and returns whether it was the benchmark's own. */
     bool (*read_remark)(const char *line, size_t number, cp_raw_run *raw);
@@ -43,6 +43,9 @@ typedef struct {
     /* Whether the line is an echoed command that starts the benchmark. If it names a collective,
      * that is written to program. */
     bool (*command)(const char *line, const cp_words *words, char program[CP_PROGRAM_NAME_SIZE]);
+
+    /* Reads the ways of running from a line that command() took. */
+    void (*read_options)(const char *line, size_t number, cp_log_facts *facts);
 
     bool uses_nccl; /* so NCCL's variables on its command line bear on it */
 } cp_run_format;

@@ -20,6 +20,8 @@ static cp_status read_csv(cp_lines *lines, const cp_log_file *file, cp_error *er
     for (size_t i = before; status == CP_OK && platform && i < set->count; i++)
         if (strcmp(set->rows[i].platform, CP_UNKNOWN_PLATFORM) == 0)
             set->rows[i].platform = platform->name;
+    for (size_t i = before; status == CP_OK && file->options->settings && i < set->count; i++)
+        status = cp_measurement_complete_settings(set, &set->rows[i], file->options->settings, err);
     return status;
 }
 

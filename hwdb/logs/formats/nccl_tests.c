@@ -177,7 +177,69 @@ static const char *find_start(const char *line, size_t *kind)
     return NULL;
 }
 
-static void read_start(const char *text, cp_raw_run *raw)
+/* The ways of running that bear on time. Some are also in the first lines, or in the JSON. */
+static const cp_nccl_tests_option options[] = {
+    {"gpus_per_thread", "-g", "--ngpus", " nGpus ", "ngpus"},
+    {"graph", "-G", "--cudagraph", " graph:", "graph"},
+    {"register", "-R", "--local_register", NULL, NULL},
+    {"agg_iters", "-m", "--agg_iters", " agg iters:", "aggregated_iterations"},
+    {"blocking", "-z", "--blocking", NULL, NULL},
+    {"cta_policy", "-x", "--cta_policy", NULL, NULL},
+    {"device_implementation", "-D", "--device_implementation", NULL, NULL},
+};
+
+const cp_nccl_tests_option *cp_nccl_tests_option_at(size_t index)
+{
+    return index < CP_COUNT(options) ? &options[index] : NULL;
+}
+
+void cp_nccl_tests_set(const cp_nccl_tests_option *option, int value, size_t line,
+                       cp_log_facts *facts)
+{
+    const cp_text text = cp_format_number(value, 10);
+
+    if (value >= 0)
+        cp_log_facts_set(facts, (cp_word){option->key, strlen(option->key)},
+                         (cp_word){text.text, strlen(text.text)}, line);
+}
+
+void cp_nccl_tests_read_argument(const char *argument, const char *next, size_t line,
+                                 cp_log_facts *facts)
+{
+    for (const cp_nccl_tests_option *o = options; o < options + CP_COUNT(options); o++) {
+        const char *flag = argument[0] && argument[1] == '-' ? o->long_flag : o->flag;
+
+        if (strncmp(argument, flag, strlen(flag)) != 0)
+            continue;
+
+        const char *value = argument + strlen(flag);
+        cp_nccl_tests_set(o, cp_count_after(*value ? value + (*value == '=') : next, ""), line,
+                          facts);
+    }
+}
+
+/* The benchmark's arguments follow its name, up to the end of that command. */
+static void read_options(const char *line, size_t number, cp_log_facts *facts)
+{
+    const char *start = line;
+    cp_words words;
+
+    /* The name may also be in a path or a job's name, before the launcher's own options. */
+    for (const char *at = line; (at = strstr(at, "_perf")); at++)
+        if (at[strcspn(at, "/. ")] == ' ')
+            start = at;
+    cp_split_words(start, start == line ? 0 : strcspn(start, "|;&>"), &words);
+    for (size_t i = 1; i < words.count; i++) {
+        cp_text argument, next = {""};
+
+        cp_word_copy(words.at[i], argument.text, sizeof argument.text);
+        if (i + 1 < words.count)
+            cp_word_copy(words.at[i + 1], next.text, sizeof next.text);
+        cp_nccl_tests_read_argument(argument.text, next.text, number, facts);
+    }
+}
+
+static void read_start(const char *text, size_t number, cp_raw_run *raw)
 {
     const int version = cp_count_after(text, "nccl-library=");
 
@@ -185,6 +247,9 @@ static void read_start(const char *text, cp_raw_run *raw)
         raw->version = version;
     if (cp_nccl_tests_program(text, raw->program))
         raw->program_sure = true;
+    for (const cp_nccl_tests_option *o = options; o < options + CP_COUNT(options); o++)
+        if (o->label)
+            cp_nccl_tests_set(o, cp_count_after(text, o->label), number, &raw->facts);
 }
 
 static bool read_remark(const char *line, size_t number, cp_raw_run *raw)
@@ -222,5 +287,6 @@ const cp_log_format cp_nccl_tests_format = {
             .read_start = read_start,
             .read_remark = read_remark,
             .command = read_command,
+            .read_options = read_options,
             .uses_nccl = true},
 };

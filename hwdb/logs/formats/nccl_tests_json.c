@@ -105,6 +105,25 @@ static cp_status read_devices(const json_t *config, cp_rank_list *list, cp_error
     return status;
 }
 
+static void read_options(const json_t *report, cp_raw_run *raw)
+{
+    const json_t *arguments = json_object_get(report, "args");
+    const cp_nccl_tests_option *option = NULL;
+
+    for (size_t i = 1; i < json_array_size(arguments); i++) {
+        const char *argument = json_string_value(json_array_get(arguments, i));
+        const char *next = json_string_value(json_array_get(arguments, i + 1));
+
+        if (argument)
+            cp_nccl_tests_read_argument(argument, next ? next : "", raw->line, &raw->facts);
+    }
+    for (size_t i = 0; (option = cp_nccl_tests_option_at(i)); i++)
+        if (option->json_key)
+            cp_nccl_tests_set(option,
+                              count_at(json_object_get(report, "config"), option->json_key, -1),
+                              raw->line, &raw->facts);
+}
+
 static cp_status read_report(const json_t *report, cp_raw_run *raw, cp_error *err)
 {
     const json_t *results = json_object_get(report, "results");
@@ -128,6 +147,7 @@ static cp_status read_report(const json_t *report, cp_raw_run *raw, cp_error *er
         if (variable && strncmp(variable, "NCCL_", 5) == 0)
             cp_log_facts_read_settings(&raw->facts, variable, raw->line);
     }
+    read_options(report, raw);
 
     cp_status status = read_devices(json_object_get(report, "config"), &raw->rank_list, err);
     for (size_t i = 0; i < json_array_size(results) && status == CP_OK; i++)
