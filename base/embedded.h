@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct {
-    const char *name; /* without folder or ".yaml"; NULL in an array's last row */
+    const char *name; /* without folder or suffix; NULL in an array's last row */
     const char *text; /* ends in a NUL, which length does not count */
     size_t length;
 } cp_embedded_file;

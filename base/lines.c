@@ -17,7 +17,9 @@ enum {
 
 struct cp_lines {
     char *name;
-    int descriptor;
+    int descriptor;     /* or -1, if the bytes are in memory */
+    const char *memory; /* what is left of those */
+    size_t memory_left;
     const char *utf16; /* iconv's name for the encoding; NULL if the bytes need no conversion */
     size_t limit, number, most;
     bool drained;  /* the file has no more to give */
@@ -36,10 +38,18 @@ struct cp_lines {
 
 static cp_status read_raw(cp_lines *lines, cp_error *err)
 {
-    size_t count = 0;
-    const cp_status status = cp_file_take(lines->descriptor, lines->raw + lines->raw_count,
-                                          BLOCK - lines->raw_count, &count, err);
+    char *space = lines->raw + lines->raw_count;
+    size_t count = BLOCK - lines->raw_count;
+    cp_status status = CP_OK;
 
+    if (lines->memory) {
+        count = count < lines->memory_left ? count : lines->memory_left;
+        memcpy(space, lines->memory, count);
+        lines->memory += count;
+        lines->memory_left -= count;
+    } else if ((status = cp_file_take(lines->descriptor, space, count, &count, err)) != CP_OK) {
+        count = 0;
+    }
     lines->raw_count += count;
     lines->drained = count == 0;
     return status;
@@ -66,28 +76,27 @@ static cp_status read_signature(cp_lines *lines, cp_error *err)
     return CP_OK;
 }
 
-cp_status cp_lines_open(const char *path, size_t limit, cp_lines **lines, cp_error *err)
+/* Takes over the descriptor, or borrows the memory. */
+static cp_status start(const char *name, int descriptor, const char *memory, size_t length,
+                       size_t limit, cp_lines **lines, cp_error *err)
 {
-    int descriptor = -1;
-    cp_status status = cp_file_open(path, &descriptor, err);
-
-    if (status != CP_OK)
-        return status;
-
-    const char *name = cp_file_name(path);
     const size_t text_size = limit + DECODED_BLOCK + 1;
     const size_t name_size = strlen(name) + 1;
     cp_lines *opened = calloc(1, sizeof *opened + name_size + text_size);
 
     if (!opened) {
-        cp_file_close(descriptor);
+        if (descriptor >= 0)
+            cp_file_close(descriptor);
         return cp_fail(err, CP_ERR_FAILED, "%s: out of memory", name);
     }
     opened->name = memcpy(opened->text + text_size, name, name_size);
     opened->descriptor = descriptor;
+    opened->memory = memory;
+    opened->memory_left = length;
     opened->limit = limit;
     opened->most = SIZE_MAX;
-    status = read_signature(opened, err);
+
+    cp_status status = read_signature(opened, err);
     if (status != CP_OK) {
         cp_lines_close(opened);
         return cp_fail_at(err, status, "%s", name);
@@ -96,9 +105,24 @@ cp_status cp_lines_open(const char *path, size_t limit, cp_lines **lines, cp_err
     return CP_OK;
 }
 
+cp_status cp_lines_open(const char *path, size_t limit, cp_lines **lines, cp_error *err)
+{
+    int descriptor = -1;
+    cp_status status = cp_file_open(path, &descriptor, err);
+
+    return status == CP_OK ? start(cp_file_name(path), descriptor, NULL, 0, limit, lines, err)
+                           : status;
+}
+
+cp_status cp_lines_open_text(const char *name, const char *text, size_t length, size_t limit,
+                             cp_lines **lines, cp_error *err)
+{
+    return start(name, -1, text, length, limit, lines, err);
+}
+
 void cp_lines_close(cp_lines *lines)
 {
-    if (lines)
+    if (lines && lines->descriptor >= 0)
         cp_file_close(lines->descriptor);
     free(lines);
 }

@@ -11,6 +11,10 @@ typedef struct cp_lines cp_lines;
 
 /* path may be "-". A line longer than limit bytes is an error. */
 cp_status cp_lines_open(const char *path, size_t limit, cp_lines **lines, cp_error *err);
+
+/* Reads text in memory, which it borrows, as if it were the file called name. */
+cp_status cp_lines_open_text(const char *name, const char *text, size_t length, size_t limit,
+                             cp_lines **lines, cp_error *err);
 void cp_lines_close(cp_lines *lines);
 
 /* *line is the next line without its ending, or NULL after the last. The caller may change it, and

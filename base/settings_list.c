@@ -14,10 +14,14 @@ static const cp_setting settings[CP_SETTING_COUNT] = {
                              "The platform that the plugin models (model mode): a name, a YAML "
                              "file, or auto to go by the machine's product name.",
                              .plugin = true, .environment_only = true},
+    [CP_SETTING_NEXT_TUNER] = {"COLLPLAN_NEXT_TUNER", CP_TYPE_TEXT, "",
+                               "The tuner that gets every call which the plugin does not override, "
+                               "named as in NCCL_TUNER_PLUGIN.",
+                               .plugin = true, .environment_only = true},
     [CP_SETTING_DEFER_ON_ERROR] = {"COLLPLAN_DEFER_ON_ERROR", CP_TYPE_BOOL, "false",
                                    "If the table or platform cannot be loaded, leave every choice "
-                                   "to NCCL instead of failing. The job can hang if only some "
-                                   "ranks do so.",
+                                   "to the next tuner or NCCL instead of failing. The job can hang "
+                                   "if only some ranks do so.",
                                    .plugin = true, .environment_only = true},
     [CP_SETTING_CONFIG] = {"COLLPLAN_CONFIG", CP_TYPE_TEXT, "",
                            "The config file. By default it is collplan/config in $XDG_CONFIG_HOME "

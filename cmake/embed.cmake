@@ -3,9 +3,27 @@
 #     const cp_embedded_file SYMBOL[];
 #
 # in natural order (p5 before p10), ending with a row whose name is NULL. See base/embedded.h.
+#
+# cp_embed_module(TARGET SYMBOL MODULE): does the same with the one file that the target MODULE builds.
+#
 # At build time this file runs again as a script, to write that array.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
+  # The arguments after SUFFIX are what the array depends on.
+  function(cp_embed_files target symbol folder names suffix)
+    # Rewritten only when it changes, so that adding or removing a file causes a rebuild.
+    set(stem ${CMAKE_CURRENT_BINARY_DIR}/${symbol})
+    file(CONFIGURE OUTPUT ${stem}.list CONTENT "${names}\n")
+    add_custom_command(
+      OUTPUT ${stem}.c
+      COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} -DFOLDER=${folder} -DSUFFIX=${suffix}
+              -DSTEM=${stem} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      DEPENDS ${ARGN} ${stem}.list ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      COMMENT "Embedding ${symbol}"
+      VERBATIM)
+    target_sources(${target} PRIVATE ${stem}.c)
+  endfunction()
+
   function(cp_embed target symbol folder)
     get_filename_component(folder ${folder} ABSOLUTE)
     file(GLOB files CONFIGURE_DEPENDS ${folder}/*.yaml)
@@ -13,18 +31,12 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     list(FILTER names EXCLUDE REGEX "^\\.")
     list(SORT names COMPARE NATURAL)
     list(TRANSFORM names REPLACE "(.+)" "${folder}/\\1.yaml" OUTPUT_VARIABLE files)
+    cp_embed_files(${target} ${symbol} ${folder} "${names}" .yaml ${files})
+  endfunction()
 
-    # Rewritten only when it changes, so that adding or removing a file causes a rebuild.
-    set(stem ${CMAKE_CURRENT_BINARY_DIR}/${symbol})
-    file(CONFIGURE OUTPUT ${stem}.list CONTENT "${names}\n")
-    add_custom_command(
-      OUTPUT ${stem}.c
-      COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} -DFOLDER=${folder} -DSTEM=${stem}
-              -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-      DEPENDS ${files} ${stem}.list ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-      COMMENT "Embedding ${symbol}"
-      VERBATIM)
-    target_sources(${target} PRIVATE ${stem}.c)
+  function(cp_embed_module target symbol module)
+    cp_embed_files(${target} ${symbol} $<TARGET_FILE_DIR:${module}>
+                   ${CMAKE_SHARED_MODULE_PREFIX}${module} ${CMAKE_SHARED_MODULE_SUFFIX} ${module})
   endfunction()
   return()
 endif()
@@ -39,7 +51,7 @@ set(rows "")
 set(index 0)
 foreach(name IN LISTS names)
   # Arrays of bytes, because ISO C promises string literals of only 4,095 characters.
-  file(READ ${FOLDER}/${name}.yaml bytes HEX)
+  file(READ ${FOLDER}/${name}${SUFFIX} bytes HEX)
   string(REGEX REPLACE "(${one_line})" "\\1\n" bytes "${bytes}")
   string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
   string(APPEND code "\nstatic const unsigned char text${index}[] = {\n${bytes}0};\n")

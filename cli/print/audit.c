@@ -24,6 +24,8 @@ static void print_summary(cp_output *out, const cp_audit_request *request, const
         {{"threshold_percent", "Threshold"}, cp_cell_percent(request->threshold)},
         {{"slower", "Slower by more"}, cp_cell_integer((int64_t)audit->slower)},
         {{"faster", "Faster by more"}, cp_cell_integer((int64_t)audit->faster)},
+        {{"table_digest", "Packed table"},
+         live && *live->table.text ? cp_cell_text(live->table.text) : none},
     };
 
     cp_output_record(out, "summary", fields, CP_COUNT(fields));

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "policy/table/check.h"
 #include "policy/table/file.h"
+#include "policy/table/packed.h"
 #include "policy/table/provenance.h"
 
 static cp_status check_on(const cp_table_check_request *request, const cp_platform *platform,
@@ -46,6 +47,10 @@ cp_status cp_table_check_file(const cp_table_check_request *request, cp_table *t
 {
     if (request->reseal && strcmp(request->path, "-") == 0)
         return cp_fail(err, CP_ERR_INPUT, "standard input cannot be resealed");
+    if (request->reseal && cp_is_elf_file(request->path))
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%s: a plugin cannot be resealed; reseal its table and pack it again",
+                       request->path);
 
     cp_status status = cp_table_inspect(request->path, !request->reseal, findings, table, err);
 

@@ -14,6 +14,13 @@ static bool is_space(char c)
     return c == ' ' || c == '\t';
 }
 
+uint64_t cp_digest_bytes(uint64_t digest, const void *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        digest = (digest ^ ((const unsigned char *)bytes)[i]) * FNV_PRIME;
+    return digest;
+}
+
 cp_table_line cp_digest_line(uint64_t *digest, const char *text, size_t length)
 {
     size_t start = 0;
@@ -30,11 +37,7 @@ cp_table_line cp_digest_line(uint64_t *digest, const char *text, size_t length)
     } else if (line.length >= key && memcmp(text + start, CP_DIGEST_KEY, key) == 0) {
         line.kind = CP_LINE_DIGEST;
     } else {
-        uint64_t hash = *digest;
-
-        for (size_t i = start; i < length; i++)
-            hash = (hash ^ (unsigned char)text[i]) * FNV_PRIME;
-        *digest = (hash ^ '\n') * FNV_PRIME;
+        *digest = cp_digest_bytes(cp_digest_bytes(*digest, text + start, line.length), "\n", 1);
     }
     return line;
 }

@@ -1,4 +1,4 @@
-/* Computes the digest of a table's text, line by line. It is private to policy/table/. */
+/* Computes the digest of a table's text, line by line. */
 #ifndef COLLPLAN_POLICY_TABLE_DIGEST_H
 #define COLLPLAN_POLICY_TABLE_DIGEST_H
 
@@ -19,6 +19,9 @@ typedef struct {
     cp_line_kind kind;
     size_t start, length;
 } cp_table_line;
+
+/* Returns a digest with these bytes added to it. */
+uint64_t cp_digest_bytes(uint64_t digest, const void *bytes, size_t length);
 
 /* Classifies a line, and adds it to *digest if it is content. */
 cp_table_line cp_digest_line(uint64_t *digest, const char *text, size_t length);

@@ -13,12 +13,17 @@
 #define CP_TABLE_MAX_LINE 4096 /* bytes */
 #define CP_TABLE_MAX_LINES 4000000
 
-/* Loads a table, and fails at its first fault. On CP_OK the caller calls cp_table_free(). */
+/* Loads a table, or the one that a packed plugin carries, and fails at its first fault. On CP_OK
+ * the caller calls cp_table_free(). */
 cp_status cp_table_load(const char *path, cp_table *table, cp_error *err);
 
 /* Loads only the bands that serve one shape. The others are checked only by the digest. */
 cp_status cp_table_load_shape(const char *path, int nodes, int per_node, cp_table *table,
                               cp_error *err);
+
+/* Does the same for text in memory, which messages call name. With nodes 0, it keeps every band. */
+cp_status cp_table_parse_shape(const char *name, const char *text, int nodes, int per_node,
+                               cp_table *table, cp_error *err);
 
 /* Adds faults to findings and reads on, keeping what is sound. It fails only if the file cannot be
  * read as a table at all. With sealed false, the digest may be anything. */

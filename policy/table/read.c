@@ -1,10 +1,12 @@
 /* Reading a table's text. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/lines.h"
 #include "policy/table/check.h"
 #include "policy/table/digest.h"
 #include "policy/table/file.h"
+#include "policy/table/packed.h"
 #include "policy/table/words.h"
 
 #define BAND_WORDS 5
@@ -22,6 +24,7 @@ typedef struct {
     cp_findings *findings; /* or NULL */
     bool sealed;
     int nodes, per_node; /* the one shape that is wanted, or 0 */
+    const char *text;    /* what is read in place of the file, or NULL */
 
     cp_lines *lines;
     cp_table table;
@@ -280,7 +283,9 @@ static cp_status check_digest(const reader *r, cp_error *err)
 
 static cp_status read_table(reader *r, const char *path, cp_table *table, cp_error *err)
 {
-    cp_status status = cp_lines_open(path, CP_TABLE_MAX_LINE, &r->lines, err);
+    cp_status status = r->text ? cp_lines_open_text(path, r->text, strlen(r->text),
+                                                    CP_TABLE_MAX_LINE, &r->lines, err)
+                               : cp_lines_open(path, CP_TABLE_MAX_LINE, &r->lines, err);
 
     if (status != CP_OK)
         return status;
@@ -305,9 +310,21 @@ static cp_status read_table(reader *r, const char *path, cp_table *table, cp_err
     return status;
 }
 
+static cp_status read_table_or_packed(reader *r, const char *path, cp_table *table, cp_error *err)
+{
+    cp_packed_file packed = {0};
+    cp_status status = cp_packed_read(path, &packed, err);
+
+    r->text = packed.contents.table;
+    if (status == CP_OK)
+        status = read_table(r, path, table, err);
+    free(packed.bytes);
+    return status;
+}
+
 cp_status cp_table_load(const char *path, cp_table *table, cp_error *err)
 {
-    return read_table(&(reader){.sealed = true}, path, table, err);
+    return read_table_or_packed(&(reader){.sealed = true}, path, table, err);
 }
 
 cp_status cp_table_load_shape(const char *path, int nodes, int per_node, cp_table *table,
@@ -317,8 +334,16 @@ cp_status cp_table_load_shape(const char *path, int nodes, int per_node, cp_tabl
                       err);
 }
 
+cp_status cp_table_parse_shape(const char *name, const char *text, int nodes, int per_node,
+                               cp_table *table, cp_error *err)
+{
+    return read_table(&(reader){.sealed = true, .nodes = nodes, .per_node = per_node, .text = text},
+                      name, table, err);
+}
+
 cp_status cp_table_inspect(const char *path, bool sealed, cp_findings *findings, cp_table *table,
                            cp_error *err)
 {
-    return read_table(&(reader){.sealed = sealed, .findings = findings}, path, table, err);
+    return read_table_or_packed(&(reader){.sealed = sealed, .findings = findings}, path, table,
+                                err);
 }

@@ -185,8 +185,6 @@ const char *cp_pick_impossible(const cp_band *band, cp_candidate pick)
         return "the algorithm does not implement that collective";
     if (!(algorithm->protocols & CP_BIT(pick.protocol)))
         return "the algorithm does not implement that protocol";
-    if (algorithm->nccl == CP_NCCL_PAT && band->per_node.min > 1)
-        return "it needs one rank per node";
     if ((algorithm->nccl == CP_NCCL_PAT || algorithm->nccl == CP_NCCL_NVLS_TREE) &&
         band->nodes.max == 1)
         return "it needs more than one node";

@@ -1,4 +1,4 @@
-/* The binary interface between NCCL and a tuner plugin, API v2 (NCCL 2.21) to v6 (2.30). NCCL's
+/* The binary interface between NCCL and a tuner plugin, API v2 (NCCL 2.21) to v7 (2.32). NCCL's
  * enumerations are ints here. */
 #ifndef COLLPLAN_POLICY_TUNER_ABI_H
 #define COLLPLAN_POLICY_TUNER_ABI_H
@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #define CP_ABI_OLDEST 2
-#define CP_ABI_NEWEST 6
+#define CP_ABI_NEWEST 7
 
 enum {
     CP_ABI_SUCCESS = 0,
@@ -46,9 +46,18 @@ typedef struct {
     double ceilings[5][4][3];
 } cp_abi_constants;
 
+/* All that v7 changes is that each ceiling has a fifth generation of GPUs. */
+typedef struct {
+    double latencies[4][7][3];
+    double ceilings[5][5][3];
+} cp_abi_constants_v7;
+
 typedef int cp_abi_init_v2(size_t ranks, size_t nodes, cp_abi_logger log, void **context);
 typedef int cp_abi_init_v5(void **context, uint64_t id, size_t ranks, size_t nodes,
                            cp_abi_logger log, cp_abi_domains *domains, cp_abi_constants *constants);
+typedef int cp_abi_init_v7(void **context, uint64_t id, size_t ranks, size_t nodes,
+                           cp_abi_logger log, cp_abi_domains *domains,
+                           cp_abi_constants_v7 *constants);
 typedef int cp_abi_finish(void *context);
 
 typedef int cp_abi_ask_v2(void *context, int collective, size_t bytes, int has_collnet,
@@ -95,5 +104,13 @@ typedef struct {
     cp_abi_v5 v5;
     cp_abi_ask_chunk *ask_chunk; /* or NULL */
 } cp_abi_v6;
+
+typedef struct {
+    const char *name;
+    cp_abi_init_v7 *init;
+    cp_abi_ask_v4 *ask;
+    cp_abi_finish *finish;
+    cp_abi_ask_chunk *ask_chunk; /* or NULL */
+} cp_abi_v7;
 
 #endif

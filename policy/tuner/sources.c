@@ -1,7 +1,5 @@
 #include "policy/tuner/sources.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,18 +10,6 @@
 #include "policy/table/file.h"
 
 #define MOST_PRODUCT_BYTES 4096
-
-static void append(cp_tuner_summary *summary, const char *format, ...) CP_PRINTF(2, 3);
-
-static void append(cp_tuner_summary *summary, const char *format, ...)
-{
-    size_t used = strlen(summary->text);
-    va_list arguments;
-
-    va_start(arguments, format);
-    (void)vsnprintf(summary->text + used, sizeof summary->text - used, format, arguments);
-    va_end(arguments);
-}
 
 /* Every communicator reads the file again, which a pipe or standard input would not allow. */
 static cp_status refuse_stream(const char *path, cp_error *err)
@@ -105,7 +91,7 @@ static cp_status add_model_bands(const cp_sources *sources, int nodes, int per_n
     if (status == CP_OK) {
         tuning.policy = &(const cp_policy){.rules = rules};
         status = fill_from_model(&tuning, nodes, per_node, table, err);
-        append(summary, "model of %s, profile %s; ", platform->name, tuning.profile->name);
+        cp_summary_add(summary, "model of %s, profile %s; ", platform->name, tuning.profile->name);
         cp_rules_free(rules);
     }
     cp_platform_free(platform);
@@ -123,7 +109,7 @@ cp_status cp_sources_load(const cp_sources *sources, int nodes, int per_node, cp
         if (refuse_stream(sources->table, err) != CP_OK ||
             cp_table_load_shape(sources->table, nodes, per_node, table, err) != CP_OK)
             return cp_fail_at(err, CP_ERR_INPUT, "COLLPLAN_TABLE");
-        append(summary, "table digest %s; ", cp_digest_name(table->digest).text);
+        cp_summary_add(summary, "table digest %s; ", cp_digest_name(table->digest).text);
     }
     if (*sources->platform)
         status = add_model_bands(sources, nodes, per_node, table, summary, err);
@@ -131,11 +117,5 @@ cp_status cp_sources_load(const cp_sources *sources, int nodes, int per_node, cp
         cp_table_free(table);
         return cp_fail_at(err, status, "COLLPLAN_PLATFORM");
     }
-    if (table->band_count == 0)
-        append(summary, "%s, so NCCL chooses",
-               per_node ? "no answer for this shape" : "ranks are uneven over the nodes");
-    else
-        append(summary, "%zu of %d collectives, decisions %s", table->band_count,
-               CP_TUNED_COLLECTIVES, cp_digest_name(cp_decisions_digest(table)).text);
     return CP_OK;
 }

@@ -3,6 +3,7 @@
 #define COLLPLAN_POLICY_TUNER_SOURCES_H
 
 #include "policy/table/table.h"
+#include "policy/tuner/summary.h"
 
 #define CP_PRODUCT_NAME_FILE "/sys/devices/virtual/dmi/id/product_name"
 
@@ -11,11 +12,6 @@ typedef struct {
     const char *platform;     /* a name, a path, "auto" or "" */
     const char *product_file; /* what "auto" reads */
 } cp_sources;
-
-/* This line goes to NCCL's log. Ranks that log the same line will decide alike. */
-typedef struct {
-    char text[512];
-} cp_tuner_summary;
 
 /* Gives a table with at most one band for each collective, for this shape: the file's where it has
  * one, otherwise the model's. A per_node of 0 stands for uneven nodes and gives no bands, but the

@@ -122,11 +122,6 @@ static inline const cp_region *region_for(const cp_tuner *tuner, int collective,
     return cp_region_at(sizes->regions + first, sizes->buckets[bucket].last - first + 1, bytes);
 }
 
-bool cp_tuner_overrides(const cp_tuner *tuner, int collective, uint64_t bytes)
-{
-    return !region_for(tuner, collective, bytes)->baseline;
-}
-
 /* As unsigned integers, costs keep their order, and disabled ones come after all that are not. */
 static inline uint32_t rank_of(float cost)
 {
@@ -153,13 +148,20 @@ static bool guards_fp8(const size_index *sizes, const float *costs, int algorith
     return guarded;
 }
 
-void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float *costs,
+/* A region that names no pick leaves the choice to NCCL, and to no other tuner. */
+static bool insists_on_nccl(const cp_region *region)
+{
+    return !region->baseline && !region->picks[0].algorithm;
+}
+
+bool cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float *costs,
                     int algorithms, int protocols, int *channels)
 {
-    const cp_candidate *picks = region_for(tuner, collective, bytes)->picks;
+    const cp_region *region = region_for(tuner, collective, bytes);
+    const cp_candidate *picks = region->picks;
 
     if (!costs || protocols != CP_PROTOCOL_COUNT)
-        return;
+        return false;
     for (size_t i = 0; i < CP_REGION_PICKS && picks[i].algorithm; i++) {
         int algorithm = picks[i].algorithm->nccl;
 
@@ -174,23 +176,22 @@ void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float
         *cost = 0;
         if (channels && picks[i].channels > 0)
             *channels = picks[i].channels;
-        return;
+        return true;
     }
+    return insists_on_nccl(region);
 }
 
-static bool safe_without_costs(const cp_tuner *tuner, int collective, cp_candidate pick,
-                               bool has_collnet, bool has_nvls)
+bool cp_tuner_safe_unseen(const cp_tuner *tuner, int collective, cp_nccl_algorithm algorithm,
+                          bool has_collnet, bool has_nvls)
 {
-    bool allreduce = collective == CP_ABI_ALLREDUCE;
-
-    if (pick.protocol != CP_SIMPLE)
-        return false;
-    switch (pick.algorithm->nccl) {
+    if (collective != CP_ABI_ALLREDUCE)
+        return algorithm == CP_NCCL_RING;
+    switch (algorithm) {
     case CP_NCCL_RING:
     case CP_NCCL_TREE:
         return true;
     case CP_NCCL_NVLS:
-        return allreduce && has_nvls && tuner->nodes == 1;
+        return has_nvls && tuner->nodes == 1;
     case CP_NCCL_NVLS_TREE:
         return has_nvls && tuner->nodes > 1;
     case CP_NCCL_COLLNET_CHAIN:
@@ -200,18 +201,22 @@ static bool safe_without_costs(const cp_tuner *tuner, int collective, cp_candida
     }
 }
 
-void cp_tuner_name_pick(const cp_tuner *tuner, int collective, uint64_t bytes, bool has_collnet,
+bool cp_tuner_name_pick(const cp_tuner *tuner, int collective, uint64_t bytes, bool has_collnet,
                         bool has_nvls, int *algorithm, int *protocol, int *channels)
 {
-    const cp_candidate *picks = region_for(tuner, collective, bytes)->picks;
+    const cp_region *region = region_for(tuner, collective, bytes);
+    const cp_candidate *picks = region->picks;
 
     for (size_t i = 0; i < CP_REGION_PICKS && picks[i].algorithm && algorithm && protocol; i++) {
-        if (!safe_without_costs(tuner, collective, picks[i], has_collnet, has_nvls))
+        if (picks[i].protocol != CP_SIMPLE ||
+            !cp_tuner_safe_unseen(tuner, collective, picks[i].algorithm->nccl, has_collnet,
+                                  has_nvls))
             continue;
         *algorithm = picks[i].algorithm->nccl;
         *protocol = (int)picks[i].protocol;
         if (channels && picks[i].channels > 0)
             *channels = picks[i].channels;
-        return;
+        return true;
     }
+    return insists_on_nccl(region);
 }

@@ -12,19 +12,21 @@ typedef struct cp_tuner cp_tuner;
 cp_status cp_tuner_make(const cp_table *table, int nodes, int per_node, cp_tuner **tuner,
                         cp_error *err);
 
-/* The next three functions use NCCL's numbers for collectives, algorithms and protocols. To defer
- * to NCCL, they change nothing. */
-
-/* Whether the table overrides this call. Otherwise it repeats its baseline, or has no answer. */
-bool cp_tuner_overrides(const cp_tuner *tuner, int collective, uint64_t bytes);
+/* The next three functions use NCCL's numbers for collectives, algorithms and protocols. The first
+ * two return whether the table has settled the call, which an override to NCCL's own pick also
+ * does. Otherwise they have changed nothing. */
 
 /* Sets the cost of the first pick that NCCL has enabled to 0. costs is [algorithms][protocols]. */
-void cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float *costs,
+bool cp_tuner_steer(const cp_tuner *tuner, int collective, uint64_t bytes, float *costs,
                     int algorithms, int protocols, int *channels);
 
 /* API v2 shows no costs, so this names the first pick that is safe without them. */
-void cp_tuner_name_pick(const cp_tuner *tuner, int collective, uint64_t bytes, bool has_collnet,
+bool cp_tuner_name_pick(const cp_tuner *tuner, int collective, uint64_t bytes, bool has_collnet,
                         bool has_nvls, int *algorithm, int *protocol, int *channels);
+
+/* Whether an algorithm is sure to run under API v2. Only with Simple is any. */
+bool cp_tuner_safe_unseen(const cp_tuner *tuner, int collective, cp_nccl_algorithm algorithm,
+                          bool has_collnet, bool has_nvls);
 
 /* Returns NCCL's number for one of the tuned collectives. */
 int cp_abi_collective(cp_collective collective);

@@ -24,8 +24,9 @@ target_compile_definitions(bench_cluster PRIVATE COLLPLAN_PROGRAM="$<TARGET_FILE
 add_dependencies(bench_cluster modules)
 
 target_link_libraries(bench_tuner PRIVATE cp_tuner_host)
-target_compile_definitions(bench_tuner PRIVATE PLUGIN="$<TARGET_FILE:nccl-tuner-collplan>")
-add_dependencies(bench_tuner nccl-tuner-collplan)
+target_compile_definitions(bench_tuner PRIVATE PLUGIN="$<TARGET_FILE:nccl-tuner-collplan>"
+                           NEXT_TUNER="$<TARGET_FILE:nccl-tuner-scripted>")
+add_dependencies(bench_tuner nccl-tuner-collplan nccl-tuner-scripted)
 
 if(TARGET cp_cuda_kernels)
   target_link_libraries(bench_gpu_reduce PRIVATE cp_gpu cp_cuda_kernels)

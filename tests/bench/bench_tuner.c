@@ -46,16 +46,14 @@ static double time_calls(const cp_plugin *plugin, void *context, const cp_plugin
     return (cpu_ns() - started) / CALLS / ROUNDS;
 }
 
-static bool time_plugin(const char *what, const char *variable, const char *value,
-                        const cp_plugin_call *calls)
+static bool time_plugin(const char *what, const char *path, const cp_plugin_call *calls)
 {
     double init_ms[REPEATS];
     double call_ns[REPEATS];
     cp_plugin plugin;
     cp_error err;
 
-    require(setenv(variable, value, 1) == 0);
-    assert_ok(cp_plugin_open(PLUGIN, 0, &plugin, &err), &err);
+    assert_ok(cp_plugin_open(path, 0, &plugin, &err), &err);
     for (size_t i = 0; i < REPEATS; i++) {
         void *context = NULL;
         double started = cpu_ns();
@@ -67,10 +65,34 @@ static bool time_plugin(const char *what, const char *variable, const char *valu
         (void)cp_plugin_finish(&plugin, context);
     }
     cp_plugin_close(&plugin);
-    require(unsetenv(variable) == 0);
 
     bool met = bench_at_most(test_format("init, %s", what), median(init_ms), 5, "ms");
     return bench_at_most(test_format("a call, %s", what), median(call_ns), 20, "ns") && met;
+}
+
+static bool time_plain(const char *what, const char *variable, const char *value,
+                       const cp_plugin_call *calls)
+{
+    require(setenv(variable, value, 1) == 0);
+
+    bool met = time_plugin(what, PLUGIN, calls);
+
+    require(unsetenv(variable) == 0);
+    return met;
+}
+
+/* The next tuner here changes nothing, and its time is counted too. */
+static bool time_packed_and_chained(const char *table, const cp_plugin_call *calls)
+{
+    const char *packed = test_scratch_path("libnccl-tuner-p5en.so");
+
+    (void)bench_run((const char *[]){"table", "pack", table, "-o", packed, NULL}, 1);
+    require(setenv("COLLPLAN_NEXT_TUNER", NEXT_TUNER, 1) == 0);
+
+    bool met = time_plain("that table, chained", "COLLPLAN_TABLE", table, calls);
+
+    require(unsetenv("COLLPLAN_NEXT_TUNER") == 0);
+    return time_plugin("that table, packed", packed, calls) && met;
 }
 
 /* The most regions that a band may have, eight to an octave and off the usual grid. All are
@@ -126,8 +148,9 @@ int main(void)
 
     bench_note("  CPU time", build.cpu_s, "s");
     make_calls(calls);
-    met &= time_plugin("the full p5en table", "COLLPLAN_TABLE", full, calls);
-    met &= time_plugin("the densest bands", "COLLPLAN_TABLE", densest_table(), calls);
-    met &= time_plugin("model mode", "COLLPLAN_PLATFORM", "p5en", calls);
+    met &= time_plain("the full p5en table", "COLLPLAN_TABLE", full, calls);
+    met &= time_packed_and_chained(full, calls);
+    met &= time_plain("the densest bands", "COLLPLAN_TABLE", densest_table(), calls);
+    met &= time_plain("model mode", "COLLPLAN_PLATFORM", "p5en", calls);
     return met ? EXIT_SUCCESS : EXIT_FAILURE;
 }

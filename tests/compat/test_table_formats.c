@@ -1,9 +1,5 @@
 /* Stored tables keep the line between their overrides and their baseline's picks. */
-#include <stdlib.h>
-
 #include "policy/table/file.h"
-#include "policy/tuner/abi.h"
-#include "policy/tuner/tuner.h"
 #include "tests/tuner/support/session.h"
 
 static cp_error err;
@@ -24,23 +20,18 @@ static void format_2_marks_the_picks_of_its_baseline(void **state)
                   {CP_MIB, "nccl", "nccl", true},
                   {4 * CP_MIB, "nccl", "nccl", false},
                   {30 * CP_MIB, "ring/simple:4", "tree/ll128", false}};
-    cp_tuner *tuner = NULL;
     cp_table table;
 
     (void)state;
     assert_ok(cp_table_load(stored(2), &table, &err), &err);
     assert_string_equal(cp_table_baseline(&table), "lab-tuner-3.1");
     require(table.region_count == CP_COUNT(ranges));
-    assert_ok(cp_tuner_make(&table, 2, 8, &tuner, &err), &err);
     for (size_t i = 0; i < CP_COUNT(ranges); i++) {
         assert_int_equal(table.regions[i].from, ranges[i].from);
         assert_string_equal(cp_pick_name(table.regions[i].picks[0]).text, ranges[i].pick);
         assert_string_equal(cp_pick_name(table.regions[i].picks[1]).text, ranges[i].fallback);
-        assert_int_equal(cp_tuner_overrides(tuner, CP_ABI_ALLREDUCE, ranges[i].from),
-                         ranges[i].overrides);
+        assert_int_equal(!table.regions[i].baseline, ranges[i].overrides);
     }
-    assert_false(cp_tuner_overrides(tuner, CP_ABI_ALLGATHER, CP_MIB));
-    free(tuner);
     cp_table_free(&table);
 }
 

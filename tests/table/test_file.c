@@ -102,7 +102,7 @@ static void each_fault_is_named_with_its_line(void **state)
         {BAND "0..max nccl ring/ll\n", "no fallback"},
         {BAND "0..max pat/simple\n", "does not implement that collective"},
         {BAND "0..max nvls_tree/ll\n", "does not implement that protocol"},
-        {"allgather per_node 8 nodes 2\n0..max pat/simple\n", "one rank per node"},
+        {"allgather per_node 8 nodes 1\n0..max pat/simple\n", "more than one node"},
         {"allreduce per_node 8 nodes 1\n0..max nvls_tree/simple\n", "more than one node"},
         {"alltoall per_node 8 nodes 1\n0..max nccl\n", ":2: NCCL never asks"},
         {"allreduce per_node 8 nodes 4-2\n0..max nccl\n", ":2: nodes"},

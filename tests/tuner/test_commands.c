@@ -281,7 +281,7 @@ static void audit_prices_a_plugin_or_a_file_as_predict_does(void **state)
     configure_tuner(table, NULL);
     report = run_json(test_format("table audit " PLUGIN " -p p5en -n 16 --against %s", table));
     summary = json_object_get(report, "summary");
-    assert_near(number_of(summary, "api"), 6, 0);
+    assert_near(number_of(summary, "api"), 7, 0);
     assert_near(number_of(summary, "most_loss_percent"), 0, 0);
     assert_true(number_of(summary, "changed") > 0 && number_of(summary, "call_ns") > 0);
     json_decref(report);

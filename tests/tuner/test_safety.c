@@ -1,4 +1,5 @@
 /* What the plugin does to NCCL's cost table, under every API. */
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -149,6 +150,41 @@ static void the_fp8_guard_keeps_ring_out(void **state)
     for (size_t p = 0; p < CP_PROTOCOL_COUNT; p++)
         call.costs[CP_NCCL_RING][p] *= 1024;
     assert_picks(&s, call, "tree/simple");
+    close_session(&s);
+}
+
+/* From 2.31, NCCL offers PAT with several ranks on a node at half the largest float. */
+static void a_prohibitive_cost_is_an_offer_and_hides_no_guard(void **state)
+{
+    cp_plugin_call call = offer(CP_REDUCESCATTER, 8);
+
+    (void)state;
+    configure_tuner(table_with("reducescatter per_node 8 nodes 16\n"
+                               "0..1K pat/simple\n"
+                               "1K..max ring/ll\n"),
+                    NULL);
+    session s = open_session(0, 16, 8);
+
+    call.costs[CP_NCCL_PAT][CP_SIMPLE] = FLT_MAX / 2;
+    assert_picks(&s, call, "pat/simple");
+    call.bytes = CP_GIB;
+    for (size_t p = 0; p < CP_PROTOCOL_COUNT; p++)
+        call.costs[CP_NCCL_RING][p] *= 1024;
+    assert_picks(&s, call, "ring/ll"); /* NCCL too would run a ring */
+    call.costs[CP_NCCL_NVLS][CP_SIMPLE] = 100;
+    assert_true(is_untouched(&s, call));
+    close_session(&s);
+}
+
+static void a_call_with_only_symmetric_kernels_is_left_alone(void **state)
+{
+    session s = open_session(0, 16, 8);
+    cp_plugin_call call = offer(CP_ALLREDUCE, 4096);
+
+    (void)state;
+    for (int k = 0; k < 21; k++)
+        call.costs[k / 3][k % 3] = -1;
+    assert_true(is_untouched(&s, call));
     close_session(&s);
 }
 
@@ -333,6 +369,8 @@ int main(void)
         cmocka_unit_test_setup(whatever_is_disabled_stays_so, use_bands),
         cmocka_unit_test_setup(six_rows_have_no_pat, use_bands),
         cmocka_unit_test_setup(the_fp8_guard_keeps_ring_out, use_bands),
+        cmocka_unit_test(a_prohibitive_cost_is_an_offer_and_hides_no_guard),
+        cmocka_unit_test_setup(a_call_with_only_symmetric_kernels_is_left_alone, use_bands),
         cmocka_unit_test(the_fp8_guard_is_seen_only_when_it_is_there),
         cmocka_unit_test(channels_are_not_set_where_nccl_would_not_cap_them),
         cmocka_unit_test_setup(api_v2_picks_only_what_is_safe_unseen, use_bands),

@@ -89,9 +89,9 @@ static void a_null_logger_is_never_called(void **state)
     cp_error err;
 
     (void)state;
-    for (int i = 0; i < 5 * 3 * 2; i++) {
+    for (int i = 0; i < 6 * 3 * 2; i++) {
         void *context = NULL;
-        int api = CP_ABI_OLDEST + i % 5;
+        int api = CP_ABI_OLDEST + i / 6;
         bool defers = api == 2 && i % 2;
 
         configure_tuner(tables[i % 3], NULL);

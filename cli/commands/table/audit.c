@@ -96,7 +96,7 @@ static const cli_option options[] = {
     {"nodes", "LIST", "the node counts to ask about (default: " CP_AUDIT_NODES ")", 'n', false},
     {"per-node", "LIST", "the counts of ranks per node (default: 1, 2, 4 and a full node)", 0,
      false},
-    {"api", "N", "the tuner API to use, 2 to 6 (default: the plugin's newest)", 0, false},
+    {"api", "N", "the tuner API to use, 2 to 7 (default: the plugin's newest)", 0, false},
     {0}};
 
 const cli_command cli_table_audit = {

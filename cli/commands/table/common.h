@@ -9,7 +9,7 @@
 #include "policy/table/words.h"
 
 extern const cli_command cli_table_build, cli_table_check, cli_table_diff, cli_table_export,
-    cli_table_import, cli_table_audit;
+    cli_table_import, cli_table_audit, cli_table_pack;
 
 /* The options --platform, --set, --profile and --library. */
 #define CLI_TUNING_OPTIONS cli_platform_options, cli_set_options, cli_profile_options
@@ -30,7 +30,8 @@ void cli_tuning_free(cli_tuning *loaded);
 /* Whether -o names standard output, which then has no room for other results. */
 bool cli_table_to_stdout(const cli_args *args);
 
-/* Prints the record "table", which has the file, its size and its digest. */
+/* Prints the record "table", which has the file, its size, its digest and, if the file is a
+ * packed plugin, its next tuner. */
 void cli_print_table_summary(cp_output *out, const char *path, const cp_table *table);
 
 /* Warns if the table was made for a version of NCCL that is not modelled, and no other is named. */

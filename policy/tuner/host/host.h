@@ -1,26 +1,13 @@
-/* NCCL's side of the tuner interface: loads any plugin and asks it as NCCL does. */
+/* Stands in for NCCL: offers a plugin NCCL's costs, and chooses from its answer as NCCL does. */
 #ifndef COLLPLAN_POLICY_TUNER_HOST_HOST_H
 #define COLLPLAN_POLICY_TUNER_HOST_HOST_H
 
 #include "policy/table/table.h"
-#include "policy/tuner/abi.h"
+#include "policy/tuner/loader.h"
 
-typedef struct {
-    void *library;
-    int api;
-    const char *name;
-    const void *entry; /* the cp_abi_vN of that API */
-} cp_plugin;
-
-/* An api of 0 takes the newest that the library has. On CP_OK the caller calls cp_plugin_close().
- */
-cp_status cp_plugin_open(const char *path, int api, cp_plugin *plugin, cp_error *err);
-void cp_plugin_close(cp_plugin *plugin);
-
-/* These two and cp_plugin_ask() return the plugin's own status. log may be NULL. */
+/* This and cp_plugin_ask() return the plugin's own status. log may be NULL. */
 int cp_plugin_init(const cp_plugin *plugin, int ranks, cp_abi_domains domains, cp_abi_logger log,
                    void **context);
-int cp_plugin_finish(const cp_plugin *plugin, void *context);
 
 /* What NCCL hands a tuner in one call. A negative cost marks a pair that is disabled. */
 typedef struct {
@@ -38,7 +25,14 @@ int cp_plugin_ask(const cp_plugin *plugin, void *context, cp_plugin_call *call);
 /* Returns a call with the costs that NCCL would offer. */
 cp_plugin_call cp_plugin_call_for(const cp_comm *comm, cp_collective collective, uint64_t bytes);
 
-/* Returns what NCCL would run, given the call's costs. It has no algorithm if all are disabled. */
+/* Returns what NCCL up to 2.30 would run: the first of the lowest costs that are not negative. It
+ * has no algorithm if all are disabled. */
 cp_candidate cp_plugin_call_pick(const cp_plugin_call *call);
+
+/* Returns what the communicator's version of NCCL would run, after a plugin has made call out of
+ * offered. From 2.31 that is the last of the lowest costs among those offered, whatever their sign,
+ * and the plugin's channels count only if they are fewer than NCCL's own. */
+cp_candidate cp_plugin_outcome(const cp_comm *comm, const cp_plugin_call *offered,
+                               const cp_plugin_call *call);
 
 #endif

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "model/candidate.h"
+#include "policy/table/file.h"
 #include "policy/tuner/host/host.h"
 
 #define TIMED_CALLS 200 /* for each decision */
@@ -64,7 +65,8 @@ static double cpu_ns(void)
     return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
 }
 
-static const char *fault_of(int result, const cp_plugin_call *offered, cp_candidate pick)
+static const char *fault_of(int result, const cp_plugin_call *offered, const cp_plugin_call *call,
+                            cp_candidate pick)
 {
     if (result != CP_ABI_SUCCESS)
         return "returns an error, which fails the collective";
@@ -72,6 +74,8 @@ static const char *fault_of(int result, const cp_plugin_call *offered, cp_candid
         return "disables every pair";
     if (offered->costs[pick.algorithm->nccl][pick.protocol] < 0)
         return "enables a pair that NCCL has disabled";
+    if (call->costs[pick.algorithm->nccl][pick.protocol] < 0)
+        return "strikes out a pair, which this NCCL then runs";
     if (pick.channels < 0 || pick.channels > CP_MAX_CHANNELS)
         return "sets channels out of range";
     return NULL;
@@ -94,10 +98,11 @@ static double ask(const cp_plugin *plugin, void *context, const cp_comm *comm,
     cp_plugin_call call = offered;
     int result = cp_plugin_ask(plugin, context, &call);
 
-    decision->pick = cp_plugin_call_pick(&call);
-    decision->changed = !cp_same_candidate(decision->pick, cp_plugin_call_pick(&offered));
-    decision->fault = fault_of(result, &offered, decision->pick);
+    decision->pick = cp_plugin_outcome(comm, &offered, &call);
+    decision->changed =
+        !cp_same_candidate(decision->pick, cp_plugin_outcome(comm, &offered, &offered));
     decision->defers = is_untouched(&offered, &call);
+    decision->fault = fault_of(result, &offered, &call, decision->pick);
     if (!shared->timed)
         return 0;
 
@@ -146,6 +151,19 @@ static cp_status query_shape(const cp_plugin *plugin, const cp_tuning *tuning, s
     return CP_OK;
 }
 
+static cp_text carried_digest(const char *path)
+{
+    cp_text digest = {""};
+    cp_table table;
+    cp_error none;
+
+    if (cp_table_load(path, &table, &none) == CP_OK) {
+        digest = cp_digest_name(table.digest);
+        cp_table_free(&table);
+    }
+    return digest;
+}
+
 static _Noreturn void run_child(const char *path, int api, const cp_tuning *tuning, size_t count)
 {
     cp_plugin plugin;
@@ -161,6 +179,7 @@ static _Noreturn void run_child(const char *path, int api, const cp_tuning *tuni
         cp_error_set(&name, "%s", plugin.name);
         memcpy(shared->report.name, name.message, strnlen(name.message, CP_NAME_SIZE - 1));
         shared->report.api = plugin.api;
+        shared->report.table = carried_digest(path);
         for (size_t at = 0; at < count && shared->status == CP_OK;)
             shared->status = query_shape(&plugin, tuning, &at, count);
         begin("unloading", count - 1);

@@ -22,6 +22,7 @@ typedef struct {
     char name[CP_NAME_SIZE];
     int api;
     double call_ns, slowest_init_us; /* CPU time */
+    cp_text table;                   /* the digest of the table that it carries, or "" */
     cp_error warning;                /* the last warning that it logged, or "" */
 } cp_plugin_report;
 

@@ -34,6 +34,8 @@ void configure_tuner(const char *table, const char *platform)
 {
     set_variable("COLLPLAN_TABLE", table);
     set_variable("COLLPLAN_PLATFORM", platform);
+    set_variable("COLLPLAN_NEXT_TUNER", NULL);
+    set_variable("SCRIPT", NULL);
     set_variable("COLLPLAN_DEFER_ON_ERROR", NULL);
     set_variable("NCCL_ALGO", NULL);
     set_variable("NCCL_PROTO", NULL);
@@ -58,15 +60,25 @@ const char *table_built(const char *name, const char *arguments)
     return path;
 }
 
-session try_session(int api, int ranks, cp_abi_domains domains)
+const char *scripted_tuner(const char *apis)
+{
+    return test_format("%s/libnccl-tuner-scripted%s.so", FIXTURES, apis);
+}
+
+session try_plugin(const char *path, int api, int ranks, cp_abi_domains domains)
 {
     session s = {0};
     cp_error err;
 
     logged = "";
-    assert_ok(cp_plugin_open(PLUGIN, api, &s.plugin, &err), &err);
+    assert_ok(cp_plugin_open(path, api, &s.plugin, &err), &err);
     s.result = cp_plugin_init(&s.plugin, ranks, domains, keep, &s.context);
     return s;
+}
+
+session try_session(int api, int ranks, cp_abi_domains domains)
+{
+    return try_plugin(PLUGIN, api, ranks, domains);
 }
 
 session open_session(int api, int nodes, int per_node)
@@ -93,4 +105,18 @@ cp_candidate session_pick(const session *s, cp_plugin_call call)
 {
     assert_int_equal(cp_plugin_ask(&s->plugin, s->context, &call), CP_ABI_SUCCESS);
     return cp_plugin_call_pick(&call);
+}
+
+const char *session_says(const session *s, cp_collective collective, uint64_t bytes)
+{
+    const cp_plugin_call call = {collective, bytes, CP_NCCL_ALGORITHM_COUNT,
+                                 .costs = {{50, 60, 70},
+                                           {80, 90, 100},
+                                           {-1, -1, -1},
+                                           {-1, -1, -1},
+                                           {-1, -1, -1},
+                                           {-1, -1, 65},
+                                           {-1, -1, -1}}};
+
+    return test_format("%s", cp_pick_name(session_pick(s, call)).text);
 }

@@ -18,6 +18,9 @@ const char *table_with(const char *bands);
 /* Runs `table build` with the arguments, and returns the table's path. */
 const char *table_built(const char *name, const char *arguments);
 
+/* The path of fixtures/scripted_tuner.c with one API version, such as "3", or with all, for "". */
+const char *scripted_tuner(const char *apis);
+
 typedef struct {
     cp_plugin plugin;
     void *context;
@@ -25,6 +28,7 @@ typedef struct {
 } session;
 
 /* api 0 is the newest. */
+session try_plugin(const char *path, int api, int ranks, cp_abi_domains domains);
 session try_session(int api, int ranks, cp_abi_domains domains);
 session open_session(int api, int nodes, int per_node); /* init must succeed */
 void close_session(session *s);
@@ -34,5 +38,9 @@ const char *session_log(void);
 
 /* What NCCL runs once the plugin has seen the call. */
 cp_candidate session_pick(const session *s, cp_plugin_call call);
+
+/* Names what NCCL runs for a call that offers tree, ring and nvls_tree, with tree/ll the cheapest.
+ */
+const char *session_says(const session *s, cp_collective collective, uint64_t bytes);
 
 #endif

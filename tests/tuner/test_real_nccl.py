@@ -1,0 +1,205 @@
+"""The plugins under NVIDIA's released libnccl, whose tuner loader and selection code run on a CPU.
+
+    test_real_nccl.py BUILD [--download]
+
+It needs ../shared/tools/real_nccl.py. That keeps NCCL's wheels, 200 MB each, in the temporary folder,
+and the test is skipped if they are not there, unless it may download them.
+"""
+import ctypes
+import importlib
+import multiprocessing
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+SKIPPED = 77
+TOOLS = Path(__file__).resolve().parents[3] / 'shared/tools'
+BUILD = Path(sys.argv[1]).resolve()
+PLAIN = str(BUILD / 'libnccl-tuner-collplan.so')
+VERSIONS = {'2.30.7': 6, '2.31.2': 6, '2.32.7': 7}  # with the newest API of each
+K, M, G = 1 << 10, 1 << 20, 1 << 30
+FLOAT8 = 10
+
+TABLE = """format: 2
+baseline: vendor
+allreduce per_node 8 nodes 16
+  0..1M ring/ll128:1
+  1M..16M baseline nvls_tree/simple:4
+  16M..64M nccl
+  64M..256M tree/simple:3
+  256M..max ring/simple:2
+allgather per_node 8 nodes 16
+  0..max pat/simple:1 ring/ll:2
+reducescatter per_node 8 nodes 16
+  0..max ring/ll:2
+"""
+CALLS = [('allreduce', 512 * K), ('allreduce', M), ('allreduce', 16 * M), ('allreduce', 64 * M),
+         ('allreduce', G), ('allgather', 64 * M), ('broadcast', G)]
+
+libraries: dict[str, Any] = {}
+
+
+class Answers(NamedTuple):
+    status: int
+    picks: list[str]  # such as 'ring/ll:2'
+    log: str
+
+
+def scripted(api: object = '') -> str:
+    return str(BUILD / f'tests/tuner/libnccl-tuner-scripted{api}.so')
+
+
+def ask(version: str, calls: Sequence[tuple[str, int]], fp8: bool = False, net_plugin: str = '',
+        **variables: str) -> Answers:
+    """Asks on 16 nodes of p5en, in a new process, since NCCL loads one tuner for good."""
+    def child() -> None:
+        tool: Any = sys.modules['real_nccl']
+        os.environ.update(variables, NCCL_DEBUG='INFO', NCCL_DEBUG_SUBSYS='INIT',
+                          NCCL_DEBUG_FILE=log.name)
+        if fp8:
+            tool.FLOAT32 = FLOAT8
+        if net_plugin:
+            libraries[version].function('ncclOpenNetPluginLib', ctypes.c_char_p)(net_plugin.encode())
+        comm = tool.Comm(libraries[version], 'p5en', 16, 8)
+        picks = [] if comm.status else ['{}/{}:{}'.format(*comm.pick(*call)) for call in calls]
+        sender.send((comm.status, picks))
+
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    with tempfile.NamedTemporaryFile('r') as log, receiver:
+        process = multiprocessing.get_context('fork').Process(target=child)
+        process.start()
+        sender.close()
+        status, picks = receiver.recv()
+        process.join()
+        return Answers(status, picks, log.read())
+
+
+def collplan(*arguments: str) -> None:
+    subprocess.run([BUILD / 'collplan', *arguments], check=True, capture_output=True)
+
+
+class RealNccl(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.table = str(self.folder / 'hand.table')
+        Path(self.table).write_text(TABLE)
+        collplan('table', 'check', self.table, '--reseal')
+
+    def pack(self, *options: str) -> str:
+        path = str(self.folder / 'libnccl-tuner-hand.so')
+        collplan('table', 'pack', self.table, '-o', path, *options)
+        return path
+
+    def check_steering(self, version: str, got: Answers, handed_on: str = '') -> None:
+        stock = ask(version, CALLS, NCCL_TUNER_PLUGIN='none').picks
+        pat = 'ring/ll:2' if version == '2.30.7' else 'pat/simple:1'
+        self.assertEqual(got.picks, ['ring/ll128:1', handed_on or 'nvls_tree/simple:4', stock[2],
+                                     'tree/simple:3', 'ring/simple:2', pat, handed_on or stock[6]])
+        self.assertRegex(got.log, rf'Using collplan(-packed)? \(v{VERSIONS[version]}\)')
+
+    def test_the_plain_and_packed_plugins_steer(self) -> None:
+        packed = self.pack()
+        for version in VERSIONS:
+            with self.subTest(version):
+                self.check_steering(version, ask(version, CALLS, NCCL_TUNER_PLUGIN=PLAIN,
+                                                 COLLPLAN_TABLE=self.table))
+                self.check_steering(version, ask(version, CALLS, NCCL_TUNER_PLUGIN=packed))
+
+    def test_a_next_tuner_of_any_api_gets_the_rest(self) -> None:
+        for version, api in ((v, api) for v in VERSIONS for api in range(2, 8)):
+            packed = self.pack('--next-tuner', scripted(api))
+            for ours in ({'NCCL_TUNER_PLUGIN': packed},
+                         {'NCCL_TUNER_PLUGIN': PLAIN, 'COLLPLAN_TABLE': self.table,
+                          'COLLPLAN_NEXT_TUNER': scripted(api)}):
+                with self.subTest(version, api=api, **ours):
+                    got = ask(version, CALLS, False, '', SCRIPT='3=0 channels=1', **ours)
+                    self.check_steering(version, got, 'ring/ll:1')
+
+    def test_a_next_tuner_sees_and_changes_the_constants_as_it_would_alone(self) -> None:
+        def seen(answers: Answers) -> list[str]:
+            return [line.split('scripted: ')[1] for line in answers.log.splitlines()
+                    if 'scripted: id' in line]
+
+        calls = [('allreduce', K), ('allreduce', G)]
+        for version in VERSIONS:
+            alone = ask(version, calls, NCCL_TUNER_PLUGIN=scripted(6), SCRIPT='scale=1000')
+            if version != '2.31.2':  # which shows a tuner only zeros, and ignores its changes
+                self.assertNotEqual(alone.picks, ask(version, calls, NCCL_TUNER_PLUGIN='none').picks)
+                self.assertIn('8 to 8 ranks, latency 6.8,', seen(alone)[0])
+            for api in (5, 6, 7):
+                with self.subTest(version, api=api):
+                    chained = ask(version, calls, NCCL_TUNER_PLUGIN=PLAIN, SCRIPT='scale=1000',
+                                  COLLPLAN_NEXT_TUNER=scripted(api))
+                    self.assertEqual((chained.picks, seen(chained)), (alone.picks, seen(alone)))
+
+    def test_a_missing_table_or_next_tuner_fails_the_communicator(self) -> None:
+        for version in VERSIONS:
+            for variable in ('COLLPLAN_TABLE', 'COLLPLAN_NEXT_TUNER'):
+                got = ask(version, [], False, '', NCCL_TUNER_PLUGIN=PLAIN, **{variable: 'absent'})
+                self.assertNotEqual(got.status, 0)
+                self.assertIn('absent', got.log)
+
+    def test_without_the_library_nccl_goes_on_with_another_tuner(self) -> None:
+        calls = [('allreduce', G)]
+        for version in VERSIONS:
+            stock = ask(version, calls, NCCL_TUNER_PLUGIN='none').picks
+            for net_plugin, picks in (('', stock), (scripted(), ['ring/ll:1'])):
+                got = ask(version, calls, net_plugin=net_plugin, SCRIPT='3=0 channels=1',
+                          NCCL_TUNER_PLUGIN='libnccl-tuner-absent.so')
+                self.assertEqual((got.status, got.picks), (0, picks))
+                self.assertNotIn('WARN', got.log)
+
+    def test_the_fp8_guard_holds(self) -> None:
+        packed = self.pack()
+        calls = [('allreduce', 512 * K), ('allreduce', 4 * G)]
+        for version in VERSIONS:
+            with self.subTest(version):
+                stock = ask(version, calls, fp8=True, NCCL_TUNER_PLUGIN='none').picks
+                got = ask(version, [*calls, ('reducescatter', G)], fp8=True, NCCL_TUNER_PLUGIN=packed)
+                self.assertNotIn('ring', ' '.join(stock))
+                self.assertEqual(got.picks, [*stock, 'ring/ll:2'])
+
+    def test_our_host_chooses_as_each_version_does(self) -> None:
+        """The scripts tie, strike out, enable a disabled pair, give NaN, and set channels."""
+        scripts = ['2=0 4=0', '4=-1 2=0', '4=-1 5=-2 2=0', '20=0 5=0.001', '2=nan 4=0',
+                   '5=0 channels=2', '3=0 channels=6', '2=0 channels=3', '17=0 channels=8', '4=0 channels=64']
+        sizes = [K, 64 * K, M, G]
+        for version, script in ((v, script) for v in VERSIONS for script in scripts):
+            with self.subTest(version, script=script):
+                calls = [('allreduce', size) for size in sizes]
+                real = ask(version, calls, NCCL_TUNER_PLUGIN=scripted(), SCRIPT=script).picks
+                own = ask(version, calls, NCCL_TUNER_PLUGIN=scripted(),
+                          SCRIPT=script.split(' channels')[0]).picks
+                ours = subprocess.run(
+                    [BUILD / 'tests/tuner/print_outcomes', scripted(), version, 'p5en', '16', '8',
+                     'allreduce', *map(str, sizes)],
+                    env={'SCRIPT': script}, capture_output=True, text=True, check=True).stdout.split()
+                # Where our host names no channels, it means NCCL's own.
+                self.assertEqual([pick if ':' in pick else f'{pick}:{default.split(":")[1]}'
+                                  for pick, default in zip(ours, own)], real)
+
+
+def main() -> None:
+    wheels = [Path(tempfile.gettempdir()) / f'nccl-wheel-{version}/nvidia' for version in VERSIONS]
+    if (not (TOOLS / 'real_nccl.py').exists() or platform.machine() != 'x86_64'
+            or not ('--download' in sys.argv or all(wheel.exists() for wheel in wheels))):
+        print('Skipped: this needs x86-64, ../shared and the wheels of NCCL')
+        sys.exit(SKIPPED)
+    for name in [name for name in os.environ if name.startswith(('NCCL_', 'COLLPLAN_'))]:
+        del os.environ[name]
+    sys.path.insert(0, str(TOOLS))
+    tool = importlib.import_module('real_nccl')
+    libraries.update({version: tool.Nccl(version) for version in VERSIONS})
+    unittest.main(argv=sys.argv[:1])
+
+
+if __name__ == '__main__':
+    main()
