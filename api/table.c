@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 cp_status cp_option_spans(const cp_options *options, const char *name, int max, cp_spans *spans,
                           cp_error *err)
@@ -63,15 +64,39 @@ static cp_status read_lists(const cp_options *options, const char *const *more_f
     return CP_OK;
 }
 
-static cp_status read_request(cp_context *context, const cp_options *options, cp_table_job *job,
-                              cp_error *err)
+/* A name that is neither nccl nor a shipped tuner is a file. */
+static cp_status read_baseline(const char *name, const cp_tuning *tuning,
+                               cp_table_reader *ask_plugin, cp_table_job *job, cp_error *err)
+{
+    bool is_plugin = cp_is_plugin_file(name);
+
+    job->request.baseline = &job->baseline;
+    if (cp_name_equal(name, "nccl") ||
+        cp_platform_tuner(tuning->platform, name, &job->baseline.vendor, err) == CP_OK)
+        return CP_OK;
+    if (!is_plugin && !strchr(name, '/') && strcmp(name, "-") != 0 && access(name, F_OK) != 0) {
+        cp_error unknown = *err;
+
+        return cp_fail(err, CP_ERR_INPUT, "%s; it is not nccl or a file either", unknown.message);
+    }
+    if (is_plugin && !ask_plugin)
+        return cp_fail(
+            err, CP_ERR_INPUT,
+            "the library starts no process, so only 'collplan table build' can ask a plugin");
+    job->baseline.decisions = &job->decisions;
+    return (is_plugin ? ask_plugin : cp_table_from_file)(name, tuning, &job->request.warnings,
+                                                         &job->decisions, err);
+}
+
+static cp_status read_request(cp_context *context, const cp_options *options,
+                              cp_table_reader *ask_plugin, cp_table_job *job, cp_error *err)
 {
     const char *profile = cp_option_text(options, "profile");
     const char *library = cp_option_text(options, "library");
+    const char *baseline = cp_option_text(options, "baseline");
     cp_status status = cp_lease_named(context, options, CP_PLATFORM_ALONE, &job->lease, err);
-    /* These two are made only so that a fault is reported before any measurements are read. */
     cp_tuning tuning;
-    cp_spans nodes;
+    cp_spans nodes; /* parsed only so that a fault is reported before any measurements are read */
 
     if (status != CP_OK)
         return status;
@@ -96,18 +121,21 @@ static cp_status read_request(cp_context *context, const cp_options *options, cp
                            .measurements = &job->logs.rows,
                            .noise = cp_option_given(options, "noise") ? &job->noise : NULL,
                            .warnings = *cp_context_warnings(context)};
-    return status;
+    if (status != CP_OK || !baseline || cp_name_equal(baseline, "default"))
+        return status;
+    return cp_option_blame(options, "baseline",
+                           read_baseline(baseline, &tuning, ask_plugin, job, err), err);
 }
 
 cp_status cp_read_table_job(cp_context *context, const cp_options *options,
-                            const char *const *more_files, size_t more_count, cp_table_job *job,
-                            cp_error *err)
+                            const char *const *more_files, size_t more_count,
+                            cp_table_reader *ask_plugin, cp_table_job *job, cp_error *err)
 {
     const cp_warnings *warnings = cp_context_warnings(context);
 
     *job = (cp_table_job){0};
 
-    cp_status status = read_request(context, options, job, err);
+    cp_status status = read_request(context, options, ask_plugin, job, err);
     if (status == CP_OK)
         status = read_lists(options, more_files, more_count, job, err);
     if (status != CP_OK)
@@ -123,6 +151,7 @@ cp_status cp_read_table_job(cp_context *context, const cp_options *options,
 void cp_table_job_free(cp_table_job *job)
 {
     free((void *)job->texts);
+    cp_table_free(&job->decisions);
     cp_logs_free(&job->logs);
     cp_loaded_policy_free(&job->policy);
     cp_lease_close(&job->lease);
@@ -130,9 +159,17 @@ void cp_table_job_free(cp_table_job *job)
 
 void cp_write_table_gains(cp_output *out, const cp_table_summary *summary)
 {
+    static const char *const verdicts[] = {[CP_WORTH_NOTHING] = "not_worth_deploying",
+                                           [CP_WORTH_RULES] = "rules_only",
+                                           [CP_WORTH_SOME_CALLS] = "some_calls",
+                                           [CP_WORTH_DEPLOYING] = "worth_deploying"};
+
     for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++) {
         cp_table_gain gain = summary->gains[c];
         double cases = (double)gain.cases;
+        cp_text per_node = cp_span_name(gain.per_node);
+        cp_text nodes = cp_span_name(gain.nodes);
+        bool any = gain.overrides > 0;
         const cp_field fields[] = {
             {{"collective", "Collective"}, cp_cell_text(cp_collective_name(c))},
             {{"cases", NULL}, cp_cell_integer((int64_t)gain.cases)},
@@ -142,6 +179,15 @@ void cp_write_table_gains(cp_output *out, const cp_table_summary *summary)
              cp_cell_percent((double)gain.with_channels / cases)},
             {{"mean_gain_percent", "Mean gain"}, cp_cell_percent(gain.mean_gain)},
             {{"most_gain_percent", "Largest gain"}, cp_cell_percent(gain.most_gain)},
+            {{"overrides", "Overrides"}, cp_cell_integer((int64_t)gain.overrides)},
+            {{"override_per_node", "Per node"}, cp_cell_text(any ? per_node.text : NULL)},
+            {{"override_nodes", "Nodes"}, cp_cell_text(any ? nodes.text : NULL)},
+            {{"override_min_bytes", "From"}, any ? cp_cell_size(gain.first) : cp_cell_empty()},
+            {{"override_max_bytes", "To"},
+             any && gain.last < UINT64_MAX ? cp_cell_size(gain.last) : cp_cell_empty()},
+            {{"override_gain_percent", "Best"},
+             any ? cp_cell_percent(gain.best_gain) : cp_cell_empty()},
+            {{"verdict", NULL}, cp_cell_text(verdicts[cp_table_worth(summary->gains)])},
         };
 
         cp_output_fields(out, "expected_gain", fields, CP_COUNT(fields));

@@ -7,6 +7,7 @@
 #include "api/request.h"
 #include "base/output/output.h"
 #include "policy/table/build/build.h"
+#include "policy/table/foreign/foreign.h"
 
 /* Reads a list option such as 2,4,16-32. The list is empty if the option is absent. */
 cp_status cp_option_spans(const cp_options *options, const char *name, int max, cp_spans *spans,
@@ -22,16 +23,19 @@ typedef struct {
     cp_lease lease;
     cp_loaded_policy policy;
     cp_logs logs;
+    cp_baseline baseline;
+    cp_table decisions; /* the baseline's, if it is a file or a plugin */
     double margin, noise;
     const char **texts; /* holds the request's lists, one after another */
     size_t text_count;
 } cp_table_job;
 
 /* Reads the options of `table build`, and the files of `measurements` followed by more_files. It
- * borrows both. Whatever the outcome, the caller calls cp_table_job_free(). */
+ * borrows both. ask_plugin is cp_table_from_plugin(), or NULL for a caller that may not start a
+ * process. Whatever the outcome, the caller calls cp_table_job_free(). */
 cp_status cp_read_table_job(cp_context *context, const cp_options *options,
-                            const char *const *more_files, size_t more_count, cp_table_job *job,
-                            cp_error *err);
+                            const char *const *more_files, size_t more_count,
+                            cp_table_reader *ask_plugin, cp_table_job *job, cp_error *err);
 void cp_table_job_free(cp_table_job *job);
 
 /* Writes the list "expected_gain", with a row for each collective. */

@@ -71,6 +71,7 @@ typedef struct {
     int min_ranks_per_node, max_ranks_per_node;
     int min_channels, max_channels; /* 0 and 0: the library's count only */
     uint64_t min_bytes, max_bytes;
+    bool unforced; /* it ran only where a library picked it, so never against that pick */
 } cp_coverage;
 
 /* The median and the 90th percentile of |predicted / measured - 1|, as fractions. */

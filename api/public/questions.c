@@ -157,7 +157,7 @@ static cp_status table_build(cp_api_call *call, cp_error *err)
     if (path && strcmp(path, "-") == 0)
         return cp_fail(err, CP_ERR_INPUT, "output: expected a file, as the library does not print");
 
-    cp_status status = cp_read_table_job(call->context, &call->options, NULL, 0, &job, err);
+    cp_status status = cp_read_table_job(call->context, &call->options, NULL, 0, NULL, &job, err);
 
     if (status == CP_OK)
         status = cp_table_build(&job.request, &table, &summary, err);
@@ -213,9 +213,10 @@ QUESTION(collplan_tactic_moe, tactic_moe, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS
          {0})
 
 QUESTION(collplan_table_build, table_build, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS,
-         {"output", CP_ONCE}, {"nodes", CP_ONCE}, {"margin", CP_ONCE}, {"measurements", CP_REPEATS},
-         {"noise", CP_ONCE}, {"log-collective", CP_ONCE}, {"log-nodes", CP_ONCE},
-         {"log-ranks", CP_ONCE}, {"log-groups", CP_ONCE}, {"log-algorithm", CP_ONCE},
-         {"log-protocol", CP_ONCE}, {"log-channels", CP_ONCE}, {"log-settings", CP_ONCE}, {0})
+         {"output", CP_ONCE}, {"baseline", CP_ONCE}, {"nodes", CP_ONCE}, {"margin", CP_ONCE},
+         {"measurements", CP_REPEATS}, {"noise", CP_ONCE}, {"log-collective", CP_ONCE},
+         {"log-nodes", CP_ONCE}, {"log-ranks", CP_ONCE}, {"log-groups", CP_ONCE},
+         {"log-algorithm", CP_ONCE}, {"log-protocol", CP_ONCE}, {"log-channels", CP_ONCE},
+         {"log-settings", CP_ONCE}, {0})
 
 QUESTION(collplan_table_read, table_read, {"table", CP_ONCE}, {0})

@@ -246,7 +246,7 @@ static cp_status read_candidate(const cp_yaml *map, cp_coverage *row, cp_error *
 static cp_status read_coverage(const cp_yaml *list, cp_profile *profile, cp_error *err)
 {
     static const char *const keys[] = {"collective",     "algorithm", "protocol", "nodes",
-                                       "ranks_per_node", "channels",  "bytes"};
+                                       "ranks_per_node", "channels",  "bytes",    "unforced"};
     cp_status status = cp_yaml_expect(list, CP_YAML_LIST, err);
     if (!list || status != CP_OK)
         return status;
@@ -262,7 +262,8 @@ static cp_status read_coverage(const cp_yaml *list, cp_profile *profile, cp_erro
             (cp_yaml_find(map, "channels") &&
              read_counts(map, "channels", 0, CP_MAX_CHANNELS, &row->min_channels,
                          &row->max_channels, err)) ||
-            read_bytes(map, row, err))
+            read_bytes(map, row, err) ||
+            cp_yaml_bool(cp_yaml_find(map, "unforced"), &row->unforced, err))
             return CP_ERR_INPUT;
     }
     return CP_OK;
@@ -431,8 +432,8 @@ static void write_coverage(FILE *out, const char *indent, const cp_coverage *row
     write_counts(out, "ranks_per_node", row->min_ranks_per_node, row->max_ranks_per_node);
     if (row->max_channels != 0)
         write_counts(out, "channels", row->min_channels, row->max_channels);
-    fprintf(out, ", bytes: %s..%s}\n", format_bytes(row->min_bytes).text,
-            format_bytes(row->max_bytes).text);
+    fprintf(out, ", bytes: %s..%s%s}\n", format_bytes(row->min_bytes).text,
+            format_bytes(row->max_bytes).text, row->unforced ? ", unforced: true" : "");
 }
 
 void cp_profile_write(FILE *out, const char *indent, const cp_profile *profile,

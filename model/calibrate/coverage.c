@@ -20,6 +20,7 @@ static cp_coverage coverage_of(const cp_estimate *estimate)
         .max_channels = channels,
         .min_bytes = query->bytes,
         .max_bytes = query->bytes,
+        .unforced = query->pick != CP_PICK_FORCED && !query->protocol_forced,
     };
 
     (void)snprintf(point.algorithm, sizeof point.algorithm, "%s",
@@ -49,6 +50,7 @@ static void widen(cp_coverage *box, const cp_coverage *point)
     WIDEN(box, point, ranks_per_node);
     WIDEN(box, point, channels);
     WIDEN(box, point, bytes);
+    box->unforced &= point->unforced;
 }
 
 void cp_set_coverage(const cp_estimate *estimates, size_t count, cp_profile *profile)

@@ -43,16 +43,20 @@ static cp_status list_queries(const cp_plugin_request *request, const cp_tuning 
     return status;
 }
 
+const char *cp_plugin_path(const char *name, cp_phrase *room)
+{
+    *room = cp_phrase_of("./%s", name);
+    return !strchr(name, '/') && access(name, F_OK) == 0 ? room->text : name;
+}
+
 cp_status cp_decisions_ask(const cp_plugin_request *request, const cp_tuning *tuning,
                            cp_plugin_decisions *decisions, cp_plugin_report *report, cp_error *err)
 {
-    /* dlopen() would look for a bare name on the library path only. */
-    bool is_here = !strchr(request->path, '/') && access(request->path, F_OK) == 0;
-    cp_phrase here = cp_phrase_of("./%s", request->path);
+    cp_phrase here;
     cp_status status = list_queries(request, tuning, decisions, err);
 
     if (status == CP_OK)
-        status = cp_query_plugin(is_here ? here.text : request->path, request->api, tuning,
+        status = cp_query_plugin(cp_plugin_path(request->path, &here), request->api, tuning,
                                  decisions->items, decisions->count, report, err);
     if (status == CP_OK && *report->warning.message)
         cp_warn(&request->warnings, "the plugin says: %s", report->warning.message);

@@ -20,6 +20,10 @@ cp_status cp_decisions_add(cp_plugin_decisions *decisions, cp_plugin_decision de
 /* Tells a shared library from a file of decisions by its name, or else by its first bytes. */
 bool cp_is_plugin_file(const char *path);
 
+/* dlopen() looks for a bare name on the library path only. This returns a path, which may lie in
+ * room, that finds a file in the working directory first. */
+const char *cp_plugin_path(const char *name, cp_phrase *room);
+
 typedef struct {
     const char *path;
     int api;           /* 0 takes the plugin's newest */

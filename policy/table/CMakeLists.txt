@@ -5,3 +5,6 @@ set_source_files_properties(provenance.c PROPERTIES COMPILE_DEFINITIONS
 
 # The exports are apart because their CSV writer brings Jansson, which the plugin must not link.
 cp_library(cp_table_export DIRS export LINKS cp_table cp_output)
+
+# So are other tuners' decisions, which bring the code that loads a plugin.
+cp_library(cp_table_foreign DIRS foreign LINKS cp_audit)

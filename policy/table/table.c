@@ -178,3 +178,16 @@ cp_status cp_regions_add(cp_regions *regions, cp_region region, cp_error *err)
     regions->items[regions->count++] = region;
     return CP_OK;
 }
+
+uint64_t cp_regions_last(const cp_regions *regions, uint64_t bytes)
+{
+    const cp_region *next = cp_region_at(regions->items, regions->count, bytes) + 1;
+
+    return next < regions->items + regions->count ? next->from - 1 : CP_MAX_SIZE;
+}
+
+void cp_regions_copy(const cp_regions *from, cp_regions *to)
+{
+    to->count = from->count;
+    memcpy(to->items, from->items, from->count * sizeof *from->items);
+}

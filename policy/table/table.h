@@ -115,6 +115,17 @@ bool cp_same_picks(const cp_region *a, const cp_region *b);
 /* Appends a region, unless it only continues the last. */
 cp_status cp_regions_add(cp_regions *regions, cp_region region, cp_error *err);
 
+/* Returns the largest size, up to CP_MAX_SIZE, in the region that holds bytes. */
+uint64_t cp_regions_last(const cp_regions *regions, uint64_t bytes);
+
+void cp_regions_copy(const cp_regions *from, cp_regions *to);
+
+/* Returns the largest power of two that is at most value, which must be positive. */
+static inline uint64_t cp_power_of_two_within(uint64_t value)
+{
+    return UINT64_C(1) << (63U - (unsigned)__builtin_clzll(value));
+}
+
 bool cp_span_holds(cp_span span, int value);
 
 #endif

@@ -1,9 +1,46 @@
 #include "policy/table/tuning.h"
 
-/* The share of the tie margin, the median error in the ratio of two close candidates' times, that a
- * gain must exceed. A lead of this much is real three times in five, and a wrong call this close
- * costs little. Asking for more forgoes more than it saves; docs/accuracy.md has the figures. */
-#define MARGIN_SHARE 0.4
+#include <math.h>
+
+#include "model/tactic.h"
+
+#define UNMEASURED_MARGINS 8
+
+/* Returns the most by which the model overstates the ratio of two close candidates' times, nine
+ * times in ten, where it has runs of both.
+ *
+ * On the cluster that it was fitted on, that is about twice the median error, which is the tie
+ * margin. A shipped profile meets another cluster and other software, which slow some algorithms
+ * far more than others, so little of the two errors cancels. Its figure comes from predicting each
+ * of p5en's two stacks by the other's profile, as tests/table/test_evidence.c does. */
+static double ratio_error(const cp_comm *comm)
+{
+    return cp_profile_is_shipped(comm->platform, comm->profile) ? 0.3 : 2 * cp_tie_margin(comm);
+}
+
+/* A shipped profile does not know which software a job will have, so every one on record counts. */
+static void list_stacks(cp_tuning *tuning)
+{
+    const cp_platform *platform = tuning->platform;
+
+    tuning->stacks[tuning->stack_count++] = tuning->profile;
+    if (!cp_profile_is_shipped(platform, tuning->profile))
+        return;
+    for (size_t i = 0; i < platform->profile_count && tuning->stack_count < CP_MAX_STACKS; i++) {
+        const cp_profile *other = &platform->profiles[i];
+
+        if (other != tuning->profile && other->rows > 0 && !cp_is_tactic_profile(other) &&
+            cp_profile_is_shipped(platform, other))
+            tuning->stacks[tuning->stack_count++] = other;
+    }
+}
+
+const char *cp_baseline_name(const cp_baseline *baseline)
+{
+    if (baseline->decisions)
+        return cp_table_baseline(baseline->decisions);
+    return baseline->vendor ? baseline->vendor->name : "nccl";
+}
 
 static cp_status require_nccl(const cp_platform *platform, cp_error *err)
 {
@@ -32,9 +69,20 @@ cp_status cp_tuning_init(const cp_platform *platform, const char *profile, const
     if (status != CP_OK)
         return status;
     made.profile = assumed.comm.profile; /* not the one asked for, if that holds only tactics */
-    made.margin = MARGIN_SHARE * cp_tie_margin(&assumed.comm);
+    made.baseline.vendor = assumed.comm.vendor_tuner;
+    made.margin = ratio_error(&assumed.comm);
+    made.unmeasured_margin = INFINITY;
+    list_stacks(&made);
     *tuning = made;
     return CP_OK;
+}
+
+void cp_tuning_set_margin(cp_tuning *tuning, double margin)
+{
+    tuning->margin = margin;
+    tuning->unmeasured_margin = UNMEASURED_MARGINS * margin;
+    if (margin == 0)
+        tuning->stack_count = 1;
 }
 
 int cp_most_per_node(const cp_platform *platform)

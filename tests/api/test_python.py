@@ -74,6 +74,8 @@ class Package(unittest.TestCase):
         collplan.table_build("p5en", nodes=[2, 4], output=ours)
         command(f"table build -p p5en -n 2,4 -o {theirs}")
         self.assertEqual(ours.read_text(), theirs.read_text())
+        self.assertIn("baseline", {row["origin"] for row in collplan.table_read(ours)})
+        collplan.table_build("p5en", nodes=[2, 4], baseline="nccl", output=ours)
         self.assertEqual({row["min_nodes"] for row in collplan.table_read(ours)}, {2, 4})
 
     def test_a_batch_takes_a_file_or_rows(self):

@@ -1,1 +1,2 @@
-cp_tests(cp_table_export cp_audit cp_cli_support)
+cp_library(cp_table_support DIRS support LINKS cp_table_export cp_table_foreign cp_cli_support)
+cp_tests(cp_table_support cp_score cp_tuner_support)

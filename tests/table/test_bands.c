@@ -23,6 +23,7 @@ static void open_subject(const char *platform, subject *s)
     *s = (subject){0};
     assert_ok(cp_platform_load(platform, NULL, 0, cp_model_schema(), &s->platform, &err), &err);
     assert_ok(cp_tuning_init(s->platform, NULL, NULL, &s->tuning, &err), &err);
+    s->tuning.baseline = (cp_baseline){0}; /* test_baseline.c has the others */
 }
 
 static void build(subject *s, const char *nodes, cp_timings *timings)
@@ -61,6 +62,8 @@ static double time_of(const cp_comm *comm, cp_collective collective, uint64_t by
     return outcome.cost.us;
 }
 
+/* A table forgoes what a group would not also gain alone on its nodes, so the lesser loss counts.
+ */
 static double loss_at(const subject *s, const cp_comm *comm, cp_collective collective,
                       uint64_t bytes)
 {
@@ -70,8 +73,17 @@ static double loss_at(const subject *s, const cp_comm *comm, cp_collective colle
     cp_error err;
 
     assert_ok(cp_choose(comm, &query, &best, &us, &err), &err);
-    best = pick_at(s, collective, comm->topology.domains, comm->topology.ranks_per_domain, bytes);
-    return time_of(comm, collective, bytes, best) / us - 1;
+
+    cp_candidate pick =
+        pick_at(s, collective, comm->topology.domains, comm->topology.ranks_per_domain, bytes);
+    cp_shape shape = {comm->topology.shape.nodes, comm->topology.shape.ranks, 1};
+    cp_comm alone;
+
+    assert_ok(cp_comm_init(comm->platform, comm->profile, shape, NULL, &alone, &err), &err);
+    return cp_min(time_of(comm, collective, bytes, pick) / us,
+                  time_of(&alone, collective, bytes, pick) /
+                      time_of(&alone, collective, bytes, best)) -
+           1;
 }
 
 /* At powers of two the bound holds for every case. Between them the model's times jump, at sizes
@@ -87,7 +99,7 @@ static void bands_lose_at_most_one_percent(void **state)
 
     (void)state;
     open_subject("p5en", &s);
-    s.tuning.margin = 0;
+    cp_tuning_set_margin(&s.tuning, 0);
     build(&s, "2-9,60-70,700-760,2040-2200", NULL);
     for (int i = 0; i < 400; i++) {
         int nodes = test_random_int(&rng, spans[i % 4].min, spans[i % 4].max);
@@ -120,7 +132,7 @@ static void no_size_near_an_edge_is_left_to_a_far_slower_pick(void **state)
 
     (void)state;
     open_subject("dgx-b200", &s);
-    s.tuning.margin = 0;
+    cp_tuning_set_margin(&s.tuning, 0);
     build(&s, "832-863", NULL);
     for (int nodes = 832; nodes <= 863; nodes++) {
         cp_tuner_comm assumed;
@@ -165,7 +177,7 @@ static void an_override_clears_its_margin_which_grows_without_evidence(void **st
 
     (void)state;
     open_subject("p5en", &s);
-    s.tuning.margin = 0.02;
+    cp_tuning_set_margin(&s.tuning, 0.02);
     build(&s, "4,16", NULL);
     for (int shape = 0; shape < 16; shape++) {
         cp_tuner_comm assumed;
@@ -197,6 +209,8 @@ static void every_platform_gets_a_table_that_is_whole_and_safe(void **state)
         assert_int_equal(cp_tuning_init(s.platform, NULL, NULL, &s.tuning, &err) == CP_OK,
                          runs_nccl);
         if (runs_nccl) {
+            s.tuning.baseline = (cp_baseline){0};
+            cp_tuning_set_margin(&s.tuning, 0);
             build(&s, "1,3", NULL);
             assert_int_equal(s.table.band_count, 2 * 5 * cp_most_per_node(s.platform));
             assert_ok(cp_table_check_hardware(&s.table, "t", &s.tuning, NULL, &err), &err);
@@ -282,7 +296,7 @@ static void measured_winners_override_the_model_beyond_the_noise(void **state)
     (void)state;
     open_subject("p5en", &s);
     /* NCCL and the model agree on a tree here, and the margin keeps the table out of it. */
-    s.tuning.margin = 10;
+    cp_tuning_set_margin(&s.tuning, 10);
     const char *trees = test_format(HEADER "%s%s%s", row(&s, "tree,ll", 1000),
                                     row(&s, "tree,ll128", 1000), row(&s, "tree,simple", 1000));
 
@@ -294,16 +308,64 @@ static void measured_winners_override_the_model_beyond_the_noise(void **state)
                                    row(&s, "ring,ll", 1100), row(&s, "ring,ll", 1200))),
         "nccl");
     assert_string_equal(pick_given(&s, test_format(HEADER "%s", row(&s, "ring,ll", 1))), "nccl");
-    assert_string_equal(pick_given(&s, test_format("%s%s", trees, row(&s, "ring,ll", 900))),
+    /* NCCL's pick was not timed, and no profile has runs on so many nodes. */
+    assert_string_equal(pick_given(&s, test_format(HEADER "%s%s", row(&s, "ring,ll", 1),
+                                                   row(&s, "ring,simple", 9))),
+                        "nccl");
+
+    assert_string_equal(pick_given(&s, test_format("%s%s", trees, row(&s, "ring,ll", 300))),
                         "ring/ll");
 
-    /* It reaches a factor of sqrt(2) each way, and no other node count. */
+    /* A wide lead reaches a factor of sqrt(2) each way, and no other node count. */
     assert_null(pick_at(&s, CP_ALLREDUCE, 100, 8, 741455).algorithm);
     assert_non_null(pick_at(&s, CP_ALLREDUCE, 100, 8, 741456).algorithm);
     assert_non_null(pick_at(&s, CP_ALLREDUCE, 100, 8, 1482910).algorithm);
     assert_null(pick_at(&s, CP_ALLREDUCE, 100, 8, 1482911).algorithm);
     assert_null(pick_at(&s, CP_ALLREDUCE, 99, 8, CP_MIB).algorithm);
     assert_null(pick_at(&s, CP_ALLREDUCE, 101, 8, CP_MIB).algorithm);
+    close_subject(&s);
+}
+
+/* On 100 nodes a ring's time is nearly all latency, while a tree's falls with the size. */
+static void a_narrow_measured_lead_ends_where_the_times_move_apart(void **state)
+{
+    const char *rows = HEADER "p5en,100,800,allreduce,ring,simple,64M,970\n"
+                              "p5en,100,800,allreduce,tree,ll128,64M,1000\n"
+                              "p5en,100,800,allreduce,tree,simple,64M,1000\n"
+                              "p5en,100,800,allreduce,nvls_tree,simple,64M,1000\n";
+    subject s;
+
+    (void)state;
+    open_subject("p5en", &s);
+    (void)pick_given(&s, rows);
+    assert_string_equal(cp_pick_name(pick_at(&s, CP_ALLREDUCE, 100, 8, 64 * CP_MIB)).text,
+                        "ring/simple");
+    assert_non_null(pick_at(&s, CP_ALLREDUCE, 100, 8, 80 * CP_MIB).algorithm);
+    assert_null(pick_at(&s, CP_ALLREDUCE, 100, 8, 48 * CP_MIB).algorithm);
+    close_subject(&s);
+}
+
+static void measurements_withdraw_an_override_that_does_not_lead(void **state)
+{
+    static const char *const pairs[] = {"ring,ll",    "ring,ll128",  "ring,simple",     "tree,ll",
+                                        "tree,ll128", "tree,simple", "nvls_tree,simple"};
+    const char *rows = HEADER;
+    uint64_t bytes = CP_KIB;
+    subject s;
+
+    (void)state;
+    open_subject("p5en", &s);
+    cp_tuning_set_margin(&s.tuning, 0);
+    build(&s, "100", NULL);
+    while (bytes < CP_TIB && (!pick_at(&s, CP_ALLREDUCE, 100, 8, bytes).algorithm ||
+                              pick_at(&s, CP_ALLREDUCE, 100, 8, bytes).channels))
+        bytes += bytes / 8;
+    require(bytes < CP_TIB);
+    for (size_t i = 0; i < CP_COUNT(pairs); i++)
+        rows = test_format("%sp5en,100,800,allreduce,%s,%llu,500\n", rows, pairs[i],
+                           (unsigned long long)bytes);
+    (void)pick_given(&s, rows);
+    assert_null(pick_at(&s, CP_ALLREDUCE, 100, 8, bytes).algorithm);
     close_subject(&s);
 }
 
@@ -330,6 +392,8 @@ int main(void)
         cmocka_unit_test(a_node_is_an_nvlink_domain),
         cmocka_unit_test(a_rule_holds_to_the_byte_and_the_node),
         cmocka_unit_test(measured_winners_override_the_model_beyond_the_noise),
+        cmocka_unit_test(a_narrow_measured_lead_ends_where_the_times_move_apart),
+        cmocka_unit_test(measurements_withdraw_an_override_that_does_not_lead),
         cmocka_unit_test(an_unsafe_protocol_never_wins_however_fast),
     };
 

@@ -6,7 +6,6 @@
 #include "tests/tuner/support/session.h"
 
 #define NODE_COUNTS "1-3,7,16,29,64,512,2048"
-#define UNMEASURED_MARGINS 8
 
 typedef struct {
     cp_platform *platform;
@@ -41,7 +40,6 @@ static int compare_modes(const model *m, const char *const tables[2], int nodes,
     int most = cp_most_per_node(m->platform);
     int per_node = test_random(rng) % 3 ? test_random_int(rng, nodes == 1 ? 2 : 1, 8) : most;
     int api = test_random_int(rng, 3, CP_ABI_NEWEST);
-    double margins = 1 + UNMEASURED_MARGINS * m->tuning.margin;
     int overrides = 0;
     cp_tuner_comm assumed;
     cp_error err;
@@ -58,14 +56,14 @@ static int compare_modes(const model *m, const char *const tables[2], int nodes,
         uint64_t power = UINT64_C(1) << (unsigned)test_random_int(rng, 3, 34);
         cp_plugin_call call = cp_plugin_call_for(&assumed.comm, (cp_collective)(i % 5), power);
         cp_candidate pick = session_pick(&by_table, call);
+        cp_candidate boldest = session_pick(&marginless, call);
 
-        /* Without a margin it is predict; with one, it forgoes at most that for a pair and again
-         * for its channels. */
-        double loss = loss_of(&assumed.comm, &call, session_pick(&marginless, call));
+        /* Without a margin it is predict, except that a small group must also gain alone. */
+        double loss = loss_of(&assumed.comm, &call, boldest);
 
-        assert_true(loss >= -1e-6 && loss <= 0.01);
-        assert_true(loss_of(&assumed.comm, &call, pick) <= margins * margins - 1);
-        overrides += !cp_same_candidate(pick, cp_plugin_call_pick(&call));
+        assert_true(loss >= -1e-6 && (loss <= 0.01 || assumed.comm.topology.shape.groups > 1));
+        assert_true(cp_same_candidate(pick, session_pick(&by_model, call)));
+        overrides += !cp_same_candidate(boldest, cp_plugin_call_pick(&call));
 
         call = cp_plugin_call_for(&assumed.comm, call.collective, power + test_random(rng) % power);
         assert_true(
@@ -190,7 +188,8 @@ static void the_p5en_table_loses_no_more_than_aws_tuner(void **state)
     /* These have no target; docs/accuracy.md quotes them. */
     (void)mean_regret(&set, "2025", " --margin 0");
     (void)mean_regret(&set, "2025", " --margin 5%");
-    (void)mean_regret(&set, "2025", " --margin 10000%");
+    (void)mean_regret(&set, "2025", " --baseline nccl");
+    (void)mean_regret(&set, "2025", " --baseline nccl --margin 10000%");
     (void)mean_regret(&set, NULL, "");
     cp_measurement_set_free(&set);
 }

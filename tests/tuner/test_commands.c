@@ -24,7 +24,7 @@ static void the_same_inputs_give_the_same_bytes(void **state)
 static void build_reports_its_gain_and_refuses_bad_requests(void **state)
 {
     const char *start = test_format("table build -o %s", test_scratch_path("t"));
-    json_t *usual = run_json(test_format("%s -p p5en -n 16", start));
+    json_t *usual = run_json(test_format("%s -p p5en -n 16 --margin 0 --baseline nccl", start));
     json_t *timid = run_json(test_format("%s -p p5en -n 16 --margin 100000%%", start));
     const json_t *gain =
         row_with(json_object_get(usual, "expected_gain"), "collective", "allreduce");
@@ -114,7 +114,7 @@ static void an_edit_fails_the_check_until_it_is_resealed(void **state)
 {
     const char *path = test_write_file(
         "e", test_format("%s# ours\nallreduce per_node 8 nodes 99\n0..max ring/ll\n",
-                         test_read_file(table_built("e", "-p p5en -n 4"))));
+                         test_read_file(table_built("e", "-p p5en -n 4 --baseline nccl"))));
     outcome check = run(test_format("table check %s", path));
 
     (void)state;

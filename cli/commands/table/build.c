@@ -5,22 +5,40 @@
 #include "cli/rules.h"
 #include "policy/table/file.h"
 
-static void print_gains(cp_output *out, const cp_table_job *j, const cp_table_summary *summary)
+static void print_verdict(cp_output *out, cp_worth worth, const char *baseline)
 {
-    cp_write_table_gains(out, summary);
-    cp_output_paragraph(out, "Gains are predicted, over stock NCCL, for full nodes and powers of "
-                             "two from 1 KiB to 16 GiB.");
-    if (j->logs.rows.count > 0)
-        cp_output_paragraph(out, "Measurements overruled the model at %zu sizes.",
-                            summary->overruled);
-    if (*j->lease.platform->hardware.vendor_tuner.name)
+    if (worth == CP_WORTH_NOTHING) {
         cp_output_paragraph(out,
-                            "The plugin displaces %s's tuner, so the gain over this platform's "
-                            "default may be smaller; 'collplan table audit' compares the two.",
-                            j->lease.platform->hardware.vendor_tuner.name);
+                            "This table is not worth deploying. It only repeats %s, as no other "
+                            "pick has the evidence to beat it. "
+                            "Calibrate on your cluster, or give --measurements, and build again.",
+                            baseline);
+        return;
+    }
+    if (worth == CP_WORTH_RULES)
+        cp_output_paragraph(out, "This table is worth deploying for its rules, not for speed.");
+    if (worth == CP_WORTH_SOME_CALLS)
+        cp_output_paragraph(out, "On full nodes this table gains under 1%% on average. It is not "
+                                 "worth deploying unless your job spends "
+                                 "its time in the calls that it overrides.");
     cp_output_paragraph(out,
                         "To load it, give the job NCCL_TUNER_PLUGIN=libnccl-tuner-collplan.so, "
                         "and the table's path in COLLPLAN_TABLE.");
+}
+
+static void print_gains(cp_output *out, const cp_table_job *j, const cp_table *table,
+                        const cp_table_summary *summary)
+{
+    cp_write_table_gains(out, summary);
+    cp_output_paragraph(
+        out,
+        "Gains are predicted, over %s. The first four figures are for full nodes and powers of "
+        "two from 1 KiB to 16 GiB, and the rest for the overrides on every shape.",
+        cp_table_baseline(table));
+    if (j->logs.rows.count > 0)
+        cp_output_paragraph(out, "Measurements overruled the model at %zu sizes.",
+                            summary->overruled);
+    print_verdict(out, cp_table_worth(summary->gains), cp_table_baseline(table));
 }
 
 static cp_status build(const cli_args *args, const cp_table_job *j, cp_output *out, cp_error *err)
@@ -36,7 +54,7 @@ static cp_status build(const cli_args *args, const cp_table_job *j, cp_output *o
     status = cp_table_save(&table, path, err);
     if (status == CP_OK && !quiet) {
         cli_print_table_summary(out, path, &table);
-        print_gains(out, j, &summary);
+        print_gains(out, j, &table, &summary);
     }
     cp_table_free(&table);
     return status;
@@ -53,7 +71,7 @@ static cp_status run(const cli_args *args, cp_error *err)
                        args->operands[0]);
 
     cp_status status = cp_read_table_job(args->context, &args->options, args->operands,
-                                         args->operand_count, &j, err);
+                                         args->operand_count, cp_table_from_plugin, &j, err);
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK)
@@ -64,22 +82,26 @@ static cp_status run(const cli_args *args, cp_error *err)
 
 static const cli_option options[] = {
     {"output", "TABLE", "the file to write", 'o', false},
-    {"nodes", "LIST", "node counts, such as 2,4,16-32 (default: 1-4096)", 'n', false},
-    {"margin", "SHARE", "the gain needed to override NCCL, such as 5% (default: by the profile)", 0,
+    {"baseline", "TUNER",
+     "nccl, a shipped vendor's version, a file of decisions or a plugin (default: the platform's)",
+     0, false},
+    {"nodes", "LIST", "the node counts to override on, such as 2,4,16-32 (default: 1-4096)", 'n',
      false},
+    {"margin", "SHARE", "the gain that an override needs, such as 5% (default: the model's error)",
+     0, false},
     {"measurements", "FILE...", "logs or CSV whose winners override the model", 0, true},
     {"noise", "SHARE", "the lead that a measured winner needs (default: 2%)", 0, false},
     {0}};
 
 const cli_command cli_table_build = {
     .name = "build",
-    .summary = "write the table of a platform, and say what it should gain over stock NCCL",
+    .summary = "write the table of a platform, and say what it should gain over the tuner that it "
+               "replaces",
     .usage = "-p P -o TABLE [OPTION...]",
-    .details = "The table covers every count of ranks per node, and assumes that smaller groups "
-               "fill their nodes.\n"
-               "A node is what NCCL calls one: an NVLink domain. Picks that were not measured at "
-               "that scale need\n"
-               "twice the margin, and those never measured on the platform eight times.",
+    .details = "The table repeats its baseline on every shape, and overrides it only where both "
+               "picks were measured.\n"
+               "With --margin, a pick that was not measured may win by eight times the margin.\n"
+               "A node is what NCCL calls one: an NVLink domain.",
     .example = "collplan table build -p p5en -o p5en.table",
     .options = {CLI_TUNING_OPTIONS, options, CLI_POLICY_OPTIONS, cli_prefixed_log_options,
                 cli_format_options},

@@ -5,7 +5,8 @@
 #include "policy/table/build/measured.h"
 #include "policy/table/words.h"
 
-/* Adds bands for every tuned collective and count of ranks per node, using several threads.
+/* Adds bands for every tuned collective and count of ranks per node, using several threads. Node
+ * counts that are not listed get the baseline's picks, and no override.
  * timings may be NULL. *overrides is the number of sizes at which they overruled the model. */
 cp_status cp_table_add_bands(const cp_tuning *tuning, const cp_spans *nodes,
                              const cp_timings *timings, cp_table *table, size_t *overrides,

@@ -82,7 +82,9 @@ static cp_status read_request(const cp_table_request *request, inputs *in, cp_er
         read_job(request, &in->policy.job, err) != CP_OK)
         return CP_ERR_INPUT;
     if (request->margin)
-        in->tuning.margin = *request->margin;
+        cp_tuning_set_margin(&in->tuning, *request->margin);
+    if (request->baseline)
+        in->tuning.baseline = *request->baseline;
     in->policy.rules = request->rules;
     in->tuning.policy = &in->policy;
     return gather_timings(in, err);
@@ -154,7 +156,7 @@ static cp_status note_provenance(const inputs *in, cp_table *table, cp_error *er
         {"profile", tuning->profile->name},
         {"fitted_to", tuning->profile->borrowed ? "" : tuning->profile->fitted_to},
         {"library", library.text},
-        {"baseline", "nccl"},
+        {"baseline", cp_baseline_name(&tuning->baseline)},
         {"rules", request->rules ? cp_rules_names(request->rules) : ""},
         {"margin", margin.text},
         {"measurements", measurements.text},
@@ -168,6 +170,24 @@ static cp_status note_provenance(const inputs *in, cp_table *table, cp_error *er
         if (*notes[i][1])
             status = cp_table_note(table, notes[i][0], notes[i][1], err);
     return status == CP_OK ? note_lists(request, table, err) : status;
+}
+
+static void warn_of_risks(const inputs *in)
+{
+    const cp_table_request *request = in->request;
+    const cp_platform *platform = request->platform;
+    const cp_profile *profile = in->tuning.profile;
+
+    if ((profile->rows == 0 || profile->borrowed) && request->margin)
+        cp_warn(&request->warnings,
+                "nothing was measured on %s, so the table rests on its datasheet; try it with "
+                "nccl-tests before a real job",
+                platform->name);
+    if (*platform->hardware.vendor_tuner.name && !in->tuning.baseline.vendor && !request->baseline)
+        cp_warn(&request->warnings,
+                "collplan does not have the rules of %s's tuner for %s, so the baseline is stock "
+                "NCCL and the table may lose to that tuner; name its plugin as the baseline",
+                platform->hardware.vendor_tuner.name, platform->name);
 }
 
 cp_status cp_table_build(const cp_table_request *request, cp_table *table,
@@ -187,11 +207,7 @@ cp_status cp_table_build(const cp_table_request *request, cp_table *table,
         cp_table_free(&built);
         return status;
     }
-    if (in.tuning.profile->rows == 0 || in.tuning.profile->borrowed)
-        cp_warn(&request->warnings,
-                "nothing was measured on %s, so the table rests on its datasheet; try it with "
-                "nccl-tests before a real job",
-                request->platform->name);
+    warn_of_risks(&in);
     if (summary) {
         summary->overruled = overruled;
         for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++)

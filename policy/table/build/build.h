@@ -12,8 +12,9 @@ typedef struct {
     cp_overrides overrides;    /* the overrides that cp_platform_open() was given */
     const char *profile, *library;
 
-    const char *nodes;    /* such as "2,4,16-32"; NULL covers up to 4,096 hosts */
-    const double *margin; /* the gain needed to override NCCL; NULL takes it from the profile */
+    const cp_baseline *baseline; /* NULL is what the platform runs out of the box */
+    const char *nodes;    /* where to override, such as "2,4,16-32"; NULL is up to 4,096 hosts */
+    const double *margin; /* as in cp_tuning_set_margin(); NULL is the model's error */
 
     /* With NULL, no rules apply. cp_rules_load(NULL, ...) gives the default ones. The job that they
      * test is spelt as policy/job.h describes. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/candidate.h"
+#include "policy/table/build/trim.h"
 
 /* Regions start on a grid of so many even steps between powers of two. Every so many points are
  * decided, and a change between two of those is found by bisection. */
@@ -20,8 +21,8 @@ typedef struct {
 
 typedef struct {
     int point;
-    cp_candidate pick;
-    size_t stock; /* where NCCL changes its pick, a short stretch may need ours */
+    cp_region region;
+    cp_candidate incumbent; /* where the baseline changes its pick, a short stretch may need ours */
 } point_pick;
 
 static uint64_t size_at(const search *s, int point)
@@ -52,17 +53,23 @@ static cp_status decide_at(const search *s, int point, point_pick *decided)
     double score = 0;
 
     cp_selector_price(s->selector, size_at(s, point), &prices);
-    *decided = (point_pick){point, cp_best_pick(&prices, &score), prices.stock};
+
+    cp_candidate pick = cp_best_pick(&prices, &score);
+
+    *decided = (point_pick){
+        point,
+        {prices.bytes, {pick}, score == prices.incumbent_us || isinf(prices.incumbent_us)},
+        prices.incumbent};
     return prices.ruled && isinf(score) ? fail_on_rules(s->selector, prices.bytes, s->err) : CP_OK;
 }
 
 static cp_status bisect(const search *s, point_pick low, point_pick high)
 {
-    if (cp_same_candidate(low.pick, high.pick) && low.stock == high.stock)
+    if (cp_same_picks(&low.region, &high.region) &&
+        cp_same_candidate(low.incumbent, high.incumbent))
         return CP_OK;
     if (high.point - low.point == 1)
-        return cp_regions_add(
-            s->regions, (cp_region){.from = size_at(s, high.point), .picks = {high.pick}}, s->err);
+        return cp_regions_add(s->regions, high.region, s->err);
 
     point_pick middle;
     cp_status status = decide_at(s, (low.point + high.point) / 2, &middle);
@@ -70,33 +77,6 @@ static cp_status bisect(const search *s, point_pick low, point_pick high)
     if (status == CP_OK)
         status = bisect(s, low, middle);
     return status == CP_OK ? bisect(s, middle, high) : status;
-}
-
-/* Finds the best other pair that beats NCCL's pick at both ends of a region, or else defers. */
-static cp_candidate fallback_for(const cp_selector *selector, cp_candidate pick, uint64_t first,
-                                 uint64_t last)
-{
-    const cp_candidate defer = {0};
-    cp_candidate fallback = defer;
-    double lowest = INFINITY;
-    cp_prices ends[2];
-
-    cp_selector_price(selector, first, &ends[0]);
-    cp_selector_price(selector, last, &ends[1]);
-    for (size_t i = 0; i < selector->count; i++) {
-        cp_candidate other = selector->candidates[i].pair;
-
-        other.channels = CP_CHANNELS_LIBRARY;
-        double at_first = cp_pick_score(&ends[0], other);
-        double at_last = cp_pick_score(&ends[1], other);
-
-        if (!cp_same_pair(other, pick) && at_first < cp_pick_score(&ends[0], defer) &&
-            at_last < cp_pick_score(&ends[1], defer) && at_first * at_last < lowest) {
-            lowest = at_first * at_last;
-            fallback = other;
-        }
-    }
-    return fallback;
 }
 
 /* NCCL's estimates jump at powers of two, so a pick often holds only just below one. */
@@ -112,9 +92,9 @@ static cp_status find_picks(const search *s)
     point_pick low;
     cp_status status = decide_at(s, 0, &low);
 
+    low.region.from = s->regions->count ? s->first : 0;
     if (status == CP_OK)
-        status =
-            cp_regions_add(s->regions, (cp_region){.from = s->first, .picks = {low.pick}}, s->err);
+        status = cp_regions_add(s->regions, low.region, s->err);
     while (status == CP_OK && low.point < LAST_POINT) {
         point_pick high;
 
@@ -124,37 +104,6 @@ static cp_status find_picks(const search *s)
         low = high;
     }
     return status;
-}
-
-static cp_status decide_stretch(const search *s, cp_regions *all)
-{
-    const cp_regions *found = s->regions;
-    cp_status status = find_picks(s);
-
-    for (size_t i = 0; i < found->count && status == CP_OK; i++) {
-        cp_region region = found->items[i];
-        uint64_t last =
-            i + 1 < found->count ? found->items[i + 1].from - 1 : size_at(s, LAST_POINT);
-
-        region.baseline = !region.picks[0].algorithm;
-        if (!region.baseline)
-            region.picks[1] =
-                fallback_for(s->selector, region.picks[0], i ? region.from : size_at(s, 0), last);
-        region.from = all->count ? region.from : 0;
-        status = cp_regions_add(all, region, s->err);
-    }
-    return status;
-}
-
-uint64_t cp_rules_steady_until(const cp_tuning *tuning, uint64_t bytes)
-{
-    if (!tuning->policy)
-        return CP_MAX_SIZE;
-
-    cp_filter filter = cp_policy_filter(tuning->policy);
-    uint64_t last = filter.steady_until(filter.context, bytes);
-
-    return last < CP_MAX_SIZE ? last : CP_MAX_SIZE;
 }
 
 /* Returns the highest ratio of a pick's score to its rival's at one size, over all the selectors.
@@ -198,32 +147,98 @@ static bool move_edge(const cp_selector *selectors, size_t count, cp_region *abo
     return true;
 }
 
-void cp_settle_edges(const cp_selector *selectors, size_t count, cp_regions *regions)
+void cp_settle_edges(const cp_selector *selectors, size_t count, cp_regions *draft)
 {
-    for (size_t i = 1; i < regions->count; i++) {
-        uint64_t end = i + 1 < regions->count ? regions->items[i + 1].from : CP_MAX_SIZE;
+    for (size_t i = 1; i < draft->count; i++) {
+        uint64_t end = i + 1 < draft->count ? draft->items[i + 1].from : CP_MAX_SIZE;
 
-        while (move_edge(selectors, count, &regions->items[i], end, true))
+        while (move_edge(selectors, count, &draft->items[i], end, true))
             continue;
-        while (move_edge(selectors, count, &regions->items[i], end, false))
+        while (move_edge(selectors, count, &draft->items[i], end, false))
             continue;
     }
 }
 
-cp_status cp_decide_regions(const cp_selector *selector, cp_regions *regions, cp_error *err)
+cp_status cp_draft_regions(const cp_selector *selector, cp_regions *draft, cp_error *err)
 {
-    cp_regions found;
-    search s = {.selector = selector, .regions = &found, .err = err};
+    search s = {.selector = selector, .regions = draft, .err = err};
     cp_status status = CP_OK;
 
-    regions->count = 0;
+    draft->count = 0;
+    if (!selector->ruled && !selector->may_override)
+        return cp_regions_add(draft, (cp_region){.baseline = true}, err);
     while (status == CP_OK && s.last < CP_MAX_SIZE) {
         s.first = s.last + 1;
         s.last = cp_rules_steady_until(selector->tuning, s.first);
-        found.count = 0;
-        status = decide_stretch(&s, regions);
+        status = find_picks(&s);
     }
     if (status == CP_OK)
-        cp_settle_edges(selector, 1, regions);
+        cp_settle_edges(selector, 1, draft);
     return status;
+}
+
+static cp_candidate next_best(const cp_selector *selector, cp_candidate pick, uint64_t bytes)
+{
+    cp_candidate best = {0};
+    double lowest = INFINITY;
+    cp_prices prices;
+
+    cp_selector_price(selector, bytes, &prices);
+    for (size_t i = 0; i < selector->count; i++) {
+        if (prices.us[i] < lowest && !cp_same_pair(selector->pairs[i], pick)) {
+            lowest = prices.us[i];
+            best = selector->pairs[i];
+        }
+    }
+    return best;
+}
+
+static cp_region override_at(const cp_selector *selector, const cp_region *ours,
+                             cp_candidate theirs, uint64_t bytes)
+{
+    cp_region region = {.picks = {ours->picks[0]}};
+    bool allowed = cp_is_allowed(selector, theirs, bytes);
+
+    /* A draft has the baseline's edges only roughly. */
+    if (ours->baseline && allowed)
+        region.picks[0] = theirs;
+    if (allowed && !cp_same_pair(theirs, region.picks[0]))
+        region.picks[1] = theirs;
+    else if (cp_is_ruled(selector, bytes))
+        region.picks[1] = next_best(selector, region.picks[0], bytes);
+    return region;
+}
+
+cp_status cp_lay_over(const cp_selector *selector, const cp_regions *draft,
+                      const cp_regions *baseline, cp_regions *regions, cp_error *err)
+{
+    cp_status status = CP_OK;
+
+    regions->count = 0;
+    for (uint64_t first = 1, last = 0; last < CP_MAX_SIZE && status == CP_OK; first = last + 1) {
+        const cp_region *ours = cp_region_at(draft->items, draft->count, first);
+        cp_region region = *cp_region_at(baseline->items, baseline->count, first);
+        const uint64_t ends[] = {cp_regions_last(draft, first), cp_regions_last(baseline, first)};
+
+        last = selector->ruled ? cp_rules_steady_until(selector->tuning, first) : CP_MAX_SIZE;
+        for (size_t i = 0; i < CP_COUNT(ends); i++)
+            last = ends[i] < last ? ends[i] : last;
+        if (ours->picks[0].algorithm &&
+            (!cp_same_candidate(ours->picks[0], region.picks[0]) || cp_is_ruled(selector, first)))
+            region = override_at(selector, ours, region.picks[0], first);
+        region.from = regions->count ? first : 0;
+        status = cp_regions_add(regions, region, err);
+    }
+    return status;
+}
+
+cp_status cp_decide_regions(const cp_selector *selector, cp_regions *regions, cp_error *err)
+{
+    cp_regions draft;
+    cp_status status = cp_draft_regions(selector, &draft, err);
+
+    if (status == CP_OK)
+        status = cp_trim_regions(selector, &draft, err);
+    return status == CP_OK ? cp_lay_over(selector, &draft, &selector->baseline, regions, err)
+                           : status;
 }

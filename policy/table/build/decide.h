@@ -1,33 +1,34 @@
-/* Decides every size for one shape. Building a table and the plugin's model mode both come here. */
+/* Decides every size for one shape. Building a table and the plugin's model mode both come here.
+ *
+ * Regions are first drafted, then trimmed, and then laid over the baseline's. In a draft, a region
+ * that is marked as the baseline's claims no gain. It has a pick only where a rule needs one. */
 #ifndef COLLPLAN_POLICY_TABLE_BUILD_DECIDE_H
 #define COLLPLAN_POLICY_TABLE_BUILD_DECIDE_H
 
 #include "policy/table/build/selector.h"
 
-/* Decisions are made over this range of sizes. A size outside it takes that of the nearer end. */
+/* Picks are sought over this range of sizes. A size outside it starts with that of the nearer end.
+ */
 #define CP_FIRST_DECIDED UINT64_C(256)
 #define CP_DECIDED_OCTAVES 30
 
-/* A region or a band may lose this share of time by being coarse. */
+/* A region or a band may forgo this share of time by being coarse. */
 #define CP_MOST_LOSS 0.01
 
-/* Cuts all sizes into regions, each with its best pick. A pick's fallback is the best other pair
- * that also beats NCCL's throughout the region. Fails if the rules leave nothing to run at some
- * size. */
+/* Takes all three steps. Fails if the rules leave nothing to run at some size. */
 cp_status cp_decide_regions(const cp_selector *selector, cp_regions *regions, cp_error *err);
 
-/* Times jump, most of all where NCCL changes its pick, so being wrong can cost far more on one side
- * of an edge than on the other. Moves each edge to where the selectors, which are of one collective
- * under the same rules, risk least. */
-void cp_settle_edges(const cp_selector *selectors, size_t count, cp_regions *regions);
+/* Cuts all sizes into regions, each with its best pick. Fails as cp_decide_regions() does. */
+cp_status cp_draft_regions(const cp_selector *selector, cp_regions *draft, cp_error *err);
 
-/* Returns the last size, up to CP_MAX_SIZE, at which the rules that apply are those at bytes. */
-uint64_t cp_rules_steady_until(const cp_tuning *tuning, uint64_t bytes);
+/* Times jump, most of all where the baseline changes its pick, so being wrong can cost far more on
+ * one side of an edge than on the other. Moves each edge to where the selectors, which are of one
+ * collective under the same rules, risk least. */
+void cp_settle_edges(const cp_selector *selectors, size_t count, cp_regions *draft);
 
-/* Returns the largest power of two that is at most value, which must be positive. */
-static inline uint64_t cp_power_of_two_within(uint64_t value)
-{
-    return UINT64_C(1) << (63U - (unsigned)__builtin_clzll(value));
-}
+/* Gives a table's regions: the draft's picks as overrides, and the baseline's elsewhere. An
+ * override falls back on the baseline's pick or, under a rule, on the next best that is allowed. */
+cp_status cp_lay_over(const cp_selector *selector, const cp_regions *draft,
+                      const cp_regions *baseline, cp_regions *regions, cp_error *err);
 
 #endif

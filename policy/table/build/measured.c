@@ -5,6 +5,7 @@
 
 #include "hwdb/platform_match.h"
 #include "model/candidate.h"
+#include "policy/table/build/trim.h"
 #include "policy/table/rows.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -169,33 +170,92 @@ int cp_timings_first_nodes(const cp_timings *timings, const cp_band *band)
     return found->nodes;
 }
 
-/* Returns the timing that overrules the model's pick at one size, or NULL. A lone timing has beaten
- * nothing. If the model's pick was not run, its prediction stands in. */
-static const cp_timing *find_winner(const cp_timing *first, const cp_timing *end,
-                                    const cp_selector *selector, cp_candidate pick, double noise)
+/* The timings of one shape and size. */
+typedef struct {
+    const cp_selector *selector;
+    const cp_timing *first, *end;
+    double noise;
+} timed_size;
+
+static const cp_timing *find_timing(const timed_size *at, cp_candidate pick)
 {
-    const cp_timing *winner = NULL;
-    cp_prices prices;
-    cp_cost cost;
-
-    if (end - first < 2 || selector->count == 0)
-        return NULL;
-    cp_selector_price(selector, first->bytes, &prices);
-    if (!pick.algorithm) {
-        pick = selector->candidates[prices.stock].pair;
+    if (pick.channels >= pick.algorithm->channels(at->selector->comm))
         pick.channels = CP_CHANNELS_LIBRARY;
-    }
-    cp_candidate priced = pick;
-
-    priced.channels = pick.channels ? pick.channels : pick.algorithm->channels(selector->comm);
-    cp_price(selector->comm, selector->collective, first->bytes, priced, &cost);
-    for (const cp_timing *timing = first; timing < end; timing++) {
+    for (const cp_timing *timing = at->first; timing < at->end; timing++)
         if (cp_same_candidate(timing->pick, pick))
-            cost.us = timing->us;
-        if (isfinite(cp_pick_score(&prices, timing->pick)) && (!winner || timing->us < winner->us))
-            winner = timing;
+            return timing;
+    return NULL;
+}
+
+/* Returns the time to beat for a pick. For one that was not timed, that is the low end of its
+ * predicted range if the profile has runs of it there, and otherwise 0. */
+static double time_to_beat(const timed_size *at, cp_candidate pick)
+{
+    const cp_selector *selector = at->selector;
+    const cp_timing *timing = find_timing(at, pick);
+    uint64_t bytes = at->first->bytes;
+    cp_prediction outcome;
+    cp_error unused;
+
+    if (timing)
+        return timing->us;
+    for (size_t i = 0; i < selector->tuning->stack_count; i++)
+        if (cp_evidence_covers(&selector->evidence[i], selector->comm, pick, bytes, false) &&
+            cp_pick_outcome(selector->comm, selector->collective, bytes, pick, &outcome, &unused) ==
+                CP_OK)
+            return outcome.low_us;
+    return 0;
+}
+
+/* Returns the timing that overrules a pick of the draft, or NULL. The fastest does if it leads the
+ * baseline's pick by the noise, and the draft's too. Otherwise the baseline's does if the draft's
+ * was timed, and failed to lead it. A lone timing has beaten nothing. */
+static const cp_timing *find_winner(const timed_size *at, const cp_region *drafted)
+{
+    const cp_selector *selector = at->selector;
+    uint64_t bytes = at->first->bytes;
+    const cp_timing *fastest = NULL;
+
+    if (at->end - at->first < 2 || selector->count == 0)
+        return NULL;
+    for (const cp_timing *timing = at->first; timing < at->end; timing++)
+        if (cp_is_allowed(selector, timing->pick, bytes) && (!fastest || timing->us < fastest->us))
+            fastest = timing;
+
+    cp_candidate incumbent = cp_incumbent(selector, 0, bytes);
+    cp_candidate pick = drafted->picks[0].algorithm ? drafted->picks[0] : incumbent;
+    bool allowed = cp_is_allowed(selector, incumbent, bytes);
+    const cp_timing *theirs = allowed ? find_timing(at, incumbent) : NULL;
+    const cp_timing *ours = find_timing(at, pick);
+    double lead = 1 + at->noise;
+    double bar = allowed ? time_to_beat(at, incumbent) : INFINITY;
+
+    if (theirs && ours && ours != theirs && ours->us * lead >= theirs->us)
+        return fastest && fastest->us * lead < bar ? fastest : theirs;
+    bar = cp_min(bar, ours ? ours->us : cp_scenario_time(selector, 0, pick, bytes));
+    return fastest && fastest->us * lead < bar ? fastest : NULL;
+}
+
+/* Scales each prediction by how far off it was at the timed size. The model then says only how the
+ * times move with the size and with the groups, on the user's own stack. */
+static void anchor(const cp_claim *claim, cp_pick_comparison *comparison)
+{
+    const timed_size *at = claim->context;
+    const cp_selector *selector = at->selector;
+    uint64_t timed = at->first->bytes;
+    double scale =
+        time_to_beat(at, claim->pick) / cp_scenario_time(selector, 0, claim->pick, timed);
+
+    comparison->count = selector->per_stack;
+    for (size_t i = 0; i < comparison->count; i++) {
+        cp_candidate incumbent = comparison->in[i].incumbent;
+
+        comparison->in[i].us *= scale;
+        comparison->in[i].margin = 0;
+        if (isfinite(comparison->in[i].incumbent_us))
+            comparison->in[i].incumbent_us *=
+                time_to_beat(at, incumbent) / cp_scenario_time(selector, 0, incumbent, timed);
     }
-    return winner && winner->us * (1 + noise) < cost.us ? winner : NULL;
 }
 
 /* A measured size stands for those up to half way to its neighbour on a log scale, and at most a
@@ -207,33 +267,54 @@ static uint64_t reach_edge(uint64_t bytes, double neighbour)
     return (uint64_t)ceil(sqrt(own * cp_min(cp_max(neighbour, own / 4), own * 4)));
 }
 
-/* Gives pick the sizes from `from` to below `to`, with what it displaces as its fallback. */
-static cp_status override_sizes(cp_regions *regions, uint64_t from, uint64_t to, cp_candidate pick,
-                                cp_error *err)
+/* Gives a region the sizes from its start up to last. */
+static cp_status replace_sizes(cp_regions *draft, cp_region region, uint64_t last, cp_error *err)
 {
+    cp_region after = *cp_region_at(draft->items, draft->count, last + 1);
     cp_regions changed;
     cp_status status = CP_OK;
+    size_t i = 0;
 
-    changed.count = 0;
-    for (uint64_t at = 0; at != UINT64_MAX && status == CP_OK;) {
-        const cp_region *old = cp_region_at(regions->items, regions->count, at);
-        uint64_t next = old + 1 < regions->items + regions->count ? old[1].from : UINT64_MAX;
-        uint64_t edge = at < from ? from : to;
-        cp_region region = *old;
-
-        if (at >= from && at < to)
-            region = (cp_region){.picks = {pick, old->picks[cp_same_pair(old->picks[0], pick)]}};
-        region.from = at;
-        status = cp_regions_add(&changed, region, err);
-        at = at < edge && edge < next ? edge : next;
-    }
+    after.from = last + 1;
+    for (changed.count = 0; i < draft->count && draft->items[i].from < region.from; i++)
+        changed.items[changed.count++] = draft->items[i];
+    status = cp_regions_add(&changed, region, err);
     if (status == CP_OK)
-        *regions = changed;
+        status = cp_regions_add(&changed, after, err);
+    for (; i < draft->count && status == CP_OK; i++)
+        if (draft->items[i].from > after.from)
+            status = cp_regions_add(&changed, draft->items[i], err);
+    if (status == CP_OK)
+        cp_regions_copy(&changed, draft);
+    return status;
+}
+
+/* Gives a winner those of the sizes from first to last at which it is allowed and still wins. The
+ * others lose any override that it has beaten. */
+static cp_status apply_winner(const timed_size *at, const cp_timing *winner, uint64_t first,
+                              uint64_t last, cp_regions *draft, cp_error *err)
+{
+    const cp_selector *selector = at->selector;
+    const cp_claim claim = {selector, winner->pick, anchor, at};
+    bool is_incumbent = winner == find_timing(at, cp_incumbent(selector, 0, winner->bytes));
+    cp_status status = CP_OK;
+
+    for (uint64_t end = 0; first <= last && status == CP_OK; first = end + 1) {
+        uint64_t limit = first < winner->bytes ? winner->bytes - 1 : last;
+        bool wins = false;
+
+        end = cp_claim_step(&claim, first, first == winner->bytes ? first : limit, &wins);
+        status = replace_sizes(draft,
+                               wins && !is_incumbent && cp_is_allowed(selector, winner->pick, first)
+                                   ? (cp_region){.from = first, .picks = {winner->pick}}
+                                   : cp_no_override(selector, first),
+                               end, err);
+    }
     return status;
 }
 
 cp_status cp_timings_apply(const cp_timings *timings, const cp_selector *selector,
-                           cp_regions *regions, size_t *overrides, cp_error *err)
+                           cp_regions *draft, size_t *overrides, cp_error *err)
 {
     const cp_topology *topology = &selector->comm->topology;
     const cp_timing shape = {.collective = selector->collective,
@@ -250,16 +331,16 @@ cp_status cp_timings_apply(const cp_timings *timings, const cp_selector *selecto
         next = run_end(run, end, BY_SIZE);
 
         double bytes = (double)run->bytes;
-        cp_candidate pick = cp_region_at(regions->items, regions->count, run->bytes)->picks[0];
-        const cp_timing *winner = find_winner(run, next, selector, pick, timings->noise);
+        const timed_size at = {selector, run, next, timings->noise};
+        const cp_timing *winner =
+            find_winner(&at, cp_region_at(draft->items, draft->count, run->bytes));
 
         if (!winner)
             continue;
         ++*overrides;
-        status = override_sizes(
-            regions, reach_edge(run->bytes, run > first ? (double)run[-1].bytes : bytes / 2),
-            reach_edge(run->bytes, next < end ? (double)next->bytes : bytes * 2), winner->pick,
-            err);
+        status = apply_winner(
+            &at, winner, reach_edge(run->bytes, run > first ? (double)run[-1].bytes : bytes / 2),
+            reach_edge(run->bytes, next < end ? (double)next->bytes : bytes * 2) - 1, draft, err);
     }
     return status;
 }

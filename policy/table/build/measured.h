@@ -33,9 +33,9 @@ cp_status cp_timings_gather(const cp_tuning *tuning, const cp_measurement_set *s
 /* Returns the least measured node count within band, or 0. */
 int cp_timings_first_nodes(const cp_timings *timings, const cp_band *band);
 
-/* Puts measured winners into the model's regions for the selector's shape, and adds the number of
+/* Puts measured winners into a trimmed draft for the selector's shape, and adds the number of
  * sizes that changed to *overrides. */
 cp_status cp_timings_apply(const cp_timings *timings, const cp_selector *selector,
-                           cp_regions *regions, size_t *overrides, cp_error *err);
+                           cp_regions *draft, size_t *overrides, cp_error *err);
 
 #endif

@@ -34,6 +34,21 @@ static cp_spans listed_or_all(const cp_spans *listed, int max)
     return listed->count > 0 ? *listed : (cp_spans){1, {{1, max}}};
 }
 
+/* The example tuner scans every rule, so it gets only the node counts that a table was built for.
+ */
+static cp_spans wanted_nodes(const cp_export_request *request)
+{
+    const char *noted = cp_table_noted(request->table, "nodes", 0);
+    cp_spans nodes;
+    cp_error unused;
+
+    if (request->format == CP_EXPORT_NCCL_CONF && request->nodes.count == 0 && noted &&
+        cp_table_baseline(request->table) &&
+        cp_parse_spans(noted, CP_MAX_NODES, &nodes, &unused) == CP_OK)
+        return nodes;
+    return listed_or_all(&request->nodes, CP_MAX_NODES);
+}
+
 cp_status cp_table_export(const cp_export_request *request, char **text, size_t *length,
                           cp_error *err)
 {
@@ -44,7 +59,7 @@ cp_status cp_table_export(const cp_export_request *request, char **text, size_t 
 
     const cp_export_job job = {.request = request,
                                .labels = request->labels ? request->labels : &plain_labels,
-                               .nodes = listed_or_all(&request->nodes, CP_MAX_NODES),
+                               .nodes = wanted_nodes(request),
                                .per_node = listed_or_all(&request->per_node, CP_MAX_PER_NODE),
                                .stream = written.out};
     const cp_status status = cp_memstream_close(&written, writers[request->format](&job, err), err);

@@ -1,0 +1,189 @@
+/* What counts as evidence for an override, and how large a predicted gain must be. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/candidate.h"
+#include "model/row.h"
+#include "model/score/score.h"
+#include "policy/table/words.h"
+#include "tests/cli/support/program.h"
+#include "tests/support/measurements.h"
+#include "tests/table/support/built.h"
+
+#define BOX "      - {collective: allreduce, nodes: 70..75, ranks_per_node: 2..8, "
+#define SIZES "bytes: 16 MiB..32 MiB}\n"
+
+static cp_error err;
+
+/* The baseline runs 16 to 32 MiB on one channel of ring/ll, which the tree beats many times over.
+ */
+static void open_with_coverage(const char *ring, const char *tree, built *b)
+{
+    const char *rows = "platform,nodes,ranks,collective,bytes,algorithm,protocol,channels\n";
+
+    for (int per_node = 1; per_node <= 8; per_node++)
+        for (int i = 0; i < 4; i++)
+            rows = test_format("%smine,%d,%d,allreduce,%s,ring,ll,1\n", rows, 60 + i % 2 * 30,
+                               (60 + i % 2 * 30) * per_node, i < 2 ? "8M" : "64M");
+    const char *platform = test_write_file(
+        "mine.yaml",
+        test_format("format: 1\nname: mine\nextends: p5en\nprofiles:\n  own:\n    rows: 50\n"
+                    "    tie_margin: 3%%\n    coverage:\n" BOX
+                    "algorithm: ring, protocol: ll, channels: 1..32, %s" BOX
+                    "algorithm: tree, protocol: simple, %s",
+                    ring, tree));
+
+    open_built(platform, test_format("--baseline %s", test_write_file("d.csv", rows)), b);
+}
+
+static bool overrides(const built *b, int nodes, int per_node, uint64_t bytes)
+{
+    cp_region region = region_in(&b->table, CP_ALLREDUCE, nodes, per_node, bytes);
+
+    return !region.baseline && strcmp(cp_pick_name(region.picks[0]).text, "tree/simple") == 0;
+}
+
+static void an_override_keeps_to_the_runs_of_both_picks(void **state)
+{
+    built b;
+
+    (void)state;
+    open_with_coverage("bytes: 1 MiB..32 MiB}\n", "bytes: 16 MiB..1 GiB}\n", &b);
+    assert_string_equal(cp_table_noted(&b.table, "margin", 0), "6%");
+    for (int nodes = 60; nodes <= 90; nodes++)
+        for (int per_node = 1; per_node <= 8; per_node++)
+            assert_int_equal(overrides(&b, nodes, per_node, 20 * CP_MIB),
+                             nodes >= 70 && nodes <= 75 && (per_node == 2 || per_node == 8));
+    assert_false(overrides(&b, 70, 8, 16 * CP_MIB - 1));
+    assert_true(overrides(&b, 70, 8, 16 * CP_MIB));
+    assert_true(overrides(&b, 70, 8, 32 * CP_MIB));
+    assert_false(overrides(&b, 70, 8, 32 * CP_MIB + 1));
+    assert_string_equal(
+        cp_pick_name(region_in(&b.table, CP_ALLREDUCE, 70, 8, 20 * CP_MIB).picks[1]).text,
+        "ring/ll:1");
+    close_built(&b);
+}
+
+static void a_challenger_needs_runs_that_forced_it(void **state)
+{
+    built b;
+
+    (void)state;
+    open_with_coverage(SIZES, "unforced: true, " SIZES, &b);
+    assert_false(overrides(&b, 70, 8, 20 * CP_MIB));
+    close_built(&b);
+    open_with_coverage("unforced: true, " SIZES, SIZES, &b);
+    assert_true(overrides(&b, 70, 8, 20 * CP_MIB));
+    close_built(&b);
+}
+
+static void calibration_records_which_runs_were_unforced(void **state)
+{
+    const char *rows = "platform,nodes,ranks,collective,algorithm,protocol,bytes,time_us\n";
+    const char *path = test_scratch_path("fitted.yaml");
+
+    (void)state;
+    for (int size = 1; size <= 12; size++)
+        rows = test_format(
+            "%sp4d,2,16,broadcast,default,,%dG,%d\np4d,2,16,reduce,ring,simple,%dG,%d\n", rows,
+            size, 25000 * size, size, 25000 * size);
+    assert_int_equal(
+        run(test_format("calibrate -p p4d %s -o %s", test_write_file("m.csv", rows), path)).status,
+        0);
+
+    const char *text = test_read_file(path);
+
+    assert_contains(text, "broadcast, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: "
+                          "8, bytes: 1 GiB..12 GiB, unforced: true}");
+    assert_contains(text, "reduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, "
+                          "bytes: 1 GiB..12 GiB}");
+}
+
+/* Returns a row's time by a profile, or 0 if the row sets channels. */
+static double predicted(const cp_platform *platform, const char *profile, cp_measurement row)
+{
+    const cp_row_context context = {.platform = platform, .default_profile = profile};
+    cp_question question;
+    cp_prediction prediction;
+
+    row.profile = profile;
+    assert_ok(cp_row_resolve(&context, &row, &question, &err), &err);
+    assert_ok(cp_predict(&question.comm, &question.query, &prediction, &err), &err);
+    if (row.channels > 0 && row.channels != question.query.algorithm->channels(&question.comm))
+        return 0;
+    return prediction.cost.us;
+}
+
+typedef struct {
+    double errors[8192]; /* by how much each predicted ratio overstates the measured one */
+    size_t count, claims, losses;
+} ratio_errors;
+
+/* Takes every two pairs of one shape and size whose predicted times are within a factor of two. */
+static void compare_stacks(const cp_tuning *tuning, const char *runs, const char *profile,
+                           ratio_errors *found)
+{
+    cp_measurement_set set = {0};
+
+    assert_ok(cp_measurement_load(test_shared_path(runs), &set, &err), &err);
+    double *us = calloc(set.count, sizeof *us);
+
+    require(us);
+    for (size_t i = 0; i < set.count; i++)
+        us[i] = predicted(tuning->platform, profile, set.rows[i]);
+    for (size_t i = 0; i < set.count; i++) {
+        for (size_t k = 0; k < set.count && us[i] > 0; k++) {
+            const cp_measurement *fast = &set.rows[i];
+            const cp_measurement *slow = &set.rows[k];
+
+            if (fast->nodes != slow->nodes || fast->ranks != slow->ranks ||
+                fast->bytes != slow->bytes || us[k] <= us[i] || us[k] > 2 * us[i])
+                continue;
+            double measured = slow->time_us / fast->time_us;
+            bool claimed = us[k] > us[i] * (1 + tuning->margin);
+
+            require(found->count < CP_COUNT(found->errors));
+            found->errors[found->count++] = us[k] / us[i] / measured - 1;
+            found->claims += claimed;
+            found->losses += claimed && measured < 1;
+        }
+    }
+    free(us);
+    cp_measurement_set_free(&set);
+}
+
+static void a_gain_beyond_the_margin_is_real_on_another_stack(void **state)
+{
+    static const char *const cases[][2] = {{"measurements/p5en-channels.csv", "2025"},
+                                           {"measurements/p5en-forced.csv", "2026"}};
+    static ratio_errors found;
+    cp_platform *platform = NULL;
+    cp_tuning tuning;
+
+    (void)state;
+    (void)test_shared_path(cases[0][0]);
+    assert_ok(cp_platform_load("p5en", NULL, 0, cp_model_schema(), &platform, &err), &err);
+    assert_ok(cp_tuning_init(platform, NULL, NULL, &tuning, &err), &err);
+    for (size_t i = 0; i < CP_COUNT(cases); i++) {
+        found.count = found.claims = found.losses = 0;
+        compare_stacks(&tuning, cases[i][0], cases[i][1], &found);
+        print_message("by profile %s: %zu ratios, overstated by %.0f%% at the 90th percentile; %zu "
+                      "of %zu gains beyond the margin are losses\n",
+                      cases[i][1], found.count, 100 * cp_quantile(found.errors, found.count, 0.9),
+                      found.losses, found.claims);
+        assert_true(found.claims > 100 && found.losses <= found.claims / 10);
+    }
+    cp_platform_free(platform);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_override_keeps_to_the_runs_of_both_picks),
+        cmocka_unit_test(a_challenger_needs_runs_that_forced_it),
+        cmocka_unit_test(calibration_records_which_runs_were_unforced),
+        cmocka_unit_test(a_gain_beyond_the_margin_is_real_on_another_stack),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
