@@ -102,6 +102,17 @@ static void platforms_show_has_the_tiers(void **state)
     json_decref(shown);
 }
 
+static void a_table_overrides_nothing_across_unmeasured_tiers(void **state)
+{
+    (void)state;
+    outcome built = run(test_format("table build -p p5en -n 16 -o %s "
+                                    "--set network.nodes_per_leaf=4" OVERSUBSCRIBED,
+                                    test_write_file("tiers.table", "")));
+
+    assert_int_equal(built.status, 0);
+    assert_contains(built.out, "only repeats");
+}
+
 static void impossible_tiers_are_refused(void **state)
 {
     (void)state;
@@ -119,6 +130,7 @@ int main(void)
         cmocka_unit_test(nodes_under_one_leaf_pay_nothing),
         cmocka_unit_test(a_workloads_groups_share_the_uplinks),
         cmocka_unit_test(platforms_show_has_the_tiers),
+        cmocka_unit_test(a_table_overrides_nothing_across_unmeasured_tiers),
         cmocka_unit_test(impossible_tiers_are_refused),
     };
 

@@ -20,7 +20,7 @@ void cp_evidence_find(const cp_profile *profile, const cp_topology *topology,
                       cp_collective collective, cp_evidence *evidence)
 {
     evidence->count = 0;
-    if (profile->borrowed || profile->rows == 0)
+    if (profile->borrowed || profile->rows == 0 || topology->tiers.unmeasured)
         return;
     for (size_t i = 0; i < profile->coverage_count && evidence->count < CP_MAX_EVIDENCE; i++)
         if (profile->coverage[i].collective == collective &&
