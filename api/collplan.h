@@ -110,6 +110,9 @@ collplan_question collplan_table_build;
 /* Gives a row for each range of sizes in a tuner table. */
 collplan_question collplan_table_read;
 
+/* Writes a tuner plugin that carries a table, and gives one row with the table's digest. */
+collplan_question collplan_table_pack;
+
 /* Many predictions on one communicator. */
 
 typedef struct collplan_comm collplan_comm;

@@ -4,6 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "policy/table/file.h"
+#include "policy/table/packed.h"
+
 cp_status cp_option_spans(const cp_options *options, const char *name, int max, cp_spans *spans,
                           cp_error *err)
 {
@@ -192,4 +195,29 @@ void cp_write_table_gains(cp_output *out, const cp_table_summary *summary)
 
         cp_output_fields(out, "expected_gain", fields, CP_COUNT(fields));
     }
+}
+
+void cp_write_table_summary(cp_output *out, const char *path, const cp_table *table)
+{
+    cp_text digest = cp_digest_name(table->digest);
+    cp_packed_file packed;
+    cp_error unread; /* the table has just been read from this file, or written to it */
+
+    (void)cp_packed_read(path, &packed, &unread);
+
+    const char *next = packed.contents.next;
+    const cp_field fields[] = {
+        {{"file", "Table"}, cp_cell_text(path)},
+        {{"platform", "Platform"}, cp_cell_text(cp_table_noted(table, "platform", 0))},
+        {{"profile", "Profile"}, cp_cell_text(cp_table_noted(table, "profile", 0))},
+        {{"margin", "Margin"}, cp_cell_text(cp_table_noted(table, "margin", 0))},
+        {{"bands", "Bands"}, cp_cell_integer((int64_t)table->band_count)},
+        {{"regions", "Regions"}, cp_cell_integer((int64_t)table->region_count)},
+        {{"digest", "Digest"}, cp_cell_text(digest.text)},
+        {{"baseline", "Baseline"}, cp_cell_text(cp_table_baseline(table))},
+        {{"next_tuner", "Next tuner"}, cp_cell_text(next && *next ? next : NULL)},
+    };
+
+    cp_output_record(out, "table", fields, CP_COUNT(fields));
+    free(packed.bytes);
 }

@@ -38,6 +38,10 @@ cp_status cp_read_table_job(cp_context *context, const cp_options *options,
                             cp_table_reader *ask_plugin, cp_table_job *job, cp_error *err);
 void cp_table_job_free(cp_table_job *job);
 
+/* Writes the record "table", which has the file, its size, its digest and, if the file is a
+ * packed plugin, its next tuner. */
+void cp_write_table_summary(cp_output *out, const char *path, const cp_table *table);
+
 /* Writes the list "expected_gain", with a row for each collective. */
 void cp_write_table_gains(cp_output *out, const cp_table_summary *summary);
 

@@ -2,7 +2,7 @@
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(libcollplan SHARED ${sources})
-target_link_libraries(libcollplan PRIVATE cp_api)
+target_link_libraries(libcollplan PRIVATE cp_api cp_tuner_pack)
 target_compile_definitions(libcollplan PRIVATE COLLPLAN_VERSION="${PROJECT_VERSION}")
 target_include_directories(libcollplan INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

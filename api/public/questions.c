@@ -11,6 +11,7 @@
 #include "api/tactic.h"
 #include "policy/table/export/export.h"
 #include "policy/table/file.h"
+#include "policy/tuner/pack/pack.h"
 
 /* Defines a collplan_question from its answerer and the options that it takes. */
 #define QUESTION(function, answer, ...)                                                            \
@@ -147,6 +148,13 @@ static cp_status tactic_moe(cp_api_call *call, cp_error *err)
     return CP_OK;
 }
 
+static cp_status refuse_printing(const char *path, cp_error *err)
+{
+    if (path && strcmp(path, "-") == 0)
+        return cp_fail(err, CP_ERR_INPUT, "output: expected a file, as the library does not print");
+    return CP_OK;
+}
+
 static cp_status table_build(cp_api_call *call, cp_error *err)
 {
     cp_table_job job;
@@ -154,8 +162,8 @@ static cp_status table_build(cp_api_call *call, cp_error *err)
     cp_table_summary summary;
     const char *path = cp_option_text(&call->options, "output");
 
-    if (path && strcmp(path, "-") == 0)
-        return cp_fail(err, CP_ERR_INPUT, "output: expected a file, as the library does not print");
+    if (refuse_printing(path, err) != CP_OK)
+        return CP_ERR_INPUT;
 
     cp_status status = cp_read_table_job(call->context, &call->options, NULL, 0, NULL, &job, err);
 
@@ -183,6 +191,27 @@ static cp_status table_read(cp_api_call *call, cp_error *err)
     cp_write_table_rows(call->out, &table, NULL, NULL);
     cp_table_free(&table);
     return CP_OK;
+}
+
+static cp_status table_pack(cp_api_call *call, cp_error *err)
+{
+    const cp_options *options = &call->options;
+    const cp_pack_request request = {
+        cp_option_text(options, "table"), cp_option_text(options, "next-tuner"),
+        cp_option_text(options, "output"), *cp_context_warnings(call->context)};
+    cp_table table = {0};
+
+    if (cp_option_require(options, "table", err) != CP_OK ||
+        cp_option_require(options, "output", err) != CP_OK ||
+        refuse_printing(request.output, err) != CP_OK)
+        return CP_ERR_INPUT;
+
+    cp_status status = cp_table_pack(&request, &table, err);
+
+    if (status == CP_OK)
+        cp_write_table_summary(call->out, request.output, &table);
+    cp_table_free(&table);
+    return status;
 }
 
 QUESTION(collplan_platforms, platforms, {0})
@@ -220,3 +249,6 @@ QUESTION(collplan_table_build, table_build, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIO
          {"log-settings", CP_ONCE}, {0})
 
 QUESTION(collplan_table_read, table_read, {"table", CP_ONCE}, {0})
+
+QUESTION(collplan_table_pack, table_pack, {"table", CP_ONCE}, {"output", CP_ONCE},
+         {"next-tuner", CP_ONCE}, {0})

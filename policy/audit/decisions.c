@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/file.h"
 #include "hwdb/platform_match.h"
+#include "policy/table/packed.h"
 #include "policy/table/provenance.h"
 #include "policy/table/rows.h"
 
@@ -15,20 +16,8 @@ bool cp_is_plugin_file(const char *path)
 {
     const char *name = cp_base_name(path);
     const char *dot = strrchr(name, '.');
-    char start[4] = "";
 
-    if (strstr(name, ".so.") || (dot && strcmp(dot, ".so") == 0))
-        return true;
-    if (dot || strcmp(path, "-") == 0 || strncmp(path, "/dev/", strlen("/dev/")) == 0)
-        return false;
-
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    bool whole = fread(start, 1, sizeof start, file) == sizeof start;
-
-    (void)fclose(file);
-    return whole && memcmp(start, "\177ELF", sizeof start) == 0;
+    return strstr(name, ".so.") || (dot ? strcmp(dot, ".so") == 0 : cp_is_elf_file(path));
 }
 
 cp_status cp_decisions_add(cp_plugin_decisions *decisions, cp_plugin_decision decision,

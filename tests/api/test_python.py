@@ -69,6 +69,16 @@ class Package(unittest.TestCase):
             printed("tactic moe -p dgx-b200 --model Qwen3-30B-A3B --refit")["backends"],
         )
 
+    def test_a_table_is_packed_as_the_command_does(self):
+        table = self.folder / "a.table"
+        ours, theirs = self.folder / "libnccl-tuner-a.so", self.folder / "libnccl-tuner-b.so"
+        collplan.table_build("p5en", nodes=2, output=table)
+        row = collplan.table_pack(table, output=ours, next_tuner="ofi")
+        command(f"table pack {table} --next-tuner ofi -o {theirs}")
+        self.assertEqual(ours.read_bytes(), theirs.read_bytes())
+        self.assertIn(f"digest: {row['digest']}", table.read_text())
+        self.assertEqual(row["next_tuner"], "ofi")
+
     def test_a_table_is_written_and_read(self):
         ours, theirs = self.folder / "ours.table", self.folder / "theirs.table"
         collplan.table_build("p5en", nodes=[2, 4], output=ours)

@@ -235,6 +235,26 @@ static void the_logged_digest_tells_builds_apart_but_not_paths(void **state)
                             decisions_with(scripted_tuner("7")));
 }
 
+static void model_mode_hands_on_what_a_built_table_does(void **state)
+{
+    const char *logged[2];
+
+    (void)state;
+    for (int i = 0; i < 2; i++) {
+        chain_to(scripted_tuner("6"), "channels=63");
+        set_variable("COLLPLAN_TABLE", i ? NULL : table_built("built.table", "-p p5en -n 16"));
+        set_variable("COLLPLAN_PLATFORM", i ? "p5en" : NULL);
+        session s = open_session(0, 16, 8);
+
+        logged[i] = strstr(session_log(), "next tuner");
+        require(logged[i]);
+        assert_string_equal(session_says(&s, CP_BROADCAST, 64 * CP_GIB), "tree/ll:63");
+        close_session(&s);
+    }
+    assert_contains(logged[0], "5 of 5 collectives");
+    assert_string_equal(logged[0], logged[1]);
+}
+
 /* Returns NULL if all went well. */
 static void *make_communicators(void *plugin)
 {
@@ -288,6 +308,7 @@ int main(void)
         cmocka_unit_test(init_fails_without_it_whatever_else_is_asked),
         cmocka_unit_test(a_short_name_is_found_on_the_library_path),
         cmocka_unit_test(the_logged_digest_tells_builds_apart_but_not_paths),
+        cmocka_unit_test(model_mode_hands_on_what_a_built_table_does),
         cmocka_unit_test(many_threads_start_and_finish_it_at_once),
     };
 

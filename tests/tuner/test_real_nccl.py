@@ -7,6 +7,7 @@ and the test is skipped if they are not there, unless it may download them.
 """
 import ctypes
 import importlib
+import itertools
 import multiprocessing
 import os
 import platform
@@ -113,8 +114,17 @@ class RealNccl(unittest.TestCase):
                                                  COLLPLAN_TABLE=self.table))
                 self.check_steering(version, ask(version, CALLS, NCCL_TUNER_PLUGIN=packed))
 
+    def test_model_mode_steers_as_a_built_table_does(self) -> None:
+        collplan('table', 'build', '-p', 'p5en', '-n', '16', '-o', self.table)
+        packed = self.pack()
+        calls = list(itertools.product(('allreduce', 'allgather'), (K << i for i in range(24))))
+        for version in VERSIONS:
+            got = ask(version, calls, NCCL_TUNER_PLUGIN=PLAIN, COLLPLAN_PLATFORM='p5en').picks
+            self.assertEqual(got, ask(version, calls, NCCL_TUNER_PLUGIN=packed).picks)
+            self.assertNotEqual(got, ask(version, calls, NCCL_TUNER_PLUGIN='none').picks)
+
     def test_a_next_tuner_of_any_api_gets_the_rest(self) -> None:
-        for version, api in ((v, api) for v in VERSIONS for api in range(2, 8)):
+        for version, api in itertools.product(VERSIONS, range(2, 8)):
             packed = self.pack('--next-tuner', scripted(api))
             for ours in ({'NCCL_TUNER_PLUGIN': packed},
                          {'NCCL_TUNER_PLUGIN': PLAIN, 'COLLPLAN_TABLE': self.table,
@@ -169,18 +179,20 @@ class RealNccl(unittest.TestCase):
 
     def test_our_host_chooses_as_each_version_does(self) -> None:
         """The scripts tie, strike out, enable a disabled pair, give NaN, and set channels."""
-        scripts = ['2=0 4=0', '4=-1 2=0', '4=-1 5=-2 2=0', '20=0 5=0.001', '2=nan 4=0',
-                   '5=0 channels=2', '3=0 channels=6', '2=0 channels=3', '17=0 channels=8', '4=0 channels=64']
+        scripts = [('allreduce', script) for script in (
+            '2=0 4=0', '4=-1 2=0', '4=-1 5=-2 2=0', '20=0 5=0.001', '2=nan 4=0', '5=0 channels=2',
+            '3=0 channels=6', '2=0 channels=3', '17=0 channels=8', '4=0 channels=64')]
+        scripts += [('allgather', '20=0 channels=4'), ('reducescatter', '3=0 channels=4')]
         sizes = [K, 64 * K, M, G]
-        for version, script in ((v, script) for v in VERSIONS for script in scripts):
+        for version, (collective, script) in itertools.product(VERSIONS, scripts):
             with self.subTest(version, script=script):
-                calls = [('allreduce', size) for size in sizes]
+                calls = [(collective, size) for size in sizes]
                 real = ask(version, calls, NCCL_TUNER_PLUGIN=scripted(), SCRIPT=script).picks
                 own = ask(version, calls, NCCL_TUNER_PLUGIN=scripted(),
                           SCRIPT=script.split(' channels')[0]).picks
                 ours = subprocess.run(
                     [BUILD / 'tests/tuner/print_outcomes', scripted(), version, 'p5en', '16', '8',
-                     'allreduce', *map(str, sizes)],
+                     collective, *map(str, sizes)],
                     env={'SCRIPT': script}, capture_output=True, text=True, check=True).stdout.split()
                 # Where our host names no channels, it means NCCL's own.
                 self.assertEqual([pick if ':' in pick else f'{pick}:{default.split(":")[1]}'

@@ -31,6 +31,7 @@ __all__ = [
     "platforms",
     "predict",
     "table_build",
+    "table_pack",
     "table_read",
     "tactic_allreduce",
     "tactic_moe",
@@ -154,6 +155,11 @@ def table_build(platform: _Path, *, output: _Path, **options: Value) -> list[Row
 def table_read(table: _Path) -> list[Row]:
     """Returns a row for each range of sizes in a tuner table."""
     return Context().ask("table_read", {"table": table})
+
+
+def table_pack(table: _Path, *, output: _Path, **options: Value) -> Row:
+    """Writes a tuner plugin that carries a table, and returns a row with the table's digest."""
+    return Context().ask("table_pack", {"table": table, "output": output, **options})[0]
 
 
 class Communicator:

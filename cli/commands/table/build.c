@@ -53,7 +53,7 @@ static cp_status build(const cli_args *args, const cp_table_job *j, cp_output *o
         return status;
     status = cp_table_save(&table, path, err);
     if (status == CP_OK && !quiet) {
-        cli_print_table_summary(out, path, &table);
+        cp_write_table_summary(out, path, &table);
         print_gains(out, j, &table, &summary);
     }
     cp_table_free(&table);

@@ -18,7 +18,7 @@ static cp_status report(const cli_args *args, const cp_table *table, const cp_fi
     bool for_people = cp_output_format(out) == CP_FORMAT_TABLE;
 
     if (findings->count == 0 || !for_people)
-        cli_print_table_summary(out, file, table);
+        cp_write_table_summary(out, file, table);
     if (!for_people)
         cp_output_list(out, "problems", &column, 1);
     for (size_t i = 0; i < findings->count && i < CP_KEPT_FINDINGS; i++) {

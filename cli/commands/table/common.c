@@ -1,10 +1,7 @@
 #include "cli/commands/table/common.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "policy/table/file.h"
-#include "policy/table/packed.h"
 #include "policy/table/provenance.h"
 
 cp_status cli_tuning_load(const cli_args *args, const cp_table *table, cli_tuning *loaded,
@@ -43,29 +40,4 @@ void cli_tuning_free(cli_tuning *loaded)
 bool cli_table_to_stdout(const cli_args *args)
 {
     return strcmp(cli_text(args, "output"), "-") == 0;
-}
-
-void cli_print_table_summary(cp_output *out, const char *path, const cp_table *table)
-{
-    cp_text digest = cp_digest_name(table->digest);
-    cp_packed_file packed;
-    cp_error unread; /* the table has just been read from this file, or written to it */
-
-    (void)cp_packed_read(path, &packed, &unread);
-
-    const char *next = packed.contents.next;
-    const cp_field fields[] = {
-        {{"file", "Table"}, cp_cell_text(path)},
-        {{"platform", "Platform"}, cp_cell_text(cp_table_noted(table, "platform", 0))},
-        {{"profile", "Profile"}, cp_cell_text(cp_table_noted(table, "profile", 0))},
-        {{"margin", "Margin"}, cp_cell_text(cp_table_noted(table, "margin", 0))},
-        {{"bands", "Bands"}, cp_cell_integer((int64_t)table->band_count)},
-        {{"regions", "Regions"}, cp_cell_integer((int64_t)table->region_count)},
-        {{"digest", "Digest"}, cp_cell_text(digest.text)},
-        {{"baseline", "Baseline"}, cp_cell_text(cp_table_baseline(table))},
-        {{"next_tuner", "Next tuner"}, cp_cell_text(next && *next ? next : NULL)},
-    };
-
-    cp_output_record(out, "table", fields, CP_COUNT(fields));
-    free(packed.bytes);
 }

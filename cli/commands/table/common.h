@@ -30,10 +30,6 @@ void cli_tuning_free(cli_tuning *loaded);
 /* Whether -o names standard output, which then has no room for other results. */
 bool cli_table_to_stdout(const cli_args *args);
 
-/* Prints the record "table", which has the file, its size, its digest and, if the file is a
- * packed plugin, its next tuner. */
-void cli_print_table_summary(cp_output *out, const char *path, const cp_table *table);
-
 /* Warns if the table was made for a version of NCCL that is not modelled, and no other is named. */
 void cli_warn_of_table(const cli_args *args, const cp_table *table);
 

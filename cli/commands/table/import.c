@@ -12,7 +12,7 @@ static cp_status save(const cli_args *args, cp_table *table, cp_error *err)
         return status;
     status = cp_table_save(table, cli_text(args, "output"), err);
     if (status == CP_OK && !cli_table_to_stdout(args))
-        cli_print_table_summary(out, cli_text(args, "output"), table);
+        cp_write_table_summary(out, cli_text(args, "output"), table);
     return cli_output_close(out, status, err);
 }
 

@@ -20,8 +20,9 @@ static cp_status run(const cli_args *args, cp_error *err)
     if (status != CP_OK)
         return status;
     status = cp_table_pack(&request, &table, err);
+    cli_warn_of_table(args, &table);
     if (status == CP_OK && !cli_table_to_stdout(args))
-        cli_print_table_summary(out, request.output, &table);
+        cp_write_table_summary(out, request.output, &table);
     cp_table_free(&table);
     return cli_output_close(out, status, err);
 }

@@ -26,6 +26,10 @@ int cp_plugin_ask(const cp_plugin *plugin, void *context, cp_plugin_call *call)
     float *costs = (float *)call->costs;
     float *named = NULL;
 
+    /* NCCL too goes through no adapter where it needs none, and these calls are timed. */
+    if (plugin->ask)
+        return plugin->ask(context, collective, call->bytes, 1, (float **)(void *)costs,
+                           call->algorithms, CP_PROTOCOL_COUNT, 0, &call->channels);
     if (plugin->api > 2)
         return cp_plugin_steer(plugin, context, collective, call->bytes, 1, costs, call->algorithms,
                                CP_PROTOCOL_COUNT, 0, &call->channels);
@@ -86,7 +90,7 @@ static cp_candidate pick_among_offered(const cp_plugin_call *offered, const cp_p
     return pick;
 }
 
-/* NCCL's own limit. Where no switch reduces, each channel must have work for all its threads. */
+/* NCCL's own limit. Where no switch takes part, each channel must have work for all its threads. */
 static int own_channels(const cp_comm *comm, cp_candidate pick, uint64_t bytes)
 {
     cp_nccl_algorithm algorithm = pick.algorithm->nccl;
@@ -94,7 +98,8 @@ static int own_channels(const cp_comm *comm, cp_candidate pick, uint64_t bytes)
     double least = cp_channel_min_bytes(pick.protocol);
 
     if (algorithm == CP_NCCL_NVLS || algorithm == CP_NCCL_NVLS_TREE ||
-        algorithm == CP_NCCL_COLLNET_DIRECT)
+        algorithm == CP_NCCL_COLLNET_DIRECT ||
+        (algorithm == CP_NCCL_PAT && comm->topology.ranks_per_domain > 1))
         return all;
     if (algorithm == CP_NCCL_RING && pick.protocol == CP_LL)
         least *= comm->topology.shape.ranks;
