@@ -97,9 +97,14 @@ cp_status cp_table_from_file(const char *path, const cp_tuning *tuning, const cp
         status = cp_table_add_decisions(&made, &starts, err);
     free(listed.items);
     free(starts.items);
-    if (status == CP_OK)
-        *table = made;
-    else
+    if (status != CP_OK) {
         cp_table_free(&made);
-    return status;
+        return status;
+    }
+    cp_warn(warnings,
+            "between the sizes and node counts that %s lists, the table takes the nearest "
+            "decision, and beyond them NCCL chooses",
+            cp_base_name(cp_file_name(path)));
+    *table = made;
+    return CP_OK;
 }

@@ -1,5 +1,5 @@
-/* The plugin is first asked about the powers of two. Each round then halves every interval whose
- * ends got different answers. */
+/* The plugin is first asked about the powers of two. Each round then divides every interval whose
+ * ends got different answers. A round starts the plugin again for each shape, so it asks much. */
 #include <stdlib.h>
 
 #include "base/file.h"
@@ -8,12 +8,13 @@
 #include "policy/table/foreign/foreign.h"
 
 #define LARGEST_ASKED (CP_TIB / 4)
+#define PARTS 32
 
 typedef struct {
     const char *path;
     const cp_tuning *tuning;
     cp_plugin_decisions asked;  /* this round's queries, and then their answers */
-    cp_plugin_decisions open;   /* the two ends of each interval that is being halved */
+    cp_plugin_decisions open;   /* the two ends of each interval that is being divided */
     cp_plugin_decisions starts; /* the first size of each answer */
     cp_error *err;
 } inquiry;
@@ -87,17 +88,28 @@ static cp_status next_round(inquiry *q)
     q->open = (cp_plugin_decisions){0};
     q->asked.count = 0;
     for (size_t i = 0; i < ends.count && status == CP_OK; i += 2) {
-        cp_plugin_decision middle = ends.items[i];
+        cp_plugin_decision query = ends.items[i];
+        uint64_t last = ends.items[i + 1].bytes;
+        uint64_t step = (last - query.bytes + PARTS - 1) / PARTS;
 
-        middle.bytes = (middle.bytes + ends.items[i + 1].bytes) / 2;
-        status = cp_decisions_add(&q->asked, middle, q->err);
+        for (query.bytes += step; query.bytes < last && status == CP_OK; query.bytes += step)
+            status = cp_decisions_add(&q->asked, query, q->err);
     }
     if (status == CP_OK)
         status = ask(q);
-    for (size_t i = 0; i < q->asked.count && status == CP_OK; i++) {
-        status = note_interval(q, ends.items[2 * i], q->asked.items[i]);
+    for (size_t i = 0, next = 0; i < ends.count && status == CP_OK; i += 2) {
+        cp_plugin_decision low = ends.items[i];
+        const cp_plugin_decision *high = &ends.items[i + 1];
+
+        for (; next < q->asked.count && status == CP_OK &&
+               cp_same_call_shape(high, &q->asked.items[next]) &&
+               q->asked.items[next].bytes < high->bytes;
+             next++) {
+            status = note_interval(q, low, q->asked.items[next]);
+            low = q->asked.items[next];
+        }
         if (status == CP_OK)
-            status = note_interval(q, q->asked.items[i], ends.items[2 * i + 1]);
+            status = note_interval(q, low, *high);
     }
     free(ends.items);
     return status;
