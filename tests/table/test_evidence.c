@@ -1,4 +1,5 @@
 /* What counts as evidence for an override, and how large a predicted gain must be. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -176,6 +177,75 @@ static void a_gain_beyond_the_margin_is_real_on_another_stack(void **state)
     cp_platform_free(platform);
 }
 
+/* Returns the time measured for a pick at a row's shape and size, with NCCL's channels, or 0. */
+static double measured_time(const cp_measurement_set *set, const cp_measurement *at,
+                            const cp_comm *comm, cp_candidate pick)
+{
+    for (const cp_measurement *row = set->rows; row < set->rows + set->count; row++)
+        if (row->nodes == at->nodes && row->ranks == at->ranks && row->bytes == at->bytes &&
+            strcmp(row->algorithm, pick.algorithm->name) == 0 &&
+            strcmp(row->protocol, cp_protocol_name(pick.protocol)) == 0 &&
+            (row->channels ? row->channels : pick.algorithm->channels(comm)) == pick.channels)
+            return row->time_us;
+    return 0;
+}
+
+static bool starts_case(const cp_measurement_set *set, const cp_measurement *at)
+{
+    for (const cp_measurement *row = set->rows; row < at; row++)
+        if (row->nodes == at->nodes && row->ranks == at->ranks && row->bytes == at->bytes)
+            return false;
+    return true;
+}
+
+static void compare_with_default(const built *b, const char *runs)
+{
+    cp_measurement_set set = {0};
+    double sum = 0;
+    int cases = 0;
+    int changed = 0;
+
+    assert_ok(cp_measurement_load(test_shared_path(runs), &set, &err), &err);
+    for (const cp_measurement *row = set.rows; row < set.rows + set.count; row++) {
+        int per_node = row->ranks / row->nodes;
+        cp_candidate pick =
+            region_in(&b->table, CP_ALLREDUCE, row->nodes, per_node, row->bytes).picks[0];
+        cp_tuner_comm assumed;
+        const cp_comm *comm = &assumed.comm;
+
+        if (!starts_case(&set, row))
+            continue;
+        assert_ok(cp_tuner_comm_init(&b->tuning, row->nodes, per_node, &assumed, &err), &err);
+        double ours = measured_time(
+            &set, row, comm, outcome_of_pick(comm, CP_ALLREDUCE, row->bytes, pick).candidate);
+        double theirs = measured_time(
+            &set, row, comm, outcome_of(comm, CP_ALLREDUCE, row->bytes, CP_PICK_DEFAULT).candidate);
+
+        if (ours == 0 || theirs == 0)
+            continue;
+        assert_true(ours <= 1.1 * theirs);
+        sum += log(ours / theirs);
+        cases++;
+        changed += ours != theirs;
+    }
+    print_message("%s: %d of %d cases overridden, %.2f%% less time\n", runs, changed, cases,
+                  100 * (1 - exp(sum / cases)));
+    assert_true(cases > 80 && sum <= 0);
+    cp_measurement_set_free(&set);
+}
+
+static void the_p5en_table_loses_to_aws_on_neither_stack(void **state)
+{
+    built b;
+
+    (void)state;
+    (void)test_shared_path("measurements/p5en-forced.csv");
+    open_built("p5en", "", &b);
+    compare_with_default(&b, "measurements/p5en-forced.csv");
+    compare_with_default(&b, "measurements/p5en-channels.csv");
+    close_built(&b);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +253,7 @@ int main(void)
         cmocka_unit_test(a_challenger_needs_runs_that_forced_it),
         cmocka_unit_test(calibration_records_which_runs_were_unforced),
         cmocka_unit_test(a_gain_beyond_the_margin_is_real_on_another_stack),
+        cmocka_unit_test(the_p5en_table_loses_to_aws_on_neither_stack),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,10 @@
 /* `collplan table build`. */
-#include "policy/table/build/build.h"
+#include <string.h>
+
 #include "cli/commands/table/common.h"
 #include "cli/inputs.h"
 #include "cli/rules.h"
+#include "policy/table/build/build.h"
 #include "policy/table/file.h"
 
 static void print_verdict(cp_output *out, cp_worth worth, const char *baseline)
@@ -21,9 +23,13 @@ static void print_verdict(cp_output *out, cp_worth worth, const char *baseline)
         cp_output_paragraph(out, "On full nodes this table gains under 1%% on average. It is not "
                                  "worth deploying unless your job spends "
                                  "its time in the calls that it overrides.");
-    cp_output_paragraph(out,
-                        "To load it, give the job NCCL_TUNER_PLUGIN=libnccl-tuner-collplan.so, "
-                        "and the table's path in COLLPLAN_TABLE.");
+    cp_output_paragraph(
+        out,
+        "To load it, give the job NCCL_TUNER_PLUGIN=libnccl-tuner-collplan.so, "
+        "and the table's path in COLLPLAN_TABLE.%s",
+        strcmp(baseline, "nccl") == 0
+            ? ""
+            : " To keep the baseline's chunk sizes, name its library in COLLPLAN_NEXT_TUNER.");
 }
 
 static void print_gains(cp_output *out, const cp_table_job *j, const cp_table *table,
