@@ -41,17 +41,16 @@ static cp_status open_comm(collplan_context *context, const char *const *list, c
     if (status == CP_OK)
         status = cp_prepare_comm(cp_context_of(context), &options, &comm->prepared, err);
     cp_options_free(&options);
-    /* A prediction has no note to say this in. */
-    if (status == CP_OK && *comm->prepared.comm.settings.unmodelled)
-        cp_warn(cp_context_warnings(cp_context_of(context)), "%s",
-                cp_run_settings_note(&comm->prepared.comm.settings).text);
     if (status != CP_OK)
         return status;
 
-    /* A prediction has no note to say this in. */
+    /* A prediction has no note to say these in. */
+    const cp_phrase settings = cp_run_settings_note(&comm->prepared.comm.settings);
     const char *note = cp_tiers_note(&comm->prepared.comm.topology);
     if (*note)
         cp_warn(cp_context_warnings(cp_context_of(context)), "%s", note);
+    if (*settings.text)
+        cp_warn(cp_context_warnings(cp_context_of(context)), "%s", settings.text);
     return CP_OK;
 }
 

@@ -69,7 +69,7 @@ static void print_curve(cp_output *out, const cp_checked_curve *curve)
         {{"large_error_percent", "large"}, cp_cell_percent(curve->large_error)},
         {{"passed", NULL}, cp_cell_bool(curve->passed)},
         {{NULL, "result"}, cp_cell_text(curve->passed ? "pass" : failure)},
-        {{"settings", NULL}, cp_cell_text(row->settings)},
+        {{"settings", "settings"}, cp_cell_text(row->settings)},
     };
 
     cp_output_fields(out, "runs", fields, CP_COUNT(fields));

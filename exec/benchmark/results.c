@@ -168,7 +168,7 @@ static cp_status append(cp_results_file *file, const char *text, cp_error *err)
 {
     size_t length = strlen(text);
 
-    if (!CP_RESERVE(file->text, file->capacity, file->length + length + 1))
+    if (!CP_RESERVE(file->text, file->capacity, file->length + length + 1) || !file->text)
         return cp_out_of_memory(err);
     memcpy(file->text + file->length, text, length + 1);
     file->length += length;

@@ -322,6 +322,8 @@ static cp_status read_list(const char *text, setting_list *list, cp_error *err)
     if (size > sizeof list->words.text)
         return too_long(err);
     memcpy(list->words.text, text, size);
+    for (char *at = list->words.text; (at = strstr(at, "\xc2\xa0"));)
+        at[0] = at[1] = ' '; /* a no-break space */
     for (char *word = strtok_r(list->words.text, SPACES, &rest); word;
          word = strtok_r(NULL, SPACES, &rest)) {
         setting s;

@@ -55,6 +55,12 @@ class Package(unittest.TestCase):
         flags = "--set network.nics=8 --rules none --rules no-ll128"
         self.assertEqual([asdict(changed)], printed(f"{words} {flags}"))
 
+    def test_settings_may_be_a_mapping(self):
+        changed = collplan.predict("p5en", **CALL, settings={"NCCL_MAX_CTAS": 2, "graph": 1})
+        same = collplan.predict("p5en", **CALL, settings="graph=1 NCCL_MAX_CTAS=2")
+        self.assertEqual(changed, same)
+        self.assertLessEqual(changed.chosen_channels, 2)
+
     def test_rows_are_the_commands(self):
         self.assertEqual(collplan.platforms(), printed("platforms"))
         self.assertEqual(

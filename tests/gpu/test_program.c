@@ -117,6 +117,39 @@ static void a_sweep_times_only_what_nccl_allows_and_resumes(void **state)
     run_rows(test_format("%s -e 128", sweep), 2 + 5 * 8);
 }
 
+/* Makes a results file as it was before its last column. */
+static const char *without_settings(const char *rows)
+{
+    const char *header = line_of(rows, 0), *row = line_of(rows, 1);
+
+    return test_format("%.*s\r\n%.*s\r\n", (int)(strlen(header) - strlen(",settings")), header,
+                       (int)(strrchr(row, ',') - row), row);
+}
+
+static void results_record_nccls_settings_and_resume_by_them(void **state)
+{
+    const char *path = test_scratch_path("settings.csv");
+    const char *sweep =
+        test_format("--backend nccl --algorithm default -b 64 -o %s --resume", path);
+
+    (void)state;
+    use_module_over_doubles("nccl", 2);
+    run_rows(test_format("%s -e 64", sweep), 1);
+    test_write_file("settings.csv", without_settings(test_read_file(path)));
+    setenv("NCCL_BUFFSIZE", "1048576", 1);
+    run_rows(test_format("%s -e 128", sweep), 1);
+    setenv("NCCL_BUFFSIZE", "2097152", 1);
+    run_rows(test_format("%s -e 128 --graph", sweep), 2);
+    unsetenv("NCCL_BUFFSIZE");
+
+    const char *rows = run(test_format("import %s", path)).out;
+
+    assert_int_equal(count_lines(rows), 5);
+    assert_null(strstr(line_of(rows, 1), "NCCL_BUFFSIZE"));
+    assert_contains(line_of(rows, 2), ",NCCL_BUFFSIZE=1048576");
+    assert_contains(line_of(rows, 4), ",NCCL_BUFFSIZE=2097152 graph=1");
+}
+
 /* With 2 GPUs of this platform, NCCL has 24 channels. */
 static void a_limit_on_channels_is_priced_as_one(void **state)
 {
@@ -252,6 +285,7 @@ int main(void)
         cmocka_unit_test(only_our_tactics_are_verified),
         cmocka_unit_test(nccl_runs_every_collective),
         cmocka_unit_test(a_sweep_times_only_what_nccl_allows_and_resumes),
+        cmocka_unit_test(results_record_nccls_settings_and_resume_by_them),
         cmocka_unit_test(a_limit_on_channels_is_priced_as_one),
         cmocka_unit_test(the_best_choice_is_the_one_that_runs),
         cmocka_unit_test(a_table_is_timed_beside_the_default),
