@@ -66,18 +66,34 @@ void cp_comm_configure(cp_comm *comm, const cp_run_settings *settings)
                                                .unmodelled = "settings on a platform without NCCL"};
         return;
     }
-    cp_nccl_setup_with(&comm->topology, comm->nccl.version, settings, &comm->nccl);
+    cp_nccl_setup_apply(&comm->topology, settings, &comm->nccl);
+}
+
+/* Compares what the settings do apart from NCCL's counts and sizes. */
+static bool run_alike(const cp_comm *comm, const cp_run_settings *b)
+{
+    const cp_run_settings *a = &comm->settings;
+
+    return a->gpus_per_thread == b->gpus_per_thread && a->graph == b->graph &&
+           a->registration == b->registration && strcmp(a->unmodelled, b->unmodelled) == 0 &&
+           memcmp(a->algorithms_off, b->algorithms_off, sizeof a->algorithms_off) == 0 &&
+           (comm->nccl.simple_only ||
+            memcmp(a->protocols_off, b->protocols_off, sizeof a->protocols_off) == 0);
 }
 
 bool cp_comm_settings_differ(const cp_comm *comm)
 {
-    const cp_run_settings *settings = &comm->settings;
+    static const cp_run_settings none;
 
-    for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++)
-        if (settings->algorithms_off[c] || (settings->protocols_off[c] && !comm->nccl.simple_only))
-            return true;
-    return *settings->unmodelled || settings->gpus_per_thread > 1 || settings->graph ||
-           settings->registration != CP_REGISTER_NONE || comm->nccl.changed;
+    return comm->nccl.changed || !run_alike(comm, &none);
+}
+
+bool cp_comm_runs_as_with(const cp_comm *comm, const cp_run_settings *settings)
+{
+    cp_comm other = *comm;
+
+    cp_comm_configure(&other, settings);
+    return cp_nccl_same_sizes(&comm->nccl, &other.nccl) && run_alike(comm, &other.settings);
 }
 
 bool cp_comm_resize(const cp_comm *comm, int nodes, cp_comm *resized)

@@ -37,6 +37,9 @@ void cp_comm_configure(cp_comm *comm, const cp_run_settings *settings);
  * value that NCCL or the platform's network plugin would choose anyway does not. */
 bool cp_comm_settings_differ(const cp_comm *comm);
 
+/* Whether the job would run the same with other settings in place of its own. */
+bool cp_comm_runs_as_with(const cp_comm *comm, const cp_run_settings *settings);
+
 /* Sets up the same job on another number of nodes, with as many ranks on each. It returns false if
  * the job cannot have that size, or would shrink to a single rank. */
 bool cp_comm_resize(const cp_comm *comm, int nodes, cp_comm *resized);

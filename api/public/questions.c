@@ -246,7 +246,7 @@ QUESTION(collplan_table_build, table_build, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIO
          {"measurements", CP_REPEATS}, {"noise", CP_ONCE}, {"log-collective", CP_ONCE},
          {"log-nodes", CP_ONCE}, {"log-ranks", CP_ONCE}, {"log-groups", CP_ONCE},
          {"log-algorithm", CP_ONCE}, {"log-protocol", CP_ONCE}, {"log-channels", CP_ONCE},
-         {"log-settings", CP_ONCE}, {0})
+         {"log-settings", CP_ONCE}, {"settings", CP_ONCE}, {0})
 
 QUESTION(collplan_table_read, table_read, {"table", CP_ONCE}, {0})
 

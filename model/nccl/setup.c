@@ -202,7 +202,7 @@ static void limit_channels(const cp_run_settings *settings, cp_nccl_setup *setup
     }
 }
 
-static bool same_sizes(const cp_nccl_setup *a, const cp_nccl_setup *b)
+bool cp_nccl_same_sizes(const cp_nccl_setup *a, const cp_nccl_setup *b)
 {
     return a->channels == b->channels && a->nvls_channels == b->nvls_channels &&
            a->p2p_channels == b->p2p_channels && a->p2p_peer_channels == b->p2p_peer_channels &&
@@ -230,16 +230,17 @@ void cp_nccl_setup_init(const cp_topology *topology, int version, cp_nccl_setup 
                          (hardware->network.kind == CP_NETWORK_EFA && !hardware->network.gpudirect);
 }
 
-void cp_nccl_setup_with(const cp_topology *topology, int version, const cp_run_settings *settings,
-                        cp_nccl_setup *setup)
+void cp_nccl_setup_apply(const cp_topology *topology, const cp_run_settings *settings,
+                         cp_nccl_setup *setup)
 {
-    const cp_nccl_view view = cp_nccl_view_of(topology, version);
-    cp_nccl_setup own;
+    if (setup->changed)
+        cp_nccl_setup_init(topology, setup->version, setup);
 
-    cp_nccl_setup_init(topology, version, &own);
-    *setup = own;
+    const cp_nccl_view view = cp_nccl_view_of(topology, setup->version);
+    const cp_nccl_setup own = *setup;
+
     limit_channels(settings, setup);
     count_p2p_channels(topology, &view, settings, setup);
     size_buffers(topology, settings, setup);
-    setup->changed = !same_sizes(setup, &own);
+    setup->changed = !cp_nccl_same_sizes(setup, &own);
 }

@@ -54,8 +54,12 @@ typedef struct {
  * or not. */
 void cp_nccl_setup_init(const cp_topology *topology, int version, cp_nccl_setup *setup);
 
-/* Does the same for a run that has settings. */
-void cp_nccl_setup_with(const cp_topology *topology, int version, const cp_run_settings *settings,
-                        cp_nccl_setup *setup);
+/* Gives a set-up the channel counts and sizes that follow from a run's settings, in place of those
+ * of any earlier ones. */
+void cp_nccl_setup_apply(const cp_topology *topology, const cp_run_settings *settings,
+                         cp_nccl_setup *setup);
+
+/* Whether two set-ups have the same channel counts, buffers and chunks. */
+bool cp_nccl_same_sizes(const cp_nccl_setup *a, const cp_nccl_setup *b);
 
 #endif

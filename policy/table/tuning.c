@@ -113,8 +113,12 @@ cp_status cp_tuner_comm_init(const cp_tuning *tuning, int nodes, int per_node,
     /* A job that spans domains need not fill them. */
     if (nodes > 1)
         assumed->platform.hardware.scale_up.nodes = hosts;
-    return cp_comm_init(&assumed->platform, tuning->profile, shape, tuning->library, &assumed->comm,
-                        err);
+
+    const cp_status status = cp_comm_init(&assumed->platform, tuning->profile, shape,
+                                          tuning->library, &assumed->comm, err);
+    if (status == CP_OK && tuning->settings.given)
+        cp_comm_configure(&assumed->comm, &tuning->settings);
+    return status;
 }
 
 cp_status cp_pick_outcome(const cp_comm *comm, cp_collective collective, uint64_t bytes,

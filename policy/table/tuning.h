@@ -23,6 +23,7 @@ typedef struct {
     const char *library;     /* NCCL's version, or NULL for the profile's */
     const cp_policy *policy; /* or NULL */
     cp_baseline baseline;
+    cp_run_settings settings; /* of the jobs that it is for */
 
     /* An override must win under each of these profiles, of which the first is the tuning's. */
     const cp_profile *stacks[CP_MAX_STACKS];

@@ -15,18 +15,20 @@ static const char *case_file(const char *name)
     return test_source_path(test_format("tests/cli/cases/settings-%s.log", name));
 }
 
-static double number_in(const char *arguments, size_t row, const char *key)
+static double predicted_in(const char *arguments, size_t row)
 {
-    json_t *rows = run_json(arguments);
-    const double number = number_of(json_array_get(rows, row), key);
+    json_t *document = run_json(arguments);
+    const json_t *rows =
+        json_is_array(document) ? document : json_object_get(document, "prediction");
+    const double number = number_of(json_array_get(rows, row), "predicted_us");
 
-    json_decref(rows);
+    json_decref(document);
     return number;
 }
 
 static double predicted(const char *arguments)
 {
-    return number_in(arguments, 0, "predicted_us");
+    return predicted_in(arguments, 0);
 }
 
 static void diagnose_names_a_logged_setting_that_costs_time(void **state)
@@ -74,10 +76,10 @@ static void every_way_to_give_a_setting_agrees(void **state)
     assert_close(predicted("predict " CALL " --set nccl.buffer_size=256K"), small);
     assert_null(strstr(run_ok("predict " CALL " --set nccl.buffer_size=256K"), "datasheet"));
     for (size_t i = 0; i < 4; i++)
-        assert_close(number_in(batch, i, "predicted_us"), i == 0 ? small : plain);
+        assert_close(predicted_in(batch, i), i == 0 ? small : plain);
     batch = test_format("%s --settings " SMALL_BUFFER, batch);
-    assert_close(number_in(batch, 1, "predicted_us"), small);
-    assert_close(number_in(batch, 2, "predicted_us"), plain);
+    assert_close(predicted_in(batch, 1), small);
+    assert_close(predicted_in(batch, 2), plain);
     assert_contains(run_ok("whatif " CALL " --format csv --against-settings " SMALL_BUFFER),
                     test_format(",%.7g,%.7g,", plain, small));
     assert_true(predicted("simulate -p p5en -n 2 -c allgather -s 64M --settings NCCL_MAX_CTAS=1") >
@@ -117,6 +119,44 @@ static void what_is_not_modelled_is_said(void **state)
                     "without NCCL");
 }
 
+static const char *table_of(const char *options, const char **said)
+{
+    const char *path = test_scratch_path("made.table");
+    const outcome built = run(test_format("table build -p p5en -n 16 -o %s %s", path, options));
+
+    assert_int_equal(built.status, 0);
+    *said = built.err;
+    return test_read_file(path);
+}
+
+static void a_table_is_for_one_set_of_settings(void **state)
+{
+    (void)state;
+    const char *mixed =
+        test_write_file("mixed.csv", COLUMNS ROW "9000," SMALL_BUFFER "\n" ROW
+                                                 "4000,NCCL_BUFFSIZE=8M\n" ROW "4000,\n");
+    const char *alike = test_write_file("alike.csv", COLUMNS ROW "9000," SMALL_BUFFER "\n");
+    const char *limited =
+        test_write_file("limited.csv", "channels," COLUMNS "4," ROW
+                                       "9000,NCCL_MIN_NCHANNELS=4 NCCL_MAX_NCHANNELS=4\n32," ROW
+                                       "4000,NCCL_MIN_NCHANNELS=32 NCCL_MAX_NCHANNELS=32\n");
+    const char *said = NULL;
+    const char *table = table_of("--settings NCCL_NVLS_ENABLE=0", &said);
+
+    assert_contains(table, "settings NCCL_NVLS_ENABLE=0");
+    assert_null(strstr(table, "nvls"));
+    table_of(test_format("--measurements %s", mixed), &said);
+    assert_contains(said, "1 of 3 measurements are not used");
+    assert_contains(said, "mixed.csv:2: it ran with " SMALL_BUFFER);
+    table_of(test_format("--settings " SMALL_BUFFER " --measurements %s", mixed), &said);
+    assert_contains(said, "2 of 3 measurements are not used");
+    table_of(test_format("--measurements %s", limited), &said);
+    assert_contains(said, "1 of 2 measurements are not used");
+    assert_contains(said, "limited.csv:3: it ran with NCCL_MIN_NCHANNELS=32");
+    assert_contains(table_of(test_format("--measurements %s", alike), &said), SMALL_BUFFER);
+    assert_contains(said, "so the table is for those settings");
+}
+
 static void a_bad_value_is_located(void **state)
 {
     (void)state;
@@ -140,6 +180,7 @@ int main(void)
         cmocka_unit_test(every_way_to_give_a_setting_agrees),
         cmocka_unit_test(rows_with_other_settings_stay_apart),
         cmocka_unit_test(what_is_not_modelled_is_said),
+        cmocka_unit_test(a_table_is_for_one_set_of_settings),
         cmocka_unit_test(a_bad_value_is_located),
     };
 

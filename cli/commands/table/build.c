@@ -109,8 +109,8 @@ const cli_command cli_table_build = {
                "With --margin, a pick that was not measured may win by eight times the margin.\n"
                "A node is what NCCL calls one: an NVLink domain.",
     .example = "collplan table build -p p5en -o p5en.table",
-    .options = {CLI_TUNING_OPTIONS, options, CLI_POLICY_OPTIONS, cli_prefixed_log_options,
-                cli_format_options},
+    .options = {CLI_TUNING_OPTIONS, cli_settings_options, options, CLI_POLICY_OPTIONS,
+                cli_prefixed_log_options, cli_format_options},
     .max_operands = CLI_MANY,
     .run = run,
 };

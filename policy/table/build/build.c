@@ -18,6 +18,7 @@ typedef struct {
     const cp_table_request *request;
     cp_policy policy;
     cp_tuning tuning;
+    cp_run_settings_text settings;
     cp_text usual_nodes;
     const char *nodes_text;
     cp_spans nodes;
@@ -33,6 +34,38 @@ static cp_status read_job(const cp_table_request *request, cp_job *job, cp_error
     for (size_t i = 0; i < request->trait_count && status == CP_OK; i++)
         status = cp_job_add_traits(job, request->traits[i], err);
     return status;
+}
+
+/* Gives the settings that every row has, or else none. */
+static cp_run_settings_text shared_settings(const cp_measurement_set *rows)
+{
+    cp_run_settings_text shared = {""};
+
+    for (size_t i = 0; rows && i < rows->count; i++) {
+        const cp_run_settings_text own = cp_settings_beside_channels(&rows->rows[i]);
+
+        if (!*own.text || (i > 0 && strcmp(own.text, shared.text) != 0))
+            return (cp_run_settings_text){""};
+        shared = own;
+    }
+    return shared;
+}
+
+static cp_status read_settings(inputs *in, cp_error *err)
+{
+    const cp_table_request *request = in->request;
+
+    in->settings = shared_settings(request->settings ? NULL : request->measurements);
+    if (*in->settings.text)
+        cp_warn(&request->warnings,
+                "every measurement ran with %s, so the table is for those settings",
+                in->settings.text);
+    if (cp_run_settings_merge(request->settings, in->settings.text, &in->settings, err) != CP_OK ||
+        cp_run_settings_parse(in->settings.text, &in->tuning.settings, err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "settings");
+    if (request->settings && *in->tuning.settings.unmodelled)
+        cp_warn(&request->warnings, "%s", cp_run_settings_note(&in->tuning.settings).text);
+    return CP_OK;
 }
 
 static cp_status gather_timings(inputs *in, cp_error *err)
@@ -78,7 +111,7 @@ static cp_status read_request(const cp_table_request *request, inputs *in, cp_er
     if (cp_parse_spans(in->nodes_text, CP_MAX_NODES, &in->nodes, err) != CP_OK)
         return cp_fail_at(err, CP_ERR_INPUT, "nodes");
     if (require_share(request->margin, "margin", err) != CP_OK ||
-        require_share(request->noise, "noise", err) != CP_OK ||
+        require_share(request->noise, "noise", err) != CP_OK || read_settings(in, err) != CP_OK ||
         read_job(request, &in->policy.job, err) != CP_OK)
         return CP_ERR_INPUT;
     if (request->margin)
@@ -169,6 +202,8 @@ static cp_status note_provenance(const inputs *in, cp_table *table, cp_error *er
     for (size_t i = 0; i < CP_COUNT(notes) && status == CP_OK; i++)
         if (*notes[i][1])
             status = cp_table_note(table, notes[i][0], notes[i][1], err);
+    if (status == CP_OK && *in->settings.text)
+        status = note_job(table, "settings", in->settings.text, err);
     return status == CP_OK ? note_lists(request, table, err) : status;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     const char *platform_name; /* the name, alias or path that cp_platform_open() was given */
     cp_overrides overrides;    /* the overrides that cp_platform_open() was given */
     const char *profile, *library;
+    const char *settings; /* with NULL, any that all the measurements share */
 
     const cp_baseline *baseline; /* NULL is what the platform runs out of the box */
     const char *nodes;    /* where to override, such as "2,4,16-32"; NULL is up to 4,096 hosts */

@@ -84,6 +84,9 @@ static cp_status timing_of(const cp_tuning *tuning, const cp_measurement *row, c
     const cp_query query = question.query;
     const cp_comm *comm = &question.comm;
 
+    if (!cp_comm_runs_as_with(comm, &tuning->settings))
+        return cp_fail(err, CP_ERR_INPUT, "it ran with %s, and the table is for other settings",
+                       *row->settings ? row->settings : "no settings");
     if (!query.algorithm || query.algorithm->nccl == CP_NCCL_NONE)
         return cp_fail(err, CP_ERR_INPUT, "it forces none of NCCL's algorithms");
     if (!query.protocol_forced && query.algorithm->protocols != CP_BIT(CP_SIMPLE))

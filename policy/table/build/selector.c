@@ -56,9 +56,11 @@ static void list_scenarios(cp_selector *selector)
 
         shape.groups = i % selector->per_stack ? 1 : shape.groups;
         selector->scenarios[i] = *comm;
-        if (i > 0)
-            (void)cp_comm_init(comm->platform, tuning->stacks[i / selector->per_stack], shape,
-                               tuning->library, &selector->scenarios[i], &unused);
+        if (i > 0 &&
+            cp_comm_init(comm->platform, tuning->stacks[i / selector->per_stack], shape,
+                         tuning->library, &selector->scenarios[i], &unused) == CP_OK &&
+            tuning->settings.given)
+            cp_comm_configure(&selector->scenarios[i], &tuning->settings);
     }
 }
 
