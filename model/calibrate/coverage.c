@@ -28,12 +28,13 @@ static cp_coverage coverage_of(const cp_estimate *estimate)
     return point;
 }
 
-/* One node is a regime apart from several, and so are forced channels from the library's. */
+/* One node is a regime apart from several, and so are forced channels and pairs from the library's.
+ */
 static bool same_regime(const cp_coverage *a, const cp_coverage *b)
 {
     return a->collective == b->collective && a->protocol == b->protocol &&
            strcmp(a->algorithm, b->algorithm) == 0 && (a->min_nodes == 1) == (b->min_nodes == 1) &&
-           (a->max_channels == 0) == (b->max_channels == 0);
+           (a->max_channels == 0) == (b->max_channels == 0) && a->unforced == b->unforced;
 }
 
 #define WIDEN(box, point, name)                                                                    \
@@ -50,7 +51,6 @@ static void widen(cp_coverage *box, const cp_coverage *point)
     WIDEN(box, point, ranks_per_node);
     WIDEN(box, point, channels);
     WIDEN(box, point, bytes);
-    box->unforced &= point->unforced;
 }
 
 void cp_set_coverage(const cp_estimate *estimates, size_t count, cp_profile *profile)

@@ -88,6 +88,7 @@ static void calibration_records_which_runs_were_unforced(void **state)
         rows = test_format(
             "%sp4d,2,16,broadcast,default,,%dG,%d\np4d,2,16,reduce,ring,simple,%dG,%d\n", rows,
             size, 25000 * size, size, 25000 * size);
+    rows = test_format("%sp4d,4,32,reduce,default,,1G,25000\n", rows);
     assert_int_equal(
         run(test_format("calibrate -p p4d %s -o %s", test_write_file("m.csv", rows), path)).status,
         0);
