@@ -15,6 +15,7 @@ typedef struct {
     cp_filter filter;
 
     int noted_version;
+    cp_run_settings noted_settings;
     const char *noted_tiers;
     cp_caveats note;
 } state;
@@ -100,14 +101,16 @@ static void close_rows(void *context)
     cp_lines_close(s->lines);
 }
 
-/* Most rows have the library and the switches of the row before, so its note is kept. */
+/* Most rows have the library, settings and switches of the row before, so its note is kept. */
 static const char *note_for(state *s, const cp_comm *comm)
 {
     const int version = cp_runs_nccl(comm) ? comm->nccl.version : 0;
     const char *tiers = cp_tiers_note(&comm->topology);
 
-    if (s->noted_version != version || s->noted_tiers != tiers || *comm->settings.unmodelled) {
-        s->noted_version = *comm->settings.unmodelled ? -1 : version;
+    if (s->noted_version != version || s->noted_tiers != tiers ||
+        strcmp(s->noted_settings.unmodelled, comm->settings.unmodelled) != 0) {
+        s->noted_version = version;
+        s->noted_settings = comm->settings;
         s->noted_tiers = tiers;
         s->note = cp_answer_note(comm, "");
     }

@@ -4,11 +4,26 @@
 
 #include "model/calibrate/assess.h"
 
+/* Returns 0 unless the run's settings changed the library's count. */
+static int channels_by_settings(const cp_estimate *estimate)
+{
+    const cp_algorithm *algorithm = estimate->candidate.algorithm;
+    const cp_comm *comm = &estimate->observation->comm;
+
+    if (!comm->nccl.changed)
+        return 0;
+
+    cp_comm plain = *comm;
+
+    cp_comm_configure(&plain, &(cp_run_settings){0});
+    return algorithm->channels(comm) == algorithm->channels(&plain) ? 0 : algorithm->channels(comm);
+}
+
 static cp_coverage coverage_of(const cp_estimate *estimate)
 {
     const cp_topology *topology = &estimate->observation->comm.topology;
     const cp_query *query = &estimate->observation->query;
-    int channels = query->channels > 0 ? query->channels : 0;
+    int channels = query->channels > 0 ? query->channels : channels_by_settings(estimate);
     cp_coverage point = {
         .collective = query->collective,
         .protocol = estimate->candidate.protocol,

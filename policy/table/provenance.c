@@ -34,5 +34,13 @@ cp_status cp_table_tuning(const cp_table *table, const cp_platform *platform, co
         profile = profile ? profile : cp_table_noted(table, "profile", 0);
         library = library ? library : cp_table_noted(table, "library", 0);
     }
-    return cp_tuning_init(platform, profile, library, tuning, err);
+
+    const char *job = NULL, *key = "settings ";
+    cp_status status = cp_tuning_init(platform, profile, library, tuning, err);
+
+    for (size_t i = 0; status == CP_OK && (job = cp_table_noted(table, "job", i)); i++)
+        if (strncmp(job, key, strlen(key)) == 0 &&
+            cp_run_settings_parse(job + strlen(key), &tuning->settings, err) != CP_OK)
+            status = cp_fail_at(err, CP_ERR_INPUT, "the table's settings");
+    return status;
 }

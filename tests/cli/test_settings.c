@@ -40,6 +40,31 @@ static void diagnose_names_a_logged_setting_that_costs_time(void **state)
     assert_null(strstr(said, "poor algorithm"));
 }
 
+static double efficiency_after(const char *log)
+{
+    json_t *fit =
+        run_json(test_format("calibrate -p p5en %s -o %s", log, test_scratch_path("fit.yaml")));
+    const json_t *row = row_with(json_object_get(fit, "parameters"), "parameter", "net.efficiency");
+    const double ratio = number_of(row, "value") / number_of(row, "parent");
+
+    json_decref(fit);
+    return ratio;
+}
+
+/* The run's busbw is 30% below the platform's. */
+static void calibrate_does_not_blame_the_network_for_a_setting(void **state)
+{
+    (void)state;
+    assert_near(efficiency_after(case_file("buffsize")), 1, 0.1);
+}
+
+static void a_run_on_other_channels_covers_only_those(void **state)
+{
+    (void)state;
+    efficiency_after(case_file("min-channels"));
+    assert_contains(test_read_file(test_scratch_path("fit.yaml")), "channels: 32");
+}
+
 static void a_setting_that_gains_is_not_too_fast(void **state)
 {
     (void)state;
@@ -175,6 +200,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(diagnose_names_a_logged_setting_that_costs_time),
+        cmocka_unit_test(calibrate_does_not_blame_the_network_for_a_setting),
+        cmocka_unit_test(a_run_on_other_channels_covers_only_those),
         cmocka_unit_test(a_setting_that_gains_is_not_too_fast),
         cmocka_unit_test(import_keeps_settings_and_reads_them_back),
         cmocka_unit_test(every_way_to_give_a_setting_agrees),

@@ -202,8 +202,11 @@ static cp_status note_provenance(const inputs *in, cp_table *table, cp_error *er
     for (size_t i = 0; i < CP_COUNT(notes) && status == CP_OK; i++)
         if (*notes[i][1])
             status = cp_table_note(table, notes[i][0], notes[i][1], err);
-    if (status == CP_OK && *in->settings.text)
-        status = note_job(table, "settings", in->settings.text, err);
+    for (const char *at = in->settings.text; *at && status == CP_OK; at += strspn(at, " ")) {
+        status =
+            note_job(table, "settings", cp_phrase_of("%.*s", (int)strcspn(at, " "), at).text, err);
+        at += strcspn(at, " ");
+    }
     return status == CP_OK ? note_lists(request, table, err) : status;
 }
 
