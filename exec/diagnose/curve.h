@@ -40,9 +40,9 @@ cp_status cp_fit_faults(const cp_diagnosed_curve *c, cp_fault_fit fits[CP_FAULT_
 typedef struct {
     const cp_log_excerpt *shown; /* the line that shows it, or NULL */
     bool ruled_out;
-} cp_evidence;
+} cp_fault_evidence;
 
-cp_evidence cp_evidence_of(const cp_diagnosed_curve *c, cp_fault_id fault);
+cp_fault_evidence cp_fault_evidence_of(const cp_diagnosed_curve *c, cp_fault_id fault);
 
 /* Appends one finding, cut to fit, unless the diagnosis has no room for more. */
 void cp_add_finding(cp_diagnosis *diagnosis, const char *format, ...) CP_PRINTF(2, 3);

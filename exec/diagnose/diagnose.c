@@ -196,7 +196,7 @@ static void set_health(const cp_diagnosed_curve *c, double range, const char *ad
                        cp_format_rate(d->busbw).text, cp_format_rate(d->expected_busbw).text,
                        advice ? " " : "", advice ? advice : "");
     } else if (d->health == CP_HEALTHY && isnan(d->large_ratio) &&
-               cp_evidence_of(c, CP_FAULT_SOCKETS).shown) {
+               cp_fault_evidence_of(c, CP_FAULT_SOCKETS).shown) {
         d->health = CP_SLOW;
         (void)snprintf(d->reason, sizeof d->reason,
                        "The sizes are too small to show it, but the run used TCP.");
@@ -247,7 +247,7 @@ static size_t rank_causes(const cp_diagnosed_curve *c, const cp_fault_fit *fits,
     size_t count = 0;
 
     for (cp_fault_id id = CP_FAULT_SOCKETS; id < CP_FAULT_COUNT; id++) {
-        const cp_evidence evidence = cp_evidence_of(c, id);
+        const cp_fault_evidence evidence = cp_fault_evidence_of(c, id);
 
         if (evidence.ruled_out || (!evidence.shown && !isfinite(fits[id].log_weight)))
             continue;

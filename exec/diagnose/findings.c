@@ -28,7 +28,7 @@ static const cp_log_excerpt *either(const cp_log_excerpt *a, const cp_log_excerp
     return a ? a : b;
 }
 
-static cp_evidence on_sockets(const cp_diagnosed_curve *c)
+static cp_fault_evidence on_sockets(const cp_diagnosed_curve *c)
 {
     const cp_log_excerpt *network = line_of(c, CP_LOGGED_NETWORK);
     /* A libfabric plugin is a network of its own to NCCL, even over TCP. */
@@ -39,33 +39,34 @@ static cp_evidence on_sockets(const cp_diagnosed_curve *c)
 
     if (!shown && !rdma && c->comm.platform->hardware.network.kind != CP_NETWORK_EFA)
         shown = set_to(c, CP_SET_IB_DISABLE, "1");
-    return (cp_evidence){shown, rdma && !shown};
+    return (cp_fault_evidence){shown, rdma && !shown};
 }
 
-static cp_evidence on_gpudirect(const cp_diagnosed_curve *c)
+static cp_fault_evidence on_gpudirect(const cp_diagnosed_curve *c)
 {
     const cp_log_excerpt *shown =
         either(line_of(c, CP_LOGGED_GPUDIRECT_DISABLED), line_of(c, CP_LOGGED_STAGED));
 
     if (on_sockets(c).shown) /* TCP never has GPUDirect, so that is no second fault. */
-        return (cp_evidence){NULL, true};
+        return (cp_fault_evidence){NULL, true};
     if (line_of(c, CP_LOGGED_GPUDIRECT))
-        return (cp_evidence){NULL, !line_of(c, CP_LOGGED_STAGED)};
+        return (cp_fault_evidence){NULL, !line_of(c, CP_LOGGED_STAGED)};
     shown = either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "0"));
-    return (cp_evidence){either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "LOC")), false};
+    return (cp_fault_evidence){either(shown, set_to(c, CP_SET_NET_GDR_LEVEL, "LOC")), false};
 }
 
 /* A plugin may list a NIC twice, and a host may have more than it uses, so a log that lists enough
  * NICs does not rule the fault out. */
-static cp_evidence on_nics(const cp_diagnosed_curve *c)
+static cp_fault_evidence on_nics(const cp_diagnosed_curve *c)
 {
     const int found = c->facts->nics;
     const bool few = found > 0 && found < c->comm.platform->hardware.network.nics;
 
-    return (cp_evidence){few && !on_sockets(c).shown ? line_of(c, CP_LOGGED_NICS) : NULL, false};
+    return (cp_fault_evidence){few && !on_sockets(c).shown ? line_of(c, CP_LOGGED_NICS) : NULL,
+                               false};
 }
 
-static cp_evidence on_nvls(const cp_diagnosed_curve *c)
+static cp_fault_evidence on_nvls(const cp_diagnosed_curve *c)
 {
     const cp_log_excerpt *shown =
         either(set_to(c, CP_SET_NVLS_ENABLE, "0"), line_of(c, CP_LOGGED_NO_NVLS));
@@ -74,10 +75,10 @@ static cp_evidence on_nvls(const cp_diagnosed_curve *c)
     if (!shown && channels && strstr(channels->text, " 0 nvls channels") &&
         c->comm.nccl.nvls_channels > 0)
         shown = channels;
-    return (cp_evidence){shown, false};
+    return (cp_fault_evidence){shown, false};
 }
 
-static cp_evidence on_channels(const cp_diagnosed_curve *c)
+static cp_fault_evidence on_channels(const cp_diagnosed_curve *c)
 {
     const int usual = c->query.channels > 0 ? c->query.channels : c->comm.nccl.channels;
     const int made = cp_count_after(c->facts->excerpts[CP_LOGGED_CHANNELS].text, "");
@@ -86,42 +87,42 @@ static cp_evidence on_channels(const cp_diagnosed_curve *c)
         const int most = cp_count_after(c->facts->excerpts[limit].text, "=");
 
         if (most > 0 && most < usual)
-            return (cp_evidence){line_of(c, limit), false};
+            return (cp_fault_evidence){line_of(c, limit), false};
     }
     /* Other faults lower the count too, so by itself a low one shows nothing. */
-    return (cp_evidence){NULL, made >= usual};
+    return (cp_fault_evidence){NULL, made >= usual};
 }
 
 /* A list such as "^NVLS" is not part of what was expected. */
-static cp_evidence on_algorithm(const cp_diagnosed_curve *c)
+static cp_fault_evidence on_algorithm(const cp_diagnosed_curve *c)
 {
     const cp_log_excerpt *shown = c->query.pick == CP_PICK_FORCED ? NULL : line_of(c, CP_SET_ALGO);
 
     if (!shown && !c->query.protocol_forced)
         shown = line_of(c, CP_SET_PROTO);
-    return (cp_evidence){shown, false};
+    return (cp_fault_evidence){shown, false};
 }
 
-static cp_evidence on_scale_up(const cp_diagnosed_curve *c)
+static cp_fault_evidence on_scale_up(const cp_diagnosed_curve *c)
 {
     const bool direct = c->comm.platform->hardware.scale_up.kind != CP_SCALE_UP_PCIE;
 
-    return (cp_evidence){either(set_to(c, CP_SET_P2P_DISABLE, "1"),
-                                direct ? line_of(c, CP_LOGGED_SHARED_MEMORY) : NULL),
-                         false};
+    return (cp_fault_evidence){either(set_to(c, CP_SET_P2P_DISABLE, "1"),
+                                      direct ? line_of(c, CP_LOGGED_SHARED_MEMORY) : NULL),
+                               false};
 }
 
-cp_evidence cp_evidence_of(const cp_diagnosed_curve *c, cp_fault_id fault)
+cp_fault_evidence cp_fault_evidence_of(const cp_diagnosed_curve *c, cp_fault_id fault)
 {
-    static cp_evidence (*const checks[CP_FAULT_COUNT])(const cp_diagnosed_curve *) = {
+    static cp_fault_evidence (*const checks[CP_FAULT_COUNT])(const cp_diagnosed_curve *) = {
         [CP_FAULT_SOCKETS] = on_sockets,         [CP_FAULT_NO_GPUDIRECT] = on_gpudirect,
         [CP_FAULT_NICS_MISSING] = on_nics,       [CP_FAULT_NO_NVLS] = on_nvls,
         [CP_FAULT_SLOW_SCALE_UP] = on_scale_up,  [CP_FAULT_FEW_CHANNELS] = on_channels,
         [CP_FAULT_POOR_ALGORITHM] = on_algorithm};
 
     if (!cp_fault_at(fault)->applies(&c->comm))
-        return (cp_evidence){NULL, true};
-    return checks[fault] ? checks[fault](c) : (cp_evidence){NULL, false};
+        return (cp_fault_evidence){NULL, true};
+    return checks[fault] ? checks[fault](c) : (cp_fault_evidence){NULL, false};
 }
 
 void cp_add_finding(cp_diagnosis *diagnosis, const char *format, ...)
@@ -272,7 +273,7 @@ void cp_add_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
     for (cp_fault_id id = CP_FAULT_SOCKETS; diagnosis->health != CP_SLOW && id < CP_FAULT_COUNT;
          id++)
         quote(diagnosis, cp_phrase_of("The log shows a fault (%s)", cp_fault_at(id)->title).text,
-              id == CP_FAULT_POOR_ALGORITHM ? NULL : cp_evidence_of(c, id).shown);
+              id == CP_FAULT_POOR_ALGORITHM ? NULL : cp_fault_evidence_of(c, id).shown);
     report_network(c, diagnosis);
     report_tuner(c, diagnosis);
     quote(diagnosis, "A search of the topology failed", line_of(c, CP_LOGGED_NO_PATH));
