@@ -2,10 +2,10 @@
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "policy/table/digest.h"
 #include "policy/table/words.h"
 
@@ -98,40 +98,22 @@ void cp_plugin_close(cp_plugin *plugin)
     *plugin = (cp_plugin){0};
 }
 
-typedef struct {
-    uintptr_t entry;
-    uint64_t digest;
-} digest_search;
-
-static int digest_if_it_holds_entry(struct dl_phdr_info *object, size_t size, void *data)
-{
-    const ElfW(Phdr) *end = object->dlpi_phdr + object->dlpi_phnum;
-    digest_search *search = data;
-    bool holds = false;
-
-    (void)size;
-    for (const ElfW(Phdr) *s = object->dlpi_phdr; s < end; s++)
-        holds |=
-            s->p_type == PT_LOAD && search->entry - object->dlpi_addr - s->p_vaddr < s->p_memsz;
-    for (const ElfW(Phdr) *s = object->dlpi_phdr; s < end && holds; s++) {
-        /* The file's headers say where its parts lie, which `strip` changes. */
-        size_t headers = s->p_offset ? 0 : sizeof(ElfW(Ehdr)) + object->dlpi_phnum * sizeof *s;
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
-        const char *start = (const char *)(object->dlpi_addr + s->p_vaddr);
-
-        if (s->p_type == PT_LOAD && (s->p_flags & (PF_R | PF_W)) == PF_R && s->p_filesz > headers)
-            search->digest =
-                cp_digest_bytes(search->digest, start + headers, s->p_filesz - headers);
-    }
-    return holds;
-}
-
 uint64_t cp_plugin_digest(const cp_plugin *plugin, uint64_t digest)
 {
-    digest_search search = {(uintptr_t)plugin->entry, digest};
+    char block[16384];
+    size_t count = 0;
+    int descriptor = -1;
+    cp_error unread;
+    Dl_info found;
 
-    (void)dl_iterate_phdr(digest_if_it_holds_entry, &search);
-    return search.digest;
+    digest = cp_digest_bytes(digest, plugin->name, strlen(plugin->name));
+    if (!dladdr(plugin->entry, &found) ||
+        cp_file_open(found.dli_fname, &descriptor, &unread) != CP_OK)
+        return digest;
+    while (cp_file_take(descriptor, block, sizeof block, &count, &unread) == CP_OK && count > 0)
+        digest = cp_digest_bytes(digest, block, count);
+    cp_file_close(descriptor);
+    return digest;
 }
 
 void cp_constants_to_v7(const cp_abi_constants *older, cp_abi_constants_v7 *newer)

@@ -27,7 +27,7 @@ cp_status cp_plugin_open(const char *path, int api, cp_plugin *plugin, cp_error 
 cp_status cp_plugin_find(const char *name, int api, cp_plugin *plugin, cp_error *err);
 void cp_plugin_close(cp_plugin *plugin);
 
-/* Adds the library's code and constants to a digest. Its path does not count, nor does `strip`. */
+/* Adds the tuner's name to a digest, and the bytes of its file if that can be read. */
 uint64_t cp_plugin_digest(const cp_plugin *plugin, uint64_t digest);
 
 /* What the newest API tells a tuner of a communicator. */
