@@ -14,31 +14,6 @@
     "allgather per_node 1 nodes 16\n"                                                              \
     "0..max pat/simple:2 ring/ll\n"
 
-/* Left alone, NCCL picks tree/ll for all-reduce and ring/simple for the rest. */
-static cp_plugin_call offer(cp_collective collective, uint64_t bytes)
-{
-    const cp_plugin_call allreduce = {.costs = {{50, 60, 70},
-                                                {80, 90, 100},
-                                                {-1, -1, -1},
-                                                {-1, -1, -1},
-                                                {-1, -1, -1},
-                                                {-1, -1, 65},
-                                                {-1, -1, -1}}};
-    const cp_plugin_call other = {.costs = {{-1, -1, -1},
-                                            {80, 90, 40},
-                                            {-1, -1, -1},
-                                            {-1, -1, -1},
-                                            {-1, -1, -1},
-                                            {-1, -1, -1},
-                                            {-1, -1, 65}}};
-    cp_plugin_call call = collective == CP_ALLREDUCE ? allreduce : other;
-
-    call.collective = collective;
-    call.bytes = bytes;
-    call.algorithms = CP_NCCL_ALGORITHM_COUNT;
-    return call;
-}
-
 #define assert_picks(s, call, name)                                                                \
     assert_string_equal(cp_pick_name(session_pick(s, call)).text, name)
 

@@ -107,16 +107,34 @@ cp_candidate session_pick(const session *s, cp_plugin_call call)
     return cp_plugin_call_pick(&call);
 }
 
+cp_plugin_call offer(cp_collective collective, uint64_t bytes)
+{
+    const cp_plugin_call allreduce = {.costs = {{50, 60, 70},
+                                                {80, 90, 100},
+                                                {-1, -1, -1},
+                                                {-1, -1, -1},
+                                                {-1, -1, -1},
+                                                {-1, -1, 65},
+                                                {-1, -1, -1}}};
+    const cp_plugin_call other = {.costs = {{-1, -1, -1},
+                                            {80, 90, 40},
+                                            {-1, -1, -1},
+                                            {-1, -1, -1},
+                                            {-1, -1, -1},
+                                            {-1, -1, -1},
+                                            {-1, -1, 65}}};
+    cp_plugin_call call = collective == CP_ALLREDUCE ? allreduce : other;
+
+    call.collective = collective;
+    call.bytes = bytes;
+    call.algorithms = CP_NCCL_ALGORITHM_COUNT;
+    return call;
+}
+
 const char *session_says(const session *s, cp_collective collective, uint64_t bytes)
 {
-    const cp_plugin_call call = {collective, bytes, CP_NCCL_ALGORITHM_COUNT,
-                                 .costs = {{50, 60, 70},
-                                           {80, 90, 100},
-                                           {-1, -1, -1},
-                                           {-1, -1, -1},
-                                           {-1, -1, -1},
-                                           {-1, -1, 65},
-                                           {-1, -1, -1}}};
+    cp_plugin_call call = offer(CP_ALLREDUCE, bytes);
 
+    call.collective = collective;
     return test_format("%s", cp_pick_name(session_pick(s, call)).text);
 }

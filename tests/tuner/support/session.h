@@ -39,8 +39,10 @@ const char *session_log(void);
 /* What NCCL runs once the plugin has seen the call. */
 cp_candidate session_pick(const session *s, cp_plugin_call call);
 
-/* Names what NCCL runs for a call that offers tree, ring and nvls_tree, with tree/ll the cheapest.
- */
+/* A made-up call. Left alone, NCCL picks tree/ll for all-reduce and ring/simple for the rest. */
+cp_plugin_call offer(cp_collective collective, uint64_t bytes);
+
+/* Names what NCCL runs for a call that has the costs of offer(CP_ALLREDUCE). */
 const char *session_says(const session *s, cp_collective collective, uint64_t bytes);
 
 #endif
