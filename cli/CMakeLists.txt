@@ -1,6 +1,7 @@
 # The program. A new command is one file, commands/NAME.c, that defines `const cli_command cmd_NAME`.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/cli/refit/")
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
 list(TRANSFORM commands REPLACE "^.*/(.*)\\.c$" "cmd_\\1")
@@ -41,3 +42,8 @@ target_link_libraries(collplan PRIVATE ${libraries})
 target_compile_definitions(collplan PRIVATE COLLPLAN_VERSION="${PROJECT_VERSION}")
 set_target_properties(collplan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS collplan)
+
+# scripts/refit runs this one, which is not installed.
+add_executable(collplan-refit refit/main.c)
+target_link_libraries(collplan-refit PRIVATE cp_joint_fit cp_logs cp_output)
+set_target_properties(collplan-refit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -72,12 +72,22 @@ typedef struct {
     int min_channels, max_channels; /* 0 and 0: the library's count only */
     uint64_t min_bytes, max_bytes;
     bool unforced; /* it ran only where a library picked it, so never against that pick */
+    int settings;  /* cp_run_settings_digest() of the runs, or 0 if they ran out of the box */
 } cp_coverage;
 
 /* The median and the 90th percentile of |predicted / measured - 1|, as fractions. */
 typedef struct {
     double median, p90;
 } cp_accuracy;
+
+/* How a platform differs from the one that a profile was fitted on. */
+typedef struct {
+    /* Each changed figure adds its difference over its mean, which is 0.67 if it is doubled. */
+    double node, network;
+    bool other_node, other_network; /* they are of another kind, or the difference is not known */
+    bool tiers;                     /* the switches above the nodes */
+    bool software;                  /* what the network plugin sets for NCCL */
+} cp_departure;
 
 typedef struct {
     char name[CP_NAME_SIZE];
@@ -87,6 +97,7 @@ typedef struct {
     char vendor_tuner[CP_NAME_SIZE]; /* the version of the platform's tuner; empty: the newest */
     char fitted_to[CP_TEXT_SIZE];    /* the files and their sources */
     int rows;                        /* 0: written by hand, so nothing is calibrated */
+    bool published;                  /* the rows are from other people's clusters */
     cp_accuracy error;               /* on the fitted rows */
     cp_accuracy held_out_error;      /* cross-validated */
 
@@ -94,6 +105,7 @@ typedef struct {
      * where latency sets the time, and the other where bandwidth does. They come from
      * cross-validation, and are 0 if unknown. */
     double latency_spread, bandwidth_spread;
+    double skew; /* the share by which the spreads are smaller on the faster side */
     /* This is the typical error in the ratio of two close candidates' times. Picks that lie nearer
      * than this are a tie. */
     double tie_margin;
@@ -108,6 +120,7 @@ typedef struct {
 
     /* The loader sets this if the hardware is not the one that the profile was fitted on. */
     bool borrowed;
+    cp_departure departure;
 } cp_profile;
 
 #endif

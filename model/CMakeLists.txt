@@ -2,6 +2,7 @@ cp_library(cp_model DIRS . nccl algorithms algorithms/neuron algorithms/host LIN
 add_subdirectory(score)
 add_subdirectory(calibrate)
 add_subdirectory(calibrate/from_logs)
+add_subdirectory(calibrate/joint)
 add_subdirectory(schedule)
 add_subdirectory(simulator)
 add_subdirectory(moe)

@@ -2,8 +2,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/launch.h"
 #include "model/nccl/estimate.h"
+#include "model/parameters.h"
 #include "model/predict.h"
+#include "model/range.h"
 #include "model/vendor.h"
 
 /* Fewer channels must gain more than rounding error to displace the library's count. */
@@ -22,7 +25,7 @@ __attribute__((noinline)) static void add_up_on_tiers(const cp_algorithm *algori
 
     cp_tiers_limit(&limited.topology, algorithm->traffic, call.collective);
     call.comm = &limited;
-    algorithm->cost(&call, cost);
+    cp_call_cost(algorithm, &call, cost);
 }
 
 /* A tactic leaves its domain only by way of one of NCCL's algorithms, which pays for the tiers. */
@@ -33,7 +36,7 @@ static void add_up(const cp_algorithm *algorithm, const cp_call *call, cp_cost *
     if (call->comm->topology.tiers.unmeasured && !algorithm->tactic)
         add_up_on_tiers(algorithm, *call, cost);
     else
-        algorithm->cost(call, cost);
+        cp_call_cost(algorithm, call, cost);
 }
 
 void cp_price(const cp_comm *comm, cp_collective collective, uint64_t bytes, cp_candidate candidate,
@@ -225,11 +228,28 @@ static cp_status compare(const cp_comm *comm, const cp_query *query, bool by_tim
     return CP_OK;
 }
 
+/* Model 1 took a vendor's tuner to pick the fastest, and fitted that candidate to the tuner's runs.
+ * Where a stored profile has such runs, they are still the better answer. */
+static bool fitted_as_fastest(const cp_comm *comm, const cp_query *query, cp_candidate real)
+{
+    cp_candidate fastest;
+    cp_error unused;
+
+    return !cp_since_model_2(comm) && !query->protocol_forced &&
+           !cp_is_covered(comm, query, real) &&
+           compare(comm, query, true, &fastest, NULL, &unused) == CP_OK &&
+           cp_is_covered(comm, query, fastest);
+}
+
 cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *candidate, double *us,
                     cp_error *err)
 {
     if (check(comm, query, err) != CP_OK)
         return CP_ERR_INPUT;
+
+    /* A symmetric kernel takes the same time whatever is chosen, so there is nothing to improve. */
+    if (query->pick == CP_PICK_BEST && cp_runs_symmetric(comm, query->collective))
+        return compare(comm, query, false, candidate, us, err);
     if (query->pick != CP_PICK_DEFAULT)
         return compare(comm, query, query->pick == CP_PICK_BEST, candidate, us, err);
 
@@ -248,6 +268,8 @@ cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *ca
     candidate->channels = channels_of(comm, pick.algorithm, query->channels);
     if (pick.channels > 0 && pick.channels < candidate->channels)
         candidate->channels = pick.channels;
+    if (fitted_as_fastest(comm, query, *candidate))
+        return compare(comm, query, true, candidate, us, err);
     if (us)
         *us = price_pair(pick.algorithm, call_of(comm, query, pick.protocol), candidate->channels,
                          false)

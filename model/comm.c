@@ -52,21 +52,33 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
     comm->vendor_tuner = tuner;
     comm->topology = topology;
     comm->settings = (cp_run_settings){0};
+    comm->settings_digest = 0;
     cp_nccl_setup_init(&topology, version, &comm->nccl);
     return CP_OK;
 }
 
+/* NCCL_ALGO and NCCL_PROTO change only which candidate runs. */
+static bool settings_change_times(const cp_comm *comm)
+{
+    const cp_run_settings *settings = &comm->settings;
+
+    return *settings->unmodelled || settings->gpus_per_thread > 1 || settings->graph ||
+           settings->registration != CP_REGISTER_NONE || comm->nccl.changed;
+}
+
 void cp_comm_configure(cp_comm *comm, const cp_run_settings *settings)
 {
-    comm->settings = *settings;
-    if (!cp_runs_nccl(comm)) {
+    if (cp_runs_nccl(comm)) {
+        comm->settings = *settings;
+        cp_nccl_setup_apply(&comm->topology, settings, &comm->nccl);
+    } else if (settings->given) {
+        comm->settings =
+            (cp_run_settings){.given = true, .unmodelled = "settings on a platform without NCCL"};
+    } else {
         comm->settings = (cp_run_settings){0};
-        if (settings->given)
-            comm->settings = (cp_run_settings){.given = true,
-                                               .unmodelled = "settings on a platform without NCCL"};
-        return;
     }
-    cp_nccl_setup_apply(&comm->topology, settings, &comm->nccl);
+    comm->settings_digest =
+        settings_change_times(comm) ? cp_run_settings_digest(&comm->settings) : 0;
 }
 
 /* Compares what the settings do apart from NCCL's counts and sizes. */

@@ -13,6 +13,7 @@ typedef struct {
     const cp_vendor_tuner *vendor_tuner;
     cp_topology topology;
     cp_run_settings settings;
+    int settings_digest; /* 0 unless they change the time of some candidate */
     cp_nccl_setup nccl;
 } cp_comm;
 

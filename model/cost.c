@@ -2,6 +2,14 @@
 
 #include <math.h>
 
+double cp_smooth_max(double a, double b)
+{
+    double a4 = (a * a) * (a * a);
+    double b4 = (b * b) * (b * b);
+
+    return sqrt(sqrt(sqrt(a4 * a4 + b4 * b4)));
+}
+
 void cp_cost_add(cp_cost *cost, const char *name, double us)
 {
     size_t at = 0;

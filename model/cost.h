@@ -38,6 +38,9 @@ static inline cp_term cp_longer(cp_term a, cp_term b)
     return a.us >= b.us ? a : b;
 }
 
+/* Returns the 8-norm, which is near the larger of two times and yet rises with both. */
+double cp_smooth_max(double a, double b);
+
 /* Adds time under a name. Names are compared by address. */
 void cp_cost_add(cp_cost *cost, const char *name, double us);
 

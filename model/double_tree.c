@@ -32,7 +32,8 @@ void cp_add_tree_stream(const cp_call *call, const cp_tree_stream *stream, cp_co
         double window = (hop + cp_net_credit(call)) / CP_BUFFER_SLOTS * (1 - 1 / stream->chunks);
 
         /* A level passes a chunk on half-way through its work; the last is a step of the stream. */
-        cp_cost_add(cost, "tree latency", 2 * tree.depth * hop);
+        cp_cost_add(cost, "tree latency",
+                    2 * (tree.depth + (tree.depth - 1) * stream->level_skew) * hop);
         cp_cost_add(cost, cp_fill_name, (tree.depth - 1) * work);
         own = cp_longer(own, (cp_term){cp_flow_control_name, window});
         messages = cp_message_limit(call, sends * (1 - 1 / stream->chunks));
@@ -42,6 +43,6 @@ void cp_add_tree_stream(const cp_call *call, const cp_tree_stream *stream, cp_co
     }
     const cp_term limits[] = {own, links, messages, adapter};
 
-    cp_cost_add_steps(cost, stream->chunks, limits, CP_COUNT(limits),
-                      cp_value(comm, CP_TREE_CONTENTION));
+    cp_cost_add_steps(cost, stream->chunks - (tree.depth > 0 ? cp_value(comm, CP_TREE_OVERLAP) : 0),
+                      limits, CP_COUNT(limits), cp_value(comm, CP_TREE_CONTENTION));
 }

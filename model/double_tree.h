@@ -23,6 +23,7 @@ typedef struct {
     double first, other; /* channels on the busiest adapter, in its busy tree and in the other */
     double adapters;     /* adapters in use */
     int local_children;  /* children of the busiest rank within its domain */
+    double level_skew;   /* the share by which each level after the first takes longer */
     cp_term local_work;  /* one channel's work on a chunk, within the domain */
     cp_term local_link;  /* the scale-up link's time for one chunk of every channel */
 } cp_tree_stream;

@@ -1,5 +1,7 @@
 #include "model/in_switch.h"
 
+#include <math.h>
+
 #include "model/links.h"
 #include "model/parameters.h"
 
@@ -35,12 +37,35 @@ int cp_nvls_heads(const cp_comm *comm)
     return comm->nccl.nvls.channels;
 }
 
+double cp_nvls_step(const cp_comm *comm)
+{
+    return cp_value(comm, CP_NVLS_STEP) + cp_nvls_heads(comm) * cp_value(comm, CP_NVLS_HEAD);
+}
+
+double cp_nvls_peers_latency(const cp_comm *comm)
+{
+    return comm->topology.ranks_per_domain * cp_value(comm, CP_NVLS_PEER);
+}
+
 cp_term cp_nvls_work(const cp_call *call, double chunk, double rate)
 {
     const cp_comm *comm = call->comm;
 
-    return (cp_term){cp_channel_rate_name,
-                     cp_value(comm, CP_NVLS_STEP) + cp_nvls_heads(comm) * chunk / rate};
+    return (cp_term){cp_channel_rate_name, cp_nvls_step(comm) + cp_nvls_heads(comm) * chunk / rate};
+}
+
+/* An all-reduce's chunks are scattered, reduced and gathered by different warps, one after the
+ * other, and a head cannot start before the last rank has scattered to it. */
+void cp_add_nvls_start(const cp_call *call, double latency, double step, cp_cost *cost)
+{
+    const cp_comm *comm = call->comm;
+    double spread = sqrt(comm->topology.ranks_per_domain) - 1;
+    double further = call->collective == CP_ALLREDUCE ? spread * cp_value(comm, CP_NVLS_FILL) : 0;
+    double peers = call->collective == CP_ALLGATHER ? 0 : cp_nvls_peers_latency(comm);
+
+    cp_add_launch(call, cost);
+    cp_cost_add(cost, "switch latency", latency + peers);
+    cp_cost_add(cost, cp_fill_name, (1 + further) * step);
 }
 
 double cp_collnet_round_trip(const cp_call *call, double chunk, double sharers)

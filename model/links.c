@@ -24,14 +24,22 @@ static double bare_hop(const cp_call *call)
     return call->protocol == CP_LL ? ll : ll + cp_value_for(comm, CP_NET_HOP, call->protocol);
 }
 
-void cp_add_launch(const cp_call *call, cp_cost *cost)
+static const char launch_name[] = "launch";
+
+void cp_add_kernel_launch(const cp_call *call, cp_cost *cost)
 {
     const cp_comm *comm = call->comm;
 
-    cp_cost_add(cost, "launch",
+    cp_cost_add(cost, launch_name,
                 cp_value(comm, CP_LAUNCH) +
-                    (call->protocol == CP_SIMPLE ? cp_value(comm, CP_LAUNCH_SIMPLE) : 0) +
-                    (comm->topology.domains > 1 ? cp_value(comm, CP_LAUNCH_NET) : 0));
+                    (call->protocol == CP_SIMPLE ? cp_value(comm, CP_LAUNCH_SIMPLE) : 0));
+}
+
+void cp_add_launch(const cp_call *call, cp_cost *cost)
+{
+    cp_add_kernel_launch(call, cost);
+    if (call->comm->topology.domains > 1)
+        cp_cost_add(cost, launch_name, cp_value(call->comm, CP_LAUNCH_NET));
 }
 
 double cp_channels_per_adapter(const cp_call *call, double channels)
@@ -105,13 +113,24 @@ cp_term cp_host_limit(const cp_call *call, double bytes)
                      staged ? topology->shape.groups * cp_on_wire(call, bytes) / rate : 0};
 }
 
-static double skewed(const cp_call *call, double bytes, double steps, cp_parameter_id efficiency)
+static double skewed(const cp_call *call, double bytes, double steps, double efficiency)
 {
     const cp_comm *comm = call->comm;
-    double us =
-        cp_on_wire(call, bytes) / (comm->topology.scale_up_rate * cp_value(comm, efficiency));
+    double us = cp_on_wire(call, bytes) / (comm->topology.scale_up_rate * efficiency);
 
     return us + sqrt(us * cp_value(comm, CP_SCALE_UP_SKEW) / steps);
+}
+
+/* Over PCIe a pair of GPUs has each direction to itself. The more GPUs there are, the more of their
+ * traffic meets in the switches' uplinks and the host. */
+double cp_scale_up_efficiency(const cp_comm *comm)
+{
+    const cp_topology *topology = &comm->topology;
+    double sharing = cp_max(0, 1 - 2.0 / (topology->ranks_per_domain * topology->shape.groups));
+
+    if (topology->hardware->scale_up.kind != CP_SCALE_UP_PCIE || !cp_since_model_2(comm))
+        return cp_value(comm, CP_SCALE_UP_EFFICIENCY);
+    return cp_value(comm, CP_PCIE_EFFICIENCY) / (1 + sharing * cp_value(comm, CP_PCIE_HOST));
 }
 
 cp_term cp_scale_up_limit(const cp_call *call, double bytes, double steps)
@@ -119,12 +138,14 @@ cp_term cp_scale_up_limit(const cp_call *call, double bytes, double steps)
     const cp_topology *topology = &call->comm->topology;
     bool pcie = topology->hardware->scale_up.kind == CP_SCALE_UP_PCIE;
 
-    return (cp_term){
-        pcie ? "PCIe" : "NVLink",
-        topology->ranks_per_domain > 1 ? skewed(call, bytes, steps, CP_SCALE_UP_EFFICIENCY) : 0};
+    return (cp_term){pcie ? "PCIe" : "NVLink",
+                     topology->ranks_per_domain > 1
+                         ? skewed(call, bytes, steps, cp_scale_up_efficiency(call->comm))
+                         : 0};
 }
 
 cp_term cp_multicast_limit(const cp_call *call, double bytes, double steps)
 {
-    return (cp_term){"NVLink multicast", skewed(call, bytes, steps, CP_NVLS_EFFICIENCY)};
+    return (cp_term){"NVLink multicast",
+                     skewed(call, bytes, steps, cp_value(call->comm, CP_NVLS_EFFICIENCY))};
 }

@@ -13,7 +13,8 @@ extern const char cp_fill_name[];
 /* Returns the bytes that travel for so much data, with the protocol's flags. */
 double cp_on_wire(const cp_call *call, double bytes);
 
-/* Adds the launch time, which every collective pays once. */
+/* These add the time to start and end a kernel, and that together with waking the proxy. */
+void cp_add_kernel_launch(const cp_call *call, cp_cost *cost);
 void cp_add_launch(const cp_call *call, cp_cost *cost);
 
 /* Returns how many of the channels share the busiest adapter. */
@@ -38,6 +39,9 @@ double cp_host_rate(const cp_comm *comm);
 /* Returns the time for a domain's outgoing bytes to pass through host memory, which its groups
  * share. It is zero unless the protocol or the platform stages them there. */
 cp_term cp_host_limit(const cp_call *call, double bytes);
+
+/* Returns the share of the scale-up link's rate that carries data. */
+double cp_scale_up_efficiency(const cp_comm *comm);
 
 /* Returns the time for one accelerator to send bytes within its domain, as one of so many equal
  * steps. Channels that share the link drift apart like a random walk, and the call ends with the

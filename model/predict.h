@@ -72,9 +72,7 @@ typedef struct {
     double latency, bandwidth;
 } cp_spread;
 
-/* Hardware that was not measured gets the spreads of the worst platform in the back-test of
- * scripts/backtest.py (docs/accuracy.md). Its latency figure is raised to that of an unmeasured
- * candidate on measured hardware, as knowing less must not narrow a range. */
+/* This is about the spread of hardware that was never measured, on a network of a known kind. */
 #define CP_DATASHEET_SPREAD ((cp_spread){.latency = 0.45, .bandwidth = 0.48})
 #define CP_DEFAULT_TIE_MARGIN 0.05
 
@@ -82,11 +80,26 @@ typedef struct {
 double cp_latency_share(const cp_comm *comm, cp_collective collective, cp_candidate candidate,
                         double us);
 
+/* The kinds of ignorance that widen a range. */
+typedef enum {
+    CP_DOUBT_FIT,       /* the fitted runs scatter */
+    CP_DOUBT_CLUSTER,   /* they were made on another cluster of this kind */
+    CP_DOUBT_SCALE,     /* or at other sizes or shapes */
+    CP_DOUBT_CANDIDATE, /* or with other candidates */
+    CP_DOUBT_SETTINGS,
+    CP_DOUBT_LIBRARY,
+    CP_DOUBT_FIGURE, /* a figure of the measured hardware was changed */
+    CP_DOUBT_TIERS,
+    CP_DOUBT_NODE, /* nothing was measured on this kind of node */
+    CP_DOUBT_NETWORK
+} cp_doubt;
+
 typedef struct {
     cp_candidate candidate;
     cp_cost cost;
     double low_us, high_us; /* meant to hold nine real runs in ten */
     cp_basis basis;
+    cp_doubt doubt; /* the one that widens the range most */
 } cp_prediction;
 
 /* Fails, saying why, if nothing that the query allows can run. */

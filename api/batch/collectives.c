@@ -5,6 +5,7 @@
 #include "api/batch/tactic_rows.h"
 #include "api/predict.h"
 #include "model/nccl/version.h"
+#include "model/range.h"
 #include "model/row.h"
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 
     int noted_version;
     cp_run_settings noted_settings;
-    const char *noted_tiers;
+    const char *noted_tiers, *noted_remark;
     cp_caveats note;
 } state;
 
@@ -101,18 +102,19 @@ static void close_rows(void *context)
     cp_lines_close(s->lines);
 }
 
-/* Most rows have the library, settings and switches of the row before, so its note is kept. */
-static const char *note_for(state *s, const cp_comm *comm)
+/* Most rows have the note of the row before, so it is kept. */
+static const char *note_for(state *s, const cp_comm *comm, const char *remark)
 {
     const int version = cp_runs_nccl(comm) ? comm->nccl.version : 0;
     const char *tiers = cp_tiers_note(&comm->topology);
 
-    if (s->noted_version != version || s->noted_tiers != tiers ||
+    if (s->noted_version != version || s->noted_tiers != tiers || s->noted_remark != remark ||
         strcmp(s->noted_settings.unmodelled, comm->settings.unmodelled) != 0) {
         s->noted_version = version;
         s->noted_settings = comm->settings;
         s->noted_tiers = tiers;
-        s->note = cp_answer_note(comm, "");
+        s->noted_remark = remark;
+        s->note = cp_answer_note(comm, remark);
     }
     return s->note.text;
 }
@@ -136,7 +138,7 @@ static cp_status answer_collective(state *s, const cp_measurement *row, cp_cell 
         status = cp_predict(&question.comm, &question.query, &prediction, err);
     if (status != CP_OK)
         return cp_fail_at(err, status, "%s:%zu", row->file, row->line);
-    cp_answer_cells(&prediction, note_for(s, &question.comm), cells);
+    cp_answer_cells(&prediction, note_for(s, &question.comm, cp_narrowing_run(&prediction)), cells);
     return CP_OK;
 }
 
@@ -150,7 +152,7 @@ static cp_status answer_tactic(state *s, cp_cell *cells, cp_error *err)
         return CP_ERR_INPUT;
     cp_answer_cells(&answer.option.prediction,
                     has_settings ? "the effect of settings on a framework's choice is not modelled"
-                                 : note_for(s, answer.query.comm),
+                                 : note_for(s, answer.query.comm, ""),
                     cells);
     cells[0] = cp_cell_text(cp_tactic_name(answer.tactic));
     return CP_OK;

@@ -9,6 +9,7 @@
 #include "api/public/call.h"
 #include "api/table.h"
 #include "api/tactic.h"
+#include "model/range.h"
 #include "policy/table/export/export.h"
 #include "policy/table/file.h"
 #include "policy/tuner/pack/pack.h"
@@ -51,7 +52,7 @@ static cp_status predict(cp_api_call *call, cp_error *err)
         status = cp_answer_query(&prepared, &call->options, &query, &prediction, err);
     if (status == CP_OK)
         cp_write_answer(call->out, NULL, &prepared.comm, &query, &prediction,
-                        cp_answer_note(&prepared.comm, "").text);
+                        cp_answer_note(&prepared.comm, cp_narrowing_run(&prediction)).text);
     cp_prepared_comm_free(&prepared);
     return status;
 }

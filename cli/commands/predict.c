@@ -5,6 +5,7 @@
 #include "cli/print/explain.h"
 #include "cli/print/rules.h"
 #include "cli/rules.h"
+#include "model/range.h"
 
 static const cli_option options[] = {
     {"explain", NULL, "say where the time goes, why the others lost, and what each rule costs", 0,
@@ -27,7 +28,7 @@ static cp_status predict_one(const cli_args *args, const cp_prepared_comm *prepa
         return status;
 
     cli_print_answer(out, explain ? "prediction" : NULL, comm, &query, &prediction,
-                     cp_answer_note(comm, "").text);
+                     cp_answer_note(comm, cp_narrowing_run(&prediction)).text);
     if (explain) {
         cli_explain(out, comm, &query, &prediction);
         cli_explain_rules(out, &prepared->policy.policy, comm, &query);

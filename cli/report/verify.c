@@ -20,8 +20,11 @@ static void add_run(cli_curves *curves, cli_subject *subject, const cp_checked_c
 {
     for (size_t i = 0; i < curve->count; i++) {
         const cp_checked_row *at = &curve->rows[i];
-        const cp_prediction prediction = {
-            at->candidate, {.us = at->predicted_us}, at->low_us, at->high_us, at->basis};
+        const cp_prediction prediction = {.candidate = at->candidate,
+                                          .cost = {.us = at->predicted_us},
+                                          .low_us = at->low_us,
+                                          .high_us = at->high_us,
+                                          .basis = at->basis};
         cli_mark mark = cli_prediction_mark(CLI_MARK_BANDED, at->row->bytes, &prediction);
 
         mark.joined = i > 0;

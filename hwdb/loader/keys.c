@@ -366,6 +366,45 @@ bool cp_key_is_hardware(const cp_key *key)
     return !key->cosmetic && strcmp(key->section, "nccl") != 0;
 }
 
+/* A figure that is no quantity counts as much as one that is doubled. */
+static double distance_of(const cp_key *key, const cp_hardware *a, const cp_hardware *b)
+{
+    double x = 1;
+    double y = 2;
+
+    if (key->type == CP_KEY_NUMBER || key->type == CP_KEY_RATE || key->type == CP_KEY_TIME) {
+        x = value_of(key, a).real;
+        y = value_of(key, b).real;
+    } else if (key->type == CP_KEY_INT) {
+        x = value_of(key, a).whole;
+        y = value_of(key, b).whole;
+    }
+    return 2 * fabs(x - y) / (x + y);
+}
+
+void cp_find_departure(const cp_hardware *home, const cp_hardware *hardware,
+                       cp_departure *departure)
+{
+    const cp_hardware seen = cp_hardware_as_fitted(hardware, home);
+
+    departure->tiers = !cp_hardware_equal(&seen, hardware);
+    departure->node = departure->network = 0;
+    for (const cp_key *key = cp_keys; key < cp_keys + CP_KEY_COUNT; key++) {
+        if (key->cosmetic || cp_key_equal(key, home, &seen))
+            continue;
+        if (!cp_key_is_hardware(key))
+            departure->software = true;
+        else if (strcmp(key->section, "network") == 0)
+            departure->network += distance_of(key, home, &seen);
+        else if (strcmp(key->section, "faults") != 0 && strcmp(key->section, "vendor_tuner") != 0)
+            departure->node += distance_of(key, home, &seen);
+    }
+    departure->other_network |= home->network.kind != hardware->network.kind;
+    departure->other_node |= home->scale_up.kind != hardware->scale_up.kind ||
+                             home->runtime.kind != hardware->runtime.kind ||
+                             home->accelerator.sm / 10 != hardware->accelerator.sm / 10;
+}
+
 bool cp_hardware_equal(const cp_hardware *a, const cp_hardware *b)
 {
     bool untuned = !*a->vendor_tuner.name && !*b->vendor_tuner.name;

@@ -67,6 +67,10 @@ bool cp_hardware_equal(const cp_hardware *a, const cp_hardware *b);
  * They leave the profile in force, as only some jobs reach them, and the model knows which. */
 cp_hardware cp_hardware_as_fitted(const cp_hardware *hardware, const cp_hardware *home);
 
+/* Works out how hardware differs from that of a profile's home. It clears none of the flags. */
+void cp_find_departure(const cp_hardware *home, const cp_hardware *hardware,
+                       cp_departure *departure);
+
 /* Refuses figures that contradict each other. *blamed is then the name of the key to change. */
 cp_status cp_hardware_check(const cp_hardware *hardware, const char **blamed, cp_error *err);
 

@@ -229,6 +229,7 @@ static cp_status settle(cp_platform *platform, const char *const *overrides, siz
         cp_hardware seen = cp_hardware_as_fitted(&platform->hardware, &home->hardware);
         if (!cp_hardware_equal(&home->hardware, &seen))
             platform->profiles[i].borrowed = true;
+        cp_find_departure(&home->hardware, &platform->hardware, &platform->profiles[i].departure);
     }
     return status;
 }

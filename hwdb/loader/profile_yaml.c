@@ -245,8 +245,9 @@ static cp_status read_candidate(const cp_yaml *map, cp_coverage *row, cp_error *
 
 static cp_status read_coverage(const cp_yaml *list, cp_profile *profile, cp_error *err)
 {
-    static const char *const keys[] = {"collective",     "algorithm", "protocol", "nodes",
-                                       "ranks_per_node", "channels",  "bytes",    "unforced"};
+    static const char *const keys[] = {"collective", "algorithm",      "protocol",
+                                       "nodes",      "ranks_per_node", "channels",
+                                       "bytes",      "unforced",       "settings"};
     cp_status status = cp_yaml_expect(list, CP_YAML_LIST, err);
     if (!list || status != CP_OK)
         return status;
@@ -262,6 +263,7 @@ static cp_status read_coverage(const cp_yaml *list, cp_profile *profile, cp_erro
             (cp_yaml_find(map, "channels") &&
              read_counts(map, "channels", 0, CP_MAX_CHANNELS, &row->min_channels,
                          &row->max_channels, err)) ||
+            cp_yaml_int(cp_yaml_find(map, "settings"), 0, INT_MAX, &row->settings, err) ||
             read_bytes(map, row, err) ||
             cp_yaml_bool(cp_yaml_find(map, "unforced"), &row->unforced, err))
             return CP_ERR_INPUT;
@@ -295,7 +297,8 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
     static const char *const keys[] = {
         "model",    "parent",         "library",        "fitted_to",        "rows",
         "error",    "held_out_error", "latency_spread", "bandwidth_spread", "tie_margin",
-        "borrowed", "fitted",         "inherited",      "coverage",         "vendor_tuner"};
+        "borrowed", "published",      "skew",           "fitted",           "inherited",
+        "coverage", "vendor_tuner"};
     if (!*node->key || strlen(node->key) >= CP_NAME_SIZE)
         return cp_yaml_fail(node, err, "expected a name of 1 to %d bytes", CP_NAME_SIZE - 1);
     const cp_yaml *coverage = cp_yaml_find(node, "coverage");
@@ -319,11 +322,16 @@ cp_status cp_profile_read(const cp_yaml *node, const cp_profile_schema *schema, 
         cp_accuracy_read(cp_yaml_find(node, "held_out_error"), &p->held_out_error, err) ||
         read_percent(node, "latency_spread", &p->latency_spread, err) ||
         read_percent(node, "bandwidth_spread", &p->bandwidth_spread, err) ||
+        read_percent(node, "skew", &p->skew, err) ||
         read_percent(node, "tie_margin", &p->tie_margin, err) ||
+        cp_yaml_bool(cp_yaml_find(node, "published"), &p->published, err) ||
         cp_yaml_bool(cp_yaml_find(node, "borrowed"), &p->borrowed, err) ||
         cp_profile_read_values(node, schema, p, err) ||
         (schema->dimensions ? read_extents(coverage, schema, p->extents, err)
                             : read_coverage(coverage, p, err));
+
+    /* The file does not say what hardware a borrowed profile is from. */
+    p->departure.other_node = p->departure.other_network = p->borrowed;
     return bad ? CP_ERR_INPUT : CP_OK;
 }
 
@@ -432,6 +440,8 @@ static void write_coverage(FILE *out, const char *indent, const cp_coverage *row
     write_counts(out, "ranks_per_node", row->min_ranks_per_node, row->max_ranks_per_node);
     if (row->max_channels != 0)
         write_counts(out, "channels", row->min_channels, row->max_channels);
+    if (row->settings != 0)
+        fprintf(out, ", settings: %d", row->settings);
     fprintf(out, ", bytes: %s..%s%s}\n", format_bytes(row->min_bytes).text,
             format_bytes(row->max_bytes).text, row->unforced ? ", unforced: true" : "");
 }
@@ -447,10 +457,13 @@ void cp_profile_write(FILE *out, const char *indent, const cp_profile *profile,
     write_text(out, indent, "fitted_to", profile->fitted_to);
     if (profile->rows != 0)
         fprintf(out, "%srows: %d\n", indent, profile->rows);
+    if (profile->published)
+        fprintf(out, "%spublished: true\n", indent);
     cp_accuracy_write(out, indent, "error", profile->error);
     cp_accuracy_write(out, indent, "held_out_error", profile->held_out_error);
     write_percent(out, indent, "latency_spread", profile->latency_spread);
     write_percent(out, indent, "bandwidth_spread", profile->bandwidth_spread);
+    write_percent(out, indent, "skew", profile->skew);
     write_percent(out, indent, "tie_margin", profile->tie_margin);
     cp_profile_write_values(out, indent, profile, schema, true);
     cp_profile_write_values(out, indent, profile, schema, false);

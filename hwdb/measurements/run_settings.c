@@ -366,6 +366,27 @@ cp_phrase cp_run_settings_note(const cp_run_settings *settings)
     return cp_phrase_of("the effect of %s is not modelled", names);
 }
 
+int cp_run_settings_digest(const cp_run_settings *s)
+{
+    const int values[] = {s->gpus_per_thread,  s->graph,
+                          s->nvls_off,         (int)s->registration,
+                          s->buffer_size,      s->p2p_net_chunk,
+                          s->p2p_nvl_chunk,    s->nvls_chunk,
+                          s->nvls_tree_chunk,  s->min_channels,
+                          s->max_channels,     s->min_ctas,
+                          s->max_ctas,         s->min_p2p_channels,
+                          s->max_p2p_channels, s->net_peer_channels,
+                          s->nvls_channels};
+    const int64_t base = 1000003, prime = 2147483629;
+    int64_t digest = 0;
+
+    for (size_t i = 0; i < CP_COUNT(values); i++)
+        digest = (digest * base + values[i]) % prime;
+    for (const char *at = s->unmodelled; *at; at++)
+        digest = (digest * base + (unsigned char)*at) % prime;
+    return (int)digest + 1;
+}
+
 static void store(const setting *s, cp_run_settings *settings)
 {
     if (!s->key)

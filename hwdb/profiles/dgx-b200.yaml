@@ -5,91 +5,79 @@ extends: ../platforms/dgx-b200.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "dgx-h100:published"
+    model: 2
     library: "2.30.7"
-    fitted_to: "single-node.csv, b200-ranks.csv, infiniband.csv (aiconfigurator, aicr, dstack, cluster-toolkit, together)"
-    rows: 527
-    error: {median: 3.42%, p90: 9.45%}
-    held_out_error: {median: 3.6%, p90: 11.1%}
-    latency_spread: 13.7%
-    bandwidth_spread: 13.6%
-    tie_margin: 5.09%
+    fitted_to: "together-slinky, together-use3a, orcd, aicr, together, dstack, cluster-toolkit, aiconfigurator"
+    rows: 744
+    published: true
+    error: {median: 4.03%, p90: 13.2%}
+    latency_spread: 13.8%
+    bandwidth_spread: 16.6%
+    tie_margin: 4.86%
     fitted:
-      launch: 7.2579 us
-      launch.simple: 5.9567 us
-      scale_up.hop.ll: 1.2424 us
-      scale_up.hop.simple: 10.804 us
-      ring.rate.simple: 26.63 GB/s
-      ring.chain_exposed: 0.028493
-      nvls.step: 12.735 us
-      nvls.rate: 31.467 GB/s
-      nvls.efficiency: 0.74753
-      p2p.launch: 8.9588 us
-      p2p.peer: 0.33509 us
-      launch.net: 7.9145 us
-      net.ramp.ll128: 14.101 us
-      net.message.ll: 0.75186 us
-      net.message.ll128: 2.0225 us
-      net.message.simple: 1.0357 us
-      net.efficiency: 0.86362
-      ring.net_rate.ll: 11.311 GB/s
-      ring.net_rate.simple: 23.036 GB/s
-      tree.rate.ll128: 15.976 GB/s
-      tree.rate.simple: 20.307 GB/s
-      tree.hop.ll: 1.2701 us
-      tree.hop.ll128: 2.6258 us
-      tree.fan: 0.99027
-      tree.efficiency: 0.77554
-    inherited:
-      scale_up.efficiency: 0.78555
-      scale_up.skew: 4.1568 us
-      nvls.latency: 2.5274 us
-      p2p.simple: 3.7196 us
-      p2p.rate: 19.958 GB/s
-      net.hop: 0.44837
-      net.hop.simple: 5.4821 us
-      net.credit.ll: 0.2733
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.6514
-      net.ramp.ll: 5.5051 us
-      net.ramp.simple: 24.817 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.queueing: 0.068961
-      net.posting: 0.069688
-      net.host_rate: 83.873 GB/s
-      ring.net_rate.ll128: 29.701 GB/s
-      ring.contention: 1.8671
-      tree.rate.ll: 3.3977 GB/s
-      tree.hop.simple: 2.4549 us
-      tree.chain_rate: 26.813 GB/s
-      tree.level: 0.10623 us
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
-      p2p.net_chunk: 3.4637 us
-      p2p.net_efficiency: 0.89913
+      launch.simple: 6.0916 us
+      scale_up.hop.ll: 1.226 us
+      scale_up.hop.simple: 10.813 us
+      p2p.enqueue: 1.2605 us
+      launch.net: 4.8005 us
+      net.hop: 0.43966
+      net.hop.ll128: 2.8532 us
+      net.hop.simple: 2.7159 us
+      net.credit.ll: 0.80308
+      net.credit.simple: 0.65205
+      net.ramp.ll: 7.9435 us
+      net.ramp.ll128: 13.662 us
+      net.ramp.simple: 8.432 us
+      net.ramp_size: 28.564 KiB
+      net.message.ll: 1.0536 us
+      net.message.ll128: 2.1686 us
+      net.queueing: 0.13715
+      net.posting: 0.17379
+      net.efficiency: 0.91642
+      tree.rate.ll128: 11.651 GB/s
+      tree.rate.simple: 18.679 GB/s
+      tree.fan: 0.93909
+      tree.level: 0.81835 us
+      tree.efficiency: 0.75165
+      p2p.net_peer: 15.565 us
+      p2p.net_efficiency: 1
     coverage:
-      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..16 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..16 GiB}
-      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 6..8, bytes: 4 MiB..16 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..128 KiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 64 KiB..16 GiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..16 GiB}
-      - {collective: reduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 16 MiB..16 GiB}
-      - {collective: broadcast, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 16 MiB..16 GiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 8 B..128 KiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 256 KiB..8 MiB}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 16 MiB..8 GiB}
-      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 1 KiB..512 KiB}
-      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..32 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 64 MiB..8 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 2 GiB..8 GiB}
-      - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 2 GiB..8 GiB}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 16 GiB..32 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 GiB..32 GiB}
+      - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 32 GiB..32 GiB}
+      - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..32 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 16 GiB..32 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 2 GiB..32 GiB}
+      - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 2 GiB..32 GiB}
+      - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 32 KiB..32 GiB, unforced: true}
+      - {collective: sendrecv, algorithm: p2p, protocol: ll, nodes: 2..32, ranks_per_node: 8, bytes: 16 KiB..16 KiB, unforced: true}
+      - {collective: allgather, algorithm: collnet_direct, protocol: simple, nodes: 2..32, ranks_per_node: 8, bytes: 32 GiB..32 GiB}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2..46, ranks_per_node: 8, bytes: 64 MiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: collnet_chain, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 32 GiB..32 GiB}
+      - {collective: allreduce, algorithm: collnet_direct, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 8 GiB..32 GiB}
+      - {collective: allreduce, algorithm: collnet_chain, protocol: simple, nodes: 2..46, ranks_per_node: 8, bytes: 16 GiB..16 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 6..8, bytes: 4 MiB..16 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 64 KiB..16 GiB, unforced: true}
+      - {collective: broadcast, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 16 MiB..16 GiB, unforced: true}
+      - {collective: reduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 16 MiB..16 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..16 GiB, unforced: true}
+      - {collective: broadcast, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 1 GiB..16 GiB, unforced: true}
+      - {collective: reduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 1 GiB..16 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 1 GiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..6, bytes: 4 MiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 8 B..128 KiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 256 KiB..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 16 MiB..8 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 1 KiB..512 KiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..32 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 2 GiB..8 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..32, ranks_per_node: 8, bytes: 2 GiB..8 GiB, unforced: true}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 32..64, ranks_per_node: 8, bytes: 2 GiB..4 GiB}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..128 KiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB, unforced: true}
   tactics:
     model: 1
     parent: "dgx-b200:datasheet"

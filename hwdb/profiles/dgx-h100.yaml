@@ -5,92 +5,99 @@ extends: ../platforms/dgx-h100.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "dgx-h100:published + p5en:2026"
+    model: 2
     library: "2.30.7"
-    fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, nccl-tests-cluster, dgxc-benchmarking, together, nccl-tests-309, nccl-tests-322, dstack, orcd)"
-    rows: 773
-    error: {median: 3.38%, p90: 13.4%}
-    held_out_error: {median: 3.42%, p90: 14%}
-    latency_spread: 19.7%
-    bandwidth_spread: 10.9%
-    tie_margin: 5%
+    fitted_to: "orcd, collectives-bench, nccl-tests-cluster, dgxc-benchmarking, together, nccl-tests-309, nccl-tests-322, dstack, aiconfigurator"
+    rows: 980
+    published: true
+    error: {median: 3.77%, p90: 11.7%}
+    latency_spread: 17.5%
+    bandwidth_spread: 10.6%
+    tie_margin: 2.69%
     fitted:
-      launch.net: 5.8273 us
-      net.hop: 0.44837
-      net.ramp.ll: 5.5051 us
-      net.ramp.simple: 24.817 us
-      net.message.ll: 0.98484 us
-      net.message.ll128: 2.0249 us
-      net.message.simple: 1.3283 us
-      net.efficiency: 0.99586
-      tree.rate.simple: 36.141 GB/s
-      tree.hop.ll: 1.0601 us
-      tree.hop.ll128: 2.2406 us
-      tree.efficiency: 0.99995
-      p2p.net_chunk: 3.4637 us
-      p2p.net_efficiency: 0.89913
-    inherited:
-      launch: 4.8588 us
-      launch.simple: 10.033 us
-      scale_up.hop.ll: 0.74791 us
-      scale_up.efficiency: 0.78555
-      scale_up.skew: 4.1568 us
-      nvls.latency: 2.5274 us
-      nvls.rate: 47.816 GB/s
-      nvls.efficiency: 0.68667
-      p2p.peer: 0.16704 us
-      p2p.simple: 3.7196 us
-      p2p.rate: 19.958 GB/s
-      net.hop.simple: 5.4821 us
-      net.credit.ll: 0.2733
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.6514
-      net.ramp.ll128: 6.2237 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.queueing: 0.068961
-      net.posting: 0.069688
-      net.host_rate: 83.873 GB/s
-      ring.net_rate.ll: 7.7636 GB/s
-      ring.net_rate.ll128: 29.701 GB/s
-      ring.net_rate.simple: 29.412 GB/s
-      ring.contention: 1.8671
-      tree.rate.ll: 3.3977 GB/s
-      tree.rate.ll128: 12.097 GB/s
-      tree.hop.simple: 2.4549 us
-      tree.fan: 0.48175
-      tree.chain_rate: 26.813 GB/s
-      tree.level: 0.10623 us
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
+      launch: 4.8873 us
+      launch.simple: 10.238 us
+      launch.host: 5.6429 us
+      scale_up.hop.ll: 0.75529 us
+      scale_up.hop.simple: 4.6089 us
+      p2p.launch: 6.3676 us
+      p2p.enqueue: 0.87345 us
+      launch.net: 5.903 us
+      net.hop: 0.39621
+      net.hop.ll128: 2.439 us
+      net.credit.simple: 0.83449
+      net.ramp.ll: 7.7709 us
+      net.ramp.ll128: 7.8198 us
+      net.ramp.simple: 26.658 us
+      net.ramp_size: 33.905 KiB
+      net.message.ll: 0.93731 us
+      net.message.simple: 0.97398 us
+      net.queueing: 0.12942
+      net.posting: 0.1655
+      net.efficiency: 0.99619
+      tree.rate.simple: 23.232 GB/s
+      tree.fan: 0.50289
+      tree.level: 0.83679 us
+      tree.efficiency: 0.97184
+      p2p.net_efficiency: 0.904
     coverage:
-      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..16 GiB}
-      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 8 MiB..16 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 8 B..2 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 2 MiB..16 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4..8, bytes: 4 MiB..32 MiB}
-      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..16 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..128 KiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 64 KiB..16 GiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..16 GiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 8 MiB..16 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 10, ranks_per_node: 1..8, bytes: 33554400 B..17179869120 B}
-      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 10, ranks_per_node: 2..8, bytes: 33553920 B..268435200 B}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2..128, ranks_per_node: 1..8, bytes: 1 MiB..16 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2..10, ranks_per_node: 1..8, bytes: 16 MiB..16 GiB}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..10, ranks_per_node: 4..8, bytes: 2 MiB..16 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 10, ranks_per_node: 1..8, bytes: 33553920 B..17179869120 B}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 10, ranks_per_node: 1..8, bytes: 33554400 B..17179869120 B}
-      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 10, ranks_per_node: 2..8, bytes: 33553920 B..268435200 B}
-      - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 10, ranks_per_node: 1..8, bytes: 32 MiB..16 GiB}
-      - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 32 MiB..16 GiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2..4, ranks_per_node: 8, bytes: 8 B..128 KiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..4, ranks_per_node: 8, bytes: 256 KiB..8 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 1..2, bytes: 8 B..512 KiB}
-      - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 2, bytes: 128 MiB..8 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, settings: 1527456783, bytes: 256 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 2, settings: 1527456783, bytes: 256 MiB..8 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, settings: 1527456783, bytes: 256 MiB..8 GiB}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 64 B..2 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 4 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 8 B..2 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 4 MiB..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 16 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 256 MiB..256 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 256 MiB..256 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 256 MiB..8 GiB}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 256 MiB..8 GiB}
+      - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 256 MiB..8 GiB}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 64 B..2 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 4, settings: 907429936, bytes: 4 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 6, settings: 287403089, bytes: 256 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 6, settings: 287403089, bytes: 256 MiB..8 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 6, settings: 287403089, bytes: 256 MiB..8 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 4, settings: 701773252, bytes: 8 B..2 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, settings: 701773252, bytes: 4 MiB..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 4, settings: 701773252, bytes: 16 MiB..16 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 4, settings: 1562034895, bytes: 8 B..2 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, settings: 1562034895, bytes: 4 MiB..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 4, settings: 1562034895, bytes: 16 MiB..16 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 4, settings: 1356378211, bytes: 8 B..2 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, settings: 1356378211, bytes: 4 MiB..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 4, settings: 1356378211, bytes: 16 MiB..16 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 10, ranks_per_node: 1..8, bytes: 33554400 B..17179869120 B, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 10, ranks_per_node: 2..8, bytes: 33553920 B..268435200 B, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2..10, ranks_per_node: 1..2, bytes: 1 MiB..128 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2..10, ranks_per_node: 1..8, bytes: 16 MiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..10, ranks_per_node: 4..8, bytes: 2 MiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..16 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 10, ranks_per_node: 1..8, bytes: 33553920 B..17179869120 B, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 64 KiB..16 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 10, ranks_per_node: 1..8, bytes: 33554400 B..17179869120 B, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 10, ranks_per_node: 2..8, bytes: 33553920 B..268435200 B, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..16 GiB, unforced: true}
+      - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 10, ranks_per_node: 1..8, bytes: 32 MiB..16 GiB, unforced: true}
+      - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 32 MiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 8 B..2 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..2 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..32 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 64 MiB..8 GiB}
+      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2..4, ranks_per_node: 8, bytes: 8 B..128 KiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..4, ranks_per_node: 8, bytes: 256 KiB..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 128, ranks_per_node: 8, bytes: 1 GiB..16 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 1..2, bytes: 8 B..512 KiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 2, bytes: 128 MiB..8 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 8 MiB..16 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 4 MiB..8 MiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..128 KiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 8 MiB..16 MiB, unforced: true}
   tactics:
     model: 1
     parent: "dgx-h100:datasheet"

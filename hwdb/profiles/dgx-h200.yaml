@@ -5,78 +5,35 @@ extends: ../platforms/dgx-h200.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "dgx-h100:published"
+    model: 2
     library: "2.30.7"
-    fitted_to: single-node.csv (aiconfigurator)
+    fitted_to: aiconfigurator
     rows: 252
-    error: {median: 3.96%, p90: 11.5%}
-    held_out_error: {median: 4.19%, p90: 12.1%}
-    latency_spread: 14.8%
-    bandwidth_spread: 21.1%
-    tie_margin: 5.93%
+    published: true
+    error: {median: 3.81%, p90: 10.3%}
+    latency_spread: 12.7%
+    bandwidth_spread: 21.9%
+    skew: 22.5%
+    tie_margin: 5.39%
     fitted:
-      launch: 4.6032 us
-      scale_up.hop.ll: 0.83926 us
-      scale_up.efficiency: 0.73486
-      scale_up.skew: 2.5433 us
-      nvls.efficiency: 0.63789
-      p2p.peer: 0.31337 us
-      p2p.simple: 2.8184 us
-    inherited:
-      launch.simple: 10.033 us
-      nvls.latency: 2.5274 us
-      nvls.rate: 47.816 GB/s
-      p2p.rate: 19.958 GB/s
-      launch.net: 5.8273 us
-      net.hop: 0.44837
-      net.hop.simple: 5.4821 us
-      net.credit.ll: 0.2733
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.6514
-      net.ramp.ll: 5.5051 us
-      net.ramp.ll128: 6.2237 us
-      net.ramp.simple: 24.817 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.message.ll: 0.98484 us
-      net.message.ll128: 2.0249 us
-      net.message.simple: 1.3283 us
-      net.queueing: 0.068961
-      net.posting: 0.069688
-      net.efficiency: 0.99586
-      net.host_rate: 83.873 GB/s
-      ring.net_rate.ll: 7.7636 GB/s
-      ring.net_rate.ll128: 29.701 GB/s
-      ring.net_rate.simple: 29.412 GB/s
-      ring.contention: 1.8671
-      tree.rate.ll: 3.3977 GB/s
-      tree.rate.ll128: 12.097 GB/s
-      tree.rate.simple: 36.141 GB/s
-      tree.hop.ll: 1.0601 us
-      tree.hop.ll128: 2.2406 us
-      tree.hop.simple: 2.4549 us
-      tree.fan: 0.48175
-      tree.chain_rate: 26.813 GB/s
-      tree.level: 0.10623 us
-      tree.efficiency: 0.99995
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
-      p2p.net_chunk: 3.4637 us
-      p2p.net_efficiency: 0.89913
+      launch: 4.5201 us
+      launch.simple: 9.5411 us
+      scale_up.hop.ll: 0.86142 us
+      scale_up.efficiency: 0.75989
+      p2p.enqueue: 1.1743 us
     coverage:
-      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..512 MiB}
-      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 8 MiB..16 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..2 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..512 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 4 MiB..8 MiB}
-      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..512 MiB}
-      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..128 KiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 64 KiB..512 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..512 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 8 MiB..16 MiB}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..512 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 8 MiB..16 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..2 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..512 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 4 MiB..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..512 MiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..128 KiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 64 KiB..512 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..512 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 8 MiB..16 MiB, unforced: true}
   tactics:
     model: 1
     parent: "dgx-h200:datasheet"

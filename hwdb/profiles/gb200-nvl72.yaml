@@ -5,93 +5,61 @@ extends: ../platforms/gb200-nvl72.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "dgx-b200:published"
-    library: "2.30.7"
-    fitted_to: "single-node.csv, nvl72.csv (aiconfigurator, ai-performance-engineering, coreweave)"
-    rows: 311
-    error: {median: 2.53%, p90: 10.2%}
-    held_out_error: {median: 3.18%, p90: 11.2%}
-    latency_spread: 12.8%
-    bandwidth_spread: 17.7%
-    tie_margin: 5.63%
+    model: 2
+    library: "2.28.9"
+    fitted_to: "oci-gb200, gcp-a4x, xla, ai-performance-engineering, coreweave, aiconfigurator"
+    rows: 945
+    published: true
+    error: {median: 4.49%, p90: 17.2%}
+    latency_spread: 25.7%
+    bandwidth_spread: 13.5%
+    skew: 52.4%
+    tie_margin: 7.19%
     fitted:
-      launch: 8.0685 us
-      scale_up.skew: 5.5475 us
-      ring.rate.ll: 10.629 GB/s
-      ring.rate.ll128: 20.961 GB/s
-      ring.rate.simple: 24.239 GB/s
-      nvls.step: 9.8361 us
-      nvls.rate: 25.948 GB/s
-      p2p.launch: 9.6169 us
-      p2p.rate: 20.966 GB/s
-      net.efficiency: 0.50458
-      ring.contention: 0.82035
-      tree.rate.simple: 13.109 GB/s
-      tree.hop.ll: 1.4408 us
-      tree.chain_rate: 22.792 GB/s
-    inherited:
-      launch.simple: 5.9567 us
-      scale_up.hop.ll: 1.2424 us
-      scale_up.hop.simple: 10.804 us
-      scale_up.efficiency: 0.78555
-      ring.chain_exposed: 0.028493
-      nvls.latency: 2.5274 us
-      nvls.efficiency: 0.74753
-      p2p.peer: 0.33509 us
-      p2p.simple: 3.7196 us
-      launch.net: 7.9145 us
-      net.hop: 0.44837
-      net.hop.simple: 5.4821 us
-      net.credit.ll: 0.2733
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.6514
-      net.ramp.ll: 5.5051 us
-      net.ramp.ll128: 14.101 us
-      net.ramp.simple: 24.817 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.message.ll: 0.75186 us
-      net.message.ll128: 2.0225 us
-      net.message.simple: 1.0357 us
-      net.queueing: 0.068961
-      net.posting: 0.069688
-      net.host_rate: 83.873 GB/s
-      ring.net_rate.ll: 11.311 GB/s
-      ring.net_rate.ll128: 29.701 GB/s
-      ring.net_rate.simple: 23.036 GB/s
-      tree.rate.ll: 3.3977 GB/s
-      tree.rate.ll128: 15.976 GB/s
-      tree.hop.ll128: 2.6258 us
-      tree.hop.simple: 2.4549 us
-      tree.fan: 0.99027
-      tree.level: 0.10623 us
-      tree.efficiency: 0.77554
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
-      p2p.net_chunk: 3.4637 us
-      p2p.net_efficiency: 0.89913
+      launch: 8.4148 us
+      launch.simple: 7.7336 us
+      scale_up.hop.ll: 1.2363 us
+      scale_up.hop.simple: 9.8944 us
+      p2p.launch: 10.042 us
+      p2p.enqueue: 0.74153 us
+      net.hop.simple: 3.3498 us
+      net.ramp.simple: 19.27 us
+      net.message.simple: 1.2964 us
+      net.queueing: 0.14431
+      net.posting: 0.18396
+      tree.rate.ll128: 10.186 GB/s
+      tree.rate.simple: 16.059 GB/s
+      p2p.net_efficiency: 0.88899
     coverage:
-      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..512 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..512 MiB}
-      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..64 KiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 64 KiB..512 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..512 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 64 MiB..4 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 8 MiB..8 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 64 KiB..32 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2..36, ranks_per_node: 2..4, bytes: 64 MiB..32 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 2..18, ranks_per_node: 2..4, bytes: 32 KiB..32 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..48, ranks_per_node: 2..4, bytes: 4608 KiB..32 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2..36, ranks_per_node: 2..4, bytes: 64 MiB..32 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 4..360, ranks_per_node: 4, bytes: 512 MiB..16 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4608 KiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..32 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4608 KiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 8 MiB..16 MiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..2 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4608 KiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..32 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 2..18, ranks_per_node: 2..4, bytes: 16 KiB..36 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2..18, ranks_per_node: 2..4, bytes: 9 MiB..576 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 4, bytes: 1 KiB..2304 KiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 2..18, ranks_per_node: 2..4, bytes: 8 KiB..18 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 2..18, ranks_per_node: 2..4, bytes: 16 KiB..36 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 2..18, ranks_per_node: 2..4, bytes: 9 MiB..576 MiB, unforced: true}
+      - {collective: allgather, algorithm: nvls, protocol: simple, nodes: 8, ranks_per_node: 4, bytes: 32 KiB..32 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: nvls, protocol: simple, nodes: 8, ranks_per_node: 4, bytes: 32 KiB..32 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 1 KiB..16 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 4, bytes: 1 KiB..4 MiB}
-      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 2..18, ranks_per_node: 4, bytes: 1 KiB..16 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 4, bytes: 8 MiB..32 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 64 MiB..16 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 4, bytes: 8 MiB..64 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 128 MiB..16 GiB}
       - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 4, bytes: 1 KiB..512 KiB}
       - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2, ranks_per_node: 4, bytes: 1 MiB..32 MiB}
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 64 MiB..16 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 64 MiB..1 GiB}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 64 MiB..4 GiB}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 36..360, ranks_per_node: 4, bytes: 512 MiB..16 GiB}
   tactics:
     model: 1
     parent: "gb200-nvl72:datasheet"

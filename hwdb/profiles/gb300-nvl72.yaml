@@ -5,88 +5,48 @@ extends: ../platforms/gb300-nvl72.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "gb200-nvl72:published"
-    library: "2.30.7"
-    fitted_to: "single-node.csv, nvl72.csv (aiconfigurator, oci-quickstarts)"
-    rows: 268
-    error: {median: 3.14%, p90: 11.2%}
-    held_out_error: {median: 3.59%, p90: 12.6%}
-    latency_spread: 15%
-    bandwidth_spread: 15.9%
-    tie_margin: 5.07%
+    model: 2
+    library: "2.28.9"
+    fitted_to: "oci-quickstarts, gcp-a4x-max, xla, aiconfigurator"
+    rows: 867
+    published: true
+    error: {median: 4.58%, p90: 16.5%}
+    latency_spread: 31.1%
+    bandwidth_spread: 13.1%
+    skew: 55.6%
+    tie_margin: 6.48%
     fitted:
-      launch: 7.6714 us
-      scale_up.hop.ll: 1.1752 us
-      scale_up.efficiency: 0.76191
-      nvls.latency: 27.94 us
-      nvls.step: 10.424 us
-      nvls.rate: 57.575 GB/s
-      nvls.efficiency: 0.54697
-      p2p.peer: 0.27063 us
-      p2p.rate: 21.742 GB/s
-      nvls_tree.rack_share: 0.24031
-    inherited:
-      launch.simple: 5.9567 us
-      scale_up.hop.simple: 10.804 us
-      scale_up.skew: 5.5475 us
-      ring.rate.ll: 10.629 GB/s
-      ring.rate.ll128: 20.961 GB/s
-      ring.rate.simple: 24.239 GB/s
-      ring.chain_exposed: 0.028493
-      p2p.launch: 9.6169 us
-      p2p.simple: 3.7196 us
-      launch.net: 7.9145 us
-      net.hop: 0.44837
-      net.hop.simple: 5.4821 us
-      net.credit.ll: 0.2733
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.6514
-      net.ramp.ll: 5.5051 us
-      net.ramp.ll128: 14.101 us
-      net.ramp.simple: 24.817 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.message.ll: 0.75186 us
-      net.message.ll128: 2.0225 us
-      net.message.simple: 1.0357 us
-      net.queueing: 0.068961
-      net.posting: 0.069688
-      net.efficiency: 0.50458
-      net.host_rate: 83.873 GB/s
-      ring.net_rate.ll: 11.311 GB/s
-      ring.net_rate.ll128: 29.701 GB/s
-      ring.net_rate.simple: 23.036 GB/s
-      ring.contention: 0.82035
-      tree.rate.ll: 3.3977 GB/s
-      tree.rate.ll128: 15.976 GB/s
-      tree.rate.simple: 13.109 GB/s
-      tree.hop.ll: 1.4408 us
-      tree.hop.ll128: 2.6258 us
-      tree.hop.simple: 2.4549 us
-      tree.fan: 0.99027
-      tree.chain_rate: 22.792 GB/s
-      tree.level: 0.10623 us
-      tree.efficiency: 0.77554
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
-      p2p.net_chunk: 3.4637 us
-      p2p.net_efficiency: 0.89913
+      launch: 8.0066 us
+      launch.simple: 7.6587 us
+      scale_up.hop.ll: 1.2215 us
+      scale_up.hop.ll128: 2.6188 us
+      scale_up.hop.simple: 9.714 us
+      scale_up.efficiency: 0.77479
+      p2p.launch: 9.6934 us
+      p2p.enqueue: 0.65963 us
     coverage:
-      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..512 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..16 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..64 KiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 64 KiB..16 GiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..512 MiB}
-      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 2..16, ranks_per_node: 4, bytes: 512 KiB..16 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 8 MiB..16 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 4, bytes: 512 KiB..2 MiB}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 32, ranks_per_node: 4, bytes: 1 GiB..16 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 16, ranks_per_node: 4, bytes: 512 KiB..1 MiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..16, ranks_per_node: 4, bytes: 512 KiB..16 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4608 KiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 8 MiB..16 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4608 KiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..32 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..2 MiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 64 KiB..32 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4608 KiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..32 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 2..18, ranks_per_node: 2..4, bytes: 9 KiB..36 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2..18, ranks_per_node: 2..4, bytes: 9 MiB..576 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2..18, ranks_per_node: 2..4, bytes: 64 MiB..32 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2, ranks_per_node: 4, bytes: 16 KiB..2304 KiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 2..18, ranks_per_node: 2..4, bytes: 32 KiB..32 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 2..18, ranks_per_node: 2..4, bytes: 8 KiB..18 MiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..18, ranks_per_node: 2..4, bytes: 4608 KiB..32 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 2..18, ranks_per_node: 2..4, bytes: 16 KiB..36 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 2..18, ranks_per_node: 2..4, bytes: 9 MiB..576 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2..18, ranks_per_node: 2..4, bytes: 64 MiB..32 GiB, unforced: true}
+      - {collective: allgather, algorithm: nvls, protocol: simple, nodes: 8, ranks_per_node: 4, bytes: 32 KiB..32 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: nvls, protocol: simple, nodes: 8, ranks_per_node: 4, bytes: 32 KiB..32 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 32, ranks_per_node: 4, bytes: 1 GiB..16 GiB, unforced: true}
   tactics:
     model: 1
     parent: "gb300-nvl72:datasheet"

@@ -5,83 +5,36 @@ extends: ../platforms/hgx-b300.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "dgx-b200:published"
+    model: 2
     library: "2.30.7"
-    fitted_to: "single-node.csv, infiniband.csv (aiconfigurator, oci-quickstarts, nccl-ebpf)"
+    fitted_to: "oci-quickstarts, nccl-ebpf, aiconfigurator"
     rows: 269
-    error: {median: 2.97%, p90: 7.48%}
-    held_out_error: {median: 3.49%, p90: 8.76%}
-    latency_spread: 11.8%
-    bandwidth_spread: 13.6%
+    published: true
+    error: {median: 3.39%, p90: 9.11%}
+    latency_spread: 11.7%
+    bandwidth_spread: 13.5%
+    skew: 14.6%
     tie_margin: 5%
     fitted:
-      scale_up.skew: 5.6004 us
-      ring.rate.simple: 24.391 GB/s
-      p2p.rate: 20.98 GB/s
-      net.efficiency: 0.98705
-      ring.contention: 0.88987
-      p2p.net_efficiency: 0.97528
-    inherited:
-      launch: 7.2579 us
-      launch.simple: 5.9567 us
-      scale_up.hop.ll: 1.2424 us
-      scale_up.hop.simple: 10.804 us
-      scale_up.efficiency: 0.78555
-      ring.chain_exposed: 0.028493
-      nvls.latency: 2.5274 us
-      nvls.step: 12.735 us
-      nvls.rate: 31.467 GB/s
-      nvls.efficiency: 0.74753
-      p2p.launch: 8.9588 us
-      p2p.peer: 0.33509 us
-      p2p.simple: 3.7196 us
-      launch.net: 7.9145 us
-      net.hop: 0.44837
-      net.hop.simple: 5.4821 us
-      net.credit.ll: 0.2733
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.6514
-      net.ramp.ll: 5.5051 us
-      net.ramp.ll128: 14.101 us
-      net.ramp.simple: 24.817 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.message.ll: 0.75186 us
-      net.message.ll128: 2.0225 us
-      net.message.simple: 1.0357 us
-      net.queueing: 0.068961
-      net.posting: 0.069688
-      net.host_rate: 83.873 GB/s
-      ring.net_rate.ll: 11.311 GB/s
-      ring.net_rate.ll128: 29.701 GB/s
-      ring.net_rate.simple: 23.036 GB/s
-      tree.rate.ll: 3.3977 GB/s
-      tree.rate.ll128: 15.976 GB/s
-      tree.rate.simple: 20.307 GB/s
-      tree.hop.ll: 1.2701 us
-      tree.hop.ll128: 2.6258 us
-      tree.hop.simple: 2.4549 us
-      tree.fan: 0.99027
-      tree.chain_rate: 26.813 GB/s
-      tree.level: 0.10623 us
-      tree.efficiency: 0.77554
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
-      p2p.net_chunk: 3.4637 us
+      launch.simple: 7.4777 us
+      scale_up.hop.ll128: 2.6017 us
+      scale_up.hop.simple: 9.8605 us
+      p2p.enqueue: 1.257 us
+      p2p.net_efficiency: 0.96342
     coverage:
-      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..512 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..512 MiB}
-      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..8 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..128 KiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 64 KiB..8 GiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..512 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 GiB..16 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 GiB..8 GiB}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 GiB..16 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 64 KiB..8 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 GiB..8 GiB, unforced: true}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..32 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 64 MiB..128 MiB}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..512 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..512 MiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..128 KiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 8 MiB..512 MiB, unforced: true}
   tactics:
     model: 1
     parent: "hgx-b300:tactics"

@@ -5,80 +5,52 @@ extends: ../platforms/p5.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "p5en:2026"
+    model: 2
     library: "2.28.9"
-    fitted_to: "p5-default.csv, aws-other.csv (smol-playbook, awsome-distributed)"
+    fitted_to: "awsome-distributed, smol-playbook"
     rows: 460
-    error: {median: 4.47%, p90: 17.3%}
-    held_out_error: {median: 5.15%, p90: 18.8%}
-    latency_spread: 23.1%
-    bandwidth_spread: 15.1%
-    tie_margin: 7.29%
+    published: true
+    error: {median: 4.38%, p90: 16.7%}
+    latency_spread: 21.5%
+    bandwidth_spread: 12.5%
+    skew: 22.7%
+    tie_margin: 6.2%
     fitted:
-      scale_up.efficiency: 0.75796
-      scale_up.skew: 5.8709 us
-      ring.rate.ll: 15.94 GB/s
-      nvls.efficiency: 0.70149
-      p2p.simple: 1.5736 us
-      p2p.rate: 24.155 GB/s
-      launch.net: 2.6726 us
-      net.hop: 1.3801
-      net.credit.ll: 0.5949
-      net.credit.simple: 0.24055
-      net.ramp.simple: 5.8827 us
-      net.message.simple: 5.067 us
-      net.posting: 0.18353
-      net.efficiency: 0.89642
-      net.host_rate: 119.98 GB/s
-      ring.net_rate.ll128: 22.682 GB/s
-      tree.rate.simple: 7.9176 GB/s
-      tree.hop.ll: 0.40964 us
-      tree.fan: 0.72468
-      p2p.net_peer: 5.5943 us
-      p2p.contention: 2.3977
-    inherited:
-      launch: 4.8588 us
-      launch.simple: 10.033 us
-      scale_up.hop.ll: 0.74791 us
-      nvls.latency: 2.5274 us
-      nvls.rate: 47.816 GB/s
-      p2p.peer: 0.16704 us
-      net.hop.simple: 5.4821 us
-      net.credit.ll128: 0.93733
-      net.ramp.ll: 2.5802 us
-      net.ramp.ll128: 6.2237 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.message.ll: 3.1665 us
-      net.message.ll128: 1.4785 us
-      net.queueing: 0.068961
-      ring.net_rate.ll: 7.7636 GB/s
-      ring.net_rate.simple: 29.412 GB/s
-      ring.contention: 1.8671
-      tree.rate.ll: 3.3977 GB/s
-      tree.rate.ll128: 12.097 GB/s
-      tree.hop.ll128: 1.0951 us
-      tree.hop.simple: 2.4549 us
-      tree.chain_rate: 26.813 GB/s
-      tree.level: 0.10623 us
-      tree.efficiency: 0.9397
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
+      launch: 4.8369 us
+      launch.simple: 9.1757 us
+      scale_up.hop.ll: 0.72415 us
+      p2p.launch: 5.2415 us
+      net.hop: 1.0714
+      net.hop.ll128: 2.8584 us
+      net.hop.simple: 3.8185 us
+      net.credit.ll: 0.94923
+      net.credit.simple: 0.39232
+      net.ramp.ll: 4.6764 us
+      net.ramp.ll128: 10.087 us
+      net.ramp.simple: 9.7924 us
+      net.ramp_size: 54.031 KiB
+      net.message.ll128: 2.6895 us
+      net.message.simple: 3.2604 us
+      net.queueing: 0.18881
+      net.posting: 0.2594
+      net.host_rate: 102.91 GB/s
+      tree.rate.ll128: 11.345 GB/s
+      tree.fan: 0.59115
+      p2p.net_peer: 5.629 us
     coverage:
-      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 128 B..128 KiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 256 KiB..8 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 256 B..2 MiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 512 KiB..8 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB}
-      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..16 GiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 8 B..256 KiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..16, ranks_per_node: 8, bytes: 128 KiB..32 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2..8, ranks_per_node: 8, bytes: 16 MiB..256 MiB}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 64 MiB..16 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 8, bytes: 512 MiB..8 GiB}
-      - {collective: sendrecv, algorithm: p2p, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 8 B..16 KiB}
-      - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 32 KiB..8 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 8 B..64 KiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..16, ranks_per_node: 8, bytes: 8 B..256 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2..16, ranks_per_node: 8, bytes: 16 MiB..2 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 64 MiB..16 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 128 B..4 MiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 8 MiB..8 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 256 B..2 MiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 1 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 8, bytes: 2 GiB..8 GiB, unforced: true}
+      - {collective: sendrecv, algorithm: p2p, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 8 B..32 KiB, unforced: true}
+      - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 32 KiB..8 GiB, unforced: true}
   tactics:
     model: 1
     borrowed: true

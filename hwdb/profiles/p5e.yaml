@@ -5,73 +5,29 @@ extends: ../platforms/p5e.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "p5:published"
+    model: 2
     library: "2.28.9"
-    fitted_to: aws-other.csv (localzone)
+    fitted_to: localzone
     rows: 62
-    error: {median: 2.95%, p90: 13.8%}
-    held_out_error: {median: 3.09%, p90: 18.8%}
-    latency_spread: 24%
-    bandwidth_spread: 14.3%
-    tie_margin: 5%
+    published: true
+    error: {median: 3.79%, p90: 13.3%}
+    latency_spread: 21%
+    bandwidth_spread: 8.73%
+    tie_margin: 5.36%
     fitted:
-      launch.simple: 6.7583 us
-      net.hop: 0.95043
-      net.message.simple: 3.7424 us
-    inherited:
-      launch: 4.8588 us
-      scale_up.hop.ll: 0.74791 us
-      scale_up.efficiency: 0.75796
-      scale_up.skew: 5.8709 us
-      ring.rate.ll: 15.94 GB/s
-      nvls.latency: 2.5274 us
-      nvls.rate: 47.816 GB/s
-      nvls.efficiency: 0.70149
-      p2p.peer: 0.16704 us
-      p2p.simple: 1.5736 us
-      p2p.rate: 24.155 GB/s
-      launch.net: 2.6726 us
-      net.hop.simple: 5.4821 us
-      net.credit.ll: 0.5949
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.24055
-      net.ramp.ll: 2.5802 us
-      net.ramp.ll128: 6.2237 us
-      net.ramp.simple: 5.8827 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.message.ll: 3.1665 us
-      net.message.ll128: 1.4785 us
-      net.queueing: 0.068961
-      net.posting: 0.18353
-      net.efficiency: 0.89642
-      net.host_rate: 119.98 GB/s
-      ring.net_rate.ll: 7.7636 GB/s
-      ring.net_rate.ll128: 22.682 GB/s
-      ring.net_rate.simple: 29.412 GB/s
-      ring.contention: 1.8671
-      tree.rate.ll: 3.3977 GB/s
-      tree.rate.ll128: 12.097 GB/s
-      tree.rate.simple: 7.9176 GB/s
-      tree.hop.ll: 0.40964 us
-      tree.hop.ll128: 1.0951 us
-      tree.hop.simple: 2.4549 us
-      tree.fan: 0.72468
-      tree.chain_rate: 26.813 GB/s
-      tree.level: 0.10623 us
-      tree.efficiency: 0.9397
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
-      p2p.net_peer: 5.5943 us
-      p2p.contention: 2.3977
+      launch: 4.4444 us
+      scale_up.hop.ll: 0.75709 us
+      net.hop: 0.7254
+      net.ramp.ll128: 8.5873 us
+      net.ramp_size: 51.976 KiB
+      net.message.ll128: 2.9395 us
     coverage:
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB}
-      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..4 GiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 8 B..64 KiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 128 KiB..8 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 16 MiB..32 MiB}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 64 MiB..16 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..4 GiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 8 B..64 KiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 128 KiB..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 16 MiB..32 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 64 MiB..16 GiB, unforced: true}
   tactics:
     model: 1
     borrowed: true

@@ -5,134 +5,115 @@ extends: ../platforms/p5en.yaml
 default_profile: "2026"
 profiles:
   "2026":
-    model: 1
-    parent: "p5en:2025"
+    model: 2
     library: "2.30.7"
-    fitted_to: "p5en-channels.csv, aws-other.csv (gauge-2026, efa-validation, ml-engineering)"
+    fitted_to: "efa-validation, ml-engineering, gauge-2026"
     rows: 2616
-    error: {median: 2.92%, p90: 9.71%}
-    held_out_error: {median: 2.97%, p90: 9.71%}
+    published: true
+    error: {median: 3.13%, p90: 9.65%}
     latency_spread: 12.7%
-    bandwidth_spread: 12.5%
-    tie_margin: 4.29%
+    bandwidth_spread: 12.1%
+    skew: 4.68%
+    tie_margin: 5.16%
     fitted:
-      launch.net: 5.4391 us
-      net.hop: 0.78298
-      net.hop.simple: 5.4821 us
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.6514
-      net.ramp.ll: 2.5802 us
-      net.ramp.ll128: 6.2237 us
-      net.ramp.simple: 13.058 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.message.ll: 3.1665 us
-      net.message.ll128: 1.4785 us
-      net.message.simple: 1.8239 us
-      net.queueing: 0.068961
-      net.posting: 0.069688
-      net.efficiency: 0.92117
-      net.host_rate: 83.873 GB/s
-      ring.net_rate.ll: 7.7636 GB/s
-      ring.net_rate.ll128: 29.701 GB/s
-      ring.net_rate.simple: 29.412 GB/s
-      ring.contention: 1.8671
-      tree.rate.ll: 3.3977 GB/s
-      tree.rate.ll128: 12.097 GB/s
-      tree.rate.simple: 16.053 GB/s
-      tree.hop.ll: 0.88912 us
-      tree.hop.ll128: 1.0951 us
-      tree.hop.simple: 2.4549 us
-      tree.fan: 0.48175
-      tree.chain_rate: 26.813 GB/s
-      tree.level: 0.10623 us
-      tree.efficiency: 0.9397
-      tree.contention: 0.96551
-    inherited:
-      launch: 4.8588 us
-      launch.simple: 10.033 us
-      scale_up.hop.ll: 0.74791 us
-      scale_up.efficiency: 0.78555
-      scale_up.skew: 4.1568 us
-      nvls.latency: 2.5274 us
-      nvls.rate: 47.816 GB/s
-      nvls.efficiency: 0.68667
-      p2p.peer: 0.16704 us
-      p2p.simple: 3.7196 us
-      p2p.rate: 19.958 GB/s
-      net.credit.ll: 0.2733
-      nvls_tree.latency: 2.3747 us
+      launch: 6.0316 us
+      launch.simple: 6.6752 us
+      scale_up.hop.ll: 0.91305 us
+      scale_up.hop.ll128: 2.6247 us
+      scale_up.efficiency: 0.82207
+      launch.net: 5.7276 us
+      net.hop: 0.75754
+      net.hop.ll128: 2.2353 us
+      net.hop.simple: 6.2014 us
+      net.credit.ll: 0.83393
+      net.credit.ll128: 0.94264
+      net.credit.simple: 0.64264
+      net.ramp.ll: 3.8419 us
+      net.ramp.ll128: 5.9332 us
+      net.ramp.simple: 14.865 us
+      net.ramp_size: 41.099 KiB
+      net.message.ll: 2.0922 us
+      net.message.ll128: 1.5127 us
+      net.message.simple: 1.8206 us
+      net.queueing: 0.19604
+      net.posting: 0.20149
+      net.host_rate: 81.153 GB/s
+      tree.rate.simple: 15.907 GB/s
+      tree.fan: 0.49732
+      tree.level: 0.42129 us
+      tree.efficiency: 0.90281
     coverage:
+      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..2 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..32 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 64 MiB..256 MiB}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 128 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4, ranks_per_node: 8, bytes: 4 GiB..4 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 4, ranks_per_node: 8, bytes: 4 GiB..4 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4, ranks_per_node: 8, bytes: 4 GiB..4 GiB}
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..4 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..1 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..1 GiB}
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..4 GiB}
       - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..1 GiB}
       - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 4..16, ranks_per_node: 1..8, channels: 1..16, bytes: 1 KiB..1 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..2 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..32 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 64 MiB..256 MiB}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..4, ranks_per_node: 8, bytes: 128 MiB..8 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4, ranks_per_node: 8, bytes: 4 GiB..4 GiB}
   "2025":
-    model: 1
-    parent: "p5en:2026"
+    model: 2
     library: "2.28.9"
     vendor_tuner: "1.16.3"
-    fitted_to: "p5en-forced.csv, aws-other.csv (gauge-2025, efa-validation, ml-engineering)"
-    rows: 2166
-    error: {median: 2.61%, p90: 8.5%}
-    held_out_error: {median: 2.65%, p90: 9.04%}
-    latency_spread: 16.1%
-    bandwidth_spread: 7.65%
-    tie_margin: 4.9%
+    fitted_to: "gauge-2025, gauge-nightly, gauge-tuners"
+    rows: 2445
+    published: true
+    error: {median: 3.08%, p90: 9.9%}
+    latency_spread: 16.2%
+    bandwidth_spread: 7.48%
+    tie_margin: 4.11%
     fitted:
-      net.hop: 1.0279
-      net.hop.simple: 6.2821 us
-      net.credit.ll: 0.2733
-      net.credit.ll128: 0.70068
-      net.credit.simple: 0.45782
-      net.ramp.ll: 1.7049 us
-      net.ramp.ll128: 7.8802 us
-      net.ramp.simple: 69.522 us
-      net.ramp_size: 259.84 KiB
-      net.message.ll: 3.8302 us
-      net.message.ll128: 3.4762 us
-      net.message.simple: 3.4711 us
-      net.queueing: 0.11579
-      net.posting: 0.33382
-      net.efficiency: 0.93628
-      net.host_rate: 72.026 GB/s
-      ring.net_rate.ll: 3.8005 GB/s
-      ring.net_rate.ll128: 34.442 GB/s
-      ring.net_rate.simple: 118.09 GB/s
-      ring.contention: 1.5588
-      tree.rate.ll: 2.4681 GB/s
-      tree.rate.ll128: 11.043 GB/s
-      tree.rate.simple: 19.978 GB/s
-      tree.hop.ll: 0.68483 us
-      tree.hop.ll128: 1.2913 us
-      tree.hop.simple: 2.1431 us
-      tree.fan: 0.25243
-      tree.chain_rate: 37.25 GB/s
-      tree.efficiency: 0.88326
-      tree.contention: 0.11893
-      nvls_tree.latency: 2.3747 us
-    inherited:
-      launch: 4.8588 us
-      launch.simple: 10.033 us
-      scale_up.hop.ll: 0.74791 us
-      scale_up.efficiency: 0.78555
-      scale_up.skew: 4.1568 us
-      nvls.latency: 2.5274 us
-      nvls.rate: 47.816 GB/s
-      nvls.efficiency: 0.68667
-      p2p.peer: 0.16704 us
-      p2p.simple: 3.7196 us
-      p2p.rate: 19.958 GB/s
-      net.rendezvous: 0.011682
-      tree.level: 0.20888 us
+      launch: 5.2401 us
+      launch.simple: 6.4337 us
+      scale_up.efficiency: 0.83933
+      launch.net: 5.8184 us
+      net.hop: 0.98092
+      net.hop.ll128: 1.8642 us
+      net.hop.simple: 4.4007 us
+      net.credit.ll: 0.382
+      net.credit.ll128: 1.0857
+      net.credit.simple: 0.62659
+      net.ramp.ll: 5.6122 us
+      net.ramp.ll128: 4.8834 us
+      net.ramp.simple: 45.21 us
+      net.ramp_size: 157.96 KiB
+      net.message.ll: 4.0283 us
+      net.message.ll128: 3.3018 us
+      net.message.simple: 3.2695 us
+      net.queueing: 0.17293
+      net.posting: 0.24256
+      net.efficiency: 0.95951
+      net.host_rate: 68.541 GB/s
+      tree.rate.ll128: 12.803 GB/s
+      tree.rate.simple: 21.998 GB/s
+      tree.fan: 0.37699
+      tree.level: 0.62971 us
     coverage:
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..256 MiB}
+      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..32 GiB}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..32 GiB}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..256 MiB}
+      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..32 GiB}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..32 GiB}
+      - {collective: allgather, algorithm: pat, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 1 KiB..8 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 16, ranks_per_node: 1..8, bytes: 8 MiB..2 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 1..8, bytes: 64 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 8..16, ranks_per_node: 1..8, bytes: 256 B..256 KiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 8..16, ranks_per_node: 1..8, bytes: 128 KiB..144 MiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 1 MiB..2 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 8..16, ranks_per_node: 1..8, bytes: 4 MiB..512 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 8..16, ranks_per_node: 1..8, bytes: 64 MiB..32 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: pat, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 1 KiB..8 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 16, ranks_per_node: 1..8, bytes: 8 MiB..2 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 1..8, bytes: 64 MiB..8 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 8, bytes: 2 KiB..2 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 8..16, ranks_per_node: 8, bytes: 48 MiB..8 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 8, bytes: 4 KiB..1 MiB, unforced: true}
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..256 MiB}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
@@ -140,15 +121,6 @@ profiles:
       - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..256 MiB}
       - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
-      - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..256 MiB}
-      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..32 GiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..32 GiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..256 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..32 GiB}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..32 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..2 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..32 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 64 MiB..256 MiB}
   tactics:
     model: 1
     borrowed: true

@@ -5,77 +5,37 @@ extends: ../platforms/p6-b200.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "dgx-b200:published + p5en:2026"
+    model: 2
     library: "2.30.7"
-    fitted_to: "aws-other.csv (gauge-2026, awsome-distributed)"
-    rows: 86
-    error: {median: 2.69%, p90: 8.02%}
-    held_out_error: {median: 3.98%, p90: 11.5%}
-    latency_spread: 17.8%
-    bandwidth_spread: 12.1%
-    tie_margin: 5.63%
+    fitted_to: "awsome-distributed, gauge-2026"
+    rows: 99
+    published: true
+    error: {median: 3.4%, p90: 9.86%}
+    latency_spread: 14.1%
+    bandwidth_spread: 11.8%
+    tie_margin: 5%
     fitted:
-      net.hop: 0.83346
-      net.message.simple: 1.0269 us
-      net.efficiency: 0.95551
-      net.host_rate: 66.846 GB/s
-      ring.net_rate.ll128: 42.487 GB/s
-      tree.rate.ll: 4.2209 GB/s
-      tree.efficiency: 0.86808
-    inherited:
-      launch: 7.2579 us
-      launch.simple: 5.9567 us
-      scale_up.hop.ll: 1.2424 us
-      scale_up.hop.simple: 10.804 us
-      scale_up.efficiency: 0.78555
-      scale_up.skew: 4.1568 us
-      ring.rate.simple: 26.63 GB/s
-      ring.chain_exposed: 0.028493
-      nvls.latency: 2.5274 us
-      nvls.step: 12.735 us
-      nvls.rate: 31.467 GB/s
-      nvls.efficiency: 0.74753
-      p2p.launch: 8.9588 us
-      p2p.peer: 0.33509 us
-      p2p.simple: 3.7196 us
-      p2p.rate: 19.958 GB/s
-      launch.net: 5.4391 us
-      net.hop.simple: 5.4821 us
-      net.credit.ll: 0.2733
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.6514
-      net.ramp.ll: 2.5802 us
-      net.ramp.ll128: 6.2237 us
-      net.ramp.simple: 13.058 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.message.ll: 3.1665 us
-      net.message.ll128: 1.4785 us
-      net.queueing: 0.068961
-      net.posting: 0.069688
-      ring.net_rate.ll: 7.7636 GB/s
-      ring.net_rate.simple: 29.412 GB/s
-      ring.contention: 1.8671
-      tree.rate.ll128: 12.097 GB/s
-      tree.rate.simple: 16.053 GB/s
-      tree.hop.ll: 0.88912 us
-      tree.hop.ll128: 1.0951 us
-      tree.hop.simple: 2.4549 us
-      tree.fan: 0.48175
-      tree.chain_rate: 26.813 GB/s
-      tree.level: 0.10623 us
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
+      net.hop: 0.69207
+      net.credit.simple: 0.78998
+      net.ramp.ll128: 5.9437 us
+      net.message.ll: 3.0225 us
+      net.message.ll128: 1.8171 us
+      net.message.simple: 2.199 us
+      net.efficiency: 0.96171
+      net.host_rate: 66.635 GB/s
+      tree.rate.ll128: 9.883 GB/s
     coverage:
       - {collective: allgather, algorithm: pat, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 512 KiB..8 GiB}
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 1, bytes: 1 MiB..128 MiB}
       - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 16, ranks_per_node: 1, bytes: 1 MiB..128 MiB}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 1 MiB..8 GiB}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 8, bytes: 1 MiB..128 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 4..16, ranks_per_node: 8, bytes: 2 MiB..256 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4..16, ranks_per_node: 8, bytes: 8 MiB..16 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 16, ranks_per_node: 8, bytes: 2 MiB..128 MiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 8, bytes: 8 MiB..8 GiB}
       - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 16, ranks_per_node: 8, bytes: 256 KiB..128 MiB}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 4, ranks_per_node: 8, bytes: 128 MiB..256 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 4, ranks_per_node: 8, bytes: 1 GiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 16, ranks_per_node: 8, bytes: 32 KiB..128 MiB}
   tactics:
     model: 1
     borrowed: true

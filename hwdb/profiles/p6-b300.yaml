@@ -5,79 +5,30 @@ extends: ../platforms/p6-b300.yaml
 default_profile: published
 profiles:
   published:
-    model: 1
-    parent: "hgx-b300:published + p6-b200:published"
+    model: 2
     library: "2.30.7"
-    fitted_to: "aws-other.csv (p6b300-testkit, awsome-distributed)"
+    fitted_to: "awsome-distributed, p6b300-testkit"
     rows: 30
-    error: {median: 9.73%, p90: 22.5%}
-    held_out_error: {median: 13.4%, p90: 29.6%}
-    latency_spread: 40.8%
-    bandwidth_spread: 40.8%
-    tie_margin: 18.9%
+    published: true
+    error: {median: 5.16%, p90: 30.1%}
+    latency_spread: 19.9%
+    bandwidth_spread: 41.7%
+    tie_margin: 7.3%
     fitted:
-      net.hop: 1.2118
-      net.message.ll128: 2.1899 us
-      net.efficiency: 0.86458
-    inherited:
-      launch: 7.2579 us
-      launch.simple: 5.9567 us
-      scale_up.hop.ll: 1.2424 us
-      scale_up.hop.simple: 10.804 us
-      scale_up.efficiency: 0.78555
-      scale_up.skew: 5.6004 us
-      ring.rate.simple: 24.391 GB/s
-      ring.chain_exposed: 0.028493
-      nvls.latency: 2.5274 us
-      nvls.step: 12.735 us
-      nvls.rate: 31.467 GB/s
-      nvls.efficiency: 0.74753
-      p2p.launch: 8.9588 us
-      p2p.peer: 0.33509 us
-      p2p.simple: 3.7196 us
-      p2p.rate: 20.98 GB/s
-      launch.net: 5.4391 us
-      net.hop.simple: 5.4821 us
-      net.credit.ll: 0.2733
-      net.credit.ll128: 0.93733
-      net.credit.simple: 0.6514
-      net.ramp.ll: 2.5802 us
-      net.ramp.ll128: 6.2237 us
-      net.ramp.simple: 13.058 us
-      net.ramp_size: 27.787 KiB
-      net.rendezvous: 0.0072579
-      net.message.ll: 3.1665 us
-      net.message.simple: 1.0269 us
-      net.queueing: 0.068961
-      net.posting: 0.069688
-      net.host_rate: 66.846 GB/s
-      ring.net_rate.ll: 7.7636 GB/s
-      ring.net_rate.ll128: 42.487 GB/s
-      ring.net_rate.simple: 29.412 GB/s
-      ring.contention: 1.8671
-      tree.rate.ll: 4.2209 GB/s
-      tree.rate.ll128: 12.097 GB/s
-      tree.rate.simple: 16.053 GB/s
-      tree.hop.ll: 0.88912 us
-      tree.hop.ll128: 1.0951 us
-      tree.hop.simple: 2.4549 us
-      tree.fan: 0.48175
-      tree.chain_rate: 26.813 GB/s
-      tree.level: 0.10623 us
-      tree.efficiency: 0.86808
-      tree.contention: 0.96551
-      nvls_tree.latency: 2.3747 us
+      scale_up.efficiency: 0.84205
+      net.message.simple: 3.0736 us
+      p2p.net_peer: 4.2931 us
     coverage:
-      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..16 MiB}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 256 MiB..8 GiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 64 KiB..64 KiB}
-      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..1 MiB}
-      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 16 MiB..256 MiB}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 1 GiB..8 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..32, ranks_per_node: 8, bytes: 1 MiB..16 GiB}
-      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..16 MiB}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 256 MiB..8 GiB}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 8..32, ranks_per_node: 8, bytes: 16 GiB..16 GiB}
+      - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..16 MiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 256 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 64 KiB..64 KiB, unforced: true}
+      - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..1 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 16 MiB..256 MiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 1 GiB..8 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..32, ranks_per_node: 8, bytes: 1 MiB..16 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..16 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 256 MiB..8 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 8..32, ranks_per_node: 8, bytes: 16 GiB..16 GiB, unforced: true}
   tactics:
     model: 1
     borrowed: true

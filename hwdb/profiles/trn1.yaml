@@ -6,22 +6,17 @@ default_profile: published
 profiles:
   published:
     model: 2
-    parent: "trn2:published"
-    fitted_to: trainium.csv (neuron-docs)
+    fitted_to: neuron-docs
     rows: 39
-    error: {median: 19.7%, p90: 57.3%}
-    held_out_error: {median: 19.7%, p90: 55.7%}
-    latency_spread: 62.1%
-    bandwidth_spread: 44.3%
-    tie_margin: 27.9%
+    published: true
+    error: {median: 10.9%, p90: 64.9%}
+    latency_spread: 72.4%
+    bandwidth_spread: 11.2%
+    tie_margin: 15.4%
     fitted:
-      neuron.step: 12.135 us
-      neuron.exchange: 16.372
-      neuron.stream_efficiency: 0.2841
-    inherited:
-      neuron.reduce: 1.4646
+      neuron.step: 21.739 us
+      neuron.peer: 0.71984
+      neuron.stream_efficiency: 0.28912
     coverage:
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 1 KiB..16 MiB}
-      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 64 MiB..64 MiB}
-      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 256 MiB..1 GiB}
-      - {collective: allreduce, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 32, bytes: 8 B..1 GiB}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 1 KiB..1 GiB, unforced: true}
+      - {collective: allreduce, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 32, bytes: 8 B..1 GiB, unforced: true}

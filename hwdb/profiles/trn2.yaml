@@ -6,25 +6,24 @@ default_profile: published
 profiles:
   published:
     model: 2
-    parent: "trn2:datasheet"
-    fitted_to: trainium.csv (xpu-perf)
+    fitted_to: xpu-perf
     rows: 36
-    error: {median: 4.35%, p90: 13.5%}
-    held_out_error: {median: 6.87%, p90: 14.8%}
-    latency_spread: 21.8%
-    bandwidth_spread: 19.1%
-    tie_margin: 9.71%
+    published: true
+    error: {median: 7.21%, p90: 14.7%}
+    latency_spread: 21.9%
+    bandwidth_spread: 14%
+    tie_margin: 10.2%
     fitted:
-      neuron.step: 1.8822 us
-      neuron.stream_efficiency: 0.78954
-      neuron.reduce: 1.4646
+      neuron.stream_efficiency: 0.73311
+      neuron.exchange_efficiency: 0.57266
+      neuron.link_efficiency: 0.99951
     coverage:
-      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..1 MiB}
-      - {collective: allgather, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..16 MiB}
-      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..2 GiB}
-      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..1 MiB}
-      - {collective: allreduce, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..16 MiB}
-      - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..2 GiB}
-      - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..1 MiB}
-      - {collective: reducescatter, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..16 MiB}
-      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..2 GiB}
+      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..2 MiB, unforced: true}
+      - {collective: allgather, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 4 MiB..32 MiB, unforced: true}
+      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 64 MiB..2 GiB, unforced: true}
+      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..2 MiB, unforced: true}
+      - {collective: allreduce, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 4 MiB..32 MiB, unforced: true}
+      - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 64 MiB..2 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..2 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 4 MiB..16 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..2 GiB, unforced: true}

@@ -6,43 +6,39 @@ default_profile: published
 profiles:
   published:
     model: 2
-    parent: "trn3-efa:published"
-    fitted_to: "trainium.csv, trainium-groups.csv (inferencex)"
-    rows: 312
-    error: {median: 4.6%, p90: 17%}
-    held_out_error: {median: 4.66%, p90: 17.9%}
-    latency_spread: 23.8%
-    bandwidth_spread: 14.3%
-    tie_margin: 6.59%
+    fitted_to: inferencex
+    rows: 350
+    published: true
+    error: {median: 4.7%, p90: 17.4%}
+    latency_spread: 24.1%
+    bandwidth_spread: 16%
+    skew: 20.8%
+    tie_margin: 6.64%
     fitted:
-      neuron.launch: 1.3365
-      neuron.node_hop: 0.1
-      neuron.link_efficiency: 0.3564
-      neuron.alltoall_efficiency: 0.26413
-    inherited:
-      neuron.step: 0.92156 us
-      neuron.handshake: 0.039854
-      neuron.exchange: 2.7206
-      neuron.peer: 0.0054868
-      neuron.exchange_efficiency: 0.34035
-      neuron.reduce: 1.2545
-      neuron.group_overlap: 0.99875
-      neuron.net_latency_share: 1.9552
-      neuron.net_efficiency: 0.95408
+      neuron.step: 1.0086 us
+      neuron.launch: 1.1694
+      neuron.exchange: 2.5112
+      neuron.node_hop: 0.10008
+      neuron.peer: 0.0032887
+      neuron.exchange_efficiency: 0.29146
+      neuron.alltoall_efficiency: 0.12106
     coverage:
-      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 512 B..8 MiB}
-      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB}
-      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 1 KiB..32 MiB}
-      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB}
-      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 8 B..8 KiB}
-      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 KiB..8 MiB}
-      - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB}
-      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 8 B..2 KiB}
-      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 1 KiB..32 MiB}
-      - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 512 B..4 GiB}
-      - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 128 B..8 MiB}
-      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB}
-      - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 256 B..32 MiB}
-      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 1..64, bytes: 8 B..4 GiB}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 1..64, bytes: 8 B..4 GiB, unforced: true}
+      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 1 KiB..64 MiB, unforced: true}
+      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 64 MiB..4 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 256 B..32 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB, unforced: true}
+      - {collective: allgather, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 64, bytes: 1 GiB..4 GiB, unforced: true}
+      - {collective: allreduce, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 64, bytes: 1 GiB..4 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 64, bytes: 1 GiB..4 GiB, unforced: true}
+      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 512 B..16 MiB, unforced: true}
+      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..4 GiB, unforced: true}
+      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 8 B..16 KiB, unforced: true}
+      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 KiB..8 MiB, unforced: true}
+      - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB, unforced: true}
+      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 8 B..2 KiB, unforced: true}
+      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 2 KiB..32 MiB, unforced: true}
+      - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 512 B..4 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 128 B..8 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB, unforced: true}

@@ -16,6 +16,12 @@ static double chunk_of(const cp_call *call, double share)
     return cp_min(share, cp_shrink_chunk(chunk, 32768, share, 8 * depth));
 }
 
+static double channel_rate(const cp_comm *comm)
+{
+    return cp_value(comm,
+                    cp_since_model_2(comm) ? CP_COLLNET_DIRECT_RATE : CP_RING_NET_RATE_SIMPLE);
+}
+
 static void collnet_direct_cost(const cp_call *call, cp_cost *cost)
 {
     const cp_comm *comm = call->comm;
@@ -26,7 +32,7 @@ static void collnet_direct_cost(const cp_call *call, cp_cost *cost)
     double chunk = chunk_of(call, share);
     double steps = share / chunk;
     double phases = call->collective == CP_ALLREDUCE ? 2 : 1;
-    double work = phases * local * chunk / cp_value_for(comm, CP_RING_NET_RATE, CP_SIMPLE);
+    double work = phases * local * chunk / channel_rate(comm);
     double local_hop = local > 1 ? cp_value_for(comm, CP_SCALE_UP_HOP, CP_SIMPLE) : 0;
     const cp_term limits[] = {
         {cp_channel_rate_name, work},
@@ -64,7 +70,7 @@ static cp_step_timing collnet_direct_step_timing(const cp_timed_call *call)
 {
     cp_step_timing timing = cp_nccl_step_timing(call);
 
-    timing.processing.us_per_byte = 1 / cp_value_for(call->comm, CP_RING_NET_RATE, CP_SIMPLE);
+    timing.processing.us_per_byte = 1 / channel_rate(call->comm);
     return timing;
 }
 

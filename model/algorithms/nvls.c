@@ -38,9 +38,8 @@ static void nvls_cost(const cp_call *call, cp_cost *cost)
         cp_multicast_limit(call, channels * parts * chunk, steps),
     };
 
-    cp_add_launch(call, cost);
-    cp_cost_add(cost, "switch latency", cp_value(comm, CP_NVLS_LATENCY));
-    cp_cost_add(cost, cp_fill_name, cp_max(limits[0].us, limits[1].us));
+    cp_add_nvls_start(call, cp_value(comm, CP_NVLS_LATENCY), cp_max(limits[0].us, limits[1].us),
+                      cost);
     if (comm->topology.domains > 1) {
         cp_cost_add(cost, "network latency", cp_collnet_round_trip(call, chunk, channels));
         limits[2] = cp_collnet_limit(call, channels * heads * chunk, heads);

@@ -8,16 +8,27 @@
 #include "model/algorithms/step_timing.h"
 #include "model/channel.h"
 #include "model/links.h"
+#include "model/nccl/version.h"
 #include "model/parameters.h"
 
 #define LL_MOST_BYTES 16384 /* per channel */
+#define LL_STEP 65536
+#define PEERS_PER_BATCH 8
 
 typedef struct {
     double bytes;    /* to one peer */
     double channels; /* for one peer */
     double chunk;
     double local, remote; /* peers of the busiest rank */
+    double together;      /* peers whose parts a channel moves side by side */
+    double turns;         /* how many such batches the busiest channel runs, one after the other */
 } sends;
+
+/* Before 2.29 NCCL chose LL by the channels that a peer may have, and then cut the send for LL. */
+static bool chooses_protocol_first(const cp_comm *comm)
+{
+    return comm->nccl.version < CP_NCCL(2, 29, 0) && cp_since_model_2(comm);
+}
 
 static double channels_for(const cp_call *call, double bytes, double step)
 {
@@ -38,6 +49,19 @@ static double channels_for(const cp_call *call, double bytes, double step)
     return channels;
 }
 
+/* Within a domain each peer has channels of its own, while they last. Across domains, eight peers
+ * of one domain share theirs. */
+static void share_channels(const cp_comm *comm, sends *s)
+{
+    const cp_topology *topology = &comm->topology;
+    double local = topology->ranks_per_domain;
+    double batches =
+        topology->domains > 1 ? ceil(local / PEERS_PER_BATCH) * topology->domains : local;
+
+    s->together = topology->domains > 1 ? cp_min(local, PEERS_PER_BATCH) : 1;
+    s->turns = ceil(batches * s->channels / comm->nccl.p2p_channels);
+}
+
 static sends sends_of(const cp_call *call)
 {
     const cp_topology *topology = &call->comm->topology;
@@ -48,12 +72,18 @@ static sends sends_of(const cp_call *call)
         .bytes = (double)call->bytes / (all ? topology->shape.ranks : 1),
         .local = all ? topology->ranks_per_domain - 1 : topology->ranks_per_domain > 1,
         .remote = all ? topology->shape.ranks - topology->ranks_per_domain : networked,
+        .together = 1,
+        .turns = 1,
     };
 
+    if (call->protocol == CP_LL && chooses_protocol_first(call->comm))
+        step = LL_STEP;
     s.channels = channels_for(call, s.bytes, step);
     if (networked && s.bytes < 8 * step)
         step /= s.bytes < step ? 4 : 2;
     s.chunk = cp_min(step, s.bytes / s.channels);
+    if (all && cp_since_model_2(call->comm))
+        share_channels(call->comm, &s);
     return s;
 }
 
@@ -63,6 +93,8 @@ static double copy_rate(const cp_call *call)
 
     if (call->protocol == CP_SIMPLE)
         return cp_value(call->comm, CP_P2P_RATE);
+    if (cp_since_model_2(call->comm))
+        return cp_value(call->comm, CP_P2P_RATE_LL);
     return cp_value_for(call->comm, networked ? CP_RING_NET_RATE : CP_RING_RATE, CP_LL);
 }
 
@@ -90,7 +122,7 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
     const cp_comm *comm = call->comm;
     sends s = sends_of(call);
     double part = s.bytes / s.channels;
-    double copy = part / copy_rate(call);
+    double copy = s.turns * s.together * part / copy_rate(call);
     cp_term channel = {cp_channel_rate_name, copy};
     cp_term link = local_limit(call, &s);
     cp_term proxy = {"peer set-up", s.remote * cp_value(comm, CP_P2P_NET_PEER)};
@@ -102,9 +134,9 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
         cp_cost_add_steps(cost, 1, (const cp_term[]){channel, link}, 2, 0);
     } else {
         /* The receiver announces its buffer before the data can follow. */
-        double first =
-            cp_net_credit(call) + cp_net_hop(call, s.chunk, 1) + s.chunk / copy_rate(call);
-        channel.us += (part / s.chunk - 1) * cp_value(comm, CP_P2P_NET_CHUNK);
+        double first = cp_net_credit(call) + cp_net_hop(call, s.chunk, 1) +
+                       s.together * s.chunk / copy_rate(call);
+        channel.us += s.turns * (part / s.chunk - 1) * cp_value(comm, CP_P2P_NET_CHUNK);
         cp_term transfer = cp_longer(cp_longer(channel, link), remote_limit(call, &s));
 
         transfer.us += first;
@@ -125,11 +157,12 @@ static const char *p2p_obstacle(const cp_call *call)
 
     own.channels = p2p_channels(call->comm);
     sends s = sends_of(&own);
-    bool small = s.bytes <= s.channels * LL_MOST_BYTES && !cp_protocol_obstacle(call->comm, CP_LL);
+    double channels = chooses_protocol_first(call->comm) ? own.channels : s.channels;
+    bool small = s.bytes <= channels * LL_MOST_BYTES && !cp_protocol_obstacle(call->comm, CP_LL);
 
     if (call->protocol == CP_LL)
-        return small ? NULL : "NCCL sends parts above 16 KiB with simple";
-    return small ? "NCCL sends parts up to 16 KiB with ll" : NULL;
+        return small ? NULL : "NCCL uses simple above 16 KiB for each channel";
+    return small ? "NCCL uses ll up to 16 KiB for each channel" : NULL;
 }
 
 /* Each peer has channels of its own, and the proxy takes time to set it up. */
@@ -145,6 +178,13 @@ static cp_step_timing p2p_step_timing(const cp_timed_call *call)
 
     timing.launch_us = cp_value(comm, CP_P2P_LAUNCH) + local_peers * cp_value(comm, CP_P2P_PEER);
     timing.message_us = cp_value(comm, CP_P2P_NET_PEER) / messages_per_peer;
+    /* The first chunks of a batch's peers pass through their channel together. */
+    if (all && networked && cp_since_model_2(comm)) {
+        const cp_call any = {.comm = comm, .protocol = call->protocol};
+
+        timing.launch_us += (cp_min(spec->ranks_per_domain, PEERS_PER_BATCH) - 1) *
+                            (double)spec->chunk / copy_rate(&any);
+    }
     if (call->protocol == CP_SIMPLE) {
         timing.launch_us += cp_value(comm, CP_P2P_SIMPLE);
         timing.processing.us_per_byte = 1 / cp_value(comm, CP_P2P_RATE);

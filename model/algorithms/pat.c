@@ -35,9 +35,15 @@ static void pat_cost(const cp_call *call, cp_cost *cost)
                   cp_host_limit(call, channels * chunk)),
     };
 
-    cp_add_launch(call, cost);
-    cp_cost_add(cost, "tree latency", depth * (hop + copy));
+    double latency = depth * (hop + copy);
+
     cp_cost_add_steps(cost, steps, limits, CP_COUNT(limits), cp_value(comm, CP_RING_CONTENTION));
+
+    /* Other shares flow while the first climbs its tree. */
+    double hidden = cp_value(comm, CP_PAT_OVERLAP) * latency * cost->us / (latency + cost->us);
+
+    cp_cost_add(cost, "tree latency", latency - hidden);
+    cp_add_launch(call, cost);
     cp_note_channels(cost, channels, chunk);
 }
 
@@ -162,6 +168,7 @@ const cp_algorithm cp_pat = {
     .nccl = CP_NCCL_PAT,
     .collectives = CP_BIT(CP_ALLGATHER) | CP_BIT(CP_REDUCESCATTER),
     .protocols = CP_BIT(CP_SIMPLE),
+    .channels_studied = true,
     .obstacle = pat_obstacle,
     .unproven = pat_unproven,
     .channels = pat_channels,

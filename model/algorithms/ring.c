@@ -13,6 +13,7 @@
 /* A last, short loop still pays a whole loop's latency. After this many that is lost in the noise,
  * and charging it would only make close rivals swap places at every loop. */
 #define MANY_LOOPS 8
+#define TIMED_CALLS 20 /* nccl-tests' default */
 
 typedef struct {
     const cp_call *call;
@@ -105,20 +106,25 @@ static void add_loops(ring *r, cp_cost *cost)
 }
 
 /* When calls follow one another, as in nccl-tests, the root starts the next while this one is
- * still on its way, which hides most of the time that it takes to fill the chain. */
+ * still on its way. The chain then fills once for all of them, and the time that is reported is the
+ * mean over its ranks. More than that shows of the time to store and forward a chunk, because the
+ * buffers hold only a few. */
 static void add_chain(ring *r, cp_cost *cost)
 {
     const cp_comm *comm = r->call->comm;
     double share = (double)r->call->bytes / r->channels;
     double chunk = cp_min(share, r->full_chunk);
     double hop = mean_hop(r, chunk, crosses_network(r) ? net_hop(r, chunk) : 0);
+    double bare =
+        cp_since_model_2(comm) ? mean_hop(r, 0, crosses_network(r) ? net_hop(r, 1) : 0) : 0;
 
     /* LL and LL128 cut through, except where they leave a domain. */
     if (r->call->protocol != CP_SIMPLE)
         hop -= (1 - remote_share(r)) * chunk / r->channel_rate;
 
-    cp_cost_add(cost, cp_fill_name,
-                cp_value(comm, CP_CHAIN_EXPOSED) * (comm->topology.shape.ranks - 1) * hop);
+    double exposed = bare / (2 * TIMED_CALLS) + (hop - bare) * cp_value(comm, CP_CHAIN_EXPOSED);
+
+    cp_cost_add(cost, cp_fill_name, (comm->topology.shape.ranks - 1) * exposed);
     add_steps(r, chunk, share / chunk, share / chunk, cost);
     cp_note_channels(cost, r->channels, chunk);
 }
@@ -157,7 +163,11 @@ static void ring_cost(const cp_call *call, cp_cost *cost)
         add_copy(call, cost);
         return;
     }
-    cp_add_launch(call, cost);
+    /* The proxy of a chain is still awake from the call before. */
+    if (chained && cp_since_model_2(call->comm))
+        cp_add_kernel_launch(call, cost);
+    else
+        cp_add_launch(call, cost);
     if (chained)
         add_chain(&r, cost);
     else

@@ -1,5 +1,6 @@
 #include "model/algorithms/step_timing.h"
 
+#include "model/in_switch.h"
 #include "model/links.h"
 #include "model/parameters.h"
 
@@ -20,7 +21,7 @@ cp_step_timing cp_nccl_step_timing(const cp_timed_call *call)
         .launch_us = launch.us,
         .processing = {.us_per_byte = 1 / rate, .fan = 1},
         .local = {.hop_us = cp_value_for(comm, networked ? CP_TREE_HOP : CP_SCALE_UP_HOP, protocol),
-                  .loss = 1 - cp_value(comm, CP_SCALE_UP_EFFICIENCY) / wire},
+                  .loss = 1 - cp_scale_up_efficiency(comm) / wire},
         .remote = {.hop_us = cp_net_hop(&any, 1, 1),
                    .loss = 1 - cp_value(comm, CP_NET_EFFICIENCY) / wire},
         .switch_us = cp_value(comm, CP_COLLNET_LATENCY),
@@ -68,12 +69,16 @@ cp_step_timing cp_multicast_step_timing(const cp_timed_call *call, double latenc
 {
     cp_step_timing timing = cp_nccl_step_timing(call);
 
-    timing.local = (cp_hop_timing){.hop_us = latency_us / 4,
+    timing.local = (cp_hop_timing){.hop_us = (latency_us + cp_nvls_peers_latency(call->comm)) / 4,
                                    .loss = 1 - cp_value(call->comm, CP_NVLS_EFFICIENCY),
                                    .overlap = CP_CUT_THROUGH,
                                    .window = 2}; /* a head pulls its part, so little queues up */
-    timing.switch_processing = (cp_processing){.fixed_us = cp_value(call->comm, CP_NVLS_STEP),
+    timing.switch_processing = (cp_processing){.fixed_us = cp_nvls_step(call->comm),
                                                .us_per_byte = call->schedule->spec.heads / rate};
     timing.processing.fan = 0;
+
+    /* A head's two lanes are paced by the whole channel, but they move only that head's chunk. */
+    timing.spared_us =
+        2 * (call->schedule->spec.heads - 1) * (double)call->schedule->spec.chunk / rate;
     return timing;
 }

@@ -4,15 +4,18 @@
 #include <stdlib.h>
 
 #include "model/calibrate/fit.h"
+#include "model/range.h"
 #include "model/score/score.h"
 #include "model/tactic.h"
 
 /* Another run on the same kind of hardware differs from those fitted by about this much, which
  * cross-validation within one source cannot see. */
 #define BETWEEN_RUNS ((cp_spread){.latency = 0.08, .bandwidth = 0.03})
-/* A spread from few rows is itself unsure: the datasheet's counts as this many rows. */
+/* A spread from few rows is itself unsure, so that of another cluster of the same kind counts as
+ * this many rows. */
 #define PRIOR_ROWS 3.0
 #define CLOSE_RATIO 1.25 /* candidates further apart say nothing about ties */
+#define LEAST_SKEW_ROWS 200
 #define LEAST_PAIRS 20
 #define LEAST_TIE_MARGIN 0.01
 
@@ -43,7 +46,7 @@ static double apart(double a, double b)
 
 static double spread_of(const cp_estimate *estimates, size_t count, bool latency, double *scratch)
 {
-    double unknown = latency ? CP_DATASHEET_SPREAD.latency : CP_DATASHEET_SPREAD.bandwidth;
+    double unknown = latency ? CP_OTHER_HOST_SPREAD.latency : CP_OTHER_HOST_SPREAD.bandwidth;
     double noise = latency ? BETWEEN_RUNS.latency : BETWEEN_RUNS.bandwidth;
     size_t rows = 0;
 
@@ -53,6 +56,19 @@ static double spread_of(const cp_estimate *estimates, size_t count, bool latency
     double seen = rows ? hypot(cp_quantile(scratch, rows, 0.9), noise) : 0;
 
     return cp_max(seen, ((double)rows * seen + PRIOR_ROWS * unknown) / ((double)rows + PRIOR_ROWS));
+}
+
+/* A slow host or a stall has no counterpart on the faster side. */
+static double skew_of(const cp_estimate *estimates, size_t count, double *scratch)
+{
+    if (count < LEAST_SKEW_ROWS)
+        return 0;
+    for (size_t i = 0; i < count; i++)
+        scratch[i] = estimates[i].us / estimates[i].observation->us;
+    double faster = hypot(cp_quantile(scratch, count, 0.95) - 1, BETWEEN_RUNS.latency);
+    double slower = hypot(1 / cp_quantile(scratch, count, 0.05) - 1, BETWEEN_RUNS.latency);
+
+    return cp_max(0, 1 - faster / slower);
 }
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -120,6 +136,7 @@ void cp_set_uncertainty(cp_estimate *held_out, size_t count, double *scratch, cp
 {
     profile->latency_spread = spread_of(held_out, count, true, scratch);
     profile->bandwidth_spread = spread_of(held_out, count, false, scratch);
+    profile->skew = skew_of(held_out, count, scratch);
     profile->tie_margin = tie_margin_of(held_out, count, scratch);
     /* With no rivals measured, take two independent errors of the median size. */
     if (profile->tie_margin == 0)

@@ -4,26 +4,14 @@
 
 #include "model/calibrate/assess.h"
 
-/* Returns 0 unless the run's settings changed the library's count. */
-static int channels_by_settings(const cp_estimate *estimate)
-{
-    const cp_algorithm *algorithm = estimate->candidate.algorithm;
-    const cp_comm *comm = &estimate->observation->comm;
-
-    if (!comm->nccl.changed)
-        return 0;
-
-    cp_comm plain = *comm;
-
-    cp_comm_configure(&plain, &(cp_run_settings){0});
-    return algorithm->channels(comm) == algorithm->channels(&plain) ? 0 : algorithm->channels(comm);
-}
+/* A run that the profile misses by a larger factor is no evidence for it. */
+#define MOST_MISS 2
 
 static cp_coverage coverage_of(const cp_estimate *estimate)
 {
     const cp_topology *topology = &estimate->observation->comm.topology;
     const cp_query *query = &estimate->observation->query;
-    int channels = query->channels > 0 ? query->channels : channels_by_settings(estimate);
+    int channels = query->channels > 0 ? query->channels : 0;
     cp_coverage point = {
         .collective = query->collective,
         .protocol = estimate->candidate.protocol,
@@ -36,6 +24,7 @@ static cp_coverage coverage_of(const cp_estimate *estimate)
         .min_bytes = query->bytes,
         .max_bytes = query->bytes,
         .unforced = query->pick != CP_PICK_FORCED && !query->protocol_forced,
+        .settings = estimate->observation->comm.settings_digest,
     };
 
     (void)snprintf(point.algorithm, sizeof point.algorithm, "%s",
@@ -43,12 +32,13 @@ static cp_coverage coverage_of(const cp_estimate *estimate)
     return point;
 }
 
-/* One node is a regime apart from several, and so are forced channels and pairs from the library's.
- */
+/* One node is a regime apart from several, and so are forced channels and pairs from the library's,
+ * and one group of settings from another. */
 static bool same_regime(const cp_coverage *a, const cp_coverage *b)
 {
-    return a->collective == b->collective && a->protocol == b->protocol &&
-           strcmp(a->algorithm, b->algorithm) == 0 && (a->min_nodes == 1) == (b->min_nodes == 1) &&
+    return a->settings == b->settings && a->collective == b->collective &&
+           a->protocol == b->protocol && strcmp(a->algorithm, b->algorithm) == 0 &&
+           (a->min_nodes == 1) == (b->min_nodes == 1) &&
            (a->max_channels == 0) == (b->max_channels == 0) && a->unforced == b->unforced;
 }
 
@@ -72,6 +62,10 @@ void cp_set_coverage(const cp_estimate *estimates, size_t count, cp_profile *pro
 {
     profile->coverage_count = 0;
     for (const cp_estimate *estimate = estimates; estimate < estimates + count; estimate++) {
+        double ratio = estimate->us / estimate->observation->us;
+
+        if (cp_max(ratio, 1 / ratio) > MOST_MISS)
+            continue;
         cp_coverage point = coverage_of(estimate);
         size_t at = 0;
 

@@ -15,8 +15,8 @@
 
 #include "model/cost.h"
 
-#define MOST_ITERATIONS 60
-#define LEAST_PROGRESS 3e-4 /* the share of the loss that an iteration must remove */
+#define MOST_ITERATIONS 200
+#define LEAST_PROGRESS 1e-5 /* the share of the loss that an iteration must remove */
 #define EDGE 0.995          /* the largest sine to start at, since at 1 its slope is 0 */
 
 double cp_residual(double predicted_us, double measured_us)
@@ -183,7 +183,7 @@ static cp_status minimise(const cp_least_squares *fit, cp_error *err)
         angles[i] = asin(cp_min(EDGE, cp_max(-EDGE, sine)));
     }
     settings.solver = gsl_multilarge_nlinear_solver_cholesky;
-    settings.scale = gsl_multilarge_nlinear_scale_levenberg;
+    settings.scale = gsl_multilarge_nlinear_scale_more;
     gsl_multilarge_nlinear_workspace *work =
         gsl_multilarge_nlinear_alloc(gsl_multilarge_nlinear_trust, &settings, problem.n, problem.p);
 

@@ -63,6 +63,7 @@ cp_correction cp_correction_for(const cp_network *network, const cp_run_totals *
         correction.jitter_us = together(timing, run->lane_us, link, load.posting) - longest;
     correction.jitter_us = cp_max(0, correction.jitter_us);
     correction.hidden_us =
+        cp_min(timing->spared_us, cp_max(0, run->us - start - longest)) +
         timing->fill_hidden * cp_max(0, run->us - cp_max(start + longest, run->first_us));
     return correction;
 }

@@ -185,7 +185,8 @@ static void list_busiest(const job *j, cp_network *network, cp_simulation *simul
 static void set_prediction(const job *j, cp_simulation *simulation)
 {
     const cp_prediction *closed = j->closed_form;
-    cp_prediction result = {.candidate = closed->candidate, .basis = closed->basis};
+    cp_prediction result = {
+        .candidate = closed->candidate, .basis = closed->basis, .doubt = closed->doubt};
     double factor = closed->high_us / closed->cost.us;
 
     cp_cost_add(&result.cost, "events", simulation->run.us - simulation->correction.hidden_us);

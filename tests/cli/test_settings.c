@@ -42,8 +42,12 @@ static void diagnose_names_a_logged_setting_that_costs_time(void **state)
 
 static double efficiency_after(const char *log)
 {
-    json_t *fit =
-        run_json(test_format("calibrate -p p5en %s -o %s", log, test_scratch_path("fit.yaml")));
+    outcome done = run(test_format("calibrate -p p5en %s -o %s --format json", log,
+                                   test_scratch_path("fit.yaml")));
+    json_t *fit = json_loads(done.out, 0, NULL);
+
+    assert_int_equal(done.status, 0);
+
     const json_t *row = row_with(json_object_get(fit, "parameters"), "parameter", "net.efficiency");
     const double ratio = number_of(row, "value") / number_of(row, "parent");
 
@@ -62,7 +66,13 @@ static void a_run_on_other_channels_covers_only_those(void **state)
 {
     (void)state;
     efficiency_after(case_file("min-channels"));
-    assert_contains(test_read_file(test_scratch_path("fit.yaml")), "channels: 32");
+
+    const char *question = test_format("predict -p %s -n 16 -c allgather -s 1G --algorithm default",
+                                       test_scratch_path("fit.yaml"));
+
+    assert_contains(run_ok(test_format("%s --settings NCCL_MIN_NCHANNELS=32", question)),
+                    "calibrated (fitted");
+    assert_contains(run_ok(question), "extrapolated");
 }
 
 static void a_setting_that_gains_is_not_too_fast(void **state)

@@ -46,8 +46,8 @@ static void each_row_of_a_batch_has_its_own_note(void **state)
                        "p5en,8,64,alltoall,1M\np5en,4,32,alltoall,1M\n"
                        "p5en,1,8,alltoall,1M\n");
 
-    assert_contains(line_of(batch.out, 1),
-                    "datasheet,\"assumes that the ranks fill one leaf after");
+    assert_contains(line_of(batch.out, 1), ",datasheet,");
+    assert_contains(line_of(batch.out, 1), "assumes that the ranks fill one leaf after");
     assert_contains(line_of(batch.out, 2), "assumes that the nodes share one leaf");
     assert_null(strstr(line_of(batch.out, 3), "assumes"));
 }

@@ -1,0 +1,1 @@
+cp_library(cp_joint_fit LINKS cp_calibrate)
