@@ -1,0 +1,1 @@
+cp_library(cp_tune LINKS cp_policy)
