@@ -167,10 +167,6 @@ const char *cp_platform_departure(const cp_platform *platform, const cp_profile 
 cp_status cp_platform_profile(const cp_platform *platform, const char *name,
                               const cp_profile **profile, cp_error *err);
 
-/* Whether a profile of the platform came with collplan, and so was fitted on somebody else's
- * cluster. */
-bool cp_profile_is_shipped(const cp_platform *platform, const cp_profile *profile);
-
 /* Finds a shipped version of the platform's tuner, named as "aws-ofi-nccl-1.21.1" or "1.21.1". The
  * tuner's name alone, or "", finds the newest. It lives as long as the platform. */
 cp_status cp_platform_tuner(const cp_platform *platform, const char *name,

@@ -84,16 +84,6 @@ static cp_status read_profile(cp_platform *platform, size_t layer, const cp_yaml
     return cp_profile_read(node, platform->record->schema, &platform->profiles[index], err);
 }
 
-bool cp_profile_is_shipped(const cp_platform *platform, const cp_profile *profile)
-{
-    const cp_platform_record *record = platform->record;
-
-    for (size_t i = 0; i < platform->profile_count; i++)
-        if (&platform->profiles[i] == profile)
-            return record->layers[record->profile_layers[i]].builtin != NULL;
-    return false;
-}
-
 static cp_status read_default_profile(cp_platform *platform, const cp_yaml *node, cp_error *err)
 {
     const cp_profile *profile = NULL;

@@ -10,27 +10,27 @@
  * times in ten, where it has runs of both.
  *
  * On the cluster that it was fitted on, that is about twice the median error, which is the tie
- * margin. A shipped profile meets another cluster and other software, which slow some algorithms
+ * margin. A published profile meets another cluster and other software, which slow some algorithms
  * far more than others, so little of the two errors cancels. Its figure comes from predicting each
  * of p5en's two stacks by the other's profile, as tests/table/test_evidence.c does. */
 static double ratio_error(const cp_comm *comm)
 {
-    return cp_profile_is_shipped(comm->platform, comm->profile) ? 0.3 : 2 * cp_tie_margin(comm);
+    return comm->profile->published ? 0.3 : 2 * cp_tie_margin(comm);
 }
 
-/* A shipped profile does not know which software a job will have, so every one on record counts. */
+/* A published profile does not know which software a job will have, so every one on record counts.
+ */
 static void list_stacks(cp_tuning *tuning)
 {
     const cp_platform *platform = tuning->platform;
 
     tuning->stacks[tuning->stack_count++] = tuning->profile;
-    if (!cp_profile_is_shipped(platform, tuning->profile))
+    if (!tuning->profile->published)
         return;
     for (size_t i = 0; i < platform->profile_count && tuning->stack_count < CP_MAX_STACKS; i++) {
         const cp_profile *other = &platform->profiles[i];
 
-        if (other != tuning->profile && other->rows > 0 && !cp_is_tactic_profile(other) &&
-            cp_profile_is_shipped(platform, other))
+        if (other != tuning->profile && !cp_is_tactic_profile(other) && other->published)
             tuning->stacks[tuning->stack_count++] = other;
     }
 }

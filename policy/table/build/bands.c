@@ -63,21 +63,54 @@ static bool serves(const cp_regions *regions, const cp_selector *selector)
     return true;
 }
 
-/* Moves the regions' edges to suit both ends of a band. Returns false if they cannot serve one. */
-static bool fit_to_ends(builder *b, const cp_band *band)
+static bool claims_gain(const cp_regions *draft)
+{
+    for (size_t i = 0; i < draft->count; i++)
+        if (!draft->items[i].baseline)
+            return true;
+    return false;
+}
+
+static cp_status trim_for_band(builder *b, const cp_band *band, cp_error *err)
+{
+    int width = band->nodes.max - band->nodes.min;
+    bool all = isinf(b->tuning->unmeasured_margin) || width < CHECKED_COUNTS;
+    cp_status status = CP_OK;
+    cp_tuner_comm assumed;
+    cp_selector selector;
+
+    for (int i = 0;
+         i < (all ? width + 1 : CHECKED_COUNTS) && status == CP_OK && claims_gain(&b->draft); i++)
+        if (open_shape(b->tuning, band,
+                       band->nodes.min + (all ? i : i * width / (CHECKED_COUNTS - 1)), &assumed,
+                       &selector))
+            status = cp_trim_regions(&selector, &b->draft, err);
+    return status;
+}
+
+/* Moves the draft's edges to suit both ends of a band, and trims it. Unless it then still serves
+ * both, *fits is false. Trimming is the slow part, so the ends are tried before it too. */
+static cp_status fit_to_band(builder *b, const cp_band *band, bool *fits, cp_error *err)
 {
     const int nodes[] = {band->nodes.min, band->nodes.max};
     cp_tuner_comm assumed[CP_COUNT(nodes)];
     cp_selector ends[CP_COUNT(nodes)];
     size_t count = 0;
 
-    for (size_t i = 0; i < CP_COUNT(nodes); i++)
-        if (open_shape(b->tuning, band, nodes[i], &assumed[i], &ends[count]) &&
+    *fits = false;
+    for (size_t i = 0; i < CP_COUNT(nodes) && nodes[0] < nodes[1]; i++)
+        if (open_shape(b->tuning, band, nodes[i], &assumed[count], &ends[count]) &&
             !serves(&b->draft, &ends[count++]))
-            return false;
+            return CP_OK;
     if (count > 0)
         cp_settle_edges(ends, count, &b->draft);
-    return true;
+
+    cp_status status = trim_for_band(b, band, err);
+
+    while (count > 0 && serves(&b->draft, &ends[count - 1]))
+        count--;
+    *fits = count == 0;
+    return status;
 }
 
 /* Whether the same rules fire on all of a band's node counts, at the situation's size. */
@@ -115,31 +148,6 @@ static bool has_one_set_of_rules(const cp_tuning *tuning, const cp_band *band)
                            cp_situation_of(&assumed.comm, band->collective, bytes)))
             return false;
     return true;
-}
-
-static bool claims_gain(const cp_regions *draft)
-{
-    for (size_t i = 0; i < draft->count; i++)
-        if (!draft->items[i].baseline)
-            return true;
-    return false;
-}
-
-static cp_status trim_for_band(builder *b, const cp_band *band, cp_error *err)
-{
-    int width = band->nodes.max - band->nodes.min;
-    bool all = isinf(b->tuning->unmeasured_margin) || width < CHECKED_COUNTS;
-    cp_status status = CP_OK;
-    cp_tuner_comm assumed;
-    cp_selector selector;
-
-    for (int i = 0;
-         i < (all ? width + 1 : CHECKED_COUNTS) && status == CP_OK && claims_gain(&b->draft); i++)
-        if (open_shape(b->tuning, band,
-                       band->nodes.min + (all ? i : i * width / (CHECKED_COUNTS - 1)), &assumed,
-                       &selector))
-            status = cp_trim_regions(&selector, &b->draft, err);
-    return status;
 }
 
 static double time_of(const cp_comm *comm, cp_collective collective, const cp_region *region,
@@ -235,22 +243,24 @@ static cp_status add_band(builder *b, cp_band band, bool listed, cp_error *err)
     int middle = (nodes.min + nodes.max) / 2;
     cp_tuner_comm assumed;
     cp_status status = CP_OK;
+    bool fits = false;
 
     b->draft.count = 1;
     b->draft.items[0] = (cp_region){.baseline = true};
     if (!open_shape(b->tuning, &band, middle, &assumed, &b->middle))
         return listed ? cp_table_extend(b->table, band, &b->draft, err) : CP_OK;
-    if (listed && (status = cp_draft_regions(&b->middle, &b->draft, err)) != CP_OK)
-        return status;
-    if (listed && nodes.min < nodes.max &&
-        !(has_one_set_of_rules(b->tuning, &band) && fit_to_ends(b, &band))) {
+    if (!listed)
+        return add_drafted(b, band, listed, err);
+    status = cp_draft_regions(&b->middle, &b->draft, err);
+    if (status == CP_OK && has_one_set_of_rules(b->tuning, &band))
+        status = fit_to_band(b, &band, &fits, err);
+    if (status == CP_OK && !fits) {
         band.nodes = (cp_span){nodes.min, middle};
         status = add_band(b, band, listed, err);
         band.nodes = (cp_span){middle + 1, nodes.max};
         return status == CP_OK ? add_band(b, band, listed, err) : status;
     }
-    status = trim_for_band(b, &band, err);
-    if (status == CP_OK && listed && b->timings)
+    if (status == CP_OK && b->timings)
         status = cp_timings_apply(b->timings, &b->middle, &b->draft, &b->overrides, err);
     return status == CP_OK ? add_drafted(b, band, listed, err) : status;
 }

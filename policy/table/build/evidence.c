@@ -16,14 +16,18 @@ static bool has_shape(const cp_coverage *fitted, const cp_topology *topology)
     return local >= fitted->min_ranks_per_node && local <= fitted->max_ranks_per_node;
 }
 
-void cp_evidence_find(const cp_profile *profile, const cp_topology *topology,
-                      cp_collective collective, cp_evidence *evidence)
+void cp_evidence_find(const cp_comm *comm, cp_collective collective, cp_evidence *evidence)
 {
+    const cp_profile *profile = comm->profile;
+    const cp_topology *topology = &comm->topology;
+
     evidence->count = 0;
-    if (profile->borrowed || profile->rows == 0 || topology->tiers.unmeasured)
+    if (profile->borrowed || profile->departure.software || profile->rows == 0 ||
+        topology->tiers.unmeasured)
         return;
     for (size_t i = 0; i < profile->coverage_count && evidence->count < CP_MAX_EVIDENCE; i++)
         if (profile->coverage[i].collective == collective &&
+            profile->coverage[i].settings == comm->settings_digest &&
             has_shape(&profile->coverage[i], topology))
             evidence->items[evidence->count++] = &profile->coverage[i];
 }

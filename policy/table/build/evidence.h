@@ -6,15 +6,14 @@
 
 #define CP_MAX_EVIDENCE 48 /* past that, a profile claims less than it could */
 
-/* The entries of a profile's coverage that bear on one collective and shape. */
+/* The entries of a profile's coverage that bear on one collective, shape and group of settings. */
 typedef struct {
     const cp_coverage *items[CP_MAX_EVIDENCE];
     size_t count;
 } cp_evidence;
 
-/* The evidence borrows the profile. */
-void cp_evidence_find(const cp_profile *profile, const cp_topology *topology,
-                      cp_collective collective, cp_evidence *evidence);
+/* The evidence borrows the communicator's profile. */
+void cp_evidence_find(const cp_comm *comm, cp_collective collective, cp_evidence *evidence);
 
 /* Whether a pick was run at this size. Its channels may be CP_CHANNELS_LIBRARY.
  *

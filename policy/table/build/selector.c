@@ -49,12 +49,16 @@ static void list_scenarios(cp_selector *selector)
     const cp_comm *comm = selector->comm;
     cp_error unused; /* the communicator shows that the shape fits */
 
-    selector->per_stack = comm->topology.shape.groups > 1 ? 2 : 1;
+    selector->per_stack = 1;
+    while (selector->per_stack < CP_MAX_GROUP_COUNTS &&
+           comm->topology.shape.groups >> selector->per_stack)
+        selector->per_stack++;
     selector->scenario_count = tuning->stack_count * selector->per_stack;
     for (size_t i = 0; i < selector->scenario_count; i++) {
         cp_shape shape = comm->topology.shape;
+        size_t halvings = i % selector->per_stack;
 
-        shape.groups = i % selector->per_stack ? 1 : shape.groups;
+        shape.groups = halvings + 1 < selector->per_stack ? shape.groups >> halvings : 1;
         selector->scenarios[i] = *comm;
         if (i > 0 &&
             cp_comm_init(comm->platform, tuning->stacks[i / selector->per_stack], shape,
@@ -76,7 +80,8 @@ void cp_selector_init(const cp_tuning *tuning, const cp_comm *comm, cp_collectiv
 
     selector->may_override = isfinite(tuning->unmeasured_margin);
     for (size_t i = 0; i < tuning->stack_count; i++) {
-        cp_evidence_find(tuning->stacks[i], &comm->topology, collective, &selector->evidence[i]);
+        cp_evidence_find(&selector->scenarios[i * selector->per_stack], collective,
+                         &selector->evidence[i]);
         selector->may_override |= selector->evidence[i].count > 1;
     }
     selector->may_override &= selector->count > 0;
@@ -233,7 +238,7 @@ static double score_of(const cp_prices *prices, cp_candidate pick, double us)
 {
     const cp_tuning *tuning = prices->selector->tuning;
     bool sets_channels = pick.channels != CP_CHANNELS_LIBRARY;
-    cp_pick_comparison comparison;
+    cp_pick_comparison comparison = {0};
     double worst = 0;
 
     /* Where a rule forbids deferring, naming the baseline's pick takes its place. If a rule vetoes
@@ -244,6 +249,10 @@ static double score_of(const cp_prices *prices, cp_candidate pick, double us)
         return sets_channels ? us * (1 + tuning->unmeasured_margin) : us;
 
     cp_compare_picks(prices->selector, pick, prices->bytes, &comparison);
+    pick.channels = CP_CHANNELS_LIBRARY;
+    if (sets_channels && us * (1 + comparison.in[0].margin) >
+                             cp_scenario_time(prices->selector, 0, pick, prices->bytes))
+        return INFINITY;
     for (size_t i = 0; i < comparison.count; i++) {
         double gain = 1 + comparison.in[i].margin;
 

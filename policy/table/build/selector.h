@@ -10,7 +10,8 @@
 #include "policy/table/tuning.h"
 
 #define CP_MAX_OFFERED_PAIRS (CP_NCCL_ALGORITHM_COUNT * CP_PROTOCOL_COUNT)
-#define CP_MAX_SCENARIOS (2 * CP_MAX_STACKS)
+#define CP_MAX_GROUP_COUNTS 4
+#define CP_MAX_SCENARIOS (CP_MAX_GROUP_COUNTS * CP_MAX_STACKS)
 
 /* A pick wins only if it gains this much, whatever the margin. */
 #define CP_LEAST_GAIN 0.004
@@ -29,8 +30,8 @@ typedef struct {
     bool may_override; /* there are runs of this shape, or the tuning needs none */
     cp_evidence evidence[CP_MAX_STACKS];
 
-    /* Stack by stack, these have the nodes filled with groups and then, if that differs, one group
-     * alone. The first is the communicator itself. */
+    /* Stack by stack, these have the nodes filled with groups, and then half as many and so on,
+     * down to one group alone. The first is the communicator itself. */
     cp_comm scenarios[CP_MAX_SCENARIOS];
     size_t scenario_count, per_stack;
 } cp_selector;
