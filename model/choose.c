@@ -91,7 +91,8 @@ static const char *veto_of(const cp_comm *comm, const cp_query *query,
 {
     const cp_filter *filter = query->filter;
 
-    return filter ? filter->veto(filter->context, comm, query, algorithm, protocol) : NULL;
+    return filter && filter->veto ? filter->veto(filter->context, comm, query, algorithm, protocol)
+                                  : NULL;
 }
 
 static bool same_name(const cp_algorithm *a, const cp_algorithm *b)
@@ -241,6 +242,20 @@ static bool fitted_as_fastest(const cp_comm *comm, const cp_query *query, cp_can
            cp_is_covered(comm, query, fastest);
 }
 
+/* A tuner can lower the communicator's channel count, but not raise it. */
+static void follow_tuner(const cp_comm *comm, const cp_query *query, cp_candidate pick,
+                         cp_candidate *candidate, double *us)
+{
+    *candidate = pick;
+    candidate->channels = channels_of(comm, pick.algorithm, query->channels);
+    if (pick.channels > 0 && pick.channels < candidate->channels)
+        candidate->channels = pick.channels;
+    if (us)
+        *us = price_pair(pick.algorithm, call_of(comm, query, pick.protocol), candidate->channels,
+                         false)
+                  .us;
+}
+
 cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *candidate, double *us,
                     cp_error *err)
 {
@@ -250,30 +265,29 @@ cp_status cp_choose(const cp_comm *comm, const cp_query *query, cp_candidate *ca
     /* A symmetric kernel takes the same time whatever is chosen, so there is nothing to improve. */
     if (query->pick == CP_PICK_BEST && cp_runs_symmetric(comm, query->collective))
         return compare(comm, query, false, candidate, us, err);
+    if (query->pick == CP_PICK_NCCL && query->filter && query->filter->steer) {
+        const cp_candidate pick = query->filter->steer(query->filter->context, comm, query);
+
+        if (pick.algorithm) {
+            follow_tuner(comm, query, pick, candidate, us);
+            return CP_OK;
+        }
+    }
     if (query->pick != CP_PICK_DEFAULT)
         return compare(comm, query, query->pick == CP_PICK_BEST, candidate, us, err);
 
     const cp_vendor_decision vendor =
         cp_vendor_decide(comm, query->collective, query->bytes,
                          query->protocol_forced ? CP_BIT(query->protocol) : CP_ALL_PROTOCOLS);
-    const cp_candidate pick = vendor.candidate;
 
     if (vendor.verdict != CP_VENDOR_PICKS)
         return compare(comm, query,
                        vendor.verdict == CP_VENDOR_UNPUBLISHED && !query->protocol_forced,
                        candidate, us, err);
 
-    /* A tuner can lower the communicator's channel count, but not raise it. */
-    *candidate = pick;
-    candidate->channels = channels_of(comm, pick.algorithm, query->channels);
-    if (pick.channels > 0 && pick.channels < candidate->channels)
-        candidate->channels = pick.channels;
+    follow_tuner(comm, query, vendor.candidate, candidate, us);
     if (fitted_as_fastest(comm, query, *candidate))
         return compare(comm, query, true, candidate, us, err);
-    if (us)
-        *us = price_pair(pick.algorithm, call_of(comm, query, pick.protocol), candidate->channels,
-                         false)
-                  .us;
     return CP_OK;
 }
 

@@ -37,6 +37,10 @@ typedef struct {
                        cp_error *err);
     /* If set, this returns the largest size up to which the vetoes are those at bytes. */
     uint64_t (*steady_until)(const void *context, uint64_t bytes);
+
+    /* If set, this is the tuner that CP_PICK_NCCL runs under. It returns a candidate that can run,
+     * or one without an algorithm to leave the choice to NCCL. Then veto may be NULL. */
+    cp_candidate (*steer)(const void *context, const cp_comm *comm, const cp_query *query);
 } cp_filter;
 
 struct cp_query {

@@ -5,6 +5,7 @@
 #include "cli/print/whatif/whatif.h"
 #include "cli/report/report.h"
 #include "cli/rules.h"
+#include "policy/table/file.h"
 
 #define SIZE_FACTOR 4 /* from one compared size to the next */
 
@@ -14,6 +15,7 @@ typedef struct {
     cp_loaded_policy policy;
     cp_platform *platforms[CP_SCENARIO_COUNT];
     cp_workload workload;
+    cp_table table;
     cp_whatif question;
 } request;
 
@@ -22,6 +24,7 @@ static const cli_option scenario_options[] = {
     {"against-profile", "NAME", "the second side's calibration", 0, false},
     {"against-settings", "LIST", "the second side's settings, on top of --settings", 0, false},
     {"set", "KEY=VALUE", "change a key on the second side only; may be repeated", 0, true},
+    {"table", "TABLE", "the second side follows this tuner table, or packed plugin", 0, false},
     {0}};
 
 static const cli_option subject_options[] = {
@@ -48,6 +51,7 @@ static cp_status check_combination(const cli_args *args, cp_error *err)
         {"sweep", "sensitivity", "goal", "rank-layouts", "min-size", "max-size"},
         {"sensitivity", "goal", "rank-layouts", "min-size", "max-size"},
         {"rank-layouts", "goal", "layout"},
+        {"table", "protocol", "channels"},
     };
     static const char *const of_workload[] = {"layout", "steps", "rank-layouts"};
 
@@ -137,6 +141,19 @@ static cp_status read_scenarios(request *r, cp_error *err)
     if (cli_has(args, "against") || cli_has(args, "against-profile"))
         after->profile = cli_text(args, "against-profile");
     return read_settings(args, before, after, err);
+}
+
+static cp_status read_table(request *r, cp_error *err)
+{
+    const char *path = cli_text(r->args, "table");
+    const cp_status status = cp_table_load(path, &r->table, err);
+
+    if (status != CP_OK)
+        return status;
+    if (!cli_has(r->args, "algorithm"))
+        r->question.scenarios[CP_BEFORE].query.pick = CP_PICK_DEFAULT;
+    cp_whatif_follow_table(&r->question, &r->table, path, &cli_warnings);
+    return CP_OK;
 }
 
 static cp_status read_workload(request *r, cp_error *err)
@@ -335,9 +352,10 @@ static cp_status answer(const request *r, cp_error *err)
     if (cli_has(r->args, "workload"))
         return answer_step(r, err);
     if (!r->question.compares)
-        return cp_fail(err, CP_ERR_INPUT,
-                       "expected a question: --set, --against, --sweep, --sensitivity, --goal or "
-                       "--workload");
+        return cp_fail(
+            err, CP_ERR_INPUT,
+            "expected a question: --set, --against, --table, --sweep, --sensitivity, --goal or "
+            "--workload");
     return answer_sizes(r, err);
 }
 
@@ -356,10 +374,13 @@ static cp_status run(const cli_args *args, cp_error *err)
         status = cp_read_policy(&args->options, &r->policy, err);
     if (status == CP_OK)
         status = read_scenarios(r, err);
+    if (status == CP_OK && cli_has(args, "table"))
+        status = read_table(r, err);
     if (status == CP_OK)
         status = cli_has(args, "workload") ? read_workload(r, err) : read_collective(r, err);
     if (status == CP_OK)
         status = answer(r, err);
+    cp_table_free(&r->table);
     cp_workload_free(&r->workload);
     cp_loaded_policy_free(&r->policy);
     cp_platform_free(r->platforms[CP_AFTER]);
@@ -375,6 +396,7 @@ const cli_command cmd_whatif = {
     .details =
         "The first side is -p as it is. The second is --against, or else -p, with every --set.\n"
         "Each picks its algorithms afresh. Sweeps, goals and rankings work on the second side.\n"
+        "With --table, the first side has the platform's default picks, or those of --algorithm.\n"
         "The shipped workloads are llama-3-70b-training, deepseek-v3-training and tp8-decode.",
     .example = "collplan whatif -p p5en -n 16 --set network.bandwidth=400Gb/s\n"
                "collplan whatif -p p5en -n 64 --against p6-b300 --workload llama-3-70b-training\n"

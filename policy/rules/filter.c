@@ -94,7 +94,7 @@ static uint64_t steady_until(const void *context, uint64_t bytes)
 
 cp_filter cp_policy_filter(const cp_policy *policy)
 {
-    return (cp_filter){veto, policy, check, steady_until};
+    return (cp_filter){veto, policy, check, steady_until, NULL};
 }
 
 /* Returns why no candidate in the pattern can be chosen. */

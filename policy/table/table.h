@@ -126,6 +126,19 @@ static inline uint64_t cp_power_of_two_within(uint64_t value)
     return UINT64_C(1) << (63U - (unsigned)__builtin_clzll(value));
 }
 
+/* Returns the channels that the plugin asks for with a pick. Where the network reduces, NCCL
+ * launches as many channels as a tuner asks for, even ones that the communicator lacks
+ * (scheduleCollTasksToPlan), and no tuner is told how many it has. */
+static inline int cp_steered_channels(cp_candidate pick, int nodes)
+{
+    const cp_nccl_algorithm algorithm = pick.algorithm->nccl;
+    const bool uncapped = algorithm == CP_NCCL_COLLNET_DIRECT ||
+                          algorithm == CP_NCCL_COLLNET_CHAIN ||
+                          (algorithm == CP_NCCL_NVLS && nodes > 1);
+
+    return uncapped ? CP_CHANNELS_LIBRARY : pick.channels;
+}
+
 bool cp_span_holds(cp_span span, int value);
 
 #endif

@@ -70,17 +70,10 @@ static void build_index(const cp_region *regions, size_t count, size_index *size
     }
 }
 
-/* Where the network reduces, NCCL launches as many channels as a tuner asks for, even ones that the
- * communicator lacks (scheduleCollTasksToPlan), and no tuner is told how many it has. */
 static void drop_uncapped_channels(cp_region *region, int nodes)
 {
-    for (size_t i = 0; i < CP_REGION_PICKS && region->picks[i].algorithm; i++) {
-        cp_nccl_algorithm algorithm = region->picks[i].algorithm->nccl;
-
-        if (algorithm == CP_NCCL_COLLNET_DIRECT || algorithm == CP_NCCL_COLLNET_CHAIN ||
-            (algorithm == CP_NCCL_NVLS && nodes > 1))
-            region->picks[i].channels = CP_CHANNELS_LIBRARY;
-    }
+    for (size_t i = 0; i < CP_REGION_PICKS && region->picks[i].algorithm; i++)
+        region->picks[i].channels = cp_steered_channels(region->picks[i], nodes);
 }
 
 cp_status cp_tuner_make(const cp_table *table, int nodes, int per_node, cp_tuner **tuner,

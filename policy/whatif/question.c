@@ -29,6 +29,29 @@ cp_status cp_whatif_add_axis(cp_whatif *question, const char *text, cp_error *er
     return CP_OK;
 }
 
+void cp_whatif_follow_table(cp_whatif *question, const cp_table *table, const char *name,
+                            const cp_warnings *warnings)
+{
+    cp_scenario *after = &question->scenarios[CP_AFTER];
+    const char *made_for = cp_table_noted(table, "platform", 0);
+    bool serves = cp_whatif_sweeps_nodes(question);
+    cp_error unused;
+    cp_comm job;
+
+    question->compares = true;
+    question->table_name = name;
+    after->query = cp_query_steered(table, &question->steering);
+    if (made_for && !cp_platform_answers_to(after->platform, made_for))
+        cp_warn(warnings, "%s was made for %s, not %s", name, made_for, after->platform->name);
+    if (cp_scenario_comm(after, &job, &unused) != CP_OK)
+        return;
+    for (size_t i = 0; i < table->band_count; i++)
+        serves |= cp_span_holds(table->bands[i].nodes, job.topology.domains);
+    if (!serves)
+        cp_warn(warnings, "%s has nothing for %s, so stock NCCL chooses there", name,
+                cp_counted(job.topology.domains, "node").text);
+}
+
 bool cp_whatif_sweeps_nodes(const cp_whatif *question)
 {
     for (size_t i = 0; i < question->axis_count; i++)

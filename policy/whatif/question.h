@@ -2,6 +2,7 @@
 #ifndef COLLPLAN_POLICY_WHATIF_QUESTION_H
 #define COLLPLAN_POLICY_WHATIF_QUESTION_H
 
+#include "policy/table/steer.h"
 #include "policy/whatif/sweep.h"
 #include "policy/workload/layouts.h"
 
@@ -14,6 +15,9 @@ typedef struct {
     cp_scenario scenarios[CP_SCENARIO_COUNT];
     bool compares;          /* if not, the second scenario is the same as the first */
     bool compares_profiles; /* the second scenario's profile differs on purpose */
+
+    const char *table_name; /* of the table that the second scenario follows, or NULL */
+    cp_filter steering;
 
     cp_sweep_axis axes[CP_MAX_AXES];
     size_t axis_count;
@@ -28,6 +32,11 @@ typedef struct {
 /* Adds an axis that is written "KEY=A,B,C", and checks its values on the second scenario's
  * platform. If the key is "nodes", both scenarios take its first value. */
 cp_status cp_whatif_add_axis(cp_whatif *question, const char *text, cp_error *err);
+
+/* Has the second scenario follow a table, and warns if that was made for something else. The
+ * question borrows the table and its name. */
+void cp_whatif_follow_table(cp_whatif *question, const cp_table *table, const char *name,
+                            const cp_warnings *warnings);
 
 bool cp_whatif_sweeps_nodes(const cp_whatif *question);
 

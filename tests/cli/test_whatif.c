@@ -208,6 +208,50 @@ static void bad_questions_are_refused(void **state)
                    "hybrid");
 }
 
+/* NCCL has no CollNet on p5en, and a tuner cannot raise the channel count. */
+static void a_table_steers_the_second_side(void **state)
+{
+    (void)state;
+    const char *table = test_write_file("steer.table", "format: 1\n"
+                                                       "allreduce per_node 8 nodes 4\n"
+                                                       "  0..2M ring/ll:2\n"
+                                                       "  2M..8M collnet_chain/simple tree/ll\n"
+                                                       "  8M..32M ring/simple:64\n"
+                                                       "  32M..max nccl\n"
+                                                       "digest: 0000000000000000\n");
+    const char *const cases[][2] = {
+        {"-n 4 -c allreduce -s 1M", "ring --protocol ll --channels 2"},
+        {"-n 4 -c allreduce -s 2M", "tree --protocol ll"},
+        {"-n 4 -c allreduce -s 16M", "ring --protocol simple"},
+        {"-n 4 -c allreduce -s 64M", "nccl"},
+        {"-n 4 -c allgather -s 1M", "nccl"},
+    };
+
+    assert_int_equal(run(test_format("table check --reseal %s", table)).status, 0);
+    for (size_t i = 0; i < CP_COUNT(cases); i++) {
+        const char *call = test_format("-p p5en %s", cases[i][0]);
+        json_t *answer = run_json(test_format("whatif %s --table %s", call, table));
+        const json_t *row = json_array_get(json_object_get(answer, "sizes"), 0);
+
+        assert_close(number_of(row, "before_us"),
+                     predicted(test_format("%s --algorithm default", call)));
+        assert_close(number_of(row, "after_us"),
+                     predicted(test_format("%s --algorithm %s", call, cases[i][1])));
+        json_decref(answer);
+    }
+
+    const char *job = test_write_file(
+        "steered.yaml", "collectives:\n  - {collective: allreduce, size: 1M, count: 3}\n");
+    json_t *step =
+        run_json(test_format("whatif -p p5en -n 4 --workload %s --table %s", job, table));
+
+    assert_close(number_of(row_with(json_object_get(step, "groups"), "group", "total"), "after_us"),
+                 3 * predicted(test_format("-p p5en %s --algorithm %s", cases[0][0], cases[0][1])));
+    json_decref(step);
+    assert_contains(run(test_format("whatif -p p5en -n 8 --table %s", table)).err,
+                    "nothing for 8 nodes");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +266,7 @@ int main(void)
         cmocka_unit_test(a_goal_is_the_least_value_or_none),
         cmocka_unit_test(groups_sit_where_their_stride_puts_them),
         cmocka_unit_test(layouts_fit_and_are_in_order),
+        cmocka_unit_test(a_table_steers_the_second_side),
         cmocka_unit_test(bad_questions_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -78,6 +78,13 @@ static void print_changes(cp_output *out, const cp_whatif *w)
     if (w->scenarios[CP_AFTER].changed_settings)
         cp_output_paragraph(out, "The second side runs with %s.",
                             w->scenarios[CP_AFTER].changed_settings);
+    if (w->table_name)
+        cp_output_paragraph(out,
+                            "The second side follows %s, and stock NCCL where that has no pick.%s",
+                            w->table_name,
+                            w->scenarios[CP_BEFORE].query.pick == CP_PICK_DEFAULT
+                                ? " The first has the platform's default picks."
+                                : "");
 }
 
 /* A page travels without its terminal, so it holds the warning too. */
