@@ -41,11 +41,8 @@ static cp_status judge(const cp_audit_request *request, const cp_plugin_decision
     if (at->fault)
         return CP_OK;
 
-    /* NCCL caps a tuner's channels at the communicator's. */
-    cp_candidate pick = at->pick;
-    if (pick.algorithm && pick.channels > pick.algorithm->channels(&assumed.comm))
-        pick.channels = CP_CHANNELS_LIBRARY;
-    if (cp_pick_outcome(&assumed.comm, at->collective, at->bytes, pick, &theirs, err) != CP_OK) {
+    if (cp_pick_outcome(&assumed.comm, at->collective, at->bytes, at->pick, &theirs, err) !=
+        CP_OK) {
         judged->fault = "picks a pair that cannot run here";
         return CP_OK;
     }

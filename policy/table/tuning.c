@@ -130,6 +130,8 @@ cp_status cp_pick_outcome(const cp_comm *comm, cp_collective collective, uint64_
     query.algorithm = pick.algorithm;
     query.protocol_forced = pick.algorithm != NULL;
     query.protocol = pick.protocol;
-    query.channels = pick.channels;
+    query.channels = pick.algorithm && pick.channels > pick.algorithm->channels(comm)
+                         ? CP_CHANNELS_LIBRARY
+                         : pick.channels;
     return cp_predict(comm, &query, outcome, err);
 }

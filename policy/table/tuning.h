@@ -58,8 +58,8 @@ typedef struct {
 cp_status cp_tuner_comm_init(const cp_tuning *tuning, int nodes, int per_node,
                              cp_tuner_comm *assumed, cp_error *err);
 
-/* Predicts what runs, and for how long, when a tuner makes a pick, which may be to defer. Fails if
- * the pick cannot run. */
+/* Predicts what runs, and for how long, when a tuner makes a pick, which may be to defer. NCCL
+ * caps its channels at the communicator's. Fails if the pick cannot run. */
 cp_status cp_pick_outcome(const cp_comm *comm, cp_collective collective, uint64_t bytes,
                           cp_candidate pick, cp_prediction *outcome, cp_error *err);
 

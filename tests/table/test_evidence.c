@@ -6,6 +6,7 @@
 #include "model/candidate.h"
 #include "model/row.h"
 #include "model/score/score.h"
+#include "policy/table/build/evidence.h"
 #include "policy/table/words.h"
 #include "tests/cli/support/program.h"
 #include "tests/support/measurements.h"
@@ -75,6 +76,24 @@ static void a_challenger_needs_runs_that_forced_it(void **state)
     close_built(&b);
     open_with_coverage("unforced: true, " SIZES, SIZES, &b);
     assert_true(overrides(&b, 70, 8, 20 * CP_MIB));
+    close_built(&b);
+}
+
+/* Two trays of one rack were run, and to NCCL those are one node. */
+static void runs_in_one_rack_say_nothing_of_two(void **state)
+{
+    cp_tuner_comm assumed;
+    cp_evidence evidence;
+    built b;
+
+    (void)state;
+    open_built("gb200-nvl72", "-n 1", &b);
+    for (int racks = 1; racks <= 2; racks++) {
+        assert_ok(cp_tuner_comm_init(&b.tuning, racks, 8 / racks, &assumed, &err), &err);
+        assert_int_equal(assumed.comm.topology.shape.nodes, 2);
+        cp_evidence_find(b.platform, &assumed.comm, CP_ALLREDUCE, &evidence);
+        assert_int_equal(evidence.count > 0, racks == 1);
+    }
     close_built(&b);
 }
 
@@ -252,6 +271,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_override_keeps_to_the_runs_of_both_picks),
         cmocka_unit_test(a_challenger_needs_runs_that_forced_it),
+        cmocka_unit_test(runs_in_one_rack_say_nothing_of_two),
         cmocka_unit_test(calibration_records_which_runs_were_unforced),
         cmocka_unit_test(a_gain_beyond_the_margin_is_real_on_another_stack),
         cmocka_unit_test(the_p5en_table_loses_to_aws_on_neither_stack),

@@ -16,13 +16,17 @@ static bool has_shape(const cp_coverage *fitted, const cp_topology *topology)
     return local >= fitted->min_ranks_per_node && local <= fitted->max_ranks_per_node;
 }
 
-void cp_evidence_find(const cp_comm *comm, cp_collective collective, cp_evidence *evidence)
+void cp_evidence_find(const cp_platform *platform, const cp_comm *comm, cp_collective collective,
+                      cp_evidence *evidence)
 {
     const cp_profile *profile = comm->profile;
     const cp_topology *topology = &comm->topology;
+    /* Runs have their hosts in the fewest scale-up domains, and a tuner's shape need not. */
+    bool spread =
+        topology->domains > (topology->shape.nodes - 1) / platform->hardware.scale_up.nodes + 1;
 
     evidence->count = 0;
-    if (profile->borrowed || profile->departure.software || profile->rows == 0 ||
+    if (spread || profile->borrowed || profile->departure.software || profile->rows == 0 ||
         topology->tiers.unmeasured)
         return;
     for (size_t i = 0; i < profile->coverage_count && evidence->count < CP_MAX_EVIDENCE; i++)

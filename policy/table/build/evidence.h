@@ -13,7 +13,8 @@ typedef struct {
 } cp_evidence;
 
 /* The evidence borrows the communicator's profile. */
-void cp_evidence_find(const cp_comm *comm, cp_collective collective, cp_evidence *evidence);
+void cp_evidence_find(const cp_platform *platform, const cp_comm *comm, cp_collective collective,
+                      cp_evidence *evidence);
 
 /* Whether a pick was run at this size. Its channels may be CP_CHANNELS_LIBRARY.
  *

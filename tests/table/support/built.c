@@ -36,8 +36,6 @@ cp_prediction outcome_of_pick(const cp_comm *comm, cp_collective collective, uin
 {
     cp_prediction predicted;
 
-    if (pick.algorithm && pick.channels > pick.algorithm->channels(comm))
-        pick.channels = CP_CHANNELS_LIBRARY;
     assert_ok(cp_pick_outcome(comm, collective, bytes, pick, &predicted, &err), &err);
     return predicted;
 }
