@@ -113,6 +113,10 @@ collplan_question collplan_table_read;
 /* Writes a tuner plugin that carries a table, and gives one row with the table's digest. */
 collplan_question collplan_table_pack;
 
+/* Compares the runs in `before` with those in `after`. The first row is the verdict, and the rows
+ * of the command's other parts follow. A regression is an answer, so it gives COLLPLAN_OK. */
+collplan_question collplan_compare;
+
 /* Many predictions on one communicator. */
 
 typedef struct collplan_comm collplan_comm;

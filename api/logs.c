@@ -69,11 +69,12 @@ static cp_status read_options(const cp_options *options, const names *n, cp_log_
     return CP_OK;
 }
 
-cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
-                       const cp_warnings *warnings, cp_logs *logs, cp_error *err)
+static cp_status load(const cp_options *options, const cp_log_files *files, bool nodes_optional,
+                      const cp_warnings *warnings, cp_logs *logs, cp_error *err)
 {
     const names n = names_of(options, files->prefix);
     cp_log_options log = {.platform = files->platform,
+                          .nodes_optional = nodes_optional,
                           .names = {.platform = options->style->platform,
                                     .collective = n.written[COLLECTIVE].text,
                                     .nodes = n.written[NODES].text,
@@ -87,12 +88,39 @@ cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
 
     if (status == CP_OK)
         status = cp_logs_load_files(files->paths, files->count, &log, files->screening, logs, err);
-    for (size_t i = 0; status == CP_OK && logs->run_count == 0 && i < SETTINGS; i++)
+    return status;
+}
+
+cp_status cp_refuse_log_options(const cp_options *options, const char *prefix, cp_error *err)
+{
+    const names n = names_of(options, prefix);
+
+    for (size_t i = 0; i < SETTINGS; i++)
         if (cp_option_given(options, n.key[i].text))
-            status =
-                cp_fail(err, CP_ERR_INPUT, "%s describes a log of collectives, and there is none",
-                        n.written[i].text);
+            return cp_fail(err, CP_ERR_INPUT,
+                           "%s describes a log of collectives, and there is none",
+                           n.written[i].text);
+    return CP_OK;
+}
+
+cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
+                       const cp_warnings *warnings, cp_logs *logs, cp_error *err)
+{
+    cp_status status = load(options, files, false, warnings, logs, err);
+
+    if (status == CP_OK && logs->run_count == 0)
+        status = cp_refuse_log_options(options, files->prefix, err);
     return status == CP_OK ? cp_logs_screen_rows(logs, files->screening, warnings, err) : status;
+}
+
+cp_status cp_read_compared_logs(const cp_options *options, const cp_log_files *files,
+                                const cp_warnings *warnings, cp_logs *logs, cp_error *err)
+{
+    const cp_status status = load(options, files, true, warnings, logs, err);
+
+    if (status == CP_OK)
+        cp_logs_warn_of_passed_over(logs, warnings);
+    return status;
 }
 
 void cp_ignore_link_tests(const cp_logs *logs, const cp_warnings *warnings)

@@ -23,6 +23,14 @@ typedef struct {
 cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
                        const cp_warnings *warnings, cp_logs *logs, cp_error *err);
 
+/* Loads the files likewise for a request that uses no model. A log need not tell its nodes, and no
+ * row is screened. */
+cp_status cp_read_compared_logs(const cp_options *options, const cp_log_files *files,
+                                const cp_warnings *warnings, cp_logs *logs, cp_error *err);
+
+/* Fails if an option that describes logs was given. It is for a request that has only CSV. */
+cp_status cp_refuse_log_options(const cp_options *options, const char *prefix, cp_error *err);
+
 /* Warns of each link test, for a request that has no use for them. */
 void cp_ignore_link_tests(const cp_logs *logs, const cp_warnings *warnings);
 

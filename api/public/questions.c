@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/batch/batch.h"
+#include "api/compare.h"
 #include "api/moe.h"
 #include "api/plan.h"
 #include "api/platforms.h"
@@ -215,6 +216,23 @@ static cp_status table_pack(cp_api_call *call, cp_error *err)
     return status;
 }
 
+static cp_status compare(cp_api_call *call, cp_error *err)
+{
+    const cp_options *options = &call->options;
+    cp_compare_job job;
+
+    if (cp_option_require(options, "before", err) || cp_option_require(options, "after", err))
+        return CP_ERR_INPUT;
+
+    const cp_status status =
+        cp_compare_job_run(call->context, options, cp_option_text(options, "before"),
+                           cp_option_text(options, "after"), &job, err);
+    if (status == CP_OK)
+        cp_write_comparison(call->out, &job);
+    cp_compare_job_free(&job);
+    return status;
+}
+
 QUESTION(collplan_platforms, platforms, {0})
 
 QUESTION(collplan_platform_figures, platform_figures, {"platform", CP_ONCE}, {"set", CP_REPEATS},
@@ -253,3 +271,9 @@ QUESTION(collplan_table_read, table_read, {"table", CP_ONCE}, {0})
 
 QUESTION(collplan_table_pack, table_pack, {"table", CP_ONCE}, {"output", CP_ONCE},
          {"next-tuner", CP_ONCE}, {0})
+
+QUESTION(collplan_compare, compare, {"before", CP_ONCE}, {"after", CP_ONCE}, {"tolerance", CP_ONCE},
+         {"workload", CP_ONCE}, {"job-nodes", CP_ONCE}, {"steps", CP_ONCE}, {"platform", CP_ONCE},
+         {"collective", CP_ONCE}, {"nodes", CP_ONCE}, {"ranks", CP_ONCE}, {"groups", CP_ONCE},
+         {"algorithm", CP_ONCE}, {"protocol", CP_ONCE}, {"channels", CP_ONCE},
+         {"settings", CP_ONCE}, {"allow-missing", CP_SWITCH}, {0})

@@ -27,6 +27,7 @@ typedef struct {
     int nodes, ranks, groups, channels;
     const char *algorithm, *protocol, *library;
     const char *settings; /* for the keys that a log or a row does not state */
+    bool nodes_optional;  /* a log that does not tell its nodes gives rows with 0, and no error */
 
     cp_log_option_names names;
     cp_warnings warnings; /* told of every assumption, and of every row that is left out */

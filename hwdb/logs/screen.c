@@ -122,12 +122,17 @@ static void warn_of_settings(const cp_logs *logs, const cp_warnings *warnings)
     }
 }
 
-cp_status cp_logs_screen_rows(cp_logs *logs, cp_screening screening, const cp_warnings *warnings,
-                              cp_error *err)
+void cp_logs_warn_of_passed_over(const cp_logs *logs, const cp_warnings *warnings)
 {
     if (logs->rows.passed_over)
         cp_warn(warnings, "left out %s of the cuda backend's ring or default, which are not NCCL's",
                 cp_counted((int)logs->rows.passed_over, "row").text);
+}
+
+cp_status cp_logs_screen_rows(cp_logs *logs, cp_screening screening, const cp_warnings *warnings,
+                              cp_error *err)
+{
+    cp_logs_warn_of_passed_over(logs, warnings);
     warn_of_settings(logs, warnings);
     if (screening == CP_SCREEN_NOTHING || logs->run_count == 0)
         return CP_OK;

@@ -291,6 +291,8 @@ static cp_status find_nodes(const inference *q, cp_error *err)
             "not, pass %s",
             ranks, nodes, nodes == 1 ? "" : "s", platform->name, q->names->nodes);
     }
+    if (!nodes && q->options->nodes_optional)
+        return CP_OK;
     if (!nodes)
         return cp_fail(err, CP_ERR_INPUT,
                        "%s on %d ranks, but the log does not say on how many nodes; pass %s%s%s",

@@ -1,1 +1,1 @@
-cp_library(cp_score LINKS cp_hwdb PkgConfig::GSL)
+cp_library(cp_score LINKS cp_hwdb)

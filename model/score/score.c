@@ -1,16 +1,26 @@
 #include "model/score/score.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#include <gsl/gsl_sort.h>
-#include <gsl/gsl_statistics_double.h>
+static int rising(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
+/* GSL has this too, but libcollplan must not link it. */
 double cp_quantile(double *numbers, size_t count, double fraction)
 {
     if (count == 0)
         return NAN;
-    gsl_sort(numbers, 1, count);
-    return gsl_stats_quantile_from_sorted_data(numbers, 1, count, fraction);
+    qsort(numbers, count, sizeof *numbers, rising);
+
+    const double place = fraction * (double)(count - 1);
+    const size_t below = (size_t)place;
+    const double along = place - (double)below;
+
+    return below + 1 < count ? (1 - along) * numbers[below] + along * numbers[below + 1]
+                             : numbers[below];
 }
 
 cp_score cp_score_of(double *errors, size_t count)

@@ -24,11 +24,10 @@ static int nodes_per_leaf(const cp_topology *job, int nodes, int apart)
     return leaf > apart ? leaf / apart : 1;
 }
 
-static cp_status place(const cp_workload_call *call, const cp_comm *job, const char *library,
-                       group_comm *s, cp_error *err)
+cp_status cp_workload_call_shape(const cp_workload_call *call, int nodes, int per_node,
+                                 cp_shape *shape, cp_error *err)
 {
-    int per_node = job->platform->hardware.accelerator.count;
-    int total = per_node * job->topology.shape.nodes;
+    int total = per_node * nodes;
     int stride = call->stride;
     int ranks = call->ranks ? call->ranks : total / stride;
     long long span = (long long)ranks * stride;
@@ -47,6 +46,19 @@ static cp_status place(const cp_workload_call *call, const cp_comm *job, const c
     int local = stride < per_node ? per_node / stride : 1;
     if (local > ranks)
         local = ranks;
+    *shape = (cp_shape){ranks / local, ranks, per_node / local};
+    return CP_OK;
+}
+
+static cp_status place(const cp_workload_call *call, const cp_comm *job, const char *library,
+                       group_comm *s, cp_error *err)
+{
+    int per_node = job->platform->hardware.accelerator.count;
+    int stride = call->stride;
+    cp_shape shape;
+
+    if (cp_workload_call_shape(call, job->topology.shape.nodes, per_node, &shape, err) != CP_OK)
+        return CP_ERR_INPUT;
     s->platform = *job->platform;
     if (stride > per_node) {
         int together = job->topology.nodes_per_domain / (stride / per_node);
@@ -56,12 +68,11 @@ static cp_status place(const cp_workload_call *call, const cp_comm *job, const c
         s->platform.hardware.scale_up.nodes = job->topology.nodes_per_domain;
     }
     if (s->platform.hardware.network.nodes_per_leaf > 0)
-        s->platform.hardware.network.nodes_per_leaf = nodes_per_leaf(
-            &job->topology, ranks / local, stride > per_node ? stride / per_node : 1);
+        s->platform.hardware.network.nodes_per_leaf =
+            nodes_per_leaf(&job->topology, shape.nodes, stride > per_node ? stride / per_node : 1);
 
     const cp_status status =
-        cp_comm_init(&s->platform, job->profile, (cp_shape){ranks / local, ranks, per_node / local},
-                     library, &s->comm, err);
+        cp_comm_init(&s->platform, job->profile, shape, library, &s->comm, err);
     if (status == CP_OK && job->settings.given)
         cp_comm_configure(&s->comm, &job->settings);
     return status;

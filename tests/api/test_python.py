@@ -152,6 +152,17 @@ class Package(unittest.TestCase):
             figures = {row["key"]: row["value"] for row in collplan.platform_figures(path)}
             self.assertEqual(figures["network.nics"], nics)
 
+    def test_a_comparison_has_the_parts_of_the_command(self):
+        before, after, job = (self.folder / name for name in ("a.csv", "b.csv", "job.yaml"))
+        header = "platform,nodes,ranks,collective,bytes,time_us,library\n"
+        before.write_text(header + "lab,2,16,allreduce,1M,100,nccl-2.27.5\n")
+        after.write_text(header + "lab,2,16,allreduce,1M,150,nccl-2.30.7\n")
+        job.write_text("collectives: [{collective: allreduce, size: 1M}]\n")
+        got = collplan.compare(before, after, workload=job, allow_missing=True)
+        self.assertFalse(got.summary["passed"])
+        self.assertEqual(got.cases[0]["gain_percent"], -50)
+        self.assertEqual(asdict(got), printed(f"compare {before} {after} --workload {job}"))
+
     def test_threads_share_a_communicator(self):
         comm = collplan.Communicator("p5en", nodes=16)
         sizes = [1 << shift for shift in range(10, 30, 4)]

@@ -20,12 +20,14 @@ from ._library import VERSION, CollplanWarning, Context, Error, InputError, Row,
 __all__ = [
     "CollplanWarning",
     "Communicator",
+    "Comparison",
     "Error",
     "Estimate",
     "InputError",
     "Prediction",
     "Row",
     "batch",
+    "compare",
     "plan",
     "platform_figures",
     "platforms",
@@ -75,6 +77,18 @@ class Prediction(Estimate):
     library: str | None
     profile: str
     note: str | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The parts of `collplan compare --format json`. summary["passed"] is the gate."""
+
+    summary: Row
+    workload: Row | None
+    differences: list[Row]
+    failures: list[Row]
+    cases: list[Row]
+    calls: list[Row]
 
 
 def platforms() -> list[Row]:
@@ -160,6 +174,23 @@ def table_read(table: _Path) -> list[Row]:
 def table_pack(table: _Path, *, output: _Path, **options: Value) -> Row:
     """Writes a tuner plugin that carries a table, and returns a row with the table's digest."""
     return Context().ask("table_pack", {"table": table, "output": output, **options})[0]
+
+
+def compare(before: _Path, after: _Path, **options: Value) -> Comparison:
+    """Compares two files or folders of runs. A regression is an answer, and raises nothing."""
+    rows = Context().ask("compare", {"before": before, "after": after, **options})
+
+    def part(first_column: str) -> list[Row]:
+        return [row for row in rows if next(iter(row)) == first_column]
+
+    return Comparison(
+        summary=rows[0],
+        workload=next(iter(part("workload")), None),
+        differences=part("difference"),
+        failures=part("file"),
+        cases=part("collective"),
+        calls=part("group"),
+    )
 
 
 class Communicator:

@@ -1,0 +1,1 @@
+cp_library(cp_compare LINKS cp_logs cp_score cp_workload)
