@@ -201,7 +201,7 @@ static unsigned telling_labels(const cp_timed_cases *cases)
 
 static void write_case(cp_output *out, const cp_case_pair *pair, const unsigned masks[2])
 {
-    const cp_timed_case *c = pair->before ? pair->before : pair->after;
+    const cp_timed_case *c = pair->either;
     const cp_phrase before = labels_of(pair->before, masks[0]);
     const cp_phrase after = labels_of(pair->after, masks[1]);
     const size_t runs[] = {pair->before ? pair->before->runs : 0,

@@ -233,7 +233,7 @@ static cp_status compare(const cp_comm *comm, const cp_query *query, bool by_tim
  * Where a stored profile has such runs, they are still the better answer. */
 static bool fitted_as_fastest(const cp_comm *comm, const cp_query *query, cp_candidate real)
 {
-    cp_candidate fastest;
+    cp_candidate fastest = {0};
     cp_error unused;
 
     return !cp_since_model_2(comm) && !query->protocol_forced &&

@@ -117,9 +117,11 @@ static void complete_label(cp_timed_cases *cases, cp_case_label label)
     for (size_t i = 0; i < cases->count; i++) {
         const char *text = cases->items[i].labels[label];
 
-        if (*text && *stated && strcmp(text, stated) != 0)
+        if (!text || !*text)
+            continue;
+        if (*stated && strcmp(text, stated) != 0)
             return;
-        stated = *text ? text : stated;
+        stated = text;
     }
     for (size_t i = 0; i < cases->count; i++)
         cases->items[i].labels[label] = stated;

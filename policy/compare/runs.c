@@ -64,7 +64,8 @@ static bool add_pair(cp_run_comparison *c, const cp_timed_case *before, const cp
 {
     if (!CP_RESERVE(c->pairs, c->capacity, c->count + 1))
         return false;
-    c->pairs[c->count++] = (cp_case_pair){before, after, change_of(before, after, c->tolerance)};
+    c->pairs[c->count++] = (cp_case_pair){before, after, before ? before : after,
+                                          change_of(before, after, c->tolerance)};
     return true;
 }
 
@@ -199,6 +200,21 @@ static cp_phrase first_case(const cp_timed_cases *cases)
                         first->shape.nodes ? "" : " on nodes that are not stated");
 }
 
+static cp_status refuse(const cp_run_comparison *c, cp_error *err)
+{
+    for (const cp_case_pair *at = c->pairs; at + 1 < c->pairs + c->count; at++)
+        if (at[0].before && at[1].after && cp_timed_case_order(at[0].before, at[1].after) == 0 &&
+            by_size(at[0].before, at[1].after) == 0)
+            return cp_fail(
+                err, CP_ERR_INPUT,
+                "the sides have no case in common: each has several choices, settings or "
+                "libraries for %s, and none is on both; give one side only one",
+                cp_case_subject(at->before->collective, at->before->shape).text);
+    return cp_fail(err, CP_ERR_INPUT,
+                   "the sides have no case in common: the first has %s; the second has %s",
+                   first_case(&c->before).text, first_case(&c->after).text);
+}
+
 cp_status cp_compare_runs(const cp_logs *before, const cp_logs *after, double tolerance,
                           cp_run_comparison *comparison, cp_error *err)
 {
@@ -215,9 +231,7 @@ cp_status cp_compare_runs(const cp_logs *before, const cp_logs *after, double to
         return cp_out_of_memory(err);
     tally(c);
     if (c->matched == 0 && (c->failed_runs == 0 || c->before.count == 0))
-        return cp_fail(err, CP_ERR_INPUT,
-                       "the sides have no case in common: the first has %s; the second has %s",
-                       first_case(&c->before).text, first_case(&c->after).text);
+        return refuse(c, err);
     if (c->matched)
         cp_find_side_differences(c);
     return CP_OK;

@@ -33,6 +33,7 @@ cp_change_kind cp_change_judge(const cp_change *change, double tolerance);
 
 typedef struct {
     const cp_timed_case *before, *after; /* one may be NULL, and its time is then NaN */
+    const cp_timed_case *either;         /* the first of those that is not NULL */
     cp_change change;
 } cp_case_pair;
 

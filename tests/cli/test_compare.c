@@ -201,6 +201,8 @@ static void bad_requests_are_refused(void **state)
 {
     (void)state;
     assert_refused(test_format("compare %s", sides("1M,100", "2M,100")), "no case in common");
+    assert_refused(test_format("compare %s", sides("1M,1 1M,1,nccl", "1M,1,ring 1M,1,tree")),
+                   "several choices");
     assert_refused("compare - -", "standard input");
     assert_refused(test_format("compare %s --tolerance 5", sides("1M,1", "1M,1")), "--tolerance");
     assert_refused(test_format("compare %s --steps 5", sides("1M,1", "1M,1")), "--workload");
