@@ -92,7 +92,8 @@ static cp_status read_baseline(const char *name, const cp_tuning *tuning,
 }
 
 static cp_status read_request(cp_context *context, const cp_options *options,
-                              cp_table_reader *ask_plugin, cp_table_job *job, cp_error *err)
+                              cp_table_reader *ask_plugin, bool needs_output, cp_table_job *job,
+                              cp_error *err)
 {
     const char *profile = cp_option_text(options, "profile");
     const char *library = cp_option_text(options, "library");
@@ -104,7 +105,7 @@ static cp_status read_request(cp_context *context, const cp_options *options,
     if (status != CP_OK)
         return status;
     if (cp_tuning_init(job->lease.platform, profile, library, &tuning, err) ||
-        cp_option_require(options, "output", err) ||
+        (needs_output && cp_option_require(options, "output", err)) ||
         cp_option_spans(options, "nodes", CP_MAX_NODES, &nodes, err) ||
         cp_option_share(options, "margin", &job->margin, err) ||
         cp_option_share(options, "noise", &job->noise, err))
@@ -131,25 +132,40 @@ static cp_status read_request(cp_context *context, const cp_options *options,
                            read_baseline(baseline, &tuning, ask_plugin, job, err), err);
 }
 
-cp_status cp_read_table_job(cp_context *context, const cp_options *options,
-                            const char *const *more_files, size_t more_count,
-                            cp_table_reader *ask_plugin, cp_table_job *job, cp_error *err)
+static cp_status read_job(cp_context *context, const cp_options *options,
+                          const cp_table_inputs *inputs, bool needs_output, cp_table_job *job,
+                          cp_error *err)
 {
     const cp_warnings *warnings = cp_context_warnings(context);
 
     *job = (cp_table_job){0};
 
-    cp_status status = read_request(context, options, ask_plugin, job, err);
+    cp_status status = read_request(context, options, inputs->ask_plugin, needs_output, job, err);
     if (status == CP_OK)
-        status = read_lists(options, more_files, more_count, job, err);
+        status = read_lists(options, inputs->more_files, inputs->more_count, job, err);
     if (status != CP_OK)
         return status;
 
     const cp_log_files files = {job->request.measurement_files, job->request.measurement_file_count,
-                                job->lease.platform, CP_LOG_PREFIX, CP_SCREEN_DROP};
+                                job->lease.platform, CP_LOG_PREFIX, inputs->screening};
     status = cp_read_logs(options, &files, warnings, &job->logs, err);
     cp_ignore_link_tests(&job->logs, warnings);
     return status;
+}
+
+cp_status cp_read_table_job(cp_context *context, const cp_options *options,
+                            const char *const *more_files, size_t more_count,
+                            cp_table_reader *ask_plugin, cp_table_job *job, cp_error *err)
+{
+    const cp_table_inputs inputs = {more_files, more_count, ask_plugin, CP_SCREEN_DROP};
+
+    return read_job(context, options, &inputs, true, job, err);
+}
+
+cp_status cp_read_table_inputs(cp_context *context, const cp_options *options,
+                               const cp_table_inputs *inputs, cp_table_job *job, cp_error *err)
+{
+    return read_job(context, options, inputs, false, job, err);
 }
 
 void cp_table_job_free(cp_table_job *job)

@@ -38,6 +38,17 @@ cp_status cp_read_table_job(cp_context *context, const cp_options *options,
                             cp_table_reader *ask_plugin, cp_table_job *job, cp_error *err);
 void cp_table_job_free(cp_table_job *job);
 
+typedef struct {
+    const char *const *more_files;
+    size_t more_count;
+    cp_table_reader *ask_plugin;
+    cp_screening screening;
+} cp_table_inputs;
+
+/* Does the same for a request that need not name an output. */
+cp_status cp_read_table_inputs(cp_context *context, const cp_options *options,
+                               const cp_table_inputs *inputs, cp_table_job *job, cp_error *err);
+
 /* Writes the record "table", which has the file, its size, its digest and, if the file is a
  * packed plugin, its next tuner. */
 void cp_write_table_summary(cp_output *out, const char *path, const cp_table *table);

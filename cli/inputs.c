@@ -40,3 +40,21 @@ cp_status cli_load_logs(const cli_args *args, const cp_platform *platform, cp_sc
             cli_warn_of_library(args, logs->rows.rows[i].library);
     return status;
 }
+
+cp_status cli_load_workload(const cli_args *args, cp_workload *workload, int *steps, cp_error *err)
+{
+    const char *layout = cli_text(args, "layout");
+    const cp_status status = cp_workload_load(cli_text(args, "workload"), workload, err);
+
+    if (status != CP_OK)
+        return status;
+    if (layout && workload->calls)
+        return cp_fail(err, CP_ERR_INPUT, "--layout needs a workload with a model");
+    if (cli_has(args, "steps") && !workload->logged)
+        return cp_fail(err, CP_ERR_INPUT, "--steps needs a workload from a log");
+    if (cli_int(args, "steps", 1, INT_MAX, steps, err) != CP_OK)
+        return CP_ERR_INPUT;
+    return layout ? cli_blame(cp_parallelism_parse(layout, &workload->recipe.layout, err), "layout",
+                              err)
+                  : CP_OK;
+}

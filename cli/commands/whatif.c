@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/inputs.h"
 #include "cli/print/whatif/whatif.h"
 #include "cli/report/report.h"
 #include "cli/rules.h"
@@ -158,23 +159,12 @@ static cp_status read_table(request *r, cp_error *err)
 
 static cp_status read_workload(request *r, cp_error *err)
 {
-    const char *layout = cli_text(r->args, "layout");
-    cp_workload *workload = &r->workload;
     int steps = 1;
-    cp_status status = cp_workload_load(cli_text(r->args, "workload"), workload, err);
+    const cp_status status = cli_load_workload(r->args, &r->workload, &steps, err);
 
-    if (status != CP_OK)
-        return status;
-    if (layout && workload->calls)
-        return cp_fail(err, CP_ERR_INPUT, "--layout needs a workload with a model");
-    if (cli_has(r->args, "steps") && !workload->logged)
-        return cp_fail(err, CP_ERR_INPUT, "--steps needs a workload from a log");
-    if (cli_int(r->args, "steps", 1, INT_MAX, &steps, err) ||
-        (layout &&
-         cli_blame(cp_parallelism_parse(layout, &workload->recipe.layout, err), "layout", err)))
-        return CP_ERR_INPUT;
-    cp_whatif_time_workload(&r->question, workload, steps);
-    return CP_OK;
+    if (status == CP_OK)
+        cp_whatif_time_workload(&r->question, &r->workload, steps);
+    return status;
 }
 
 static cp_status read_collective(request *r, cp_error *err)

@@ -5,6 +5,7 @@
 
 #include "base/output/output.h"
 #include "exec/verify/verify.h"
+#include "policy/tune/verdict.h"
 #include "policy/whatif/compare.h"
 #include "policy/whatif/sweep.h"
 
@@ -29,5 +30,7 @@ void cli_report_comparison(cp_output *out, const cp_scenario scenarios[CP_SCENAR
 void cli_report_sweep(cp_output *out, const cp_scenario scenarios[CP_SCENARIO_COUNT],
                       const cp_workload *subjects, size_t subject_count, const cp_sweep_axis *axes,
                       size_t axis_count);
+
+void cli_report_tuning(cp_output *out, const cp_tune_verdict *verdict);
 
 #endif

@@ -31,7 +31,9 @@ cp_status cp_logs_load_files(const char *const *paths, size_t count, const cp_lo
 
         status = cp_logs_load(paths[i], options, logs, err);
         if (status == CP_OK && screening != CP_SCREEN_NOTHING)
-            status = cp_logs_check_runs(logs, runs, logs->rows.count + logs->link_count > results,
+            status = cp_logs_check_runs(logs, runs,
+                                        screening == CP_SCREEN_TOLERATE ||
+                                            logs->rows.count + logs->link_count > results,
                                         &options->warnings, err);
     }
     return status;
@@ -137,7 +139,7 @@ cp_status cp_logs_screen_rows(cp_logs *logs, cp_screening screening, const cp_wa
     if (screening == CP_SCREEN_NOTHING || logs->run_count == 0)
         return CP_OK;
 
-    const cp_status status = mark_stalls(logs, screening == CP_SCREEN_DROP, warnings, err);
+    const cp_status status = mark_stalls(logs, screening >= CP_SCREEN_DROP, warnings, err);
     drop_marked(logs);
     return status;
 }

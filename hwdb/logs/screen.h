@@ -7,11 +7,13 @@
 typedef enum {
     CP_SCREEN_NOTHING, /* the caller looks at each run's state and each point's flag */
     CP_SCREEN_WARN,    /* warn of runs that went wrong, of stalls and of warm-up rows */
-    CP_SCREEN_DROP     /* warn of them, and also remove the stalls and warm-up rows */
+    CP_SCREEN_DROP,    /* warn of them, and also remove the stalls and warm-up rows */
+    CP_SCREEN_TOLERATE /* do the same, but only warn of a file in which every run went wrong */
 } cp_screening;
 
 /* Loads each file as cp_logs_load() does. Unless screening is CP_SCREEN_NOTHING, it checks each
- * file's runs as cp_logs_check_runs() does, so a file with no usable result is an error. */
+ * file's runs as cp_logs_check_runs() does, so a file with no usable result is an error unless it
+ * is tolerated. */
 cp_status cp_logs_load_files(const char *const *paths, size_t count, const cp_log_options *options,
                              cp_screening screening, cp_logs *logs, cp_error *err);
 

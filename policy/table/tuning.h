@@ -30,7 +30,7 @@ typedef struct {
     size_t stack_count;
 
     /* These are the gains that an override needs where both picks were run, and where they were
-     * not. The second may be infinite. */
+     * not. The second may be infinite. If the first is too, the profile is no evidence at all. */
     double margin, unmeasured_margin;
 } cp_tuning;
 

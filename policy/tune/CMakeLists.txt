@@ -1,1 +1,1 @@
-cp_library(cp_tune LINKS cp_policy)
+cp_library(cp_tune LINKS cp_table cp_tuner_pack cp_workload cp_calibrate_logs)

@@ -27,8 +27,4 @@ typedef struct {
     size_t count, capacity;
 } cp_planned_runs;
 
-/* Appends at most so many runs of a collective on the job's communicator. */
-cp_status cp_plan_runs(const cp_comm *job, cp_collective collective, size_t most,
-                       cp_planned_runs *runs, cp_error *err);
-
 #endif

@@ -116,6 +116,8 @@ static cp_status read_request(const cp_table_request *request, inputs *in, cp_er
         return CP_ERR_INPUT;
     if (request->margin)
         cp_tuning_set_margin(&in->tuning, *request->margin);
+    if (request->measured_only)
+        in->tuning.margin = INFINITY;
     if (request->baseline)
         in->tuning.baseline = *request->baseline;
     in->policy.rules = request->rules;
@@ -180,7 +182,7 @@ static cp_status note_provenance(const inputs *in, cp_table *table, cp_error *er
         return status;
     cp_text library = cp_nccl_version_name(assumed.comm.nccl.version);
     cp_text per_node = cp_span_name((cp_span){1, cp_most_per_node(tuning->platform)});
-    cp_phrase margin = percent_of(tuning->margin);
+    cp_phrase margin = isinf(tuning->margin) ? (cp_phrase){""} : percent_of(tuning->margin);
     cp_phrase noise = percent_of(in->timings.noise);
     cp_phrase measurements = describe_measurements(in);
     const char *const notes[][2] = {

@@ -16,6 +16,7 @@ typedef struct {
     const cp_baseline *baseline; /* NULL is what the platform runs out of the box */
     const char *nodes;    /* where to override, such as "2,4,16-32"; NULL is up to 4,096 hosts */
     const double *margin; /* as in cp_tuning_set_margin(); NULL is the model's error */
+    bool measured_only;   /* no margin is enough, so only the measurements below override */
 
     /* With NULL, no rules apply. cp_rules_load(NULL, ...) gives the default ones. The job that they
      * test is spelt as policy/job.h describes. */

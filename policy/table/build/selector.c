@@ -82,6 +82,8 @@ void cp_selector_init(const cp_tuning *tuning, const cp_comm *comm, cp_collectiv
     for (size_t i = 0; i < tuning->stack_count; i++) {
         cp_evidence_find(tuning->platform, &selector->scenarios[i * selector->per_stack],
                          collective, &selector->evidence[i]);
+        if (isinf(tuning->margin))
+            selector->evidence[i].count = 0;
         selector->may_override |= selector->evidence[i].count > 1;
     }
     selector->may_override &= selector->count > 0;
