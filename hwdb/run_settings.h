@@ -65,6 +65,9 @@ cp_phrase cp_run_settings_note(const cp_run_settings *settings);
 /* Returns our name for one of NCCL's numbers of algorithms or else of protocols, or NULL. */
 const char *cp_nccl_choice_name(bool algorithm, int number);
 
+/* Does the same in the spelling that NCCL_ALGO and NCCL_PROTO take. The number must have a name. */
+const char *cp_nccl_choice_spelling(bool algorithm, int number);
+
 /* Returns the only algorithm or protocol that one of the masks above leaves, or NULL. */
 const char *cp_only_choice_left(bool algorithm, unsigned off);
 

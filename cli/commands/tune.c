@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/table.h"
+#include "cli/commands/tune/script.h"
 #include "cli/inputs.h"
 #include "cli/print/tune.h"
 #include "cli/report/report.h"
@@ -101,6 +102,9 @@ static cp_status read_session(session *s, cp_error *err)
 static cp_status write_runs(const cli_args *args, const cp_platform *platform,
                             const cp_planned_runs *runs, cp_error *err)
 {
+    if (cli_wants_script(args))
+        return cli_write_script(args, platform, runs, err);
+
     cp_output *out = NULL;
     const cp_status status = cli_output_open(args, CP_FORMAT_CSV, &out, err);
 
@@ -239,8 +243,8 @@ const cli_command cmd_tune = {
         "--settings are those that the job already has.",
     .example = "collplan tune -p p5en -n 16 --workload llama-3-70b-training --next 20\n"
                "collplan tune -p p5en -n 16 -c allreduce --measurements sweep.csv -o tuned",
-    .options = {CLI_CLUSTER_OPTIONS, options, CLI_POLICY_OPTIONS, cli_prefixed_log_options,
-                cli_format_options},
+    .options = {CLI_CLUSTER_OPTIONS, options, cli_script_options, CLI_POLICY_OPTIONS,
+                cli_prefixed_log_options, cli_format_options},
     .max_operands = CLI_MANY,
     .run = run,
 };

@@ -187,11 +187,19 @@ static cp_text find_instance(const cp_log_facts *facts)
     return name;
 }
 
+/* Returns the platform that a script of `collplan tune` was written for, or NULL. */
+static const char *find_planned(const cp_log_facts *facts)
+{
+    const char *name = facts->excerpts[CP_LOGGED_PLANNED].text;
+
+    return *name && strcmp(name, CP_UNKNOWN_PLATFORM) != 0 ? name : NULL;
+}
+
 static void check_hardware(const cp_log_file *file, const cp_raw_run *raw)
 {
     const cp_platform *platform = file->options->platform;
     const cp_text instance = find_instance(&raw->facts);
-    const char *device = raw->rank_list.device;
+    const char *device = raw->rank_list.device, *planned = find_planned(&raw->facts);
     char model[CP_NAME_SIZE];
     char family[CP_NAME_SIZE];
 
@@ -205,6 +213,9 @@ static void check_hardware(const cp_log_file *file, const cp_raw_run *raw)
     if (*device && strpbrk(model, "0123456789") && !strstr(device, model))
         cp_log_file_warn(file, raw->line, "the log's accelerator is %s, but %s has %s; check %s",
                          device, platform->name, full, file->option_names.platform);
+    else if (planned && !cp_platform_answers_to(platform, planned))
+        cp_log_file_warn(file, raw->line, "the run was planned for %s, but %s is %s", planned,
+                         file->option_names.platform, platform->name);
     else if (*instance.text && !cp_platform_answers_to(platform, instance.text) &&
              !cp_platform_answers_to(platform, family))
         cp_log_file_warn(file, raw->line, "the log is from %s, but %s is %s", instance.text,
@@ -351,7 +362,8 @@ static const char *first_variable(const cp_log_facts *facts)
 /* Variables that a script sets once are printed once, though they hold for every run. */
 static void check_carry_over(const cp_log_file *file, const cp_log_run *run)
 {
-    if (file->logs->run_count < file->first_run + 2 || run->facts.excerpts[CP_LOGGED_NETWORK].line)
+    if (file->logs->run_count < file->first_run + 2 ||
+        run->facts.excerpts[CP_LOGGED_NETWORK].line || run->facts.excerpts[CP_LOGGED_PLANNED].line)
         return;
 
     const cp_log_run *before = run - 1;
@@ -386,6 +398,8 @@ static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_meas
     common.platform = *instance.text ? instance.text : CP_UNKNOWN_PLATFORM;
     if (options->platform)
         common.platform = options->platform->name;
+    else if (find_planned(&raw->facts))
+        common.platform = find_planned(&raw->facts);
     common.algorithm = *run->algorithm ? run->algorithm : "default";
     common.protocol = *run->protocol ? run->protocol : "default";
     common.channels = find_channels(file, &raw->facts);
@@ -459,6 +473,14 @@ cp_status cp_accept_run(const cp_log_file *file, cp_raw_run *raw, cp_error *err)
         (void)snprintf(run->problem, sizeof run->problem,
                        "a table of 'collplan run', whose rows do not say what ran; give the CSV "
                        "that 'collplan run --format csv' writes");
+        return CP_OK;
+    }
+    if (status == CP_OK && raw->facts.excerpts[CP_LOGGED_PLANNED].line &&
+        raw->facts.excerpts[CP_LOGGED_OWN_TUNER].line) {
+        run->state = CP_RUN_NOT_MODELLED;
+        (void)snprintf(run->problem, sizeof run->problem,
+                       "collplan's tuner was loaded, so this is not the run that was planned; take "
+                       "it out of nccl.conf, or off the library path as libnccl-tuner.so");
         return CP_OK;
     }
     if (status == CP_OK)

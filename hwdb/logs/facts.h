@@ -30,6 +30,7 @@ typedef enum {
     CP_LOGGED_NO_TUNER,
     CP_LOGGED_OWN_TUNER, /* collplan's account of what it loaded */
     CP_LOGGED_OWN_TABLE, /* `collplan run` printed the table */
+    CP_LOGGED_PLANNED,   /* a script of `collplan tune` made the run; the text is its platform */
     CP_LOGGED_WARNING,
     CP_LOGGED_FAILURE, /* the benchmark itself failed */
 

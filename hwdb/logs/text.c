@@ -5,6 +5,9 @@
 
 #include "hwdb/logs/link_reader.h"
 
+/* The scripts of `collplan tune` start lines with this. */
+#define SCRIPT_LINE "# collplan launch"
+
 typedef struct {
     const cp_log_file *file;
     size_t line;
@@ -202,6 +205,32 @@ static cp_status read_other(reader *r, const char *line, const cp_words *words, 
     return status;
 }
 
+/* Reads ": KEY=VALUE... on PLATFORM", which starts a run and gives all that its script set, or else
+ * why that run has no results. */
+static cp_status read_script_line(reader *r, const char *text, cp_error *err)
+{
+    if (*text != ':') {
+        cp_log_facts_keep(&r->raw.facts, CP_LOGGED_FAILURE, text + strspn(text, " "), r->line);
+        return CP_OK;
+    }
+
+    const cp_status status = finish_run(r, err);
+
+    memset(&r->settings, 0, sizeof r->settings);
+    mark_start(r);
+    r->raw.jobs = 1;
+    for (text += strspn(text, ": "); text[strcspn(text, "= ")] == '='; text += strspn(text, " ")) {
+        const cp_word name = {text, strcspn(text, "=")};
+        const cp_word value = {text + name.length + 1, strcspn(text + name.length + 1, " ")};
+
+        cp_log_facts_set(&r->raw.facts, name, value, r->line);
+        text = value.text + value.length;
+    }
+    if (strncmp(text, "on ", 3) == 0)
+        cp_log_facts_keep(&r->raw.facts, CP_LOGGED_PLANNED, text + 3, r->line);
+    return status;
+}
+
 /* Returns where "NCCL INFO " or "NCCL WARN " is in line, or NULL. */
 static const char *find_message(const char *line)
 {
@@ -213,11 +242,13 @@ static const char *find_message(const char *line)
 
 static cp_status read_line(reader *r, const char *line, cp_error *err)
 {
-    const char *message = find_message(line);
+    const char *message = find_message(line), *script = strstr(line, SCRIPT_LINE);
     cp_words words;
     cp_log_row row;
     cp_status status = CP_OK;
 
+    if (script)
+        return read_script_line(r, script + strlen(SCRIPT_LINE), err);
     /* NCCL writes whole lines, but may start one in the middle of a row. */
     cp_split_words(line, message ? (size_t)(message - line) : strlen(line), &words);
     if (cp_row_start(&words, &r->raw.columns, &row))

@@ -135,6 +135,15 @@ const char *cp_nccl_choice_name(bool algorithm, int number)
     return algorithm ? algorithms[number] : protocols[number];
 }
 
+const char *cp_nccl_choice_spelling(bool algorithm, int number)
+{
+    static const char *const spelt_algorithms[CP_COUNT(algorithms)] = {
+        "Tree", "Ring", "CollNetDirect", "CollNetChain", "NVLS", "NVLSTree", "PAT"};
+    static const char *const spelt_protocols[CP_COUNT(protocols)] = {"LL", "LL128", "Simple"};
+
+    return algorithm ? spelt_algorithms[number] : spelt_protocols[number];
+}
+
 static unsigned every_choice(bool algorithm)
 {
     return (1U << (algorithm ? CP_COUNT(algorithms) : CP_COUNT(protocols))) - 1;

@@ -259,6 +259,33 @@ static void a_log_may_end_anywhere(void **state)
     }
 }
 
+/* The first launch printed nothing, and the second was cut off in the middle of a line. */
+static void a_scripts_launches_are_kept_apart(void **state)
+{
+    const char *run =
+        test_format(START "%s" HEADER "%s", rank_list("ab", 1), allreduce_row(1048576, 100, 16));
+    const reading *r = read_log(
+        test_format("# collplan launch: NCCL_ALGO=Tree NCCL_BUFFSIZE=1048576 on mine\n"
+                    "# collplan launch failed: exit status 127\n"
+                    "# collplan launch: NCCL_PROTO=LL register=local on mine\n%s  2097152  524\n"
+                    "# collplan launch:  on mine\n%s" FOOTER
+                    "# collplan launch:  on mine\n%sh:1:1 [0] NCCL INFO TUNER/collplan: a table\n",
+                    run, run, run));
+
+    (void)state;
+    assert_int_equal(r->logs.run_count, 4);
+    assert_contains(r->logs.runs[0].problem, "line 2: failed: exit status 127");
+    assert_contains(r->logs.runs[3].problem, "collplan's tuner was loaded");
+    assert_int_equal(r->count, 2);
+    assert_string_equal(r->rows[0].platform, "mine");
+    assert_string_equal(r->rows[0].algorithm, "default");
+    assert_string_equal(r->rows[0].protocol, "ll");
+    assert_string_equal(r->rows[0].settings, "register=local");
+    assert_string_equal(r->rows[1].protocol, "default");
+    assert_string_equal(r->rows[1].settings, "");
+    assert_null(strstr(r->warnings, "the run before"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -273,6 +300,7 @@ int main(void)
         cmocka_unit_test(stray_lines_do_not_split_or_rename_a_run),
         cmocka_unit_test(runs_that_went_wrong_say_how),
         cmocka_unit_test(our_own_table_is_not_taken_for_nccls),
+        cmocka_unit_test(a_scripts_launches_are_kept_apart),
         cmocka_unit_test(other_files_are_told_by_their_content),
         cmocka_unit_test(a_log_may_end_anywhere),
     };

@@ -3,27 +3,21 @@
 #include "policy/table/export/writer.h"
 #include "policy/table/file.h"
 
-/* These are the spellings that NCCL reads. */
-static const char *const algorithm_names[CP_NCCL_ALGORITHM_COUNT] = {
-    "Tree", "Ring", "CollNetDirect", "CollNetChain", "NVLS", "NVLSTree", "PAT"};
-static const char *const protocol_names[CP_PROTOCOL_COUNT] = {"LL", "LL128", "Simple"};
-
 /* For each collective, a bit for each algorithm and protocol that it may use. */
 typedef struct {
     unsigned algorithms[CP_TUNED_COLLECTIVES], protocols[CP_TUNED_COLLECTIVES];
 } allowed_masks;
 
-static void write_variable(FILE *stream, const char *variable, const unsigned *masks,
-                           const char *const *names, size_t count)
+static void write_variable(FILE *stream, bool algorithm, const unsigned *masks)
 {
-    (void)fprintf(stream, "export %s='", variable);
+    (void)fprintf(stream, "export %s='", algorithm ? "NCCL_ALGO" : "NCCL_PROTO");
     for (cp_collective c = CP_ALLREDUCE; c < CP_TUNED_COLLECTIVES; c++) {
         char separator = ':';
 
         (void)fprintf(stream, "%s%s", c == CP_ALLREDUCE ? "" : ";", cp_collective_name(c));
-        for (size_t i = 0; i < count; i++) {
+        for (int i = 0; cp_nccl_choice_name(algorithm, i); i++) {
             if (masks[c] & CP_BIT(i)) {
-                (void)fprintf(stream, "%c%s", separator, names[i]);
+                (void)fprintf(stream, "%c%s", separator, cp_nccl_choice_spelling(algorithm, i));
                 separator = ',';
             }
         }
@@ -97,10 +91,8 @@ cp_status cp_export_env(const cp_export_job *job, cp_error *err)
                   "# For %d x %d ranks on %s, from the collplan table with digest %s.\n",
                   assumed.comm.topology.domains, assumed.comm.topology.ranks_per_domain,
                   assumed.platform.name, cp_digest_name(job->request->table->digest).text);
-    write_variable(job->stream, "NCCL_ALGO", allowed.algorithms, algorithm_names,
-                   CP_COUNT(algorithm_names));
-    write_variable(job->stream, "NCCL_PROTO", allowed.protocols, protocol_names,
-                   CP_COUNT(protocol_names));
+    write_variable(job->stream, true, allowed.algorithms);
+    write_variable(job->stream, false, allowed.protocols);
     cp_warn(&job->request->warnings,
             "these need NCCL 2.24 or later and apply to every size, data type and communicator of "
             "the job; a call that none of the listed algorithms can serve fails");

@@ -1,0 +1,34 @@
+header=
+
+# Prints the rows as one CSV file, and the first of the other lines as comments.
+keep_rows() {
+    local line others=()
+    while IFS= read -r line; do
+        case $line in
+        local,*) printf '%s,%s\n' "$PLATFORM" "${line#local,}" ;;
+        platform,nodes,*) [[ $header ]] || printf '%s\n' "${header:=$line}" ;;
+        '' | 'NCCL version '*) ;;
+        *) others+=("$line") ;;
+        esac
+    done
+    ((${#others[@]} == 0)) || printf '# %s\n' "${others[@]:0:10}"
+}
+
+# The backend forces a choice through a tuner of its own, which keeps NCCL's checks of safety.
+#
+# measure SECONDS NODES TASKS_PER_NODE COLLECTIVE ALGORITHM PROTOCOL CHANNELS FIRST LAST FACTOR [NAME=VALUE...]
+measure() {
+    local word output options=()
+    for word in "${@:11}"; do
+        case $word in
+        graph=1) options+=(--graph) ;;
+        register=symmetric) options+=(--symmetric) ;;
+        esac
+    done
+    output=$(on_ranks "$1" "$2" "$3" "${@:11}" NCCL_DEBUG=WARN \
+        collplan run --backend nccl --format csv -c "$4" --algorithm "$5" --protocol "$6" \
+        --channels "$7" -b "$8" -e "$9" -f "${10}" "${options[@]}")
+    local status=$?
+    keep_rows <<<"$output"
+    ((status == 0)) || failed "$status"
+}
