@@ -172,6 +172,11 @@ static void read_variable(cp_log_facts *facts, const char *message, size_t line)
 
     if (strncmp(message + name.length, middle, sizeof middle - 1) != 0)
         return;
+    /* A script has given its run's settings. Any other is the cluster's own, which every job has,
+     * and it matters only if it changes which candidate ran. */
+    if (facts->excerpts[CP_LOGGED_PLANNED].line && !cp_word_is(name, variables[CP_SET_ALGO]) &&
+        !cp_word_is(name, variables[CP_SET_PROTO]))
+        return;
 
     const char *text = message + name.length + sizeof middle - 1;
     cp_word value = {text, strcspn(text, " \"\\")};

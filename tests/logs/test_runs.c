@@ -259,11 +259,13 @@ static void a_log_may_end_anywhere(void **state)
     }
 }
 
-/* The first launch printed nothing, and the second was cut off in the middle of a line. */
+/* The first launch printed nothing, and the second was cut off in the middle of a line. The
+ * network plugin sets a buffer size in each. */
 static void a_scripts_launches_are_kept_apart(void **state)
 {
-    const char *run =
-        test_format(START "%s" HEADER "%s", rank_list("ab", 1), allreduce_row(1048576, 100, 16));
+    const char *run = test_format(
+        START "%sh:1:1 [0] NCCL INFO NCCL_BUFFSIZE set by environment to 8388608.\n" HEADER "%s",
+        rank_list("ab", 1), allreduce_row(1048576, 100, 16));
     const reading *r = read_log(
         test_format("# collplan launch: NCCL_ALGO=Tree NCCL_BUFFSIZE=1048576 on mine\n"
                     "# collplan launch failed: exit status 127\n"

@@ -207,6 +207,7 @@ static void the_nccl_backend_makes_runs_too(void **state)
         planned(node, CP_ALLREDUCE, "ring", "ll128", KIB, ""), /* the double does not allow it */
         planned(node, CP_ALLREDUCE, "tree", "ll", KIB, ""),
         planned(node, CP_ALLREDUCE, "tree", "ll", 2 * KIB, ""),
+        planned(node, CP_ALLREDUCE, "tree", "ll", KIB, "register=local"), /* left out */
         planned(node, CP_ALLGATHER, "default", "default", KIB, "NCCL_BUFFSIZE=1048576 graph=1"),
     };
 
@@ -218,8 +219,8 @@ static void the_nccl_backend_makes_runs_too(void **state)
     write_sbatch(CP_WITH_COLLPLAN, runs, CP_COUNT(runs));
     const outcome result =
         on_slurm("export COLLPLAN_MODULES='" TEST_MODULES "' NCCL_DOUBLE_FOLDER=$PWD\n"
-                 "export CUDA_DOUBLE_GPUS=2 NCCL_ALGO=Tree\n" SUBMIT IMPORT
-                 "| cut -d, -f1-9,11- | sed 's/ *NCCL_DOUBLE.*//'");
+                 "export CUDA_DOUBLE_GPUS=2 NCCL_X=a,b NCCL_ALGO=Tree\n" SUBMIT IMPORT
+                 "| cut -d, -f1-9,11-");
 
     assert_string_equal(
         result.out, "p5en,1,2,1,allreduce,tree,ll,4,1024,\n"

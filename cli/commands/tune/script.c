@@ -35,7 +35,7 @@ cp_status cli_write_script(const cli_args *args, const cp_platform *platform,
         return cp_fail(err, CP_ERR_INPUT, "--script prints a script, so takes no --format");
 
     const cp_script_request request = {platform, (cp_scheduler)scheduler,
-                                       (cp_script_benchmark)benchmark, image};
+                                       (cp_script_benchmark)benchmark, image, cli_warnings};
 
     return cp_write_script(&request, runs, stdout, err);
 }

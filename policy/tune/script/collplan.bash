@@ -1,11 +1,15 @@
 header=
 
-# Prints the rows as one CSV file, and the first of the other lines as comments.
+# keep_rows SETTINGS: prints the rows as one CSV file, and the first of the other lines as comments.
+# The last column gets only the run's own settings, since the rest are part of the platform.
 keep_rows() {
     local line others=()
     while IFS= read -r line; do
         case $line in
-        local,*) printf '%s,%s\n' "$PLATFORM" "${line#local,}" ;;
+        local,*)
+            if [[ $line == *\" ]]; then line=${line%,\"*}; else line=${line%,*}; fi
+            printf '%s,%s,"%s"\n' "$PLATFORM" "${line#local,}" "${1//\"/\"\"}"
+            ;;
         platform,nodes,*) [[ $header ]] || printf '%s\n' "${header:=$line}" ;;
         '' | 'NCCL version '*) ;;
         *) others+=("$line") ;;
@@ -18,17 +22,12 @@ keep_rows() {
 #
 # measure SECONDS NODES TASKS_PER_NODE COLLECTIVE ALGORITHM PROTOCOL CHANNELS FIRST LAST FACTOR [NAME=VALUE...]
 measure() {
-    local word output options=()
-    for word in "${@:11}"; do
-        case $word in
-        graph=1) options+=(--graph) ;;
-        register=symmetric) options+=(--symmetric) ;;
-        esac
-    done
+    local output options=() settings=${*:11}
+    [[ " $settings " != *' graph=1 '* ]] || options=(--graph)
     output=$(on_ranks "$1" "$2" "$3" "${@:11}" NCCL_DEBUG=WARN \
         collplan run --backend nccl --format csv -c "$4" --algorithm "$5" --protocol "$6" \
         --channels "$7" -b "$8" -e "$9" -f "${10}" "${options[@]}")
     local status=$?
-    keep_rows <<<"$output"
+    keep_rows "$settings" <<<"$output"
     ((status == 0)) || failed "$status"
 }

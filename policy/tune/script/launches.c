@@ -173,22 +173,31 @@ static cp_status force_by_variables(launch *l, cp_error *err)
     return status == CP_OK ? cp_run_settings_parse(l->settings.text, &l->values, err) : status;
 }
 
-/* Writes the options for those settings that are nccl-tests' ways of running. */
+/* Returns the option for a setting that is one of nccl-tests' ways of running, or NULL. */
+static const cp_nccl_tests_option *option_for(cp_word setting)
+{
+    const cp_word key = {setting.text, strcspn(setting.text, "=")};
+    size_t i = 0;
+
+    while (cp_nccl_tests_option_at(i) && !cp_word_is(key, cp_nccl_tests_option_at(i)->key))
+        i++;
+    return cp_nccl_tests_option_at(i);
+}
+
 static cp_status write_options(FILE *stream, const launch *l, cp_error *err)
 {
     for (const char *rest = l->settings.text; *rest;) {
-        const cp_word word = next_setting(&rest), key = {word.text, strcspn(word.text, "=")};
-        const cp_word value = {word.text + key.length + 1, word.length - key.length - 1};
-        const cp_nccl_tests_option *option = NULL;
+        const cp_word word = next_setting(&rest);
+        const cp_nccl_tests_option *option = option_for(word);
+        const size_t key = strcspn(word.text, "=") + 1;
         uint64_t number = l->values.registration;
 
-        for (size_t i = 0; (option = cp_nccl_tests_option_at(i)) && !cp_word_is(key, option->key);)
-            i++;
         if (!option)
             continue;
-        if (!cp_word_is(key, "register") && !cp_word_count(value, &number))
-            return cp_fail(err, CP_ERR_INPUT, "%s: expected a whole number, got '%.*s'",
-                           option->key, (int)value.length, value.text);
+        if (!cp_word_starts(word, "register=") &&
+            !cp_word_count((cp_word){word.text + key, word.length - key}, &number))
+            return cp_fail(err, CP_ERR_INPUT, "%.*s: expected a whole number", (int)word.length,
+                           word.text);
         (void)fprintf(stream, " %s %llu", option->flag, (unsigned long long)number);
     }
     return CP_OK;
@@ -221,27 +230,26 @@ static cp_status write_for_nccl_tests(FILE *stream, launch *l, cp_error *err)
     return write_options(stream, l, err);
 }
 
-static cp_status needs_nccl_tests(const char *what, cp_error *err)
+/* Returns what keeps collplan's nccl backend from making a run, or "". */
+static cp_phrase beyond_collplan(const launch *l)
 {
-    return cp_fail(err, CP_ERR_INPUT, "the nccl backend cannot make a run with %s; use nccl-tests",
-                   what);
-}
-
-static cp_status write_for_collplan(FILE *stream, launch *l, cp_error *err)
-{
-    const cp_planned_run *run = l->run;
-
-    if (run->shape.groups > 1)
-        return needs_nccl_tests(cp_counted(run->shape.groups, "group").text, err);
+    if (l->run->shape.groups > 1)
+        return cp_counted(l->run->shape.groups, "group");
     if (is_unchecked(l, CP_LL) || is_unchecked(l, CP_LL128))
-        return needs_nccl_tests("an NCCL_PROTO that turns on LL or LL128 unchecked", err);
+        return (cp_phrase){"an NCCL_PROTO that turns on LL or LL128 unchecked"};
     for (const char *rest = l->settings.text; *rest;) {
         const cp_word word = next_setting(&rest);
 
-        if (strncmp(word.text, "NCCL_", 5) != 0 && !cp_word_is(word, "graph=1") &&
-            !cp_word_is(word, "register=symmetric"))
-            return needs_nccl_tests(cp_phrase_of("%.*s", (int)word.length, word.text).text, err);
+        if (option_for(word) && !cp_word_is(word, "graph=1"))
+            return cp_phrase_of("%.*s", (int)word.length, word.text);
     }
+    return (cp_phrase){""};
+}
+
+static cp_status write_for_collplan(FILE *stream, const launch *l, cp_error *err)
+{
+    const cp_planned_run *run = l->run;
+
     (void)fprintf(
         stream, "measure %.0f %d %d %s %s %s %d %llu %llu %d", l->seconds, run->shape.nodes,
         run->shape.ranks / run->shape.nodes, cp_collective_name(run->collective),
@@ -250,28 +258,50 @@ static cp_status write_for_collplan(FILE *stream, launch *l, cp_error *err)
     return write_settings(stream, l, err);
 }
 
-cp_status cp_write_launches(cp_script_benchmark benchmark, const cp_planned_runs *runs,
+static cp_status read_choices(launch *l, cp_error *err)
+{
+    /* The script sets these itself. */
+    l->settings = l->run->settings;
+    cp_run_settings_drop(&l->settings, "NCCL_DEBUG*");
+    cp_run_settings_drop(&l->settings, "NCCL_TESTS_*");
+    if (find_choice(l->run, true, &l->algorithm, err) != CP_OK ||
+        find_choice(l->run, false, &l->protocol, err) != CP_OK)
+        return CP_ERR_INPUT;
+    return cp_run_settings_parse(l->settings.text, &l->values, err);
+}
+
+cp_status cp_write_launches(const cp_script_request *request, const cp_planned_runs *runs,
                             FILE *stream, cp_allocation *allocation, cp_error *err)
 {
+    const bool own = request->benchmark == CP_WITH_COLLPLAN;
+    cp_phrase reason = {""};
+    size_t left_out = 0;
+
     *allocation = (cp_allocation){0};
     for (size_t at = 0; at < runs->count;) {
         launch l = launch_from(&runs->items[at], runs->items + runs->count);
 
-        /* The script sets these itself. */
-        l.settings = l.run->settings;
-        cp_run_settings_drop(&l.settings, "NCCL_DEBUG*");
-        cp_run_settings_drop(&l.settings, "NCCL_TESTS_*");
-        if (find_choice(l.run, true, &l.algorithm, err) != CP_OK ||
-            find_choice(l.run, false, &l.protocol, err) != CP_OK ||
-            cp_run_settings_parse(l.settings.text, &l.values, err) != CP_OK ||
-            (benchmark == CP_WITH_COLLPLAN ? write_for_collplan(stream, &l, err)
-                                           : write_for_nccl_tests(stream, &l, err)) != CP_OK)
+        at += l.count;
+        if (read_choices(&l, err) != CP_OK)
+            return CP_ERR_INPUT;
+        if (own && *beyond_collplan(&l).text) {
+            reason = beyond_collplan(&l);
+            left_out += l.count;
+            continue;
+        }
+        if (own ? write_for_collplan(stream, &l, err) : write_for_nccl_tests(stream, &l, err))
             return CP_ERR_INPUT;
         (void)fputc('\n', stream);
         if (l.run->shape.nodes > allocation->nodes)
             allocation->nodes = l.run->shape.nodes;
         allocation->seconds += l.seconds;
-        at += l.count;
     }
+    if (left_out == runs->count)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "only nccl-tests can make these runs, such as one with %s", reason.text);
+    if (left_out)
+        cp_warn(&request->warnings,
+                "left out %s that only nccl-tests can make, such as one with %s",
+                cp_counted((int)left_out, "run").text, reason.text);
     return CP_OK;
 }

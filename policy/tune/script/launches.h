@@ -12,8 +12,8 @@ typedef struct {
     double seconds; /* if every launch were to hang */
 } cp_allocation;
 
-/* Writes calls of the function `measure` in the benchmark's .bash file. */
-cp_status cp_write_launches(cp_script_benchmark benchmark, const cp_planned_runs *runs,
+/* Writes calls of the function `measure` in the benchmark's .bash file. There must be runs. */
+cp_status cp_write_launches(const cp_script_request *request, const cp_planned_runs *runs,
                             FILE *stream, cp_allocation *allocation, cp_error *err);
 
 #endif

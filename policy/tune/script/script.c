@@ -54,7 +54,7 @@ static cp_status make_body(const cp_script_request *request, const cp_planned_ru
     (void)fprintf(stream, "%s\n%s\n", part_named("common"),
                   part_named(cp_script_benchmark_names[request->benchmark]));
 
-    cp_status status = cp_write_launches(request->benchmark, runs, stream, allocation, err);
+    cp_status status = cp_write_launches(request, runs, stream, allocation, err);
 
     (void)fputs("finish\n", stream);
     status = cp_memstream_close(body, status, err);

@@ -25,10 +25,11 @@ typedef struct {
     const cp_platform *platform;
     cp_scheduler scheduler;
     cp_script_benchmark benchmark;
-    const char *image; /* of an MPIJob's containers, or NULL for a name to replace */
+    const char *image;    /* of an MPIJob's containers, or NULL for a name to replace */
+    cp_warnings warnings; /* told of runs that the benchmark cannot make, which are left out */
 } cp_script_request;
 
-/* Writes nothing if there are no runs, or if it fails because the benchmark cannot make one. */
+/* Writes nothing if there are no runs, or if it fails. */
 cp_status cp_write_script(const cp_script_request *request, const cp_planned_runs *runs,
                           FILE *stream, cp_error *err);
 
