@@ -55,7 +55,7 @@ void cp_run_settings_drop(cp_run_settings_text *settings, const char *pattern);
 /* Whether a KEY=VALUE is known not to bear on time, as NCCL_DEBUG=INFO does not. */
 bool cp_run_setting_is_harmless(const char *text);
 
-/* Returns a positive number that stands for those settings that bear on a candidate's time.
+/* Returns a positive number that stands for the modelled settings that bear on a candidate's time.
  * Profiles store it, so it must not change between releases. */
 int cp_run_settings_digest(const cp_run_settings *settings);
 

@@ -57,12 +57,13 @@ cp_status cp_comm_init(const cp_platform *platform, const cp_profile *profile, c
     return CP_OK;
 }
 
-/* NCCL_ALGO and NCCL_PROTO change only which candidate runs. */
+/* NCCL_ALGO and NCCL_PROTO change only which candidate runs. Settings that are not modelled count
+ * as part of the cluster that was measured, since users seldom repeat them in a question. */
 static bool settings_change_times(const cp_comm *comm)
 {
     const cp_run_settings *settings = &comm->settings;
 
-    return *settings->unmodelled || settings->gpus_per_thread > 1 || settings->graph ||
+    return settings->gpus_per_thread > 1 || settings->graph ||
            settings->registration != CP_REGISTER_NONE || comm->nccl.changed;
 }
 

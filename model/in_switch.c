@@ -55,11 +55,11 @@ cp_term cp_nvls_work(const cp_call *call, double chunk, double rate)
 }
 
 /* An all-reduce's chunks are scattered, reduced and gathered by different warps, one after the
- * other, and a head cannot start before the last rank has scattered to it. */
+ * other. The gather waits for the slowest head, whose lag grows as the root of their number. */
 void cp_add_nvls_start(const cp_call *call, double latency, double step, cp_cost *cost)
 {
     const cp_comm *comm = call->comm;
-    double spread = sqrt(comm->topology.ranks_per_domain) - 1;
+    double spread = sqrt(cp_nvls_heads(comm)) - 1;
     double further = call->collective == CP_ALLREDUCE ? spread * cp_value(comm, CP_NVLS_FILL) : 0;
     double peers = call->collective == CP_ALLGATHER ? 0 : cp_nvls_peers_latency(comm);
 

@@ -20,6 +20,8 @@ static const cp_spread other_settings = {.latency = 0.25, .bandwidth = 0.2};
 static const cp_spread changed_figure = {.latency = 0.15, .bandwidth = 0.25};
 static const cp_spread unmeasured_tiers = {.latency = 0.25, .bandwidth = 0.35};
 static const cp_spread unknown_node = {.latency = 0.45, .bandwidth = 0.35};
+/* One generation of Trainium says little of another. */
+static const cp_spread unknown_accelerator = {.latency = 4, .bandwidth = 2.5};
 static const cp_spread unknown_network = {.latency = 0.5, .bandwidth = 0.4};
 static const cp_spread old_library = {.latency = 0.55, .bandwidth = 0.55};
 #define OLDEST_FITTED_LIBRARY CP_NCCL(2, 23, 0)
@@ -120,7 +122,7 @@ static bool add_fitted(doubts *sum, const cp_profile *profile, const cp_comm *co
 {
     evidence runs = evidence_for(profile, comm, query, candidate);
     bool same_settings = (runs.measured ? runs.same_settings : comm->settings_digest == 0) &&
-                         !profile->departure.software;
+                         !profile->departure.software && !*comm->settings.unmodelled;
     double own = blend(sum, (cp_spread){profile->latency_spread, profile->bandwidth_spread});
     double least = profile->published
                        ? blend(sum, comm->topology.domains > 1 ? CP_OTHER_NETWORK_SPREAD
@@ -140,11 +142,12 @@ static bool add_fitted(doubts *sum, const cp_profile *profile, const cp_comm *co
 static void add_hardware(doubts *sum, const cp_comm *comm, cp_departure departure)
 {
     bool networked = comm->topology.domains > 1;
+    bool has_class = comm->topology.hardware->runtime.kind != CP_RUNTIME_NEURON;
     double changed = departure.node + (networked ? departure.network : 0);
 
     add(sum, CP_DOUBT_FIGURE, changed_figure, changed);
     if (departure.other_node)
-        add(sum, CP_DOUBT_NODE, unknown_node, 1);
+        add(sum, CP_DOUBT_NODE, has_class ? unknown_node : unknown_accelerator, 1);
     if (departure.other_network && networked)
         add_untuned(sum, CP_DOUBT_NETWORK, unknown_network);
 }

@@ -1,5 +1,7 @@
 #include "model/row.h"
 
+#include "model/parameters.h"
+
 static cp_status configure(const char *defaults, const char *own, cp_comm *comm, cp_error *err)
 {
     cp_run_settings settings = {0};
@@ -42,6 +44,14 @@ cp_status cp_row_resolve(const cp_row_context *context, const cp_measurement *ro
     return cp_query_choose(row->algorithm, row->protocol, context->unnamed, &question->query, err);
 }
 
+/* Model 1 knew no settings, so those of its runs went into its fitted values, and must not be
+ * counted again. */
+static void forget_absorbed_settings(cp_comm *comm)
+{
+    if (comm->settings_digest != 0 && !cp_since_model_2(comm) && comm->profile->rows > 0)
+        cp_comm_configure(comm, &(cp_run_settings){0});
+}
+
 cp_status cp_observe(const cp_row_context *context, const cp_measurement *row,
                      cp_observation *observation, cp_error *err)
 {
@@ -56,6 +66,8 @@ cp_status cp_observe(const cp_row_context *context, const cp_measurement *row,
 
     cp_status status = cp_row_resolve(context, row, &made, err);
 
+    if (status == CP_OK)
+        forget_absorbed_settings(&made.comm);
     if (status == CP_OK)
         status = cp_choose(&made.comm, &made.query, &candidate, &us, err);
     if (status != CP_OK)

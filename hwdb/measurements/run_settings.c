@@ -391,8 +391,6 @@ int cp_run_settings_digest(const cp_run_settings *s)
 
     for (size_t i = 0; i < CP_COUNT(values); i++)
         digest = (digest * base + values[i]) % prime;
-    for (const char *at = s->unmodelled; *at; at++)
-        digest = (digest * base + (unsigned char)*at) % prime;
     return (int)digest + 1;
 }
 

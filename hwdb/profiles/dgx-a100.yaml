@@ -10,24 +10,29 @@ profiles:
     fitted_to: "oci-hpc-oke, aiconfigurator"
     rows: 283
     published: true
-    error: {median: 5.55%, p90: 12.4%}
-    latency_spread: 15.6%
+    error: {median: 5.58%, p90: 12.3%}
+    held_out_error: {median: 21.9%, p90: 33%}
+    latency_spread: 15.5%
     bandwidth_spread: 16.7%
-    skew: 20.7%
-    tie_margin: 7.84%
+    skew: 25.6%
+    tie_margin: 7.89%
     fitted:
-      launch: 8.7038 us
-      launch.simple: 21.159 us
-      scale_up.hop.ll: 0.89799 us
-      scale_up.hop.ll128: 4.1326 us
-      scale_up.efficiency: 0.67377
-      p2p.launch: 10.895 us
-      launch.net: 5.9092 us
-      net.ramp.ll: 10.712 us
-      net.ramp.simple: 17.071 us
-      net.ramp_size: 25.455 KiB
-      net.message.ll128: 2.3211 us
-      net.efficiency: 0.99881
+      launch: 8.7151 us
+      launch.simple: 21.147 us
+      scale_up.hop.ll: 0.9001 us
+      scale_up.hop.ll128: 4.0874 us
+      scale_up.hop.simple: 2.1148 us
+      scale_up.efficiency: 0.674
+      p2p.launch: 10.904 us
+      p2p.enqueue: 0.98535 us
+      launch.net: 5.7692 us
+      net.hop: 0.50419
+      net.hop.ll128: 2.7035 us
+      net.ramp.ll: 12.115 us
+      net.ramp.ll128: 9.7324 us
+      net.ramp.simple: 17.467 us
+      net.message.ll128: 2.2336 us
+      net.efficiency: 0.99856
     coverage:
       - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 8, bytes: 8 B..128 KiB, unforced: true}
       - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 256 KiB..8 MiB, unforced: true}

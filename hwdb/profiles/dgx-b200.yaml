@@ -10,36 +10,35 @@ profiles:
     fitted_to: "together-slinky, together-use3a, orcd, aicr, together, dstack, cluster-toolkit, aiconfigurator"
     rows: 744
     published: true
-    error: {median: 4.03%, p90: 13.2%}
-    latency_spread: 13.8%
-    bandwidth_spread: 16.6%
-    tie_margin: 4.86%
+    error: {median: 4.1%, p90: 12.5%}
+    held_out_error: {median: 7.39%, p90: 21.6%}
+    latency_spread: 14%
+    bandwidth_spread: 15.9%
+    tie_margin: 4.99%
     fitted:
-      launch.simple: 6.0916 us
-      scale_up.hop.ll: 1.226 us
-      scale_up.hop.simple: 10.813 us
-      p2p.enqueue: 1.2605 us
-      launch.net: 4.8005 us
-      net.hop: 0.43966
-      net.hop.ll128: 2.8532 us
-      net.hop.simple: 2.7159 us
-      net.credit.ll: 0.80308
-      net.credit.simple: 0.65205
-      net.ramp.ll: 7.9435 us
-      net.ramp.ll128: 13.662 us
-      net.ramp.simple: 8.432 us
-      net.ramp_size: 28.564 KiB
-      net.message.ll: 1.0536 us
-      net.message.ll128: 2.1686 us
-      net.queueing: 0.13715
-      net.posting: 0.17379
-      net.efficiency: 0.91642
-      tree.rate.ll128: 11.651 GB/s
-      tree.rate.simple: 18.679 GB/s
-      tree.fan: 0.93909
-      tree.level: 0.81835 us
-      tree.efficiency: 0.75165
-      p2p.net_peer: 15.565 us
+      launch.simple: 5.904 us
+      scale_up.hop.ll: 1.2498 us
+      scale_up.hop.simple: 10.755 us
+      p2p.launch: 9.1267 us
+      p2p.enqueue: 1.2663 us
+      launch.net: 4.314 us
+      net.hop: 0.47349
+      net.hop.ll128: 2.9002 us
+      net.hop.simple: 3.422 us
+      net.credit.ll: 1.419
+      net.credit.simple: 0.84454
+      net.ramp.ll: 9.2796 us
+      net.ramp.ll128: 13.459 us
+      net.ramp.simple: 8.7425 us
+      net.message.ll: 1.0682 us
+      net.message.simple: 1.1863 us
+      net.queueing: 0.15984
+      net.posting: 0.16987
+      net.efficiency: 0.91894
+      tree.rate.ll128: 11.126 GB/s
+      tree.rate.simple: 18.477 GB/s
+      tree.fan: 0.9236
+      tree.efficiency: 0.7452
       p2p.net_efficiency: 1
     coverage:
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 16 GiB..32 GiB}

@@ -10,36 +10,36 @@ profiles:
     fitted_to: "orcd, collectives-bench, nccl-tests-cluster, dgxc-benchmarking, together, nccl-tests-309, nccl-tests-322, dstack, aiconfigurator"
     rows: 980
     published: true
-    error: {median: 3.77%, p90: 11.7%}
-    latency_spread: 17.5%
-    bandwidth_spread: 10.6%
-    tie_margin: 2.69%
+    error: {median: 3.75%, p90: 11.9%}
+    held_out_error: {median: 5.72%, p90: 25.2%}
+    latency_spread: 17.7%
+    bandwidth_spread: 11.1%
+    skew: 4.8%
+    tie_margin: 2.63%
     fitted:
-      launch: 4.8873 us
-      launch.simple: 10.238 us
-      launch.host: 5.6429 us
-      scale_up.hop.ll: 0.75529 us
-      scale_up.hop.simple: 4.6089 us
-      p2p.launch: 6.3676 us
-      p2p.enqueue: 0.87345 us
-      launch.net: 5.903 us
-      net.hop: 0.39621
-      net.hop.ll128: 2.439 us
-      net.credit.simple: 0.83449
-      net.ramp.ll: 7.7709 us
-      net.ramp.ll128: 7.8198 us
-      net.ramp.simple: 26.658 us
-      net.ramp_size: 33.905 KiB
-      net.message.ll: 0.93731 us
-      net.message.simple: 0.97398 us
-      net.queueing: 0.12942
-      net.posting: 0.1655
-      net.efficiency: 0.99619
-      tree.rate.simple: 23.232 GB/s
-      tree.fan: 0.50289
-      tree.level: 0.83679 us
-      tree.efficiency: 0.97184
-      p2p.net_efficiency: 0.904
+      launch: 4.8816 us
+      launch.simple: 10.209 us
+      launch.host: 5.6433 us
+      scale_up.hop.ll: 0.75817 us
+      p2p.launch: 6.3376 us
+      p2p.enqueue: 0.87782 us
+      launch.net: 5.9313 us
+      net.hop: 0.38804
+      net.hop.ll128: 2.4386 us
+      net.credit.simple: 1.115
+      net.ramp.ll: 7.3398 us
+      net.ramp.ll128: 7.3437 us
+      net.ramp.simple: 25.464 us
+      net.message.ll: 0.87186 us
+      net.message.simple: 0.96006 us
+      net.queueing: 0.14681
+      net.posting: 0.16131
+      net.efficiency: 0.99907
+      tree.rate.simple: 22.089 GB/s
+      tree.fan: 0.44046
+      tree.level: 1.0972 us
+      tree.efficiency: 0.97047
+      p2p.net_efficiency: 0.89923
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, settings: 1527456783, bytes: 256 MiB..8 GiB, unforced: true}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 2, settings: 1527456783, bytes: 256 MiB..8 GiB}

@@ -10,17 +10,18 @@ profiles:
     fitted_to: aiconfigurator
     rows: 252
     published: true
-    error: {median: 3.81%, p90: 10.3%}
-    latency_spread: 12.7%
-    bandwidth_spread: 21.9%
-    skew: 22.5%
-    tie_margin: 5.39%
+    error: {median: 3.77%, p90: 10.7%}
+    held_out_error: {median: 10.3%, p90: 25.1%}
+    latency_spread: 13.1%
+    bandwidth_spread: 22%
+    skew: 21.7%
+    tie_margin: 5.33%
     fitted:
-      launch: 4.5201 us
-      launch.simple: 9.5411 us
-      scale_up.hop.ll: 0.86142 us
-      scale_up.efficiency: 0.75989
-      p2p.enqueue: 1.1743 us
+      launch: 4.5097 us
+      launch.simple: 9.4345 us
+      scale_up.hop.ll: 0.86592 us
+      scale_up.efficiency: 0.76037
+      p2p.enqueue: 1.1761 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..4 MiB, unforced: true}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 4 MiB..512 MiB, unforced: true}

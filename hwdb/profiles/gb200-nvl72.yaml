@@ -10,26 +10,27 @@ profiles:
     fitted_to: "oci-gb200, gcp-a4x, xla, ai-performance-engineering, coreweave, aiconfigurator"
     rows: 945
     published: true
-    error: {median: 4.49%, p90: 17.2%}
-    latency_spread: 25.7%
-    bandwidth_spread: 13.5%
-    skew: 52.4%
-    tie_margin: 7.19%
+    error: {median: 4.44%, p90: 16%}
+    held_out_error: {median: 6.55%, p90: 28.1%}
+    latency_spread: 25.6%
+    bandwidth_spread: 11.5%
+    skew: 55.7%
+    tie_margin: 7.23%
     fitted:
-      launch: 8.4148 us
-      launch.simple: 7.7336 us
-      scale_up.hop.ll: 1.2363 us
-      scale_up.hop.simple: 9.8944 us
-      p2p.launch: 10.042 us
-      p2p.enqueue: 0.74153 us
-      net.hop.simple: 3.3498 us
-      net.ramp.simple: 19.27 us
-      net.message.simple: 1.2964 us
-      net.queueing: 0.14431
-      net.posting: 0.18396
-      tree.rate.ll128: 10.186 GB/s
-      tree.rate.simple: 16.059 GB/s
-      p2p.net_efficiency: 0.88899
+      launch: 8.5086 us
+      launch.simple: 7.6937 us
+      scale_up.hop.ll: 1.2589 us
+      scale_up.hop.simple: 9.5931 us
+      p2p.launch: 10.168 us
+      p2p.enqueue: 0.73585 us
+      net.hop.simple: 4.0987 us
+      net.ramp.simple: 20.529 us
+      net.message.simple: 1.2837 us
+      net.queueing: 0.17307
+      net.posting: 0.18232
+      tree.rate.ll128: 9.2949 GB/s
+      tree.rate.simple: 13.136 GB/s
+      p2p.net_efficiency: 0.88489
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 GiB, unforced: true}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 64 KiB..32 GiB, unforced: true}

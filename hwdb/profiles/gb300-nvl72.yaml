@@ -10,20 +10,21 @@ profiles:
     fitted_to: "oci-quickstarts, gcp-a4x-max, xla, aiconfigurator"
     rows: 867
     published: true
-    error: {median: 4.58%, p90: 16.5%}
-    latency_spread: 31.1%
-    bandwidth_spread: 13.1%
-    skew: 55.6%
-    tie_margin: 6.48%
+    error: {median: 4.8%, p90: 15.5%}
+    held_out_error: {median: 6.97%, p90: 29.9%}
+    latency_spread: 29.4%
+    bandwidth_spread: 10.6%
+    skew: 57.3%
+    tie_margin: 6.78%
     fitted:
-      launch: 8.0066 us
-      launch.simple: 7.6587 us
-      scale_up.hop.ll: 1.2215 us
-      scale_up.hop.ll128: 2.6188 us
-      scale_up.hop.simple: 9.714 us
-      scale_up.efficiency: 0.77479
-      p2p.launch: 9.6934 us
-      p2p.enqueue: 0.65963 us
+      launch: 8.0986 us
+      launch.simple: 7.6007 us
+      scale_up.hop.ll: 1.2473 us
+      scale_up.hop.ll128: 2.5284 us
+      scale_up.hop.simple: 9.4129 us
+      scale_up.efficiency: 0.77869
+      p2p.launch: 9.7877 us
+      p2p.enqueue: 0.66377 us
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4608 KiB, unforced: true}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 4, bytes: 8 MiB..16 MiB, unforced: true}

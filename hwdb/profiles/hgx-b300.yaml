@@ -10,17 +10,17 @@ profiles:
     fitted_to: "oci-quickstarts, nccl-ebpf, aiconfigurator"
     rows: 269
     published: true
-    error: {median: 3.39%, p90: 9.11%}
-    latency_spread: 11.7%
-    bandwidth_spread: 13.5%
-    skew: 14.6%
+    error: {median: 3.22%, p90: 8.47%}
+    held_out_error: {median: 15.7%, p90: 43.3%}
+    latency_spread: 11.6%
+    bandwidth_spread: 12.6%
+    skew: 12%
     tie_margin: 5%
     fitted:
-      launch.simple: 7.4777 us
-      scale_up.hop.ll128: 2.6017 us
-      scale_up.hop.simple: 9.8605 us
-      p2p.enqueue: 1.257 us
-      p2p.net_efficiency: 0.96342
+      launch.simple: 7.4272 us
+      scale_up.hop.simple: 9.7209 us
+      p2p.enqueue: 1.2884 us
+      p2p.net_efficiency: 0.96379
     coverage:
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..8 GiB, unforced: true}
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 GiB..16 GiB, unforced: true}

@@ -10,12 +10,13 @@ profiles:
     fitted_to: awsome-distributed
     rows: 29
     published: true
-    error: {median: 3.17%, p90: 10.8%}
-    latency_spread: 16.5%
-    bandwidth_spread: 17%
+    error: {median: 3.47%, p90: 11%}
+    held_out_error: {median: 18.1%, p90: 24%}
+    latency_spread: 17.5%
+    bandwidth_spread: 17.1%
     tie_margin: 5%
     fitted:
-      net.hop: 1.3319
-      net.efficiency: 0.88503
+      net.hop: 1.3359
+      net.efficiency: 0.8884
     coverage:
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 8 B..2 GiB, unforced: true}

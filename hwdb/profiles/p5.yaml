@@ -10,33 +10,36 @@ profiles:
     fitted_to: "awsome-distributed, smol-playbook"
     rows: 460
     published: true
-    error: {median: 4.38%, p90: 16.7%}
-    latency_spread: 21.5%
-    bandwidth_spread: 12.5%
-    skew: 22.7%
-    tie_margin: 6.2%
+    error: {median: 4.41%, p90: 16.6%}
+    held_out_error: {median: 10.8%, p90: 31.6%}
+    latency_spread: 21.7%
+    bandwidth_spread: 12.9%
+    skew: 23.4%
+    tie_margin: 6.23%
     fitted:
-      launch: 4.8369 us
-      launch.simple: 9.1757 us
-      scale_up.hop.ll: 0.72415 us
-      p2p.launch: 5.2415 us
-      net.hop: 1.0714
-      net.hop.ll128: 2.8584 us
-      net.hop.simple: 3.8185 us
-      net.credit.ll: 0.94923
-      net.credit.simple: 0.39232
-      net.ramp.ll: 4.6764 us
-      net.ramp.ll128: 10.087 us
-      net.ramp.simple: 9.7924 us
-      net.ramp_size: 54.031 KiB
-      net.message.ll128: 2.6895 us
-      net.message.simple: 3.2604 us
-      net.queueing: 0.18881
-      net.posting: 0.2594
-      net.host_rate: 102.91 GB/s
-      tree.rate.ll128: 11.345 GB/s
-      tree.fan: 0.59115
-      p2p.net_peer: 5.629 us
+      launch: 4.9223 us
+      launch.simple: 8.8805 us
+      scale_up.hop.ll: 0.71984 us
+      p2p.launch: 5.2628 us
+      p2p.enqueue: 0.97927 us
+      net.hop: 1.0665
+      net.hop.ll128: 2.8021 us
+      net.hop.simple: 3.847 us
+      net.credit.ll: 0.97123
+      net.credit.ll128: 1.0103
+      net.credit.simple: 0.41779
+      net.ramp.ll: 4.8824 us
+      net.ramp.ll128: 10.797 us
+      net.ramp.simple: 9.6312 us
+      net.message.ll: 2.6405 us
+      net.message.ll128: 2.8286 us
+      net.message.simple: 3.068 us
+      net.queueing: 0.24895
+      net.posting: 0.26511
+      net.host_rate: 101.61 GB/s
+      tree.rate.ll128: 10.578 GB/s
+      tree.fan: 0.52206
+      p2p.net_efficiency: 0.89169
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB, unforced: true}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..16 GiB, unforced: true}

@@ -10,17 +10,18 @@ profiles:
     fitted_to: localzone
     rows: 62
     published: true
-    error: {median: 3.79%, p90: 13.3%}
-    latency_spread: 21%
-    bandwidth_spread: 8.73%
-    tie_margin: 5.36%
+    error: {median: 3.89%, p90: 13.5%}
+    held_out_error: {median: 8.79%, p90: 23.9%}
+    latency_spread: 20.1%
+    bandwidth_spread: 8.79%
+    tie_margin: 5.5%
     fitted:
-      launch: 4.4444 us
-      scale_up.hop.ll: 0.75709 us
-      net.hop: 0.7254
-      net.ramp.ll128: 8.5873 us
-      net.ramp_size: 51.976 KiB
-      net.message.ll128: 2.9395 us
+      launch: 4.4596 us
+      scale_up.hop.ll: 0.75821 us
+      net.hop: 0.7228
+      net.ramp.ll128: 8.5617 us
+      net.message.ll128: 3.3028 us
+      net.efficiency: 0.91751
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 8 B..1 MiB, unforced: true}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 2 MiB..4 GiB, unforced: true}

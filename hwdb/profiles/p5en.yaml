@@ -10,38 +10,36 @@ profiles:
     fitted_to: "efa-validation, ml-engineering, gauge-2026"
     rows: 2616
     published: true
-    error: {median: 3.13%, p90: 9.65%}
-    latency_spread: 12.7%
-    bandwidth_spread: 12.1%
-    skew: 4.68%
-    tie_margin: 5.16%
+    error: {median: 3.38%, p90: 10.2%}
+    held_out_error: {median: 7.48%, p90: 28%}
+    latency_spread: 13.4%
+    bandwidth_spread: 11.9%
+    skew: 2.96%
+    tie_margin: 5.49%
     fitted:
-      launch: 6.0316 us
-      launch.simple: 6.6752 us
-      scale_up.hop.ll: 0.91305 us
-      scale_up.hop.ll128: 2.6247 us
-      scale_up.efficiency: 0.82207
-      launch.net: 5.7276 us
-      net.hop: 0.75754
-      net.hop.ll128: 2.2353 us
-      net.hop.simple: 6.2014 us
-      net.credit.ll: 0.83393
-      net.credit.ll128: 0.94264
-      net.credit.simple: 0.64264
-      net.ramp.ll: 3.8419 us
-      net.ramp.ll128: 5.9332 us
-      net.ramp.simple: 14.865 us
-      net.ramp_size: 41.099 KiB
-      net.message.ll: 2.0922 us
-      net.message.ll128: 1.5127 us
-      net.message.simple: 1.8206 us
-      net.queueing: 0.19604
-      net.posting: 0.20149
-      net.host_rate: 81.153 GB/s
-      tree.rate.simple: 15.907 GB/s
-      tree.fan: 0.49732
-      tree.level: 0.42129 us
-      tree.efficiency: 0.90281
+      launch: 6.6873 us
+      launch.simple: 6.5301 us
+      scale_up.hop.ll: 0.9422 us
+      scale_up.hop.ll128: 2.562 us
+      scale_up.efficiency: 0.82965
+      launch.net: 6.499 us
+      net.hop: 0.75951
+      net.hop.ll128: 2.2701 us
+      net.hop.simple: 6.5159 us
+      net.credit.ll: 0.83524
+      net.credit.ll128: 0.93427
+      net.credit.simple: 0.63459
+      net.ramp.ll: 4.602 us
+      net.ramp.simple: 18.104 us
+      net.message.ll: 1.9885 us
+      net.message.ll128: 1.5138 us
+      net.message.simple: 1.7951 us
+      net.queueing: 0.21019
+      net.posting: 0.21214
+      net.host_rate: 81.204 GB/s
+      tree.rate.simple: 14.902 GB/s
+      tree.fan: 0.42394
+      tree.level: 0.60681 us
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..2 MiB}
       - {collective: allreduce, algorithm: ring, protocol: ll128, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..32 MiB}
@@ -63,36 +61,36 @@ profiles:
     fitted_to: "gauge-2025, gauge-nightly, gauge-tuners"
     rows: 2445
     published: true
-    error: {median: 3.08%, p90: 9.9%}
-    latency_spread: 16.2%
-    bandwidth_spread: 7.48%
-    tie_margin: 4.11%
+    error: {median: 3.18%, p90: 10.4%}
+    held_out_error: {median: 6.08%, p90: 24.4%}
+    latency_spread: 17.1%
+    bandwidth_spread: 7.89%
+    skew: 12.8%
+    tie_margin: 4.52%
     fitted:
-      launch: 5.2401 us
-      launch.simple: 6.4337 us
-      scale_up.efficiency: 0.83933
-      launch.net: 5.8184 us
-      net.hop: 0.98092
-      net.hop.ll128: 1.8642 us
-      net.hop.simple: 4.4007 us
-      net.credit.ll: 0.382
-      net.credit.ll128: 1.0857
-      net.credit.simple: 0.62659
-      net.ramp.ll: 5.6122 us
-      net.ramp.ll128: 4.8834 us
-      net.ramp.simple: 45.21 us
-      net.ramp_size: 157.96 KiB
-      net.message.ll: 4.0283 us
-      net.message.ll128: 3.3018 us
-      net.message.simple: 3.2695 us
-      net.queueing: 0.17293
-      net.posting: 0.24256
-      net.efficiency: 0.95951
-      net.host_rate: 68.541 GB/s
-      tree.rate.ll128: 12.803 GB/s
-      tree.rate.simple: 21.998 GB/s
-      tree.fan: 0.37699
-      tree.level: 0.62971 us
+      launch: 5.3147 us
+      launch.simple: 5.1513 us
+      scale_up.efficiency: 0.83789
+      launch.net: 5.9479 us
+      net.hop: 0.91588
+      net.hop.ll128: 1.8415 us
+      net.hop.simple: 3.7732 us
+      net.credit.ll: 0.3566
+      net.credit.ll128: 1.1047
+      net.credit.simple: 0.65988
+      net.ramp.ll: 5.0807 us
+      net.ramp.ll128: 4.2069 us
+      net.ramp.simple: 31.406 us
+      net.message.ll: 4.0523 us
+      net.message.ll128: 3.2708 us
+      net.message.simple: 3.2781 us
+      net.queueing: 0.25991
+      net.posting: 0.22942
+      net.host_rate: 69.078 GB/s
+      tree.rate.ll128: 11.949 GB/s
+      tree.rate.simple: 19.678 GB/s
+      tree.fan: 0.31465
+      tree.level: 1.5942 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..256 MiB}
       - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 16, ranks_per_node: 8, bytes: 16 KiB..32 GiB}

@@ -10,20 +10,21 @@ profiles:
     fitted_to: "awsome-distributed, gauge-2026"
     rows: 99
     published: true
-    error: {median: 3.4%, p90: 9.86%}
-    latency_spread: 14.1%
-    bandwidth_spread: 11.8%
+    error: {median: 3.26%, p90: 10.7%}
+    held_out_error: {median: 9.14%, p90: 23%}
+    latency_spread: 14.6%
+    bandwidth_spread: 13.5%
     tie_margin: 5%
     fitted:
-      net.hop: 0.69207
-      net.credit.simple: 0.78998
-      net.ramp.ll128: 5.9437 us
-      net.message.ll: 3.0225 us
-      net.message.ll128: 1.8171 us
-      net.message.simple: 2.199 us
-      net.efficiency: 0.96171
-      net.host_rate: 66.635 GB/s
-      tree.rate.ll128: 9.883 GB/s
+      net.hop: 0.69505
+      net.credit.simple: 0.82589
+      net.ramp.ll128: 6.0909 us
+      net.message.ll: 2.9433 us
+      net.message.ll128: 1.7712 us
+      net.queueing: 0.20078
+      net.efficiency: 0.96758
+      net.host_rate: 66.971 GB/s
+      tree.rate.ll128: 9.2571 GB/s
     coverage:
       - {collective: allgather, algorithm: pat, protocol: simple, nodes: 16, ranks_per_node: 1, bytes: 512 KiB..8 GiB}
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 16, ranks_per_node: 1, bytes: 1 MiB..128 MiB}

@@ -10,14 +10,15 @@ profiles:
     fitted_to: "awsome-distributed, p6b300-testkit"
     rows: 30
     published: true
-    error: {median: 5.16%, p90: 30.1%}
-    latency_spread: 19.9%
-    bandwidth_spread: 41.7%
-    tie_margin: 7.3%
+    error: {median: 5.84%, p90: 33.7%}
+    held_out_error: {median: 8.37%, p90: 35.3%}
+    latency_spread: 23.4%
+    bandwidth_spread: 47.7%
+    tie_margin: 8.26%
     fitted:
-      scale_up.efficiency: 0.84205
-      net.message.simple: 3.0736 us
-      p2p.net_peer: 4.2931 us
+      scale_up.efficiency: 0.8526
+      net.hop: 0.71838
+      net.message.simple: 3.1093 us
     coverage:
       - {collective: allgather, algorithm: ring, protocol: ll128, nodes: 2, ranks_per_node: 8, bytes: 1 MiB..16 MiB, unforced: true}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 256 MiB..8 GiB, unforced: true}

@@ -9,19 +9,20 @@ profiles:
     fitted_to: "cs244c, aiconfigurator"
     rows: 665
     published: true
-    error: {median: 8.7%, p90: 35.9%}
-    latency_spread: 29%
+    error: {median: 8.86%, p90: 36.4%}
+    held_out_error: {median: 22%, p90: 63%}
+    latency_spread: 29.1%
     bandwidth_spread: 125%
-    skew: 73.6%
-    tie_margin: 2.02%
+    skew: 73.7%
+    tie_margin: 2.19%
     fitted:
-      launch: 3.7908 us
-      launch.simple: 7.0515 us
-      launch.host: 4.3 us
-      scale_up.hop.ll: 1.5083 us
-      scale_up.hop.simple: 1.1277 us
-      p2p.launch: 6.479 us
-      p2p.enqueue: 1.1302 us
+      launch: 3.7605 us
+      launch.simple: 7.0169 us
+      launch.host: 4.3019 us
+      scale_up.hop.ll: 1.5172 us
+      scale_up.hop.simple: 1.1247 us
+      p2p.launch: 6.4725 us
+      p2p.enqueue: 1.1426 us
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2, settings: 1527456783, bytes: 8 B..256 KiB, unforced: true}
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, settings: 1527456783, bytes: 512 KiB..128 MiB, unforced: true}

@@ -9,14 +9,16 @@ profiles:
     fitted_to: neuron-docs
     rows: 39
     published: true
-    error: {median: 10.9%, p90: 64.9%}
-    latency_spread: 72.4%
-    bandwidth_spread: 11.2%
-    tie_margin: 15.4%
+    error: {median: 22.4%, p90: 66.8%}
+    held_out_error: {median: 82.9%, p90: 91%}
+    latency_spread: 73.4%
+    bandwidth_spread: 97.5%
+    tie_margin: 31.6%
     fitted:
-      neuron.step: 21.739 us
-      neuron.peer: 0.71984
-      neuron.stream_efficiency: 0.28912
+      neuron.step: 21.483 us
+      neuron.exchange: 8.6285
+      neuron.routed_efficiency: 0.21973
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 1 KiB..1 GiB, unforced: true}
-      - {collective: allreduce, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 32, bytes: 8 B..1 GiB, unforced: true}
+      - {collective: allreduce, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 32, bytes: 8 B..512 MiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 32, bytes: 1 GiB..1 GiB, unforced: true}

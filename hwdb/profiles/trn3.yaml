@@ -9,30 +9,31 @@ profiles:
     fitted_to: inferencex
     rows: 350
     published: true
-    error: {median: 4.7%, p90: 17.4%}
-    latency_spread: 24.1%
-    bandwidth_spread: 16%
-    skew: 20.8%
-    tie_margin: 6.64%
+    error: {median: 4.49%, p90: 17.5%}
+    held_out_error: {median: 95.2%, p90: 193%}
+    latency_spread: 24.6%
+    bandwidth_spread: 14.5%
+    skew: 25.9%
+    tie_margin: 6.35%
     fitted:
-      neuron.step: 1.0086 us
-      neuron.launch: 1.1694
-      neuron.exchange: 2.5112
-      neuron.node_hop: 0.10008
-      neuron.peer: 0.0032887
-      neuron.exchange_efficiency: 0.29146
-      neuron.alltoall_efficiency: 0.12106
+      neuron.step: 0.96133 us
+      neuron.launch: 1.1714
+      neuron.node_hop: 0.1
+      neuron.peer: 0.0026715
+      neuron.exchange_efficiency: 0.30285
+      neuron.link_efficiency: 0.46473
+      neuron.alltoall_efficiency: 0.20251
     coverage:
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 1..64, bytes: 8 B..4 GiB, unforced: true}
-      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 1 KiB..64 MiB, unforced: true}
-      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 64 MiB..4 GiB, unforced: true}
+      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 1 KiB..32 MiB, unforced: true}
+      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB, unforced: true}
       - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 256 B..32 MiB, unforced: true}
       - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB, unforced: true}
       - {collective: allgather, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 64, bytes: 1 GiB..4 GiB, unforced: true}
       - {collective: allreduce, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 64, bytes: 1 GiB..4 GiB, unforced: true}
       - {collective: reducescatter, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 64, bytes: 1 GiB..4 GiB, unforced: true}
-      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 512 B..16 MiB, unforced: true}
-      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..4 GiB, unforced: true}
+      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 512 B..8 MiB, unforced: true}
+      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB, unforced: true}
       - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 8 B..16 KiB, unforced: true}
       - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 KiB..8 MiB, unforced: true}
       - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 16 MiB..4 GiB, unforced: true}

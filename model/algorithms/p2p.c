@@ -56,10 +56,10 @@ static void share_channels(const cp_comm *comm, sends *s)
     const cp_topology *topology = &comm->topology;
     double local = topology->ranks_per_domain;
     double batches =
-        topology->domains > 1 ? ceil(local / PEERS_PER_BATCH) * topology->domains : local;
+        topology->domains > 1 ? ceil(local / PEERS_PER_BATCH) * topology->domains : local - 1;
 
     s->together = topology->domains > 1 ? cp_min(local, PEERS_PER_BATCH) : 1;
-    s->turns = ceil(batches * s->channels / comm->nccl.p2p_channels);
+    s->turns = ceil(cp_max(1, batches) * s->channels / comm->nccl.p2p_channels);
 }
 
 static sends sends_of(const cp_call *call)
@@ -133,9 +133,11 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
     if (s.remote == 0) {
         cp_cost_add_steps(cost, 1, (const cp_term[]){channel, link}, 2, 0);
     } else {
-        /* The receiver announces its buffer before the data can follow. */
+        /* The receiver announces its buffer before the data can follow. Simple stores the first
+         * chunks of a batch before it sends them, and LL cuts through. */
+        double stored = call->protocol == CP_SIMPLE ? s.together : 1;
         double first = cp_net_credit(call) + cp_net_hop(call, s.chunk, 1) +
-                       s.together * s.chunk / copy_rate(call);
+                       stored * s.chunk / copy_rate(call);
         channel.us += s.turns * (part / s.chunk - 1) * cp_value(comm, CP_P2P_NET_CHUNK);
         cp_term transfer = cp_longer(cp_longer(channel, link), remote_limit(call, &s));
 
@@ -179,7 +181,7 @@ static cp_step_timing p2p_step_timing(const cp_timed_call *call)
     timing.launch_us = cp_value(comm, CP_P2P_LAUNCH) + local_peers * cp_value(comm, CP_P2P_PEER);
     timing.message_us = cp_value(comm, CP_P2P_NET_PEER) / messages_per_peer;
     /* The first chunks of a batch's peers pass through their channel together. */
-    if (all && networked && cp_since_model_2(comm)) {
+    if (all && networked && call->protocol == CP_SIMPLE && cp_since_model_2(comm)) {
         const cp_call any = {.comm = comm, .protocol = call->protocol};
 
         timing.launch_us += (cp_min(spec->ranks_per_domain, PEERS_PER_BATCH) - 1) *

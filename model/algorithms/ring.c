@@ -140,6 +140,14 @@ static void add_copy(const cp_call *call, cp_cost *cost)
     cp_note_channels(cost, 1, (double)call->bytes);
 }
 
+/* Returns the share of the steps that add. */
+static double adding_share(cp_collective collective)
+{
+    if (collective == CP_ALLREDUCE)
+        return 0.5;
+    return collective == CP_REDUCESCATTER || collective == CP_REDUCE;
+}
+
 static void ring_cost(const cp_call *call, cp_cost *cost)
 {
     const cp_topology *topology = &call->comm->topology;
@@ -159,6 +167,7 @@ static void ring_cost(const cp_call *call, cp_cost *cost)
         .chained = chained,
     };
 
+    r.channel_rate /= 1 + adding_share(call->collective) * cp_value(call->comm, CP_RING_REDUCE);
     if (topology->shape.ranks == 1) {
         add_copy(call, cost);
         return;

@@ -82,12 +82,7 @@ static int by_question(const cp_estimate *a, const cp_estimate *b)
         ORDER(x->comm.topology.shape.nodes, y->comm.topology.shape.nodes),
         ORDER(x->comm.topology.shape.ranks, y->comm.topology.shape.ranks),
         ORDER(x->comm.topology.shape.groups, y->comm.topology.shape.groups),
-        ORDER(x->comm.settings.gpus_per_thread, y->comm.settings.gpus_per_thread),
-        ORDER(x->comm.settings.graph, y->comm.settings.graph),
-        ORDER(x->comm.settings.registration, y->comm.settings.registration),
-        ORDER(x->comm.nccl.buffer_size, y->comm.nccl.buffer_size),
-        ORDER(x->comm.nccl.nvls_chunk, y->comm.nccl.nvls_chunk),
-        ORDER(x->comm.nccl.nvls_tree_chunk, y->comm.nccl.nvls_tree_chunk),
+        ORDER(x->comm.settings_digest, y->comm.settings_digest),
         ORDER(x->query.collective, y->query.collective),
         ORDER(x->query.bytes, y->query.bytes),
     };

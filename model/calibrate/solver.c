@@ -15,8 +15,9 @@
 
 #include "model/cost.h"
 
-#define MOST_ITERATIONS 200
-#define LEAST_PROGRESS 1e-5 /* the share of the loss that an iteration must remove */
+#define MOST_ITERATIONS 60
+#define LEAST_PROGRESS 3e-4 /* the share of the loss that an iteration must remove */
+#define THOROUGHNESS 30     /* how many times more iterations, and less progress, that allows */
 #define EDGE 0.995          /* the largest sine to start at, since at 1 its slope is 0 */
 
 double cp_residual(double predicted_us, double measured_us)
@@ -146,18 +147,18 @@ static int normal_equations(CBLAS_TRANSPOSE_t transposed, const gsl_vector *angl
 }
 
 /* The model has corners, so the test for the end is on progress and not on the gradient. */
-static void descend(gsl_multilarge_nlinear_workspace *work)
+static void descend(gsl_multilarge_nlinear_workspace *work, int patience)
 {
     double norm = gsl_blas_dnrm2(gsl_multilarge_nlinear_residual(work));
     int slow = 0;
 
-    for (int i = 0; i < MOST_ITERATIONS && slow < 2; i++) {
+    for (int i = 0; i < patience * MOST_ITERATIONS && slow < 2; i++) {
         double before = norm;
 
         if (gsl_multilarge_nlinear_iterate(work) != GSL_SUCCESS)
             break;
         norm = gsl_blas_dnrm2(gsl_multilarge_nlinear_residual(work));
-        slow = norm * norm > before * before * (1 - LEAST_PROGRESS) ? slow + 1 : 0;
+        slow = norm * norm > before * before * (1 - LEAST_PROGRESS / patience) ? slow + 1 : 0;
     }
 }
 
@@ -183,13 +184,13 @@ static cp_status minimise(const cp_least_squares *fit, cp_error *err)
         angles[i] = asin(cp_min(EDGE, cp_max(-EDGE, sine)));
     }
     settings.solver = gsl_multilarge_nlinear_solver_cholesky;
-    settings.scale = gsl_multilarge_nlinear_scale_more;
+    settings.scale = gsl_multilarge_nlinear_scale_levenberg;
     gsl_multilarge_nlinear_workspace *work =
         gsl_multilarge_nlinear_alloc(gsl_multilarge_nlinear_trust, &settings, problem.n, problem.p);
 
     if (work) {
         if (gsl_multilarge_nlinear_init(&start.vector, &problem, work) == GSL_SUCCESS)
-            descend(work);
+            descend(work, fit->thorough ? THOROUGHNESS : 1);
         take_angles(fit, gsl_multilarge_nlinear_position(work));
         gsl_multilarge_nlinear_free(work);
     }

@@ -34,6 +34,7 @@ typedef struct {
     const cp_pull *pulls; /* one for each free parameter, in place of prior_width; or NULL */
     const size_t *free;
     size_t free_count, row_count;
+    bool thorough; /* some parameters bear on very few of the rows, so it must not stop early */
 
     void *context;
     void (*moved)(void *context); /* called whenever the values change; or NULL */

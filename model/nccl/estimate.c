@@ -212,6 +212,11 @@ static double nvls_rate(const entry *e)
     double intra = graph->intra_rate * most->nvls_efficiency * (graph->channels - 1);
     double inter = graph->inter_rate * graph->channels;
 
+    /* Before 2.28 these two were not marked down by an efficiency. */
+    if (e->collective != CP_ALLREDUCE && e->setup->version < CP_NCCL(2, 28, 0) &&
+        e->setup->version >= CP_NCCL(2, 27, 0))
+        return lesser(graph->intra_rate * graph->channels * (e->ranks - e->domains) / e->ranks,
+                      0.9 * inter);
     if (e->collective != CP_ALLREDUCE)
         return lesser(intra * (e->ranks - e->domains) / e->ranks, inter);
     /* Before 2.28 it was rated so much lower that, across three racks or more, tree ran. */

@@ -7,12 +7,13 @@
 
 #include "model/calibrate/fit.h"
 #include "model/calibrate/joint/levels.h"
+#include "model/parameters.h"
 
 /* These are the widths of the priors. The rows of one run are far from independent, so the widths
  * are much less than the distances that the values really move. */
 #define ANY_WIDTH 0.3
 #define CLASS_WIDTH 0.15
-#define PROFILE_WIDTH 0.12
+#define PROFILE_WIDTH 0.13
 #define CLASSLESS_WIDTH 0.5
 
 /* A profile that departs from its class by less than this share holds no value. */
@@ -24,7 +25,8 @@
 typedef struct {
     const cp_levels *levels;
     cp_level_values *at;
-    const size_t *rows;
+    size_t family; /* families have no parameter in common, so each is fitted alone */
+    size_t *rows;
     size_t row_count;
     cp_fit_row *fit_rows;
     cp_fit views[CP_MAX_VIEWS]; /* for their profiles, and what they know of slopes */
@@ -42,6 +44,12 @@ typedef struct {
 static size_t slot_of(size_t level, size_t parameter)
 {
     return level * CP_MAX_PARAMETERS + parameter;
+}
+
+static bool in_family(const joint_fit *fit, size_t profile)
+{
+    return cp_family_of_runtime(fit->levels->problem->hardware[profile]->runtime.kind) ==
+           fit->family;
 }
 
 static void on_move(void *context)
@@ -138,7 +146,7 @@ static cp_status solve(joint_fit *fit, cp_error *err)
         size_t level = slot / CP_MAX_PARAMETERS;
         size_t i = slot % CP_MAX_PARAMETERS;
 
-        if (!fit->at->held[level][i])
+        if (!fit->at->held[level][i] || cp_family_of(i) != fit->family)
             continue;
         fit->parameters[slot] = cp_model_schema()->parameters[i];
         fit->initial[slot] = fit->parameters[slot].initial;
@@ -151,6 +159,7 @@ static cp_status solve(joint_fit *fit, cp_error *err)
                                       .values = (double *)fit->at->values,
                                       .prior = fit->initial,
                                       .pulls = fit->pulls,
+                                      .thorough = true,
                                       .free = fit->slots,
                                       .free_count = fit->unknowns,
                                       .row_count = fit->row_count,
@@ -212,6 +221,8 @@ static cp_status assess(const joint_fit *fit, cp_profile *profiles, cp_error *er
         cp_profile *profile = &profiles[index];
         size_t count = 0;
 
+        if (!in_family(fit, index))
+            continue;
         for (size_t i = 0; i < fit->row_count; i++) {
             size_t view = levels->view_of[fit->rows[i]];
 
@@ -232,40 +243,66 @@ static cp_status assess(const joint_fit *fit, cp_profile *profiles, cp_error *er
     return status;
 }
 
+static cp_status fit_family(joint_fit *fit, const size_t *rows, size_t count, cp_error *err)
+{
+    const cp_joint_problem *problem = fit->levels->problem;
+
+    fit->row_count = 0;
+    for (const size_t *row = rows; row < rows + count; row++) {
+        if (!in_family(fit, problem->rows[*row].profile))
+            continue;
+        fit->fit_rows[fit->row_count].observation = &problem->rows[*row].observation;
+        fit->rows[fit->row_count++] = *row;
+    }
+    if (fit->row_count == 0)
+        return CP_OK;
+    hold_what_is_read(fit);
+
+    cp_status status = solve(fit, err);
+
+    for (size_t i = 0; i < problem->profile_count; i++)
+        if (in_family(fit, i))
+            keep_departures(fit, i);
+    return status == CP_OK ? solve(fit, err) : status;
+}
+
+static cp_status fit_families(joint_fit *fit, const size_t *rows, size_t count, joint_model *made,
+                              cp_error *err)
+{
+    static const cp_runtime_kind runtimes[] = {CP_RUNTIME_NCCL, CP_RUNTIME_NEURON};
+    const cp_levels *levels = fit->levels;
+    cp_status status = CP_OK;
+
+    fit->at = &made->at;
+    cp_level_values_start(fit->at);
+    for (size_t i = 0; i < levels->view_count; i++)
+        fit->views[i].profile = *levels->problem->profiles[levels->views[i].profile];
+    for (size_t i = 0; i < CP_COUNT(runtimes) && status == CP_OK; i++) {
+        fit->family = cp_family_of_runtime(runtimes[i]);
+        status = fit_family(fit, rows, count, err);
+        if (status == CP_OK)
+            status = assess(fit, made->profiles, err);
+    }
+    return status;
+}
+
 static cp_status fit_rows(const void *context, const size_t *rows, size_t count, void *model,
                           cp_error *err)
 {
-    const cp_levels *levels = &((const joint_context *)context)->levels;
-    joint_model *made = model;
     joint_fit *fit = calloc(1, sizeof *fit);
-    cp_fit_row *fit_rows = calloc(count + 1, sizeof *fit_rows);
     cp_status status = CP_OK;
 
-    if (!fit || !fit_rows) {
-        free(fit);
-        free(fit_rows);
+    if (!fit)
         return cp_out_of_memory(err);
-    }
-    fit->levels = levels;
-    fit->at = &made->at;
-    fit->rows = rows;
-    fit->row_count = count;
-    fit->fit_rows = fit_rows;
-    for (size_t i = 0; i < count; i++)
-        fit_rows[i].observation = &levels->problem->rows[rows[i]].observation;
-    for (size_t i = 0; i < levels->view_count; i++)
-        fit->views[i].profile = *levels->problem->profiles[levels->views[i].profile];
-    cp_level_values_start(fit->at);
-    hold_what_is_read(fit);
-    status = solve(fit, err);
-    if (status == CP_OK) {
-        for (size_t i = 0; i < levels->problem->profile_count; i++)
-            keep_departures(fit, i);
-        status = solve(fit, err);
-    }
-    if (status == CP_OK)
-        status = assess(fit, made->profiles, err);
-    free(fit_rows);
+    fit->levels = &((const joint_context *)context)->levels;
+    fit->rows = calloc(count + 1, sizeof *fit->rows);
+    fit->fit_rows = calloc(count + 1, sizeof *fit->fit_rows);
+    if (!fit->rows || !fit->fit_rows)
+        status = cp_out_of_memory(err);
+    else
+        status = fit_families(fit, rows, count, model, err);
+    free(fit->fit_rows);
+    free(fit->rows);
     free(fit);
     return status;
 }

@@ -16,7 +16,7 @@
 /* A large set says more about its cluster than a small one, but not more about other clusters. So
  * the rows of one source on one profile weigh as the square root of their number, above this many.
  */
-#define FULL_WEIGHT_ROWS 400.0
+#define FULL_WEIGHT_ROWS 1200.0
 
 typedef struct {
     char name[PATH_MAX];
