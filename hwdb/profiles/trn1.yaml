@@ -9,16 +9,17 @@ profiles:
     fitted_to: neuron-docs
     rows: 39
     published: true
-    error: {median: 22.4%, p90: 66.8%}
-    held_out_error: {median: 82.9%, p90: 91%}
-    latency_spread: 73.4%
-    bandwidth_spread: 97.5%
-    tie_margin: 31.6%
+    error: {median: 13.2%, p90: 70.3%}
+    held_out_error: {median: 82.4%, p90: 91%}
+    latency_spread: 78%
+    bandwidth_spread: 26.2%
+    tie_margin: 18.6%
     fitted:
-      neuron.step: 21.483 us
-      neuron.exchange: 8.6285
-      neuron.routed_efficiency: 0.21973
+      neuron.step: 18.245 us
+      neuron.exchange: 10.542
+      neuron.stream_efficiency: 0.26932
     coverage:
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 1 KiB..1 GiB, unforced: true}
-      - {collective: allreduce, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 32, bytes: 8 B..512 MiB, unforced: true}
-      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 32, bytes: 1 GiB..1 GiB, unforced: true}
+      - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 1 KiB..16 MiB, unforced: true}
+      - {collective: allreduce, algorithm: single_step_mesh, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 64 MiB..64 MiB, unforced: true}
+      - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 256 MiB..1 GiB, unforced: true}
+      - {collective: allreduce, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 32, bytes: 8 B..1 GiB, unforced: true}

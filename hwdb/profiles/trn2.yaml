@@ -9,22 +9,22 @@ profiles:
     fitted_to: xpu-perf
     rows: 36
     published: true
-    error: {median: 6.93%, p90: 12.8%}
-    held_out_error: {median: 79.7%, p90: 154%}
-    latency_spread: 19%
-    bandwidth_spread: 13.3%
-    tie_margin: 9.81%
+    error: {median: 9.04%, p90: 14.2%}
+    held_out_error: {median: 79.6%, p90: 154%}
+    latency_spread: 21.7%
+    bandwidth_spread: 15.2%
+    tie_margin: 12.8%
     fitted:
-      neuron.exchange: 1.7602
-      neuron.stream_efficiency: 0.75929
-      neuron.link_efficiency: 1
+      neuron.exchange: 1.4053
+      neuron.stream_efficiency: 0.74879
+      neuron.link_efficiency: 0.99251
     coverage:
       - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..1 MiB, unforced: true}
-      - {collective: allgather, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..32 MiB, unforced: true}
-      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 64 MiB..2 GiB, unforced: true}
+      - {collective: allgather, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..16 MiB, unforced: true}
+      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..2 GiB, unforced: true}
       - {collective: allreduce, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..1 MiB, unforced: true}
-      - {collective: allreduce, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..32 MiB, unforced: true}
-      - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 64 MiB..2 GiB, unforced: true}
+      - {collective: allreduce, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..16 MiB, unforced: true}
+      - {collective: allreduce, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..2 GiB, unforced: true}
       - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 1 MiB..1 MiB, unforced: true}
-      - {collective: reducescatter, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..32 MiB, unforced: true}
-      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 64 MiB..2 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: rdh, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 2 MiB..16 MiB, unforced: true}
+      - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 1, ranks_per_node: 64, bytes: 32 MiB..2 GiB, unforced: true}

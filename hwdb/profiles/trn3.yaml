@@ -9,24 +9,24 @@ profiles:
     fitted_to: inferencex
     rows: 350
     published: true
-    error: {median: 4.49%, p90: 17.5%}
-    held_out_error: {median: 95.2%, p90: 193%}
-    latency_spread: 24.6%
-    bandwidth_spread: 14.5%
-    skew: 25.9%
-    tie_margin: 6.35%
+    error: {median: 4.6%, p90: 17.1%}
+    held_out_error: {median: 70.1%, p90: 167%}
+    latency_spread: 24.9%
+    bandwidth_spread: 16.2%
+    skew: 22.5%
+    tie_margin: 6.5%
     fitted:
-      neuron.step: 0.96133 us
-      neuron.launch: 1.1714
-      neuron.node_hop: 0.1
-      neuron.peer: 0.0026715
-      neuron.exchange_efficiency: 0.30285
-      neuron.link_efficiency: 0.46473
-      neuron.alltoall_efficiency: 0.20251
+      neuron.step: 0.9861 us
+      neuron.launch: 1.1533
+      neuron.node_hop: 0.10031
+      neuron.peer: 0.0026086
+      neuron.exchange_efficiency: 0.30352
+      neuron.link_efficiency: 0.46409
+      neuron.alltoall_efficiency: 0.20278
     coverage:
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2, ranks_per_node: 1..64, bytes: 8 B..4 GiB, unforced: true}
-      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 1 KiB..32 MiB, unforced: true}
-      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB, unforced: true}
+      - {collective: allgather, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 1 KiB..64 MiB, unforced: true}
+      - {collective: allgather, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 64 MiB..4 GiB, unforced: true}
       - {collective: reducescatter, algorithm: mesh, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 256 B..32 MiB, unforced: true}
       - {collective: reducescatter, algorithm: kangaring, protocol: simple, nodes: 2..4, ranks_per_node: 64, bytes: 32 MiB..4 GiB, unforced: true}
       - {collective: allgather, algorithm: hier_mesh, protocol: simple, nodes: 2, ranks_per_node: 64, bytes: 1 GiB..4 GiB, unforced: true}

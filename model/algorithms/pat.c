@@ -157,6 +157,7 @@ static cp_step_timing pat_step_timing(const cp_timed_call *call)
     timing.processing.us_per_byte +=
         cp_value(comm, CP_PAT_STEP) / (double)call->schedule->spec.chunk;
     timing.remote.overlap = 0.75;
+    timing.fill_hidden = cp_value(comm, CP_PAT_OVERLAP);
     timing.contention = cp_value(comm, CP_RING_CONTENTION);
     cp_derate(&timing.remote, cp_value(comm, CP_TREE_EFFICIENCY));
     return timing;

@@ -74,7 +74,7 @@ struct cp_step_timing {
     bool lockstep; /* each round waits for the messages of the one before */
     double contention, skew_us;
     double spared_us;    /* work that the lanes do on the first chunk, and a kernel does not */
-    double fill_hidden;  /* the share of a chain's filling that the next call overlaps */
+    double fill_hidden;  /* the share of a pipeline's filling that other work overlaps */
     double other_groups; /* the share of the busiest link's time that is other groups' */
     double wait_hidden;  /* the share of a rank's waiting in which they send */
 };

@@ -47,7 +47,10 @@ static void a_dead_second_nic_slows_alltoall(void **state)
     /* Of a rank's 256 blocks 248 are for other nodes. Two NICs share them, or one has them all. */
     assert_near(number_of(json_array_get(json_object_get(healthy, "links"), 0), "bytes"),
                 124 * 262144, 0);
-    assert_near(number_of(before, "last_rank_us") / number_of(before, "closed_form_us"), 1, 0.15);
+    assert_near(
+        number_of(json_array_get(json_object_get(healthy, "prediction"), 0), "predicted_us") /
+            number_of(before, "closed_form_us"),
+        1, 0.15);
     assert_near(number_of(json_object_get(faulty, "run"), "last_rank_us") /
                     number_of(before, "last_rank_us"),
                 2, 0.15);

@@ -76,18 +76,18 @@ fitted:
   p2p.net_chunk: 1.6468 us
   p2p.net_efficiency: 0.93827
   p2p.contention: 1.8089
-  neuron.step: 2.4569 us
-  neuron.launch: 0.75899
-  neuron.handshake: 0.038959
-  neuron.exchange: 2.6905
-  neuron.node_hop: 0.90497
-  neuron.peer: 0.011628
-  neuron.stream_efficiency: 0.58032
-  neuron.exchange_efficiency: 0.52578
-  neuron.reduce: 1.2455
-  neuron.link_efficiency: 0.74567
-  neuron.routed_efficiency: 0.43397
-  neuron.alltoall_efficiency: 0.39345
-  neuron.group_overlap: 0.62271
-  neuron.net_latency_share: 1.9457
-  neuron.net_efficiency: 0.9142
+  neuron.step: 2.155 us
+  neuron.launch: 1.0978
+  neuron.handshake: 0.038057
+  neuron.exchange: 2.6132
+  neuron.node_hop: 0.90515
+  neuron.peer: 0.011807
+  neuron.stream_efficiency: 0.58948
+  neuron.exchange_efficiency: 0.40064
+  neuron.reduce: 1.25
+  neuron.link_efficiency: 0.69024
+  neuron.routed_efficiency: 0.41281
+  neuron.alltoall_efficiency: 0.39286
+  neuron.group_overlap: 0.61295
+  neuron.net_latency_share: 1.9429
+  neuron.net_efficiency: 0.9247

@@ -16,7 +16,7 @@ void cp_rdh_phase(const cp_stage *stage, cp_cost *cost)
         cp_add_transfer(stage, latency, cp_network_time(stage, moved), CP_NO_TIME, cost);
         return;
     }
-    cp_add_transfer(stage, latency, cp_neighbour_time(stage, moved),
+    cp_add_transfer(stage, latency, cp_pairwise_time(stage, moved),
                     cp_memory_time(stage, moved / stage->cores, false), cost);
     cp_add_round_within_chip(stage, cost);
 }

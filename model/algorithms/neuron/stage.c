@@ -171,6 +171,19 @@ cp_term cp_neighbour_time(const cp_stage *stage, double bytes)
                      cp_max(within, link_time(stage, leaving, rate_between_nodes(stage)))};
 }
 
+/* A rank has one partner in a round, so a chip uses no more of a torus's links than it has ranks.
+ */
+cp_term cp_pairwise_time(const cp_stage *stage, double bytes)
+{
+    cp_term time = cp_neighbour_time(stage, bytes);
+    double rate = stage->comm->platform->hardware.scale_up.bandwidth / TORUS_LINKS * stage->cores *
+                  groups_per_chip(stage->comm);
+
+    if (on_torus(stage) && stage->chips > stage->nodes && cp_since_model_2(stage->comm))
+        time.us = cp_max(time.us, link_time(stage, bytes, rate));
+    return time;
+}
+
 cp_term cp_routed_time(const cp_stage *stage, double bytes)
 {
     int local = stage->chips / stage->nodes;

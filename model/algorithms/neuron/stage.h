@@ -60,9 +60,10 @@ double cp_pooling_latency(const cp_stage *stage);
 /* Returns the time for each rank to send bytes over the network. */
 cp_term cp_network_time(const cp_stage *stage, double bytes);
 
-/* These return the time for each chip to send bytes to its neighbours, and straight to every other
- * chip. */
+/* These return the time for each chip to send bytes to its neighbours, to one partner for each of
+ * its ranks, and straight to every other chip. */
 cp_term cp_neighbour_time(const cp_stage *stage, double bytes);
+cp_term cp_pairwise_time(const cp_stage *stage, double bytes);
 cp_term cp_routed_time(const cp_stage *stage, double bytes);
 
 /* Returns the time for each rank to read and write bytes of its chip's memory. */
