@@ -131,6 +131,11 @@ void cli_print_verdict(cp_output *out, const cp_tune_verdict *verdict, const cha
         in_code ? " Changes to the job's code are not in the total." : "");
 }
 
+cp_phrase cli_pick_name(cp_candidate pick)
+{
+    return pick.channels ? cp_candidate_name(pick) : cp_phrase_of("%s", cp_pair_name(pick).text);
+}
+
 void cli_print_tuned_calls(cp_output *out, const cp_tune_verdict *verdict)
 {
     const cp_tune_job *job = verdict->usual->study->job;
@@ -141,8 +146,8 @@ void cli_print_tuned_calls(cp_output *out, const cp_tune_verdict *verdict)
             cp_contender_time((cp_contender){verdict->usual, cp_default_pick}, i);
         const cp_time_estimate is =
             cp_contender_time((cp_contender){verdict->best, cp_tuned_pick}, i);
-        const cp_phrase before = cp_candidate_name(was.pick);
-        const cp_phrase after = cp_candidate_name(is.pick);
+        const cp_phrase before = cli_pick_name(was.pick);
+        const cp_phrase after = cli_pick_name(is.pick);
         const cp_field fields[] = {
             {{"collective", "Collective"}, cp_cell_text(cp_collective_name(call->collective))},
             {{"nodes", "Nodes"}, cp_cell_integer(call->shape.nodes)},

@@ -15,6 +15,9 @@ cp_phrase cli_runs_summary(const cp_next_runs *next, bool listed);
 /* Prints the verdict, the step's times and the changes. subject names the job. */
 void cli_print_verdict(cp_output *out, const cp_tune_verdict *verdict, const char *subject);
 
+/* Names the channels only if the pick limits them. */
+cp_phrase cli_pick_name(cp_candidate pick);
+
 /* Prints what runs for each of the job's calls, before and after. */
 void cli_print_tuned_calls(cp_output *out, const cp_tune_verdict *verdict);
 

@@ -1,4 +1,5 @@
 /* The charts of `tune`. */
+#include "cli/print/tune.h"
 #include "cli/report/views.h"
 
 static void add_estimates(cli_chart *chart, cp_contender contender, cli_look look,
@@ -14,7 +15,7 @@ static void add_estimates(cli_chart *chart, cp_contender contender, cli_look loo
                                          .x = (double)job->calls[i].bytes,
                                          .y = cp_contender_time(against, i).us / time.us,
                                          .joined = i > 0,
-                                         .note = cp_candidate_name(time.pick)});
+                                         .note = cli_pick_name(time.pick)});
     }
 }
 

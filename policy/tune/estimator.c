@@ -181,7 +181,7 @@ static bool is_evidence(const cp_estimator *e, const cp_point *point)
     if (point == usual)
         return point->confirmed;
     if (point->key.pick.channels > point->key.pick.algorithm->channels(&e->comm) ||
-        cp_gave_wrong_values(e->study, point->key.pick))
+        cp_is_barred(e->study, point->key.pick))
         return false;
     if (e->study->job->sweep)
         return point->confirmed || (usual && point->us < usual->us);

@@ -63,7 +63,7 @@ static bool may_ask(const cp_round *round, const cp_entrant *run)
     if (attempts >= MOST_ATTEMPTS || (attempts == 0 && cp_points_find(round->tried, &run->key)))
         return false;
     return (!round->listed || cp_points_find(round->listed, &run->key)) &&
-           !cp_gave_wrong_values(round->study, run->key.pick);
+           !cp_is_barred(round->study, run->key.pick);
 }
 
 bool cp_heat_is_open(const cp_round *round, const cp_heat *heat)

@@ -47,7 +47,7 @@ size_t cp_list_challengers(const cp_estimator *e, uint64_t bytes,
     for (size_t i = 0; e->tunable && i < e->selector.count; i++) {
         cp_candidate pick = e->selector.pairs[i];
 
-        if (!cp_is_allowed(&e->selector, pick, bytes) || cp_gave_wrong_values(e->study, pick))
+        if (!cp_is_allowed(&e->selector, pick, bytes) || cp_is_barred(e->study, pick))
             continue;
         picks[count++] = pick;
         /* A benchmark limits channels by a variable, which a minimum would overrule. */

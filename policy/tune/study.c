@@ -12,16 +12,25 @@
 
 #define PROFILE_NAME "tuned"
 
-bool cp_gave_wrong_values(const cp_study *study, cp_candidate pick)
+bool cp_is_barred(const cp_study *study, cp_candidate pick)
 {
     const cp_logs *logs = study->logs;
+    int failures = 0;
 
-    for (const cp_log_run *run = logs->runs; run < logs->runs + logs->run_count; run++)
-        if (run->state == CP_RUN_WRONG_VALUES &&
-            cp_name_equal(run->algorithm, pick.algorithm->name) &&
-            (!*run->protocol || cp_name_equal(run->protocol, cp_protocol_name(pick.protocol))))
+    for (size_t i = 0; i < logs->run_count; i++) {
+        const cp_log_run *run = &logs->runs[i];
+
+        if (run->state == CP_RUN_TIMED || !cp_name_equal(run->algorithm, pick.algorithm->name) ||
+            (*run->protocol && !cp_name_equal(run->protocol, cp_protocol_name(pick.protocol))))
+            continue;
+        if (run->state == CP_RUN_WRONG_VALUES)
             return true;
-    return false;
+        failures += run->state == CP_RUN_NO_RESULTS;
+    }
+    for (size_t i = 0; i < study->points.count && failures > 1; i++)
+        if (cp_same_pair(study->points.items[i].key.pick, pick))
+            return false;
+    return failures > 1;
 }
 
 static int version_of(const char *library)

@@ -35,7 +35,8 @@ cp_status cp_study_init(const cp_table_request *request, const cp_policy *policy
                         const cp_logs *logs, cp_study *study, cp_error *err);
 void cp_study_free(cp_study *study);
 
-/* Whether a run that forced this algorithm and protocol gave wrong values. */
-bool cp_gave_wrong_values(const cp_study *study, cp_candidate pick);
+/* Whether runs that forced this algorithm and protocol gave wrong values, or failed twice and were
+ * never timed. */
+bool cp_is_barred(const cp_study *study, cp_candidate pick);
 
 #endif
