@@ -42,7 +42,9 @@ class Shape:
         self.rows: dict[tuple[Pick, int], Row] = {}
         for row, own in zip(rows, self.predict([{**row, "channels": "0"} for row in rows])):
             if int(row["channels"]) <= int(own["chosen_channels"]):
-                row["channels"] = "0" if row["channels"] == own["chosen_channels"] else row["channels"]
+                row["channels"] = (
+                    "0" if row["channels"] == own["chosen_channels"] else row["channels"]
+                )
                 self.rows[pick_of(row), int(row["bytes"])] = row
         unforced = [{**row, "algorithm": "nccl", "protocol": "", "channels": "0"} for row in rows]
         self.stock = {
@@ -97,7 +99,8 @@ class Shape:
             ]
             here = times[size]
             if here.keys() >= times[larger].keys():
-                taken = here.get(picks[0] if picks else self.stock[size], max(here.values()))
+                pick = picks[0] if picks else self.stock[size]
+                taken = here.get(pick) or here.get((*pick[:2], 0), max(here.values()))
                 losses.append(100 * (taken / min(here.values()) - 1))
         return statistics.mean(losses)
 
@@ -113,7 +116,9 @@ def chosen_curve(shape: Shape) -> list[float]:
 
 def random_curve(shape: Shape, seed: int, trust_model: bool) -> list[float]:
     order = random.Random(seed).sample(list(shape.rows.values()), len(shape.rows))
-    return [shape.regret(order[: rounds * RUNS_PER_ROUND], trust_model) for rounds in range(ROUNDS + 1)]
+    return [
+        shape.regret(order[: rounds * RUNS_PER_ROUND], trust_model) for rounds in range(ROUNDS + 1)
+    ]
 
 
 def main() -> int:

@@ -10,6 +10,7 @@
 #include "policy/tune/deployment.h"
 
 #define MOST_RUNS 1000
+#define USUAL_RUNS 20
 
 typedef struct {
     const cli_args *args;
@@ -170,23 +171,26 @@ static cp_status write_folder(const session *s, cp_error *err)
 static cp_status give_verdict(const session *s, cp_error *err)
 {
     const char *folder = cli_text(s->args, "output");
+    cp_next_runs next = {0};
     cp_output *out = NULL;
     cp_status status = cli_output_open(s->args, CP_FORMAT_TABLE, &out, err);
 
     if (status != CP_OK)
         return status;
-    if (folder)
+    status = cp_choose_runs(&s->verdict, &(cp_next_request){.most = USUAL_RUNS}, &next, err);
+    if (status == CP_OK && folder)
         status = write_folder(s, err);
     if (status == CP_OK) {
         cli_print_verdict(out, &s->verdict, s->subject.text);
         if (cp_output_format(out) != CP_FORMAT_TABLE)
             cli_print_tuned_calls(out, &s->verdict);
-        if (!s->verdict.deploy)
-            cp_output_paragraph(out, "--next 20 lists the runs that could change this.");
-        else if (folder)
+        cp_output_paragraph(out, "%s%s", cli_runs_summary(&next, false).text,
+                            next.runs.count ? " --next lists them." : "");
+        if (s->verdict.deploy && folder)
             cp_output_paragraph(
                 out, "To deploy, source %s/" CP_TUNED_ENVIRONMENT_FILE " in the job.", folder);
     }
+    free(next.runs.items);
     return cli_output_close(out, status, err);
 }
 

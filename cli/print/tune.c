@@ -45,11 +45,11 @@ cp_phrase cli_runs_summary(const cp_next_runs *next, bool listed)
 {
     if (next->runs.count == 0)
         return cp_phrase_of("More runs are not worth it: no %srun is expected to change what to "
-                            "deploy. Write that with -o FOLDER.",
+                            "deploy.",
                             listed ? "listed " : "");
-    return cp_phrase_of("%s: about %s minutes of cluster time, or %s node-hours. They are expected "
+    return cp_phrase_of("%s: about %s min of cluster time, or %s node-hours. They are expected "
                         "to lead to roughly %s%% less communication time.",
-                        cp_counted((int)next->runs.count, "run").text,
+                        cp_counted((int)next->runs.count, "more run").text,
                         cp_format_number(next->cluster_us / US_PER_MINUTE, 2).text,
                         cp_format_number(next->node_us / US_PER_HOUR, 2).text,
                         cp_format_number(100 * next->expected_gain, 2).text);
@@ -69,7 +69,7 @@ static void print_time(cp_output *out, const char *key, const char *title, cp_st
     cp_output_fields(out, "times", fields, CP_COUNT(fields));
 }
 
-static void print_change(cp_output *out, const cp_change *change, bool deploy)
+static void print_change(cp_output *out, const cp_change *change, bool won, bool deploy)
 {
     const double bytes = change->cost.bytes;
     const cp_phrase memory =
@@ -77,7 +77,7 @@ static void print_change(cp_output *out, const cp_change *change, bool deploy)
     const cp_phrase sms = cp_phrase_of("%+d", change->cost.sms);
     const char *where = deploy ? "env.sh" : "not deployed";
     const cp_field fields[] = {
-        {{"change", "Change"}, cp_cell_text(change->name.text)},
+        {{"change", won ? "Change" : "Tried, with no sure gain"}, cp_cell_text(change->name.text)},
         {{"gain_percent", "Saves"}, cp_cell_percent(change->gain)},
         {{"low_percent", "From"}, cp_cell_percent(change->low_gain)},
         {{"high_percent", "To"}, cp_cell_percent(change->high_gain)},
@@ -88,7 +88,7 @@ static void print_change(cp_output *out, const cp_change *change, bool deploy)
         {{"made_by", "Made by"}, cp_cell_text(change->in_code ? "the job's code" : where)},
     };
 
-    cp_output_fields(out, "changes", fields, CP_COUNT(fields));
+    cp_output_fields(out, won ? "changes" : "rejected", fields, CP_COUNT(fields) - !won);
 }
 
 static void print_summary(cp_output *out, const cp_tune_verdict *verdict)
@@ -120,9 +120,11 @@ void cli_print_verdict(cp_output *out, const cp_tune_verdict *verdict, const cha
     print_time(out, "default", usual.text, verdict->by_default);
     print_time(out, "ours", "collplan", verdict->tuned);
     for (size_t i = 0; i < verdict->change_count; i++) {
-        print_change(out, &verdict->changes[i], verdict->deploy);
+        print_change(out, &verdict->changes[i], true, verdict->deploy);
         in_code |= verdict->changes[i].in_code;
     }
+    for (size_t i = 0; i < verdict->rejected_count; i++)
+        print_change(out, &verdict->rejected[i], false, false);
     cp_output_paragraph(
         out, "Ranges aim to hold nine cases in ten. What was not measured is predicted.%s%s",
         verdict->change_count ? " Memory is an estimate. SMs are taken from the job's "
@@ -161,6 +163,7 @@ void cli_print_tuned_calls(cp_output *out, const cp_tune_verdict *verdict)
             {{"measured", "Measured"}, cp_cell_bool(was.nearest && is.nearest)},
         };
 
-        cp_output_fields(out, "calls", fields, CP_COUNT(fields));
+        if (call->sampled || !cp_same_candidate(was.pick, is.pick))
+            cp_output_fields(out, "calls", fields, CP_COUNT(fields));
     }
 }

@@ -18,7 +18,8 @@ void cli_print_verdict(cp_output *out, const cp_tune_verdict *verdict, const cha
 /* Names the channels only if the pick limits them. */
 cp_phrase cli_pick_name(cp_candidate pick);
 
-/* Prints what runs for each of the job's calls, before and after. */
+/* Prints what runs for the job's calls, before and after. Of a sweep it prints the sizes whose pick
+ * changes, and a few others. */
 void cli_print_tuned_calls(cp_output *out, const cp_tune_verdict *verdict);
 
 #endif

@@ -1,6 +1,7 @@
 /* The charts of `tune`. */
 #include "cli/print/tune.h"
 #include "cli/report/views.h"
+#include "model/candidate.h"
 
 static void add_estimates(cli_chart *chart, cp_contender contender, cli_look look,
                           cp_contender against)
@@ -33,7 +34,7 @@ static void draw_speed_up(FILE *stream, const cp_tune_verdict *verdict)
     cli_draw_lines(stream, &chart);
 }
 
-/* Runs under the settings that won are dots, and the others on this shape are rings. */
+/* Runs under the settings that won are dots, joined for each pick. The others are rings. */
 static void draw_runs(FILE *stream, const cp_estimator *e)
 {
     const cp_points *points = &e->study->points;
@@ -42,22 +43,32 @@ static void draw_runs(FILE *stream, const cp_estimator *e)
                                              cp_collective_name(e->key.collective), shape.ranks,
                                              cp_counted(shape.nodes, "node").text),
                        .x = cli_size_axis,
-                       .y = {CLI_AXIS_RATE, "Bus bandwidth"}};
+                       .y = {CLI_AXIS_RATE, "Bus bandwidth (GB/s)"}};
 
-    for (const cp_point *p = points->items; p < points->items + points->count; p++) {
-        if (cp_kind_order(p->key.collective, p->key.shape, e->key.collective, shape) != 0)
-            continue;
-        const bool counted = p->key.settings == e->key.settings && !p->suspect;
+    const cp_point *last = NULL;
 
-        cli_chart_add(
-            &chart,
-            &(cli_mark){.kind = counted ? CLI_MARK_MEASURED : CLI_MARK_FLAGGED,
-                        .look = cli_candidate_look(p->key.pick),
-                        .x = (double)p->key.bytes,
-                        .y = cp_bus_bandwidth(p->key.collective, shape.ranks, p->key.bytes, p->us),
-                        .note =
-                            cp_phrase_of("%s%s %s", cp_counted(p->runs, "run").text,
+    for (int dots = 0; dots < 2; dots++) {
+        for (const cp_point *p = points->items; p < points->items + points->count; p++) {
+            const bool counted = p->key.settings == e->key.settings && !p->suspect;
+
+            if (cp_kind_order(p->key.collective, p->key.shape, e->key.collective, shape) != 0 ||
+                !(dots || counted))
+                continue;
+            const cli_mark_kind dot = counted ? CLI_MARK_MEASURED : CLI_MARK_FLAGGED;
+
+            cli_chart_add(
+                &chart,
+                &(cli_mark){
+                    .kind = dots ? dot : CLI_MARK_LINE,
+                    .look = cli_candidate_look(p->key.pick),
+                    .x = (double)p->key.bytes,
+                    .y = cp_bus_bandwidth(p->key.collective, shape.ranks, p->key.bytes, p->us),
+                    .joined = !dots && last && cp_same_candidate(last->key.pick, p->key.pick),
+                    .note = cp_phrase_of("%s, %s%s %s", cli_pick_name(p->key.pick).text,
+                                         cp_counted(p->runs, "run").text,
                                          p->suspect ? ", perhaps a stall" : "", p->row->settings)});
+            last = p;
+        }
     }
     if (chart.count > 0)
         cli_draw_lines(stream, &chart);

@@ -14,6 +14,8 @@
 #define START_UP_US 10e6
 #define START_UP_PER_DOUBLING_US 2e6
 
+#define LEAST_GAIN 0.001 /* of the step, from all the runs that are left */
+
 typedef struct {
     cp_round round;
     cp_points listed, tried;
@@ -182,6 +184,14 @@ static cp_status describe_round(cp_round *round, cp_next_runs *next, cp_error *e
     return CP_OK;
 }
 
+static bool lists_the_job(const cp_points *listed, const cp_tune_setup *now)
+{
+    for (size_t kind = 0; kind < now->study->job->kinds; kind++)
+        if (cp_next_listed_size(listed, &now->estimators[kind], 0))
+            return true;
+    return false;
+}
+
 static cp_status plan(planner *p, const cp_tune_setup *now, const cp_next_request *request,
                       cp_next_runs *next, cp_error *err)
 {
@@ -204,7 +214,12 @@ static cp_status plan(planner *p, const cp_tune_setup *now, const cp_next_reques
         status = plan_trials(p, now, err);
     if (status != CP_OK)
         return status;
+    if (request->listed && !lists_the_job(&p->listed, now))
+        cp_warn(&now->study->request.warnings,
+                "no listed run has the collective, shape and settings of one of the job's calls");
     next->expected_gain = fill_round(p);
+    if (next->expected_gain < LEAST_GAIN && p->round.count < request->most)
+        p->round.count = 0;
     return describe_round(&p->round, next, err);
 }
 

@@ -85,29 +85,29 @@ bool cp_heat_is_open(const cp_round *round, const cp_heat *heat)
     return any && !(untimed && worn_out);
 }
 
-/* Returns false unless the heat can run on so many nodes, and the model says that it transfers. */
+/* Returns false unless the heat can run on so many nodes, and the model says that it transfers. A
+ * buffer that is divided among the ranks shrinks with them, so that each has the same share. */
 static bool move_heat(const cp_heat *heat, int nodes, cp_heat *moved, double *shift)
 {
     *moved = *heat;
     *shift = 0;
-    for (size_t i = 0; i < CP_HEAT_RUNS; i++) {
+    for (size_t i = 0; i < 2; i++) {
         const cp_estimator *e = heat->runs[i].estimator;
         cp_run_key *key = &moved->runs[i].key;
+        const double here = cp_model_time(&e->comm, key->collective, key->pick, key->bytes);
         cp_prediction there;
         cp_comm comm;
         cp_error unused;
 
-        key->bytes -=
-            key->bytes % cp_size_unit(key->collective, nodes * e->comm.topology.ranks_per_node);
-        if (!cp_comm_resize(&e->comm, nodes, &comm) ||
-            cp_pick_outcome(&comm, key->collective, key->bytes, key->pick, &there, &unused))
+        if (!cp_comm_resize(&e->comm, nodes, &comm))
             return false;
+        key->bytes = key->bytes / cp_size_unit(key->collective, key->shape.ranks) *
+                     cp_size_unit(key->collective, comm.topology.shape.ranks);
         key->shape = comm.topology.shape;
         key->settings = cp_settings_key(&comm, e->settings);
-        if (i < 2)
-            *shift +=
-                (i ? 1 : -1) * log(cp_model_time(&e->comm, key->collective, key->pick, key->bytes) /
-                                   there.cost.us);
+        if (cp_pick_outcome(&comm, key->collective, key->bytes, key->pick, &there, &unused))
+            return false;
+        *shift += (i ? 1 : -1) * log(here / there.cost.us);
     }
     moved->runs[2] = moved->runs[1];
     return fabs(*shift) <= TRANSFERS &&

@@ -50,20 +50,27 @@ static cp_phrase name_change(const cp_variant *before, const cp_variant *after)
     return cp_phrase_of("%s", added.text);
 }
 
-static void add_change(cp_tune_verdict *verdict, cp_phrase name, cp_contender before,
-                       cp_contender after)
+static cp_change describe(const cp_tune_verdict *verdict, cp_contender before, cp_contender after,
+                          cp_gain gain)
 {
-    const cp_gain gain = cp_gain_between(before, after);
     const double scale = time_step(before).us / verdict->by_default.us;
 
+    return (cp_change){before.setup == after.setup
+                           ? (cp_phrase){"the tuner table"}
+                           : name_change(&before.setup->variant, &after.setup->variant),
+                       after.setup->variant.in_code,
+                       scale * gain.gain,
+                       scale * (gain.gain - NINE_IN_TEN * gain.error),
+                       scale * (gain.gain + NINE_IN_TEN * gain.error),
+                       cp_cost_between(before.setup, after.setup)};
+}
+
+static void add_change(cp_tune_verdict *verdict, cp_contender before, cp_contender after)
+{
+    const cp_gain gain = cp_gain_between(before, after);
+
     if (verdict->change_count < CP_MAX_CHANGES && gain.gain > 0)
-        verdict->changes[verdict->change_count++] =
-            (cp_change){name,
-                        after.setup->variant.in_code,
-                        scale * gain.gain,
-                        scale * (gain.gain - NINE_IN_TEN * gain.error),
-                        scale * (gain.gain + NINE_IN_TEN * gain.error),
-                        cp_cost_between(before.setup, after.setup)};
+        verdict->changes[verdict->change_count++] = describe(verdict, before, after, gain);
 }
 
 /* Finds the variant that gains most among those that win. *winner is NULL if none does. */
@@ -127,8 +134,8 @@ static cp_status take_winner(cp_tune_verdict *verdict, bool (*family)(const cp_v
     free(variants);
     *found = winner != NULL;
     if (winner)
-        add_change(verdict, name_change(&now->variant, &winner->variant),
-                   (cp_contender){now, cp_tuned_pick}, (cp_contender){winner, cp_tuned_pick});
+        add_change(verdict, (cp_contender){now, cp_tuned_pick},
+                   (cp_contender){winner, cp_tuned_pick});
     if (winner && family == is_exported) {
         verdict->best = winner;
         cp_setup_close(now == verdict->usual ? NULL : now);
@@ -136,6 +143,54 @@ static cp_status take_winner(cp_tune_verdict *verdict, bool (*family)(const cp_v
         cp_setup_close(winner);
     }
     return status;
+}
+
+/* Lists the variants whose effect on most of the step is known, and is no sure gain. */
+static cp_status list_rejected(cp_tune_verdict *verdict, cp_error *err)
+{
+    const cp_tune_setup *best = verdict->best;
+    cp_variants *variants = calloc(1, sizeof *variants);
+    cp_status status = CP_OK;
+
+    if (!variants)
+        return cp_out_of_memory(err);
+    cp_add_neighbours(best, variants);
+    cp_add_variants_of(best, &best->study->points, variants);
+    for (size_t i = 0; i < variants->count && status == CP_OK; i++) {
+        cp_tune_setup *other = NULL;
+        cp_gain gain;
+
+        status = cp_setup_open(best->study, &variants->items[i], &other, err);
+        if (other && !cp_setup_wins(best, other, &gain) && gain.error > 0 &&
+            gain.unmeasured < 0.5 && verdict->rejected_count < CP_MAX_CHANGES)
+            verdict->rejected[verdict->rejected_count++] =
+                describe(verdict, (cp_contender){best, cp_tuned_pick},
+                         (cp_contender){other, cp_tuned_pick}, gain);
+        cp_setup_close(other);
+    }
+    free(variants);
+    return status;
+}
+
+static void warn_of_limits(const cp_tune_setup *setup)
+{
+    const cp_tune_job *job = setup->study->job;
+    bool scattered = false;
+    bool untunable = false;
+
+    for (const cp_tune_call *call = job->calls; call < job->calls + job->count; call++) {
+        scattered |= call->scattered;
+        untunable |=
+            call->collective < CP_TUNED_COLLECTIVES && !setup->estimators[call->kind].tunable;
+    }
+    if (scattered)
+        cp_warn(&setup->study->request.warnings,
+                "some groups skip nodes within an NVLink domain, which a benchmark does not; their "
+                "calls are timed as if they did not, and are not tuned");
+    if (untunable)
+        cp_warn(&setup->study->request.warnings,
+                "a table is for groups that fill their nodes evenly, so for the others only "
+                "settings are tuned");
 }
 
 static cp_phrase give_reason(const cp_tune_verdict *verdict, cp_gain gain)
@@ -171,14 +226,16 @@ cp_status cp_reach_verdict(const cp_study *study, cp_tune_verdict *verdict, cp_e
     verdict->best = verdict->usual;
     verdict->stock = time_step((cp_contender){verdict->usual, cp_stock_pick});
     verdict->by_default = time_step(by_default);
-    add_change(verdict, (cp_phrase){"the tuner table"}, by_default,
-               (cp_contender){verdict->usual, cp_tuned_pick});
+    add_change(verdict, by_default, (cp_contender){verdict->usual, cp_tuned_pick});
     for (int i = 0; i < CP_MAX_CHANGES / 2 && found && status == CP_OK; i++)
         status = take_winner(verdict, is_exported, &found, err);
     if (status == CP_OK)
         status = take_winner(verdict, is_registration, &found, err);
     if (status == CP_OK)
         status = take_winner(verdict, is_bucket_size, &found, err);
+    if (status == CP_OK)
+        status = list_rejected(verdict, err);
+    warn_of_limits(verdict->usual);
 
     const cp_contender tuned = {verdict->best, cp_tuned_pick};
     const cp_gain gain = cp_gain_between(by_default, tuned);

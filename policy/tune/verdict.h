@@ -28,6 +28,8 @@ typedef struct {
     cp_step_estimate stock, by_default, tuned;
     cp_change changes[CP_MAX_CHANGES]; /* each on top of those before */
     size_t change_count;
+    cp_change rejected[CP_MAX_CHANGES]; /* measured on top of those, without winning */
+    size_t rejected_count;
 } cp_tune_verdict;
 
 /* The verdict borrows the study. Whatever the outcome, the caller calls cp_tune_verdict_free(). */

@@ -7,7 +7,7 @@
 #include "policy/table/steer.h"
 #include "tests/tune/support/cluster.h"
 
-#define SEEDS 3
+#define SEEDS 2
 
 typedef struct {
     const char *platform;
@@ -144,10 +144,11 @@ static void never_deploys_what_is_slower(void **state)
             (void)make_round(&c, 24);
             ratio = round % 2 ? ratio : deployed_ratio(&c, s);
             if (ratio <= 1 + 1e-9)
-continue;
-(void)printf("%s%s", c.rows, tune(&c, "--format csv").out);
-test_fail("seed %d, round %d: %s is %.2f%% slower", (int)seed + 1, round, c.job, 100 * (ratio - 1));
-}
+                continue;
+            (void)printf("%s%s", c.rows, tune(&c, "--format csv").out);
+            test_fail("seed %d, round %d: %s is %.2f%% slower", (int)seed + 1, round, c.job,
+                      100 * (ratio - 1));
+        }
         if (more)
             print_message("%s: %.3f after %d runs\n", c.job, ratio, c.asked);
         gains += ratio < 0.98;

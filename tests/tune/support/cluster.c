@@ -9,8 +9,7 @@ void cluster_open(cluster *c, const char *platform, const char *job, uint64_t se
 
     *c = (cluster){.job = test_format("-p %s %s", platform, job), .seed = seed, .rng = {seed}};
 
-    const char *slower =
-        test_format("network.latency=%d us", test_random_int(&c->rng, 10, 30));
+    const char *slower = test_format("network.latency=%d us", test_random_int(&c->rng, 10, 30));
 
     assert_ok(cp_platform_load(platform, &slower, 1, cp_model_schema(), &c->platform, &err), &err);
 }
@@ -47,7 +46,10 @@ double true_time(const cluster *c, const cp_comm *comm, cp_query query, const ch
         assert_ok(cp_run_settings_parse(setting.text, &alone, &err), &err);
         cp_comm_configure(&with, &alone);
         if (cp_comm_settings_differ(&with))
-            bend += 0.15 + 0.4 * quirk(c, test_format("%llu", (unsigned long long)cp_settings_key(&with, "")), 100 + (int)query.collective);
+            bend +=
+                0.15 +
+                0.4 * quirk(c, test_format("%llu", (unsigned long long)cp_settings_key(&with, "")),
+                            100 + (int)query.collective);
     }
     return us * exp(c->bend * bend);
 }
@@ -91,10 +93,10 @@ int make_round(cluster *c, int runs)
     assert_ok(cp_load_runs(test_write_file("next.csv", asked), &set, &err), &err);
     for (size_t i = 0; i < set.count; i++) {
         const cp_measurement *row = &set.rows[i];
-        const char *text = test_format(
-            "%s,%d,%d,%d,%s,%s,%s,%d,%llu,%s", row->platform, row->nodes, row->ranks, row->groups,
-            cp_collective_name(row->collective), row->algorithm, row->protocol, row->channels,
-            (unsigned long long)row->bytes, row->settings);
+        const char *text = test_format("%s,%d,%d,%d,%s,%s,%s,%d,%llu,%s", row->platform, row->nodes,
+                                       row->ranks, row->groups, cp_collective_name(row->collective),
+                                       row->algorithm, row->protocol, row->channels,
+                                       (unsigned long long)row->bytes, row->settings);
 
         if (++c->asked == c->failing)
             c->failed = text;

@@ -10,10 +10,10 @@ typedef struct {
     const char *job; /* the options that name the platform, the nodes and the workload */
     cp_platform *platform;
     uint64_t seed;
-    double bend;    /* the most by which a pick or a setting departs from the model, as a log */
-    double noise;   /* the standard deviation of one run */
-    double stalls;  /* the share of runs that take 1.5 to 6 times as long */
-    int failing;    /* this run, counted from 1, gives no result, then or later; 0 is none */
+    double bend;   /* the most by which a pick or a setting departs from the model, as a log */
+    double noise;  /* the standard deviation of one run */
+    double stalls; /* the share of runs that take 1.5 to 6 times as long */
+    int failing;   /* this run, counted from 1, gives no result, then or later; 0 is none */
     test_rng rng;
 
     const char *rows; /* the measurements so far */
