@@ -82,11 +82,13 @@ const char *cp_measurement_column_name(const cp_measurement_reader *reader, size
 const char *cp_measurement_cell(const cp_measurement_reader *reader, size_t column);
 
 /* A set holds timings in memory, with their text. It starts zeroed. */
-typedef struct {
+typedef struct cp_measurement_set {
     cp_measurement *rows;
     size_t count, capacity;
     size_t passed_over; /* rows of its files that are only named as NCCL */
     struct cp_string_pool *strings;
+    /* If set, a file's rows whose time is empty go there, and are no error. */
+    struct cp_measurement_set *untimed;
 } cp_measurement_set;
 
 /* Appends a copy of row. */

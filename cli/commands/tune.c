@@ -115,12 +115,12 @@ static cp_status write_runs(const cli_args *args, const cp_platform *platform,
     return cli_output_close(out, CP_OK, err);
 }
 
-static cp_status ask_for_runs(const session *s, cp_error *err)
+static cp_status ask_for_runs(session *s, cp_error *err)
 {
     const cli_args *args = s->args;
     const bool limited = cli_has(args, "from");
     cp_measurement_set listed = {0};
-    cp_measurement_set tried = {0};
+    cp_measurement_set *tried = &s->table.logs.untimed;
     cp_next_runs next = {0};
     int most = 0;
     cp_status status = cli_int(args, "next", 1, MOST_RUNS, &most, err);
@@ -128,17 +128,17 @@ static cp_status ask_for_runs(const session *s, cp_error *err)
     if (status == CP_OK && limited)
         status = cp_load_runs(cli_text(args, "from"), &listed, err);
     for (size_t i = 0; status == CP_OK && cli_text_at(args, "tried", i); i++)
-        status = cp_load_runs(cli_text_at(args, "tried", i), &tried, err);
+        status = cp_load_runs(cli_text_at(args, "tried", i), tried, err);
     if (status == CP_OK)
         status = cp_choose_runs(&s->verdict,
-                                &(cp_next_request){(size_t)most, limited ? &listed : NULL, &tried},
+                                &(cp_next_request){(size_t)most, limited ? &listed : NULL, tried},
                                 &next, err);
     if (status == CP_OK)
         status = write_runs(args, s->table.lease.platform, &next.runs, err);
     if (status == CP_OK)
         (void)fprintf(stderr, "%s\n", cli_runs_summary(&next, limited).text);
     free(next.runs.items);
-    cp_measurement_set_free(&tried);
+
     cp_measurement_set_free(&listed);
     return status;
 }
@@ -168,7 +168,7 @@ static cp_status write_folder(const session *s, cp_error *err)
     return status;
 }
 
-static cp_status give_verdict(const session *s, cp_error *err)
+static cp_status give_verdict(session *s, cp_error *err)
 {
     const char *folder = cli_text(s->args, "output");
     cp_next_runs next = {0};
@@ -177,7 +177,8 @@ static cp_status give_verdict(const session *s, cp_error *err)
 
     if (status != CP_OK)
         return status;
-    status = cp_choose_runs(&s->verdict, &(cp_next_request){.most = USUAL_RUNS}, &next, err);
+    status = cp_choose_runs(
+        &s->verdict, &(cp_next_request){USUAL_RUNS, NULL, &s->table.logs.untimed}, &next, err);
     if (status == CP_OK && folder)
         status = write_folder(s, err);
     if (status == CP_OK) {

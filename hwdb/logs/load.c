@@ -90,6 +90,7 @@ void cp_logs_free(cp_logs *logs)
     free(logs->runs);
     free(logs->links);
     cp_measurement_set_free(&logs->rows);
+    cp_measurement_set_free(&logs->untimed);
     *logs = (cp_logs){0};
 }
 

@@ -59,6 +59,7 @@ typedef struct {
 /* All that some files hold. It starts zeroed. */
 typedef struct {
     cp_measurement_set rows;
+    cp_measurement_set untimed; /* rows of CSV with no time, if CP_SCREEN_TOLERATE let them in */
     cp_log_run *runs;
     size_t run_count, run_capacity;
     cp_link_test *links;

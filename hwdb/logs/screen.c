@@ -25,6 +25,7 @@ cp_status cp_logs_load_files(const char *const *paths, size_t count, const cp_lo
 {
     cp_status status = CP_OK;
 
+    logs->rows.untimed = screening == CP_SCREEN_TOLERATE ? &logs->untimed : NULL;
     for (size_t i = 0; i < count && status == CP_OK; i++) {
         const size_t runs = logs->run_count;
         const size_t results = logs->rows.count + logs->link_count;

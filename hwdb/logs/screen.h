@@ -8,7 +8,7 @@ typedef enum {
     CP_SCREEN_NOTHING, /* the caller looks at each run's state and each point's flag */
     CP_SCREEN_WARN,    /* warn of runs that went wrong, of stalls and of warm-up rows */
     CP_SCREEN_DROP,    /* warn of them, and also remove the stalls and warm-up rows */
-    CP_SCREEN_TOLERATE /* do the same, but only warn of a file in which every run went wrong */
+    CP_SCREEN_TOLERATE /* do the same, and accept failed runs alone in a file, or as empty times */
 } cp_screening;
 
 /* Loads each file as cp_logs_load() does. Unless screening is CP_SCREEN_NOTHING, it checks each

@@ -17,6 +17,7 @@ enum {
 struct cp_measurement_reader {
     cp_csv *csv;
     cp_read_mode mode;
+    bool time_optional;
     size_t passed_over;
     cp_measurement_columns columns;
     cp_run_settings_text settings; /* of the last row */
@@ -141,7 +142,8 @@ static cp_status read_fields(cp_measurement_reader *reader, cp_measurement *row,
         return refuse(reader, CP_MEASURED_BYTES, "a size of at least 1 byte", err);
     if (*row->settings && read_settings(reader, row, err) != CP_OK)
         return cp_csv_fail_at(reader->csv, reader->columns.of[CP_MEASURED_SETTINGS], err);
-    if (reader->mode == CP_READ_QUESTIONS)
+    if (reader->mode == CP_READ_QUESTIONS ||
+        (reader->time_optional && !*cell(reader, CP_MEASURED_TIME_US)))
         return CP_OK;
     if (strstr(row->source, CP_SHARED_GPU_LABEL))
         return refuse(reader, CP_MEASURED_SOURCE, "a run with a GPU for each rank", err);
@@ -235,7 +237,8 @@ static cp_status add_rows(cp_measurement_reader *reader, cp_measurement_set *set
         if (read != CP_ROW_OK)
             return read == CP_ROW_END ? CP_OK : CP_ERR_INPUT;
 
-        const cp_status status = cp_measurement_add(set, &row, err);
+        const cp_status status =
+            cp_measurement_add(set->untimed && row.time_us == 0 ? set->untimed : set, &row, err);
         if (status != CP_OK)
             return cp_fail_at(err, status, "%s:%zu", row.file, row.line);
     }
@@ -249,6 +252,7 @@ cp_status cp_measurement_load_lines(cp_lines *lines, cp_measurement_set *set, cp
 
     if (status != CP_OK)
         return status;
+    reader->time_optional = set->untimed != NULL;
     status = add_rows(reader, set, err);
     const size_t passed_over = reader->passed_over;
 
@@ -260,7 +264,7 @@ cp_status cp_measurement_load_lines(cp_lines *lines, cp_measurement_set *set, cp
             err, CP_ERR_INPUT,
             "%s: expected tactics, as the cuda backend's ring and default are not NCCL's",
             cp_lines_name(lines));
-    else if (set->count == before)
+    else if (set->count == before && !set->untimed)
         return cp_fail(err, CP_ERR_INPUT, "%s: a header, but no rows", cp_lines_name(lines));
     else
         set->passed_over += passed_over;

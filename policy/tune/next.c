@@ -38,7 +38,8 @@ cp_status cp_load_runs(const char *path, cp_measurement_set *set, cp_error *err)
     return status == CP_OK && read != CP_ROW_END ? CP_ERR_INPUT : status;
 }
 
-static cp_status resolve_runs(const cp_study *study, const cp_measurement_set *set,
+/* Leaves out the rows that cannot be run, and speaks of them only if they were offered. */
+static cp_status resolve_runs(const cp_study *study, const cp_measurement_set *set, bool offered,
                               cp_points *points, cp_error *err)
 {
     cp_platform_matcher matcher = {.platform = study->request.platform};
@@ -63,10 +64,10 @@ static cp_status resolve_runs(const cp_study *study, const cp_measurement_set *s
         if (status != CP_OK && !*first.message)
             first = *err;
     }
-    if (count > 0 && points->count == 0)
+    if (offered && count > 0 && points->count == 0)
         return cp_fail(err, CP_ERR_INPUT, "no listed run can be made; the first: %s",
                        first.message);
-    if (points->count < count)
+    if (offered && points->count < count)
         cp_warn(&study->request.warnings, "%zu of %zu listed runs cannot be made; the first: %s",
                 count - points->count, count, first.message);
     cp_points_settle(points);
@@ -204,10 +205,10 @@ static cp_status plan(planner *p, const cp_tune_setup *now, const cp_next_reques
     if (!p->round.runs)
         return cp_out_of_memory(err);
 
-    cp_status status = resolve_runs(now->study, request->listed, &p->listed, err);
+    cp_status status = resolve_runs(now->study, request->listed, true, &p->listed, err);
 
     if (status == CP_OK)
-        status = resolve_runs(now->study, request->tried, &p->tried, err);
+        status = resolve_runs(now->study, request->tried, false, &p->tried, err);
     if (status == CP_OK)
         status = cp_races_open(&p->round, now, &p->races, err);
     if (status == CP_OK)

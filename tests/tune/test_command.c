@@ -192,6 +192,12 @@ static void does_not_ask_again_for_what_was_tried(void **state)
 
     assert_contains(run(next).out, rival);
     assert_null(strstr(run(test_format("%s --tried %s", next, tried)).out, rival));
+
+    const outcome blank = run(test_format("%s --next 50", measured(USUAL(3000) RIVAL())));
+
+    assert_int_equal(blank.status, 0);
+    assert_null(strstr(blank.out, rival));
+    assert_kept(USUAL() RIVAL(2400) RIVAL(2400));
 }
 
 static void never_deploys_a_pick_that_gave_wrong_values(void **state)
