@@ -54,7 +54,7 @@ static double call_time(const cluster *c, const cp_tune_call *call, cp_query que
 
 static cp_tune_job job_of(const cluster *c, const scenario *s)
 {
-    const cp_shape shape = {s->nodes, 8 * s->nodes, 1};
+    const cp_shape shape = {s->nodes, c->platform->hardware.accelerator.count * s->nodes, 1};
     cp_workload workload = {0};
     cp_tune_job job;
     cp_comm comm;
@@ -125,7 +125,7 @@ static void never_deploys_what_is_slower(void **state)
                                   {"p5", 128, "deepseek-v3-training"},
                                   {"dgx-h200", 1, "tp8-decode"},
                                   {"p5en", 12, NULL},
-                                  {"dgx-b200", 4, NULL}};
+                                  {"gb200-nvl72", 24, NULL}};
     const char *more = getenv("TUNE_SEEDS");
     const uint64_t seeds = more ? strtoull(more, NULL, 10) : SEEDS;
     size_t gains = 0;
