@@ -58,7 +58,7 @@ def main() -> int:
     print(f"| Platform | Rows | Sources | {' | '.join(COLUMNS.values())} |")
     print("|---" * (3 + len(COLUMNS)) + "|")
     for name in sorted({answer["profile"] for answer in columns[0]}):
-        print_line(name, [[a for a in column if a["profile"] == name] for column in columns])
+        print_line(name.removesuffix(":published"), [[a for a in column if a["profile"] == name] for column in columns])
     print_line("All with NCCL", [[a for a in column if a["library"]] for column in columns])
     print_line("All", columns)
     return 0

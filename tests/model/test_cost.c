@@ -318,6 +318,51 @@ static void neuron_groups_send_while_one_of_them_waits(void **state)
     assert_close(time_of(comm_on(platform, 2, 2), CP_ALLTOALL, 500000, "p2p", ""), 15 + 10.0, 1e-6);
 }
 
+static void one_thread_paces_its_gpus_unless_a_graph_launches_them(void **state)
+{
+    (void)state;
+    cp_comm comm = comm_on(IDEAL("dgx-h100"), 1, 8);
+
+    values[CP_LAUNCH] = 1;
+    values[CP_LAUNCH_HOST] = 3;
+    values[CP_LAUNCH_GRAPH] = 2;
+    cp_comm_configure(&comm, &(cp_run_settings){.gpus_per_thread = 8});
+    assert_close(time_of(comm, CP_ALLGATHER, 8, "ring", "ll"), 8 * 3.0, 1e-3);
+    assert_close(time_of(comm, CP_ALLGATHER, GIB, "ring", "simple"), 1 + GIB * 7 / 8 / NVLINK,
+                 1e-3);
+    cp_comm_configure(&comm, &(cp_run_settings){.gpus_per_thread = 8, .graph = true});
+    assert_close(time_of(comm, CP_ALLGATHER, 8, "ring", "ll"), 1 + 2.0, 1e-3);
+}
+
+static void a_symmetric_kernel_takes_no_hops_and_stays_in_its_domain(void **state)
+{
+    (void)state;
+    const cp_run_settings symmetric = {.registration = CP_REGISTER_SYMMETRIC};
+    cp_platform *platform = IDEAL("dgx-h100");
+    cp_comm one = comm_with(platform, (cp_shape){1, 8, 1}, "nccl-2.28.9");
+    cp_comm two = comm_with(platform, (cp_shape){2, 16, 1}, "nccl-2.28.9");
+
+    values[CP_SCALE_UP_HOP] = 2;
+    values[CP_SYMMETRIC_LATENCY] = 5;
+    double across = time_of(two, CP_ALLGATHER, 1024, "ring", "ll");
+
+    cp_comm_configure(&one, &symmetric);
+    cp_comm_configure(&two, &symmetric);
+    assert_close(time_of(one, CP_ALLGATHER, 1024, "ring", "ll"), 5 + 1024 * 7 / 8.0 / NVLINK, 1e-6);
+    assert_close(time_of(two, CP_ALLGATHER, 1024, "ring", "ll"), across, 1e-9);
+}
+
+/* A rank's 8 peers in the other node each take the proxy's time, however little they are sent. */
+static void a_small_all_to_all_pays_for_each_remote_peer(void **state)
+{
+    (void)state;
+    cp_platform *platform = IDEAL("dgx-h100");
+
+    values[CP_P2P_NET_PEER] = 5;
+    assert_close(time_of(comm_on(platform, 2, 16), CP_ALLTOALL, 256, "best", ""), 8 * 5.0, 0.01);
+    assert_close(time_of(comm_on(platform, 5, 40), CP_ALLTOALL, 640, "best", ""), 32 * 5.0, 0.01);
+}
+
 static void bus_bandwidth_is_that_of_nccl_tests(void **state)
 {
     (void)state;
@@ -346,6 +391,9 @@ int main(void)
         cmocka_unit_test(neuron_latency_counts_handshakes_once_and_rounds_by_shape),
         cmocka_unit_test(a_neuron_alltoall_among_few_chips_collides_less),
         cmocka_unit_test(neuron_groups_send_while_one_of_them_waits),
+        cmocka_unit_test(one_thread_paces_its_gpus_unless_a_graph_launches_them),
+        cmocka_unit_test(a_symmetric_kernel_takes_no_hops_and_stays_in_its_domain),
+        cmocka_unit_test(a_small_all_to_all_pays_for_each_remote_peer),
         cmocka_unit_test(bus_bandwidth_is_that_of_nccl_tests),
     };
 
