@@ -187,10 +187,16 @@ static void join_repeats(cp_points *points)
     points->noise = sqrt(squares / freedom);
 }
 
-/* Compares a point with the nearby sizes of its curve on one side. */
-static void compare_nearby(const cp_points *points, size_t index, int step)
+/* What the nearby sizes of a point's curve say of it. Distances are in octaves. */
+typedef struct {
+    int agreeing;
+    double nearest_agreeing;
+    double nearest_faster[2]; /* below and above in size; far faster than the point suggests */
+} nearby;
+
+static void compare_nearby(const cp_points *points, size_t index, int step, nearby *found)
 {
-    cp_point *point = &points->items[index];
+    const cp_point *point = &points->items[index];
 
     for (size_t i = index + (size_t)step; i < points->count; i += (size_t)step) {
         const cp_point *other = &points->items[i];
@@ -199,9 +205,32 @@ static void compare_nearby(const cp_points *points, size_t index, int step)
 
         if (apart > NEARBY_OCTAVES || curve_order(&other->key, &point->key) != 0)
             return;
-        point->confirmed |= fabs(above) <= AGREEMENT + AGREEMENT_PER_OCTAVE * apart;
-        point->suspect |= above > ABOVE_NEARBY;
+        if (fabs(above) <= AGREEMENT + AGREEMENT_PER_OCTAVE * apart) {
+            found->agreeing++;
+            found->nearest_agreeing = cp_min(found->nearest_agreeing, apart);
+        } else if (above > ABOVE_NEARBY) {
+            found->nearest_faster[step > 0] = cp_min(found->nearest_faster[step > 0], apart);
+        }
     }
+}
+
+/* Two stalls can agree by chance. So a point that stands out needs two others to agree, and one
+ * that a nearer size or both sides contradict needs repeats. */
+static void judge(cp_points *points, size_t index, double mean)
+{
+    cp_point *point = &points->items[index];
+    nearby found = {0, INFINITY, {INFINITY, INFINITY}};
+
+    compare_nearby(points, index, -1, &found);
+    compare_nearby(points, index, 1, &found);
+
+    const double faster = cp_min(found.nearest_faster[0], found.nearest_faster[1]);
+    const bool peak = isfinite(found.nearest_faster[0]) && isfinite(found.nearest_faster[1]);
+    const bool stands_out = isfinite(faster) || point->residual > mean + ABOVE_MEAN;
+    const int by_sizes = peak || faster <= found.nearest_agreeing ? 0 : found.agreeing;
+
+    point->confirmed = point->sound_runs - 1 + by_sizes > (stands_out ? 1 : 0);
+    point->suspect = stands_out && !point->confirmed;
 }
 
 void cp_points_settle(cp_points *points)
@@ -216,13 +245,6 @@ void cp_points_settle(cp_points *points)
         if (points->items[i].runs < points->repeats)
             points->repeats = points->items[i].runs;
     }
-    for (size_t i = 0; i < points->count; i++) {
-        cp_point *point = &points->items[i];
-
-        point->confirmed = point->sound_runs > 1;
-        point->suspect = point->residual > mean + ABOVE_MEAN;
-        compare_nearby(points, i, -1);
-        compare_nearby(points, i, 1);
-        point->suspect &= !point->confirmed;
-    }
+    for (size_t i = 0; i < points->count; i++)
+        judge(points, i, mean);
 }

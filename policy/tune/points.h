@@ -24,8 +24,8 @@ typedef struct {
     double residual; /* the log of that over the model's time */
 
     /* A stall makes one run slow, and whatever it is compared with look fast. */
-    bool confirmed; /* a repeat or a nearby size agrees with it */
-    bool suspect;   /* none does, and it is far slower than the other points suggest */
+    bool confirmed; /* repeats or nearby sizes agree with it */
+    bool suspect;   /* too few do, and it is far slower than the other points suggest */
 } cp_point;
 
 /* Points are in the order of their keys' members. They borrow their rows, and the owner frees

@@ -86,6 +86,15 @@ static void keeps_the_default_without_sure_evidence(void **state)
     assert_string_equal(table_pick(), "nccl");
 }
 
+/* The default stalled alike at 512 MiB and at 1 GiB, and ran well between them. */
+static void two_stalls_do_not_confirm_each_other(void **state)
+{
+    (void)state;
+    assert_kept("dgx-h100,4,32,allgather,ring,simple,536870912,,4700\n"
+                "dgx-h100,4,32,allgather,ring,simple,805306368,,2280\n" USUAL(9000) RIVAL(3300)
+                    RIVAL(3300));
+}
+
 static void asks_again_for_a_default_that_a_win_rests_on(void **state)
 {
     (void)state;
@@ -251,6 +260,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(deploys_a_pick_that_beat_a_confirmed_default),
         cmocka_unit_test(keeps_the_default_without_sure_evidence),
+        cmocka_unit_test(two_stalls_do_not_confirm_each_other),
         cmocka_unit_test(asks_again_for_a_default_that_a_win_rests_on),
         cmocka_unit_test(writes_the_table_for_the_settings_that_won),
         cmocka_unit_test(leaves_registration_to_the_job),

@@ -146,6 +146,7 @@ static void never_deploys_what_is_slower(void **state)
             if (ratio <= 1 + 1e-9)
                 continue;
             (void)printf("%s%s", c.rows, tune(&c, "--format csv").out);
+            (void)fflush(stdout);
             test_fail("seed %d, round %d: %s is %.2f%% slower", (int)seed + 1, round, c.job,
                       100 * (ratio - 1));
         }
