@@ -26,6 +26,7 @@ PLAIN = str(BUILD / 'libnccl-tuner-collplan.so')
 VERSIONS = {'2.30.7': 6, '2.31.2': 6, '2.32.7': 7}  # with the newest API of each
 K, M, G = 1 << 10, 1 << 20, 1 << 30
 FLOAT8 = 10
+PATH_TYPES = {'NVL': 1, 'PIX': 4, 'PXN': 7, 'PHB': 8}
 
 TABLE = """format: 2
 baseline: vendor
@@ -57,14 +58,22 @@ def scripted(api: object = '') -> str:
 
 
 def ask(version: str, calls: Sequence[tuple[str, int]], fp8: bool = False, net_plugin: str = '',
-        **variables: str) -> Answers:
-    """Asks on 16 nodes of p5en, in a new process, since NCCL loads one tuner for good."""
+        paths: str = '', **variables: str) -> Answers:
+    """Asks on 16 nodes of p5en, in a new process, since NCCL loads one tuner for good.
+
+    paths, such as 'NVL PIX', replaces the types of the paths inside a node and to the network.
+    """
     def child() -> None:
         tool: Any = sys.modules['real_nccl']
         os.environ.update(variables, NCCL_DEBUG='INFO', NCCL_DEBUG_SUBSYS='INIT',
                           NCCL_DEBUG_FILE=log.name)
         if fp8:
             tool.FLOAT32 = FLOAT8
+        if paths:
+            put, types = tool.put, [PATH_TYPES[name] for name in paths.split()]
+            # Of what the tool writes, only a graph's paths start with a bool and have three values.
+            tool.put = lambda address, *values, **kind: put(
+                address, *(types if len(values) == 3 and isinstance(values[0], bool) else values), **kind)
         if net_plugin:
             libraries[version].function('ncclOpenNetPluginLib', ctypes.c_char_p)(net_plugin.encode())
         comm = tool.Comm(libraries[version], 'p5en', 16, 8)
@@ -176,6 +185,22 @@ class RealNccl(unittest.TestCase):
                 got = ask(version, [*calls, ('reducescatter', G)], fp8=True, NCCL_TUNER_PLUGIN=packed)
                 self.assertNotIn('ring', ' '.join(stock))
                 self.assertEqual(got.picks, [*stock, 'ring/ll:2'])
+
+    def test_ll128_runs_only_where_nccl_finds_it_safe(self) -> None:
+        """The table asks for ring/ll128 at this size."""
+        packed = self.pack()
+        cases: list[tuple[str, dict[str, str], bool]] = [
+            ('NVL PXN', {}, True),
+            ('NVL PHB', {}, False),
+            ('PIX PIX', {}, False),
+            ('NVL PXN', {'NCCL_LL128_C2C': '0'}, False),
+            ('NVL PHB', {'NCCL_ALGO': 'ring'}, False),
+            ('NVL PIX', {'NCCL_PROTO': 'simple'}, False)]
+        for version, (paths, variables, safe) in itertools.product(VERSIONS, cases):
+            with self.subTest(version, paths=paths, **variables):
+                got = ask(version, [('allreduce', 512 * K)], False, '', paths=paths,
+                          NCCL_TUNER_PLUGIN=packed, **variables)
+                self.assertEqual('ll128' in got.picks[0], safe)
 
     def test_our_host_chooses_as_each_version_does(self) -> None:
         """The scripts tie, strike out, enable a disabled pair, give NaN, and set channels."""
