@@ -97,6 +97,28 @@ static void runs_in_one_rack_say_nothing_of_two(void **state)
     close_built(&b);
 }
 
+static size_t count_overrides(const cp_table *table)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < table->region_count; i++)
+        count += !table->regions[i].baseline;
+    return count;
+}
+
+static void published_runs_say_nothing_of_a_setting_that_is_not_modelled(void **state)
+{
+    static const char *const settings[] = {"NCCL_DEBUG=INFO", "NCCL_COLLNET_ENABLE=1"};
+    built b;
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(settings); i++) {
+        open_built("p5en", test_format("--baseline nccl --settings %s", settings[i]), &b);
+        assert_int_equal(count_overrides(&b.table) > 0, i == 0);
+        close_built(&b);
+    }
+}
+
 static void calibration_records_which_runs_were_unforced(void **state)
 {
     const char *rows = "platform,nodes,ranks,collective,algorithm,protocol,bytes,time_us\n";
@@ -272,6 +294,7 @@ int main(void)
         cmocka_unit_test(an_override_keeps_to_the_runs_of_both_picks),
         cmocka_unit_test(a_challenger_needs_runs_that_forced_it),
         cmocka_unit_test(runs_in_one_rack_say_nothing_of_two),
+        cmocka_unit_test(published_runs_say_nothing_of_a_setting_that_is_not_modelled),
         cmocka_unit_test(calibration_records_which_runs_were_unforced),
         cmocka_unit_test(a_gain_beyond_the_margin_is_real_on_another_stack),
         cmocka_unit_test(the_p5en_table_loses_to_aws_on_neither_stack),

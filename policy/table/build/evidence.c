@@ -24,10 +24,12 @@ void cp_evidence_find(const cp_platform *platform, const cp_comm *comm, cp_colle
     /* Runs have their hosts in the fewest scale-up domains, and a tuner's shape need not. */
     bool spread =
         topology->domains > (topology->shape.nodes - 1) / platform->hardware.scale_up.nodes + 1;
+    /* A setting that is not modelled may be part of the user's cluster, but not of another's. */
+    bool configured = profile->published && comm->settings.unmodelled[0];
 
     evidence->count = 0;
-    if (spread || profile->borrowed || profile->departure.software || profile->rows == 0 ||
-        topology->tiers.unmeasured)
+    if (spread || configured || profile->borrowed || profile->departure.software ||
+        profile->rows == 0 || topology->tiers.unmeasured)
         return;
     for (size_t i = 0; i < profile->coverage_count && evidence->count < CP_MAX_EVIDENCE; i++)
         if (profile->coverage[i].collective == collective &&
