@@ -98,6 +98,10 @@ static size_t find_corners(const cp_tuning *tuning, const cp_band *band, cp_tune
 static cp_status check_band(const cp_table *table, const cp_band *band, const cp_tuning *tuning,
                             cp_error *err)
 {
+    /* NCCL asks no tuner about one rank, and an imported wildcard gives that shape a band. */
+    if (band->nodes.max == 1 && band->per_node.max == 1)
+        return CP_OK;
+
     cp_tuner_comm assumed[4];
     size_t count = find_corners(tuning, band, assumed);
 

@@ -9,6 +9,22 @@ typedef struct {
     cp_difference at;
 } walk;
 
+/* A table that names no baseline cannot mark its ranges. The plugin treats those that it leaves to
+ * NCCL as the baseline's, with or without a next tuner. */
+static bool decide_alike(const walk *w)
+{
+    cp_region regions[2];
+
+    for (size_t side = 0; side < 2; side++) {
+        if (!w->at.sides[side])
+            return false;
+        regions[side] = *w->at.sides[side];
+        if (!cp_table_baseline(&w->tables[side]) && !regions[side].picks[0].algorithm)
+            regions[side].baseline = true;
+    }
+    return cp_same_picks(&regions[0], &regions[1]);
+}
+
 static void compare_bands(walk *w, const cp_band *const bands[2])
 {
     cp_difference *at = &w->at;
@@ -24,7 +40,7 @@ static void compare_bands(walk *w, const cp_band *const bands[2])
             uint64_t last = cp_region_last(&w->tables[side], bands[side], at->sides[side]);
             at->last = last < at->last ? last : at->last;
         }
-        if (!at->sides[0] || !at->sides[1] || !cp_same_picks(at->sides[0], at->sides[1]))
+        if (!decide_alike(w))
             w->visit(w->context, at);
         if (at->last == UINT64_MAX)
             return;

@@ -157,6 +157,32 @@ static void diff_lists_only_what_differs(void **state)
     assert_contains(run_ok(test_format("table diff %s %s --exit-code", a, a)), "alike");
 }
 
+static void diff_compares_tables_of_both_formats(void **state)
+{
+    const char *old = table_with("reduce per_node 8 nodes 2\n0..max nccl\n");
+    const char *marked = test_write_file("marked", "format: 2\nbaseline: nccl\n"
+                                                   "reduce per_node 8 nodes 2\n"
+                                                   "0..max baseline nccl\n");
+
+    (void)state;
+    (void)run_ok(test_format("table check %s --reseal -p p5en", marked));
+    assert_contains(run_ok(test_format("table diff %s %s --exit-code", old, marked)), "alike");
+}
+
+static void an_exported_table_passes_its_check_when_imported(void **state)
+{
+    const char *conf = test_scratch_path("round.conf");
+    const char *imported = test_scratch_path("round.table");
+
+    (void)state;
+    assert_int_equal(run(test_format("table export %s --to nccl-conf -o %s",
+                                     table_built("t", "-p p5en -n 2,16"), conf))
+                         .status,
+                     0);
+    (void)run_ok(test_format("table import %s -o %s", conf, imported));
+    assert_contains(run_ok(test_format("table check %s -p p5en", imported)), "No problems");
+}
+
 /* As the example tuner does: one channel, unless a rule matches a pair that is enabled. */
 static int example_tuner_channels(const cp_conf *conf, const cp_plugin_call *call, int nodes)
 {
@@ -298,6 +324,8 @@ int main(void)
         cmocka_unit_test(an_edit_fails_the_check_until_it_is_resealed),
         cmocka_unit_test(an_unsafe_table_is_not_sealed),
         cmocka_unit_test(diff_lists_only_what_differs),
+        cmocka_unit_test(diff_compares_tables_of_both_formats),
+        cmocka_unit_test(an_exported_table_passes_its_check_when_imported),
         cmocka_unit_test(an_exported_file_never_falls_to_one_channel),
         cmocka_unit_test(import_and_the_other_exports_keep_the_picks),
         cmocka_unit_test(audit_reports_what_would_break_a_job),
