@@ -166,7 +166,11 @@ static void the_report_says_whether_to_deploy(void **state)
     assert_null(strstr(idle, "To load it"));
     assert_contains(run_ok(test_format("%s --format csv " NO_OVERRIDES, start)),
                     ",not_worth_deploying\n");
-    assert_contains(run_ok(test_format("%s --rules no-ll128", start)), "for its rules");
+    const char *ruled = run_ok(test_format("%s --rules no-ll128", start));
+
+    assert_contains(ruled, "for its rules");
+    assert_contains(ruled, "To load it, run 'collplan table pack");
+    assert_contains(ruled, "--next-tuner");
     assert_contains(run_ok(test_format("%s --format csv --margin 0 --baseline nccl", start)),
                     ",worth_deploying\n");
 }

@@ -25,11 +25,11 @@ static void print_verdict(cp_output *out, cp_worth worth, const char *baseline)
                                  "its time in the calls that it overrides.");
     cp_output_paragraph(
         out,
-        "To load it, give the job NCCL_TUNER_PLUGIN=libnccl-tuner-collplan.so, "
-        "and the table's path in COLLPLAN_TABLE.%s",
+        "To load it, run 'collplan table pack TABLE -o libnccl-tuner-NAME.so', and name that file "
+        "in the job's NCCL_TUNER_PLUGIN.%s",
         strcmp(baseline, "nccl") == 0
             ? ""
-            : " To keep the baseline's chunk sizes, name its library in COLLPLAN_NEXT_TUNER.");
+            : " To keep the baseline's chunk sizes, pack it with --next-tuner.");
 }
 
 static void print_gains(cp_output *out, const cp_table_job *j, const cp_table *table,
