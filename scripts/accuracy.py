@@ -29,7 +29,7 @@ def refit(program: Path, leave_out: str, sets: list[Path]) -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         for part in ("platforms", "profiles"):
             shutil.copytree(ROOT / "hwdb" / part, Path(scratch) / part)
-        command = [program.with_name("collplan-refit"), leave_out, Path(scratch) / "profiles"]
+        command = [str(program.with_name("collplan-refit")), leave_out, f"{scratch}/profiles"]
         done = subprocess.run([*command, *sets], stdout=subprocess.PIPE, text=True, check=True)
     return list(csv.DictReader(done.stdout.splitlines()))
 

@@ -136,8 +136,8 @@ static void p2p_cost(const cp_call *call, cp_cost *cost)
         /* The receiver announces its buffer before the data can follow. Simple stores the first
          * chunks of a batch before it sends them, and LL cuts through. */
         double stored = call->protocol == CP_SIMPLE ? s.together : 1;
-        double first = cp_net_credit(call) + cp_net_hop(call, s.chunk, 1) +
-                       stored * s.chunk / copy_rate(call);
+        double first =
+            cp_net_credit(call) + cp_net_hop(call, s.chunk, 1) + stored * s.chunk / copy_rate(call);
         channel.us += s.turns * (part / s.chunk - 1) * cp_value(comm, CP_P2P_NET_CHUNK);
         cp_term transfer = cp_longer(cp_longer(channel, link), remote_limit(call, &s));
 

@@ -193,7 +193,7 @@ static cp_status save_profile(const char *path, const cp_profile *profile, cp_er
 
 static cp_status save(refit *r, cp_error *err)
 {
-    double *scratch = calloc(r->problem.row_count, sizeof *scratch);
+    double *scratch = calloc(r->problem.row_count + 1, sizeof *scratch);
     cp_status status = scratch ? CP_OK : cp_out_of_memory(err);
     char path[PATH_MAX];
 
