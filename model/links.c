@@ -42,9 +42,14 @@ void cp_add_launch(const cp_call *call, cp_cost *cost)
         cp_cost_add(cost, launch_name, cp_value(call->comm, CP_LAUNCH_NET));
 }
 
+/* NCCL adds a channel only once it can fill it. Until then the others share the rest. */
 double cp_channels_per_adapter(const cp_call *call, double channels)
 {
-    return ceil(channels / call->comm->topology.adapters);
+    double adapters = call->comm->topology.adapters;
+
+    if (!cp_since_model_2(call->comm))
+        return ceil(channels / adapters);
+    return cp_max(ceil(floor(channels) / adapters), channels / adapters);
 }
 
 /* A lone message uses one rail for each stripe, though a stream of them rotates over all. */

@@ -318,6 +318,18 @@ static void neuron_groups_send_while_one_of_them_waits(void **state)
     assert_close(time_of(comm_on(platform, 2, 2), CP_ALLTOALL, 500000, "p2p", ""), 15 + 10.0, 1e-6);
 }
 
+/* A ring in LL wants 512 threads of 8 bytes for each rank, which is 512 KiB a channel here. The
+ * ninth channel is the first to share one of the 8 adapters. */
+static void a_ring_adds_a_channel_only_once_it_can_fill_it(void **state)
+{
+    (void)state;
+    cp_comm comm = comm_on(IDEAL("dgx-h100", "scale_up.bandwidth=90000 GB/s"), 16, 128);
+    double eight = time_of(comm, CP_ALLGATHER, 4096 * 1024, "ring", "ll");
+
+    assert_close(time_of(comm, CP_ALLGATHER, 4128 * 1024, "ring", "ll"), eight * 4128 / 4096, 1e-3);
+    assert_close(time_of(comm, CP_ALLGATHER, 4608 * 1024, "ring", "ll"), eight * 2, 1e-3);
+}
+
 static void one_thread_paces_its_gpus_unless_a_graph_launches_them(void **state)
 {
     (void)state;
@@ -391,6 +403,7 @@ int main(void)
         cmocka_unit_test(neuron_latency_counts_handshakes_once_and_rounds_by_shape),
         cmocka_unit_test(a_neuron_alltoall_among_few_chips_collides_less),
         cmocka_unit_test(neuron_groups_send_while_one_of_them_waits),
+        cmocka_unit_test(a_ring_adds_a_channel_only_once_it_can_fill_it),
         cmocka_unit_test(one_thread_paces_its_gpus_unless_a_graph_launches_them),
         cmocka_unit_test(a_symmetric_kernel_takes_no_hops_and_stays_in_its_domain),
         cmocka_unit_test(a_small_all_to_all_pays_for_each_remote_peer),
