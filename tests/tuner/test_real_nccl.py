@@ -1,4 +1,4 @@
-"""The plugins under NVIDIA's released libnccl, whose tuner loader and selection code run on a CPU.
+"""Our tuners under NVIDIA's released libnccl, whose plugin loaders and selection code run on a CPU.
 
     test_real_nccl.py BUILD [--download]
 
@@ -6,6 +6,7 @@ It needs ../shared/tools/real_nccl.py. That keeps NCCL's wheels, 200 MB each, in
 and the test is skipped if they are not there, unless it may download them.
 """
 import ctypes
+import functools
 import importlib
 import itertools
 import multiprocessing
@@ -15,18 +16,31 @@ import subprocess
 import sys
 import tempfile
 import unittest
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 SKIPPED = 77
 TOOLS = Path(__file__).resolve().parents[3] / 'shared/tools'
 BUILD = Path(sys.argv[1]).resolve()
 PLAIN = str(BUILD / 'libnccl-tuner-collplan.so')
+STEERING = str(BUILD / 'tests/gpu/nccl/libnccl-tuner-steering.so')
 VERSIONS = {'2.30.7': 6, '2.31.2': 6, '2.32.7': 7}  # with the newest API of each
 K, M, G = 1 << 10, 1 << 20, 1 << 30
 FLOAT8 = 10
 PATH_TYPES = {'NVL': 1, 'PIX': 4, 'PXN': 7, 'PHB': 8}
+# The paths, the variables, and whether LL128 is then allowed.
+LL128_CASES: list[tuple[str, dict[str, str], bool]] = [
+    ('NVL PXN', {}, True),
+    ('NVL PHB', {}, False),
+    ('PIX PIX', {}, False),
+    ('NVL PXN', {'NCCL_LL128_C2C': '0'}, False),
+    ('NVL PHB', {'NCCL_ALGO': 'ring'}, False),
+    ('NVL PIX', {'NCCL_PROTO': 'simple'}, False)]
+# The mask with which NCCL asks for a symmetric kernel, and the bytes of struct ncclComm that allow
+# one: all GPUs are on NVLink, the windows' state is set up, and 8 ranks share memory.
+SYMMETRIC = {'2.31.2': (0x7fffe00000, {0x123f3e: 1, 0x123fb0: 1, 0x123f5c: 8}),
+             '2.32.7': (0x3ffffffffe00000, {0x1254f6: 1, 0x1254f8: 1, 0x1255a0: 1, 0x125534: 8})}
 
 TABLE = """format: 2
 baseline: vendor
@@ -45,6 +59,7 @@ CALLS = [('allreduce', 512 * K), ('allreduce', M), ('allreduce', 16 * M), ('allr
          ('allreduce', G), ('allgather', 64 * M), ('broadcast', G)]
 
 libraries: dict[str, Any] = {}
+Result = TypeVar('Result')
 
 
 class Answers(NamedTuple):
@@ -57,37 +72,98 @@ def scripted(api: object = '') -> str:
     return str(BUILD / f'tests/tuner/libnccl-tuner-scripted{api}.so')
 
 
-def ask(version: str, calls: Sequence[tuple[str, int]], fp8: bool = False, net_plugin: str = '',
-        paths: str = '', **variables: str) -> Answers:
-    """Asks on 16 nodes of p5en, in a new process, since NCCL loads one tuner for good.
-
-    paths, such as 'NVL PIX', replaces the types of the paths inside a node and to the network.
-    """
+def in_new_process(work: Callable[[], Result], **variables: str) -> tuple[Result, str]:
+    """Returns the result and NCCL's log. NCCL reads its variables and loads its plugins for good."""
     def child() -> None:
-        tool: Any = sys.modules['real_nccl']
         os.environ.update(variables, NCCL_DEBUG='INFO', NCCL_DEBUG_SUBSYS='INIT',
                           NCCL_DEBUG_FILE=log.name)
-        if fp8:
-            tool.FLOAT32 = FLOAT8
-        if paths:
-            put, types = tool.put, [PATH_TYPES[name] for name in paths.split()]
-            # Of what the tool writes, only a graph's paths start with a bool and have three values.
-            tool.put = lambda address, *values, **kind: put(
-                address, *(types if len(values) == 3 and isinstance(values[0], bool) else values), **kind)
-        if net_plugin:
-            libraries[version].function('ncclOpenNetPluginLib', ctypes.c_char_p)(net_plugin.encode())
-        comm = tool.Comm(libraries[version], 'p5en', 16, 8)
-        picks = [] if comm.status else ['{}/{}:{}'.format(*comm.pick(*call)) for call in calls]
-        sender.send((comm.status, picks))
+        sender.send(work())
 
     receiver, sender = multiprocessing.Pipe(duplex=False)
     with tempfile.NamedTemporaryFile('r') as log, receiver:
         process = multiprocessing.get_context('fork').Process(target=child)
         process.start()
         sender.close()
-        status, picks = receiver.recv()
+        result = receiver.recv()
         process.join()
-        return Answers(status, picks, log.read())
+        return result, log.read()
+
+
+def communicator(version: str, nodes: int = 16, per_node: int = 8, paths: str = '') -> Any:
+    """Of p5en. paths, such as 'NVL PIX', replaces the types of the paths inside a node and to the network."""
+    tool: Any = sys.modules['real_nccl']
+    if paths:
+        put, types = tool.put, [PATH_TYPES[name] for name in paths.split()]
+        # Of what the tool writes, only a graph's paths start with a bool and have three values.
+        tool.put = lambda address, *values, **kind: put(
+            address, *(types if len(values) == 3 and isinstance(values[0], bool) else values), **kind)
+    return tool.Comm(libraries[version], 'p5en', nodes, per_node)
+
+
+def ask(version: str, calls: Sequence[tuple[str, int]], fp8: bool = False, net_plugin: str = '',
+        paths: str = '', **variables: str) -> Answers:
+    def work() -> tuple[int, list[str]]:
+        tool: Any = sys.modules['real_nccl']
+        if fp8:
+            tool.FLOAT32 = FLOAT8
+        if net_plugin:
+            libraries[version].function('ncclOpenNetPluginLib', ctypes.c_char_p)(net_plugin.encode())
+        comm = communicator(version, paths=paths)
+        return comm.status, [] if comm.status else ['{}/{}:{}'.format(*comm.pick(*call)) for call in calls]
+
+    (status, picks), log = in_new_process(work, **variables)
+    return Answers(status, picks, log)
+
+
+class Pick(ctypes.Structure):
+    _fields_ = tuple((name, ctypes.c_int) for name in ('algorithm', 'protocol', 'channels'))
+
+
+class Trace(ctypes.Structure):
+    _fields_ = (*((name, ctypes.c_bool) for name in ('asked', 'disabled', 'uncapped', 'seen')), ('ran', Pick))
+
+
+def steered(wanted: str, call: Callable[[], Result], channels: int = 0) -> tuple[Result, Trace]:
+    """Makes a call as the nccl backend does when it wants, say, 'ring/ll' or 'default/ll128'."""
+    tool: Any = sys.modules['real_nccl']
+    tuner = ctypes.CDLL(STEERING)
+    tuner.cp_plugins_stop_watching.restype = Trace
+    numbers = [names.index(name) if name != 'default' else -1
+               for name, names in zip(wanted.split('/'), (tool.ALGORITHMS, tool.PROTOCOLS))]
+    tuner.cp_plugins_steer(Pick(*numbers, channels))
+    tuner.cp_plugins_start_watching()
+    return call(), tuner.cp_plugins_stop_watching()
+
+
+def force(version: str, cases: Sequence[tuple[str, int, str]], shape: tuple[int, int] = (16, 8),
+          paths: str = '', channels: int = 0, **variables: str) -> list[tuple[str, int, bool]]:
+    """For each collective, size and wanted pair: the pair picked, its channels, and whether it is refused."""
+    def work() -> list[tuple[str, int, bool]]:
+        comm = communicator(version, *shape, paths)
+        picks = [steered(wanted, functools.partial(comm.pick, collective, size), channels)
+                 for collective, size, wanted in cases]
+        return [(f'{pick[0]}/{pick[1]}', pick[2], trace.disabled) for pick, trace in picks]
+
+    return in_new_process(work, NCCL_TUNER_PLUGIN=STEERING, **variables)[0]
+
+
+def pick_on_windows(version: str, size: int) -> tuple[int, bool]:
+    """Returns NCCL's number for what an all-reduce on one node runs, and whether the tuner counts as asked."""
+    tool: Any = sys.modules['real_nccl']
+    comm = communicator(version, nodes=1)
+    mask, fields = SYMMETRIC[version]
+    for offset, value in fields.items():
+        tool.put(comm.address + offset, value, kind=ctypes.c_uint8)
+    memory, result = ctypes.create_string_buffer(512), (ctypes.c_int * 32)()
+    task = ctypes.addressof(memory)
+    tool.put(task, comm.address, mask, kind=ctypes.c_size_t)
+    tool.put(task + 0x10, tool.COLLECTIVES.index('allreduce'), 0, 0, tool.FLOAT32)
+    tool.put(task + 0x20, size, 0, size // 4, size // 4, kind=ctypes.c_size_t)
+    tool.put(task + 0x40, 1, 3)  # one call, with both buffers in windows
+    tool.put(task + 0x60, 1, 64)  # the fewest and the most blocks
+    compute = libraries[version].function('ncclTuningCompute', ctypes.c_void_p, ctypes.c_void_p)
+    _, trace = steered('default/default', lambda: compute(task, result))
+    return result[0], trace.asked
 
 
 def collplan(*arguments: str) -> None:
@@ -189,14 +265,7 @@ class RealNccl(unittest.TestCase):
     def test_ll128_runs_only_where_nccl_finds_it_safe(self) -> None:
         """The table asks for ring/ll128 at this size."""
         packed = self.pack()
-        cases: list[tuple[str, dict[str, str], bool]] = [
-            ('NVL PXN', {}, True),
-            ('NVL PHB', {}, False),
-            ('PIX PIX', {}, False),
-            ('NVL PXN', {'NCCL_LL128_C2C': '0'}, False),
-            ('NVL PHB', {'NCCL_ALGO': 'ring'}, False),
-            ('NVL PIX', {'NCCL_PROTO': 'simple'}, False)]
-        for version, (paths, variables, safe) in itertools.product(VERSIONS, cases):
+        for version, (paths, variables, safe) in itertools.product(VERSIONS, LL128_CASES):
             with self.subTest(version, paths=paths, **variables):
                 got = ask(version, [('allreduce', 512 * K)], False, '', paths=paths,
                           NCCL_TUNER_PLUGIN=packed, **variables)
@@ -222,6 +291,55 @@ class RealNccl(unittest.TestCase):
                 # Where our host names no channels, it means NCCL's own.
                 self.assertEqual([pick if ':' in pick else f'{pick}:{default.split(":")[1]}'
                                   for pick, default in zip(ours, own)], real)
+
+
+@unittest.skipUnless(Path(STEERING).exists(), 'the nccl backend was not built')
+class Steering(unittest.TestCase):
+    """The tuner with which the nccl backend forces a choice."""
+
+    def test_every_pair_that_nccl_allows_is_forced_and_no_other(self) -> None:
+        tool: Any = sys.modules['real_nccl']
+        pairs = [f'{algorithm}/{protocol}' for algorithm in tool.ALGORITHMS for protocol in tool.PROTOCOLS]
+        cases = list(itertools.product(tool.COLLECTIVES, (K, M, G), pairs))
+        ring = {f'ring/{protocol}' for protocol in tool.PROTOCOLS}
+        tree = {f'tree/{protocol}' for protocol in tool.PROTOCOLS}
+        for version, shape in itertools.product(VERSIONS, ((1, 8), (16, 8), (16, 1))):
+            nvls = {(1, 8): {'nvls/simple'}, (16, 8): {'nvls_tree/simple'}}.get(shape, set())
+            pat = {'pat/simple'} if shape == (16, 1) or (shape == (16, 8) and version != '2.30.7') else set()
+            blocks = ring | pat | (nvls & {'nvls/simple'})
+            allowed = {'allreduce': ring | tree | nvls, 'allgather': blocks, 'reducescatter': blocks}
+            with self.subTest(version, shape=shape):
+                self.assertEqual(
+                    [(case, refused) for case, (ran, _, refused) in zip(cases, force(version, cases, shape))
+                     if (ran == case[2], not refused) != (case[2] in allowed.get(case[0], ring),) * 2], [])
+
+    def test_what_is_not_forced_is_left_to_nccl(self) -> None:
+        for version in VERSIONS:
+            for wanted, variable in (('default/default', {}), ('tree/default', {'NCCL_ALGO': 'tree'}),
+                                     ('default/ll', {'NCCL_PROTO': 'll'})):
+                calls = [('allreduce', K << i) for i in range(0, 24, 2)]
+                got = force(version, [(*call, wanted) for call in calls])
+                self.assertEqual([f'{ran}:{channels}' for ran, channels, _ in got],
+                                 ask(version, calls, False, '', '', NCCL_TUNER_PLUGIN='none', **variable).picks)
+
+    def test_channels_are_forced(self) -> None:
+        for version in VERSIONS:
+            self.assertEqual(force(version, [('allreduce', G, 'tree/ll')], channels=2), [('tree/ll', 2, False)])
+
+    def test_an_unsafe_ll128_is_refused_and_does_not_run(self) -> None:
+        cases = list(itertools.product(['allreduce'], (K, M, G), ('ring/ll128', 'tree/ll128', 'default/ll128')))
+        for version, (paths, variables, safe) in itertools.product(VERSIONS, LL128_CASES):
+            with self.subTest(version, paths=paths, **variables):
+                got = force(version, cases, (16, 8), paths, 0, **variables)
+                self.assertEqual({('ll128' in ran, refused) for ran, _, refused in got}, {(safe, not safe)})
+
+    def test_a_symmetric_kernel_is_told_from_the_others(self) -> None:
+        for version, size in itertools.product(SYMMETRIC, (K, 64 * M)):
+            with self.subTest(version, size=size):
+                (kernel, asked), _ = in_new_process(functools.partial(pick_on_windows, version, size),
+                                                    NCCL_TUNER_PLUGIN=STEERING)
+                self.assertGreaterEqual(kernel, 7 * 3)  # they come after the algorithms and protocols
+                self.assertFalse(asked)
 
 
 def main() -> None:

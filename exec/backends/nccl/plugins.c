@@ -1,5 +1,5 @@
 /* These plugins use the oldest interfaces that do the job, tuner v3 and profiler v1. NCCL 2.23 to
- * 2.30 take both. */
+ * 2.32 take both. This file builds by itself. */
 #include "exec/backends/nccl/plugins.h"
 
 #include <stdatomic.h>
@@ -78,27 +78,32 @@ static bool is_wanted(int entry, int protocols)
            (wanted.protocol == CP_ANY || wanted.protocol == entry % protocols);
 }
 
-/* A negative cost marks a pair that is not allowed. The costs are the same on every rank. */
+/* A negative cost marks a pair that is not allowed, and is never changed. The wanted pair is made
+ * free, because from 2.31 NCCL would take one that was struck out with -1 for the cheapest. The
+ * costs are the same on every rank. */
 static ncclResult_t tune(void *context, int collective, size_t bytes, int pipelined, float *costs,
                          int algorithms, int protocols, int *channels)
 {
     int cheapest = -1;
+    bool offered = false;
 
     (void)context, (void)collective, (void)bytes, (void)pipelined;
     for (int entry = 0; entry < algorithms * protocols; entry++) {
+        offered |= costs[entry] >= 0;
         if (is_wanted(entry, protocols) && costs[entry] >= 0 &&
             (cheapest < 0 || costs[entry] < costs[cheapest]))
             cheapest = entry;
     }
+    /* From 2.31, NCCL shows an empty table while it weighs its symmetric kernels. */
+    if (!offered)
+        return ncclSuccess;
     atomic_store_explicit(&asked, true, memory_order_relaxed);
     if (cheapest < 0) {
         disabled = true;
         return ncclSuccess;
     }
-    for (int entry = 0; entry < algorithms * protocols; entry++) {
-        if (!is_wanted(entry, protocols))
-            costs[entry] = -1;
-    }
+    if (wanted.algorithm != CP_ANY || wanted.protocol != CP_ANY)
+        costs[cheapest] = 0;
     if (wanted.channels && cp_sums_in_network(cheapest / protocols, tuned_nodes))
         uncapped = true;
     else

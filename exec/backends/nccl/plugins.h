@@ -2,8 +2,8 @@
  * algorithm and protocol, and a profiler that sees what it then runs.
  *
  * NCCL_ALGO and NCCL_PROTO would need a communicator for each pair, and naming LL128 there switches
- * off NCCL's check that it is safe. The tuner only strikes entries out of NCCL's own cost table, so
- * nothing runs that NCCL would not allow.
+ * off NCCL's check that it is safe. The tuner only favours an entry that NCCL's own cost table
+ * offers, so nothing runs that NCCL would not allow.
  *
  * Plugins belong to a process, and so does this state: there is one rank in each. */
 #ifndef COLLPLAN_EXEC_BACKENDS_NCCL_PLUGINS_H
@@ -26,7 +26,7 @@ typedef struct {
 #define CP_NO_PICK ((cp_nccl_pick){CP_ANY, CP_ANY, 0})
 
 typedef struct {
-    bool asked;    /* NCCL asked the tuner, as it does not for a symmetric kernel */
+    bool asked;    /* NCCL offered the tuner some pair, as it does not for a symmetric kernel */
     bool disabled; /* NCCL allows nothing that fits the pick, so it was left to choose */
     bool uncapped; /* the count of channels was withheld, as NCCL would not check it */
     bool seen;     /* the profiler saw a collective, which ran describes */

@@ -11,6 +11,7 @@
 
 #include "exec/backends/nccl/plugin_abi.h"
 #include "kernels/host/reduce.h"
+#include "policy/tuner/host/host.h"
 
 #define ALGORITHMS 7
 #define PROTOCOLS 3
@@ -159,33 +160,63 @@ static void perform(void *argument)
 
 /* Choosing. */
 
-static void choose(const operation *op, cp_profiler_event *event)
+static cp_plugin_call ask_tuner(const operation *op, cp_plugin_call call)
 {
-    float costs[ALGORITHMS * PROTOCOLS];
     bool gathers = op->function == ALLGATHER || op->function == REDUCESCATTER;
     size_t bytes = op->count * cp_element_size(element_of(op->type));
-    int best = 1 * PROTOCOLS + 2, channels = 0;
 
-    for (int entry = 0; entry < ALGORITHMS * PROTOCOLS; entry++) {
-        bool ring = entry / PROTOCOLS == 1, other = entry < PROTOCOLS || entry == 4 * PROTOCOLS + 2;
-        bool allowed = entry % PROTOCOLS != 1 && (ring || (other && op->function == ALLREDUCE));
-
-        costs[entry] = !allowed ? -1.0F : entry == best ? 10.0F : 20.0F + (float)entry;
-    }
     if (op->comm->tuner)
         EXPECT(op->comm->tuner->tune(op->comm->tuner_context, (int)op->function,
-                                     bytes * (gathers ? (size_t)op->comm->ranks : 1), 1, costs,
-                                     ALGORITHMS, PROTOCOLS, &channels) == ncclSuccess);
-    for (int entry = 0; entry < ALGORITHMS * PROTOCOLS && double_nccl.obeys_tuner; entry++) {
-        if (costs[entry] >= 0 && (costs[best] < 0 || costs[entry] < costs[best]))
-            best = entry;
+                                     bytes * (gathers ? (size_t)op->comm->ranks : 1), 1,
+                                     (float *)call.costs, ALGORITHMS, PROTOCOLS,
+                                     &call.channels) == ncclSuccess);
+    return call;
+}
+
+static cp_plugin_call empty_table(void)
+{
+    cp_plugin_call call = {.algorithms = ALGORITHMS};
+
+    for (int entry = 0; entry < ALGORITHMS * PROTOCOLS; entry++)
+        call.costs[entry / PROTOCOLS][entry % PROTOCOLS] = -1;
+    return call;
+}
+
+/* From 2.31 the tuner is asked about these too, with or without windows, and is offered nothing. */
+static void weigh_symmetric_kernels(const operation *op)
+{
+    if (double_nccl.version >= 23100 && op->function >= ALLGATHER)
+        (void)ask_tuner(op, empty_table());
+}
+
+static void choose(const operation *op, cp_profiler_event *event)
+{
+    const cp_comm of_version = {.nccl.version = double_nccl.version};
+    cp_plugin_call offered = empty_table();
+
+    offered.costs[CP_NCCL_RING][CP_SIMPLE] = 10;
+    offered.costs[CP_NCCL_RING][CP_LL] = 23;
+    if (op->function == ALLREDUCE) {
+        offered.costs[CP_NCCL_TREE][CP_LL] = 20;
+        offered.costs[CP_NCCL_TREE][CP_SIMPLE] = 22;
+        offered.costs[CP_NCCL_NVLS][CP_SIMPLE] = 34;
     }
+
+    cp_plugin_call call = ask_tuner(op, offered);
+    int channels = call.channels;
+
+    call.channels = 0; /* the host would need a whole platform to limit them */
+
+    const cp_candidate best =
+        cp_plugin_outcome(&of_version, &offered, double_nccl.obeys_tuner ? &call : &offered);
+
     /* NCCL does not cap the channels of NVLS between nodes. */
-    EXPECT(best / PROTOCOLS != 4 || double_nccl.nodes == 1 || channels <= double_nccl.channels);
+    EXPECT(best.algorithm->nccl != CP_NCCL_NVLS || double_nccl.nodes == 1 ||
+           channels <= double_nccl.channels);
     if (channels == 0 || channels > double_nccl.channels)
         channels = double_nccl.channels;
-    double_nccl.last_algorithm = event->collective.algorithm = (uint8_t)(best / PROTOCOLS);
-    double_nccl.last_protocol = event->collective.protocol = (uint8_t)(best % PROTOCOLS);
+    double_nccl.last_algorithm = event->collective.algorithm = (uint8_t)best.algorithm->nccl;
+    double_nccl.last_protocol = event->collective.protocol = (uint8_t)best.protocol;
     event->collective.channels = (uint8_t)channels;
 }
 
@@ -206,6 +237,7 @@ static ncclResult_t queue_collective(operation op, const char *call)
 
     if (double_fails(call))
         return ncclInternalError;
+    weigh_symmetric_kernels(&op);
     if (!comm->windows || !double_nccl.symmetric_kernels)
         choose(&op, &event);
     if (comm->profiler && event_mask & CP_PROFILE_COLLECTIVE && is_reported(&op)) {

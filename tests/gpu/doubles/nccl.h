@@ -1,4 +1,5 @@
-/* A double of libnccl.so.2, on the double of CUDA. It loads tuners and profilers as NCCL does.
+/* A double of libnccl.so.2, on the double of CUDA. It loads plugins as NCCL does, and chooses
+ * from a tuner's answer as its version does.
  *
  * Ranks in different processes trade data through files in the folder NCCL_DOUBLE_FOLDER. Without
  * that variable no data moves, and each rank runs as if the others kept up. */

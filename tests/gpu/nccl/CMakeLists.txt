@@ -1,7 +1,7 @@
 add_library(nccl_double SHARED ../doubles/nccl.c)
 set_target_properties(nccl_double PROPERTIES C_VISIBILITY_PRESET default OUTPUT_NAME nccl SOVERSION 2)
 target_include_directories(nccl_double SYSTEM PUBLIC ${NCCL_INCLUDE_DIR})
-target_link_libraries(nccl_double PUBLIC cuda_double PRIVATE cp_host_kernels ${CMAKE_DL_LIBS})
+target_link_libraries(nccl_double PUBLIC cuda_double PRIVATE cp_host_kernels cp_tuner_host ${CMAKE_DL_LIBS})
 # Loaded at the start, it answers to the name that the backend then asks for.
 target_link_options(nccl_double INTERFACE LINKER:--no-as-needed)
 
@@ -14,6 +14,12 @@ add_dependencies(test_module_nccl nccl-net-vendor nccl-tuner-collplan)
 
 add_compile_definitions(VENDOR_PLUGIN="$<TARGET_FILE:nccl-net-vendor>")
 cp_tests(cp_gpu_support nccl_double)
+
+# The steering tuner alone, with its controls in view, for the tests under released versions of NCCL.
+add_library(nccl-tuner-steering MODULE ${backends}/nccl/plugins.c)
+set_target_properties(nccl-tuner-steering PROPERTIES C_VISIBILITY_PRESET default)
+target_include_directories(nccl-tuner-steering SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
+target_link_libraries(nccl-tuner-steering PRIVATE cp_cuda_headers)
 
 add_executable(nccl_real_library real_library.c ${backends}/nccl/library.c)
 target_include_directories(nccl_real_library SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})

@@ -100,6 +100,19 @@ static void windows_count_only_with_a_symmetric_kernel(void **state)
     assert_contains(fate_of(CP_ALLREDUCE, "nccl_symmetric", "default", 0), "no symmetric kernel");
 }
 
+static void newer_versions_are_steered_alike(void **state)
+{
+    static const int versions[] = {23007, 23102, 23207};
+
+    for (size_t i = 0; i < CP_COUNT(versions); i++) {
+        reset(state);
+        double_nccl.version = versions[i];
+        what_ran_is_reported(state);
+        windows_count_only_with_a_symmetric_kernel(state);
+        what_nccl_does_not_run_is_refused(state);
+    }
+}
+
 static drive default_forced_default(void)
 {
     drive d = drive_of("nccl", 2);
@@ -211,6 +224,7 @@ int main(void)
         cmocka_unit_test_setup(timed_calls_are_steered_but_not_profiled, reset),
         cmocka_unit_test_setup(what_nccl_does_not_run_is_refused, reset),
         cmocka_unit_test_setup(windows_count_only_with_a_symmetric_kernel, reset),
+        cmocka_unit_test_setup(newer_versions_are_steered_alike, reset),
         cmocka_unit_test_setup(one_communicator_serves_a_sweep, reset),
         cmocka_unit_test_setup(the_default_is_the_sites_own_tuner, reset),
         cmocka_unit_test_setup(a_tuner_that_does_not_load_is_an_error, reset),
