@@ -17,13 +17,14 @@ endif()
 # The driver compiles this for GPUs newer than any of those.
 list(APPEND codes --generate-code=arch=compute_${newest},code=compute_${newest})
 
-# ptxas.log keeps each kernel's registers and spills, and is shown only on failure.
+# ptxas.log keeps each kernel's registers and spills, and is shown only on failure. The PTX and
+# the cubins are kept for the test of the fences.
 file(GLOB headers CONFIGURE_DEPENDS *.cuh *.h)
 add_custom_command(
   OUTPUT kernels.o
   BYPRODUCTS ptxas.log
   COMMAND sh -c [["$@" 2>ptxas.log || { cat ptxas.log; exit 1; }]] sh
-          ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++17 -O2 ${codes} --resource-usage
+          ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++17 -O2 ${codes} --resource-usage --keep
           -Xcompiler=-fPIC,-fvisibility=hidden -I${PROJECT_SOURCE_DIR}
           -c ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu -o kernels.o
   DEPENDS kernels.cu ${headers} ${PROJECT_SOURCE_DIR}/base/element.h

@@ -77,6 +77,12 @@ DEVICE void store_release(uint32_t *to, uint32_t value)
     asm volatile("st.release.sys.u32 [%0], %1;" ::"l"(to), "r"(value) : "memory");
 }
 
+/* Unlike a release, this does not wait for the block's earlier stores to reach the other GPUs. */
+DEVICE void store_relaxed(uint32_t *to, uint32_t value)
+{
+    asm volatile("st.relaxed.sys.u32 [%0], %1;" ::"l"(to), "r"(value) : "memory");
+}
+
 /* These move data that is its own flag. Each 8-byte half is atomic, and nothing is ordered. */
 
 DEVICE Pack load_relaxed(const Pack *from)

@@ -81,7 +81,7 @@ class Wait
         if (load_acquire(peers.call.status) != CP_GPU_RUNNING) {
             peers.given_up = true;
         } else if (clock_ns() > deadline) {
-            store_release(peers.call.status, uint32_t(CP_GPU_LOST_RANK + rank));
+            store_relaxed(peers.call.status, uint32_t(CP_GPU_LOST_RANK + rank));
             peers.given_up = true;
         }
         return !peers.given_up;

@@ -158,6 +158,23 @@ template <class T, class Protocol> class Ring
         sync_block();
     }
 
+    /* No load of the slot may see what the previous rank writes there next. Simple's loads are
+     * plain, so only a release ensures that.
+     *
+     * LL and LL128 need no release, which would be a system-wide fence at every step. The next
+     * write has another flag, so a load that saw it would not have ended its loop, the block would
+     * not have passed its barrier, and this store, which that write waits for, would not have been
+     * made. PTX's "No Thin Air" axiom forbids such a cycle. LL128's lanes without a flag rely, as
+     * ever, on a line being loaded as one. The two writes stay in order because one thread makes
+     * both. NCCL's postRecv() for LL is also a barrier and a store with no fence. */
+    DEVICE void free_slot()
+    {
+        if (Protocol::COUNTED)
+            store_release(&peers.control(previous).freed, peers.progress);
+        else
+            store_relaxed(&peers.control(previous).freed, peers.progress);
+    }
+
     DEVICE void hand_over_slots(bool receives, bool sends)
     {
         sent += sends;
@@ -168,7 +185,7 @@ template <class T, class Protocol> class Ring
         /* A thread of another warp does this, so it delays neither the store above nor the next
          * wait. */
         if (threadIdx.x == THREADS - 1 && receives)
-            store_release(&peers.control(previous).freed, peers.progress);
+            free_slot();
     }
 
   public:

@@ -17,6 +17,8 @@ if(COLLPLAN_CUDA_ARCHITECTURES)
   target_link_libraries(gpu_kernels PRIVATE cp_cuda_objects cp_cuda_kernels)
   add_test(NAME gpu_kernels COMMAND gpu_kernels)
   set_tests_properties(gpu_kernels PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK gpu)
+  add_test(NAME gpu_fences
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_fences ${PROJECT_BINARY_DIR}/kernels/cuda)
 endif()
 
 # nvcc needs a C++ compiler, so there is one.

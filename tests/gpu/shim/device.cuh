@@ -231,6 +231,11 @@ inline void store_release(uint32_t *to, uint32_t value, int order = __ATOMIC_REL
     __atomic_store_n(to, value, order);
 }
 
+inline void store_relaxed(uint32_t *to, uint32_t value)
+{
+    __atomic_store_n(to, value, __ATOMIC_RELAXED);
+}
+
 inline Pack load_relaxed(const Pack *from, int order = __ATOMIC_RELAXED)
 {
     const uint64_t *halves = reinterpret_cast<const uint64_t *>(from);
