@@ -18,15 +18,17 @@
 #include "exec/team.h"
 #include "hwdb/run_settings.h"
 
-#define CP_BACKEND_VERSION 2 /* covers this file, option_names.h and team.h */
+#define CP_BACKEND_VERSION 3 /* covers this file, option_names.h and team.h */
 #define CP_MAX_CHOICES 256
 #define CP_MAX_PHASES 8
+#define CP_NORM_EPSILON 1e-5F
 
 /* The options of a whole job. A backend refuses what it cannot honour. */
 typedef struct {
     const char *provider; /* libfabric's, or NULL for the best present */
     const char *table;    /* the tuner table for choices that ask for one, or NULL */
     int rails;            /* the most that a rank may use; 0: all */
+    int hidden;           /* that of every case */
     bool cuda_memory;     /* the fabric backend's buffers are on the GPU */
     bool graph;           /* calls are replayed from a CUDA graph */
     bool profile;         /* the profiler's default; its own setting wins */
@@ -54,12 +56,29 @@ typedef struct {
     uint64_t input_bytes, output_bytes; /* bytes, or bytes / ranks */
     int root;
     bool in_place;
+    int hidden; /* if not 0, the all-reduce is fused, over whole tokens of this many elements */
 } cp_case;
 
+/* Only a fused case has the last three. It sets residual_out = sum + residual, and output =
+ * RMSNorm(residual_out) x weight. The weight is one token long. */
 typedef enum {
     CP_CASE_INPUT,
-    CP_CASE_OUTPUT
+    CP_CASE_OUTPUT,
+    CP_CASE_RESIDUAL,
+    CP_CASE_RESIDUAL_OUT,
+    CP_CASE_WEIGHT,
+    CP_CASE_BUFFER_COUNT
 } cp_case_buffer;
+
+/* Returns 0 for a buffer that the case does not have. */
+static inline uint64_t cp_case_buffer_bytes(const cp_case *call, cp_case_buffer buffer)
+{
+    if (buffer == CP_CASE_WEIGHT)
+        return (uint64_t)call->hidden * cp_element_size(call->element);
+    if (buffer >= CP_CASE_RESIDUAL)
+        return call->hidden ? call->bytes : 0;
+    return buffer == CP_CASE_INPUT ? call->input_bytes : call->output_bytes;
+}
 
 /* The time that one call spent in one phase on this rank. The phases are "registration", "control",
  * "data" and "reduction". */
@@ -106,6 +125,7 @@ typedef struct cp_session cp_session; /* each backend defines its own */
 typedef struct {
     int version;  /* CP_BACKEND_VERSION */
     bool threads; /* local ranks are to be threads of one process, not processes */
+    bool fuses;   /* it runs fused cases; no other backend is given one */
 
     /* Fills in what is known before any rank starts: device, devices, sm and library. It runs in a
      * process of its own, and gives CP_ERR_UNAVAILABLE if the hardware is missing. It may be

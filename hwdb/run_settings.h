@@ -20,6 +20,8 @@ typedef struct {
     int gpus_per_thread; /* nccl-tests' -g; never 1, which is the usual way */
     bool graph;          /* -G: the calls are replayed from a CUDA graph */
     bool nvls_off;
+    bool fused;                   /* an all-reduce's time includes a residual add and RMSNorm */
+    int hidden;                   /* the elements of one token there */
     cp_registration registration; /* -R */
 
     int buffer_size, p2p_net_chunk, p2p_nvl_chunk, nvls_chunk, nvls_tree_chunk; /* in bytes */

@@ -63,7 +63,7 @@ static bool settings_change_times(const cp_comm *comm)
 {
     const cp_run_settings *settings = &comm->settings;
 
-    return settings->gpus_per_thread > 1 || settings->graph ||
+    return settings->gpus_per_thread > 1 || settings->graph || settings->fused ||
            settings->registration != CP_REGISTER_NONE || comm->nccl.changed;
 }
 
@@ -88,7 +88,8 @@ static bool run_alike(const cp_comm *comm, const cp_run_settings *b)
     const cp_run_settings *a = &comm->settings;
 
     return a->gpus_per_thread == b->gpus_per_thread && a->graph == b->graph &&
-           a->registration == b->registration && strcmp(a->unmodelled, b->unmodelled) == 0 &&
+           a->fused == b->fused && a->registration == b->registration &&
+           strcmp(a->unmodelled, b->unmodelled) == 0 &&
            memcmp(a->algorithms_off, b->algorithms_off, sizeof a->algorithms_off) == 0 &&
            (comm->nccl.simple_only ||
             memcmp(a->protocols_off, b->protocols_off, sizeof a->protocols_off) == 0);

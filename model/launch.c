@@ -3,6 +3,7 @@
 #include "model/channel.h"
 #include "model/nccl/version.h"
 #include "model/parameters.h"
+#include "model/tactic.h"
 
 bool cp_runs_symmetric(const cp_comm *comm, cp_collective collective)
 {
@@ -59,6 +60,8 @@ void cp_call_cost(const cp_algorithm *algorithm, const cp_call *call, cp_cost *c
     else
         algorithm->cost(call, cost);
 
+    if (call->comm->settings.fused && call->collective == CP_ALLREDUCE)
+        cp_add_norm(call->comm, false, (double)call->bytes, cost);
     if (call->comm->settings.graph)
         cp_cost_add(cost, "graph node", cp_value(call->comm, CP_LAUNCH_GRAPH));
     else

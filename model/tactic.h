@@ -52,8 +52,8 @@ void cp_comm_use(cp_comm *comm, const cp_algorithm *algorithm, const cp_profile 
  * and the wait that cp_tactic_host_wait() gives. */
 extern const char cp_staging_name[], cp_host_wait_name[];
 
-/* Returns the time that the device takes to read or write so many bytes of its own memory. */
-double cp_tactic_memory_us(const cp_comm *comm, double bytes);
+/* Adds a residual add and RMSNorm, either inside the all-reduce's kernel or as one of its own. */
+void cp_add_norm(const cp_comm *comm, bool fused, double bytes, cp_cost *cost);
 
 /* Returns how much longer than device_us a call takes because the host cannot launch calls that
  * fast. */

@@ -94,6 +94,22 @@ static cp_status refuse_forced_nccl(const cp_tactic_rows *rows, cp_error *err)
     return CP_OK;
 }
 
+/* A run's rows have their fusion in their settings, which then also tell the launch. */
+static cp_status read_fused_run(const cp_tactic_rows *rows, cp_tactic_query *query, cp_error *err)
+{
+    const char *text = cell(rows, "settings");
+    cp_run_settings settings = {0};
+    cp_status status =
+        strstr(text, "fusion=") ? cp_run_settings_parse(text, &settings, err) : CP_OK;
+
+    if (settings.fused) {
+        query->fusion = CP_FUSION_RMSNORM;
+        query->graph = settings.graph;
+        query->hidden = settings.hidden ? settings.hidden : query->hidden;
+    }
+    return status;
+}
+
 static cp_status read_row(cp_tactic_rows *rows, cp_tactic_answer *answer, cp_error *err)
 {
     const char *tactic = tactic_cell(rows), *fusion = cell(rows, "fusion"),
@@ -113,6 +129,7 @@ static cp_status read_row(cp_tactic_rows *rows, cp_tactic_answer *answer, cp_err
         (*cell(rows, "nodes") &&
          cp_csv_int(rows->csv, cp_csv_find(rows->csv, "nodes"), 1, CP_MAX_NODES, &nodes, err)) ||
         cp_csv_size(rows->csv, cp_csv_find(rows->csv, "bytes"), &query->bytes, err) ||
+        blame(rows, read_fused_run(rows, query, err), "settings", err) ||
         (*fusion && blame(rows, cp_parse_fusion(fusion, &query->fusion, err), "fusion", err)) ||
         (*launch && blame(rows, cp_parse_launch(launch, &query->graph, err), "launch", err)) ||
         (query->forced &&

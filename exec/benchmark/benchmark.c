@@ -90,6 +90,7 @@ static cp_policy policy_of(const cp_benchmark *benchmark)
 
     policy.job.dtype = cp_dtype_names[cp_element_dtype(request->sweep.element)];
     policy.job.traits |= request->runner.job.graph ? CP_BIT(CP_TRAIT_GRAPH) : 0;
+    policy.job.traits |= request->runner.job.hidden ? CP_BIT(CP_TRAIT_FUSED) : 0;
     policy.job.sm = benchmark->world.setup.sm;
     return policy;
 }
@@ -124,6 +125,8 @@ cp_status cp_benchmark_plan(cp_benchmark *benchmark, cp_error *err)
 
 static void note_wrong(cp_benchmark *benchmark, const cp_result *result, const char *what)
 {
+    static const char *const buffers[CP_CASE_BUFFER_COUNT] = {"input", "output", "residual",
+                                                              "new residual", "weight"};
     const cp_mismatches *mismatches = &result->mismatches;
     int digits = 2 * (int)cp_element_size(result->call.element);
     bool poison = mismatches->got == UINT32_MAX >> (32U - 4U * (unsigned)digits);
@@ -133,9 +136,8 @@ static void note_wrong(cp_benchmark *benchmark, const cp_result *result, const c
                      "%s%s has %" PRIu64 " wrong; on rank %d, %s element %" PRIu64
                      " is 0x%0*" PRIx32 "%s, expected 0x%0*" PRIx32,
                      what, result->call.in_place ? ", in place," : "", mismatches->count,
-                     mismatches->rank, mismatches->buffer == CP_CASE_INPUT ? "input" : "output",
-                     mismatches->index, digits, mismatches->got, poison ? " (the poison)" : "",
-                     digits, mismatches->want);
+                     mismatches->rank, buffers[mismatches->buffer], mismatches->index, digits,
+                     mismatches->got, poison ? " (the poison)" : "", digits, mismatches->want);
 }
 
 /* A series is usually refused at every size for one reason, which is said once. */

@@ -41,7 +41,7 @@ static const cp_choice *choice_to_record(const cp_result *result)
         return &window;
     if (asked->table)
         return strcmp(ran->algorithm, "default") == 0 ? &unknown : ran;
-    return asked;
+    return result->call.hidden ? ran : asked;
 }
 
 cp_measurement cp_result_measurement(const cp_benchmark *benchmark, const cp_result *result)

@@ -21,6 +21,11 @@ typedef struct {
     size_t bytes;
 } piece;
 
+static bool is_output(cp_case_buffer buffer)
+{
+    return buffer == CP_CASE_OUTPUT || buffer == CP_CASE_RESIDUAL_OUT;
+}
+
 static void expect(const checker *c, piece at)
 {
     cp_reference_fill(&c->reference, c->rank->team->rank, at.buffer, at.offset / c->element_size,
@@ -29,7 +34,7 @@ static void expect(const checker *c, piece at)
 
 static cp_status load(const checker *c, piece at, cp_error *err)
 {
-    if (at.buffer == CP_CASE_OUTPUT)
+    if (is_output(at.buffer))
         memset(c->want, CP_POISON, at.bytes);
     else
         expect(c, at);
@@ -46,6 +51,7 @@ static cp_status compare(const checker *c, piece at, cp_error *err)
 {
     cp_status status =
         c->rank->backend->read(c->rank->session, at.buffer, at.offset, c->got, at.bytes, err);
+    uint32_t slack = cp_reference_slack(c->reference.call, at.buffer);
 
     expect(c, at);
     if (status != CP_OK || memcmp(c->got, c->want, at.bytes) == 0)
@@ -54,7 +60,7 @@ static cp_status compare(const checker *c, piece at, cp_error *err)
         uint32_t got = bits_at(c, c->got, i);
         uint32_t want = bits_at(c, c->want, i);
 
-        if (got != want && c->mismatches->count++ == 0)
+        if ((got > want ? got - want : want - got) > slack && c->mismatches->count++ == 0)
             *c->mismatches = (cp_mismatches){.count = 1,
                                              .rank = c->rank->team->rank,
                                              .buffer = at.buffer,
@@ -68,8 +74,7 @@ static cp_status compare(const checker *c, piece at, cp_error *err)
 static cp_status each_piece(const checker *c, cp_case_buffer buffer,
                             cp_status (*action)(const checker *, piece, cp_error *), cp_error *err)
 {
-    const cp_case *call = c->reference.call;
-    uint64_t total = buffer == CP_CASE_INPUT ? call->input_bytes : call->output_bytes;
+    uint64_t total = cp_case_buffer_bytes(c->reference.call, buffer);
     cp_status status = CP_OK;
 
     for (uint64_t offset = 0; offset < total && status == CP_OK; offset += PIECE_BYTES) {
@@ -100,14 +105,17 @@ cp_status cp_check_call(const cp_rank *rank, const cp_case *call, uint64_t seed,
     /* The output comes first, because in place the input overlaps it. */
     cp_status status = each_piece(&c, CP_CASE_OUTPUT, load, err);
 
-    if (status == CP_OK)
-        status = each_piece(&c, CP_CASE_INPUT, load, err);
+    for (cp_case_buffer b = 0; b < CP_CASE_BUFFER_COUNT && status == CP_OK; b++)
+        if (b != CP_CASE_OUTPUT)
+            status = each_piece(&c, b, load, err);
     if (status == CP_OK)
         status = rank->backend->run(rank->session, 1, &us, err);
     if (status == CP_OK && cp_reference_has_output(&c.reference, rank->team->rank))
         status = each_piece(&c, CP_CASE_OUTPUT, compare, err);
     if (status == CP_OK && !call->in_place)
         status = each_piece(&c, CP_CASE_INPUT, compare, err);
+    for (cp_case_buffer b = CP_CASE_RESIDUAL; b < CP_CASE_BUFFER_COUNT && status == CP_OK; b++)
+        status = each_piece(&c, b, compare, err);
     free(scratch);
     return status;
 }

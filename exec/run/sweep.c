@@ -1,5 +1,6 @@
 #include "exec/run/sweep.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -195,6 +196,8 @@ static cp_status plan(const backend_choices *supported, const cp_comm *comm, cp_
 
     if (status != CP_OK)
         return status;
+    if (call->hidden)
+        us = INFINITY; /* only tactics fuse */
     if (query.pick == CP_PICK_BEST)
         prefer_tactics(supported, comm, query, &pick, &us);
 
@@ -223,6 +226,7 @@ static cp_status add_series(const backend_choices *supported, cp_choice choice, 
     /* NCCL's all-to-all, for one, leaves nothing to choose. */
     bool planned = request->kind == CP_SWEEP_PLANNED &&
                    !(supported->count == 1 && is_default(supported->choices->algorithm));
+    uint64_t token = (uint64_t)request->job->hidden * cp_element_size(request->element);
     cp_status status = CP_OK;
 
     if (planned)
@@ -232,7 +236,9 @@ static cp_status add_series(const backend_choices *supported, cp_choice choice, 
          bytes *= (uint64_t)request->factor) {
         uint64_t before = next.call.bytes;
 
-        next.call = cp_case_of(supported->collective, choice, request->element, bytes, ranks);
+        next.call = cp_case_of(supported->collective, choice, request->element,
+                               token ? bytes - bytes % token : bytes, ranks);
+        next.call.hidden = request->job->hidden;
         next.call.root = request->root;
         next.call.in_place = request->in_place && cp_can_be_in_place(supported->collective);
         if (next.call.bytes == before)
@@ -254,7 +260,8 @@ static size_t narrow(const backend_choices *supported, const cp_choice *wanted, 
         cp_choice choice = supported->choices[i];
         bool keep =
             (is_default(wanted->protocol) || strcmp(choice.protocol, wanted->protocol) == 0) &&
-            (choice.symmetric || !wanted->symmetric);
+            (choice.symmetric || !wanted->symmetric) &&
+            (!supported->request->job->hidden || cp_tactic_named(choice.algorithm));
 
         if (wanted->channels)
             choice.channels = wanted->channels;
@@ -291,6 +298,8 @@ cp_status cp_sweep_init(const cp_sweep_request *request, int ranks, const cp_com
     *sweep = (cp_sweep){0};
     if (request->min_bytes == 0 || request->factor < 2)
         return cp_fail(err, CP_ERR_INPUT, "expected sizes from 1 B or more that at least double");
+    if (request->job->hidden && !request->backend->fuses)
+        return cp_fail(err, CP_ERR_INPUT, "only the cuda backend fuses RMSNorm");
     if (request->root >= ranks)
         return cp_fail(err, CP_ERR_INPUT, "expected a root from 0 to %d, got %d", ranks - 1,
                        request->root);
@@ -310,8 +319,9 @@ cp_status cp_sweep_init(const cp_sweep_request *request, int ranks, const cp_com
     if (status == CP_OK && series_count == 0)
         return cp_fail(err, CP_ERR_INPUT, "this backend has nothing that fits those options");
     if (status == CP_OK && sweep->count == 0)
-        return cp_fail(err, CP_ERR_INPUT, "%s is too small to hold an element for each rank",
-                       cp_format_size(request->max_bytes).text);
+        return cp_fail(err, CP_ERR_INPUT, "%s is too small to hold %s",
+                       cp_format_size(request->max_bytes).text,
+                       request->job->hidden ? "a token" : "an element for each rank");
     return status;
 }
 

@@ -19,6 +19,7 @@ typedef enum {
     GPUS,
     GRAPH,
     REGISTER,
+    FUSION,
     NVLS,
     ALGORITHMS,
     PROTOCOLS
@@ -56,9 +57,12 @@ static const key keys[] = {
     {"gpus_per_thread", GPUS, 1, 0},
     {"graph", GRAPH, 0, 0},
     {"register", REGISTER, 0, 0},
+    {"fusion", FUSION, 0, 0},
+    {"hidden", SIZE, 1, AT(hidden)},
 };
 
 static const char *const registrations[] = {"none", "local", "symmetric"};
+static const char *const fusions[] = {"none", "rmsnorm"};
 static const char *const algorithms[] = {
     "tree", "ring", "collnet_direct", "collnet_chain", "nvls", "nvls_tree", "pat"};
 static const char *const protocols[] = {"ll", "ll128", "simple"};
@@ -237,24 +241,30 @@ static cp_status read_size(setting *s, cp_error *err)
     return CP_OK;
 }
 
+static cp_status read_named(setting *s, const char *what, const char *const *names, size_t count,
+                            cp_error *err)
+{
+    size_t index = 0;
+    cp_status status = cp_parse_name(s->value, what, names, count, &index, err);
+
+    s->number = (int)index;
+    return status;
+}
+
 /* nccl-tests' own values count too: -G is a number of launches, and -R is 0, 1 or 2. */
 static cp_status read_value(setting *s, cp_error *err)
 {
     const bool numeral = *s->value >= '0' && *s->value <= '9';
-    size_t index = 0;
     bool on = false;
 
     if (!has_number(s))
         return read_lists(s, err);
     if (s->key->kind == SIZE)
         return read_size(s, err);
-    if (s->key->kind == REGISTER && !numeral) {
-        if (cp_parse_name(s->value, "registration", registrations, CP_COUNT(registrations), &index,
-                          err) != CP_OK)
-            return CP_ERR_INPUT;
-        s->number = (int)index;
-        return CP_OK;
-    }
+    if (s->key->kind == REGISTER && !numeral)
+        return read_named(s, "registration", registrations, CP_COUNT(registrations), err);
+    if (s->key->kind == FUSION)
+        return read_named(s, "fusion", fusions, CP_COUNT(fusions), err);
     if (s->key->kind == GRAPH) {
         if (numeral ? cp_parse_int(s->value, 0, 1 << 30, &s->number, err) != CP_OK
                     : cp_parse_bool(s->value, &on, err) != CP_OK)
@@ -391,6 +401,8 @@ int cp_run_settings_digest(const cp_run_settings *s)
 
     for (size_t i = 0; i < CP_COUNT(values); i++)
         digest = (digest * base + values[i]) % prime;
+    if (s->fused)
+        digest = (digest * base + 1) % prime;
     return (int)digest + 1;
 }
 
@@ -407,6 +419,8 @@ static void store(const setting *s, cp_run_settings *settings)
         settings->graph = s->number > 0;
     else if (s->key->kind == REGISTER)
         settings->registration = (cp_registration)s->number;
+    else if (s->key->kind == FUSION)
+        settings->fused = s->number > 0;
     else if (s->key->kind == NVLS)
         settings->nvls_off = s->number == 0;
     else
@@ -427,7 +441,9 @@ cp_status cp_run_settings_parse(const char *text, cp_run_settings *settings, cp_
 
 static bool says_nothing(const setting *s)
 {
-    return s->key && (s->key->kind == GPUS || s->key->kind == GRAPH || s->key->kind == REGISTER) &&
+    return s->key &&
+           (s->key->kind == GPUS || s->key->kind == GRAPH || s->key->kind == REGISTER ||
+            s->key->kind == FUSION) &&
            s->number == s->key->least;
 }
 
@@ -446,6 +462,8 @@ static cp_status write_list(const setting_list *list, cp_run_settings_text *cano
             continue;
         if (s->key && s->key->kind == REGISTER)
             value = registrations[s->number];
+        if (s->key && s->key->kind == FUSION)
+            value = fusions[s->number];
         used += (size_t)snprintf(made.text + used, sizeof made.text - used, "%s%s=%s",
                                  used ? " " : "", s->name, value);
         if (used >= sizeof made.text)

@@ -30,11 +30,22 @@ static double value(const cp_comm *comm, cp_parameter_id id)
     return comm->tactics->values[id];
 }
 
-double cp_tactic_memory_us(const cp_comm *comm, double bytes)
+/* Returns the time that the device takes to read or write so many bytes of its own memory. */
+static double memory_us(const cp_comm *comm, double bytes)
 {
     double rate = comm->platform->hardware.accelerator.memory_bandwidth;
 
     return rate > 0 ? bytes / (rate * value(comm, CP_TACTIC_MEMORY_EFFICIENCY)) : 0;
+}
+
+/* Fused, the norm only reads and writes the residual. Apart, it also reads and writes the sum. */
+void cp_add_norm(const cp_comm *comm, bool fused, double bytes, cp_cost *cost)
+{
+    if (fused)
+        cp_cost_add(cost, "fused norm", memory_us(comm, 2 * bytes));
+    else
+        cp_cost_add(cost, "norm kernel",
+                    value(comm, CP_TACTIC_KERNEL) + memory_us(comm, 4 * bytes));
 }
 
 /* The call takes the longer of the two times. Their 8-norm stands for that, so that the faster
@@ -75,7 +86,7 @@ static void add_kernel(const cp_call *call, cp_parameter_id rate, cp_cost *cost)
 /* Staging takes two copies, each a read and a write. */
 static double staging_us(const cp_comm *comm, double bytes)
 {
-    return 2 * value(comm, CP_TACTIC_KERNEL) + cp_tactic_memory_us(comm, 4 * bytes);
+    return 2 * value(comm, CP_TACTIC_KERNEL) + memory_us(comm, 4 * bytes);
 }
 
 static void add_staging(const cp_call *call, cp_cost *cost)
@@ -90,12 +101,20 @@ static void finish(const cp_call *call, cp_cost *cost)
     cost->chunk_bytes = (double)call->bytes;
 }
 
+/* The time of nccl_symmetric has its norm already, as part of NCCL's. */
+static void finish_kernel(const cp_call *call, cp_cost *cost)
+{
+    if (call->comm->settings.fused)
+        cp_add_norm(call->comm, true, (double)call->bytes, cost);
+    finish(call, cost);
+}
+
 static void oneshot_cost(const cp_call *call, cp_cost *cost)
 {
     add_latency(call, CP_ONESHOT_LATENCY, 1, cost);
     add_link(call, CP_ONESHOT_EFFICIENCY, ranks_of(call) - 1, cost);
     add_kernel(call, CP_ONESHOT_RATE, cost);
-    finish(call, cost);
+    finish_kernel(call, cost);
 }
 
 static void oneshot_pull_cost(const cp_call *call, cp_cost *cost)
@@ -108,7 +127,7 @@ static void oneshot_pull_cost(const cp_call *call, cp_cost *cost)
     add_latency(call, CP_ONESHOT_PULL_LATENCY, 1, cost);
     cp_cost_add(cost, link > kernel ? "scale-up link" : "the kernel's own rate",
                 (double)call->bytes * sqrt(link * link + kernel * kernel));
-    finish(call, cost);
+    finish_kernel(call, cost);
 }
 
 static void twoshot_cost(const cp_call *call, cp_cost *cost)
@@ -116,7 +135,7 @@ static void twoshot_cost(const cp_call *call, cp_cost *cost)
     add_latency(call, CP_TWOSHOT_LATENCY, 2, cost);
     add_link(call, CP_TWOSHOT_EFFICIENCY, 2 - 2 / ranks_of(call), cost);
     add_kernel(call, CP_TWOSHOT_RATE, cost);
-    finish(call, cost);
+    finish_kernel(call, cost);
 }
 
 static void twoshot_symm_mem_cost(const cp_call *call, cp_cost *cost)
@@ -124,7 +143,7 @@ static void twoshot_symm_mem_cost(const cp_call *call, cp_cost *cost)
     add_latency(call, CP_SYMM_MEM_LATENCY, 2, cost);
     add_link(call, CP_SYMM_MEM_EFFICIENCY, 2 - 2 / ranks_of(call), cost);
     add_staging(call, cost);
-    finish(call, cost);
+    finish_kernel(call, cost);
 }
 
 static void multimem_cost(const cp_call *call, cp_cost *cost)
@@ -132,7 +151,7 @@ static void multimem_cost(const cp_call *call, cp_cost *cost)
     add_latency(call, CP_MULTIMEM_LATENCY, 2, cost);
     add_link(call, CP_MULTIMEM_EFFICIENCY, 1 + 1 / ranks_of(call), cost);
     add_staging(call, cost);
-    finish(call, cost);
+    finish_kernel(call, cost);
 }
 
 /* No timings of it are published, so it has the one-shot kernel's parameters. */
@@ -145,7 +164,7 @@ static void mnnvl_cost(const cp_call *call, cp_cost *cost)
         add_link(call, CP_ONESHOT_EFFICIENCY, one_round ? ranks_of(call) : 1, cost);
     }
     add_kernel(call, CP_ONESHOT_RATE, cost);
-    finish(call, cost);
+    finish_kernel(call, cost);
 }
 
 static void nccl_symmetric_cost(const cp_call *call, cp_cost *cost)

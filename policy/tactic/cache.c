@@ -104,13 +104,22 @@ static cp_status add_row(loader *l, const cp_measurement *row, cp_tactic_cache *
     cp_tactic_entry entry = {
         .nodes = row->nodes, .ranks = row->ranks, .bytes = row->bytes, .us = row->time_us};
     const char *launch = extra_cell(l, "launch");
+    cp_run_settings settings = {0};
     cp_query query = {0};
 
     if (cp_query_choose(row->algorithm, row->protocol, CP_PICK_DEFAULT, &query, err) ||
         cp_parse_fusion(extra_cell(l, "fusion"), &entry.fusion, err) ||
-        cp_parse_launch(launch, &entry.graph, err))
+        cp_parse_launch(launch, &entry.graph, err) ||
+        cp_run_settings_parse(row->settings, &settings, err))
         return CP_ERR_INPUT;
     entry.eager = !entry.graph || !*launch;
+    entry.hidden = settings.hidden;
+    if (settings.fused && entry.fusion == CP_FUSION_NONE)
+        entry.fusion = CP_FUSION_RMSNORM;
+    if (settings.fused && !*launch) {
+        entry.graph = settings.graph;
+        entry.eager = !settings.graph;
+    }
     if (!is_our_device(l, row->platform))
         cache->other_device++;
     else if (!find_tactic(row, &entry.tactic))
@@ -168,7 +177,7 @@ const cp_tactic_entry *cp_tactic_cache_find(const cp_tactic_cache *cache,
 
         if (e->tactic == tactic && same_octave && e->nodes == shape.nodes &&
             e->ranks == shape.ranks && e->fusion == query->fusion &&
-            (query->graph ? e->graph : e->eager) &&
+            (!e->hidden || e->hidden == query->hidden) && (query->graph ? e->graph : e->eager) &&
             (!found || distance(e->bytes, query->bytes) <= distance(found->bytes, query->bytes)))
             found = e;
     }

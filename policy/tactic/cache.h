@@ -1,4 +1,5 @@
-/* Measured times of tactics, keyed by device, version, shape, fusion, launch and size. */
+/* Measured times of tactics, keyed by device, version, shape, fusion, hidden size, launch and size.
+ */
 #ifndef COLLPLAN_POLICY_TACTIC_CACHE_H
 #define COLLPLAN_POLICY_TACTIC_CACHE_H
 
@@ -8,6 +9,7 @@ typedef struct {
     cp_tactic tactic;
     int nodes, ranks;
     cp_fusion fusion;
+    int hidden;        /* 0: any */
     bool graph, eager; /* the launches that it is good for */
     uint64_t bytes;
     double us;

@@ -152,18 +152,6 @@ static bool fuses(const cp_tactic_query *query, cp_tactic tactic, cp_offer offer
     return offer.fuses;
 }
 
-/* Fused, the norm only reads and writes the residual. Apart, it is a kernel that also reads and
- * writes the sum. */
-static cp_term norm_term(const cp_tactic_query *query, bool fused, double bytes)
-{
-    const cp_comm *comm = query->comm;
-
-    if (fused)
-        return (cp_term){"fused norm", cp_tactic_memory_us(comm, 2 * bytes)};
-    return (cp_term){"norm kernel", comm->tactics->values[CP_TACTIC_KERNEL] +
-                                        cp_tactic_memory_us(comm, 4 * bytes)};
-}
-
 /* Turns a prediction for the bare all-reduce into one for the framework's whole call. */
 static void adjust(const question *q, cp_tactic tactic, cp_offer offer, double bytes,
                    cp_prediction *p)
@@ -177,11 +165,8 @@ static void adjust(const question *q, cp_tactic tactic, cp_offer offer, double b
     for (const cp_term *term = bare.terms; term < bare.terms + bare.term_count; term++)
         if (term->name != cp_host_wait_name && !(in_window && term->name == cp_staging_name))
             cp_cost_add(&p->cost, term->name, term->us);
-    if (query->fusion != CP_FUSION_NONE) {
-        cp_term norm = norm_term(query, fuses(query, tactic, offer), bytes);
-
-        cp_cost_add(&p->cost, norm.name, norm.us);
-    }
+    if (query->fusion != CP_FUSION_NONE)
+        cp_add_norm(query->comm, fuses(query, tactic, offer), bytes, &p->cost);
     cp_cost_add(&p->cost, cp_host_wait_name, cp_tactic_host_wait(query->comm, p->cost.us));
     p->low_us *= p->cost.us / bare.us;
     p->high_us *= p->cost.us / bare.us;

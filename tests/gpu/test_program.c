@@ -90,6 +90,61 @@ static void only_our_tactics_are_verified(void **state)
     assert_refused(test_format("%s --algorithm ring", verify), "not NCCL's");
 }
 
+#define FUSED "--backend cuda --fusion rmsnorm "
+
+static void fused_kernels_give_right_norms_of_whole_tokens(void **state)
+{
+    (void)state;
+    use_module_over_doubles("cuda", 3);
+
+    outcome all = run_rows(FUSED "--hidden 100 --algorithm all -b 8 -e 512 -f 64 -d bf16", 4);
+
+    assert_string_equal(all.err, "");
+    assert_contains(all.out, "\"bytes\": 400,");
+    run_rows(FUSED "--hidden 7168 -r 2 -s 56K --graph --in-place", 1);
+    run_rows(FUSED "--hidden 1023 -r 2 -s 8K -d fp16 --algorithm oneshot", 1);
+}
+
+static void what_cannot_fuse_says_so(void **state)
+{
+    (void)state;
+    use_module_over_doubles("cuda", 2);
+    assert_refused("run " FUSED "-s 1K", "go together");
+    assert_refused("run --backend cuda --hidden 64", "go together");
+    assert_refused("run " FUSED "--hidden 512 -s 1K", "too small to hold a token");
+    assert_contains(run("run " FUSED "--hidden 64 -s 1K --algorithm ring").err, "cannot fuse");
+    use_module_over_doubles("nccl", 2);
+    assert_refused("run --backend nccl --fusion rmsnorm --hidden 64", "only the cuda backend");
+}
+
+static void fused_rows_answer_only_their_own_question(void **state)
+{
+    static const char *const others[] = {"--hidden 64 --launch graph",
+                                         "--hidden 64 --launch eager --fusion rmsnorm",
+                                         "--hidden 72 --launch graph --fusion rmsnorm"};
+    const char *file = test_scratch_path("fused.csv");
+    const char *sweep = test_format("-p dgx-h100 -s 512 -d bf16 --graph --resume -o %s", file);
+    const char *ask =
+        test_format("tactic allreduce -p dgx-h100 -r 2 --tokens 4 --format csv --cache %s", file);
+
+    (void)state;
+    use_module_over_doubles("cuda", 2);
+    run_rows(test_format(FUSED "--hidden 64 %s", sweep), 1);
+    run_rows(test_format(FUSED "--hidden 64 %s", sweep), 0);
+    assert_contains(run(test_format("%s --hidden 64 --launch graph --fusion rmsnorm", ask)).out,
+                    ",cache,");
+    for (size_t i = 0; i < CP_COUNT(others); i++) {
+        outcome missed = run(test_format("%s %s", ask, others[i]));
+
+        assert_int_equal(missed.status, 0);
+        assert_null(strstr(missed.out, ",cache,"));
+    }
+    run_rows(test_format("--backend cuda %s", sweep), 1);
+    assert_contains(run(test_format("verify -p dgx-h100 %s", file)).out, "fusion=rmsnorm");
+    assert_contains(run("verify " FUSED "-p dgx-h100 --hidden 64 -s 512 --format csv" ONCE).out,
+                    ",twoshot,");
+}
+
 static void nccl_runs_every_collective(void **state)
 {
     (void)state;
@@ -258,6 +313,7 @@ static void cuda_on_a_gpu(void **state)
     (void)state;
     run_on_hardware("cuda", "--backend cuda -r 2 --algorithm all");
     run_on_hardware("cuda", "--backend cuda --algorithm all -d bf16 --graph");
+    run_on_hardware("cuda", FUSED "--hidden 7168 -r 2 --algorithm all -d bf16");
 }
 
 static void nccl_on_gpus(void **state)
@@ -283,6 +339,9 @@ int main(void)
         cmocka_unit_test(our_own_ring_cannot_calibrate_nccls),
         cmocka_unit_test(a_sweep_of_our_kernels_is_read_without_its_ring),
         cmocka_unit_test(only_our_tactics_are_verified),
+        cmocka_unit_test(fused_kernels_give_right_norms_of_whole_tokens),
+        cmocka_unit_test(what_cannot_fuse_says_so),
+        cmocka_unit_test(fused_rows_answer_only_their_own_question),
         cmocka_unit_test(nccl_runs_every_collective),
         cmocka_unit_test(a_sweep_times_only_what_nccl_allows_and_resumes),
         cmocka_unit_test(results_record_nccls_settings_and_resume_by_them),

@@ -6,6 +6,7 @@
 
 #define MAX_CALLS 1000000
 #define MAX_FACTOR 1024
+#define MAX_HIDDEN (1 << 20)
 #define MIN_TIMEOUT_US 1e5
 
 const cli_option cli_run_subject_options[] = {
@@ -35,6 +36,8 @@ const cli_option cli_run_options[] = {
     {"memory", "KIND", "fabric: where buffers are, host (the default) or cuda", 0, false},
     {"netns", "PREFIX", "put local rank R in the network namespace named PREFIX + R", 0, false},
     {"graph", NULL, "cuda, nccl: replay the calls from a CUDA graph", 0, false},
+    {"fusion", "F", "cuda: none, or rmsnorm to add a residual and normalise each token", 0, false},
+    {"hidden", "H", "cuda: the elements of a token, for --fusion rmsnorm", 0, false},
     {"symmetric", NULL, "nccl: use symmetric-memory windows", 0, false},
     {"table", "TABLE", "nccl: let this tuner table choose", 0, false},
     {0}};
@@ -66,6 +69,17 @@ static cp_status read_timeout(const cli_args *args, double *us, cp_error *err)
     return cli_blame(status, "timeout", err);
 }
 
+static cp_status read_fusion(const cli_args *args, int *hidden, cp_error *err)
+{
+    static const char *const fusions[] = {"none", "rmsnorm"};
+    size_t fusion = 0;
+    cp_status status = read_name(args, "fusion", fusions, CP_COUNT(fusions), &fusion, err);
+
+    if (status == CP_OK && (fusion == 1) != cli_has(args, "hidden"))
+        return cp_fail(err, CP_ERR_INPUT, "--fusion rmsnorm and --hidden go together; give both");
+    return status == CP_OK ? cli_int(args, "hidden", 1, MAX_HIDDEN, hidden, err) : status;
+}
+
 static cp_status read_job(const cli_args *args, cli_run_request *request, cp_error *err)
 {
     static const char *const memories[] = {"host", "cuda"};
@@ -82,6 +96,8 @@ static cp_status read_job(const cli_args *args, cli_run_request *request, cp_err
                                .names = option_names};
     if (status == CP_OK)
         status = read_timeout(args, &runner->job.timeout_us, err);
+    if (status == CP_OK)
+        status = read_fusion(args, &runner->job.hidden, err);
     if (status == CP_OK)
         status = cli_int(args, "rails", 1, CP_MAX_CHANNELS, &runner->job.rails, err);
     if (status == CP_OK)

@@ -43,7 +43,8 @@ static void print_header(const cp_benchmark *benchmark, const cp_sweep_case *fir
     const cp_world *world = &benchmark->world;
     int calls = request->method.calls ? request->method.calls : CP_USUAL_CALLS;
 
-    printf("# %s, algorithm %s: %s\n", benchmark->source, first->series.text,
+    printf("# %s, algorithm %s%s: %s\n", benchmark->source, first->series.text,
+           first->call.hidden ? cp_phrase_of(" with RMSNorm of %d", first->call.hidden).text : "",
            world->setup.transport);
     printf("# Collective test starting: %s_perf\n", styles[first->call.collective].program);
     printf("# nThread 1 nGpus 1 minBytes %" PRIu64 " maxBytes %" PRIu64 " step: %d(factor) warmup "

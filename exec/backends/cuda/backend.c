@@ -13,7 +13,7 @@
 
 struct cp_session {
     cp_gpu_context gpu;
-    void *blocks[2];
+    void *blocks[CP_CASE_BUFFER_COUNT];
     unsigned launches;
 };
 
@@ -34,6 +34,10 @@ static cp_status launch(cp_session *session, const cp_gpu_workspace *workspace, 
     call.rank = session->gpu.team->rank;
     call.input = session->gpu.buffers[CP_CASE_INPUT];
     call.output = session->gpu.buffers[CP_CASE_OUTPUT];
+    call.residual = session->gpu.buffers[CP_CASE_RESIDUAL];
+    call.residual_out = session->gpu.buffers[CP_CASE_RESIDUAL_OUT];
+    call.weight = session->gpu.buffers[CP_CASE_WEIGHT];
+    call.epsilon = CP_NORM_EPSILON;
     return CP_CUDA(err, cp_gpu_allreduce, &call, session->gpu.stream);
 }
 
@@ -58,18 +62,25 @@ static cp_status check_queued(cp_session *session, cp_error *err)
     return cp_gpu_group_check(&common.group, err);
 }
 
-static cp_status allocate_blocks(cp_session *session, const size_t bytes[2], cp_error *err)
+static cp_status allocate_blocks(cp_session *session, const cp_case *call, cp_error *err)
 {
+    size_t bytes[CP_CASE_BUFFER_COUNT];
     cp_status status = CP_OK;
 
-    for (int i = 0; i < 2 && status == CP_OK && bytes[i] > 0; i++)
-        status = CP_CUDA(err, cudaMalloc, &session->blocks[i], bytes[i]);
+    cp_gpu_context_block_sizes(call, bytes);
+    for (cp_case_buffer i = CP_CASE_RESIDUAL; i < CP_CASE_BUFFER_COUNT; i++)
+        bytes[i] = cp_case_buffer_bytes(call, i);
+    for (int i = 0; i < CP_CASE_BUFFER_COUNT && status == CP_OK; i++) {
+        if (bytes[i] > 0)
+            status = CP_CUDA(err, cudaMalloc, &session->blocks[i], bytes[i]);
+        session->gpu.buffers[i] = session->blocks[i];
+    }
     return status;
 }
 
 static void free_blocks(cp_session *session)
 {
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < CP_CASE_BUFFER_COUNT; i++) {
         if (session->blocks[i])
             (void)cudaFree(session->blocks[i]);
         session->blocks[i] = NULL;
@@ -110,8 +121,11 @@ static cp_status open_common(const cp_run_job *job, const cp_team *team, cp_erro
     return status;
 }
 
-static cp_status describe(int device, cp_setup *setup, cp_error *err)
+static cp_status describe(const cp_run_job *job, int device, cp_setup *setup, cp_error *err)
 {
+    if (job->hidden)
+        (void)snprintf(setup->settings.text, sizeof setup->settings.text,
+                       "%sfusion=rmsnorm hidden=%d", job->graph ? "graph=1 " : "", job->hidden);
     setup->shared_device = common.group.devices < common.group.ranks;
     (void)snprintf(setup->transport, sizeof setup->transport, "CUDA %d.%d, %s",
                    CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10,
@@ -148,7 +162,7 @@ static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_ses
     if (status == CP_OK)
         status = cp_team_barrier(team, err);
     if (status == CP_OK)
-        status = describe(cp_gpu_group_device(&common.group, team->rank), setup, err);
+        status = describe(job, cp_gpu_group_device(&common.group, team->rank), setup, err);
     if (status == CP_OK)
         status =
             cp_gpu_context_open(&session->gpu, cp_gpu_group_device(&common.group, team->rank), err);
@@ -164,13 +178,11 @@ static cp_status prepare(cp_session *session, const cp_case *call, cp_outcome *o
 {
     const cp_team *team = session->gpu.team;
     cp_gpu_shape shape;
-    size_t bytes[2];
 
     if (!cp_cuda_shape_of(call, &shape, outcome))
         return CP_OK;
-    cp_gpu_context_block_sizes(call, bytes);
 
-    cp_status status = allocate_blocks(session, bytes, err);
+    cp_status status = allocate_blocks(session, call, err);
 
     if (status == CP_OK)
         cp_gpu_context_place_buffers(&session->gpu, call, session->blocks);
@@ -215,6 +227,7 @@ static cp_status finish(cp_session *session, cp_outcome *outcome, cp_error *err)
 const cp_backend cp_backend_module = {
     .version = CP_BACKEND_VERSION,
     .threads = true,
+    .fuses = true,
     .discover = discover,
     .choices = cp_cuda_choices,
     .open = open_session,

@@ -40,6 +40,9 @@ static const char *obstacle_to(const cp_case *call)
         return "the cuda backend has only allreduce";
     if (call->element == CP_ELEMENT_INT32)
         return "the cuda backend sums only fp32, fp16 and bf16";
+    if (call->hidden &&
+        (cp_name_equal(call->choice.algorithm, "ring") || !fits(call->choice.protocol, "simple")))
+        return "the ring cannot fuse RMSNorm, as no block of it sees a whole token";
     if (call->choice.symmetric || call->choice.table)
         return "symmetric windows and tables are for the nccl backend";
     return NULL;
@@ -60,7 +63,8 @@ bool cp_cuda_shape_of(const cp_case *call, cp_gpu_shape *shape, cp_outcome *outc
             *shape = (cp_gpu_shape){.kernel = kernels[i].kernel,
                                     .element = call->element,
                                     .blocks = asked->channels,
-                                    .count = call->bytes / cp_element_size(call->element)};
+                                    .count = call->bytes / cp_element_size(call->element),
+                                    .hidden = (size_t)call->hidden};
             outcome->ran = kernels[i].choice;
             outcome->ran.channels = asked->channels;
             return true;

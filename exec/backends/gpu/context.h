@@ -19,7 +19,7 @@ typedef struct {
 
     cudaStream_t stream;
     cudaEvent_t start, stop;
-    char *buffers[2]; /* by cp_case_buffer */
+    char *buffers[CP_CASE_BUFFER_COUNT]; /* by cp_case_buffer */
 } cp_gpu_context;
 
 /* The caller has set the first group of members, and zeroed the rest. Selects the device for the
