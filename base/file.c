@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -243,9 +244,8 @@ static int write_to(const char *path, const char *text, size_t length)
     return replace(path, &old, text, length);
 }
 
-cp_status cp_file_write(const char *path, const char *text, size_t length, cp_error *err)
+static cp_status check_written(const char *path, int failure, cp_error *err)
 {
-    const int failure = write_to(path, text, length);
     const bool bad_path = failure == ENOENT || failure == ENOTDIR || failure == EISDIR ||
                           failure == ENAMETOOLONG || failure == ELOOP;
 
@@ -253,4 +253,33 @@ cp_status cp_file_write(const char *path, const char *text, size_t length, cp_er
         return CP_OK;
     return cp_fail(err, bad_path ? CP_ERR_INPUT : CP_ERR_FAILED, "%s: cannot write: %s",
                    is_standard(path) ? "standard output" : path, cp_errno_reason(failure).text);
+}
+
+cp_status cp_file_write(const char *path, const char *text, size_t length, cp_error *err)
+{
+    return check_written(path, write_to(path, text, length), err);
+}
+
+/* The holder of the lock may have replaced the file while this process waited. */
+static bool is_replaced(int descriptor, const char *path)
+{
+    struct stat held, named;
+
+    return fstat(descriptor, &held) == 0 &&
+           (stat(path, &named) != 0 || held.st_dev != named.st_dev || held.st_ino != named.st_ino);
+}
+
+cp_status cp_file_lock(const char *path, int *descriptor, cp_error *err)
+{
+    for (;;) {
+        const int opened = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+
+        if (opened < 0)
+            return check_written(path, errno, err);
+        if (flock(opened, LOCK_EX) == 0 ? !is_replaced(opened, path) : errno != EINTR) {
+            *descriptor = opened;
+            return CP_OK;
+        }
+        cp_file_close(opened);
+    }
 }

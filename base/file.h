@@ -28,4 +28,9 @@ cp_status cp_file_read(const char *path, size_t limit, char **text, size_t *leng
  * keeps pointing to it, and a pipe or device is simply written to. */
 cp_status cp_file_write(const char *path, const char *text, size_t length, cp_error *err);
 
+/* Waits for an exclusive advisory lock on the file, which is created empty if it is missing. The
+ * lock lasts until cp_file_close(*descriptor), or until the file is replaced. On a file system
+ * without locks, the file is only opened. */
+cp_status cp_file_lock(const char *path, int *descriptor, cp_error *err);
+
 #endif

@@ -164,41 +164,114 @@ static cp_status drop_finished(cp_measurement_reader *reader, cp_benchmark *benc
     return status == CP_ROW_END ? CP_OK : CP_ERR_INPUT;
 }
 
-static cp_status append(cp_results_file *file, const char *text, cp_error *err)
+static cp_status append(cp_results_text *to, const char *text, size_t length, cp_error *err)
 {
-    size_t length = strlen(text);
-
-    if (!CP_RESERVE(file->text, file->capacity, file->length + length + 1) || !file->text)
+    if (!CP_RESERVE(to->text, to->capacity, to->length + length + 1) || !to->text)
         return cp_out_of_memory(err);
-    memcpy(file->text + file->length, text, length + 1);
-    file->length += length;
+    memcpy(to->text + to->length, text, length);
+    to->length += length;
+    to->text[to->length] = '\0';
     return CP_OK;
+}
+
+/* Reads what the file holds now, and opens *reader on it unless it is empty. The caller releases
+ * both, after a failure too. */
+static cp_status load(const cp_results_file *file, cp_results_text *held,
+                      cp_measurement_reader **reader, cp_error *err)
+{
+    cp_status status = cp_file_read(file->path, MAX_FILE_BYTES, &held->text, &held->length, err);
+
+    held->capacity = held->length;
+    if (status != CP_OK || held->length == 0)
+        return status;
+    status = cp_measurement_open(file->path, CP_READ_QUESTIONS, reader, err);
+    if (status != CP_OK)
+        return status;
+    if (!has_our_columns(*reader, held->text))
+        return cp_fail(err, CP_ERR_INPUT, "%s:1: expected the columns of %s, as it writes them",
+                       file->path, file->writer);
+    /* An editor may have taken the last line end away. */
+    return held->text[held->length - 1] == '\n' ? CP_OK : append(held, "\n", 1, err);
 }
 
 cp_status cp_results_file_resume(cp_results_file *file, cp_benchmark *benchmark, cp_error *err)
 {
     cp_measurement_reader *reader = NULL;
+    cp_results_text held = {0};
 
+    file->resumed = true;
+    file->writer = cp_name_or(benchmark->request.runner.job.names.results_writer, "a benchmark");
     if (access(file->path, F_OK) != 0)
         return CP_OK;
-    cp_status status = cp_file_read(file->path, MAX_FILE_BYTES, &file->text, &file->length, err);
+    cp_status status = load(file, &held, &reader, err);
 
-    file->capacity = file->length;
-    if (status == CP_OK)
-        status = cp_measurement_open(file->path, CP_READ_QUESTIONS, &reader, err);
+    if (status == CP_OK && reader)
+        status = drop_finished(reader, benchmark, err);
+    cp_measurement_close(reader);
+    free(held.text);
+    return status;
+}
+
+/* Ends the header with the last column's name, and each row with an empty cell. */
+static cp_status add_settings_column(cp_results_text *held, cp_error *err)
+{
+    cp_results_text wider = {0};
+    const char *header = strstr(held->text, "platform,nodes,");
+    bool quoted = false;
+    cp_status status = CP_OK;
+
+    for (const char *at = held->text; *at && status == CP_OK; at++) {
+        const char *cell = at == header + strcspn(header, "\r\n") ? ",settings" : ",";
+
+        quoted ^= *at == '"';
+        if (at > header && !quoted && strchr("\r\n", *at) && !strchr("\r\n", at[-1]))
+            status = append(&wider, cell, strlen(cell), err);
+        if (status == CP_OK)
+            status = append(&wider, at, 1, err);
+    }
+    free(held->text);
+    *held = wider;
+    return status;
+}
+
+static const char *after_header(const char *csv)
+{
+    return csv + strcspn(csv, "\n") + 1;
+}
+
+/* A file from before the column of settings gains it only if the new rows need it. */
+static cp_status merge(const cp_results_file *file, bool lacks_settings, cp_results_text *held,
+                       cp_error *err)
+{
+    const char *rows = held->length ? after_header(file->rows.text) : file->rows.text;
+    const bool narrow = lacks_settings && !file->has_settings;
+    cp_status status = lacks_settings && !narrow ? add_settings_column(held, err) : CP_OK;
+
+    for (const char *at = rows; *at && status == CP_OK; at++)
+        if (!narrow || at[0] != ',' || at[1] != '\n')
+            status = append(held, at, 1, err);
+    return status;
+}
+
+static cp_status add_to_file(cp_results_file *file, cp_error *err)
+{
+    cp_measurement_reader *reader = NULL;
+    cp_results_text held = {0};
+    int lock = -1;
+    cp_status status = cp_file_lock(file->path, &lock, err);
+
     if (status != CP_OK)
         return status;
-    file->lacks_settings = cp_measurement_column_count(reader) == SETTINGS;
-    if (has_our_columns(reader, file->text))
-        status = drop_finished(reader, benchmark, err);
-    else
-        status = cp_fail(
-            err, CP_ERR_INPUT, "%s:1: expected the columns of %s, as it writes them", file->path,
-            cp_name_or(benchmark->request.runner.job.names.results_writer, "a benchmark"));
+    status = load(file, &held, &reader, err);
+    if (status == CP_OK)
+        status = merge(file, reader && cp_measurement_column_count(reader) == SETTINGS, &held, err);
     cp_measurement_close(reader);
-    /* An editor may have taken the last line end away. */
-    if (status == CP_OK && file->text[file->length - 1] != '\n')
-        status = append(file, "\n", err);
+    if (status == CP_OK)
+        status = cp_file_write(file->path, held.text, held.length, err);
+    if (status == CP_OK)
+        file->rows.length = 0;
+    cp_file_close(lock);
+    free(held.text);
     return status;
 }
 
@@ -206,43 +279,8 @@ static cp_status save(cp_results_file *file, cp_error *err)
 {
     file->unsaved = false;
     file->saved_us = cp_wait_clock();
-    return cp_file_write(file->path, file->text, file->length, err);
-}
-
-/* Ends the header with the last column's name, and each row with an empty cell. */
-static cp_status add_settings_column(cp_results_file *file, cp_error *err)
-{
-    cp_results_file wider = {0};
-    const char *header = strstr(file->text, "platform,nodes,");
-    bool quoted = false;
-    cp_status status = CP_OK;
-
-    for (const char *at = file->text; *at && status == CP_OK; at++) {
-        quoted ^= *at == '"';
-        if (at > header && !quoted && strchr("\r\n", *at) && !strchr("\r\n", at[-1]))
-            status =
-                append(&wider, at == header + strcspn(header, "\r\n") ? ",settings" : ",", err);
-        if (status == CP_OK)
-            status = append(&wider, (const char[]){*at, '\0'}, err);
-    }
-    free(status == CP_OK ? file->text : wider.text);
-    if (status != CP_OK)
-        return status;
-    file->text = wider.text;
-    file->length = wider.length;
-    file->capacity = wider.capacity;
-    file->lacks_settings = false;
-    return CP_OK;
-}
-
-/* csv is a header and one row. */
-static cp_status append_row(cp_results_file *file, char *csv, bool has_settings, cp_error *err)
-{
-    if (file->lacks_settings && has_settings && add_settings_column(file, err) != CP_OK)
-        return CP_ERR_FAILED;
-    if (file->lacks_settings)
-        memcpy(csv + strlen(csv) - strlen(",\n"), "\n", sizeof "\n");
-    return append(file, file->length ? csv + strcspn(csv, "\n") + 1 : csv, err);
+    return file->resumed ? add_to_file(file, err)
+                         : cp_file_write(file->path, file->rows.text, file->rows.length, err);
 }
 
 cp_status cp_results_file_add(cp_results_file *file, const cp_benchmark *benchmark,
@@ -266,8 +304,11 @@ cp_status cp_results_file_add(cp_results_file *file, const cp_benchmark *benchma
     }
     if (fclose(stream) != 0 && status == CP_OK)
         status = cp_out_of_memory(err);
+    const char *added = file->rows.length ? after_header(csv) : csv;
+
     if (status == CP_OK)
-        status = append_row(file, csv, *benchmark->world.setup.settings.text, err);
+        status = append(&file->rows, added, strlen(added), err);
+    file->has_settings = *benchmark->world.setup.settings.text;
     file->unsaved |= status == CP_OK;
     if (status == CP_OK && cp_wait_clock() - file->saved_us > SAVE_EVERY_US)
         status = save(file, err);
@@ -280,7 +321,7 @@ cp_status cp_results_file_close(cp_results_file *file, const cp_warnings *warnin
     cp_error failure;
     cp_status saved = file->unsaved ? save(file, &failure) : CP_OK;
 
-    free(file->text);
+    free(file->rows.text);
     if (saved != CP_OK && status == CP_OK)
         return cp_fail(err, saved, "%s", failure.message);
     if (saved != CP_OK)

@@ -14,14 +14,19 @@ cp_measurement cp_result_measurement(const cp_benchmark *benchmark, const cp_res
 void cp_begin_result_rows(cp_output *out);
 void cp_write_result_row(cp_output *out, const cp_benchmark *benchmark, const cp_result *result);
 
-/* The file on disk is always whole: it is replaced as rows come, at most once a second. The caller
+typedef struct {
+    char *text;
+    size_t length, capacity;
+} cp_results_text;
+
+/* The file on disk is always whole: it is replaced as rows come, at most once a second. Runs that
+ * resume may share it, as each adds its rows to what the file then holds, under a lock. The caller
  * sets the path and zeroes the rest. */
 struct cp_results_file {
     const char *path;
-    char *text;
-    size_t length, capacity;
-    bool lacks_settings; /* it is from before that column, and no row has needed it yet */
-    bool unsaved;
+    const char *writer; /* what messages call the program that writes such files */
+    cp_results_text rows; /* with a header; if it resumed, only those not yet saved */
+    bool resumed, has_settings, unsaved;
     double saved_us;
 };
 

@@ -7,7 +7,7 @@
 #include "exec/benchmark/results.h"
 #include "exec/benchmark/trial.h"
 #include "model/parameters.h"
-#include "tests/support/support.h"
+#include "tests/run/support/job.h"
 
 /* What the callbacks have seen. */
 typedef struct {
@@ -207,6 +207,34 @@ static void a_table_fails_only_for_a_loss_beyond_noise(void **state)
     assert_contains(err.message, "no size ran both");
 }
 
+/* The second sweep runs from start to end after the first has read the file. */
+static void sweeps_that_share_a_file_keep_each_others_rows(void **state)
+{
+    const char *path = test_scratch_path("shared.csv");
+    record seen;
+    const cp_benchmark_request request = request_for("ring", &seen);
+    const cp_benchmark_observer observer = {.on_case = note_case, .context = &seen};
+    cp_results_file file = {.path = path};
+    cp_benchmark benchmark;
+    cp_error err;
+
+    (void)state;
+    use_doubles();
+    assert_ok(cp_benchmark_start(&request, &benchmark, &err), &err);
+    assert_ok(cp_benchmark_plan(&benchmark, &err), &err);
+    assert_ok(cp_results_file_resume(&file, &benchmark, &err), &err);
+    run_ok(test_format("run --backend fabric --algorithm tree -s 64 --resume -o %s", path));
+    assert_ok(cp_benchmark_run(&benchmark, &observer, &file, &err), &err);
+    assert_ok(cp_results_file_close(&file, &request.warnings, CP_OK, &err), &err);
+    assert_ok(cp_benchmark_end(&benchmark, CP_OK, &err), &err);
+
+    const char *rows = test_read_file(path);
+
+    assert_int_equal(count_lines(rows), 1 + 3);
+    assert_contains(line_of(rows, 1), ",tree,default,0,64,");
+    assert_contains(line_of(rows, 3), ",ring,default,0,1000,");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +244,7 @@ int main(void)
         cmocka_unit_test(a_request_that_cannot_be_planned_is_an_error),
         cmocka_unit_test(a_trial_keeps_each_fastest_run_and_names_no_flag),
         cmocka_unit_test(a_table_fails_only_for_a_loss_beyond_noise),
+        cmocka_unit_test(sweeps_that_share_a_file_keep_each_others_rows),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

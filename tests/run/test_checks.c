@@ -189,6 +189,18 @@ static void bad_options_are_explained(void **state)
     assert_refused("run --probe -r 1", "two ranks");
 }
 
+static void sweeps_may_resume_into_one_file_at_once(void **state)
+{
+    const char *path = test_scratch_path("together.csv");
+    const char *script = test_write_file(
+        "together.sh", "for size in 1 2 3 4 5 6; do \"$@\" -b ${size}00 -e ${size}000 -f 10 & done\n"
+                       "wait\n");
+
+    (void)state;
+    job_finish(job_start(test_format("sh %s", script), test_format(RING "--resume -o %s", path)));
+    assert_int_equal(count_lines(test_read_file(path)), 1 + 6 * 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +216,7 @@ int main(void)
         cmocka_unit_test(ranks_can_be_threads_and_default_to_the_gpus),
         cmocka_unit_test(times_from_a_shared_gpu_cannot_calibrate),
         cmocka_unit_test(bad_options_are_explained),
+        cmocka_unit_test(sweeps_may_resume_into_one_file_at_once),
     };
 
     return cmocka_run_group_tests(tests, set_up, NULL);
