@@ -163,6 +163,10 @@ typedef struct {
     /* Times that many of the backend's own local steps on fp32, between cases. It may be NULL. */
     cp_status (*time_local)(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
                             double *us, cp_error *err);
+
+    /* Returns how long this rank has so far been ready to run without a CPU. It is NULL if the
+     * backend's times do not depend on that. */
+    double (*cpu_wait_us)(const cp_session *session);
 } cp_backend;
 
 /* A backend that can time its own local steps runs the model's host runtime, and can be probed. */

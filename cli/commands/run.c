@@ -34,10 +34,9 @@ static cp_status check_output(const cli_args *args, cp_error *err)
 static cp_status run_probe(const cli_args *args, cp_benchmark *benchmark, cp_error *err)
 {
     const char *path = cli_text(args, "output");
-    cp_probe probe;
-    cp_status status = cp_benchmark_probe(benchmark, &probe, err);
+    cp_status status = cp_benchmark_probe(benchmark, err);
 
-    return status == CP_OK ? cp_probe_save(&probe, path ? path : "-", err) : status;
+    return status == CP_OK ? cp_probe_save(&benchmark->probe, path ? path : "-", err) : status;
 }
 
 static cp_status run_sweep(const cli_args *args, cp_benchmark *benchmark, cp_error *err)

@@ -52,6 +52,7 @@ static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
         status = cp_verify(&request, &cli_warnings, &result, err);
     if (status != CP_OK)
         return status;
+    result.inconclusive = trial && trial->inconclusive;
     status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK) {
         cli_report_verification(out, &result);
@@ -60,6 +61,10 @@ static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
         cli_print_verification(out, &result);
         status = cp_output_close(out, err);
     }
+    if (status == CP_OK && result.inconclusive)
+        status = cp_fail(err, CP_ERR_FAILED,
+                         "could not tell in %d attempts whether the predictions hold: %s",
+                         trial->attempts, cp_trial_advice(trial, tolerance).text);
     if (status == CP_OK && result.failed_curves)
         status = cp_fail(err, CP_ERR_FAILED, "%zu of %s beyond the tolerance of %s%%; %s",
                          result.failed_curves, cp_counted((int)result.curve_count, "run").text,
@@ -122,6 +127,8 @@ static cp_status verify_backend(const cli_args *args, double tolerance, cp_error
 
     if (status == CP_OK && cp_benchmark_is_leader(&job.benchmark))
         status = cp_trial_run(&job.benchmark, &trial, err);
+    if (status == CP_OK && trial.rows.count > 0 && !cli_has(args, "table"))
+        status = cp_trial_retry(&job.benchmark, &trial, tolerance, err);
     if (trial.count > 0 && cli_has(args, "table"))
         compared = verify_gains(args, &trial, tolerance, &verdict);
     else if (trial.rows.count > 0)

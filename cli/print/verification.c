@@ -46,13 +46,15 @@ static void print_row(cp_output *out, const cp_checked_row *checked)
                      CP_COUNT(fields));
 }
 
-static void print_curve(cp_output *out, const cp_checked_curve *curve)
+static void print_curve(cp_output *out, const cp_checked_curve *curve, bool inconclusive)
 {
     const cp_measurement *row = curve->rows->row;
     const cp_measurement *last = curve->rows[curve->count - 1].row;
     const bool one_choice =
         strcmp(row->algorithm, last->algorithm) == 0 && strcmp(row->protocol, last->protocol) == 0;
-    const char *failure = curve->slower ? "fail: slower" : "fail: faster";
+    const char *failure = inconclusive    ? "cannot tell"
+                          : curve->slower ? "fail: slower"
+                                          : "fail: faster";
     const cp_field fields[] = {
         {{"source", "run"}, cp_cell_text(*row->source ? row->source : row->file)},
         {{"collective", "collective"}, cp_cell_text(cp_collective_name(row->collective))},
@@ -138,6 +140,7 @@ static void print_summary(cp_output *out, const cp_verification *result)
         {{"tolerance_percent", "tolerance"}, cp_cell_percent(result->tolerance)},
         {{"wrong_runs", NULL}, cp_cell_integer((int64_t)result->wrong_runs)},
         {{"passed", "passed"}, cp_cell_bool(result->passed)},
+        {{"inconclusive", NULL}, cp_cell_bool(result->inconclusive)},
     };
 
     cp_output_record(out, "summary", fields, CP_COUNT(fields));
@@ -158,7 +161,7 @@ void cli_print_verification(cp_output *out, const cp_verification *result)
     if (cp_output_format(out) == CP_FORMAT_CSV)
         return;
     for (size_t i = 0; i < result->curve_count; i++)
-        print_curve(out, &result->curves[i]);
+        print_curve(out, &result->curves[i], result->inconclusive);
     print_picks(out, result);
     print_summary(out, result);
 }

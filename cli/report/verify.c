@@ -112,7 +112,10 @@ void cli_report_verification(cp_output *out, const cp_verification *result)
     }
     cp_output_paragraph(
         out, "%s: %s. %zu of %s within the tolerance of %s%%%s.",
-        result->curves->comm.platform->name, result->passed ? "passed" : "FAILED",
+        result->curves->comm.platform->name,
+        result->passed         ? "passed"
+        : result->inconclusive ? "the machine was too busy to tell"
+                               : "FAILED",
         result->curve_count - result->failed_curves,
         cp_counted((int)result->curve_count, "run").text,
         cp_format_number(100 * result->tolerance, 4).text,

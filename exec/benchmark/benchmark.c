@@ -31,10 +31,10 @@ cp_status cp_benchmark_start(const cp_benchmark_request *request, cp_benchmark *
     return CP_OK;
 }
 
-cp_status cp_benchmark_probe(cp_benchmark *benchmark, cp_probe *probe, cp_error *err)
+cp_status cp_benchmark_probe(cp_benchmark *benchmark, cp_error *err)
 {
     cp_progress_report(&benchmark->request.progress, "probing the machine");
-    cp_status status = cp_probe_measure(benchmark->runner, probe, err);
+    cp_status status = cp_probe_measure(benchmark->runner, &benchmark->probe, err);
 
     cp_progress_end(&benchmark->request.progress);
     return status;
@@ -42,14 +42,17 @@ cp_status cp_benchmark_probe(cp_benchmark *benchmark, cp_probe *probe, cp_error 
 
 static cp_status probe_platform(cp_benchmark *benchmark, cp_error *err)
 {
-    cp_probe probe;
-    cp_status status = cp_benchmark_probe(benchmark, &probe, err);
+    cp_platform *probed = NULL;
+    cp_status status = cp_benchmark_probe(benchmark, err);
 
     if (status == CP_OK)
         status =
-            cp_probe_platform(&probe, benchmark->request.probe_overrides, &benchmark->probed, err);
-    benchmark->platform = benchmark->probed;
-    return status;
+            cp_probe_platform(&benchmark->probe, benchmark->request.probe_overrides, &probed, err);
+    if (status != CP_OK)
+        return status;
+    cp_platform_free(benchmark->probed);
+    benchmark->platform = benchmark->probed = probed;
+    return CP_OK;
 }
 
 static cp_status place_on_platform(cp_benchmark *benchmark, cp_error *err)
@@ -80,6 +83,15 @@ static cp_status place_on_platform(cp_benchmark *benchmark, cp_error *err)
                 platform->name, on_host ? advice.text : "");
     }
     return CP_OK;
+}
+
+cp_status cp_benchmark_probe_again(cp_benchmark *benchmark, cp_error *err)
+{
+    if (!benchmark->probed)
+        return CP_OK;
+    cp_status status = probe_platform(benchmark, err);
+
+    return status == CP_OK ? place_on_platform(benchmark, err) : status;
 }
 
 /* Adds to the request's policy what rules can learn from the run itself. */
@@ -153,9 +165,8 @@ static void note_refusal(cp_benchmark *benchmark, const cp_result *result)
     benchmark->last_refusal = refusal;
 }
 
-/* Runs the call, which is the sweep's case at index in one of its placements. */
-static cp_status measure(cp_benchmark *benchmark, size_t index, const cp_case *call,
-                         cp_result *result, cp_error *err)
+cp_status cp_benchmark_measure(cp_benchmark *benchmark, size_t index, const cp_case *call,
+                               cp_result *result, cp_error *err)
 {
     const cp_phrase what =
         cp_phrase_of("%s of %s with %s", cp_collective_name(call->collective),
@@ -184,10 +195,11 @@ static cp_status measure_both_placements(cp_benchmark *benchmark, size_t index,
     cp_case call = benchmark->sweep.cases[index].call;
 
     call.in_place = false;
-    cp_status status = measure(benchmark, index, &call, &results[0], err);
+    cp_status status = cp_benchmark_measure(benchmark, index, &call, &results[0], err);
 
     call.in_place = cp_can_be_in_place(call.collective);
-    return status == CP_OK ? measure(benchmark, index, &call, &results[1], err) : status;
+    return status == CP_OK ? cp_benchmark_measure(benchmark, index, &call, &results[1], err)
+                           : status;
 }
 
 static bool ends_series(const cp_sweep *sweep, size_t index)
@@ -210,8 +222,9 @@ cp_status cp_benchmark_run(cp_benchmark *benchmark, const cp_benchmark_observer 
                                          .result =
                                              &measured[both && benchmark->request.sweep.in_place],
                                          .placements = both ? measured : NULL};
-        cp_status status = both ? measure_both_placements(benchmark, i, measured, err)
-                                : measure(benchmark, i, &sweep->cases[i].call, measured, err);
+        cp_status status =
+            both ? measure_both_placements(benchmark, i, measured, err)
+                 : cp_benchmark_measure(benchmark, i, &sweep->cases[i].call, measured, err);
 
         if (status != CP_OK)
             return status;

@@ -40,6 +40,7 @@ typedef struct {
     char source[80]; /* the source column of its measurements */
 
     const cp_platform *platform; /* the request's or the probed one; NULL if there is neither */
+    cp_probe probe;
     cp_platform *probed;
     cp_comm comm; /* zeroed unless the model was set up */
     cp_sweep sweep;
@@ -59,8 +60,11 @@ static inline bool cp_benchmark_is_leader(const cp_benchmark *benchmark)
     return benchmark->world.rank == 0;
 }
 
-/* Measures the machine that the ranks run on. */
-cp_status cp_benchmark_probe(cp_benchmark *benchmark, cp_probe *probe, cp_error *err);
+/* Measures the machine that the ranks run on, into benchmark->probe. */
+cp_status cp_benchmark_probe(cp_benchmark *benchmark, cp_error *err);
+
+/* If the platform of a planned benchmark was probed, this probes further and replaces it. */
+cp_status cp_benchmark_probe_again(cp_benchmark *benchmark, cp_error *err);
 
 /* Sets up the model if it is needed, and fills in the sweep. Call it once. */
 cp_status cp_benchmark_plan(cp_benchmark *benchmark, cp_error *err);
@@ -91,6 +95,10 @@ typedef struct cp_results_file cp_results_file;
  * refused case gives a warning, and a wrong result is remembered for cp_benchmark_end(). */
 cp_status cp_benchmark_run(cp_benchmark *benchmark, const cp_benchmark_observer *observer,
                            cp_results_file *file, cp_error *err);
+
+/* Runs one call in the same way. Its progress is shown as that of the sweep's case at index. */
+cp_status cp_benchmark_measure(cp_benchmark *benchmark, size_t index, const cp_case *call,
+                               cp_result *result, cp_error *err);
 
 /* Ends the ranks and frees the benchmark, which may also be a zeroed one. Returns status if that is
  * a failure. Otherwise it fails if the ranks ended badly, if a result was wrong, or if every case

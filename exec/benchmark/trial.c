@@ -4,18 +4,27 @@
 #include <stdlib.h>
 
 #include "exec/benchmark/results.h"
-#include "model/row.h"
+#include "exec/verify/verify.h"
 
-/* If one case in this many is unsteady, the machine probably has other work. */
-#define UNSTEADY_ONE_IN 4
+/* If one in this many of the cases that missed was disturbed, the machine probably has other work.
+ */
+#define DISTURBED_ONE_IN 4
+/* Even on an idle machine, runs may differ by this share, and a rank may wait so long for a CPU. */
+#define USUAL_NOISE 0.1
+#define MAX_ATTEMPTS 3
+
+static cp_row_context context_of(const cp_benchmark *benchmark)
+{
+    return (cp_row_context){.platform = benchmark->platform,
+                            .profile = benchmark->comm.profile,
+                            .default_library = benchmark->request.library,
+                            .unnamed = CP_PICK_DEFAULT};
+}
 
 static cp_status predict(const cp_benchmark *benchmark, const cp_result *result,
                          cp_prediction *prediction, cp_error *err)
 {
-    const cp_row_context context = {.platform = benchmark->platform,
-                                    .profile = benchmark->comm.profile,
-                                    .default_library = benchmark->request.library,
-                                    .unnamed = CP_PICK_DEFAULT};
+    const cp_row_context context = context_of(benchmark);
     const cp_measurement row = cp_result_measurement(benchmark, result);
     cp_observation observation;
 
@@ -81,7 +90,7 @@ cp_status cp_trial_run(cp_benchmark *benchmark, cp_trial *trial, cp_error *err)
     const cp_benchmark_observer observer = {.on_case = keep_result, .context = trial};
     cp_error unreported;
 
-    *trial = (cp_trial){.benchmark = benchmark};
+    *trial = (cp_trial){.benchmark = benchmark, .attempts = 1};
     if (benchmark->world.setup.shared_device)
         return cp_fail(err, CP_ERR_UNAVAILABLE,
                        "verify needs a GPU for each rank; 'collplan run' can check results alone");
@@ -98,6 +107,97 @@ cp_status cp_trial_run(cp_benchmark *benchmark, cp_trial *trial, cp_error *err)
     cp_status made = make_rows(trial, status == CP_OK ? err : &unreported);
 
     return status == CP_OK ? made : status;
+}
+
+static bool misses(const cp_trial *trial, const cp_result *result, double tolerance)
+{
+    cp_prediction prediction;
+    cp_error unpredictable;
+
+    return predict(trial->benchmark, result, &prediction, &unpredictable) == CP_OK &&
+           fabs(cp_relative_error(prediction.cost.us, result->timing.min_us)) > tolerance;
+}
+
+typedef struct {
+    size_t missed, disturbed; /* cases; the second are among the first */
+    bool busy;
+} noise;
+
+static noise noise_of(const cp_trial *trial, double tolerance)
+{
+    noise found = {0};
+
+    for (const cp_result *r = trial->results; r < trial->results + trial->count; r++) {
+        if (!misses(trial, r, tolerance))
+            continue;
+        found.missed++;
+        found.disturbed +=
+            cp_run_spread(r->timing) > fmax(tolerance, USUAL_NOISE) || r->cpu_wait > USUAL_NOISE;
+    }
+    found.busy = found.missed > 0 && found.disturbed * DISTURBED_ONE_IN >= found.missed;
+    return found;
+}
+
+static bool is_inconclusive(const cp_trial *trial, double tolerance)
+{
+    const cp_verify_request request = {
+        .context = context_of(trial->benchmark), .rows = &trial->rows, .tolerance = tolerance};
+    cp_verification result;
+    cp_error reported_later;
+
+    if (trial->benchmark->wrong || !noise_of(trial, tolerance).busy ||
+        cp_verify(&request, &(cp_warnings){0}, &result, &reported_later) != CP_OK)
+        return false;
+    bool failed = !result.passed;
+
+    cp_verification_free(&result);
+    return failed;
+}
+
+/* A case keeps the noise of its latest attempt, and the fastest run of any. */
+static cp_status time_misses(cp_benchmark *benchmark, cp_trial *trial, double tolerance,
+                             cp_error *err)
+{
+    cp_status status = CP_OK;
+
+    for (size_t i = 0; i < trial->count && status == CP_OK; i++) {
+        cp_result *kept = &trial->results[i], again;
+
+        if (!misses(trial, kept, tolerance))
+            continue;
+        status = cp_benchmark_measure(benchmark, i, &kept->call, &again, err);
+        if (status == CP_OK && cp_result_is_timed(&again)) {
+            again.timing.min_us = fmin(again.timing.min_us, kept->timing.min_us);
+            *kept = again;
+        }
+    }
+    return status;
+}
+
+cp_status cp_trial_retry(cp_benchmark *benchmark, cp_trial *trial, double tolerance, cp_error *err)
+{
+    cp_status status = CP_OK;
+    cp_error unreported;
+
+    while (status == CP_OK && is_inconclusive(trial, tolerance)) {
+        if (trial->attempts == MAX_ATTEMPTS) {
+            trial->inconclusive = true;
+            break;
+        }
+        cp_warn(&benchmark->request.warnings,
+                "the machine seems busy; timing the cases that missed again (attempt %d of %d)",
+                ++trial->attempts, MAX_ATTEMPTS);
+        status = cp_benchmark_probe_again(benchmark, err);
+        if (status == CP_OK)
+            status = time_misses(benchmark, trial, tolerance, err);
+        cp_measurement_set_free(&trial->rows);
+        trial->rows = (cp_measurement_set){0};
+
+        cp_status made = make_rows(trial, status == CP_OK ? err : &unreported);
+
+        status = status == CP_OK ? made : status;
+    }
+    return status;
 }
 
 void cp_trial_free(cp_trial *trial)
@@ -119,15 +219,12 @@ bool cp_trial_terms(const cp_trial *trial, const cp_result *result, cp_term_comp
 cp_phrase cp_trial_advice(const cp_trial *trial, double tolerance)
 {
     const cp_runner_options *runner = &trial->benchmark->request.runner;
-    size_t unsteady = 0;
+    const noise found = noise_of(trial, tolerance);
 
-    for (size_t i = 0; i < trial->count; i++)
-        unsteady += cp_run_spread(trial->results[i].timing) > tolerance;
-    if (unsteady * UNSTEADY_ONE_IN >= trial->count)
-        return cp_phrase_of(
-            "the results were correct, but in %zu of %zu cases the timings differed among "
-            "themselves by more than that; try again when the machine is idle",
-            unsteady, trial->count);
+    if (found.busy)
+        return cp_phrase_of("in %zu of %zu cases the timings differed among themselves or ranks "
+                            "waited for a CPU; try again when the machine is idle",
+                            found.disturbed, found.missed);
     if (!cp_backend_is_on_host(runner->backend))
         return cp_phrase_of("'collplan diagnose' looks for the cause in the CSV of %s",
                             cp_name_or(runner->job.names.results_writer, "a benchmark"));

@@ -12,6 +12,8 @@ typedef struct {
     cp_result *results; /* those that were timed, in the sweep's order */
     size_t count;
     cp_measurement_set rows; /* those that the model can predict, each at its fastest run */
+    int attempts;
+    bool inconclusive; /* the rows miss the tolerance, but the machine was too busy to tell */
 } cp_trial;
 
 /* Plans and runs a started benchmark whose request asks for predictions. Cases that the model
@@ -19,6 +21,10 @@ typedef struct {
  * it. The trial borrows the benchmark, and whatever the outcome the caller frees it. */
 cp_status cp_trial_run(cp_benchmark *benchmark, cp_trial *trial, cp_error *err);
 void cp_trial_free(cp_trial *trial);
+
+/* While the rows would fail a verification and the machine seems busy, this probes it and times the
+ * cases that missed again, a few times at most. Each case keeps its fastest run. */
+cp_status cp_trial_retry(cp_benchmark *benchmark, cp_trial *trial, double tolerance, cp_error *err);
 
 /* Compares the profile of one of the trial's results with the model's terms. Returns false if the
  * result has no profile or no prediction. */

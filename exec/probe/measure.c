@@ -16,12 +16,6 @@ static const cp_method singly = {.warmup = 1, .calls = 1, .runs = 7};
 /* A link on which a message takes this long has shown its rate, and larger sizes are skipped. */
 #define SLOW_US 25000.0
 
-/* Each member is the least time so far in microseconds, or 0 before the first. */
-typedef struct {
-    double latency;
-    double message[CP_HOST_SIZES], ring[CP_HOST_SIZES], local[2][CP_HOST_SIZES];
-} times;
-
 static void keep_least(double *least, double us)
 {
     *least = *least > 0 ? fmin(*least, us) : us;
@@ -49,7 +43,7 @@ static cp_status time_call(cp_runner *runner, cp_collective collective, uint64_t
     return CP_OK;
 }
 
-static cp_status time_link(cp_runner *runner, times *t, cp_error *err)
+static cp_status time_link(cp_runner *runner, cp_probe_times *t, cp_error *err)
 {
     cp_status status = time_call(runner, CP_SENDRECV, sizeof(float), brief, &t->latency, err);
     double last_us = 0;
@@ -64,7 +58,7 @@ static cp_status time_link(cp_runner *runner, times *t, cp_error *err)
     return status;
 }
 
-static cp_status time_step(cp_runner *runner, cp_local_step step, times *t, cp_error *err)
+static cp_status time_step(cp_runner *runner, cp_local_step step, cp_probe_times *t, cp_error *err)
 {
     for (int i = 0; i < CP_HOST_SIZES; i++) {
         cp_run_times timing;
@@ -77,7 +71,7 @@ static cp_status time_step(cp_runner *runner, cp_local_step step, times *t, cp_e
     return CP_OK;
 }
 
-static void find_rates(const times *t, cp_probe *probe)
+static void find_rates(const cp_probe_times *t, cp_probe *probe)
 {
     /* Noise can make a larger message look faster than the smallest. */
     probe->latency_us = t->latency;
@@ -97,7 +91,7 @@ static void find_rates(const times *t, cp_probe *probe)
 
 /* The cost of forwarding is what the ring took beyond its messages and sums, shared among the
  * blocks that it passed on. */
-static cp_status find_forwarding(const times *t, cp_probe *probe, cp_error *err)
+static cp_status find_forwarding(const cp_probe_times *t, cp_probe *probe, cp_error *err)
 {
     int ranks = probe->world.ranks;
     cp_platform *platform = NULL;
@@ -128,20 +122,20 @@ cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err)
 {
     const cp_world *world = cp_runner_world(runner);
     cp_status status = CP_OK;
-    times t = {0};
+    cp_probe_times *t = &probe->times;
 
-    *probe = (cp_probe){.world = *world};
+    *probe = (cp_probe){.world = *world, .times = *t};
     if (world->ranks < 2)
         return cp_fail(err, CP_ERR_INPUT, "measuring a link takes two ranks or more");
     for (int pass = 0; pass < PASSES && status == CP_OK; pass++) {
-        status = time_step(runner, CP_LOCAL_REDUCE, &t, err);
+        status = time_step(runner, CP_LOCAL_REDUCE, t, err);
         if (status == CP_OK)
-            status = time_step(runner, CP_LOCAL_COPY, &t, err);
+            status = time_step(runner, CP_LOCAL_COPY, t, err);
         if (status == CP_OK)
-            status = time_link(runner, &t, err);
+            status = time_link(runner, t, err);
     }
     if (status != CP_OK)
         return status;
-    find_rates(&t, probe);
-    return world->nodes == 1 ? find_forwarding(&t, probe, err) : CP_OK;
+    find_rates(t, probe);
+    return world->nodes == 1 ? find_forwarding(t, probe, err) : CP_OK;
 }

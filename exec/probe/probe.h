@@ -12,15 +12,23 @@
 
 #define CP_PROBED_NAME "local"
 
+/* Each member is the least time so far in microseconds, or 0 before the first. */
+typedef struct {
+    double latency;
+    double message[CP_HOST_SIZES], ring[CP_HOST_SIZES], local[2][CP_HOST_SIZES];
+} cp_probe_times;
+
 typedef struct {
     cp_world world;
+    cp_probe_times times;
     double latency_us; /* of the smallest message */
     /* There is a rate for each of the model's sizes. A link's rate leaves out the latency. */
     double link_rate[CP_HOST_SIZES], reduce_rate[CP_HOST_SIZES], copy_rate[CP_HOST_SIZES];
     double forward_rate[CP_HOST_SIZES]; /* 0: not measured */
 } cp_probe;
 
-/* Measures the machine. It needs two ranks or more, and a backend that has time_local(). */
+/* Measures the machine. It needs two ranks or more, and a backend that has time_local(). *probe is
+ * zeroed, or is an earlier probe of this job, whose times stay where they are the faster. */
 cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err);
 
 /* Writes the platform file. */

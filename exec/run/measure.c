@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "exec/launch/wait.h"
+
 #define SHORTEST_RUN_US 1000.0
 #define LONGEST_RUN_US 50000.0
 
@@ -11,6 +13,7 @@
 typedef struct {
     char refusal[sizeof((cp_outcome *)NULL)->refusal];
     cp_mismatches mismatches;
+    double cpu_wait;
     double us[CP_MAX_RUNS]; /* of one call in each run; only those in use are sent */
 } report;
 
@@ -41,6 +44,7 @@ static void merge(report *merged, const report *next, int runs)
     if (merged->mismatches.count == 0)
         merged->mismatches = next->mismatches;
     merged->mismatches.count = wrong;
+    merged->cpu_wait = fmax(merged->cpu_wait, next->cpu_wait);
     for (int run = 0; run < runs; run++)
         merged->us[run] = fmax(merged->us[run], next->us[run]);
 }
@@ -94,6 +98,11 @@ static int calls_for(double call_us)
     return (int)ceil(fmin(fmax(CP_USUAL_CALLS * us, SHORTEST_RUN_US), LONGEST_RUN_US) / us - 1e-9);
 }
 
+static double cpu_wait_us(const cp_rank *rank)
+{
+    return rank->backend->cpu_wait_us ? rank->backend->cpu_wait_us(rank->session) : 0;
+}
+
 /* Warms up, which also shows how many calls make a run, and then times the runs. */
 static cp_status time_runs(case_state *state, cp_error *err)
 {
@@ -106,8 +115,13 @@ static cp_status time_runs(case_state *state, cp_error *err)
     if (method.calls == 0)
         method.calls = method.warmup ? calls_for(state->merged.us[0]) : CP_USUAL_CALLS;
     state->result->calls = method.calls;
+
+    const double start_us = cp_wait_clock(), waited_us = cpu_wait_us(state->rank);
+
     for (int run = 0; run < method.runs && status == CP_OK && is_valid(state); run++)
         status = time_run(state, method.calls, &state->own.us[run], err);
+    state->own.cpu_wait =
+        (cpu_wait_us(state->rank) - waited_us) / fmax(cp_wait_clock() - start_us, 1);
     return status;
 }
 
@@ -160,6 +174,7 @@ cp_status cp_measure(const cp_rank *rank, const cp_request *request, uint64_t se
         return status;
     memcpy(result->outcome.refusal, state.merged.refusal, sizeof state.merged.refusal);
     result->mismatches = state.merged.mismatches;
+    result->cpu_wait = state.merged.cpu_wait;
     if (is_valid(&state))
         result->timing = summarise(state.merged.us, request->method.runs);
     return CP_OK;

@@ -62,8 +62,9 @@ typedef struct {
     cp_case call;
     cp_outcome outcome; /* rank 0's, with any rank's refusal */
     cp_mismatches mismatches;
-    cp_run_times timing;                /* zero if it was refused or wrong */
-    int calls;                          /* in each run */
+    cp_run_times timing; /* zero if it was refused or wrong */
+    int calls;           /* in each run */
+    double cpu_wait;     /* the largest share of the runs for which a rank waited for a CPU */
     cp_traffic traffic[CP_MAX_TRAFFIC]; /* rank 0's */
     size_t traffic_count;
 } cp_result;

@@ -71,6 +71,7 @@ typedef struct {
     double tolerance;  /* as requested */
     size_t wrong_runs; /* as requested */
     bool passed;       /* no curve failed and no run went wrong */
+    bool inconclusive; /* set by a caller who timed the rows on a machine too busy to tell */
 } cp_verification;
 
 /* Rows of other platforms are left out, with a warning. A row that the model cannot answer, or that

@@ -193,8 +193,9 @@ static void sweeps_may_resume_into_one_file_at_once(void **state)
 {
     const char *path = test_scratch_path("together.csv");
     const char *script = test_write_file(
-        "together.sh", "for size in 1 2 3 4 5 6; do \"$@\" -b ${size}00 -e ${size}000 -f 10 & done\n"
-                       "wait\n");
+        "together.sh",
+        "for size in 1 2 3 4 5 6; do \"$@\" -b ${size}00 -e ${size}000 -f 10 & done\n"
+        "wait\n");
 
     (void)state;
     job_finish(job_start(test_format("sh %s", script), test_format(RING "--resume -o %s", path)));

@@ -157,6 +157,32 @@ static void verify_probes_and_profiles_unless_told_not_to(void **state)
     assert_int_equal(rows, 0);
 }
 
+/* With one run there is no spread, so only the wait for a CPU shows the other work. */
+static void verify_retries_on_a_busy_machine(void **state)
+{
+    const char *command =
+        test_format("verify --backend fabric -c sendrecv -b 8K -e 64K --runs 1 -p %s "
+                    "--set parameters.host.latency=2us --set scale_up.bandwidth=500MB/s",
+                    test_write_file("cluster.yaml", cluster));
+
+    (void)state;
+    use_doubles();
+    const outcome burst = run(test_format("%s --provider burst", command));
+    const outcome busy = run(test_format("%s --provider busy", command));
+    const outcome json = run(test_format("%s --provider busy --format json", command));
+    const outcome wrong = run(test_format("%s --set parameters.host.latency=1ms", command));
+
+    assert_int_equal(burst.status, 0);
+    assert_contains(burst.err, "attempt 2 of 3");
+    assert_int_equal(busy.status, 1);
+    assert_contains(busy.err, "could not tell in 3 attempts");
+    assert_contains(busy.out, "cannot tell");
+    assert_contains(json.out, "\"inconclusive\": true");
+    assert_int_equal(wrong.status, 1);
+    assert_contains(wrong.out, "fail: faster");
+    assert_null(strstr(wrong.err, "attempt"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +193,7 @@ int main(void)
         cmocka_unit_test(verify_reports_the_sizes_before_a_failure),
         cmocka_unit_test(verify_shows_a_tables_gain),
         cmocka_unit_test(verify_probes_and_profiles_unless_told_not_to),
+        cmocka_unit_test(verify_retries_on_a_busy_machine),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

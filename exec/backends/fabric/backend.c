@@ -1,6 +1,9 @@
 /* The fabric backend: the model's schedules, run between processes over libfabric. */
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
+#include "base/file.h"
 #include "exec/backends/fabric/session.h"
 
 static cp_status load_case(cp_session *session, cp_choice *ran, cp_error *err)
@@ -145,6 +148,22 @@ static cp_status time_local(cp_session *session, cp_local_step step, uint64_t by
     return status;
 }
 
+/* The second number in the file is the time spent on a run queue, in nanoseconds. */
+static double cpu_wait_us(const cp_session *session)
+{
+    char *text = NULL;
+    size_t length = 0;
+    cp_error ignored;
+
+    (void)session;
+    if (cp_file_read("/proc/thread-self/schedstat", 128, &text, &length, &ignored) != CP_OK)
+        return 0;
+    double us = (double)strtoull(text + strcspn(text, " "), NULL, 10) / 1e3;
+
+    free(text);
+    return us;
+}
+
 const cp_backend cp_backend_module = {
     .version = CP_BACKEND_VERSION,
     .choices = cp_fabric_choices,
@@ -157,4 +176,5 @@ const cp_backend cp_backend_module = {
     .finish = finish,
     .traffic = traffic_at,
     .time_local = time_local,
+    .cpu_wait_us = cpu_wait_us,
 };

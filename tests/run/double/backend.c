@@ -19,14 +19,19 @@ struct cp_session {
     const cp_team *team;
     cp_case call;
     char *memory, *buffers[2], *gathered;
-    int runs;
+    int runs, cases;
+    double waited_us;
     bool has_new_data; /* only then is the collective worth doing, as its time is made up */
 };
 
+static bool has_fault(const cp_session *s, const char *fault)
+{
+    return s->job->provider && strcmp(s->job->provider, fault) == 0;
+}
+
 static bool strikes(const cp_session *s, const char *fault)
 {
-    return s->job->provider && strcmp(s->job->provider, fault) == 0 && s->team->rank == 1 &&
-           s->call.bytes >= FAULTY_BYTES;
+    return has_fault(s, fault) && s->team->rank == 1 && s->call.bytes >= FAULTY_BYTES;
 }
 
 static const struct {
@@ -150,6 +155,11 @@ static cp_status run(cp_session *s, int calls, double *us, cp_error *err)
     /* The first two calls of a case are its check and its warm-up. */
     *us = calls * (s->team->rank + 1) * (1 + (double)s->call.bytes / 1000) *
           (1 + 0.1 * fmax(0, s->runs++ - 2)) / (s->call.choice.table ? 2 : 1);
+    /* Other work takes rank 1's CPU for good, or for the first two cases. */
+    if (strikes(s, "busy") || (strikes(s, "burst") && s->cases <= 2)) {
+        *us *= 3;
+        s->waited_us += 1e9;
+    }
     return status;
 }
 
@@ -159,6 +169,7 @@ static cp_status prepare(cp_session *s, const cp_case *call, cp_outcome *outcome
 
     s->call = *call;
     s->runs = 0;
+    s->cases++;
     if (strikes(s, "refuse"))
         (void)snprintf(outcome->refusal, sizeof outcome->refusal, "it is too large");
     s->memory = calloc(2 + (size_t)s->team->ranks, call->bytes);
@@ -250,6 +261,11 @@ static cp_status time_local(cp_session *s, cp_local_step step, uint64_t bytes, i
 }
 #endif
 
+static double cpu_wait_us(const cp_session *s)
+{
+    return s->waited_us;
+}
+
 const cp_backend cp_backend_module = {
     .version = CP_BACKEND_VERSION,
 #ifdef AS_GPU
@@ -258,6 +274,7 @@ const cp_backend cp_backend_module = {
 #else
     .time_local = time_local,
 #endif
+    .cpu_wait_us = cpu_wait_us,
     .choices = choices,
     .open = open_session,
     .close = close_session,
