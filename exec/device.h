@@ -5,17 +5,21 @@
 #ifndef COLLPLAN_EXEC_DEVICE_H
 #define COLLPLAN_EXEC_DEVICE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/element.h"
 #include "base/error.h"
 
-#define CP_DEVICE_VERSION 1
+#define CP_DEVICE_VERSION 2
 #define CP_MAX_DEVICES 64
 
 typedef struct {
     char name[64];
     char pci_address[16]; /* as sysfs spells it, in lower case: "0000:53:00.0" */
+    unsigned char uuid[16];
+    /* What a NIC wrote is sure to have arrived only once that NIC has read from the device. */
+    bool needs_flush_read;
 } cp_device_info;
 
 typedef struct {

@@ -13,6 +13,7 @@ struct cp_team {
     int rank, ranks;
     int local_rank, local_ranks; /* on this machine */
     int machines;
+    int machine;  /* a number that the ranks on this machine share, and no others */
     bool threads; /* the ranks share one address space, so they may exchange pointers */
 
     /* Every rank gives the same number of bytes, and gets all of them in rank order. */

@@ -67,6 +67,7 @@ static cp_status enter_namespace(const char *prefix, cp_team *team, cp_error *er
         return cp_fail(err, CP_ERR_UNAVAILABLE, "cannot enter the network namespace %s: %s", path,
                        cp_errno_reason(failure).text);
     team->machines = team->ranks;
+    team->machine = team->rank;
     team->local_rank = 0;
     team->local_ranks = 1;
     return CP_OK;

@@ -4,7 +4,7 @@
 
 #include "exec/team.h"
 
-#define CP_LAUNCHER_VERSION 1
+#define CP_LAUNCHER_VERSION 2
 
 typedef struct {
     int version; /* CP_LAUNCHER_VERSION */

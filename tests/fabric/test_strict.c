@@ -122,7 +122,7 @@ static void gpu_buffers_go_through_hmem(void **state)
     (void)state;
     run_on_gpus(true, true, NULL, &setup, &flushes);
     assert_contains(setup.transport, "GPUDirect");
-    assert_true(counts->gpu_registrations > 0 && flushes > 0);
+    assert_true(counts->gpu_registrations > 0 && flushes > 0 && counts->reads == 0);
     assert_int_equal(counts->dmabuf_registrations, can_dmabuf ? counts->gpu_registrations : 0);
     if (!can_dmabuf) {
         assert_contains(setup.warning, "too old for dmabuf (1.20)");
@@ -193,6 +193,90 @@ static void efa_writes_if_the_library_allows(void **state)
                      CP_HEADERS_SINCE(1, 18) && fi_version() >= FI_VERSION(1, 18));
 }
 
+static void the_providers_own_error_is_told(void **state)
+{
+    const test_job job = {2, .job.provider = "strict"};
+    cp_result result;
+    cp_error err, ignored;
+
+    (void)state;
+    counts = strict_efa_install(&(strict_config){"strict", .nics = 1, .unreachable = true});
+    cp_runner *runner = job_start(&job);
+    const cp_case call = job_case(runner, CP_SENDRECV, "p2p", 100000);
+    const cp_status status =
+        cp_runner_measure(runner, &call, (cp_method){.runs = 1}, &result, &err);
+
+    assert_int_equal(cp_runner_stop(runner, status, &ignored), CP_ERR_FAILED);
+    assert_contains(err.message,
+                    "on nic0: No route to host (provider error 15: check the security group)");
+}
+
+/* As srun does with --gpus-per-task=1. A third rank gets the first GPU again. */
+static void show_one_gpu(const cp_team *team)
+{
+    fake_gpus = (fake_gpu_view){.first = team->rank % FAKE_GPUS, .count = 1};
+}
+
+static void gpus_are_told_apart_by_uuid(void **state)
+{
+    (void)state;
+    for (int ranks = 2; ranks <= 3; ranks++) {
+        const test_job job = {
+            ranks, {.provider = "strict"}, .device = &fake_gpu, .before_open = show_one_gpu};
+
+        fake_gpu_reset(true);
+        counts = strict_efa_install(&(strict_config){"strict", .nics = 4, .hmem = true});
+        cp_runner *runner = job_start(&job);
+        const cp_setup setup = cp_runner_world(runner)->setup;
+
+        job_run(runner, job_case(runner, CP_ALLREDUCE, "ring", 100000), 1);
+        job_stop(runner);
+        assert_int_equal(setup.shared_device, ranks == 3);
+        assert_int_equal(setup.rails, 2);
+        for (int nic = 0; nic < 4; nic++)
+            assert_int_equal(counts->opens[nic], nic < 2 ? ranks - 1 : 1);
+    }
+}
+
+/* p4d has RDMA read and no RDMA write, and GB200 has both. */
+static void each_rail_reads_back_where_the_gpu_needs_it(void **state)
+{
+    for (int writes = 0; writes < 2; writes++) {
+        const fake_gpu_counts *gpu = fake_gpu_reset(true);
+        const test_job job = {
+            2, {.provider = writes ? "strict" : "efa"}, {SMALL_STEPS}, .device = &fake_gpu};
+
+        fake_gpus.needs_flush_read = true;
+        counts = strict_efa_install(
+            &(strict_config){job.job.provider, .nics = 4, .no_writes = !writes, .hmem = true});
+        cp_runner *runner = job_start(&job);
+
+        job_sweep(runner, 21100);
+        job_stop(runner);
+        /* The device is told of each receive, and each rank has two rails. */
+        assert_true(gpu->flushes > 0);
+        assert_int_equal(counts->reads, 2 * gpu->flushes);
+        rules_were_kept(state);
+    }
+}
+
+static void a_refused_dmabuf_is_registered_by_address(void **state)
+{
+    const test_job job = {2, {.provider = "strict"}, .device = &fake_gpu};
+
+    (void)state;
+    if (!CP_HEADERS_SINCE(1, 20) || fi_version() < FI_VERSION(1, 20))
+        skip();
+    fake_gpu_reset(true);
+    counts = strict_efa_install(
+        &(strict_config){"strict", .nics = 4, .hmem = true, .no_dmabuf_on_odd_nics = true});
+    cp_runner *runner = job_start(&job);
+
+    job_run(runner, job_case(runner, CP_ALLREDUCE, "ring", 1000000), 1);
+    job_stop(runner);
+    assert_true(counts->dmabuf_registrations > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +289,10 @@ int main(void)
         cmocka_unit_test(without_hmem_gpu_buffers_are_staged),
         cmocka_unit_test_teardown(efa_is_preferred_and_an_old_library_is_named, rules_were_kept),
         cmocka_unit_test_teardown(efa_writes_if_the_library_allows, rules_were_kept),
+        cmocka_unit_test(the_providers_own_error_is_told),
+        cmocka_unit_test_teardown(gpus_are_told_apart_by_uuid, rules_were_kept),
+        cmocka_unit_test(each_rail_reads_back_where_the_gpu_needs_it),
+        cmocka_unit_test_teardown(a_refused_dmabuf_is_registered_by_address, rules_were_kept),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -170,6 +170,28 @@ static cp_status use_memory(const cp_device *gpu, float sums[3], cp_error *err)
     return status;
 }
 
+/* The machines are p4d, p5 and GB200. The double ends the test if the last is mapped over C2C. */
+static void gpu_memory_suits_each_generation(void **state)
+{
+    const cp_device *gpu = symbol_of_module("cuda_memory", "cp_device_module");
+
+    (void)state;
+    for (int major = 8; major <= 10; major++) {
+        cp_device_info devices[CP_MAX_DEVICES];
+        float sums[3];
+        int count = 0;
+        cp_error err;
+
+        double_cuda.runs_kernels = true;
+        double_cuda.major = major;
+        double_cuda.c2c = major == 10;
+        assert_ok(use_memory(gpu, sums, &err), &err);
+        assert_ok(gpu->list(devices, &count, &err), &err);
+        assert_int_equal(devices[0].needs_flush_read, major != 9);
+        assert_int_equal(devices[3].uuid[0], 3);
+    }
+}
+
 static void gpu_memory_sums_and_any_call_may_fail(void **state)
 {
     const cp_device *gpu = symbol_of_module("cuda_memory", "cp_device_module");
@@ -204,6 +226,7 @@ int main(void)
         cmocka_unit_test_setup(any_call_may_fail, reset),
         cmocka_unit_test_setup(a_failed_launch_ends_the_other_ranks_kernels, reset),
         cmocka_unit_test_setup(gpu_memory_sums_and_any_call_may_fail, reset),
+        cmocka_unit_test_setup(gpu_memory_suits_each_generation, reset),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

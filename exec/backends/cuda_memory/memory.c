@@ -1,5 +1,6 @@
 /* GPU memory for the fabric backend, which sums and copies it with our kernels. */
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "exec/backends/gpu/driver.h"
@@ -9,18 +10,25 @@
 
 /* cudaMalloc() packs smaller blocks together, and they would not start on a page. */
 #define OWN_PAGES_FROM ((size_t)2 << 20)
+#define MAP_OVER_PCIE 1 /* CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE, from CUDA 12.8 */
 
 static cp_status describe(int device, cp_device_info *info, cp_error *err)
 {
-    cp_setup setup = {0};
-    cp_status status = cp_gpu_describe(device, &setup, err);
+    struct cudaDeviceProp properties;
+    cp_status status = CP_CUDA(err, cudaGetDeviceProperties, &properties, device);
 
     if (status == CP_OK)
         status = CP_CUDA(err, cudaDeviceGetPCIBusId, info->pci_address,
                          (int)sizeof info->pci_address, device);
     if (status != CP_OK)
         return status;
-    (void)snprintf(info->name, sizeof info->name, "%s", setup.device);
+    (void)snprintf(info->name, sizeof info->name, "%.*s", (int)sizeof info->name - 1,
+                   properties.name);
+    memcpy(info->uuid, &properties.uuid, sizeof info->uuid);
+    /* NCCL flushes before Hopper, and where the host is linked by C2C: data then comes over PCIe,
+     * and its completion by another path. Only such a GPU uses the host's page tables. */
+    info->needs_flush_read =
+        properties.major < 9 || properties.pageableMemoryAccessUsesHostPageTables;
     for (char *digit = info->pci_address; *digit; digit++) {
         if (*digit >= 'A' && *digit <= 'F')
             *digit += 'a' - 'A';
@@ -114,15 +122,23 @@ static cp_status reduce(cp_element element, void *sum, const void *a, const void
                     err);
 }
 
+/* A GPU that has both C2C and PCIe, as in GB200, is mapped over C2C unless PCIe is asked for. Other
+ * GPUs and older drivers refuse that flag. aws-ofi-nccl tries the two in this order too. */
 static cp_status export_dmabuf(void *memory, size_t bytes, int *descriptor, uint64_t *offset,
                                cp_error *err)
 {
     cp_driver driver;
     cp_status status = cp_driver_load(&driver, err);
 
-    if (status == CP_OK)
-        status = CP_DRIVER(err, &driver, cuMemGetHandleForAddressRange, descriptor,
-                           (uintptr_t)memory, bytes, CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, 0);
+    if (status != CP_OK)
+        return status;
+    CUresult result = driver.cuMemGetHandleForAddressRange(
+        descriptor, (uintptr_t)memory, bytes, CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, MAP_OVER_PCIE);
+
+    if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_NOT_SUPPORTED)
+        result = driver.cuMemGetHandleForAddressRange(descriptor, (uintptr_t)memory, bytes,
+                                                      CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, 0);
+    status = cp_driver_status(&driver, result, "cuMemGetHandleForAddressRange", err);
     if (status == CP_OK)
         *offset = 0;
     return status;

@@ -24,6 +24,8 @@ extern const cp_transfer_protocol cp_write_protocol, cp_sendrecv_protocol;
 /* These are in transport.c. Sending a packet fills in its header's source and call. */
 uint64_t cp_transfer_subject(const cp_transfer *transfer);
 void cp_transfer_finish(cp_transport *transport, cp_transfer *transfer);
+void cp_transfer_defer(cp_transport *transport,
+                       cp_transfer *transfer); /* until the next poll ends */
 long cp_transport_send_packet(cp_transport *transport, int peer, cp_header header,
                               const void *payload, size_t bytes);
 cp_status cp_transport_check(long result, int peer, cp_error *err);
@@ -36,10 +38,11 @@ cp_status cp_eager_arrive(cp_transport *transport, cp_transfer *transfer, const 
 cp_status cp_eager_grant(cp_transport *transport, cp_error *err);
 void cp_eager_free(cp_early_packet *list);
 
-/* These are in rendezvous.c. Sending and receiving post as much as they can, and may be called
- * again. */
+/* These are in rendezvous.c. Sending, receiving and flushing post as much as they can, and may be
+ * called again. */
 long cp_rendezvous_send(cp_transport *transport, cp_transfer *transfer);
 long cp_rendezvous_receive(cp_transport *transport, cp_transfer *transfer);
+long cp_rendezvous_flush(cp_transport *transport, cp_transfer *transfer);
 void cp_rendezvous_stripe_done(cp_transport *transport, cp_transfer *transfer);
 
 /* These are in signals.c. cp_transport_signal() waits until its packet has left, and

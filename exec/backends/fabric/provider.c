@@ -12,6 +12,7 @@
 #define OLDEST FI_VERSION(1, 17)
 #define EFA_WRITE_SINCE FI_VERSION(1, 18)
 #define DMABUF_SINCE FI_VERSION(1, 20)
+#define NO_SHM_SINCE FI_VERSION(1, 21)
 
 cp_status cp_fi_check(long result, const char *call, cp_error *err)
 {
@@ -44,7 +45,7 @@ void cp_provider_warn(cp_provider *provider, const char *cause, const char *effe
 }
 
 /* Returns NULL if no provider matches. name may be NULL. */
-static struct fi_info *query(const char *name, bool writes, bool gpudirect)
+static struct fi_info *query(const char *name, bool writes, bool gpudirect, bool reads)
 {
     struct fi_info *hints = fi_allocinfo(), *list = NULL;
 
@@ -53,6 +54,7 @@ static struct fi_info *query(const char *name, bool writes, bool gpudirect)
     hints->caps = FI_MSG | FI_SEND | FI_RECV;
     hints->caps |= writes ? FI_RMA | FI_WRITE | FI_REMOTE_WRITE : FI_TAGGED;
     hints->caps |= gpudirect ? FI_HMEM : 0;
+    hints->caps |= reads ? FI_RMA | FI_READ | FI_REMOTE_READ : 0;
     hints->mode = FI_CONTEXT | FI_CONTEXT2;
     hints->ep_attr->type = FI_EP_RDM;
     hints->domain_attr->threading = FI_THREAD_DOMAIN;
@@ -81,7 +83,7 @@ static bool is_present(const char *name)
     bool present = false;
 
     for (int writes = 0; writes < 2 && !present; writes++) {
-        struct fi_info *list = query(name, writes, false);
+        struct fi_info *list = query(name, writes, false, false);
 
         present = list && is_named(list, name);
         fi_freeinfo(list);
@@ -91,7 +93,7 @@ static bool is_present(const char *name)
 
 static cp_status fail_absent(const char *name, cp_error *err)
 {
-    struct fi_info *list = query(NULL, false, false);
+    struct fi_info *list = query(NULL, false, false, false);
     char names[512] = "";
 
     for (const struct fi_info *info = list; info; info = info->next) {
@@ -124,40 +126,50 @@ static const char *best_name(const cp_fabric_options *options, const cp_team *te
 }
 
 /* Takes the first that the provider has of: GPUDirect with writes, without them, and then the same
- * two on host memory. */
-static void query_best(const char *name, bool may_write, bool may_send, bool gpudirect,
+ * two on host memory. gpu is NULL if GPUDirect is not wanted. */
+static void query_best(const char *name, bool may_write, bool may_send, const cp_device_info *gpu,
                        cp_provider *provider)
 {
-    for (int attempt = gpudirect ? 0 : 2; attempt < 4 && !provider->list; attempt++) {
+    for (int attempt = gpu ? 0 : 2; attempt < 4 && !provider->list; attempt++) {
         provider->gpudirect = attempt < 2;
+        provider->flushes = provider->gpudirect && gpu->needs_flush_read && !provider->is_shm;
         provider->writes = attempt % 2 == 0;
         if (provider->writes ? may_write : may_send)
-            provider->list = query(name, provider->writes, provider->gpudirect);
+            provider->list = query(name, provider->writes, provider->gpudirect, provider->flushes);
     }
 }
 
-static cp_status negotiate(const char *name, const cp_fabric_options *options, bool on_gpu,
+static cp_status negotiate(const char *name, const cp_fabric_options *options, const cp_gpu *gpu,
                            cp_provider *provider, cp_error *err)
 {
     bool may_write = options->mode != CP_TRANSFER_SENDRECV;
     bool may_send = options->mode != CP_TRANSFER_WRITE;
     const char *no_writes = "the provider has no RDMA write";
-    cp_error old_write, old_dmabuf;
+    const cp_device_info *direct = gpu && options->gpudirect ? &gpu->all[gpu->index] : NULL;
+    cp_error old_write, old_shm, old_dmabuf;
 
     if (provider->is_efa && provider->version < EFA_WRITE_SINCE) {
         no_writes = too_old(provider->version, "EFA's RDMA write", EFA_WRITE_SINCE, &old_write);
         may_write = false;
     }
-    query_best(name, may_write, may_send, on_gpu && options->gpudirect, provider);
+    query_best(name, may_write, may_send, direct, provider);
     if (!provider->list)
         return cp_fail(err, CP_ERR_UNAVAILABLE, "provider %s: %s", name,
                        options->mode == CP_TRANSFER_SENDRECV ? "the provider has no tagged messages"
                                                              : no_writes);
     if (!provider->writes && options->mode == CP_TRANSFER_AUTO)
         cp_provider_warn(provider, no_writes, "data goes by send and receive");
-    if (on_gpu && options->gpudirect && !provider->gpudirect)
-        cp_provider_warn(provider, "the provider has no FI_HMEM",
+    if (direct && !provider->gpudirect)
+        cp_provider_warn(provider,
+                         direct->needs_flush_read ? "the provider has no FI_HMEM with RDMA read"
+                                                  : "the provider has no FI_HMEM",
                          "GPU buffers are staged through the host");
+
+    if (provider->is_efa && provider->flushes && provider->version < NO_SHM_SINCE)
+        cp_provider_warn(
+            provider,
+            too_old(provider->version, "turning shared memory off", NO_SHM_SINCE, &old_shm),
+            "set FI_EFA_ENABLE_SHM_TRANSFER=0 for this GPU");
 
     provider->dmabuf = provider->gpudirect && options->dmabuf;
     if (provider->dmabuf && provider->version < DMABUF_SINCE) {
@@ -187,7 +199,7 @@ cp_status cp_provider_choose(const cp_fabric_options *options, const cp_team *te
         return cp_fail(err, CP_ERR_INPUT, "provider shm cannot join ranks on %d machines",
                        team->machines);
 
-    cp_status status = negotiate(name, options, gpu != NULL, &chosen, err);
+    cp_status status = negotiate(name, options, gpu, &chosen, err);
 
     if (status == CP_OK) {
         snprintf(chosen.name, sizeof chosen.name, "%s", chosen.list->fabric_attr->prov_name);

@@ -10,11 +10,14 @@
 #define CP_HEADERS_SINCE(major, minor)                                                             \
     (FI_MAJOR_VERSION > (major) || (FI_MAJOR_VERSION == (major) && FI_MINOR_VERSION >= (minor)))
 
-/* The machine's GPUs, and the one that holds this rank's buffers. */
+/* The GPU that holds this rank's buffers. A launcher may hide the others from it, so the machine's
+ * GPUs are those that it sees and those that the machine's other ranks use. */
 typedef struct {
     const cp_device *ops;
-    cp_device_info all[CP_MAX_DEVICES];
+    int ordinal;                        /* the device's number in this process */
+    cp_device_info all[CP_MAX_DEVICES]; /* in the same order on every rank */
     int count, index;
+    bool shared; /* some two ranks of the job have the same GPU */
 } cp_gpu;
 
 typedef struct {
@@ -24,6 +27,7 @@ typedef struct {
     bool writes;    /* large messages go by RDMA write; otherwise by tagged send and receive */
     bool gpudirect; /* the NIC reaches the GPU's memory, through FI_HMEM */
     bool dmabuf;    /* the GPU's memory may be registered as a dmabuf */
+    bool flushes;   /* each receive ends with a read of the GPU by the NICs that wrote to it */
     char warning[256];
 
     struct fi_info *list;

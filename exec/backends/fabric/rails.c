@@ -1,6 +1,7 @@
 #include "exec/backends/fabric/rails.h"
 
 #include <rdma/fi_cm.h>
+#include <rdma/fi_errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,8 +45,27 @@ static cp_status open_domain(cp_rail *rail, int ranks, cp_error *err)
     return status;
 }
 
-static cp_status open_endpoint(cp_rail *rail, cp_endpoint_kind kind, bool low_latency,
-                               char address[ADDRESS_SIZE], cp_error *err)
+/* EFA would pass a rank's read of its own GPU through shared memory, which flushes nothing. An
+ * older libfabric lacks the option. */
+static cp_status forbid_shared_memory(struct fid_ep *ep, cp_error *err)
+{
+    int result = 0;
+
+#if CP_HEADERS_SINCE(1, 21)
+    const bool permitted = false;
+
+    result = fi_setopt(&ep->fid, FI_OPT_ENDPOINT, FI_OPT_SHARED_MEMORY_PERMITTED, &permitted,
+                       sizeof permitted);
+#else
+    (void)ep;
+#endif
+    return result == -FI_ENOPROTOOPT || result == -FI_EOPNOTSUPP
+               ? CP_OK
+               : cp_fi_check(result, "fi_setopt", err);
+}
+
+static cp_status open_endpoint(const cp_provider *provider, cp_rail *rail, cp_endpoint_kind kind,
+                               bool low_latency, char address[ADDRESS_SIZE], cp_error *err)
 {
     cp_endpoint *endpoint = &rail->endpoints[kind];
     size_t length = ADDRESS_SIZE;
@@ -55,6 +75,8 @@ static cp_status open_endpoint(cp_rail *rail, cp_endpoint_kind kind, bool low_la
     cp_status status =
         cp_fi_check(fi_endpoint(rail->domain, rail->info, &endpoint->ep, NULL), "fi_endpoint", err);
 
+    if (status == CP_OK && provider->is_efa && provider->flushes)
+        status = forbid_shared_memory(endpoint->ep, err);
     if (status == CP_OK)
         status = cp_fi_check(fi_ep_bind(endpoint->ep, &rail->av->fid, 0), "fi_ep_bind", err);
     if (status == CP_OK)
@@ -171,7 +193,7 @@ cp_status cp_rails_open(cp_provider *provider, const cp_fabric_options *options,
         rail->info = provider->rails[i];
         status = open_domain(rail, team->ranks, err);
         for (int kind = 0; status == CP_OK && kind < rails->endpoint_count; kind++)
-            status = open_endpoint(rail, (cp_endpoint_kind)kind,
+            status = open_endpoint(provider, rail, (cp_endpoint_kind)kind,
                                    kind == CP_CONTROL_ENDPOINT && options->low_latency_class,
                                    mine.addresses[i][kind], err);
     }

@@ -14,11 +14,18 @@ size_t cp_round_to_pages(size_t bytes)
     return (bytes + page - 1) / page * page;
 }
 
-static void drop(cp_memory_region *region)
+static void deregister(cp_memory_region *region)
 {
-    for (int rail = 0; rail < CP_MAX_RAILS; rail++)
+    for (int rail = 0; rail < CP_MAX_RAILS; rail++) {
         if (region->mrs[rail])
             fi_close(&region->mrs[rail]->fid);
+        region->mrs[rail] = NULL;
+    }
+}
+
+static void drop(cp_memory_region *region)
+{
+    deregister(region);
     *region = (cp_memory_region){0};
 }
 
@@ -36,9 +43,8 @@ static cp_status register_on_rails(cp_memory_regions *regions, cp_memory_region 
                            "this libfabric cannot register CUDA memory; use EFA's, or set "
                            "COLLPLAN_FABRIC_GPUDIRECT=false to stage it through the host");
         if (cp_fi_check(result, "fi_mr_regattr", err) != CP_OK)
-            return cp_fail_at(err, CP_ERR_FAILED, "cannot register %zu bytes (%s)", region->bytes,
-                              flags ? "COLLPLAN_FABRIC_DMABUF=false avoids dmabuf"
-                                    : "see ulimit -l");
+            return cp_fail_at(err, CP_ERR_FAILED, "cannot register %zu bytes (see ulimit -l)",
+                              region->bytes);
         region->mrs[rail] = mr;
         region->descriptors[rail] = fi_mr_desc(mr);
         region->keys[rail] = fi_mr_key(mr);
@@ -46,7 +52,6 @@ static cp_status register_on_rails(cp_memory_regions *regions, cp_memory_region 
     return CP_OK;
 }
 
-/* Gives CP_ERR_UNAVAILABLE if the memory must be registered by address instead. */
 static cp_status register_dmabuf(cp_memory_regions *regions, cp_memory_region *region,
                                  struct fi_mr_attr attr, cp_error *err)
 {
@@ -63,8 +68,8 @@ static cp_status register_dmabuf(cp_memory_regions *regions, cp_memory_region *r
     close(dmabuf.fd);
     return status;
 #else
-    (void)regions, (void)region, (void)attr, (void)err;
-    return CP_ERR_UNAVAILABLE;
+    (void)regions, (void)region, (void)attr;
+    return cp_fail(err, CP_ERR_UNAVAILABLE, "this build has no dmabuf");
 #endif
 }
 
@@ -76,17 +81,24 @@ static cp_status register_region(cp_memory_regions *regions, cp_memory_region *r
 
     if (regions->provider->writes)
         attr.access |= FI_WRITE | FI_REMOTE_WRITE;
+    if (regions->provider->flushes)
+        attr.access |= on_gpu ? FI_REMOTE_READ : FI_READ;
     if (on_gpu) {
         attr.iface = FI_HMEM_CUDA;
-        attr.device.cuda = regions->gpu->index;
+        attr.device.cuda = regions->gpu->ordinal;
     }
-    if (on_gpu && regions->provider->dmabuf) {
-        cp_status status = register_dmabuf(regions, region, attr, err);
+    if (!on_gpu || !regions->provider->dmabuf)
+        return register_on_rails(regions, region, &attr, 0, err);
 
-        if (status != CP_ERR_UNAVAILABLE)
-            return status;
-    }
-    return register_on_rails(regions, region, &attr, 0, err);
+    /* A driver may export a dmabuf that the kernel cannot import for RDMA, as before Linux 5.12. */
+    cp_error as_dmabuf;
+
+    if (register_dmabuf(regions, region, attr, &as_dmabuf) == CP_OK)
+        return CP_OK;
+    deregister(region);
+    if (register_on_rails(regions, region, &attr, 0, err) == CP_OK)
+        return CP_OK;
+    return cp_fail_at(err, CP_ERR_FAILED, "as a dmabuf: %s; by address", as_dmabuf.message);
 }
 
 static cp_memory_region *find(cp_memory_regions *regions, uintptr_t start, size_t bytes)

@@ -1,5 +1,7 @@
 /* A large message travels by rendezvous: the receiver sends a clear-to-send packet, and the sender
  * then moves the stripes. */
+#include <rdma/fi_rma.h>
+
 #include "exec/backends/fabric/protocol.h"
 
 static cp_stripes cut(const cp_transport *transport, const cp_transfer *transfer, int *cursor)
@@ -82,10 +84,41 @@ long cp_rendezvous_receive(cp_transport *transport, cp_transfer *transfer)
     return result;
 }
 
+/* A NIC may report a write while it is still on its way to the GPU. PCIe lets no read pass it, so
+ * the receiver has each NIC read a byte of the message back, as aws-ofi-nccl does. The sender chose
+ * the rails, so all are read. */
+long cp_rendezvous_flush(cp_transport *transport, cp_transfer *transfer)
+{
+    const int self = transport->team->rank;
+    cp_wire *wire = &transport->wire;
+
+    for (; transfer->flushes_posted < transport->rails.count; transfer->flushes_posted++) {
+        const int rail = transfer->flushes_posted;
+        const cp_endpoint *endpoint = &transport->rails.at[rail].endpoints[CP_DATA_ENDPOINT];
+        cp_op *op = cp_wire_take(wire, CP_OP_FLUSH, self, rail);
+
+        if (!op)
+            return -FI_EAGAIN;
+        op->transfer = transfer;
+
+        long result = fi_read(endpoint->ep, op->packet, 1, wire->region->descriptors[rail],
+                              endpoint->peers[self], transfer->cts.addresses[rail],
+                              transfer->cts.keys[rail], op);
+
+        if (cp_wire_posted(wire, op, result) != 0)
+            return result;
+    }
+    return 0;
+}
+
 void cp_rendezvous_stripe_done(cp_transport *transport, cp_transfer *transfer)
 {
     transport->data_moved = true;
     transport->stripes_in_flight -= transfer->sending;
-    if (++transfer->stripes_done == transfer->stripes.count)
+    if (++transfer->stripes_done < transfer->stripes.count)
+        return;
+    if (transport->flushes && !transfer->sending)
+        cp_transfer_defer(transport, transfer);
+    else
         cp_transfer_finish(transport, transfer);
 }

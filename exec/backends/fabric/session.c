@@ -3,19 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "exec/backends/fabric/gpus.h"
 #include "exec/launch/module.h"
-
-static cp_status choose_gpu(const cp_device *device, const cp_team *team, cp_gpu *gpu,
-                            cp_error *err)
-{
-    cp_status status = device->list(gpu->all, &gpu->count, err);
-
-    if (status != CP_OK)
-        return status;
-    gpu->ops = device;
-    gpu->index = team->local_rank % gpu->count;
-    return device->select(gpu->index, err);
-}
 
 /* A domain is a machine's ranks, if all machines have as many. Ranks that talk through network
  * interfaces on one machine are standing in for machines, so each is then a domain. */
@@ -55,7 +44,7 @@ static void describe(const cp_session *session, cp_setup *setup)
     if (gpu->ops) {
         snprintf(setup->device, sizeof setup->device, "%s", gpu->all[gpu->index].name);
         setup->devices = gpu->count;
-        setup->shared_device = session->team->local_ranks > gpu->count;
+        setup->shared_device = gpu->shared;
     }
 }
 
@@ -81,7 +70,7 @@ static cp_status start(cp_session *session, const cp_device *device, const cp_ru
 
     session->memory = cp_memory_make(device, &session->transport.regions);
     if (status == CP_OK && device)
-        status = choose_gpu(device, team, &session->gpu, err);
+        status = cp_choose_gpu(device, team, &session->gpu, err);
     if (status == CP_OK)
         status = cp_provider_choose(&session->options, team, gpu, &session->provider, err);
     if (status == CP_OK)

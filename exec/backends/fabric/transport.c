@@ -67,6 +67,7 @@ cp_status cp_transport_open(cp_provider *provider, const cp_fabric_options *opti
     transport->protocol = provider->writes ? &cp_write_protocol : &cp_sendrecv_protocol;
     /* Copying a packet to or from a GPU would take longer than a rendezvous. */
     transport->eager_limit = provider->gpudirect ? 0 : options->eager_limit;
+    transport->flushes = provider->flushes;
     transport->stripe_size = options->stripe_size;
     transport->waiter = cp_waiter_make(team, options->timeout_us);
     transport->regions =
@@ -192,6 +193,11 @@ void cp_transfer_finish(cp_transport *transport, cp_transfer *transfer)
     enqueue(&transport->finished, transfer);
 }
 
+void cp_transfer_defer(cp_transport *transport, cp_transfer *transfer)
+{
+    enqueue(&transport->backlog, transfer);
+}
+
 cp_transfer *cp_transport_next_finished(cp_transport *transport)
 {
     return dequeue(&transport->finished);
@@ -206,11 +212,13 @@ static cp_status advance(cp_transport *transport, cp_transfer *transfer, cp_erro
         result = cp_eager_send(transport, transfer);
     else if (transfer->sending)
         result = cp_rendezvous_send(transport, transfer);
+    else if (transfer->stripes_done > 0)
+        result = cp_rendezvous_flush(transport, transfer);
     else
         result = cp_rendezvous_receive(transport, transfer);
     if (result != -FI_EAGAIN)
         return cp_transport_check(result, transfer->peer, err);
-    enqueue(&transport->backlog, transfer);
+    cp_transfer_defer(transport, transfer);
     return CP_OK;
 }
 
@@ -229,6 +237,7 @@ cp_status cp_transport_start(cp_transport *transport, cp_transfer *transfer, cp_
 
     transfer->open = true;
     transfer->stripes_posted = transfer->stripes_done = 0;
+    transfer->flushes_posted = transfer->flushes_done = 0;
     transfer->bytes_moved = 0;
     if (transfer->eager && !transfer->sending)
         cp_eager_receive(transport, transfer);
@@ -303,9 +312,18 @@ static cp_status on_stripe_landed(void *context, uint32_t handle, cp_error *err)
     return CP_OK;
 }
 
+static void on_flush_done(void *context, cp_transfer *transfer)
+{
+    cp_transport *transport = context;
+
+    if (++transfer->flushes_done == transport->rails.count)
+        cp_transfer_finish(transport, transfer);
+}
+
 cp_status cp_transport_wait(cp_transport *transport, int peer, cp_error *err)
 {
-    static const cp_wire_handlers handlers = {on_packet, on_stripe_done, on_stripe_landed};
+    static const cp_wire_handlers handlers = {on_packet, on_stripe_done, on_stripe_landed,
+                                              on_flush_done};
     bool held_up = transport->awaiting_cts > 0 && transport->stripes_in_flight == 0;
     bool progressed = false;
 

@@ -39,7 +39,8 @@ struct cp_transfer {
     cp_clear_to_send cts;
     cp_stripes stripes;
     int stripes_posted, stripes_done;
-    size_t bytes_moved; /* by eager packets */
+    int flushes_posted, flushes_done; /* reads that follow the stripes of a receive */
+    size_t bytes_moved;               /* by eager packets */
     cp_early_packet *early;
     cp_transfer *next; /* in the backlog, or among the finished */
 };
@@ -63,6 +64,7 @@ typedef struct cp_transfer_protocol cp_transfer_protocol;
 typedef struct {
     const cp_team *team;
     const cp_transfer_protocol *protocol;
+    bool flushes; /* as the provider does */
     size_t eager_limit, stripe_size;
     size_t eager_piece; /* the most data in one packet */
     cp_rails rails;

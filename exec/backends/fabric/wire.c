@@ -129,12 +129,24 @@ static cp_status queue_error(const cp_rail *rail, long result, cp_error *err)
     if (result != -FI_EAVAIL || fi_cq_readerr(rail->cq, &entry, 0) != 1)
         return cp_fi_check(result, "fi_cq_read", err);
     const cp_op *op = entry.flags & FI_REMOTE_WRITE ? NULL : entry.op_context;
+    const char *nic = rail->info->domain_attr->name;
+    char room[256] = "";
+    /* EFA's own text names the likely cause, such as a security group. */
+    const char *own =
+        entry.prov_errno || entry.err_data_size
+            ? fi_cq_strerror(rail->cq, entry.prov_errno, entry.err_data, room, sizeof room)
+            : NULL;
+    cp_error cause;
 
-    if (op && op->kind != CP_OP_RECEIVE)
-        return cp_fail(err, CP_ERR_FAILED, "lost rank %d on %s: %s", op->peer,
-                       rail->info->domain_attr->name, fi_strerror(entry.err));
-    return cp_fail(err, CP_ERR_FAILED, "a receive failed on %s: %s", rail->info->domain_attr->name,
-                   fi_strerror(entry.err));
+    if (own)
+        cp_error_set(&cause, "%s (provider error %d: %s)", fi_strerror(entry.err), entry.prov_errno,
+                     own);
+    else
+        cp_error_set(&cause, "%s", fi_strerror(entry.err));
+    if (!op || op->kind == CP_OP_RECEIVE)
+        return cp_fail(err, CP_ERR_FAILED, "a receive failed on %s: %s", nic, cause.message);
+    return cp_fail(err, CP_ERR_FAILED, "a transfer with rank %d failed on %s: %s", op->peer, nic,
+                   cause.message);
 }
 
 static cp_status complete(cp_wire *wire, const struct fi_cq_data_entry *entry,
@@ -152,6 +164,8 @@ static cp_status complete(cp_wire *wire, const struct fi_cq_data_entry *entry,
     }
     if (op->kind == CP_OP_PACKET)
         wire->packets_in_flight--;
+    else if (op->kind == CP_OP_FLUSH)
+        handlers->flush_done(context, op->transfer);
     else
         handlers->stripe_done(context, op->transfer);
     push(free_list(wire, op->kind), op);

@@ -27,7 +27,8 @@ typedef enum {
     CP_OP_RECEIVE,
     CP_OP_PACKET,
     CP_OP_STRIPE,
-    CP_OP_EXPECTED_STRIPE
+    CP_OP_EXPECTED_STRIPE,
+    CP_OP_FLUSH
 } cp_op_kind;
 
 typedef struct cp_transfer cp_transfer;
@@ -73,6 +74,7 @@ typedef struct {
                         cp_error *err);
     void (*stripe_done)(void *context, cp_transfer *transfer); /* one that this rank posted */
     cp_status (*stripe_landed)(void *context, uint32_t immediate, cp_error *err);
+    void (*flush_done)(void *context, cp_transfer *transfer);
 } cp_wire_handlers;
 
 /* Reads each rail's queue once. Sets *progressed if there was anything. */

@@ -172,6 +172,8 @@ static cp_status join(const cp_team *alone, double timeout_us, cp_team *team, cp
         status = get_count(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE, &team->local_ranks, err);
     if (status == CP_OK)
         status = get_count(job.self.rank, PMIX_LOCAL_RANK, &team->local_rank, err);
+    if (status == CP_OK && team->local_ranks < team->ranks)
+        status = get_count(job.self.rank, PMIX_NODEID, &team->machine, err);
     if (status == CP_OK)
         status = connect_tree(team, err);
     return status == CP_OK ? count_machines(team, err) : status;

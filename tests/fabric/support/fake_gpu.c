@@ -16,10 +16,12 @@ static struct {
 
 static fake_gpu_counts *counts;
 static bool exports_dmabuf;
+fake_gpu_view fake_gpus;
 
 const fake_gpu_counts *fake_gpu_reset(bool has_dmabuf)
 {
     exports_dmabuf = has_dmabuf;
+    fake_gpus = (fake_gpu_view){.count = FAKE_GPUS};
     counts = job_shared_memory(sizeof *counts);
     return counts;
 }
@@ -38,14 +40,16 @@ void *fake_gpu_backing(const void *address)
 static cp_status list(cp_device_info devices[CP_MAX_DEVICES], int *count, cp_error *err)
 {
     (void)err;
-    for (*count = 0; *count < FAKE_GPUS; ++*count)
-        devices[*count] = (cp_device_info){.name = "fake GPU"};
+    for (*count = 0; *count < fake_gpus.count; ++*count)
+        devices[*count] = (cp_device_info){.name = "fake GPU",
+                                           .uuid = {(unsigned char)(fake_gpus.first + *count)},
+                                           .needs_flush_read = fake_gpus.needs_flush_read};
     return CP_OK;
 }
 
 static cp_status select_device(int device, cp_error *err)
 {
-    return device < FAKE_GPUS ? CP_OK : cp_fail(err, CP_ERR_FAILED, "no GPU %d", device);
+    return device < fake_gpus.count ? CP_OK : cp_fail(err, CP_ERR_FAILED, "no GPU %d", device);
 }
 
 static cp_status allocate(size_t bytes, void **memory, cp_error *err)

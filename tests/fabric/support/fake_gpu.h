@@ -18,6 +18,14 @@ typedef struct {
 
 extern const cp_device fake_gpu;
 
+/* What a process sees. fake_gpu_reset() shows every GPU, and none needs a read. */
+typedef struct {
+    int first, count;
+    bool needs_flush_read;
+} fake_gpu_view;
+
+extern fake_gpu_view fake_gpus;
+
 /* Call it before the job starts. */
 const fake_gpu_counts *fake_gpu_reset(bool has_dmabuf);
 

@@ -21,7 +21,9 @@ typedef struct {
     const char *name; /* of the provider */
     int nics;         /* named nic0, nic1... */
     bool no_writes, no_tags, hmem;
-    uint32_t version; /* that fi_version() gives; 0: the library's */
+    bool no_dmabuf_on_odd_nics; /* they refuse to register one */
+    bool unreachable;           /* every large transfer fails, as behind a wrong security group */
+    uint32_t version;           /* that fi_version() gives; 0: the library's */
 } strict_config;
 
 /* Over all ranks. */
@@ -30,7 +32,7 @@ typedef struct {
     char violation[200]; /* the first */
 
     atomic_int refusals, overtaken_posts, overtaken_completions;
-    atomic_int writes, tagged_sends, low_latency_packets, other_packets;
+    atomic_int writes, reads, tagged_sends, low_latency_packets, other_packets;
     atomic_int registrations, gpu_registrations, dmabuf_registrations;
     atomic_int open_objects;
     atomic_int opens[STRICT_MAX_NICS];

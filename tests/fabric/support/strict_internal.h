@@ -33,6 +33,7 @@ typedef struct {
 } strict_world;
 
 extern strict_world *strict;
+extern strict_config config;
 
 typedef struct strict_nic strict_nic;
 
@@ -52,7 +53,8 @@ typedef enum {
     STRICT_INJECT,
     STRICT_SEND,
     STRICT_TAGGED,
-    STRICT_WRITE
+    STRICT_WRITE,
+    STRICT_READ
 } strict_post_kind;
 
 typedef struct {
@@ -74,6 +76,8 @@ struct strict_nic {
     struct fi_info *real_info;
     uint64_t caps;
     size_t cq_size;
+    long index;
+    void *failed; /* the context of an operation whose error is waiting */
     test_rng rng;
 
     strict_post posts[STRICT_DEPTH];

@@ -22,7 +22,7 @@ uint32_t real_version(void) __asm__("__real_fi_version");
 uint32_t strict_version(void) __asm__("__wrap_fi_version");
 
 strict_world *strict;
-static strict_config config;
+strict_config config;
 
 const strict_counts *strict_efa_install(const strict_config *wanted)
 {
@@ -63,7 +63,7 @@ static struct fi_info *shm_info(void)
 
 static bool accepts(const struct fi_info *hints)
 {
-    uint64_t lacks = (config.no_writes ? FI_RMA : 0) | (config.no_tags ? FI_TAGGED : 0) |
+    uint64_t lacks = (config.no_writes ? FI_WRITE : 0) | (config.no_tags ? FI_TAGGED : 0) |
                      (config.hmem ? 0 : FI_HMEM) | FI_FENCE | FI_RMA_EVENT | FI_ATOMIC;
     int mr_mode = MR_MODE | (hints->caps & FI_HMEM ? FI_MR_HMEM : 0);
 
@@ -146,6 +146,8 @@ static int register_memory(struct fid *fid, const struct fi_mr_attr *attr, uint6
     if (attr->iface != (on_gpu ? FI_HMEM_CUDA : FI_HMEM_SYSTEM) ||
         (on_gpu && !(nic->caps & FI_HMEM)))
         return strict_reject("GPU memory, and only that, is registered through FI_HMEM");
+    if (flags && config.no_dmabuf_on_odd_nics && nic->index % 2)
+        return -FI_EOPNOTSUPP;
     strict_mr *mr = calloc(1, sizeof *mr);
 
     require(mr && index < STRICT_MAX_REGIONS);
@@ -192,12 +194,17 @@ static int get_option(struct fid *fid, int level, int name, void *value, size_t 
     return fi_getopt(&((strict_ep *)fid)->real->fid, level, name, value, length);
 }
 
+static int set_option(struct fid *fid, int level, int name, const void *value, size_t length)
+{
+    return fi_setopt(&((strict_ep *)fid)->real->fid, level, name, value, length);
+}
+
 static int open_ep(struct fid_domain *domain, struct fi_info *info, struct fid_ep **result,
                    void *context)
 {
     static struct fi_ops ops = {sizeof ops, .close = close_ep, .bind = bind_ep,
                                 .control = control_ep};
-    static struct fi_ops_ep ep_ops = {sizeof ep_ops, .getopt = get_option};
+    static struct fi_ops_ep ep_ops = {sizeof ep_ops, .getopt = get_option, .setopt = set_option};
     static struct fi_ops_cm cm_ops = {sizeof cm_ops, .getname = get_name};
     strict_nic *nic = STRICT_NIC(domain, domain);
     strict_ep *ep = calloc(1, sizeof *ep);
@@ -255,7 +262,8 @@ static int open_domain(struct fid_fabric *fabric, struct fi_info *info, struct f
 
     nic->domain = (struct fid_domain){{FI_CLASS_DOMAIN, context, &ops}, &domain_ops, &mr_ops};
     nic->caps = info->caps;
-    strict->counts.opens[strtol(info->domain_attr->name + strlen("nic"), NULL, 10)]++;
+    nic->index = strtol(info->domain_attr->name + strlen("nic"), NULL, 10);
+    strict->counts.opens[nic->index]++;
     *domain = &nic->domain;
     return opened(fi_domain(nic->real_fabric, nic->real_info, &nic->real_domain, NULL));
 }

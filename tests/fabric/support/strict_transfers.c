@@ -54,8 +54,16 @@ static ssize_t hold(const strict_ep *ep, strict_post post)
         return -FI_EAGAIN;
     if (post.context)
         memset(post.context, RUBBISH, sizeof(struct fi_context2));
+    if (config.unreachable && post.kind == STRICT_WRITE) {
+        ep->nic->failed = post.context;
+        return 0;
+    }
     post.ep = ep->real;
     ep->nic->posts[ep->nic->post_count++] = post;
+    if (post.kind == STRICT_READ) {
+        counts->reads++;
+        return 0;
+    }
     if (post.kind == STRICT_WRITE || post.kind == STRICT_TAGGED) {
         ++*(post.kind == STRICT_WRITE ? &counts->writes : &counts->tagged_sends);
         return ep->low_latency ? strict_reject("bulk data is not for the low-latency class") : 0;
@@ -99,6 +107,34 @@ static ssize_t send_tagged(struct fid_ep *fid, const void *buffer, size_t bytes,
     return result ? result : hold(ep, post);
 }
 
+static ssize_t hold_rma(const strict_ep *ep, strict_post post, const strict_mr *mr)
+{
+    const bool writes = post.kind == STRICT_WRITE;
+    const strict_region *target = strict->regions, *end = target + strict->region_count;
+
+    while (target < end && target->key != post.remote.key)
+        target++;
+    if (target == end || !covers(target, post.remote.addr, post.remote.len,
+                                 writes ? FI_REMOTE_WRITE : FI_REMOTE_READ))
+        return strict_reject("RDMA needs the provider's key and a virtual address in its region");
+    if (!writes && (target->backing == target->start || !(ep->nic->caps & FI_READ)))
+        return strict_reject("a read needs FI_READ, and flushes nothing unless it is of the GPU");
+    post.remote.addr += (uintptr_t)target->backing - (uintptr_t)target->start;
+
+    int result = check_local(ep, &post.local, mr, writes ? FI_WRITE : FI_READ, post.context);
+
+    return result ? result : hold(ep, post);
+}
+
+static ssize_t read_remote(struct fid_ep *fid, void *buffer, size_t bytes, void *descriptor,
+                           fi_addr_t peer, uint64_t address, uint64_t key, void *context)
+{
+    return hold_rma((strict_ep *)fid,
+                    (strict_post){STRICT_READ, .peer = peer, .local = {buffer, bytes},
+                                  .remote = {address, bytes, key}, .context = context},
+                    descriptor);
+}
+
 static ssize_t write_message(struct fid_ep *fid, const struct fi_msg_rma *message, uint64_t flags)
 {
     strict_ep *ep = (strict_ep *)fid;
@@ -108,23 +144,12 @@ static ssize_t write_message(struct fid_ep *fid, const struct fi_msg_rma *messag
                         .remote = *message->rma_iov,
                         .data = message->data,
                         .context = message->context};
-    const strict_region *target = strict->regions, *end = target + strict->region_count;
 
     if (flags & FI_FENCE || message->iov_count != 1 || message->rma_iov_count != 1)
         return strict_reject("a write is one buffer, with no fence");
     if (!(flags & FI_REMOTE_CQ_DATA) || post.data > UINT32_MAX)
         return strict_reject("only 4 bytes of completion data can tell that a write has landed");
-    while (target < end && target->key != post.remote.key)
-        target++;
-    if (target == end || !covers(target, post.remote.addr, post.remote.len, FI_REMOTE_WRITE))
-        return strict_reject(
-            "a write needs the provider's key and a virtual address in its region");
-    post.remote.addr += (uintptr_t)target->backing - (uintptr_t)target->start;
-
-    int result =
-        check_local(ep, &post.local, message->desc ? *message->desc : NULL, FI_WRITE, post.context);
-
-    return result ? result : hold(ep, post);
+    return hold_rma(ep, post, message->desc ? *message->desc : NULL);
 }
 
 /* tag is NULL for an untagged receive. */
@@ -169,6 +194,9 @@ static ssize_t let_go(const strict_post *post)
         return fi_send(post->ep, buffer, bytes, NULL, post->peer, post->context);
     if (post->kind == STRICT_TAGGED)
         return fi_tsend(post->ep, buffer, bytes, NULL, post->peer, post->data, post->context);
+    if (post->kind == STRICT_READ)
+        return fi_read(post->ep, buffer, bytes, NULL, post->peer, post->remote.addr,
+                       post->remote.key, post->context);
     return fi_writedata(post->ep, buffer, bytes, NULL, post->data, post->peer, post->remote.addr,
                         post->remote.key, post->context);
 }
@@ -199,6 +227,8 @@ static ssize_t read_queue(struct fid_cq *fid, void *buffer, size_t most)
     struct fi_cq_data_entry *entries = buffer, *held = nic->completions;
     ssize_t result = let_some_go(nic), count = 0;
 
+    if (nic->failed)
+        return -FI_EAVAIL;
     if (result == 0)
         result = fi_cq_read(nic->real_cq, held + nic->completion_count,
                             STRICT_MAX_COMPLETIONS - nic->completion_count);
@@ -227,12 +257,32 @@ static ssize_t read_queue(struct fid_cq *fid, void *buffer, size_t most)
 
 static ssize_t read_error(struct fid_cq *fid, struct fi_cq_err_entry *entry, uint64_t flags)
 {
-    return fi_cq_readerr(STRICT_NIC(fid, cq)->real_cq, entry, flags);
+    static char text[] = "check the security group";
+    const strict_nic *nic = STRICT_NIC(fid, cq);
+
+    if (!nic->failed)
+        return fi_cq_readerr(nic->real_cq, entry, flags);
+    *entry = (struct fi_cq_err_entry){.op_context = nic->failed,
+                                      .err = FI_EHOSTUNREACH,
+                                      .prov_errno = 15,
+                                      .err_data = text,
+                                      .err_data_size = sizeof text};
+    return 1;
+}
+
+/* As EFA does, it returns its own text and leaves the buffer alone. */
+static const char *describe_error(struct fid_cq *fid, int code, const void *data,
+                                  char *buffer __attribute__((unused)), size_t size)
+{
+    (void)fid, (void)code, (void)size;
+    return data;
 }
 
 struct fi_ops_msg strict_msg_ops = {sizeof strict_msg_ops, .recv = receive, .sendmsg = send_message,
                                     .inject = inject};
-struct fi_ops_rma strict_rma_ops = {sizeof strict_rma_ops, .writemsg = write_message};
+struct fi_ops_rma strict_rma_ops = {sizeof strict_rma_ops, .read = read_remote,
+                                    .writemsg = write_message};
 struct fi_ops_tagged strict_tagged_ops = {sizeof strict_tagged_ops, .recv = receive_tagged,
                                           .send = send_tagged};
-struct fi_ops_cq strict_cq_ops = {sizeof strict_cq_ops, .read = read_queue, .readerr = read_error};
+struct fi_ops_cq strict_cq_ops = {sizeof strict_cq_ops, .read = read_queue, .readerr = read_error,
+                                  .strerror = describe_error};

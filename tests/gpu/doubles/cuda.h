@@ -19,6 +19,7 @@ typedef struct {
     bool peer_access, nvlink, multicast;
     size_t largest_block; /* that can be allocated */
     bool runs_kernels;
+    bool c2c; /* the GPUs are linked to the host as in GB200 */
 } double_machine;
 
 extern double_machine double_cuda;

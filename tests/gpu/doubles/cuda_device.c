@@ -97,6 +97,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
     *prop = (struct cudaDeviceProp){.name = "test double",
                                     .uuid = {{(char)device}},
                                     .major = double_cuda.major,
+                                    .pageableMemoryAccessUsesHostPageTables = double_cuda.c2c,
                                     .multiProcessorCount = double_cuda.multiprocessors};
     return cudaSuccess;
 }

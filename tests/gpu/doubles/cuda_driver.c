@@ -83,8 +83,12 @@ CUresult cuMemGetHandleForAddressRange(void *handle, CUdeviceptr dptr, size_t si
                                        CUmemRangeHandleType handleType, unsigned long long flags)
 {
     FAIL_IF_DUE(CUDA_ERROR_UNKNOWN);
-    EXPECT(dptr % GRANULE == 0 && size % GRANULE == 0 && flags == 0);
+    EXPECT(dptr % GRANULE == 0 && size % GRANULE == 0 && flags <= 1);
     EXPECT(handleType == CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD);
+    /* The flag asks for a mapping over PCIe. */
+    EXPECT(flags || !double_cuda.c2c);
+    if (flags && !double_cuda.c2c)
+        return CUDA_ERROR_NOT_SUPPORTED;
     *(int *)handle = open("/dev/null", O_RDONLY);
     return CUDA_SUCCESS;
 }
