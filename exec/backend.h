@@ -21,6 +21,7 @@
 #define CP_BACKEND_VERSION 3 /* covers this file, option_names.h and team.h */
 #define CP_MAX_CHOICES 256
 #define CP_MAX_PHASES 8
+#define CP_FABRIC_LABEL ", fabric " /* starts the last part of a transport, if it has that part */
 #define CP_NORM_EPSILON 1e-5F
 
 /* The options of a whole job. A backend refuses what it cannot honour. */
@@ -117,7 +118,11 @@ typedef struct {
 
 typedef enum {
     CP_LOCAL_COPY,
-    CP_LOCAL_REDUCE
+    CP_LOCAL_REDUCE,
+    /* In these two, each rank of a group sends to the next while it receives from the one before.
+     */
+    CP_LOCAL_SEND_WITHIN, /* each machine's ranks are a group */
+    CP_LOCAL_SEND_ACROSS  /* the first ranks of all machines are the group, and the others rest */
 } cp_local_step;
 
 typedef struct cp_session cp_session; /* each backend defines its own */
@@ -160,7 +165,7 @@ typedef struct {
      * index passes the last. It may be NULL. */
     bool (*traffic)(const cp_session *session, size_t index, cp_traffic *traffic);
 
-    /* Times that many of the backend's own local steps on fp32, between cases. It may be NULL. */
+    /* Times that many of the backend's own steps on fp32, between cases. It may be NULL. */
     cp_status (*time_local)(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
                             double *us, cp_error *err);
 

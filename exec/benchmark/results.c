@@ -128,6 +128,17 @@ static bool has_same_settings(const cp_measurement_reader *reader, const cp_benc
            !strcmp(cp_measurement_cell(reader, SETTINGS), benchmark->world.setup.settings.text);
 }
 
+/* A row from before the fabric was named does not say which it was. */
+static bool has_same_transport(const cp_measurement_reader *reader, const cp_benchmark *benchmark)
+{
+    const char *stored = cp_measurement_cell(reader, TRANSPORT);
+    const char *now = benchmark->world.setup.transport;
+    const size_t length = strlen(stored);
+
+    return strncmp(stored, now, length) == 0 &&
+           (!now[length] || strstr(now, CP_FABRIC_LABEL) == now + length);
+}
+
 static bool is_of_case(const cp_measurement_reader *reader, const cp_measurement *row,
                        const cp_benchmark *benchmark, const cp_case *call)
 {
@@ -135,7 +146,7 @@ static bool is_of_case(const cp_measurement_reader *reader, const cp_measurement
            row->ranks == benchmark->world.ranks && row->nodes == benchmark->world.nodes &&
            strcmp(row->source, benchmark->source) == 0 &&
            strcmp(row->library, benchmark->world.setup.library) == 0 &&
-           !strcmp(cp_measurement_cell(reader, TRANSPORT), benchmark->world.setup.transport) &&
+           has_same_transport(reader, benchmark) &&
            !strcmp(cp_measurement_cell(reader, ASKED), cp_choice_name_of(&call->choice).text) &&
            !strcmp(cp_measurement_cell(reader, DATATYPE),
                    cp_dtype_names[cp_element_dtype(call->element)]) &&

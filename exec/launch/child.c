@@ -49,12 +49,16 @@ static void take_cpus(int slot, int slots)
     (void)sched_setaffinity(0, sizeof own, &own);
 }
 
-/* A namespace has its own interfaces, so its rank counts as a machine of its own. */
-static cp_status enter_namespace(const char *prefix, cp_team *team, cp_error *err)
+/* A namespace has its own interfaces, so it counts as a machine of its own. */
+static cp_status enter_namespace(const cp_launch_plan *plan, cp_team *team, cp_error *err)
 {
     char path[PATH_MAX];
 
-    (void)snprintf(path, sizeof path, "/var/run/netns/%s%d", prefix, team->rank);
+    team->local_ranks = plan->ranks_per_namespace;
+    team->local_rank = team->rank % team->local_ranks;
+    team->machines = team->ranks / team->local_ranks;
+    team->machine = team->rank / team->local_ranks;
+    (void)snprintf(path, sizeof path, "/var/run/netns/%s%d", plan->namespaces, team->machine);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
 
     if (descriptor < 0)
@@ -66,10 +70,6 @@ static cp_status enter_namespace(const char *prefix, cp_team *team, cp_error *er
     if (failure)
         return cp_fail(err, CP_ERR_UNAVAILABLE, "cannot enter the network namespace %s: %s", path,
                        cp_errno_reason(failure).text);
-    team->machines = team->ranks;
-    team->machine = team->rank;
-    team->local_rank = 0;
-    team->local_ranks = 1;
     return CP_OK;
 }
 
@@ -94,7 +94,7 @@ static void *run_rank(void *argument)
     const cp_launch_plan *plan = self->plan;
     cp_team team = cp_control_team(self->control, self->slot);
     cp_error err = {""};
-    cp_status status = plan->namespaces ? enter_namespace(plan->namespaces, &team, &err) : CP_OK;
+    cp_status status = plan->namespaces ? enter_namespace(plan, &team, &err) : CP_OK;
 
     team.threads = plan->threads;
     if (status == CP_OK && plan->launcher)

@@ -14,7 +14,8 @@ typedef struct {
     int ranks;                   /* how many to start here; 1 with a launcher */
     const cp_launcher *launcher; /* connects that one rank to the others; or NULL */
     bool threads;                /* the ranks share one process */
-    const char *namespaces;      /* rank R enters the network namespace of this name + R; or NULL */
+    const char *namespaces;      /* node N is the network namespace of this name + N; or NULL */
+    int ranks_per_namespace;     /* consecutive ranks share a node */
     double timeout_us;
 
     /* Each rank runs this. socket_fd leads to the supervisor and keeps the bounds of messages. The

@@ -26,11 +26,12 @@ static void write_hardware(FILE *file, const cp_probe *probe)
     int local = (world->ranks - 1) / world->nodes + 1;
     int rails = world->setup.rails > 0 ? world->setup.rails : 1;
     double rate = probe->link_rate[LONGEST];
+    double within = probe->within_rate > 0 ? probe->within_rate : probe->copy_rate[LONGEST];
 
     fprintf(file, "runtime: {kind: host}\naccelerator: {model: process, count: %d, sm: 0}\n",
             local);
     fprintf(file, "scale_up: {kind: switch, bandwidth: %s GB/s}\n",
-            rate_text(world->nodes > 1 ? probe->copy_rate[LONGEST] : rate).text);
+            rate_text(world->nodes > 1 ? within : rate).text);
     if (world->nodes == 1) {
         fputs("network: {kind: tcp, nics: 1, bandwidth: 10 Gb/s, latency: 40 us}\n\n"
               "sources:\n"
@@ -42,10 +43,12 @@ static void write_hardware(FILE *file, const cp_probe *probe)
     fprintf(file,
             "network: {kind: %s, nics: %d, bandwidth: %s GB/s, latency: %s us}\n\n"
             "sources:\n"
-            "  scale_up: assumed, the measured rate of a copy in memory\n"
+            "  scale_up: %s\n"
             "  network: measured, with one rank of each node sending at once\n",
             strstr(world->setup.transport, "efa") ? "efa" : "tcp", local * rails,
-            rate_text(rate / rails).text, cp_format_number(probe->latency_us, DIGITS).text);
+            rate_text(rate / rails).text, cp_format_number(probe->latency_us, DIGITS).text,
+            probe->within_rate > 0 ? "measured, with every rank sending within its node at once"
+                                   : "assumed, the measured rate of a copy in memory");
     if (local > 1)
         fputs("  network.nics: assumed, that every rank has rails of its own\n", file);
 }
@@ -76,6 +79,8 @@ static void write_platform(FILE *file, const cp_probe *probe)
             cp_model_schema()->model_version);
     if (world->nodes == 1)
         write_parameter(file, CP_HOST_LATENCY, probe->latency_us);
+    if (probe->within_rate > 0)
+        write_parameter(file, CP_HOST_LATENCY, probe->within_latency_us);
     for (int i = 0; i < CP_HOST_SIZES; i++)
         write_parameter(file, CP_HOST_LINK + i, probe->link_rate[i] / probe->link_rate[LONGEST]);
     for (int i = 0; i < CP_HOST_SIZES; i++)

@@ -43,46 +43,97 @@ static cp_status time_call(cp_runner *runner, cp_collective collective, uint64_t
     return CP_OK;
 }
 
-static cp_status time_link(cp_runner *runner, cp_probe_times *t, cp_error *err)
+static cp_status time_step(cp_runner *runner, cp_local_step step, uint64_t bytes, cp_method method,
+                           double *least, cp_error *err)
 {
-    cp_status status = time_call(runner, CP_SENDRECV, sizeof(float), brief, &t->latency, err);
+    cp_run_times timing;
+    cp_status status = cp_runner_time_local(runner, step, bytes, method, &timing, err);
+
+    if (status == CP_OK)
+        keep_least(least, timing.min_us);
+    return status;
+}
+
+static bool has_two_links(const cp_world *world)
+{
+    return world->nodes > 1 && world->nodes < world->ranks;
+}
+
+/* With two kinds of link, a sendrecv would show only the slower. */
+static cp_status time_message(cp_runner *runner, cp_local_step step, uint64_t bytes,
+                              cp_method method, double *least, cp_error *err)
+{
+    return has_two_links(cp_runner_world(runner))
+               ? time_step(runner, step, bytes, method, least, err)
+               : time_call(runner, CP_SENDRECV, bytes, method, least, err);
+}
+
+static cp_status time_link(cp_runner *runner, cp_local_step step, cp_probe_times *t, cp_error *err)
+{
+    cp_link_times *link = step == CP_LOCAL_SEND_WITHIN ? &t->within : &t->link;
+    cp_status status = time_message(runner, step, sizeof(float), brief, &link->latency, err);
     double last_us = 0;
 
     for (int i = 0; i < CP_HOST_SIZES && status == CP_OK && last_us < SLOW_US; i++) {
-        status = time_call(runner, CP_SENDRECV, cp_host_size(i), last_us > LONG_US ? singly : brief,
-                           &t->message[i], err);
+        status = time_message(runner, step, cp_host_size(i), last_us > LONG_US ? singly : brief,
+                              &link->message[i], err);
         if (status == CP_OK && cp_runner_world(runner)->nodes == 1)
             status = time_call(runner, CP_ALLREDUCE, cp_host_size(i), brief, &t->ring[i], err);
-        last_us = t->message[i] - t->latency;
+        last_us = link->message[i] - link->latency;
     }
     return status;
 }
 
-static cp_status time_step(cp_runner *runner, cp_local_step step, cp_probe_times *t, cp_error *err)
+static cp_status time_pass(cp_runner *runner, cp_probe_times *t, cp_error *err)
 {
-    for (int i = 0; i < CP_HOST_SIZES; i++) {
-        cp_run_times timing;
-        cp_status status = cp_runner_time_local(runner, step, cp_host_size(i), brief, &timing, err);
+    static const cp_local_step steps[] = {CP_LOCAL_REDUCE, CP_LOCAL_COPY};
+    cp_status status = CP_OK;
 
-        if (status != CP_OK)
-            return status;
-        keep_least(&t->local[step][i], timing.min_us);
+    for (size_t k = 0; k < CP_COUNT(steps); k++)
+        for (int i = 0; i < CP_HOST_SIZES && status == CP_OK; i++)
+            status =
+                time_step(runner, steps[k], cp_host_size(i), brief, &t->local[steps[k]][i], err);
+    if (status == CP_OK)
+        status = time_link(runner, CP_LOCAL_SEND_ACROSS, t, err);
+    if (status == CP_OK && has_two_links(cp_runner_world(runner)))
+        status = time_link(runner, CP_LOCAL_SEND_WITHIN, t, err);
+    return status;
+}
+
+/* Noise can make a larger message look faster than the smallest. */
+static double latency_of(const cp_link_times *link)
+{
+    double us = link->latency;
+
+    for (int i = 0; i < CP_HOST_SIZES && link->message[i] > 0; i++)
+        us = fmin(us, 0.95 * link->message[i]);
+    return us;
+}
+
+/* The model gives both links the network's curve of rate against size. This scales that curve to
+ * the times within a node, by least squares of their relative errors. */
+static void find_within(const cp_link_times *within, cp_probe *probe)
+{
+    double squares = 0, products = 0;
+
+    probe->within_latency_us = latency_of(within);
+    for (int i = 0; i < CP_HOST_SIZES && within->message[i] > 0; i++) {
+        double at_network_rate = (double)cp_host_size(i) / probe->link_rate[i] / within->message[i];
+
+        squares += at_network_rate * at_network_rate;
+        products += at_network_rate * (1 - probe->within_latency_us / within->message[i]);
     }
-    return CP_OK;
+    probe->within_rate = probe->link_rate[CP_HOST_SIZES - 1] * squares / products;
 }
 
 static void find_rates(const cp_probe_times *t, cp_probe *probe)
 {
-    /* Noise can make a larger message look faster than the smallest. */
-    probe->latency_us = t->latency;
-    for (int i = 0; i < CP_HOST_SIZES && t->message[i] > 0; i++)
-        probe->latency_us = fmin(probe->latency_us, 0.95 * t->message[i]);
-
+    probe->latency_us = latency_of(&t->link);
     for (int i = 0; i < CP_HOST_SIZES; i++) {
         double bytes = (double)cp_host_size(i);
 
-        probe->link_rate[i] = i == 0 || t->message[i] > 0
-                                  ? bytes / (t->message[i] - probe->latency_us)
+        probe->link_rate[i] = i == 0 || t->link.message[i] > 0
+                                  ? bytes / (t->link.message[i] - probe->latency_us)
                                   : probe->link_rate[i - 1];
         probe->reduce_rate[i] = bytes / t->local[CP_LOCAL_REDUCE][i];
         probe->copy_rate[i] = bytes / t->local[CP_LOCAL_COPY][i];
@@ -127,15 +178,12 @@ cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err)
     *probe = (cp_probe){.world = *world, .times = *t};
     if (world->ranks < 2)
         return cp_fail(err, CP_ERR_INPUT, "measuring a link takes two ranks or more");
-    for (int pass = 0; pass < PASSES && status == CP_OK; pass++) {
-        status = time_step(runner, CP_LOCAL_REDUCE, t, err);
-        if (status == CP_OK)
-            status = time_step(runner, CP_LOCAL_COPY, t, err);
-        if (status == CP_OK)
-            status = time_link(runner, t, err);
-    }
+    for (int pass = 0; pass < PASSES && status == CP_OK; pass++)
+        status = time_pass(runner, t, err);
     if (status != CP_OK)
         return status;
     find_rates(t, probe);
+    if (has_two_links(world))
+        find_within(&t->within, probe);
     return world->nodes == 1 ? find_forwarding(t, probe, err) : CP_OK;
 }

@@ -1,8 +1,9 @@
 /* Measuring the machine that a job runs on, and describing it as a platform.
  *
  * The probe times only the parts that collectives are made of: a message, a sum and a copy, at a
- * few sizes, with every rank busy at once. Only over shared memory does it also run a ring
- * all-reduce, since no single message shows what passing on fresh data costs in the caches. */
+ * few sizes, with every rank busy at once. Where nodes have several ranks, it times messages within
+ * them and between them apart. Only over shared memory does it also run a ring all-reduce,
+ * since no single message shows what passing on fresh data costs in the caches. */
 #ifndef COLLPLAN_EXEC_PROBE_PROBE_H
 #define COLLPLAN_EXEC_PROBE_PROBE_H
 
@@ -14,8 +15,13 @@
 
 /* Each member is the least time so far in microseconds, or 0 before the first. */
 typedef struct {
-    double latency;
-    double message[CP_HOST_SIZES], ring[CP_HOST_SIZES], local[2][CP_HOST_SIZES];
+    double latency, message[CP_HOST_SIZES];
+} cp_link_times;
+
+typedef struct {
+    cp_link_times link;   /* between nodes, if there are several */
+    cp_link_times within; /* only if there are several nodes, and several ranks on one */
+    double ring[CP_HOST_SIZES], local[2][CP_HOST_SIZES];
 } cp_probe_times;
 
 typedef struct {
@@ -25,6 +31,9 @@ typedef struct {
     /* There is a rate for each of the model's sizes. A link's rate leaves out the latency. */
     double link_rate[CP_HOST_SIZES], reduce_rate[CP_HOST_SIZES], copy_rate[CP_HOST_SIZES];
     double forward_rate[CP_HOST_SIZES]; /* 0: not measured */
+    /* The link within a node, beside a network. The rate is for long messages, or 0 if each node
+     * has one rank or there is one node. */
+    double within_latency_us, within_rate;
 } cp_probe;
 
 /* Measures the machine. It needs two ranks or more, and a backend that has time_local(). *probe is

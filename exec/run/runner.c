@@ -99,6 +99,10 @@ static cp_status plan_launch(const cp_runner_options *options, cp_launch_plan *p
     plan->ranks = options->ranks ? options->ranks : devices ? devices : USUAL_RANKS;
     plan->threads = options->backend->threads;
     plan->namespaces = options->namespaces;
+    plan->ranks_per_namespace = options->nodes ? plan->ranks / options->nodes : 1;
+    if (status == CP_OK && plan->namespaces && options->nodes && plan->ranks % options->nodes != 0)
+        return cp_fail(err, CP_ERR_INPUT, "%d ranks cannot be spread evenly over %d namespaces",
+                       plan->ranks, options->nodes);
     return status;
 }
 

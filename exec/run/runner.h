@@ -14,6 +14,7 @@ typedef struct {
     cp_run_job job;
     int ranks;              /* 0: as many as the launcher started, or one for each GPU, or 2 */
     const char *namespaces; /* see cp_launch_plan */
+    int nodes;              /* how many namespaces the ranks are spread over; 0: one each */
     const char *modules;    /* see cp_module_load() */
 } cp_runner_options;
 
@@ -27,7 +28,7 @@ typedef struct {
 
 typedef struct {
     long pid;
-    int local_rank;
+    int local_rank, node;
     char host[68];
 } cp_rank_location;
 

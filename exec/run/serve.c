@@ -21,7 +21,9 @@ static cp_status reply(int socket_fd, const void *message, size_t bytes, cp_erro
 static cp_status send_world(const cp_team *team, int socket_fd, const cp_world *world,
                             cp_error *err)
 {
-    cp_rank_location own = {.pid = getpid(), .local_rank = team->local_rank};
+    cp_rank_location own = {.pid = getpid(),
+                            .local_rank = team->local_rank,
+                            .node = world->nodes == team->ranks ? team->rank : team->machine};
     cp_rank_location *all = calloc((size_t)team->ranks, sizeof own);
 
     if (!all)
@@ -33,8 +35,8 @@ static cp_status send_world(const cp_team *team, int socket_fd, const cp_world *
         status = reply(socket_fd, world, sizeof *world, err);
     for (int rank = 0; team->rank == 0 && rank < team->ranks && status == CP_OK; rank++) {
         /* Readers of the table count nodes by their names. */
-        if (rank > 0 && world->nodes == team->ranks && strcmp(all[rank].host, own.host) == 0)
-            (void)snprintf(all[rank].host, sizeof own.host, "%.50s-%d", own.host, rank);
+        if (all[rank].node != own.node && strcmp(all[rank].host, own.host) == 0)
+            (void)snprintf(all[rank].host, sizeof own.host, "%.50s-%d", own.host, all[rank].node);
         status = reply(socket_fd, &all[rank], sizeof own, err);
     }
     free(all);

@@ -277,6 +277,19 @@ static void a_refused_dmabuf_is_registered_by_address(void **state)
     assert_true(counts->dmabuf_registrations > 0);
 }
 
+static void efa_direct_is_named(void **state)
+{
+    const test_job job = {.ranks = 2};
+
+    (void)state;
+    counts = strict_efa_install(&(strict_config){"efa", .nics = 2, .fabric = "efa-direct"});
+    cp_runner *runner = job_start(&job);
+    const cp_setup setup = cp_runner_world(runner)->setup;
+
+    job_stop(runner);
+    assert_contains(setup.transport, ", fabric efa-direct");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -293,6 +306,7 @@ int main(void)
         cmocka_unit_test_teardown(gpus_are_told_apart_by_uuid, rules_were_kept),
         cmocka_unit_test(each_rail_reads_back_where_the_gpu_needs_it),
         cmocka_unit_test_teardown(a_refused_dmabuf_is_registered_by_address, rules_were_kept),
+        cmocka_unit_test_teardown(efa_direct_is_named, rules_were_kept),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

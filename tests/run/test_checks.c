@@ -202,6 +202,18 @@ static void sweeps_may_resume_into_one_file_at_once(void **state)
     assert_int_equal(count_lines(test_read_file(path)), 1 + 6 * 2);
 }
 
+static void a_row_that_names_no_fabric_resumes_on_any(void **state)
+{
+    const char *sweep =
+        test_format(RING "--format csv --resume -o %s", test_scratch_path("fabrics.csv"));
+
+    (void)state;
+    run_ok(test_format("%s -s 8", sweep));
+    assert_int_equal(count_lines(run_ok(test_format("%s -b 8 -e 16 --provider direct", sweep))),
+                     1 + 1);
+    assert_contains(run_ok(test_format("%s -b 8 -e 16", sweep)), ",16,");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +230,7 @@ int main(void)
         cmocka_unit_test(times_from_a_shared_gpu_cannot_calibrate),
         cmocka_unit_test(bad_options_are_explained),
         cmocka_unit_test(sweeps_may_resume_into_one_file_at_once),
+        cmocka_unit_test(a_row_that_names_no_fabric_resumes_on_any),
     };
 
     return cmocka_run_group_tests(tests, set_up, NULL);

@@ -128,6 +128,35 @@ static void on_a_cluster_of_namespaces(void **state)
     assert_everything_ran(result, 4, 4);
 }
 
+static double rate_after(const char *text, const char *key)
+{
+    const char *line = strstr(text, key);
+
+    require(line && strstr(line, "bandwidth: "));
+    return strtod(strstr(line, "bandwidth: ") + strlen("bandwidth: "), NULL);
+}
+
+/* Only what leaves a node is shaped, to 0.005 GB/s, so the rates show which pairs were timed. */
+static void with_several_ranks_on_a_node(void **state)
+{
+    const char *cluster =
+        test_format("env RATE=40mbit '%s'", test_source_path("tests/cluster/namespaces"));
+    const char *options = "--provider tcp --netns node -n 2 -r 4 --rails 1";
+
+    (void)state;
+    use_module("fabric");
+    need_command(test_format("%s true", cluster), "network namespaces cannot be made here");
+    assert_everything_ran(
+        job_finish(job_start(cluster, test_format(EVERYTHING "-s 10000 %s", options))), 4, 2);
+
+    const outcome probe = job_finish(job_start(cluster, test_format("run --probe %s", options)));
+
+    assert_int_equal(probe.status, 0);
+    assert_contains(probe.out, "scale_up: measured");
+    assert_true(rate_after(probe.out, "network: {") < 0.01);
+    assert_true(rate_after(probe.out, "scale_up: {") > 2 * rate_after(probe.out, "network: {"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +167,7 @@ int main(void)
         cmocka_unit_test(under_mpirun),
         cmocka_unit_test(a_rank_is_killed_under_mpirun),
         cmocka_unit_test(on_a_cluster_of_namespaces),
+        cmocka_unit_test(with_several_ranks_on_a_node),
     };
 
     /* Otherwise each TCP rank of libfabric 1.17 starts by clearing 150 MB of buffers. */

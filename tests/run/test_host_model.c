@@ -183,6 +183,25 @@ static void verify_retries_on_a_busy_machine(void **state)
     assert_null(strstr(wrong.err, "attempt"));
 }
 
+static void a_probe_tells_local_peers_from_remote_ones(void **state)
+{
+    const char *namespaces = test_format("'%s'", test_source_path("tests/cluster/namespaces"));
+    const char *platform = test_scratch_path("two-links.yaml");
+
+    (void)state;
+    use_doubles();
+    need_command(test_format("%s true", namespaces), "network namespaces cannot be made here");
+    assert_int_equal(
+        job_finish(job_start(namespaces,
+                             test_format("run --probe --netns node -n 2 -r 4 -o %s", platform)))
+            .status,
+        0);
+    /* Halves within a node and quarters between the nodes, each there and back, and their sums. */
+    assert_near(predict(platform, "-n 2 -c allreduce -s 400000 --algorithm hier_ring"),
+                2 * (5 + 100) + 50 + 2 * (20 + 100) + 25, 1);
+    assert_refused("run --probe --netns node -n 2 -r 3", "3 ranks", "2 namespaces");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +213,7 @@ int main(void)
         cmocka_unit_test(verify_shows_a_tables_gain),
         cmocka_unit_test(verify_probes_and_profiles_unless_told_not_to),
         cmocka_unit_test(verify_retries_on_a_busy_machine),
+        cmocka_unit_test(a_probe_tells_local_peers_from_remote_ones),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

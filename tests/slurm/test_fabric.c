@@ -84,6 +84,17 @@ static void a_cancelled_job_resumes(void **state)
         assert_contains(line_of(after, 1 + i), test_format(",%d,", 1024 << i));
 }
 
+/* Ranks 0 and 2 share one node, and rank 1 has the other to itself. */
+static void the_probe_finds_each_nodes_ranks(void **state)
+{
+    const outcome result = with_fabric("srun --mpi=pmix -N 2 -n 3 -m cyclic " RUN "--probe");
+
+    (void)state;
+    assert_contains(result.out, "3 ranks on 2 nodes");
+    assert_contains(result.out, "scale_up: measured");
+    assert_contains(result.out, "host.latency");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +102,7 @@ int main(void)
         cmocka_unit_test(srun_without_pmix_is_explained),
         cmocka_unit_test(under_sbatch),
         cmocka_unit_test(a_cancelled_job_resumes),
+        cmocka_unit_test(the_probe_finds_each_nodes_ranks),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

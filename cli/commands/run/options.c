@@ -34,7 +34,8 @@ const cli_option cli_run_options[] = {
     {"provider", "NAME", "fabric: efa, shm, tcp... (default: the best present)", 0, false},
     {"rails", "N", "fabric: the most that a rank may use", 0, false},
     {"memory", "KIND", "fabric: where buffers are, host (the default) or cuda", 0, false},
-    {"netns", "PREFIX", "put local rank R in the network namespace named PREFIX + R", 0, false},
+    {"netns", "PREFIX",
+     "make node N the network namespace PREFIX + N, with one rank unless -n is given", 0, false},
     {"graph", NULL, "cuda, nccl: replay the calls from a CUDA graph", 0, false},
     {"fusion", "F", "cuda: none, or rmsnorm to add a residual and normalise each token", 0, false},
     {"hidden", "H", "cuda: the elements of a token, for --fusion rmsnorm", 0, false},
@@ -104,6 +105,7 @@ static cp_status read_job(const cli_args *args, cli_run_request *request, cp_err
         status = cli_int(args, "ranks", 1, INT_MAX, &runner->ranks, err);
     if (status == CP_OK)
         status = cli_int(args, "nodes", 1, CP_MAX_NODES, &request->nodes, err);
+    runner->nodes = request->nodes;
     return status;
 }
 

@@ -6,12 +6,14 @@
 #include "base/file.h"
 #include "exec/backends/fabric/session.h"
 
-static cp_status load_case(cp_session *session, cp_choice *ran, cp_error *err)
+/* peers is NULL, or replaces the ranks that the schedule sends to and receives from. */
+static cp_status load_case(cp_session *session, const cp_case *call, const int peers[2],
+                           cp_choice *ran, cp_error *err)
 {
     size_t limit = cp_transport_receive_limit(&session->transport);
     cp_schedule schedule;
     cp_program program;
-    cp_status status = cp_fabric_schedule(session->call, &session->shape, ran, &schedule, err);
+    cp_status status = cp_fabric_schedule(call, &session->shape, ran, &schedule, err);
 
     if (status != CP_OK)
         return status;
@@ -19,13 +21,19 @@ static cp_status load_case(cp_session *session, cp_choice *ran, cp_error *err)
     cp_schedule_free(&schedule);
     if (status != CP_OK)
         return status;
+    for (size_t i = 0; peers && i < program.count; i++)
+        program.instructions[i].step.peer =
+            peers[program.instructions[i].step.kind != CP_STEP_SEND];
+    /* A rank without peers still makes its empty calls, since all ranks count them alike. */
+    if (peers && peers[0] == session->team->rank)
+        program.count = program.messages = 0;
     if (program.most_open_receives > limit)
         status =
             cp_fail(err, CP_ERR_INPUT,
                     "it has %zu receives open at once, and the limit is %zu; use fewer channels",
                     program.most_open_receives, limit);
     else
-        status = cp_executor_init(&program, session->call, &session->transport, &session->memory,
+        status = cp_executor_init(&program, call, &session->transport, &session->memory,
                                   &session->executor, err);
     cp_program_free(&program);
     return status;
@@ -37,7 +45,7 @@ static cp_status prepare(cp_session *session, const cp_case *call, cp_outcome *o
     session->call = call;
     if (session->profiler)
         cp_profiler_begin_case(session->profiler);
-    cp_status status = load_case(session, &outcome->ran, err);
+    cp_status status = load_case(session, call, NULL, &outcome->ran, err);
 
     if (status != CP_ERR_INPUT)
         return status;
@@ -119,8 +127,8 @@ static bool traffic_at(const cp_session *session, size_t index, cp_traffic *traf
     return false;
 }
 
-static cp_status time_local(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
-                            double *us, cp_error *err)
+static cp_status time_memory(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
+                             double *us, cp_error *err)
 {
     static const char zeros[4096];
     static const cp_arena_kind kinds[] = {CP_ARENA_OUTPUT, CP_ARENA_INPUT, CP_ARENA_LANDING};
@@ -146,6 +154,53 @@ static cp_status time_local(cp_session *session, cp_local_step step, uint64_t by
                                         bytes / sizeof(float), err);
     *us = cp_wait_clock() - start_us;
     return status;
+}
+
+/* Returns the nearest rank of this one's group in a direction, 1 or -1. A rank that is alone in its
+ * group, or in none, gets itself. */
+static int neighbour(const cp_session *session, cp_local_step step, int direction)
+{
+    const cp_team *team = session->team;
+    const cp_rank_place *places = session->places;
+    int rank = team->rank;
+
+    do
+        rank = (rank + team->ranks + direction) % team->ranks;
+    while (rank != team->rank &&
+           (step == CP_LOCAL_SEND_WITHIN ? places[rank].machine != team->machine
+                                         : places[rank].local_rank > 0 || team->local_rank > 0));
+    return rank;
+}
+
+/* This runs the program of a sendrecv with other peers. */
+static cp_status time_messages(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
+                               double *us, cp_error *err)
+{
+    const int peers[] = {neighbour(session, step, 1), neighbour(session, step, -1)};
+    cp_case call = {.collective = CP_SENDRECV,
+                    .choice = {.algorithm = "p2p", .protocol = "simple"},
+                    .element = CP_ELEMENT_FP32,
+                    .bytes = bytes,
+                    .input_bytes = bytes,
+                    .output_bytes = bytes};
+    cp_status status = load_case(session, &call, peers, &call.choice, err);
+
+    /* The first call registers the buffers. */
+    if (status == CP_OK)
+        status = run(session, 1, us, err);
+    if (status == CP_OK)
+        status = run(session, calls, us, err);
+    if (status == CP_OK)
+        cp_executor_free(&session->executor);
+    return status;
+}
+
+static cp_status time_local(cp_session *session, cp_local_step step, uint64_t bytes, int calls,
+                            double *us, cp_error *err)
+{
+    return step == CP_LOCAL_COPY || step == CP_LOCAL_REDUCE
+               ? time_memory(session, step, bytes, calls, us, err)
+               : time_messages(session, step, bytes, calls, us, err);
 }
 
 /* The second number in the file is the time spent on a run queue, in nanoseconds. */

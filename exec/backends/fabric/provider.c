@@ -203,6 +203,8 @@ cp_status cp_provider_choose(const cp_fabric_options *options, const cp_team *te
 
     if (status == CP_OK) {
         snprintf(chosen.name, sizeof chosen.name, "%s", chosen.list->fabric_attr->prov_name);
+        if (chosen.is_efa && strcmp(chosen.list->fabric_attr->name, "efa") != 0)
+            snprintf(chosen.fabric, sizeof chosen.fabric, "%s", chosen.list->fabric_attr->name);
         status = cp_choose_domains(options, team, gpu, &chosen, err);
     }
     if (status == CP_OK)

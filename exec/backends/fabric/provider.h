@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     char name[64];    /* as libfabric gives it: "efa", "tcp;ofi_rxm" */
+    char fabric[32];  /* EFA's, unless it is the plain one: "efa-direct" */
     uint32_t version; /* the older of the library's and that of the headers built with */
     bool is_efa, is_shm;
     bool writes;    /* large messages go by RDMA write; otherwise by tagged send and receive */

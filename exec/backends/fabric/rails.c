@@ -16,7 +16,7 @@
 
 /* What the ranks must agree on. */
 typedef struct {
-    char provider[64];
+    char provider[64], fabric[32];
     uint64_t eager_limit, stripe_size, chunk_size;
     bool writes, gpudirect;
 } shared_settings;
@@ -109,6 +109,8 @@ static const char *disagreement(const shared_settings *a, const shared_settings 
 {
     if (strcmp(a->provider, b->provider) != 0)
         return "the provider";
+    if (strcmp(a->fabric, b->fabric) != 0)
+        return "the fabric";
     if (a->writes != b->writes)
         return "whether to use RDMA write";
     if (a->gpudirect != b->gpudirect)
@@ -177,6 +179,7 @@ cp_status cp_rails_open(cp_provider *provider, const cp_fabric_options *options,
 
     memset(&mine, 0, sizeof mine);
     snprintf(mine.settings.provider, sizeof mine.settings.provider, "%s", provider->name);
+    snprintf(mine.settings.fabric, sizeof mine.settings.fabric, "%s", provider->fabric);
     mine.settings.eager_limit = options->eager_limit;
     mine.settings.stripe_size = options->stripe_size;
     mine.settings.chunk_size = options->chunk_size;

@@ -11,19 +11,20 @@
 static cp_status find_shape(cp_session *session, cp_error *err)
 {
     const cp_team *team = session->team;
-    int *all = calloc((size_t)team->ranks, sizeof *all), per_domain = team->local_ranks;
+    const cp_rank_place mine = {team->machine, team->local_rank};
+    int per_domain = team->local_ranks;
 
-    if (!all)
+    session->places = calloc((size_t)team->ranks, sizeof mine);
+    if (!session->places)
         return cp_out_of_memory(err);
-    cp_status status = team->allgather(team, &team->local_rank, sizeof *all, all, err);
+    cp_status status = team->allgather(team, &mine, sizeof mine, session->places, err);
 
     if (team->ranks != per_domain * team->machines ||
         (team->machines == 1 && !session->provider.is_shm))
         per_domain = 1;
     for (int rank = 0; rank < team->ranks; rank++)
-        if (all[rank] != rank % per_domain)
+        if (session->places[rank].local_rank != rank % per_domain)
             per_domain = 1;
-    free(all);
     session->shape = (cp_fabric_shape){team->ranks, per_domain, session->options.chunk_size,
                                        session->transport.eager_limit};
     return status;
@@ -35,9 +36,11 @@ static void describe(const cp_session *session, cp_setup *setup)
     const cp_gpu *gpu = &session->gpu;
     const char *memory = provider->gpudirect ? ", GPUDirect" : ", staged through the host";
 
-    snprintf(setup->transport, sizeof setup->transport, "libfabric %u.%u, provider %.32s, %s%s",
-             FI_MAJOR(fi_version()), FI_MINOR(fi_version()), provider->name,
-             provider->writes ? "RDMA write" : "send and receive", gpu->ops ? memory : "");
+    snprintf(setup->transport, sizeof setup->transport,
+             "libfabric %u.%u, provider %.24s, %s%s%s%.16s", FI_MAJOR(fi_version()),
+             FI_MINOR(fi_version()), provider->name,
+             provider->writes ? "RDMA write" : "send and receive", gpu->ops ? memory : "",
+             *provider->fabric ? CP_FABRIC_LABEL : "", provider->fabric);
     snprintf(setup->warning, sizeof setup->warning, "%s", provider->warning);
     setup->rails = session->transport.rails.count;
     setup->networked = !provider->is_shm;
@@ -141,5 +144,6 @@ void cp_fabric_close(cp_session *session)
     (void)cp_profile_writer_close(session->profile_writer, &ignored);
     cp_profiler_free(session->profiler);
     cp_settings_free(session->settings);
+    free(session->places);
     free(session);
 }

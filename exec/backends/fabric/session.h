@@ -6,12 +6,17 @@
 #include "exec/backends/fabric/executor.h"
 #include "exec/profiler/writer.h"
 
+typedef struct {
+    int machine, local_rank;
+} cp_rank_place;
+
 struct cp_session {
     const cp_team *team;
     cp_settings *settings;
     cp_fabric_options options;
     cp_fabric_shape shape;
-    cp_gpu gpu; /* its ops are NULL if the buffers are on the host */
+    cp_rank_place *places; /* by rank */
+    cp_gpu gpu;            /* its ops are NULL if the buffers are on the host */
     cp_provider provider;
     cp_transport transport;
     cp_memory memory;

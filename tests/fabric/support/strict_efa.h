@@ -24,6 +24,7 @@ typedef struct {
     bool no_dmabuf_on_odd_nics; /* they refuse to register one */
     bool unreachable;           /* every large transfer fails, as behind a wrong security group */
     uint32_t version;           /* that fi_version() gives; 0: the library's */
+    const char *fabric;         /* NULL: the provider's name */
 } strict_config;
 
 /* Over all ranks. */

@@ -87,7 +87,7 @@ int strict_getinfo(uint32_t version, const char *node, const char *service, uint
         snprintf(name, sizeof name, "nic%d", i);
         *info = fi_dupinfo(hints);
         require(*info);
-        (*info)->fabric_attr->name = strdup(config.name);
+        (*info)->fabric_attr->name = strdup(config.fabric ? config.fabric : config.name);
         (*info)->domain_attr->name = strdup(name);
         (*info)->domain_attr->cq_data_size = 4;
         (*info)->tx_attr->inject_size = STRICT_INJECT_SIZE;

@@ -222,6 +222,8 @@ static cp_status open_session(const cp_run_job *job, const cp_team *team, cp_ses
     *setup = (cp_setup){.transport = "a test double",
                         .rails = 1,
                         .shared_device = team->threads && team->ranks > 3};
+    if (has_fault(*session, "direct"))
+        (void)snprintf(setup->transport, sizeof setup->transport, "a test double, fabric direct");
     return CP_OK;
 }
 
@@ -250,13 +252,16 @@ static cp_status discover(const cp_run_job *job, cp_setup *setup, cp_error *err)
     return CP_OK;
 }
 #else
-/* Copies at 8 GB/s and sums at 4. */
+/* Copies at 8 GB/s and sums at 4. A message takes 5 us and 2 GB/s within a node, and 20 us and
+ * 1 GB/s between nodes. */
 static cp_status time_local(cp_session *s, cp_local_step step, uint64_t bytes, int calls,
                             double *us, cp_error *err)
 {
+    static const double latencies[] = {0, 0, 5, 20}, rates[] = {8000, 4000, 2000, 1000};
+
     (void)s;
     (void)err;
-    *us = calls * (double)bytes / (step == CP_LOCAL_COPY ? 8000 : 4000);
+    *us = calls * (latencies[step] + (double)bytes / rates[step]);
     return CP_OK;
 }
 #endif
