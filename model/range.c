@@ -85,18 +85,25 @@ static int distance_to(const cp_coverage *fitted, const cp_comm *comm, uint64_t 
     return !inside + cp_log2_ceil((nodes - 1) / fitted->max_nodes + 1);
 }
 
+static bool crossed_network(const cp_coverage *fitted, const cp_comm *comm)
+{
+    return fitted->max_nodes > comm->topology.hardware->scale_up.nodes;
+}
+
 static evidence evidence_for(const cp_profile *profile, const cp_comm *comm, const cp_query *query,
                              cp_candidate candidate)
 {
     bool one_node = comm->topology.shape.nodes == 1;
+    bool networked = comm->topology.domains > 1;
     evidence best = {0};
 
     for (size_t i = 0; i < profile->coverage_count; i++) {
         const cp_coverage *fitted = &profile->coverage[i];
 
-        /* Runs on one node say nothing of the network, and the reverse. */
+        /* Runs within a domain say nothing of the network, nor those on several nodes of one. */
         if (fitted->collective != query->collective || fitted->protocol != candidate.protocol ||
             (one_node ? fitted->min_nodes > 1 : fitted->max_nodes == 1) ||
+            (networked && !crossed_network(fitted, comm)) ||
             strcmp(fitted->algorithm, candidate.algorithm->name) != 0)
             continue;
         evidence found = {true, fitted->settings == comm->settings_digest,
@@ -139,6 +146,23 @@ static bool add_fitted(doubts *sum, const cp_profile *profile, const cp_comm *co
     return runs.measured && runs.distance == 0 && same_settings;
 }
 
+/* Whether a shipped profile is for this kind of network, or a calibration has runs across it. */
+static bool network_is_known(const cp_comm *comm)
+{
+    for (size_t i = 0; i < comm->platform->profile_count; i++) {
+        const cp_profile *profile = &comm->platform->profiles[i];
+
+        if (profile->departure.other_network)
+            continue;
+        if (profile->published)
+            return true;
+        for (size_t k = 0; k < profile->coverage_count; k++)
+            if (crossed_network(&profile->coverage[k], comm))
+                return true;
+    }
+    return false;
+}
+
 static void add_hardware(doubts *sum, const cp_comm *comm, cp_departure departure)
 {
     bool networked = comm->topology.domains > 1;
@@ -148,7 +172,7 @@ static void add_hardware(doubts *sum, const cp_comm *comm, cp_departure departur
     add(sum, CP_DOUBT_FIGURE, changed_figure, changed);
     if (departure.other_node)
         add(sum, CP_DOUBT_NODE, has_class ? unknown_node : unknown_accelerator, 1);
-    if (departure.other_network && networked)
+    if (networked && (departure.other_network || !network_is_known(comm)))
         add_untuned(sum, CP_DOUBT_NETWORK, unknown_network);
 }
 

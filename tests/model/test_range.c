@@ -66,6 +66,51 @@ static void a_range_widens_with_each_doubling_beyond_the_runs(void **state)
     }
 }
 
+/* Makes the default profile a user's own, with large rings on up to so many nodes. */
+static void calibrate_on(cp_platform *platform, int nodes)
+{
+    cp_profile *profile = &platform->profiles[platform->default_profile];
+    const int local = platform->hardware.accelerator.count;
+
+    profile->published = profile->borrowed = false;
+    profile->departure = (cp_departure){0};
+    profile->latency_spread = profile->bandwidth_spread = 0.03;
+    profile->coverage_count = 1;
+    profile->coverage[0] = (cp_coverage){.collective = CP_ALLREDUCE,
+                                         .algorithm = "ring",
+                                         .protocol = CP_SIMPLE,
+                                         .min_nodes = nodes,
+                                         .max_nodes = nodes,
+                                         .min_ranks_per_node = local,
+                                         .max_ranks_per_node = local,
+                                         .min_bytes = 1,
+                                         .max_bytes = 16 * CP_GIB};
+}
+
+static void runs_in_one_rack_say_nothing_of_the_network(void **state)
+{
+    (void)state;
+    const cp_query query = query_for(CP_ALLREDUCE, 4 * CP_GIB, "ring", "simple");
+    cp_platform *platform = LOAD("gb200-nvl72");
+
+    calibrate_on(platform, 16);
+    assert_true(width(answer(comm_on(platform, 18, 72), query)) < 1.3);
+    assert_true(width(answer(comm_on(platform, 32, 128), query)) > 1.5);
+}
+
+static void a_network_stays_unknown_until_runs_cross_it(void **state)
+{
+    (void)state;
+    cp_platform *platform = LOAD("dgx-h100", "network.kind=roce");
+
+    calibrate_on(platform, 1);
+    cp_prediction before = large_ring(platform, 2);
+
+    assert_contains(cp_narrowing_run(&before), "two or more of these nodes");
+    calibrate_on(platform, 2);
+    assert_true(width(large_ring(platform, 2)) < 1.1);
+}
+
 /* Each of 16 nodes must send 2 * 15/16 of the data, through 800 GB/s of NICs. */
 static void no_range_goes_below_the_wire(void **state)
 {
@@ -84,6 +129,8 @@ int main(void)
         cmocka_unit_test(a_network_does_not_widen_the_range_of_one_node),
         cmocka_unit_test(only_a_users_own_runs_earn_a_narrow_range),
         cmocka_unit_test(a_range_widens_with_each_doubling_beyond_the_runs),
+        cmocka_unit_test(runs_in_one_rack_say_nothing_of_the_network),
+        cmocka_unit_test(a_network_stays_unknown_until_runs_cross_it),
         cmocka_unit_test(no_range_goes_below_the_wire),
     };
 
