@@ -68,7 +68,8 @@ static const char *const algorithms[] = {
 static const char *const protocols[] = {"ll", "ll128", "simple"};
 
 /* These say what to log, where software is, how to reach the network at all, or when to give up.
- * Some state a default, or what aws-ofi-nccl or `collplan run` always sets. */
+ * Some state a default, or what aws-ofi-nccl or `collplan run` always sets. Any NCCL_NET but
+ * Socket is taken to be the platform's network. */
 static const char *const harmless[] = {"NCCL_DEBUG*",
                                        "NCCL_TESTS_*",
                                        "NCCL_*VERSION*",
@@ -79,7 +80,7 @@ static const char *const harmless[] = {"NCCL_DEBUG*",
                                        "NCCL_*PATH=*",
                                        "NCCL_*_FILE=*",
                                        "NCCL_*_PLUGIN=*",
-                                       "NCCL_NET=*",
+                                       "NCCL_NET=[!Ss]*",
                                        "NCCL_SOCKET_IFNAME=*",
                                        "NCCL_SOCKET_FAMILY=*",
                                        "NCCL_OOB_*",

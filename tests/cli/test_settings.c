@@ -206,6 +206,15 @@ static void a_bad_value_is_located(void **state)
     assert_contains(line_of(batch.out, 2), "NCCL_MAX_CTAS: expected");
 }
 
+static void asking_for_sockets_is_not_passed_over(void **state)
+{
+    (void)state;
+    const char *call = "predict -p dgx-h100 -n 4 -c allreduce -s 1G --settings NCCL_NET=";
+
+    assert_contains(run(test_format("%sSocket", call)).out, "NCCL_NET is not modelled");
+    assert_null(strstr(run(test_format("%sIB", call)).out, "not modelled"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -219,6 +228,7 @@ int main(void)
         cmocka_unit_test(what_is_not_modelled_is_said),
         cmocka_unit_test(a_table_is_for_one_set_of_settings),
         cmocka_unit_test(a_bad_value_is_located),
+        cmocka_unit_test(asking_for_sockets_is_not_passed_over),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
