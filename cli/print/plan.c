@@ -160,6 +160,23 @@ static void print_default_gains(cp_output *out, const cp_comm *comm, const cp_pl
     }
 }
 
+/* Names one run, for the first row whose range is wide. */
+static void print_narrowing_run(cp_output *out, const cp_plan *plans)
+{
+    for (cp_collective c = 0; c < CP_COLLECTIVE_COUNT; c++) {
+        for (size_t i = 0; i < plans[c].count; i++) {
+            const cp_plan_row *row = &plans[c].rows[i];
+
+            if (!row->narrowing_run)
+                continue;
+            cp_output_paragraph(out, "Some times have a wide range, first %s with %s; %s.",
+                                cp_collective_name(c), cp_pair_name(row->best).text,
+                                row->narrowing_run);
+            return;
+        }
+    }
+}
+
 static size_t list_subjects(const cp_comm *comm, const cp_filter *filter, const cp_plan *plans,
                             cli_subject subjects[CP_COLLECTIVE_COUNT])
 {
@@ -221,6 +238,7 @@ void cli_print_plans(cp_output *out, const cp_comm *comm, const cp_filter *filte
         cp_runs_nccl(comm)
             ? "Ch is the most channels to use, and the gain is in speed over stock NCCL. "
             : "");
+    print_narrowing_run(out, plans);
     if (tuned)
         cp_output_paragraph(out, "The default is what runs out of the box, with the tuner of %s.",
                             comm->vendor_tuner->name);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/range.h"
 #include "model/vendor.h"
 #include "policy/plan/ties.h"
 
@@ -52,6 +53,8 @@ static cp_status price_end(const cp_comm *comm, const cp_query *query, cp_plan_r
     point->default_us = time_of(comm, &forced, row->usual);
     if (prediction.basis > row->basis)
         row->basis = prediction.basis;
+    if (*cp_narrowing_run(&prediction))
+        row->narrowing_run = cp_narrowing_run(&prediction);
     return CP_OK;
 }
 

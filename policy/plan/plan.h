@@ -28,6 +28,7 @@ typedef struct {
     cp_candidate nccl;  /* its algorithm is NULL on a platform that does not run NCCL */
     cp_candidate usual; /* the default's; its algorithm is NULL if the vendor's rules are unknown */
     cp_basis basis;     /* the weaker of the two ends' */
+    const char *narrowing_run; /* cp_narrowing_run() at an end whose range is wide, or NULL */
 
     /* The fastest other algorithm or protocol at the row's middle size, on a log scale. Its
      * algorithm is NULL if nothing else can run. Where a tie was merged into the row, it is instead

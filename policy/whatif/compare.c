@@ -1,5 +1,7 @@
 #include "policy/whatif/compare.h"
 
+#include "model/range.h"
+
 /* Records where each pair wins in one scenario. */
 static void add_winners(cp_comparison *c, int which, const cp_ranges *winners)
 {
@@ -42,6 +44,8 @@ static cp_status add_scenario(cp_comparison *c, int which, const cp_scenario *sc
             return status;
         confidence->sizes[prediction->basis]++;
         confidence->widest = cp_max(confidence->widest, prediction->high_us / prediction->cost.us);
+        if (*cp_narrowing_run(prediction))
+            confidence->narrowing_run = cp_narrowing_run(prediction);
     }
     return CP_OK;
 }

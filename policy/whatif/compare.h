@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
     int sizes[CP_BASIS_DATASHEET + 1]; /* how many of the compared sizes have each basis */
     double widest;                     /* the largest factor from a time to the top of its range */
+    const char
+        *narrowing_run; /* cp_narrowing_run() at the largest size with a wide range, or NULL */
 } cp_confidence;
 
 /* A pair that wins somewhere, and what cp_winning_span() gives for it in each scenario. */

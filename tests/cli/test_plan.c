@@ -131,6 +131,15 @@ static void one_rank_has_a_plan(void **state)
     assert_contains(run_ok("plan -p p5en -n 1 -r 1"), "1 node, 1 rank ");
 }
 
+static void a_wide_plan_names_the_run_to_make(void **state)
+{
+    (void)state;
+    const char *call = "plan -p p5en -n 16 -c allreduce";
+
+    assert_contains(run(test_format("%s --set network.kind=roce", call)).out, "narrow");
+    assert_null(strstr(run(call).out, "narrow"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +150,7 @@ int main(void)
         cmocka_unit_test(a_neuron_plan_says_that_nothing_can_be_forced),
         cmocka_unit_test(the_gain_over_the_default_needs_published_rules),
         cmocka_unit_test(one_rank_has_a_plan),
+        cmocka_unit_test(a_wide_plan_names_the_run_to_make),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 /* `whatif` against `predict`, which loads each changed platform from its YAML. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/cli/support/program.h"
 
@@ -252,6 +253,15 @@ static void a_table_steers_the_second_side(void **state)
                     "nothing for 8 nodes");
 }
 
+static void a_wide_side_names_the_run_to_make(void **state)
+{
+    (void)state;
+    const char *call = "whatif -p p5en -n 16 -c allreduce -s 1G --set network.";
+
+    assert_contains(run(test_format("%skind=roce", call)).out, "narrow");
+    assert_null(strstr(run(test_format("%snics=8", call)).out, "narrow"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -268,6 +278,7 @@ int main(void)
         cmocka_unit_test(layouts_fit_and_are_in_order),
         cmocka_unit_test(a_table_steers_the_second_side),
         cmocka_unit_test(bad_questions_are_refused),
+        cmocka_unit_test(a_wide_side_names_the_run_to_make),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

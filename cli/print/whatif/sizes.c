@@ -40,14 +40,15 @@ static void print_size(cp_output *out, const cp_comparison *c, const cp_compared
 /* Gives "calibrated at 9 sizes, extrapolated at 4 sizes, with ranges of up to 1.40x either way". */
 static cp_phrase describe_confidence(const cp_confidence *confidence)
 {
+    const char *run = confidence->narrowing_run;
     cp_phrase text = {""};
 
     for (cp_basis basis = 0; basis <= CP_BASIS_DATASHEET; basis++)
         if (confidence->sizes[basis])
             text = cp_phrase_of("%s%s at %s, ", text.text, cp_basis_name(basis),
                                 cp_counted(confidence->sizes[basis], "size").text);
-    return cp_phrase_of("%swith ranges of up to %s either way", text.text,
-                        cli_speedup(confidence->widest, 1).text);
+    return cp_phrase_of("%swith ranges of up to %s either way%s%s", text.text,
+                        cli_speedup(confidence->widest, 1).text, run ? "; " : "", run ? run : "");
 }
 
 static cp_phrase span_of(cp_range span)
