@@ -1,6 +1,7 @@
 #include "hwdb/logs/facts.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "hwdb/logs/words.h"
@@ -185,6 +186,18 @@ static void read_variable(cp_log_facts *facts, const char *message, size_t line)
     cp_log_facts_set(facts, name, value, line);
 }
 
+/* Reads "NCCL_BUFFSIZE=8388608 to environment", or the older "NCCL_NVLS_CHUNKSIZE to 512KiB". */
+static void read_plugin_size(cp_log_facts *facts, const char *text, size_t line)
+{
+    cp_log_excerpt *all = &facts->excerpts[CP_LOGGED_PLUGIN_SIZES];
+    char name[40];
+    char value[16];
+
+    if (sscanf(text, "%39[A-Z2_]%*[= to]%15[0-9KMiB]", name, value) == 2 && strstr(name, "SIZE") &&
+        !strstr(all->text, name))
+        copy_excerpt(cp_phrase_of("%s %s=%s", all->text, name, value).text, line, all);
+}
+
 static void count_nics(cp_log_facts *facts, int nics, const char *message, size_t line)
 {
     if (nics <= 0 || (facts->nics > 0 && nics >= facts->nics))
@@ -283,6 +296,9 @@ void cp_log_facts_read(cp_log_facts *facts, const char *message, size_t line)
         return;
     if (strncmp(message, "NCCL_", 5) == 0)
         read_variable(facts, message, line);
+    else if (strncmp(message, "NET/OFI Adding NCCL_", 20) == 0 ||
+             strncmp(message, "NET/OFI Setting NCCL_", 21) == 0)
+        read_plugin_size(facts, strstr(message, "NCCL_"), line);
     else if (strstr(message, " Bytes -> Algo "))
         read_pick(facts, message, true);
     else if (strstr(message, "hoosing algo "))

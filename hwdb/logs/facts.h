@@ -28,9 +28,10 @@ typedef enum {
     CP_LOGGED_NO_PATH, /* a graph search failed */
     CP_LOGGED_TUNER,
     CP_LOGGED_NO_TUNER,
-    CP_LOGGED_OWN_TUNER, /* collplan's account of what it loaded */
-    CP_LOGGED_OWN_TABLE, /* `collplan run` printed the table */
-    CP_LOGGED_PLANNED,   /* a script of `collplan tune` made the run; the text is its platform */
+    CP_LOGGED_OWN_TUNER,    /* collplan's account of what it loaded */
+    CP_LOGGED_OWN_TABLE,    /* `collplan run` printed the table */
+    CP_LOGGED_PLANNED,      /* a script of `collplan tune` made the run; the text is its platform */
+    CP_LOGGED_PLUGIN_SIZES, /* the buffer and chunk sizes that AWS's plugin set, as settings */
     CP_LOGGED_WARNING,
     CP_LOGGED_FAILURE, /* the benchmark itself failed */
 

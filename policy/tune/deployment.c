@@ -106,7 +106,8 @@ static cp_status write_environment(const cp_tune_verdict *verdict, const cp_tune
     if (status != CP_OK)
         return status;
     (void)fprintf(text.out, "# %s: %s.\n", cp_verdict_words(verdict), verdict->reason.text);
-    for (const char *rest = setup->variant.settings.text; cp_next_setting(&rest, &setting);) {
+    for (const char *rest = verdict->deploy ? setup->variant.settings.text : "";
+         cp_next_setting(&rest, &setting);) {
         const int length = (int)strcspn(setting.text, "=");
 
         if (cp_setting_is_variable(setting.text))

@@ -43,6 +43,44 @@ static int version_of(const char *library)
                : 0;
 }
 
+static bool is_unforced(const cp_measurement *row)
+{
+    return !*row->algorithm || cp_name_equal(row->algorithm, "default");
+}
+
+/* A run that fell back on sockets, or whose picks were our tuner's, would pass for the default's.
+ */
+static bool is_misleading(const cp_study *study, const cp_log_run *run, const cp_measurement *row)
+{
+    const cp_log_excerpt *said = run->facts.excerpts;
+
+    return run->state != CP_RUN_TIMED || (said[CP_LOGGED_OWN_TUNER].line && is_unforced(row)) ||
+           (said[CP_LOGGED_SOCKETS].line && row->nodes > 1 &&
+            study->request.platform->hardware.network.kind != CP_NETWORK_TCP);
+}
+
+/* Labels a row of somebody else's log as our scripts would have. The sizes that the network plugin
+ * sets for every job are the platform's, and with no tuner the pick was NCCL's own. */
+static void relabel(cp_study *study, const cp_log_run *run, cp_measurement *row)
+{
+    const cp_log_excerpt *said = run->facts.excerpts;
+    cp_run_settings_text *own = &study->run_settings[run - study->logs->runs];
+    cp_run_settings_text sizes;
+    cp_run_settings_text setting;
+    cp_error unused;
+
+    if (said[CP_LOGGED_NO_TUNER].line && !said[CP_LOGGED_TUNER].line && is_unforced(row))
+        row->algorithm = "nccl";
+    if (cp_run_settings_format(said[CP_LOGGED_PLUGIN_SIZES].text, &sizes, &unused) != CP_OK ||
+        cp_run_settings_format(row->settings, own, &unused) != CP_OK)
+        return;
+    for (const char *text = study->settings.text; cp_next_setting(&text, &setting);)
+        cp_run_settings_drop(&sizes, setting.text);
+    for (const char *text = sizes.text; cp_next_setting(&text, &setting);)
+        cp_run_settings_drop(own, setting.text);
+    row->settings = own->text;
+}
+
 /* A gain is only real against a baseline on the same software, so one profile and one version of
  * NCCL are kept. Unless the request names the version, it is the one that ran last. */
 static cp_status choose_rows(cp_study *study, cp_error *err)
@@ -69,15 +107,18 @@ static cp_status choose_rows(cp_study *study, cp_error *err)
             request->library = all->rows[i].library;
 
     study->rows = calloc(all->count + 1, sizeof *study->rows);
-    if (!study->rows)
+    study->run_settings = calloc(study->logs->run_count + 1, sizeof *study->run_settings);
+    if (!study->rows || !study->run_settings)
         return cp_out_of_memory(err);
     for (const cp_measurement *row = all->rows; row < all->rows + all->count; row++) {
         const cp_log_run *run = cp_logs_run_of(study->logs, row);
 
         if (cp_row_is_selected(&selection, row) && !cp_tactic_named(row->algorithm) &&
-            row->bytes > 0 && (!run || run->state == CP_RUN_TIMED) &&
+            row->bytes > 0 && !(run && is_misleading(study, run, row)) &&
             (!*row->library || version_of(row->library) == version_of(request->library))) {
             study->rows[study->row_count] = *row;
+            if (run && !run->facts.excerpts[CP_LOGGED_PLANNED].line)
+                relabel(study, run, &study->rows[study->row_count]);
             study->rows[study->row_count++].profile = "";
         }
     }
@@ -87,7 +128,7 @@ static cp_status choose_rows(cp_study *study, cp_error *err)
     if (study->row_count < all->count)
         cp_warn(&request->warnings,
                 "left out %s: of another platform, profile or library, of no size, or from a run "
-                "with wrong values",
+                "with wrong values, over sockets or under collplan's tuner",
                 cp_counted((int)(all->count - study->row_count), "row").text);
     return CP_OK;
 }
@@ -110,12 +151,19 @@ static cp_status find_settings(cp_study *study, cp_error *err)
 {
     const char *text = study->row_count ? study->rows[0].settings : "";
     cp_run_settings_text setting;
-    cp_status status = cp_run_settings_format(study->request.settings, &study->settings, err);
+    cp_status status = CP_OK;
 
-    while (status == CP_OK && cp_next_setting(&text, &setting))
+    while (status == CP_OK && cp_next_setting(&text, &setting)) {
+        const size_t length = strlen(study->settings.text);
+
         if (cp_setting_is_unmodelled(setting.text) && every_row_has(study, setting.text))
             status =
                 cp_run_settings_merge(setting.text, study->settings.text, &study->settings, err);
+        if (strlen(study->settings.text) > length)
+            cp_warn(&study->request.warnings,
+                    "every run has %.120s, so the job and the next runs are taken to have it too",
+                    setting.text);
+    }
     return status == CP_OK ? CP_OK : cp_fail_at(err, status, "settings");
 }
 
@@ -213,6 +261,18 @@ static void warn_of_doubts(const cp_study *study)
     if (first)
         cp_warn(warnings, "set aside %s that may have stalled, until repeated; the first: %s:%zu",
                 cp_counted(suspects, "run").text, first->row->file, first->row->line);
+    for (size_t i = 0; i < study->logs->run_count; i++) {
+        const cp_log_run *run = &study->logs->runs[i];
+
+        if (run->facts.excerpts[CP_LOGGED_TUNER].line &&
+            !run->facts.excerpts[CP_LOGGED_OWN_TUNER].line && !study->tuning.baseline.vendor) {
+            cp_warn(warnings,
+                    "%s:%zu: a tuner was loaded, but %s has no vendor_tuner; gains are over stock "
+                    "NCCL, and our plugin would displace that tuner",
+                    run->file, run->facts.excerpts[CP_LOGGED_TUNER].line, study->platform.name);
+            break;
+        }
+    }
     if (study->fit && study->profile.error.median > CP_POOR_FIT)
         cp_warn(warnings,
                 "the fit is poor: check that the rows are from this hardware, in good health");
@@ -228,8 +288,9 @@ cp_status cp_study_init(const cp_table_request *request, const cp_policy *policy
     if (!study->points.items)
         return cp_out_of_memory(err);
 
-    cp_status status = choose_rows(study, err);
+    cp_status status = cp_run_settings_format(request->settings, &study->settings, err);
 
+    status = status == CP_OK ? choose_rows(study, err) : cp_fail_at(err, status, "settings");
     if (status == CP_OK)
         status = find_settings(study, err);
     if (status == CP_OK)
@@ -252,4 +313,5 @@ void cp_study_free(cp_study *study)
     cp_calibration_result_free(study->fit);
     free(study->points.items);
     free(study->rows);
+    free(study->run_settings);
 }

@@ -17,6 +17,7 @@ typedef struct {
     cp_run_settings_text settings;
     cp_measurement *rows; /* those of this platform, profile and library */
     size_t row_count;
+    cp_run_settings_text *run_settings; /* the text of the rows' settings, for each run in a log */
     cp_points points;
     const cp_logs *logs;
 

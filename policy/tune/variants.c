@@ -66,8 +66,12 @@ static bool uses_nvls(const cp_tune_setup *setup)
 void cp_add_neighbours(const cp_tune_setup *setup, cp_variants *variants)
 {
     const cp_tune_job *job = setup->study->job;
+    /* NCCL lets a minimum overrule the limit by which a job keeps SMs for itself. */
+    const bool limited = setup->tuning.settings.max_channels || setup->tuning.settings.max_ctas;
 
     for (size_t i = 0; i < CP_COUNT(knobs); i++) {
+        if (limited && knobs[i].offset == AT(channels))
+            continue;
         for (size_t kind = 0; kind < job->kinds; kind++) {
             int now = 0;
 
@@ -82,7 +86,8 @@ void cp_add_neighbours(const cp_tune_setup *setup, cp_variants *variants)
     }
     /* A minimum of CTAs differs from one of channels only in that it reaches NVLS. */
     if (uses_nvls(setup)) {
-        add(setup, cp_phrase_of("NCCL_MIN_CTAS=%d", MOST_CHANNELS).text, 1, false, variants);
+        if (!limited)
+            add(setup, cp_phrase_of("NCCL_MIN_CTAS=%d", MOST_CHANNELS).text, 1, false, variants);
         add(setup, "NCCL_NVLS_ENABLE=0", 1, false, variants);
     }
     if (setup->tuning.settings.registration == CP_REGISTER_NONE)

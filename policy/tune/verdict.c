@@ -193,6 +193,26 @@ static void warn_of_limits(const cp_tune_setup *setup)
                 "settings are tuned");
 }
 
+/* Says why runs of the job's calls are no use, if none of them has the job's settings. */
+static void warn_of_other_settings(const cp_tune_setup *setup)
+{
+    const cp_measurement *other = NULL;
+
+    for (const cp_estimator *e = setup->estimators;
+         e < setup->estimators + setup->study->job->kinds; e++) {
+        for (const cp_related_point *r = e->related; r < e->related + e->related_count; r++) {
+            if (r->same_settings)
+                return;
+            other = other ? other : r->point->row;
+        }
+    }
+    if (other)
+        cp_warn(&setup->study->request.warnings,
+                "%s:%zu: no run has the job's settings, so none can stand for the default; if the "
+                "job runs as this one did, give it the same settings: '%s'",
+                other->file, other->line, other->settings);
+}
+
 static cp_phrase give_reason(const cp_tune_verdict *verdict, cp_gain gain)
 {
     if (verdict->deploy)
@@ -236,6 +256,7 @@ cp_status cp_reach_verdict(const cp_study *study, cp_tune_verdict *verdict, cp_e
     if (status == CP_OK)
         status = list_rejected(verdict, err);
     warn_of_limits(verdict->usual);
+    warn_of_other_settings(verdict->usual);
 
     const cp_contender tuned = {verdict->best, cp_tuned_pick};
     const cp_gain gain = cp_gain_between(by_default, tuned);

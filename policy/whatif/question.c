@@ -45,6 +45,10 @@ void cp_whatif_follow_table(cp_whatif *question, const cp_table *table, const ch
         cp_warn(warnings, "%s was made for %s, not %s", name, made_for, after->platform->name);
     if (cp_scenario_comm(after, &job, &unused) != CP_OK)
         return;
+    for (size_t i = 0; !job.settings.given && cp_table_noted(table, "job", i); i++)
+        if (strncmp(cp_table_noted(table, "job", i), "settings ", strlen("settings ")) == 0)
+            cp_warn(warnings, "%s was made for the %s, which the second side does not have", name,
+                    cp_table_noted(table, "job", i));
     for (size_t i = 0; i < table->band_count; i++)
         serves |= cp_span_holds(table->bands[i].nodes, job.topology.domains);
     if (!serves)

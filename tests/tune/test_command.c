@@ -115,6 +115,13 @@ static void writes_the_table_for_the_settings_that_won(void **state)
     assert_null(strstr(environment(), "NCCL_TUNER_PLUGIN"));
     assert_string_equal(table_pick(), "nccl");
 
+    const char *whatif = test_format("whatif -p dgx-h100 -n 4 -c allgather -s 1G --table %s",
+                                     test_scratch_path("out/tuner.table"));
+
+    assert_contains(run(whatif).err, "made for the settings NCCL_MIN_NCHANNELS=32");
+    assert_string_equal(run(test_format("%s --against-settings NCCL_MIN_NCHANNELS=32", whatif)).err,
+                        "");
+
     json_t *result = run_json(measured(rows));
     const json_t *change =
         row_with(json_object_get(result, "changes"), "change", "NCCL_MIN_NCHANNELS=32");
@@ -227,6 +234,94 @@ static void never_deploys_a_pick_that_gave_wrong_values(void **state)
     assert_contains(result.err, "wrong.log");
 }
 
+/* A log that is not from our scripts, with two unforced all-reduces or all-gathers of one size. */
+static const char *foreign_log(const char *collective, const char *said, double bytes, double us)
+{
+    const double algbw = bytes / us / 1000;
+    const double busbw = algbw * (strcmp(collective, "all_reduce") == 0 ? 2 : 1) * 31 / 32;
+    const char *time = test_format("%.1f %.2f %.2f 0", us, algbw, busbw);
+    const char *run = test_format("# Collective test starting: %s_perf\n%s"
+                                  "n0:1:1 [0] NCCL INFO comm 0x1 rank 0 nRanks 32 nNodes 4\n"
+                                  "%.0f %.0f float none -1 %s %s\n# Avg bus bandwidth : %.2f\n",
+                                  collective, said, bytes, bytes / 4, time, time, busbw);
+
+    return test_write_file("foreign.log", test_format("%s%s", run, run));
+}
+
+#define INFO(text) "n0:1:1 [0] NCCL INFO " text "\n"
+#define SIZES_SET                                                                                  \
+    INFO("NCCL_BUFFSIZE set by environment to 8388608.")                                           \
+    INFO("NCCL_NVLS_CHUNKSIZE set by environment to 524288.")
+#define BY_PLUGIN                                                                                  \
+    INFO("NET/OFI Adding NCCL_BUFFSIZE=8388608 to environment")                                    \
+    INFO("NET/OFI Setting NCCL_NVLS_CHUNKSIZE to 512KiB")
+
+static outcome against_log(const char *said)
+{
+    return run(test_format("%s %s", measured(RIVAL(2400) RIVAL(2400)),
+                           foreign_log("all_gather", said, CP_GIB, 3000)));
+}
+
+static void takes_the_network_plugins_sizes_for_the_platforms(void **state)
+{
+    (void)state;
+    assert_contains(against_log(BY_PLUGIN SIZES_SET).out, "Deploy: measurements show 20.0%");
+    assert_contains(against_log(SIZES_SET).out, "Keep the default");
+
+    const char *sizes = "'NCCL_BUFFSIZE=8388608 NCCL_NVLS_CHUNKSIZE=524288'";
+
+    assert_contains(run(test_format(JOB " --measurements %s",
+                                    foreign_log("all_gather", SIZES_SET, CP_GIB, 3000)))
+                        .err,
+                    sizes);
+    assert_null(
+        strstr(run(test_format(JOB " --settings NCCL_BUFFSIZE=8M --measurements %s",
+                               foreign_log("all_gather", BY_PLUGIN SIZES_SET, CP_GIB, 3000)))
+                   .err,
+               "no run has"));
+}
+
+static void takes_no_other_run_for_the_default(void **state)
+{
+    (void)state;
+    assert_contains(against_log(INFO("Using network Socket")).out, "Keep the default");
+    assert_contains(against_log(INFO("TUNER/collplan: table x")).out, "Keep the default");
+    assert_contains(against_log(INFO("TUNER/Plugin: Using nccl_ofi_tuner (v3)")).err,
+                    "foreign.log:2: a tuner was loaded, but dgx-h100 has no vendor_tuner");
+}
+
+static void credits_a_run_without_a_tuner_to_stock_nccl(void **state)
+{
+    (void)state;
+    json_t *result = run_json(test_format(
+        "tune -p p5en -n 4 -b 1G -e 1G --measurements %s",
+        foreign_log("all_reduce", INFO("TUNER/Plugin: Could not find: libnccl-tuner.so"), CP_GIB,
+                    6900)));
+    const json_t *times = json_object_get(result, "times");
+
+    assert_near(number_of(row_with(times, "tuner", "nccl"), "measured_percent"), 100, 0);
+    assert_near(number_of(row_with(times, "tuner", "default"), "measured_percent"), 0, 0);
+    json_decref(result);
+}
+
+static void exports_nothing_that_old_runs_happened_to_have(void **state)
+{
+    (void)state;
+    const char *rows = RUN(4, 32, "simple", "NCCL_P2P_DISABLE=1", 9000);
+
+    assert_kept(rows);
+    assert_contains(run(measured(rows)).err, "every run has NCCL_P2P_DISABLE=1");
+}
+
+static void keeps_the_jobs_limit_on_channels(void **state)
+{
+    (void)state;
+    const outcome next = run(JOB " --settings NCCL_MAX_NCHANNELS=4 --next 50");
+
+    assert_contains(next.out, "NCCL_MAX_NCHANNELS=4");
+    assert_null(strstr(next.out, "NCCL_MIN_"));
+}
+
 static void starts_a_large_job_on_few_nodes_and_on_its_own_calls(void **state)
 {
     (void)state;
@@ -269,6 +364,11 @@ int main(void)
         cmocka_unit_test(asks_only_for_listed_runs_that_can_be_made),
         cmocka_unit_test(does_not_ask_again_for_what_was_tried),
         cmocka_unit_test(never_deploys_a_pick_that_gave_wrong_values),
+        cmocka_unit_test(takes_the_network_plugins_sizes_for_the_platforms),
+        cmocka_unit_test(takes_no_other_run_for_the_default),
+        cmocka_unit_test(credits_a_run_without_a_tuner_to_stock_nccl),
+        cmocka_unit_test(exports_nothing_that_old_runs_happened_to_have),
+        cmocka_unit_test(keeps_the_jobs_limit_on_channels),
         cmocka_unit_test(starts_a_large_job_on_few_nodes_and_on_its_own_calls),
         cmocka_unit_test(refuses_what_cannot_be_tuned),
     };
