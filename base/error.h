@@ -7,6 +7,9 @@
 #define CP_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #define CP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Orders two values as strcmp() orders strings. */
+#define CP_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 typedef enum {
     CP_OK,
     CP_ERR_FAILED,     /* a check, a run or the system (memory, a write) failed */

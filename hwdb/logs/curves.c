@@ -6,7 +6,6 @@
 #define STALL 1.5      /* times what the neighbours suggest */
 #define FEWEST_SIZES 4 /* fewer cannot outvote one of them */
 #define MOST_APART 8   /* sizes further apart are not neighbours */
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 const char *cp_point_flag_name(cp_point_flag flag)
 {
@@ -24,13 +23,13 @@ static int by_profile(const char *a, const char *b)
 
     const size_t a_length = cp_label_length(a), b_length = cp_label_length(b);
     const int order = memcmp(a, b, a_length < b_length ? a_length : b_length);
-    return order ? order : ORDER(a_length, b_length);
+    return order ? order : CP_ORDER(a_length, b_length);
 }
 
 int cp_measurement_order(const cp_measurement *a, const cp_measurement *b)
 {
-    const int keys[] = {ORDER(a->collective, b->collective), ORDER(a->nodes, b->nodes),
-                        ORDER(a->ranks, b->ranks), ORDER(a->groups, b->groups)};
+    const int keys[] = {CP_ORDER(a->collective, b->collective), CP_ORDER(a->nodes, b->nodes),
+                        CP_ORDER(a->ranks, b->ranks), CP_ORDER(a->groups, b->groups)};
 
     for (size_t i = 0; i < CP_COUNT(keys); i++)
         if (keys[i])
@@ -68,8 +67,8 @@ static int by_choice(const cp_measurement *a, const cp_measurement *b)
 static int by_size(const cp_measurement *a, const cp_measurement *b)
 {
     if (a->bytes != b->bytes)
-        return ORDER(a->bytes, b->bytes);
-    return a->time_us != b->time_us ? ORDER(a->time_us, b->time_us) : ORDER(a, b);
+        return CP_ORDER(a->bytes, b->bytes);
+    return a->time_us != b->time_us ? CP_ORDER(a->time_us, b->time_us) : CP_ORDER(a, b);
 }
 
 static const cp_measurement *row_at(const void *point)
@@ -93,7 +92,7 @@ static int by_choice_then_size(const void *a, const void *b)
 
 static int by_place(const void *a, const void *b)
 {
-    return ORDER(((const cp_curve *)a)->points->row, ((const cp_curve *)b)->points->row);
+    return CP_ORDER(((const cp_curve *)a)->points->row, ((const cp_curve *)b)->points->row);
 }
 
 static size_t next_size(const cp_curve *curve, size_t at)

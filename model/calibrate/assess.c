@@ -71,20 +71,18 @@ static double skew_of(const cp_estimate *estimates, size_t count, double *scratc
     return cp_max(0, 1 - faster / slower);
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* Orders estimates so that those of one question are neighbours. */
 static int by_question(const cp_estimate *a, const cp_estimate *b)
 {
     const cp_observation *x = a->observation;
     const cp_observation *y = b->observation;
     const int keys[] = {
-        ORDER(x->comm.topology.shape.nodes, y->comm.topology.shape.nodes),
-        ORDER(x->comm.topology.shape.ranks, y->comm.topology.shape.ranks),
-        ORDER(x->comm.topology.shape.groups, y->comm.topology.shape.groups),
-        ORDER(x->comm.settings_digest, y->comm.settings_digest),
-        ORDER(x->query.collective, y->query.collective),
-        ORDER(x->query.bytes, y->query.bytes),
+        CP_ORDER(x->comm.topology.shape.nodes, y->comm.topology.shape.nodes),
+        CP_ORDER(x->comm.topology.shape.ranks, y->comm.topology.shape.ranks),
+        CP_ORDER(x->comm.topology.shape.groups, y->comm.topology.shape.groups),
+        CP_ORDER(x->comm.settings_digest, y->comm.settings_digest),
+        CP_ORDER(x->query.collective, y->query.collective),
+        CP_ORDER(x->query.bytes, y->query.bytes),
     };
 
     for (size_t i = 0; i < CP_COUNT(keys); i++)
@@ -100,8 +98,8 @@ static int by_question_then_time(const void *left, const void *right)
     int order = by_question(a, b);
 
     if (!order)
-        order = ORDER(a->us, b->us);
-    return order ? order : ORDER(a->observation, b->observation);
+        order = CP_ORDER(a->us, b->us);
+    return order ? order : CP_ORDER(a->observation, b->observation);
 }
 
 /* Returns the median error in the ratio of a question's predicted winner to each close rival of

@@ -33,31 +33,29 @@ typedef struct {
     double *scratch;
 } dataset;
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int by_candidate_then_scale(const void *left, const void *right)
 {
     const cp_observation *a = *(const cp_observation *const *)left;
     const cp_observation *b = *(const cp_observation *const *)right;
     const int keys[] = {
-        ORDER(a->query.collective, b->query.collective),
-        ORDER(a->query.pick, b->query.pick),
+        CP_ORDER(a->query.collective, b->query.collective),
+        CP_ORDER(a->query.pick, b->query.pick),
         strcmp(a->query.algorithm ? a->query.algorithm->name : "",
                b->query.algorithm ? b->query.algorithm->name : ""),
-        ORDER(a->query.protocol_forced, b->query.protocol_forced),
-        ORDER(a->query.protocol, b->query.protocol),
-        ORDER(a->query.channels, b->query.channels),
-        ORDER(a->comm.topology.shape.nodes, b->comm.topology.shape.nodes),
-        ORDER(a->comm.topology.shape.ranks, b->comm.topology.shape.ranks),
-        ORDER(a->comm.topology.shape.groups, b->comm.topology.shape.groups),
-        ORDER(a->query.bytes, b->query.bytes),
-        ORDER(a->us, b->us),
+        CP_ORDER(a->query.protocol_forced, b->query.protocol_forced),
+        CP_ORDER(a->query.protocol, b->query.protocol),
+        CP_ORDER(a->query.channels, b->query.channels),
+        CP_ORDER(a->comm.topology.shape.nodes, b->comm.topology.shape.nodes),
+        CP_ORDER(a->comm.topology.shape.ranks, b->comm.topology.shape.ranks),
+        CP_ORDER(a->comm.topology.shape.groups, b->comm.topology.shape.groups),
+        CP_ORDER(a->query.bytes, b->query.bytes),
+        CP_ORDER(a->us, b->us),
     };
 
     for (size_t i = 0; i < CP_COUNT(keys); i++)
         if (keys[i])
             return keys[i];
-    return ORDER(a, b);
+    return CP_ORDER(a, b);
 }
 
 /* Like rows become neighbours, so that an even sample has its share of each kind. */

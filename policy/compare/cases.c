@@ -13,16 +13,15 @@
 #define STALL_GAP 4
 #define NEIGHBOURS 4  /* cases on each side whose scatter is pooled */
 #define MOST_APART 16 /* sizes further apart are not neighbours */
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 const char *const cp_case_label_names[CP_LABEL_COUNT] = {
     "algorithm", "protocol", "channels", "settings", "library", "profile", "platform"};
 
 int cp_timed_case_order(const cp_timed_case *a, const cp_timed_case *b)
 {
-    const int keys[] = {ORDER(a->collective, b->collective), ORDER(a->shape.nodes, b->shape.nodes),
-                        ORDER(a->shape.ranks, b->shape.ranks),
-                        ORDER(a->shape.groups, b->shape.groups)};
+    const int keys[] = {
+        CP_ORDER(a->collective, b->collective), CP_ORDER(a->shape.nodes, b->shape.nodes),
+        CP_ORDER(a->shape.ranks, b->shape.ranks), CP_ORDER(a->shape.groups, b->shape.groups)};
 
     for (size_t i = 0; i < CP_COUNT(keys); i++)
         if (keys[i])
@@ -44,7 +43,7 @@ static int by_request(const cp_timed_case *a, const cp_timed_case *b)
     int order = cp_timed_case_order(a, b);
 
     if (!order)
-        order = ORDER(a->bytes, b->bytes);
+        order = CP_ORDER(a->bytes, b->bytes);
     for (size_t i = 0; i < CP_LABEL_COUNT && !order; i++)
         order = strcmp(a->labels[i], b->labels[i]);
     return order;
@@ -55,7 +54,7 @@ static int by_request_then_time(const void *first, const void *second)
     const cp_timed_case *a = first, *b = second;
     const int order = by_request(a, b);
 
-    return order ? order : ORDER(a->us, b->us);
+    return order ? order : CP_ORDER(a->us, b->us);
 }
 
 /* A log's row may name what NCCL chose, so there the run says what was forced. */

@@ -9,8 +9,6 @@
 #include "policy/table/rows.h"
 #include "policy/tune/job.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* Two runs agree if their residuals are this close, and a little more for each octave between. */
 #define AGREEMENT 0.12
 #define AGREEMENT_PER_OCTAVE 0.04
@@ -111,10 +109,11 @@ cp_status cp_point_of_row(const cp_tuning *tuning, const cp_measurement *row, cp
 /* Orders keys by all but their sizes. */
 static int curve_order(const cp_run_key *a, const cp_run_key *b)
 {
-    const int keys[] = {
-        cp_kind_order(a->collective, a->shape, b->collective, b->shape),
-        ORDER(a->settings, b->settings), strcmp(a->pick.algorithm->name, b->pick.algorithm->name),
-        ORDER(a->pick.protocol, b->pick.protocol), ORDER(a->pick.channels, b->pick.channels)};
+    const int keys[] = {cp_kind_order(a->collective, a->shape, b->collective, b->shape),
+                        CP_ORDER(a->settings, b->settings),
+                        strcmp(a->pick.algorithm->name, b->pick.algorithm->name),
+                        CP_ORDER(a->pick.protocol, b->pick.protocol),
+                        CP_ORDER(a->pick.channels, b->pick.channels)};
 
     for (size_t i = 0; i < CP_COUNT(keys); i++)
         if (keys[i])
@@ -126,7 +125,7 @@ int cp_run_key_order(const cp_run_key *a, const cp_run_key *b)
 {
     const int curve = curve_order(a, b);
 
-    return curve ? curve : ORDER(a->bytes, b->bytes);
+    return curve ? curve : CP_ORDER(a->bytes, b->bytes);
 }
 
 static int by_key(const void *key, const void *point)
@@ -140,7 +139,7 @@ static int by_key_then_time(const void *left, const void *right)
     const cp_point *b = right;
     const int key = cp_run_key_order(&a->key, &b->key);
 
-    return key ? key : ORDER(a->us, b->us);
+    return key ? key : CP_ORDER(a->us, b->us);
 }
 
 const cp_point *cp_points_find(const cp_points *points, const cp_run_key *key)

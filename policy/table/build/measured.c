@@ -8,8 +8,6 @@
 #include "policy/table/build/trim.h"
 #include "policy/table/rows.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* Each of these says how many members, from the first, two timings are compared by. */
 enum {
     BY_SHAPE = 3,
@@ -21,14 +19,14 @@ enum {
 static int compare(const cp_timing *a, const cp_timing *b, size_t depth)
 {
     const int keys[] = {
-        ORDER(a->collective, b->collective),
-        ORDER(a->per_node, b->per_node),
-        ORDER(a->nodes, b->nodes),
-        ORDER(a->bytes, b->bytes),
-        depth > BY_SIZE ? ORDER(a->pick.algorithm->nccl, b->pick.algorithm->nccl) : 0,
-        ORDER(a->pick.protocol, b->pick.protocol),
-        ORDER(a->pick.channels, b->pick.channels),
-        ORDER(a->us, b->us),
+        CP_ORDER(a->collective, b->collective),
+        CP_ORDER(a->per_node, b->per_node),
+        CP_ORDER(a->nodes, b->nodes),
+        CP_ORDER(a->bytes, b->bytes),
+        depth > BY_SIZE ? CP_ORDER(a->pick.algorithm->nccl, b->pick.algorithm->nccl) : 0,
+        CP_ORDER(a->pick.protocol, b->pick.protocol),
+        CP_ORDER(a->pick.channels, b->pick.channels),
+        CP_ORDER(a->us, b->us),
     };
 
     for (size_t i = 0; i < depth; i++)
