@@ -111,6 +111,7 @@ typedef struct {
     int sm;              /* the GPUs' compute capability */
     int rails;           /* how many each rank uses */
     bool networked;      /* ranks talk through a network interface, not through memory */
+    char network[64];    /* if so, libfabric's provider, or else NCCL's name: "efa", "Socket" */
     bool shared_device;  /* some ranks share a GPU, so times say nothing of the hardware */
     cp_run_settings_text settings; /* those that NCCL runs with */
     char warning[256];             /* something that the user should know, or "" */

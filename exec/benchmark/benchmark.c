@@ -2,10 +2,49 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/dtype.h"
 #include "base/phrase.h"
 #include "exec/benchmark/results.h"
+
+/* The names are NCCL's and libfabric's. An unknown one is that of some other vendor's plugin. */
+static bool is_network_of(const char *name, cp_network_kind kind)
+{
+    static const struct {
+        const char *prefix;
+        unsigned kinds;
+    } known[] = {{"efa", CP_BIT(CP_NETWORK_EFA)},
+                 {"IB", CP_BIT(CP_NETWORK_INFINIBAND) | CP_BIT(CP_NETWORK_ROCE)},
+                 {"Socket", CP_BIT(CP_NETWORK_TCP)},
+                 {"tcp", CP_BIT(CP_NETWORK_TCP)},
+                 {"net", CP_BIT(CP_NETWORK_TCP)},
+                 {"udp", CP_BIT(CP_NETWORK_TCP)}};
+
+    for (size_t i = 0; i < CP_COUNT(known); i++)
+        if (strncasecmp(name, known[i].prefix, strlen(known[i].prefix)) == 0)
+            return known[i].kinds & CP_BIT(kind);
+    return kind != CP_NETWORK_EFA;
+}
+
+/* Rows carry the platform's name, so they must be of its network. A provider that was asked for is
+ * no fallback, and inside one scale-up domain NCCL sends nothing over the network. */
+static cp_status check_network(const cp_benchmark *benchmark, cp_error *err)
+{
+    const cp_runner_options *runner = &benchmark->request.runner;
+    const cp_platform *platform = benchmark->platform;
+    const cp_world *world = &benchmark->world;
+
+    if (!platform || !world->setup.networked || runner->job.provider ||
+        (!cp_backend_is_on_host(runner->backend) &&
+         world->nodes <= platform->hardware.scale_up.nodes) ||
+        is_network_of(world->setup.network, platform->hardware.network.kind))
+        return CP_OK;
+    return cp_fail(err, CP_ERR_UNAVAILABLE,
+                   "the ranks talk over %s, which is not the network of %s; put the network's "
+                   "libraries on LD_LIBRARY_PATH, or change the platform's network.kind",
+                   world->setup.network, platform->name);
+}
 
 cp_status cp_benchmark_start(const cp_benchmark_request *request, cp_benchmark *benchmark,
                              cp_error *err)
@@ -28,7 +67,7 @@ cp_status cp_benchmark_start(const cp_benchmark_request *request, cp_benchmark *
     if (setup->shared_device)
         cp_warn(&request->warnings,
                 CP_SHARED_GPU_LABEL ", so results are checked but times say nothing of hardware");
-    return CP_OK;
+    return check_network(benchmark, err);
 }
 
 cp_status cp_benchmark_probe(cp_benchmark *benchmark, cp_error *err)

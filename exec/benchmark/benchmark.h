@@ -49,7 +49,8 @@ typedef struct {
     cp_error first_wrong, last_refusal;
 } cp_benchmark;
 
-/* Starts the ranks. Whatever the outcome, the caller calls cp_benchmark_end(). */
+/* Starts the ranks, and fails if they fell back to another network than the platform's. Whatever
+ * the outcome, the caller calls cp_benchmark_end(). */
 cp_status cp_benchmark_start(const cp_benchmark_request *request, cp_benchmark *benchmark,
                              cp_error *err);
 

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/dtype.h"
 #include "base/file.h"
+#include "base/phrase.h"
 #include "exec/launch/wait.h"
 
 #define SAVE_EVERY_US 1e6
@@ -19,15 +20,21 @@ static const cp_column columns[] = {
     {"bytes", NULL},      {"time_us", NULL},   {"library", NULL},  {"profile", NULL},
     {"source", NULL},     {"asked", NULL},     {"datatype", NULL}, {"in_place", NULL},
     {"transport", NULL},  {"ran", NULL},       {"min_us", NULL},   {"spread_percent", NULL},
-    {"calls", NULL},      {"runs", NULL},      {"settings", NULL}};
+    {"calls", NULL},      {"runs", NULL},      {"settings", NULL}, {"network", NULL}};
 
 enum {
     ASKED = 13,
     DATATYPE,
     IN_PLACE,
     TRANSPORT,
-    SETTINGS = CP_COUNT(columns) - 1
+    SETTINGS = 22, /* an older file may end before this column, or any later one */
+    NETWORK
 };
+
+static const char *network_of(const cp_setup *setup)
+{
+    return setup->networked ? setup->network : "none";
+}
 
 /* A pick made by a table or for a window must not pass for the library's default. */
 static const cp_choice *choice_to_record(const cp_result *result)
@@ -97,6 +104,7 @@ void cp_write_result_row(cp_output *out, const cp_benchmark *benchmark, const cp
         cp_cell_integer(result->calls),
         cp_cell_integer(benchmark->request.method.runs),
         [SETTINGS] = cp_cell_text(row.settings),
+        [NETWORK] = cp_cell_text(network_of(&benchmark->world.setup)),
     };
 
     if (cp_result_is_timed(result))
@@ -113,7 +121,7 @@ static bool has_our_columns(const cp_measurement_reader *reader, const char *tex
 {
     const size_t count = cp_measurement_column_count(reader);
 
-    if (!strstr(text, "platform,nodes,") || (count != CP_COUNT(columns) && count != SETTINGS))
+    if (!strstr(text, "platform,nodes,") || count > CP_COUNT(columns) || count < SETTINGS)
         return false;
     for (size_t i = 0; i < count; i++)
         if (strcmp(cp_measurement_column_name(reader, i), columns[i].key) != 0)
@@ -139,6 +147,14 @@ static bool has_same_transport(const cp_measurement_reader *reader, const cp_ben
            (!now[length] || strstr(now, CP_FABRIC_LABEL) == now + length);
 }
 
+/* Any network will do for a row from before the column. */
+static bool has_same_network(const cp_measurement_reader *reader, const cp_benchmark *benchmark)
+{
+    return cp_measurement_column_count(reader) <= NETWORK ||
+           !*cp_measurement_cell(reader, NETWORK) ||
+           !strcmp(cp_measurement_cell(reader, NETWORK), network_of(&benchmark->world.setup));
+}
+
 static bool is_of_case(const cp_measurement_reader *reader, const cp_measurement *row,
                        const cp_benchmark *benchmark, const cp_case *call)
 {
@@ -151,7 +167,7 @@ static bool is_of_case(const cp_measurement_reader *reader, const cp_measurement
            !strcmp(cp_measurement_cell(reader, DATATYPE),
                    cp_dtype_names[cp_element_dtype(call->element)]) &&
            cp_name_equal(cp_measurement_cell(reader, IN_PLACE), "true") == call->in_place &&
-           has_same_settings(reader, benchmark);
+           has_same_settings(reader, benchmark) && has_same_network(reader, benchmark);
 }
 
 static cp_status drop_finished(cp_measurement_reader *reader, cp_benchmark *benchmark,
@@ -223,16 +239,17 @@ cp_status cp_results_file_resume(cp_results_file *file, cp_benchmark *benchmark,
     return status;
 }
 
-/* Ends the header with the last column's name, and each row with an empty cell. */
-static cp_status add_settings_column(cp_results_text *held, cp_error *err)
+/* Ends the header with the column's name, and each row with an empty cell. */
+static cp_status add_column(cp_results_text *held, const char *key, cp_error *err)
 {
+    const cp_phrase name = cp_phrase_of(",%s", key);
     cp_results_text wider = {0};
     const char *header = strstr(held->text, "platform,nodes,");
     bool quoted = false;
     cp_status status = CP_OK;
 
     for (const char *at = held->text; *at && status == CP_OK; at++) {
-        const char *cell = at == header + strcspn(header, "\r\n") ? ",settings" : ",";
+        const char *cell = at == header + strcspn(header, "\r\n") ? name.text : ",";
 
         quoted ^= *at == '"';
         if (at > header && !quoted && strchr("\r\n", *at) && !strchr("\r\n", at[-1]))
@@ -250,17 +267,24 @@ static const char *after_header(const char *csv)
     return csv + strcspn(csv, "\n") + 1;
 }
 
-/* A file from before the column of settings gains it only if the new rows need it. */
-static cp_status merge(const cp_results_file *file, bool lacks_settings, cp_results_text *held,
+/* An older file, of count columns, gains another only if the new rows need it. */
+static cp_status merge(const cp_results_file *file, size_t count, cp_results_text *held,
                        cp_error *err)
 {
     const char *rows = held->length ? after_header(file->rows.text) : file->rows.text;
-    const bool narrow = lacks_settings && !file->has_settings;
-    cp_status status = lacks_settings && !narrow ? add_settings_column(held, err) : CP_OK;
+    cp_status status = CP_OK;
 
-    for (const char *at = rows; *at && status == CP_OK; at++)
-        if (!narrow || at[0] != ',' || at[1] != '\n')
-            status = append(held, at, 1, err);
+    for (; count < file->needed_columns && held->text && status == CP_OK; count++)
+        status = add_column(held, columns[count].key, err);
+
+    /* Each new row loses the cells for which the file has no column. */
+    const char *ending = count == SETTINGS ? ",,none\n" : count == NETWORK ? ",none\n" : "\n";
+
+    for (const char *at = rows; *at && status == CP_OK; at++) {
+        if (strncmp(at, ending, strlen(ending)) == 0)
+            at += strlen(ending) - 1;
+        status = append(held, at, 1, err);
+    }
     return status;
 }
 
@@ -275,7 +299,8 @@ static cp_status add_to_file(cp_results_file *file, cp_error *err)
         return status;
     status = load(file, &held, &reader, err);
     if (status == CP_OK)
-        status = merge(file, reader && cp_measurement_column_count(reader) == SETTINGS, &held, err);
+        status = merge(file, reader ? cp_measurement_column_count(reader) : CP_COUNT(columns),
+                       &held, err);
     cp_measurement_close(reader);
     if (status == CP_OK)
         status = cp_file_write(file->path, held.text, held.length, err);
@@ -297,6 +322,7 @@ static cp_status save(cp_results_file *file, cp_error *err)
 cp_status cp_results_file_add(cp_results_file *file, const cp_benchmark *benchmark,
                               const cp_result *result, cp_error *err)
 {
+    const cp_setup *setup = &benchmark->world.setup;
     char csv[8192] = "";
     cp_output *out = NULL;
 
@@ -319,7 +345,7 @@ cp_status cp_results_file_add(cp_results_file *file, const cp_benchmark *benchma
 
     if (status == CP_OK)
         status = append(&file->rows, added, strlen(added), err);
-    file->has_settings = *benchmark->world.setup.settings.text;
+    file->needed_columns = setup->networked ? NETWORK + 1 : SETTINGS + (*setup->settings.text != 0);
     file->unsaved |= status == CP_OK;
     if (status == CP_OK && cp_wait_clock() - file->saved_us > SAVE_EVERY_US)
         status = save(file, err);

@@ -24,9 +24,10 @@ typedef struct {
  * sets the path and zeroes the rest. */
 struct cp_results_file {
     const char *path;
-    const char *writer;   /* what messages call the program that writes such files */
-    cp_results_text rows; /* with a header; if it resumed, only those not yet saved */
-    bool resumed, has_settings, unsaved;
+    const char *writer;    /* what messages call the program that writes such files */
+    cp_results_text rows;  /* with a header; if it resumed, only those not yet saved */
+    size_t needed_columns; /* the rows have nothing to say in later ones */
+    bool resumed, unsaved;
     double saved_us;
 };
 

@@ -170,15 +170,19 @@ static void a_sweep_times_only_what_nccl_allows_and_resumes(void **state)
     assert_contains(first.err, "NCCL does not allow ring/ll128 here");
     assert_null(strstr(first.out, "ll128"));
     run_rows(test_format("%s -e 128", sweep), 2 + 5 * 8);
+    run_rows("--backend nccl --algorithm all --channels 0 -s 64", 2 + 5);
 }
 
-/* Makes a results file as it was before its last column. */
+static const char *without_last_cell(const char *line)
+{
+    return test_format("%.*s", (int)(strrchr(line, ',') - line), line);
+}
+
+/* Makes a results file as it was before the columns of the settings and the network. */
 static const char *without_settings(const char *rows)
 {
-    const char *header = line_of(rows, 0), *row = line_of(rows, 1);
-
-    return test_format("%.*s\r\n%.*s\r\n", (int)(strlen(header) - strlen(",settings")), header,
-                       (int)(strrchr(row, ',') - row), row);
+    return test_format("%s\r\n%s\r\n", without_last_cell(without_last_cell(line_of(rows, 0))),
+                       without_last_cell(without_last_cell(line_of(rows, 1))));
 }
 
 static void results_record_nccls_settings_and_resume_by_them(void **state)
@@ -190,6 +194,7 @@ static void results_record_nccls_settings_and_resume_by_them(void **state)
     (void)state;
     use_module_over_doubles("nccl", 2);
     run_rows(test_format("%s -e 64", sweep), 1);
+    assert_contains(test_read_file(path), ",none\n");
     test_write_file("settings.csv", without_settings(test_read_file(path)));
     setenv("NCCL_BUFFSIZE", "1048576", 1);
     run_rows(test_format("%s -e 128", sweep), 1);

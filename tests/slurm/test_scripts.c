@@ -209,6 +209,7 @@ static void the_nccl_backend_makes_runs_too(void **state)
         planned(node, CP_ALLREDUCE, "tree", "ll", 2 * KIB, ""),
         planned(node, CP_ALLREDUCE, "tree", "ll", KIB, "register=local"), /* left out */
         planned(node, CP_ALLGATHER, "default", "default", KIB, "NCCL_BUFFSIZE=1048576 graph=1"),
+        on_two_nodes("ring", "ll", KIB, ""), /* there is no network plugin */
     };
 
     (void)state;
@@ -227,6 +228,7 @@ static void the_nccl_backend_makes_runs_too(void **state)
                     "p5en,1,2,1,allreduce,tree,ll,4,2048,\n"
                     "p5en,1,2,1,allgather,default,default,0,1024,NCCL_BUFFSIZE=1048576 graph=1\n");
     assert_contains(scratch_file("job.log"), "does not allow ring/ll128");
+    assert_contains(scratch_file("job.log"), "NCCL ran over TCP, which is not the network of p5en");
 }
 
 static void names_stay_text(void **state)

@@ -294,8 +294,8 @@ class RealNccl(unittest.TestCase):
 
 
 @unittest.skipUnless(Path(STEERING).exists(), 'the nccl backend was not built')
-class Steering(unittest.TestCase):
-    """The tuner with which the nccl backend forces a choice."""
+class Backend(unittest.TestCase):
+    """The tuner with which the nccl backend forces a choice, and how the backend keeps its network."""
 
     def test_every_pair_that_nccl_allows_is_forced_and_no_other(self) -> None:
         tool: Any = sys.modules['real_nccl']
@@ -340,6 +340,20 @@ class Steering(unittest.TestCase):
                                                     NCCL_TUNER_PLUGIN=STEERING)
                 self.assertGreaterEqual(kernel, 7 * 3)  # they come after the algorithms and protocols
                 self.assertFalse(asked)
+
+    def test_one_more_reference_keeps_the_network_plugin_loaded(self) -> None:
+        def outlasts_a_communicator(version: str) -> bool:
+            comm = ctypes.create_string_buffer(0x130000)
+            for name in ('ncclNetInit', 'ncclNetFinalize'):
+                self.assertEqual(libraries[version].function(name, ctypes.c_void_p)(comm), 0)
+            return plugin in Path('/proc/self/maps').read_text()
+
+        plugin = str(BUILD / 'tests/gpu/nccl/libnccl-net-vendor.so')
+        for version, references in itertools.product(VERSIONS, '01'):
+            kept, log = in_new_process(functools.partial(outlasts_a_communicator, version),
+                                       NCCL_NET_PLUGIN=plugin, NCCL_NET_PLUGIN_REF_COUNT=references)
+            self.assertIn('Assigned NET plugin Libfabric', log)
+            self.assertEqual(kept, references == '1')
 
 
 def main() -> None:

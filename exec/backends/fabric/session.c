@@ -44,6 +44,7 @@ static void describe(const cp_session *session, cp_setup *setup)
     snprintf(setup->warning, sizeof setup->warning, "%s", provider->warning);
     setup->rails = session->transport.rails.count;
     setup->networked = !provider->is_shm;
+    snprintf(setup->network, sizeof setup->network, "%s", provider->name);
     if (gpu->ops) {
         snprintf(setup->device, sizeof setup->device, "%s", gpu->all[gpu->index].name);
         setup->devices = gpu->count;

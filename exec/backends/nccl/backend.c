@@ -7,12 +7,14 @@
 #include "exec/backends/gpu/context.h"
 #include "exec/backends/nccl/choices.h"
 #include "exec/backends/nccl/collectives.h"
+#include "exec/backends/nccl/network.h"
 
 #define SYMMETRIC_WINDOW 1 /* NCCL_WIN_COLL_SYMMETRIC */
 #define WINDOW_ALIGNMENT 4096
 
 struct cp_session {
     const cp_option_names *names;
+    bool names_network; /* NCCL_NET is the backend's doing, and so is no setting of the run */
     cp_communicator comm;
     cp_gpu_context gpu;
     void *token; /* one element, which the ranks sum as a barrier */
@@ -120,15 +122,18 @@ static cp_status check_gpu_is_own(cp_session *session, int device, cp_error *err
 }
 
 /* By now the environment also has what nccl.conf and the network plugin set. */
-static void list_settings(bool graph, cp_setup *setup)
+static void list_settings(const cp_session *session, cp_setup *setup)
 {
     cp_run_settings_text *settings = &setup->settings;
     cp_error why;
 
-    (void)snprintf(settings->text, sizeof settings->text, "%s", graph ? "graph=1" : "");
+    (void)snprintf(settings->text, sizeof settings->text, "%s",
+                   session->gpu.graph ? "graph=1" : "");
     for (char **entry = environ; *entry; entry++) {
         const char *value = strchr(*entry, '=');
 
+        if (session->names_network && strncmp(*entry, "NCCL_NET=", 9) == 0)
+            continue;
         if (strncmp(*entry, "NCCL_", 5) == 0 && value && value[1] &&
             !cp_run_setting_is_harmless(*entry) &&
             cp_run_settings_merge(*entry, settings->text, settings, &why) != CP_OK)
@@ -142,7 +147,6 @@ static void describe(const cp_session *session, cp_setup *setup)
     const char *tuner = session->comm.site_tuner, *slash = strrchr(tuner, '/');
     const char *algorithms = getenv("NCCL_ALGO"), *protocols = getenv("NCCL_PROTO");
 
-    setup->networked = session->gpu.team->machines > 1;
     (void)snprintf(setup->transport, sizeof setup->transport, "%s, default tuner: %.64s",
                    session->comm.nccl.name,
                    slash    ? slash + 1
@@ -152,7 +156,7 @@ static void describe(const cp_session *session, cp_setup *setup)
         (void)snprintf(setup->warning, sizeof setup->warning,
                        "NCCL_ALGO=%.64s and NCCL_PROTO=%.64s limit every choice, the default too",
                        algorithms ? algorithms : "", protocols ? protocols : "");
-    list_settings(session->gpu.graph, setup);
+    list_settings(session, setup);
 }
 
 /* Aborting also drops the windows. */
@@ -169,15 +173,22 @@ static void close_session(cp_session *session)
 
 static cp_status join(cp_session *session, const cp_run_job *job, cp_setup *setup, cp_error *err)
 {
-    cp_status status = identify(&session->comm.nccl, setup, err);
+    const cp_team *team = session->gpu.team;
+    cp_status status = CP_OK;
 
+    setup->networked = team->machines > 1;
+    session->names_network = setup->networked && !getenv("NCCL_NET");
+    if (setup->networked)
+        status = cp_network_pin(team, job->timeout_us, setup, err);
+    if (status == CP_OK)
+        status = identify(&session->comm.nccl, setup, err);
     if (status != CP_OK)
         return status;
-    session->notes = calloc((size_t)session->gpu.team->ranks, sizeof(cudaUUID_t));
+    session->notes = calloc((size_t)team->ranks, sizeof(cudaUUID_t));
     if (!session->notes)
         return cp_out_of_memory(err);
 
-    int device = session->gpu.team->local_rank % setup->devices;
+    int device = team->local_rank % setup->devices;
 
     status = cp_gpu_context_open(&session->gpu, device, err);
     if (status == CP_OK)

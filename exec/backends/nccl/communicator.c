@@ -164,6 +164,10 @@ cp_status cp_communicator_open(cp_communicator *comm, const char *table, cp_erro
      * one runs the same kernel either way. */
     if (status == CP_OK)
         status = set_variable("NCCL_ALLGATHERV_ENABLE", "0", err);
+    /* From 2.28 the last communicator takes the network plugin with it, unless it has one more
+     * reference. Up to 2.29.7 NCCL then cannot find the plugin again. */
+    if (status == CP_OK)
+        status = set_variable("NCCL_NET_PLUGIN_REF_COUNT", "1", err);
     if (status == CP_OK)
         status = connect_with(comm, CP_TUNER_STEERING, err);
     if (status == CP_OK && !is_named)

@@ -45,12 +45,17 @@ static cp_status make_body(const cp_script_request *request, const cp_planned_ru
     if (cp_memstream_open(body, err) != CP_OK)
         return CP_ERR_FAILED;
 
+    const cp_hardware *hardware = &request->platform->hardware;
     FILE *stream = body->out;
 
     (void)fprintf(stream, "%s\nPLATFORM=%s\n", part_named(cp_scheduler_names[request->scheduler]),
                   label_of(request->platform));
     if (request->benchmark == CP_WITH_NCCL_TESTS)
         (void)fprintf(stream, "SWEEP_SECONDS=%d\n", CP_SWEEP_SECONDS);
+    else
+        (void)fprintf(stream, "MOST_NODES_OVER_TCP=%d\n",
+                      hardware->network.kind == CP_NETWORK_TCP ? CP_MAX_NODES
+                                                               : hardware->scale_up.nodes);
     (void)fprintf(stream, "%s\n%s\n", part_named("common"),
                   part_named(cp_script_benchmark_names[request->benchmark]));
 

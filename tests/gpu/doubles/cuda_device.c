@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tests/gpu/doubles/cuda.h"
 
@@ -99,6 +100,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
                                     .major = double_cuda.major,
                                     .pageableMemoryAccessUsesHostPageTables = double_cuda.c2c,
                                     .multiProcessorCount = double_cuda.multiprocessors};
+    (void)gethostname(prop->uuid.bytes + 1, sizeof prop->uuid.bytes - 1);
     return cudaSuccess;
 }
 

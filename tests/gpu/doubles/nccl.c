@@ -6,9 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/phrase.h"
 #include "exec/backends/nccl/plugin_abi.h"
 #include "kernels/host/reduce.h"
 #include "policy/tuner/host/host.h"
@@ -59,12 +61,23 @@ static int receive_count;
 
 __attribute__((constructor)) void double_nccl_reset(void)
 {
+    const char *nodes = getenv("SLURM_STEP_NUM_NODES");
+
+    if (double_nccl.net_plugin)
+        (void)dlclose(double_nccl.net_plugin);
     double_nccl = (double_library){.version = 22809,
                                    .channels = 16,
-                                   .nodes = 1,
+                                   .nodes = nodes ? (int)strtol(nodes, NULL, 10) : 1,
                                    .symmetric_kernels = true,
                                    .obeys_tuner = true,
                                    .reports_to_profiler = true};
+}
+
+static bool has_value(const char *variable, const char *wanted)
+{
+    const char *value = getenv(variable);
+
+    return value && strcasecmp(value, wanted) == 0;
 }
 
 /* Moving data. */
@@ -199,7 +212,7 @@ static void choose(const operation *op, cp_profiler_event *event)
     if (op->function == ALLREDUCE) {
         offered.costs[CP_NCCL_TREE][CP_LL] = 20;
         offered.costs[CP_NCCL_TREE][CP_SIMPLE] = 22;
-        offered.costs[CP_NCCL_NVLS][CP_SIMPLE] = 34;
+        offered.costs[CP_NCCL_NVLS][CP_SIMPLE] = has_value("NCCL_NVLS_ENABLE", "0") ? -1 : 34;
     }
 
     cp_plugin_call call = ask_tuner(op, offered);
@@ -238,7 +251,8 @@ static ncclResult_t queue_collective(operation op, const char *call)
     if (double_fails(call))
         return ncclInternalError;
     weigh_symmetric_kernels(&op);
-    if (!comm->windows || !double_nccl.symmetric_kernels)
+    if (!comm->windows || !double_nccl.symmetric_kernels ||
+        (double_nccl.nodes > 1 && op.function == ALLREDUCE))
         choose(&op, &event);
     if (comm->profiler && event_mask & CP_PROFILE_COLLECTIVE && is_reported(&op)) {
         (void)comm->profiler->start_event(comm->profiler_context, &handle, &event);
@@ -259,6 +273,49 @@ static const void *load_plugin(const char *variable, const char *symbol, void **
     return *library ? dlsym(*library, symbol) : NULL;
 }
 
+static cp_phrase net_plugin_name(void)
+{
+    const char *name = getenv("NCCL_NET_PLUGIN");
+
+    return name && !strchr(name, '/') ? cp_phrase_of("libnccl-net-%s.so", name)
+                                      : cp_phrase_of("%s", name ? name : "libnccl-net.so");
+}
+
+/* Takes the plugin's network if it starts, and otherwise sockets, unless NCCL_NET forbids it. */
+static bool start_network(void)
+{
+    const char *wanted = getenv("NCCL_NET"), *provider = getenv("FI_PROVIDER");
+
+    if (!double_nccl.net_plugin && !double_nccl.lost_net_plugin)
+        double_nccl.net_plugin = dlopen(net_plugin_name().text, RTLD_NOW | RTLD_LOCAL);
+
+    bool plugged = double_nccl.net_plugin && !has_value("NCCL_NET", "Socket") &&
+                   !(double_nccl.net_starts_once && double_nccl.communicators_made);
+    FILE *log = has_value("NCCL_DEBUG", "INFO") && getenv("NCCL_DEBUG_FILE")
+                    ? fopen(getenv("NCCL_DEBUG_FILE"), "w")
+                    : NULL;
+
+    double_nccl.network = plugged ? "Libfabric" : "Socket";
+    if (log && double_nccl.net_plugin)
+        (void)fprintf(log, "n:1:1 [0] NCCL INFO NET/OFI Selected provider is %s, fabric is x\n",
+                      provider ? provider : "efa");
+    if (log) {
+        (void)fprintf(log, "n:1:1 [0] NCCL INFO Using network %s\n", double_nccl.network);
+        EXPECT(fclose(log) == 0);
+    }
+    return !wanted || has_value("NCCL_NET", double_nccl.network);
+}
+
+/* 2.28.3 to 2.29.7 forget the name of a plugin that they unload. */
+static void stop_network(void)
+{
+    if (!double_nccl.net_plugin || has_value("NCCL_NET_PLUGIN_REF_COUNT", "1"))
+        return;
+    (void)dlclose(double_nccl.net_plugin);
+    double_nccl.net_plugin = NULL;
+    double_nccl.lost_net_plugin = double_nccl.version >= 22803 && double_nccl.version <= 22907;
+}
+
 /* Work that is still queued refers to the communicator, so its memory is never reused. */
 static ncclResult_t end(ncclComm_t comm, const char *call)
 {
@@ -272,6 +329,7 @@ static ncclResult_t end(ncclComm_t comm, const char *call)
         (void)dlclose(comm->tuner_library);
     if (comm->profiler_library)
         (void)dlclose(comm->profiler_library);
+    stop_network();
     double_count(-1 - comm->windows);
     return double_fails(call) ? ncclInternalError : ncclSuccess;
 }
@@ -283,6 +341,8 @@ ncclResult_t ncclCommInitRank(ncclComm_t *comm, int nranks, ncclUniqueId commId,
 
     FAIL_IF_DUE(ncclSystemError);
     EXPECT(used < sizeof all / sizeof *all && *commId.internal);
+    if (!start_network())
+        return ncclInvalidUsage;
 
     ncclComm_t made = &all[used++];
 

@@ -15,8 +15,12 @@ typedef struct {
     bool symmetric_kernels;
     bool obeys_tuner, reports_to_profiler;
     bool hangs, loses_a_peer;
-    bool found_no_tuner; /* and so never looks again */
+    bool found_no_tuner;  /* and so never looks again */
+    bool net_starts_once; /* the network plugin fails for every communicator but the first */
 
+    void *net_plugin; /* any library that loads counts as aws-ofi-nccl */
+    bool lost_net_plugin;
+    const char *network; /* of the last communicator */
     int communicators_made;
     int last_algorithm, last_protocol, profiled_calls;
 } double_library;

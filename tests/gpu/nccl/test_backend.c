@@ -1,6 +1,7 @@
 /* The host code of the nccl backend, against the doubles of NCCL and CUDA. */
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/gpu/doubles/nccl.h"
 #include "tests/gpu/support/drive.h"
@@ -117,6 +118,7 @@ static drive default_forced_default(void)
 {
     drive d = drive_of("nccl", 2);
 
+    d.machines = double_nccl.nodes;
     add_case(&d, CP_ALLREDUCE, "default", "default", 0);
     add_case(&d, CP_ALLREDUCE, "nvls", "default", 0);
     add_case(&d, CP_ALLREDUCE, "default", "default", 0);
@@ -158,6 +160,62 @@ static void the_default_is_the_sites_own_tuner(void **state)
     setenv("NCCL_TUNER_PLUGIN", "none", 1);
     assert_string_equal(fate_of(CP_ALLREDUCE, "default", "default", 0), "ring/simple/16");
     dlclose(network);
+}
+
+static drive switch_tuners_on_two_machines(void)
+{
+    double_nccl.nodes = 2;
+    setenv("NCCL_NET_PLUGIN", VENDOR_PLUGIN, 1);
+
+    drive d = default_forced_default();
+
+    unsetenv("NCCL_NET_PLUGIN");
+    return d;
+}
+
+static void the_network_outlasts_a_change_of_tuner(void **state)
+{
+    drive d = switch_tuners_on_two_machines();
+
+    (void)state;
+    assert_string_equal(told(&d, 2), "tree/ll/16");
+    assert_int_equal(double_nccl.communicators_made, 4);
+    assert_string_equal(double_nccl.network, "Libfabric");
+    assert_string_equal(d.setup.network, "efa");
+    assert_null(strstr(d.setup.settings.text, "NCCL_NET"));
+    assert_null(getenv("NCCL_DEBUG"));
+}
+
+static void a_network_that_is_lost_is_an_error(void **state)
+{
+    (void)state;
+    double_nccl.net_starts_once = true;
+
+    drive d = switch_tuners_on_two_machines();
+
+    assert_int_equal(d.status, CP_ERR_FAILED);
+    assert_contains(d.err.message, "ncclCommInitRank");
+}
+
+static void the_network_is_the_one_that_nccl_took(void **state)
+{
+    double_nccl.nodes = 2;
+
+    const drive without_plugin = default_forced_default();
+
+    assert_string_equal(without_plugin.setup.network, "Socket");
+    assert_string_equal(without_plugin.setup.settings.text, "");
+    reset(state);
+    setenv("NCCL_NET", "Socket", 1);
+    assert_string_equal(switch_tuners_on_two_machines().setup.network, "Socket");
+    reset(state);
+    setenv("FI_PROVIDER", "tcp", 1);
+    assert_string_equal(switch_tuners_on_two_machines().setup.network, "tcp");
+    unsetenv("FI_PROVIDER");
+    reset(state);
+    setenv("NCCL_NET", "IB", 1);
+    assert_contains(switch_tuners_on_two_machines().err.message,
+                    "finding NCCL's network: ncclCommInitRank");
 }
 
 static void a_tuner_that_does_not_load_is_an_error(void **state)
@@ -227,6 +285,9 @@ int main(void)
         cmocka_unit_test_setup(newer_versions_are_steered_alike, reset),
         cmocka_unit_test_setup(one_communicator_serves_a_sweep, reset),
         cmocka_unit_test_setup(the_default_is_the_sites_own_tuner, reset),
+        cmocka_unit_test_setup(the_network_outlasts_a_change_of_tuner, reset),
+        cmocka_unit_test_setup(a_network_that_is_lost_is_an_error, reset),
+        cmocka_unit_test_setup(the_network_is_the_one_that_nccl_took, reset),
         cmocka_unit_test_setup(a_tuner_that_does_not_load_is_an_error, reset),
         cmocka_unit_test_setup(an_old_library_is_unavailable, reset),
         cmocka_unit_test_setup(a_hang_or_a_lost_peer_is_an_error, reset),

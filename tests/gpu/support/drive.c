@@ -127,6 +127,7 @@ void drive_ranks(drive *d)
                                 .ranks = d->ranks,
                                 .local_rank = rank,
                                 .local_ranks = d->ranks,
+                                .machines = d->machines,
                                 .threads = threads,
                                 .allgather = threads ? meet : echo,
                                 .check = check,
@@ -139,6 +140,8 @@ void drive_ranks(drive *d)
     unsetenv("NCCL_TUNER_PLUGIN");
     unsetenv("NCCL_PROFILER_PLUGIN");
     unsetenv("NCCL_ALLGATHERV_ENABLE");
+    unsetenv("NCCL_NET");
+    unsetenv("NCCL_NET_PLUGIN_REF_COUNT");
     if (double_live_objects() != 0)
         test_fail("%d objects were left; the call that failed: %s", double_live_objects(),
                   d->failed_call ? d->failed_call : "none");

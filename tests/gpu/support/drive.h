@@ -11,7 +11,7 @@
 typedef struct {
     const cp_backend *backend;
     cp_run_job job;
-    int ranks;
+    int ranks, machines;
     int failing_rank, failing_call; /* see double_fail_call() */
     cp_case cases[MAX_CASES];
     size_t case_count;
