@@ -251,7 +251,7 @@ static cp_status add_series(const backend_choices *supported, cp_choice choice, 
     return status;
 }
 
-/* Keeps the backend's choices that agree with wanted, at wanted's channel count if it has one. */
+/* Keeps the backend's choices that agree with wanted, at its channel count if one was given. */
 static size_t narrow(const backend_choices *supported, const cp_choice *wanted, cp_choice *kept)
 {
     size_t count = 0;
@@ -263,7 +263,7 @@ static size_t narrow(const backend_choices *supported, const cp_choice *wanted, 
             (choice.symmetric || !wanted->symmetric) &&
             (!supported->request->job->hidden || cp_tactic_named(choice.algorithm));
 
-        if (wanted->channels)
+        if (supported->request->query.channels != CP_CHANNELS_UNSET)
             choice.channels = wanted->channels;
         for (size_t j = 0; j < count && keep; j++)
             keep = strcmp(cp_choice_name_of(&kept[j]).text, cp_choice_name_of(&choice).text) != 0;

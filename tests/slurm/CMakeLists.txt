@@ -1,2 +1,4 @@
 cp_tests(cp_run_support cp_tune_script)
-target_compile_definitions(slurm_scripts PRIVATE TEST_MODULES="${PROJECT_BINARY_DIR}/test-modules")
+foreach(test slurm_p5en slurm_scripts)
+  target_compile_definitions(${test} PRIVATE TEST_MODULES="${PROJECT_BINARY_DIR}/test-modules")
+endforeach()
