@@ -120,10 +120,10 @@ typedef struct {
 typedef enum {
     CP_LOCAL_COPY,
     CP_LOCAL_REDUCE,
-    /* In these two, each rank of a group sends to the next while it receives from the one before.
-     */
-    CP_LOCAL_SEND_WITHIN, /* each machine's ranks are a group */
-    CP_LOCAL_SEND_ACROSS  /* the first ranks of all machines are the group, and the others rest */
+    /* In these, each rank of a group sends to the next while it receives from the one before. */
+    CP_LOCAL_SEND_WITHIN,    /* each machine's ranks are a group */
+    CP_LOCAL_SEND_ACROSS,    /* the machines' first ranks are the group, and the others rest */
+    CP_LOCAL_SEND_ALL_ACROSS /* the ranks with one local rank are a group */
 } cp_local_step;
 
 typedef struct cp_session cp_session; /* each backend defines its own */

@@ -61,7 +61,7 @@ static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
         cli_print_verification(out, &result);
         status = cp_output_close(out, err);
     }
-    if (status == CP_OK && result.inconclusive)
+    if (status == CP_OK && trial && trial->inconclusive)
         status = cp_fail(err, CP_ERR_FAILED,
                          "could not tell in %d attempts whether the predictions hold: %s",
                          trial->attempts, cp_trial_advice(trial, tolerance).text);

@@ -24,7 +24,9 @@ static void write_hardware(FILE *file, const cp_probe *probe)
 {
     const cp_world *world = &probe->world;
     int local = (world->ranks - 1) / world->nodes + 1;
-    int rails = world->setup.rails > 0 ? world->setup.rails : 1;
+    int sets = probe->rail_sets > 0 ? probe->rail_sets : 1;
+    /* The model would deal shared rails out among the ranks, so a shared set counts as one NIC. */
+    int rails = world->setup.rails > 0 && sets == local ? world->setup.rails : 1;
     double rate = probe->link_rate[LONGEST];
     double within = probe->within_rate > 0 ? probe->within_rate : probe->copy_rate[LONGEST];
 
@@ -45,12 +47,13 @@ static void write_hardware(FILE *file, const cp_probe *probe)
             "sources:\n"
             "  scale_up: %s\n"
             "  network: measured, with one rank of each node sending at once\n",
-            strstr(world->setup.transport, "efa") ? "efa" : "tcp", local * rails,
+            strstr(world->setup.transport, "efa") ? "efa" : "tcp", sets * rails,
             rate_text(rate / rails).text, cp_format_number(probe->latency_us, DIGITS).text,
             probe->within_rate > 0 ? "measured, with every rank sending within its node at once"
                                    : "assumed, the measured rate of a copy in memory");
     if (local > 1)
-        fputs("  network.nics: assumed, that every rank has rails of its own\n", file);
+        fputs("  network.nics: the number that explains the rate with every rank sending at once\n",
+              file);
 }
 
 static void write_parameter(FILE *file, int id, double value)

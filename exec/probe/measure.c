@@ -12,6 +12,7 @@ static const cp_method brief = {.warmup = 2, .runs = 3};
  * those of a round cannot. */
 #define LONG_US 500.0
 static const cp_method singly = {.warmup = 1, .calls = 1, .runs = 7};
+static const cp_method thrice = {.calls = 1, .runs = 3};
 
 /* A link on which a message takes this long has shown its rate, and larger sizes are skipped. */
 #define SLOW_US 25000.0
@@ -84,6 +85,15 @@ static cp_status time_link(cp_runner *runner, cp_local_step step, cp_probe_times
     return status;
 }
 
+static int largest_timed(const cp_link_times *link)
+{
+    int at = CP_HOST_SIZES - 1;
+
+    while (at > 0 && link->message[at] == 0)
+        at--;
+    return at;
+}
+
 static cp_status time_pass(cp_runner *runner, cp_probe_times *t, cp_error *err)
 {
     static const cp_local_step steps[] = {CP_LOCAL_REDUCE, CP_LOCAL_COPY};
@@ -95,9 +105,13 @@ static cp_status time_pass(cp_runner *runner, cp_probe_times *t, cp_error *err)
                 time_step(runner, steps[k], cp_host_size(i), brief, &t->local[steps[k]][i], err);
     if (status == CP_OK)
         status = time_link(runner, CP_LOCAL_SEND_ACROSS, t, err);
-    if (status == CP_OK && has_two_links(cp_runner_world(runner)))
-        status = time_link(runner, CP_LOCAL_SEND_WITHIN, t, err);
-    return status;
+    if (status != CP_OK || !has_two_links(cp_runner_world(runner)))
+        return status;
+    const int size = largest_timed(&t->link);
+
+    status = time_step(runner, CP_LOCAL_SEND_ALL_ACROSS, cp_host_size(size), thrice,
+                       &t->all_across[size], err);
+    return status == CP_OK ? time_link(runner, CP_LOCAL_SEND_WITHIN, t, err) : status;
 }
 
 /* Noise can make a larger message look faster than the smallest. */
@@ -124,6 +138,14 @@ static void find_within(const cp_link_times *within, cp_probe *probe)
         products += at_network_rate * (1 - probe->within_latency_us / within->message[i]);
     }
     probe->within_rate = probe->link_rate[CP_HOST_SIZES - 1] * squares / products;
+}
+
+/* Ranks that share their rails slow each other down. */
+static int count_rail_sets(const cp_probe_times *t, const cp_world *world)
+{
+    const int size = largest_timed(&t->link), local = (world->ranks - 1) / world->nodes + 1;
+
+    return (int)lround(fmax(1, local * fmin(1, t->link.message[size] / t->all_across[size])));
 }
 
 static void find_rates(const cp_probe_times *t, cp_probe *probe)
@@ -183,7 +205,9 @@ cp_status cp_probe_measure(cp_runner *runner, cp_probe *probe, cp_error *err)
     if (status != CP_OK)
         return status;
     find_rates(t, probe);
-    if (has_two_links(world))
+    if (has_two_links(world)) {
         find_within(&t->within, probe);
+        probe->rail_sets = count_rail_sets(t, world);
+    }
     return world->nodes == 1 ? find_forwarding(t, probe, err) : CP_OK;
 }

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     cp_link_times link;   /* between nodes, if there are several */
     cp_link_times within; /* only if there are several nodes, and several ranks on one */
+    double all_across[CP_HOST_SIZES]; /* with every rank sending; only at the largest size timed */
     double ring[CP_HOST_SIZES], local[2][CP_HOST_SIZES];
 } cp_probe_times;
 
@@ -34,6 +35,7 @@ typedef struct {
     /* The link within a node, beside a network. The rate is for long messages, or 0 if each node
      * has one rank or there is one node. */
     double within_latency_us, within_rate;
+    int rail_sets; /* how many ranks of a node can use the network at full rate; 0: not measured */
 } cp_probe;
 
 /* Measures the machine. It needs two ranks or more, and a backend that has time_local(). *probe is

@@ -153,6 +153,7 @@ static void with_several_ranks_on_a_node(void **state)
 
     assert_int_equal(probe.status, 0);
     assert_contains(probe.out, "scale_up: measured");
+    assert_contains(probe.out, "nics: 1,");
     assert_true(rate_after(probe.out, "network: {") < 0.01);
     assert_true(rate_after(probe.out, "scale_up: {") > 2 * rate_after(probe.out, "network: {"));
 }

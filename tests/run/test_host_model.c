@@ -196,9 +196,10 @@ static void a_probe_tells_local_peers_from_remote_ones(void **state)
                              test_format("run --probe --netns node -n 2 -r 4 -o %s", platform)))
             .status,
         0);
-    /* Halves within a node and quarters between the nodes, each there and back, and their sums. */
+    /* Halves within a node and quarters between the nodes, each there and back, and their sums. A
+     * node's two ranks share its NIC. */
     assert_near(predict(platform, "-n 2 -c allreduce -s 400000 --algorithm hier_ring"),
-                2 * (5 + 100) + 50 + 2 * (20 + 100) + 25, 1);
+                2 * (5 + 100) + 50 + 2 * (20 + 2 * 100) + 25, 1);
     assert_refused("run --probe --netns node -n 2 -r 3", "3 ranks", "2 namespaces");
 }
 

@@ -164,11 +164,12 @@ static int neighbour(const cp_session *session, cp_local_step step, int directio
     const cp_rank_place *places = session->places;
     int rank = team->rank;
 
+    if (step == CP_LOCAL_SEND_ACROSS && team->local_rank > 0)
+        return rank;
     do
         rank = (rank + team->ranks + direction) % team->ranks;
-    while (rank != team->rank &&
-           (step == CP_LOCAL_SEND_WITHIN ? places[rank].machine != team->machine
-                                         : places[rank].local_rank > 0 || team->local_rank > 0));
+    while (step == CP_LOCAL_SEND_WITHIN ? places[rank].machine != team->machine
+                                        : places[rank].local_rank != team->local_rank);
     return rank;
 }
 

@@ -253,11 +253,11 @@ static cp_status discover(const cp_run_job *job, cp_setup *setup, cp_error *err)
 }
 #else
 /* Copies at 8 GB/s and sums at 4. A message takes 5 us and 2 GB/s within a node, and 20 us and
- * 1 GB/s between nodes. */
+ * 1 GB/s between nodes, which two ranks share. */
 static cp_status time_local(cp_session *s, cp_local_step step, uint64_t bytes, int calls,
                             double *us, cp_error *err)
 {
-    static const double latencies[] = {0, 0, 5, 20}, rates[] = {8000, 4000, 2000, 1000};
+    static const double latencies[] = {0, 0, 5, 20, 20}, rates[] = {8000, 4000, 2000, 1000, 500};
 
     (void)s;
     (void)err;
