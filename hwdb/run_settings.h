@@ -32,6 +32,7 @@ typedef struct {
     unsigned char algorithms_off[CP_COLLECTIVE_COUNT], protocols_off[CP_COLLECTIVE_COUNT];
 
     char unmodelled[120]; /* the other keys that may bear on time, as "A, B", cut to fit */
+    bool lacks_transport; /* one of those other keys turns off a network or a link */
 } cp_run_settings;
 
 typedef struct {

@@ -91,6 +91,7 @@ typedef enum {
     CP_DOUBT_SCALE,     /* or at other sizes or shapes */
     CP_DOUBT_CANDIDATE, /* or with other candidates */
     CP_DOUBT_SETTINGS,
+    CP_DOUBT_TRANSPORT, /* a setting turns one off */
     CP_DOUBT_LIBRARY,
     CP_DOUBT_FIGURE, /* a figure of the measured hardware was changed */
     CP_DOUBT_TIERS,

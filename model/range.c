@@ -30,6 +30,10 @@ static const cp_spread old_library = {.latency = 0.55, .bandwidth = 0.55};
  * often several times slower. */
 #define UNTUNED_SLOWER 4
 
+/* Sockets in the place of RDMA, or the host in the place of NVLink, can take this many times as
+ * long again. */
+#define WITHOUT_TRANSPORT 50
+
 typedef struct {
     double latency_share;
     double faster, slower; /* sums of squares */
@@ -191,6 +195,8 @@ void cp_set_range(const cp_comm *comm, const cp_query *query, cp_prediction *pre
 
     if (new_tiers)
         add(&sum, CP_DOUBT_TIERS, unmeasured_tiers, 1);
+    if (comm->settings.lacks_transport)
+        add_sides(&sum, CP_DOUBT_TRANSPORT, 0, WITHOUT_TRANSPORT);
     add_hardware(&sum, comm, fitted ? profile->departure : unknown);
     if (comm->nccl.version < OLDEST_FITTED_LIBRARY && (profile->published || !covered) &&
         candidate.algorithm->runtime == CP_RUNTIME_NCCL)
@@ -248,6 +254,8 @@ const char *cp_narrowing_run(const cp_prediction *prediction)
         [CP_DOUBT_SCALE] = NARROW "a sweep at this size, shape and channel count",
         [CP_DOUBT_CANDIDATE] = NARROW "a sweep of this collective, algorithm and protocol",
         [CP_DOUBT_SETTINGS] = NARROW "a sweep of this collective under these settings",
+        [CP_DOUBT_TRANSPORT] = "to narrow the range, describe the links that are left in the "
+                               "platform, and leave out the setting that turns one off",
         [CP_DOUBT_LIBRARY] = NARROW "a sweep of this collective on this version of NCCL",
         [CP_DOUBT_FIGURE] = NARROW "a sweep of this collective on the changed hardware",
         [CP_DOUBT_TIERS] = NARROW "a sweep of this collective across these switches",

@@ -106,6 +106,7 @@ static cp_status predict_curve(const cp_row_context *context, const cp_curve *cu
     if (status != CP_OK)
         return status;
     c->comm = observation.comm;
+    c->comm.settings.lacks_transport = false; /* that is a fault to find, and excuses nothing */
     c->query = observation.query;
     c->facts = run ? &run->facts : &no_facts;
     c->settings = curve->points->row->settings;

@@ -355,20 +355,30 @@ static cp_status read_list(const char *text, setting_list *list, cp_error *err)
     return CP_OK;
 }
 
-bool cp_run_setting_is_harmless(const char *text)
+static bool matches(const char *const *patterns, size_t count, const char *text)
 {
-    for (size_t i = 0; i < CP_COUNT(harmless); i++)
-        if (fnmatch(harmless[i], text, 0) == 0)
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(patterns[i], text, 0) == 0)
             return true;
     return false;
 }
 
+bool cp_run_setting_is_harmless(const char *text)
+{
+    return matches(harmless, CP_COUNT(harmless), text);
+}
+
 static void list_unmodelled(const setting *s, cp_run_settings *settings)
 {
+    static const char *const transports[] = {"NCCL_NET=[Ss]*", "NCCL_IB_DISABLE=1",
+                                             "NCCL_P2P_DISABLE=1", "NCCL_MNNVL_ENABLE=0",
+                                             "NCCL_NET_GDR_LEVEL=[0L]*"};
+    const cp_phrase text = cp_phrase_of("%s=%s", s->name, s->value);
     char *names = settings->unmodelled;
     const size_t used = strlen(names), room = sizeof settings->unmodelled - used;
 
-    if (!cp_run_setting_is_harmless(cp_phrase_of("%s=%s", s->name, s->value).text) &&
+    settings->lacks_transport |= matches(transports, CP_COUNT(transports), text.text);
+    if (!cp_run_setting_is_harmless(text.text) &&
         (size_t)snprintf(names + used, room, "%s%s", used ? ", " : "", s->name) >= room)
         memcpy(names + sizeof settings->unmodelled - sizeof "...", "...", sizeof "...");
 }

@@ -34,11 +34,18 @@ profiles:
     coverage:
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 GiB, unforced: true}
       - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 64 KiB..32 GiB, unforced: true}
-      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2..36, ranks_per_node: 2..4, bytes: 64 MiB..32 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 2..18, ranks_per_node: 2..4, bytes: 64 MiB..32 GiB, unforced: true}
       - {collective: allreduce, algorithm: nvls, protocol: simple, nodes: 2..18, ranks_per_node: 2..4, bytes: 32 KiB..32 GiB, unforced: true}
-      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..48, ranks_per_node: 2..4, bytes: 4608 KiB..32 GiB, unforced: true}
-      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2..36, ranks_per_node: 2..4, bytes: 64 MiB..32 GiB, unforced: true}
-      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 4..360, ranks_per_node: 4, bytes: 512 MiB..16 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 2..18, ranks_per_node: 2..4, bytes: 4608 KiB..32 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2..18, ranks_per_node: 2..4, bytes: 64 MiB..32 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 4..48, ranks_per_node: 4, bytes: 4 GiB..16 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 4..48, ranks_per_node: 4, bytes: 4 GiB..16 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 4..36, ranks_per_node: 4, bytes: 16 GiB..16 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 4..36, ranks_per_node: 4, bytes: 16 GiB..16 GiB, unforced: true}
+      - {collective: allgather, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 4, bytes: 16 GiB..16 GiB, unforced: true}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 16, ranks_per_node: 4, bytes: 16 GiB..16 GiB, unforced: true}
+      - {collective: alltoall, algorithm: p2p, protocol: simple, nodes: 16, ranks_per_node: 4, bytes: 16 GiB..16 GiB, unforced: true}
+      - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 16, ranks_per_node: 4, bytes: 16 GiB..16 GiB, unforced: true}
       - {collective: allgather, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4608 KiB, unforced: true}
       - {collective: allgather, algorithm: ring, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 8 MiB..32 GiB, unforced: true}
       - {collective: allreduce, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..4, bytes: 512 B..4608 KiB, unforced: true}
@@ -61,6 +68,7 @@ profiles:
       - {collective: allreduce, algorithm: tree, protocol: ll, nodes: 2, ranks_per_node: 4, bytes: 1 KiB..512 KiB}
       - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2, ranks_per_node: 4, bytes: 1 MiB..32 MiB}
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 64 MiB..16 GiB}
+      - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 32..360, ranks_per_node: 4, bytes: 512 MiB..16 GiB, unforced: true}
   tactics:
     model: 1
     parent: "gb200-nvl72:datasheet"

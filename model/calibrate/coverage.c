@@ -32,13 +32,14 @@ static cp_coverage coverage_of(const cp_estimate *estimate)
     return point;
 }
 
-/* One node is a regime apart from several, and so are forced channels and pairs from the library's,
- * and one group of settings from another. */
-static bool same_regime(const cp_coverage *a, const cp_coverage *b)
+/* One node is a regime apart from several, and one domain from several. So are forced channels and
+ * pairs from the library's, and one group of settings from another. */
+static bool same_regime(const cp_coverage *a, const cp_coverage *b, int domain_nodes)
 {
     return a->settings == b->settings && a->collective == b->collective &&
            a->protocol == b->protocol && strcmp(a->algorithm, b->algorithm) == 0 &&
            (a->min_nodes == 1) == (b->min_nodes == 1) &&
+           (a->min_nodes > domain_nodes) == (b->min_nodes > domain_nodes) &&
            (a->max_channels == 0) == (b->max_channels == 0) && a->unforced == b->unforced;
 }
 
@@ -67,9 +68,11 @@ void cp_set_coverage(const cp_estimate *estimates, size_t count, cp_profile *pro
         if (cp_max(ratio, 1 / ratio) > MOST_MISS)
             continue;
         cp_coverage point = coverage_of(estimate);
+        int domain_nodes = estimate->observation->comm.topology.hardware->scale_up.nodes;
         size_t at = 0;
 
-        while (at < profile->coverage_count && !same_regime(&profile->coverage[at], &point))
+        while (at < profile->coverage_count &&
+               !same_regime(&profile->coverage[at], &point, domain_nodes))
             at++;
         if (at < profile->coverage_count)
             widen(&profile->coverage[at], &point);

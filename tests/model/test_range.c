@@ -111,6 +111,34 @@ static void a_network_stays_unknown_until_runs_cross_it(void **state)
     assert_true(width(large_ring(platform, 2)) < 1.1);
 }
 
+/* The model assumes 10 GB/s a node over sockets, where the NICs have 400. */
+static void a_setting_that_turns_off_rdma_has_sockets_in_its_range(void **state)
+{
+    (void)state;
+    const double sockets_us = large_ring(LOAD("dgx-h100", "network.kind=tcp"), 4).cost.us;
+    cp_comm comm = comm_on(LOAD("dgx-h100"), 4, 32);
+    cp_run_settings settings = {0};
+    cp_error err;
+
+    assert_ok(cp_run_settings_parse("NCCL_IB_DISABLE=1", &settings, &err), &err);
+    cp_comm_configure(&comm, &settings);
+    cp_prediction prediction = answer(comm, query_for(CP_ALLREDUCE, 4 * CP_GIB, "ring", "simple"));
+
+    assert_true(prediction.high_us > sockets_us);
+    assert_contains(cp_narrowing_run(&prediction), "links that are left");
+}
+
+/* The all-to-alls that were run across racks start at 4 GiB. */
+static void runs_in_one_rack_do_not_cover_their_sizes_across_racks(void **state)
+{
+    (void)state;
+    const cp_platform *platform = LOAD("gb200-nvl72");
+    const cp_query query = cp_query_best(CP_ALLTOALL, 256 * CP_MIB);
+
+    assert_int_equal(answer(comm_on(platform, 16, 64), query).basis, CP_BASIS_CALIBRATED);
+    assert_int_equal(answer(comm_on(platform, 32, 128), query).basis, CP_BASIS_EXTRAPOLATED);
+}
+
 /* Each of 16 nodes must send 2 * 15/16 of the data, through 800 GB/s of NICs. */
 static void no_range_goes_below_the_wire(void **state)
 {
@@ -131,6 +159,8 @@ int main(void)
         cmocka_unit_test(a_range_widens_with_each_doubling_beyond_the_runs),
         cmocka_unit_test(runs_in_one_rack_say_nothing_of_the_network),
         cmocka_unit_test(a_network_stays_unknown_until_runs_cross_it),
+        cmocka_unit_test(a_setting_that_turns_off_rdma_has_sockets_in_its_range),
+        cmocka_unit_test(runs_in_one_rack_do_not_cover_their_sizes_across_racks),
         cmocka_unit_test(no_range_goes_below_the_wire),
     };
 
