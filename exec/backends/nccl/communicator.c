@@ -8,11 +8,14 @@
 #include <unistd.h>
 
 #include "base/names.h"
+#include "exec/backends/nccl/network.h"
+#include "exec/backends/nccl/plugin_abi.h"
 #include "exec/backends/nccl/plugins.h"
 
 #define TUNER_VARIABLE "NCCL_TUNER_PLUGIN"
 #define TABLE_PLUGIN "libnccl-tuner-collplan.so"
 #define NEWEST_TUNER_INTERFACE 9 /* with room for some to come */
+#define STOPS_NETWORK_SINCE 22800
 
 static cp_status set_variable(const char *name, const char *value, cp_error *err)
 {
@@ -39,9 +42,7 @@ static bool is_tuner(const char *name, int flags)
     return found;
 }
 
-/* Returns the tuner that NCCL finds with the variable unset. AWS's is inside its network plugin,
- * which is loaded once there is a communicator. */
-static const char *find_unnamed_tuner(void)
+static const struct link_map *loaded_libraries(void)
 {
     void *program = dlopen(NULL, RTLD_LAZY);
     struct link_map *loaded = NULL;
@@ -50,7 +51,36 @@ static const char *find_unnamed_tuner(void)
         (void)dlinfo(program, RTLD_DI_LINKMAP, &loaded);
         (void)dlclose(program);
     }
-    for (; loaded; loaded = loaded->l_next) {
+    return loaded;
+}
+
+/* From 2.28, NCCL stops its network plugin with the last communicator, and aws-ofi-nccl 1.17.2 to
+ * 1.18 cannot start a second time. It counts its users, so this joins as one more, for good. Only
+ * the plugin that NCCL_NET names is sure to have started, and then needs no logger. */
+static void keep_aws_plugin_started(const cp_libnccl *nccl)
+{
+    static const int no_traffic_class = -1;
+    const char *network = getenv("NCCL_NET");
+
+    if (nccl->version < STOPS_NETWORK_SINCE || !network || !cp_network_is_libfabric(network))
+        return;
+    for (const struct link_map *loaded = loaded_libraries(); loaded; loaded = loaded->l_next) {
+        void *library = dlopen(loaded->l_name, RTLD_LAZY | RTLD_NOLOAD);
+        const cp_network_plugin *plugin = library ? dlsym(library, "ncclNetPlugin_v11") : NULL;
+        void *context = NULL;
+
+        if (plugin && cp_name_equal(plugin->name, network))
+            (void)plugin->start(&context, 0, &no_traffic_class, NULL, NULL);
+        if (library)
+            (void)dlclose(library);
+    }
+}
+
+/* Returns the tuner that NCCL finds with the variable unset. AWS's is inside its network plugin,
+ * which is loaded once there is a communicator. */
+static const char *find_unnamed_tuner(void)
+{
+    for (const struct link_map *loaded = loaded_libraries(); loaded; loaded = loaded->l_next) {
         if (strstr(loaded->l_name, "libnccl-net") && is_tuner(loaded->l_name, RTLD_NOLOAD))
             return loaded->l_name;
     }
@@ -170,6 +200,8 @@ cp_status cp_communicator_open(cp_communicator *comm, const char *table, cp_erro
         status = set_variable("NCCL_NET_PLUGIN_REF_COUNT", "1", err);
     if (status == CP_OK)
         status = connect_with(comm, CP_TUNER_STEERING, err);
+    if (status == CP_OK)
+        keep_aws_plugin_started(&comm->nccl);
     if (status == CP_OK && !is_named)
         (void)snprintf(comm->site_tuner, sizeof comm->site_tuner, "%s", find_unnamed_tuner());
     return status == CP_OK ? agree_on_site_tuner(comm, err) : status;

@@ -130,6 +130,11 @@ static cp_status agree(const cp_team *team, const char mine[NAME_SIZE], cp_error
     return status;
 }
 
+bool cp_network_is_libfabric(const char *network)
+{
+    return strcasestr(network, "libfabric") || strcasestr(network, "ofi");
+}
+
 cp_status cp_network_pin(const cp_team *team, double timeout_us, cp_setup *setup, cp_error *err)
 {
     finding *found =
@@ -140,8 +145,7 @@ cp_status cp_network_pin(const cp_team *team, double timeout_us, cp_setup *setup
 
     cp_status status = look_in_child(team, timeout_us, found, err);
     /* A plugin may select a provider and then fail. */
-    bool is_libfabric =
-        strcasestr(found->network, "libfabric") || strcasestr(found->network, "ofi");
+    bool is_libfabric = cp_network_is_libfabric(found->network);
 
     memcpy(setup->network, is_libfabric && *found->provider ? found->provider : found->network,
            NAME_SIZE);

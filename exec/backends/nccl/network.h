@@ -9,6 +9,9 @@
 
 #include "exec/backend.h"
 
+/* Whether that is one of the names that aws-ofi-nccl gives its network. */
+bool cp_network_is_libfabric(const char *network);
+
 /* All ranks call this together, before they first use CUDA. It sets NCCL_NET and setup->network,
  * and fails if the ranks have different networks. */
 cp_status cp_network_pin(const cp_team *team, double timeout_us, cp_setup *setup, cp_error *err);

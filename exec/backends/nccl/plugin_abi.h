@@ -1,5 +1,5 @@
-/* The layouts of NCCL's tuner v3 and profiler v1 interfaces, which nccl.h does not declare. They
- * follow tuner_v3.h and profiler_v1.h under src/include/plugin/ in NCCL's source. */
+/* The layouts of NCCL's tuner v3, profiler v1 and network v11 interfaces, which nccl.h does not
+ * declare. They follow the headers of those names under src/include/plugin/ in NCCL's source. */
 #ifndef COLLPLAN_EXEC_BACKENDS_NCCL_PLUGIN_ABI_H
 #define COLLPLAN_EXEC_BACKENDS_NCCL_PLUGIN_ABI_H
 
@@ -49,5 +49,12 @@ typedef struct {
     ncclResult_t (*note_state)(void *handle, int state, void *details);
     ncclResult_t (*stop)(void *context);
 } cp_profiler_plugin;
+
+/* This too is declared only as far as it is read. */
+typedef struct {
+    const char *name;
+    ncclResult_t (*start)(void **context, uint64_t communicator, const int *traffic_class,
+                          void *logger, void *profiler);
+} cp_network_plugin;
 
 #endif

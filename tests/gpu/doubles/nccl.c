@@ -281,6 +281,15 @@ static cp_phrase net_plugin_name(void)
                                       : cp_phrase_of("%s", name ? name : "libnccl-net.so");
 }
 
+/* Gives the plugin's symbol in the versions that start and stop it for each communicator. */
+static const void *counted_call(const char *symbol)
+{
+    return double_nccl.net_plugin && double_nccl.version >= 22803 &&
+                   !has_value("NCCL_NET", "Socket")
+               ? dlsym(double_nccl.net_plugin, symbol)
+               : NULL;
+}
+
 /* Takes the plugin's network if it starts, and otherwise sockets, unless NCCL_NET forbids it. */
 static bool start_network(void)
 {
@@ -289,7 +298,9 @@ static bool start_network(void)
     if (!double_nccl.net_plugin && !double_nccl.lost_net_plugin)
         double_nccl.net_plugin = dlopen(net_plugin_name().text, RTLD_NOW | RTLD_LOCAL);
 
+    const cp_network_plugin *counting = counted_call("ncclNetPlugin_v11");
     bool plugged = double_nccl.net_plugin && !has_value("NCCL_NET", "Socket") &&
+                   (!counting || counting->start(NULL, 0, &(int){-1}, NULL, NULL) == ncclSuccess) &&
                    !(double_nccl.net_starts_once && double_nccl.communicators_made);
     FILE *log = has_value("NCCL_DEBUG", "INFO") && getenv("NCCL_DEBUG_FILE")
                     ? fopen(getenv("NCCL_DEBUG_FILE"), "w")
@@ -309,6 +320,10 @@ static bool start_network(void)
 /* 2.28.3 to 2.29.7 forget the name of a plugin that they unload. */
 static void stop_network(void)
 {
+    void (*const *stop)(void) = counted_call("double_network_stop");
+
+    if (stop)
+        (*stop)();
     if (!double_nccl.net_plugin || has_value("NCCL_NET_PLUGIN_REF_COUNT", "1"))
         return;
     (void)dlclose(double_nccl.net_plugin);

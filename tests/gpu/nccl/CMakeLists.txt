@@ -9,10 +9,15 @@ add_library(nccl-net-vendor MODULE ../doubles/vendor_plugin.c)
 target_include_directories(nccl-net-vendor SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
 target_link_libraries(nccl-net-vendor PRIVATE cp_cuda_headers)
 
-test_module(nccl nccl_double)
-add_dependencies(test_module_nccl nccl-net-vendor nccl-tuner-collplan)
+add_library(nccl-net-counting MODULE ../doubles/counting_plugin.c)
+target_include_directories(nccl-net-counting SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
+target_link_libraries(nccl-net-counting PRIVATE cp_cuda_headers)
 
-add_compile_definitions(VENDOR_PLUGIN="$<TARGET_FILE:nccl-net-vendor>")
+test_module(nccl nccl_double)
+add_dependencies(test_module_nccl nccl-net-vendor nccl-net-counting nccl-tuner-collplan)
+
+add_compile_definitions(VENDOR_PLUGIN="$<TARGET_FILE:nccl-net-vendor>"
+  COUNTING_PLUGIN="$<TARGET_FILE:nccl-net-counting>")
 cp_tests(cp_gpu_support nccl_double)
 
 # The steering tuner alone, with its controls in view, for the tests under released versions of NCCL.

@@ -186,6 +186,21 @@ static void the_network_outlasts_a_change_of_tuner(void **state)
     assert_null(getenv("NCCL_DEBUG"));
 }
 
+static void a_plugin_that_cannot_start_twice_is_never_stopped(void **state)
+{
+    (void)state;
+    double_nccl.nodes = 2;
+    setenv("NCCL_NET_PLUGIN", COUNTING_PLUGIN, 1);
+    setenv("NCCL_TUNER_PLUGIN", VENDOR_PLUGIN, 1);
+
+    drive d = default_forced_default();
+
+    unsetenv("NCCL_NET_PLUGIN");
+    assert_ok(d.status, &d.err);
+    assert_int_equal(double_nccl.communicators_made, 4);
+    assert_string_equal(double_nccl.network, "Libfabric");
+}
+
 static void a_network_that_is_lost_is_an_error(void **state)
 {
     (void)state;
@@ -286,6 +301,7 @@ int main(void)
         cmocka_unit_test_setup(one_communicator_serves_a_sweep, reset),
         cmocka_unit_test_setup(the_default_is_the_sites_own_tuner, reset),
         cmocka_unit_test_setup(the_network_outlasts_a_change_of_tuner, reset),
+        cmocka_unit_test_setup(a_plugin_that_cannot_start_twice_is_never_stopped, reset),
         cmocka_unit_test_setup(a_network_that_is_lost_is_an_error, reset),
         cmocka_unit_test_setup(the_network_is_the_one_that_nccl_took, reset),
         cmocka_unit_test_setup(a_tuner_that_does_not_load_is_an_error, reset),
