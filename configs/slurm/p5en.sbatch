@@ -41,13 +41,11 @@ check() {
     printf '%-24s %s\n' "$1" "$verdict" >"$folder/$1.verdict"
 }
 
-# Every algorithm and protocol that NCCL allows, at its own channel count. Of its symmetric kernels,
-# only all-reduce has a model.
+# Every algorithm and protocol that NCCL allows, at its own channel count.
 verify_nccl() {
     "${on_all[@]}" run --backend nccl -p p5en -c "$1" --algorithm all --channels 0 -b 1K -e 1G -f 4 \
         --format csv -o "$folder/nccl-$1.csv" --resume >/dev/null &&
-        grep -vE ',(allgather|reducescatter),nccl_symmetric,' "$folder/nccl-$1.csv" |
-        collplan verify -p p5en -
+        collplan verify -p p5en "$folder/nccl-$1.csv"
 }
 
 mkdir -p "$folder"

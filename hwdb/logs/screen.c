@@ -132,10 +132,31 @@ void cp_logs_warn_of_passed_over(const cp_logs *logs, const cp_warnings *warning
                 cp_counted((int)logs->rows.passed_over, "row").text);
 }
 
+/* NCCL has these kernels, so a sweep of every algorithm times them. */
+static void drop_symmetric_without_model(cp_logs *logs, const cp_warnings *warnings)
+{
+    int count = 0;
+
+    for (cp_measurement *row = logs->rows.rows; row < logs->rows.rows + logs->rows.count; row++) {
+        if ((row->collective == CP_ALLGATHER || row->collective == CP_REDUCESCATTER) &&
+            cp_name_equal(row->algorithm, "nccl_symmetric")) {
+            row->time_us = 0;
+            count++;
+        }
+    }
+    if (count == 0)
+        return;
+    cp_warn(warnings, "left out %s of nccl_symmetric, which has a model only for allreduce",
+            cp_counted(count, "row").text);
+    drop_marked(logs);
+}
+
 cp_status cp_logs_screen_rows(cp_logs *logs, cp_screening screening, const cp_warnings *warnings,
                               cp_error *err)
 {
     cp_logs_warn_of_passed_over(logs, warnings);
+    if (screening != CP_SCREEN_WARN && logs->rows.count > 0)
+        drop_symmetric_without_model(logs, warnings);
     warn_of_settings(logs, warnings);
     if (screening == CP_SCREEN_NOTHING || logs->run_count == 0)
         return CP_OK;

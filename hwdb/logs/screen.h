@@ -26,7 +26,9 @@ cp_status cp_logs_check_runs(const cp_logs *logs, size_t first, bool anything,
 void cp_logs_warn_of_passed_over(const cp_logs *logs, const cp_warnings *warnings);
 
 /* Call this once all files are loaded. It warns of rows that the CSV reader passed over, and
- * screens the rows of logs for stalls and warm-up. Rows that came from CSV are always kept. */
+ * screens the rows of logs for stalls and warm-up. Rows that came from CSV are never taken for
+ * those. Except with CP_SCREEN_WARN, which keeps every row, it also removes symmetric all-gathers
+ * and reduce-scatters, which have no model. */
 cp_status cp_logs_screen_rows(cp_logs *logs, cp_screening screening, const cp_warnings *warnings,
                               cp_error *err);
 

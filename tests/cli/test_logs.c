@@ -350,6 +350,28 @@ static void the_samples_agree_with_their_index(void **state)
     assert_true(checked > 0);
 }
 
+static void symmetric_rows_without_a_model_are_left_out(void **state)
+{
+    const char *header = "platform,nodes,ranks,collective,algorithm,protocol,bytes,time_us\n";
+    const char *unmodelled = "p5en,1,8,allgather,nccl_symmetric,simple,1048576,20\n"
+                             "p5en,1,8,reducescatter,nccl_symmetric,simple,1048576,20\n";
+    const char *only = test_write_file("only.csv", test_format("%s%s", header, unmodelled));
+    const char *file = test_write_file(
+        "symmetric.csv", test_format("%s%sp5en,1,8,allgather,ring,simple,1048576,30\n"
+                                     "p5en,1,8,allreduce,nccl_symmetric,simple,1048576,30\n",
+                                     header, unmodelled));
+    const outcome verified =
+        run(test_format("verify -p p5en %s --tolerance 1000%% --format csv", file));
+
+    (void)state;
+    assert_int_equal(verified.status, 0);
+    assert_contains(verified.err, "left out 2 rows of nccl_symmetric");
+    assert_contains(verified.out, "nccl_symmetric");
+    assert_contains(run(test_format("diagnose -p p5en %s", file)).err, "left out 2 rows");
+    assert_contains(run(test_format("import %s", file)).out, "reducescatter,nccl_symmetric");
+    assert_int_equal(run(test_format("verify -p p5en %s", only)).status, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -366,6 +388,7 @@ int main(void)
         cmocka_unit_test(a_log_leads_to_a_better_model_and_a_table),
         cmocka_unit_test(link_tests_set_latency_and_efficiency),
         cmocka_unit_test(the_samples_agree_with_their_index),
+        cmocka_unit_test(symmetric_rows_without_a_model_are_left_out),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

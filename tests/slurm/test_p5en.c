@@ -82,6 +82,7 @@ static void the_job_verifies_all_three_backends(void **state)
                                     "nccl-reducescatter pass\nnccl-sendrecv pass\nefa\n");
     assert_contains(scratch_file("p5en-2/cuda-node1.txt"), "twoshot");
     assert_contains(scratch_file("p5en-2/nccl-allreduce.txt"), "tree");
+    assert_contains(scratch_file("p5en-2/nccl-allgather.txt"), "left out 1 row of nccl_symmetric");
 }
 
 /* Here the script runs by itself, and its srun only looks for the plugin as NCCL would. */
@@ -97,9 +98,7 @@ static void the_job_finds_the_plugin_in_any_folder_and_reports_failures(void **s
                     "echo $'collplan: warning: slow\\ncollplan: sockets\\nsrun: error' >&2\n"
                     "exit 3\n");
     const outcome result = with_doubles(
-        "printf '#!/bin/sh\\ncat' >collplan; chmod +x srun collplan; PATH=$PWD:$PATH\n"
-        "mkdir -p p5en-2\n"
-        "echo row | tee p5en-2/nccl-{all{reduce,gather,toall},reducescatter,sendrecv}.csv >&2\n"
+        "echo '#!/bin/sh' >collplan; chmod +x srun collplan; PATH=$PWD:$PATH\n"
         "export AWS_PREFIX=$PWD/aws SLURM_JOB_NUM_NODES=2 SLURM_JOB_NODELIST='node[0-1]'\n"
         "for file in lib/libnccl-net.so lib64/libnccl-net-ofi.so \\\n"
         "    \"lib/$(uname -m)-linux-gnu/libnccl-net.so\" lib/other.so; do\n"
