@@ -54,25 +54,48 @@ static const struct link_map *loaded_libraries(void)
     return loaded;
 }
 
-/* From 2.28, NCCL stops its network plugin with the last communicator, and aws-ofi-nccl 1.17.2 to
- * 1.18 cannot start a second time. It counts its users, so this joins as one more, for good. Only
- * the plugin that NCCL_NET names is sure to have started, and then needs no logger. */
+static ncclResult_t already_started(void **context, uint64_t communicator, const int *traffic_class,
+                                    void *logger, void *profiler)
+{
+    (void)context, (void)communicator, (void)traffic_class, (void)logger, (void)profiler;
+    return ncclSuccess;
+}
+
+/* With interface v11, aws-ofi-nccl counts its users, so this joins as one more, for good. Once
+ * started, it needs no logger. With v9 or v10 it never stops, but fails a second start, so that
+ * entry of its table is replaced. Those tables are writable, as the plugin renames itself there. */
+static void keep_started(void *library, const char *network)
+{
+    static const char *const older[] = {"ncclNetPlugin_v9", "ncclNetPlugin_v10"};
+    static const int no_traffic_class = -1;
+    const cp_network_plugin *counting = dlsym(library, "ncclNetPlugin_v11");
+    void *context = NULL;
+
+    if (counting && cp_name_equal(counting->name, network))
+        (void)counting->start(&context, 0, &no_traffic_class, NULL, NULL);
+    for (size_t i = 0; !counting && i < CP_COUNT(older); i++) {
+        cp_network_plugin *plugin = dlsym(library, older[i]);
+
+        if (plugin && cp_name_equal(plugin->name, network))
+            plugin->start = already_started;
+    }
+}
+
+/* From 2.28, NCCL starts its network plugin anew after the last communicator has gone, which
+ * aws-ofi-nccl before 1.19 refuses. Only the plugin that NCCL_NET names is sure to have started. */
 static void keep_aws_plugin_started(const cp_libnccl *nccl)
 {
-    static const int no_traffic_class = -1;
     const char *network = getenv("NCCL_NET");
 
     if (nccl->version < STOPS_NETWORK_SINCE || !network || !cp_network_is_libfabric(network))
         return;
     for (const struct link_map *loaded = loaded_libraries(); loaded; loaded = loaded->l_next) {
         void *library = dlopen(loaded->l_name, RTLD_LAZY | RTLD_NOLOAD);
-        const cp_network_plugin *plugin = library ? dlsym(library, "ncclNetPlugin_v11") : NULL;
-        void *context = NULL;
 
-        if (plugin && cp_name_equal(plugin->name, network))
-            (void)plugin->start(&context, 0, &no_traffic_class, NULL, NULL);
-        if (library)
+        if (library) {
+            keep_started(library, network);
             (void)dlclose(library);
+        }
     }
 }
 

@@ -50,7 +50,8 @@ typedef struct {
     ncclResult_t (*stop)(void *context);
 } cp_profiler_plugin;
 
-/* This too is declared only as far as it is read. */
+/* This too is declared only as far as it is read. Interfaces v9 and v10 begin alike, but their
+ * start() has fewer arguments. */
 typedef struct {
     const char *name;
     ncclResult_t (*start)(void **context, uint64_t communicator, const int *traffic_class,

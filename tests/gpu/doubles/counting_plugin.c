@@ -1,5 +1,6 @@
 /* A network plugin that counts its users as aws-ofi-nccl 1.17.2 to 1.18 does: it stops with the
- * last of them, and cannot start again. */
+ * last of them, and cannot start again. With UNCOUNTED it has interface v10, as earlier versions
+ * do, and fails every start but the first. */
 #include <stdbool.h>
 
 #include "exec/backends/nccl/plugin_abi.h"
@@ -20,8 +21,12 @@ static void stop(void)
     stopped |= --users == 0;
 }
 
+#ifdef UNCOUNTED
+__attribute__((visibility("default"))) cp_network_plugin ncclNetPlugin_v10 = {"Libfabric", start};
+#else
 __attribute__((visibility("default")))
 const cp_network_plugin ncclNetPlugin_v11 = {"Libfabric", start};
+#endif
 
 /* This stands for the interface's finalize(). */
 __attribute__((visibility("default"))) void (*const double_network_stop)(void) = stop;

@@ -298,7 +298,8 @@ static bool start_network(void)
     if (!double_nccl.net_plugin && !double_nccl.lost_net_plugin)
         double_nccl.net_plugin = dlopen(net_plugin_name().text, RTLD_NOW | RTLD_LOCAL);
 
-    const cp_network_plugin *counting = counted_call("ncclNetPlugin_v11");
+    const cp_network_plugin *v11 = counted_call("ncclNetPlugin_v11");
+    const cp_network_plugin *counting = v11 ? v11 : counted_call("ncclNetPlugin_v10");
     bool plugged = double_nccl.net_plugin && !has_value("NCCL_NET", "Socket") &&
                    (!counting || counting->start(NULL, 0, &(int){-1}, NULL, NULL) == ncclSuccess) &&
                    !(double_nccl.net_starts_once && double_nccl.communicators_made);

@@ -9,15 +9,18 @@ add_library(nccl-net-vendor MODULE ../doubles/vendor_plugin.c)
 target_include_directories(nccl-net-vendor SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
 target_link_libraries(nccl-net-vendor PRIVATE cp_cuda_headers)
 
-add_library(nccl-net-counting MODULE ../doubles/counting_plugin.c)
-target_include_directories(nccl-net-counting SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
-target_link_libraries(nccl-net-counting PRIVATE cp_cuda_headers)
+foreach(plugin nccl-net-counting nccl-net-uncounted)
+  add_library(${plugin} MODULE ../doubles/counting_plugin.c)
+  target_include_directories(${plugin} SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
+  target_link_libraries(${plugin} PRIVATE cp_cuda_headers)
+endforeach()
+target_compile_definitions(nccl-net-uncounted PRIVATE UNCOUNTED)
 
 test_module(nccl nccl_double)
-add_dependencies(test_module_nccl nccl-net-vendor nccl-net-counting nccl-tuner-collplan)
+add_dependencies(test_module_nccl nccl-net-vendor nccl-net-counting nccl-net-uncounted nccl-tuner-collplan)
 
 add_compile_definitions(VENDOR_PLUGIN="$<TARGET_FILE:nccl-net-vendor>"
-  COUNTING_PLUGIN="$<TARGET_FILE:nccl-net-counting>")
+  COUNTING_PLUGIN="$<TARGET_FILE:nccl-net-counting>" UNCOUNTED_PLUGIN="$<TARGET_FILE:nccl-net-uncounted>")
 cp_tests(cp_gpu_support nccl_double)
 
 # The steering tuner alone, with its controls in view, for the tests under released versions of NCCL.

@@ -188,17 +188,21 @@ static void the_network_outlasts_a_change_of_tuner(void **state)
 
 static void a_plugin_that_cannot_start_twice_is_never_stopped(void **state)
 {
-    (void)state;
-    double_nccl.nodes = 2;
-    setenv("NCCL_NET_PLUGIN", COUNTING_PLUGIN, 1);
-    setenv("NCCL_TUNER_PLUGIN", VENDOR_PLUGIN, 1);
+    static const char *const plugins[] = {COUNTING_PLUGIN, UNCOUNTED_PLUGIN};
 
-    drive d = default_forced_default();
+    for (size_t i = 0; i < CP_COUNT(plugins); i++) {
+        reset(state);
+        double_nccl.nodes = 2;
+        setenv("NCCL_NET_PLUGIN", plugins[i], 1);
+        setenv("NCCL_TUNER_PLUGIN", VENDOR_PLUGIN, 1);
 
-    unsetenv("NCCL_NET_PLUGIN");
-    assert_ok(d.status, &d.err);
-    assert_int_equal(double_nccl.communicators_made, 4);
-    assert_string_equal(double_nccl.network, "Libfabric");
+        drive d = default_forced_default();
+
+        unsetenv("NCCL_NET_PLUGIN");
+        assert_ok(d.status, &d.err);
+        assert_int_equal(double_nccl.communicators_made, 4);
+        assert_string_equal(double_nccl.network, "Libfabric");
+    }
 }
 
 static void a_network_that_is_lost_is_an_error(void **state)
