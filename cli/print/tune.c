@@ -69,7 +69,7 @@ static void print_time(cp_output *out, const char *key, const char *title, cp_st
     cp_output_fields(out, "times", fields, CP_COUNT(fields));
 }
 
-static void print_change(cp_output *out, const cp_change *change, bool won, bool deploy)
+static void print_change(cp_output *out, const cp_tune_change *change, bool won, bool deploy)
 {
     const double bytes = change->cost.bytes;
     const cp_phrase memory =

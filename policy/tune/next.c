@@ -17,7 +17,7 @@
 #define LEAST_GAIN 0.001 /* of the step, from all the runs that are left */
 
 typedef struct {
-    cp_round round;
+    cp_tune_round round;
     cp_points listed, tried;
     cp_races *races;
     cp_variants variants;
@@ -131,7 +131,7 @@ static int by_key(const void *a, const void *b)
 }
 
 /* A listed run is spelt as it was listed. Where no table can choose, nothing is forced. */
-static cp_planned_run describe_run(const cp_round *round, const cp_entrant *run)
+static cp_planned_run describe_run(const cp_tune_round *round, const cp_entrant *run)
 {
     const cp_run_key *key = &run->key;
     const cp_estimator *e = run->estimator;
@@ -165,7 +165,7 @@ static bool shares_launch(cp_run_key before, const cp_run_key *run)
     return cp_run_key_order(&before, run) == 0;
 }
 
-static cp_status describe_round(cp_round *round, cp_next_runs *next, cp_error *err)
+static cp_status describe_round(cp_tune_round *round, cp_next_runs *next, cp_error *err)
 {
     cp_planned_runs *runs = &next->runs;
 
@@ -196,11 +196,11 @@ static bool lists_the_job(const cp_points *listed, const cp_tune_setup *now)
 static cp_status plan(planner *p, const cp_tune_setup *now, const cp_next_request *request,
                       cp_next_runs *next, cp_error *err)
 {
-    p->round = (cp_round){.study = now->study,
-                          .listed = request->listed ? &p->listed : NULL,
-                          .tried = &p->tried,
-                          .runs = calloc(request->most + 1, sizeof(cp_entrant)),
-                          .most = request->most};
+    p->round = (cp_tune_round){.study = now->study,
+                               .listed = request->listed ? &p->listed : NULL,
+                               .tried = &p->tried,
+                               .runs = calloc(request->most + 1, sizeof(cp_entrant)),
+                               .most = request->most};
 
     if (!p->round.runs)
         return cp_out_of_memory(err);

@@ -49,14 +49,14 @@ uint64_t cp_next_listed_size(const cp_points *listed, const cp_estimator *e, uin
     return next;
 }
 
-static int attempts_at(const cp_round *round, const cp_entrant *run)
+static int attempts_at(const cp_tune_round *round, const cp_entrant *run)
 {
     const cp_point *point = cp_points_find(&round->study->points, &run->key);
 
     return point ? (int)cp_max(point->forced_runs / (double)round->study->points.repeats, 1) : 0;
 }
 
-static bool may_ask(const cp_round *round, const cp_entrant *run)
+static bool may_ask(const cp_tune_round *round, const cp_entrant *run)
 {
     const int attempts = attempts_at(round, run);
 
@@ -66,7 +66,7 @@ static bool may_ask(const cp_round *round, const cp_entrant *run)
            !cp_is_barred(round->study, run->key.pick);
 }
 
-bool cp_heat_is_open(const cp_round *round, const cp_heat *heat)
+bool cp_heat_is_open(const cp_tune_round *round, const cp_heat *heat)
 {
     bool any = false;
     bool untimed = false;
@@ -125,7 +125,7 @@ static bool find_smaller(const cp_heat *heat, cp_heat *small, double *shift)
     return false;
 }
 
-bool cp_try_on_fewer_nodes(const cp_round *round, cp_tune_question *question)
+bool cp_try_on_fewer_nodes(const cp_tune_round *round, cp_tune_question *question)
 {
     const cp_points *points = &round->study->points;
     cp_tune_question first = {.value = question->value};
@@ -166,7 +166,8 @@ static bool holds(const cp_entrant *runs, size_t count, const cp_entrant *run)
     return false;
 }
 
-static size_t list_runs(const cp_round *round, const cp_tune_question *question, cp_entrant *runs)
+static size_t list_runs(const cp_tune_round *round, const cp_tune_question *question,
+                        cp_entrant *runs)
 {
     size_t count = 0;
 
@@ -178,7 +179,7 @@ static size_t list_runs(const cp_round *round, const cp_tune_question *question,
     return count;
 }
 
-double cp_worth_per_run(const cp_round *round, const cp_tune_question *question)
+double cp_worth_per_run(const cp_tune_round *round, const cp_tune_question *question)
 {
     cp_entrant runs[CP_MAX_HEATS * CP_HEAT_RUNS];
     const size_t count = list_runs(round, question, runs);
@@ -188,7 +189,7 @@ double cp_worth_per_run(const cp_round *round, const cp_tune_question *question)
 }
 
 /* If not all fit, those that have been made least go first, so that short rounds get on. */
-void cp_round_add(cp_round *round, const cp_tune_question *question)
+void cp_round_add(cp_tune_round *round, const cp_tune_question *question)
 {
     cp_entrant runs[CP_MAX_HEATS * CP_HEAT_RUNS];
     const size_t count = list_runs(round, question, runs);

@@ -35,26 +35,26 @@ typedef struct {
     const cp_points *tried;  /* runs that were asked for before */
     cp_entrant *runs;
     size_t count, most;
-} cp_round;
+} cp_tune_round;
 
 cp_entrant cp_entrant_of(const cp_estimator *estimator, cp_candidate pick, uint64_t bytes);
 
 /* Whether every run of a heat has been made or may be, and it is worth making one. */
-bool cp_heat_is_open(const cp_round *round, const cp_heat *heat);
+bool cp_heat_is_open(const cp_tune_round *round, const cp_heat *heat);
 
 /* Moves to fewer nodes the heats whose challengers have never been tried. It returns false if runs
  * on fewer nodes have shown that the challenger loses. */
-bool cp_try_on_fewer_nodes(const cp_round *round, cp_tune_question *question);
+bool cp_try_on_fewer_nodes(const cp_tune_round *round, cp_tune_question *question);
 
 /* Returns the next larger size that is listed for an estimator's call and settings, or 0. */
 uint64_t cp_next_listed_size(const cp_points *listed, const cp_estimator *estimator,
                              uint64_t bytes);
 
 /* Returns a question's value over the runs that it would add to the round, or 0 if it adds none. */
-double cp_worth_per_run(const cp_round *round, const cp_tune_question *question);
+double cp_worth_per_run(const cp_tune_round *round, const cp_tune_question *question);
 
 /* Adds as many of a question's runs as fit. */
-void cp_round_add(cp_round *round, const cp_tune_question *question);
+void cp_round_add(cp_tune_round *round, const cp_tune_question *question);
 
 /* Returns the expected share saved by a change whose gain is normal, and which is made only if that
  * turns out to exceed lead. */

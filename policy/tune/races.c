@@ -100,7 +100,7 @@ static void believe(const cp_tune_setup *setup, size_t index, call_state *state)
 }
 
 /* Adds a race for each challenger at one size. */
-static cp_status add_races(cp_races *races, const cp_round *round, const cp_estimator *e,
+static cp_status add_races(cp_races *races, const cp_tune_round *round, const cp_estimator *e,
                            size_t kind, uint64_t bytes, cp_error *err)
 {
     const cp_tune_job *job = races->study->job;
@@ -136,7 +136,7 @@ static cp_status add_races(cp_races *races, const cp_round *round, const cp_esti
 }
 
 /* Races are run at the job's own sizes, or else at those that are listed. */
-static cp_status list_races(cp_races *races, const cp_round *round, const cp_tune_setup *setup,
+static cp_status list_races(cp_races *races, const cp_tune_round *round, const cp_tune_setup *setup,
                             cp_error *err)
 {
     const cp_tune_job *job = races->study->job;
@@ -156,7 +156,7 @@ static cp_status list_races(cp_races *races, const cp_round *round, const cp_tun
     return status;
 }
 
-cp_status cp_races_open(const cp_round *round, const cp_tune_setup *setup, cp_races **races,
+cp_status cp_races_open(const cp_tune_round *round, const cp_tune_setup *setup, cp_races **races,
                         cp_error *err)
 {
     const size_t count = setup->study->job->count;
@@ -219,7 +219,7 @@ static double value_of(cp_races *races, const race *r)
     return value;
 }
 
-double cp_best_race(cp_races *races, const cp_round *round, cp_tune_question *question)
+double cp_best_race(cp_races *races, const cp_tune_round *round, cp_tune_question *question)
 {
     const double least = races->study->job->sweep ? LEAST_OF_SWEEP : LEAST_VALUE;
     cp_tune_question one = {.count = 1};

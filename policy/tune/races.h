@@ -10,12 +10,12 @@
 typedef struct cp_races cp_races;
 
 /* On CP_OK the caller calls cp_races_close(), which accepts NULL. */
-cp_status cp_races_open(const cp_round *round, const cp_tune_setup *setup, cp_races **races,
+cp_status cp_races_open(const cp_tune_round *round, const cp_tune_setup *setup, cp_races **races,
                         cp_error *err);
 void cp_races_close(cp_races *races);
 
 /* Gives the race that is worth most for each run, and returns that worth, or 0 if there is none. */
-double cp_best_race(cp_races *races, const cp_round *round, cp_tune_question *question);
+double cp_best_race(cp_races *races, const cp_tune_round *round, cp_tune_question *question);
 
 /* Takes the best race as answered, so that its neighbours are worth less. */
 void cp_settle_race(cp_races *races);

@@ -26,7 +26,7 @@ static cp_time_estimate fastest(const cp_tune_setup *setup, size_t index)
 
 /* Returns the size at which a call is run: its own, or else the nearest listed within reach, or 0.
  */
-static uint64_t size_to_run(const cp_round *round, const cp_estimator *e, uint64_t bytes)
+static uint64_t size_to_run(const cp_tune_round *round, const cp_estimator *e, uint64_t bytes)
 {
     double nearest = cp_reach(round->study);
     uint64_t best = round->listed ? 0 : bytes;
@@ -43,8 +43,9 @@ static uint64_t size_to_run(const cp_round *round, const cp_estimator *e, uint64
     return best;
 }
 
-static bool make_heat(const cp_round *round, const cp_tune_setup *now, const cp_tune_setup *variant,
-                      size_t index, cp_candidate challenger, cp_heat *heat)
+static bool make_heat(const cp_tune_round *round, const cp_tune_setup *now,
+                      const cp_tune_setup *variant, size_t index, cp_candidate challenger,
+                      cp_heat *heat)
 {
     const cp_tune_call was = cp_setup_call(now, index);
     const cp_tune_call is = cp_setup_call(variant, index);
@@ -92,8 +93,8 @@ static bool has_effect(const cp_heat *heat)
            was.cost.us != cp_model_time(after, run->collective, run->pick, run->bytes);
 }
 
-void cp_plan_trial(const cp_round *round, const cp_tune_setup *now, const cp_tune_setup *variant,
-                   cp_tune_question *question)
+void cp_plan_trial(const cp_tune_round *round, const cp_tune_setup *now,
+                   const cp_tune_setup *variant, cp_tune_question *question)
 {
     const cp_tune_job *job = round->study->job;
     const cp_contender present = {now, cp_tuned_pick};

@@ -6,7 +6,7 @@
 
 /* Gives the runs that set a variant against the present setup, at the calls that weigh most. The
  * question's value is 0 if they are not worth making. It borrows both setups. */
-void cp_plan_trial(const cp_round *round, const cp_tune_setup *now, const cp_tune_setup *variant,
-                   cp_tune_question *question);
+void cp_plan_trial(const cp_tune_round *round, const cp_tune_setup *now,
+                   const cp_tune_setup *variant, cp_tune_question *question);
 
 #endif

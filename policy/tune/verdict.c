@@ -50,19 +50,19 @@ static cp_phrase name_change(const cp_variant *before, const cp_variant *after)
     return cp_phrase_of("%s", added.text);
 }
 
-static cp_change describe(const cp_tune_verdict *verdict, cp_contender before, cp_contender after,
-                          cp_gain gain)
+static cp_tune_change describe(const cp_tune_verdict *verdict, cp_contender before,
+                               cp_contender after, cp_gain gain)
 {
     const double scale = time_step(before).us / verdict->by_default.us;
 
-    return (cp_change){before.setup == after.setup
-                           ? (cp_phrase){"the tuner table"}
-                           : name_change(&before.setup->variant, &after.setup->variant),
-                       after.setup->variant.in_code,
-                       scale * gain.gain,
-                       scale * (gain.gain - NINE_IN_TEN * gain.error),
-                       scale * (gain.gain + NINE_IN_TEN * gain.error),
-                       cp_cost_between(before.setup, after.setup)};
+    return (cp_tune_change){before.setup == after.setup
+                                ? (cp_phrase){"the tuner table"}
+                                : name_change(&before.setup->variant, &after.setup->variant),
+                            after.setup->variant.in_code,
+                            scale * gain.gain,
+                            scale * (gain.gain - NINE_IN_TEN * gain.error),
+                            scale * (gain.gain + NINE_IN_TEN * gain.error),
+                            cp_cost_between(before.setup, after.setup)};
 }
 
 static void add_change(cp_tune_verdict *verdict, cp_contender before, cp_contender after)

@@ -17,7 +17,7 @@ typedef struct {
     bool in_code;                     /* the job's code must make it, so no total includes it */
     double gain, low_gain, high_gain; /* as shares of the default's time */
     cp_setup_cost cost;
-} cp_change;
+} cp_tune_change;
 
 typedef struct {
     cp_tune_setup *usual; /* the job's own settings */
@@ -26,9 +26,9 @@ typedef struct {
     bool deploy;
     cp_phrase reason; /* a sentence without its full stop */
     cp_step_estimate stock, by_default, tuned;
-    cp_change changes[CP_MAX_CHANGES]; /* each on top of those before */
+    cp_tune_change changes[CP_MAX_CHANGES]; /* each on top of those before */
     size_t change_count;
-    cp_change rejected[CP_MAX_CHANGES]; /* measured on top of those, without winning */
+    cp_tune_change rejected[CP_MAX_CHANGES]; /* measured on top of those, without winning */
     size_t rejected_count;
 } cp_tune_verdict;
 

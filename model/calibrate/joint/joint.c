@@ -23,7 +23,7 @@
 
 /* One fit to some of the rows. A slot is a place in cp_level_values.values, counted flat. */
 typedef struct {
-    const cp_levels *levels;
+    const cp_joint_levels *levels;
     cp_level_values *at;
     size_t family; /* families have no parameter in common, so each is fitted alone */
     size_t *rows;
@@ -55,7 +55,7 @@ static bool in_family(const joint_fit *fit, size_t profile)
 static void on_move(void *context)
 {
     joint_fit *fit = context;
-    const cp_levels *levels = fit->levels;
+    const cp_joint_levels *levels = fit->levels;
 
     for (size_t i = 0; i < levels->view_count; i++)
         cp_view_values(fit->at, &levels->views[i], &fit->views[i].profile);
@@ -205,14 +205,14 @@ typedef struct {
 } joint_model;
 
 typedef struct {
-    cp_levels levels;
+    cp_joint_levels levels;
     cp_prediction *held_out;
 } joint_context;
 
 /* Records each profile's errors and coverage from those of the fit's rows that are its own. */
 static cp_status assess(const joint_fit *fit, cp_profile *profiles, cp_error *err)
 {
-    const cp_levels *levels = fit->levels;
+    const cp_joint_levels *levels = fit->levels;
     cp_estimate *own = calloc(fit->row_count + 1, sizeof *own);
     double *scratch = calloc(fit->row_count + 1, sizeof *scratch);
     cp_status status = own && scratch ? CP_OK : cp_out_of_memory(err);
@@ -270,7 +270,7 @@ static cp_status fit_families(joint_fit *fit, const size_t *rows, size_t count, 
                               cp_error *err)
 {
     static const cp_runtime_kind runtimes[] = {CP_RUNTIME_NCCL, CP_RUNTIME_NEURON};
-    const cp_levels *levels = fit->levels;
+    const cp_joint_levels *levels = fit->levels;
     cp_status status = CP_OK;
 
     fit->at = &made->at;
@@ -308,7 +308,7 @@ static cp_status fit_rows(const void *context, const size_t *rows, size_t count,
 }
 
 /* The row's own platform says how it departs from the one that the profile is for. */
-static void predict(const cp_levels *levels, const joint_model *model, size_t index,
+static void predict(const cp_joint_levels *levels, const joint_model *model, size_t index,
                     cp_prediction *prediction)
 {
     const cp_joint_row *row = &levels->problem->rows[index];
@@ -330,7 +330,8 @@ static void predict_held_out(void *context, const void *model, size_t row)
     predict(&joint->levels, model, row, &joint->held_out[row]);
 }
 
-static void conclude(const cp_levels *levels, const joint_model *model, cp_joint_result *result)
+static void conclude(const cp_joint_levels *levels, const joint_model *model,
+                     cp_joint_result *result)
 {
     result->class_count = levels->class_count;
     for (size_t i = 0; i < levels->class_count; i++) {

@@ -51,7 +51,7 @@ void cp_level_values_start(cp_level_values *at)
             at->values[level][i] = schema->parameters[i].initial;
 }
 
-static size_t find_class(cp_levels *levels, const cp_hardware *hardware, cp_owner owner)
+static size_t find_class(cp_joint_levels *levels, const cp_hardware *hardware, cp_owner owner)
 {
     const char *name = cp_hardware_class(hardware, owner);
     size_t index = 0;
@@ -63,7 +63,7 @@ static size_t find_class(cp_levels *levels, const cp_hardware *hardware, cp_owne
     return index;
 }
 
-static cp_view view_on(cp_levels *levels, size_t profile, const cp_hardware *hardware)
+static cp_view view_on(cp_joint_levels *levels, size_t profile, const cp_hardware *hardware)
 {
     cp_view view = {.profile = profile};
 
@@ -93,14 +93,14 @@ static void find_reads(const cp_observation *observation, cp_profile *profile, b
     }
 }
 
-cp_status cp_levels_init(const cp_joint_problem *problem, cp_levels *levels, cp_error *err)
+cp_status cp_levels_init(const cp_joint_problem *problem, cp_joint_levels *levels, cp_error *err)
 {
     cp_level_values *initial = malloc(sizeof *initial);
     cp_profile profile;
 
-    *levels = (cp_levels){.problem = problem,
-                          .view_of = calloc(problem->row_count, sizeof *levels->view_of),
-                          .reads = calloc(problem->row_count, sizeof *levels->reads)};
+    *levels = (cp_joint_levels){.problem = problem,
+                                .view_of = calloc(problem->row_count, sizeof *levels->view_of),
+                                .reads = calloc(problem->row_count, sizeof *levels->reads)};
     if (!initial || !levels->view_of || !levels->reads) {
         free(initial);
         return cp_out_of_memory(err);
@@ -130,7 +130,7 @@ cp_status cp_levels_init(const cp_joint_problem *problem, cp_levels *levels, cp_
     return CP_OK;
 }
 
-void cp_levels_free(cp_levels *levels)
+void cp_levels_free(cp_joint_levels *levels)
 {
     free(levels->view_of);
     free(levels->reads);

@@ -26,7 +26,7 @@ typedef struct {
     /* Each of these has an item for each row. */
     size_t *view_of;
     bool (*reads)[CP_MAX_PARAMETERS]; /* the parameters that its time can depend on */
-} cp_levels;
+} cp_joint_levels;
 
 /* The values at every level. One that is not held follows the level above. */
 typedef struct {
@@ -35,8 +35,8 @@ typedef struct {
 } cp_level_values;
 
 /* Whatever the outcome, the caller calls cp_levels_free(). */
-cp_status cp_levels_init(const cp_joint_problem *problem, cp_levels *levels, cp_error *err);
-void cp_levels_free(cp_levels *levels);
+cp_status cp_levels_init(const cp_joint_problem *problem, cp_joint_levels *levels, cp_error *err);
+void cp_levels_free(cp_joint_levels *levels);
 
 static inline size_t cp_level_of_profile(size_t profile)
 {
