@@ -78,14 +78,15 @@ profiles:
       - {collective: alltoall, algorithm: p2p, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..128 KiB, unforced: true}
       - {collective: reducescatter, algorithm: ring, protocol: ll, nodes: 1, ranks_per_node: 2..8, bytes: 512 B..8 MiB, unforced: true}
   tactics:
-    model: 1
+    model: 2
     parent: "dgx-b200:datasheet"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 151
+    published: true
     error: {median: 4.33%, p90: 15.8%}
     held_out_error: {median: 4.89%, p90: 19.2%}
-    latency_spread: 22.1%
-    bandwidth_spread: 17.5%
+    latency_spread: 22%
+    bandwidth_spread: 10%
     tie_margin: 6.92%
     fitted:
       tactic.peer: 0.13551 us
@@ -106,14 +107,15 @@ profiles:
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..128 MiB}
   trtllm:
-    model: 1
+    model: 2
     parent: "dgx-b200:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 46
+    published: true
     error: {median: 3.71%, p90: 8.85%}
     held_out_error: {median: 4.25%, p90: 10.4%}
-    latency_spread: 15.9%
-    bandwidth_spread: 48%
+    latency_spread: 15.5%
+    bandwidth_spread: 18%
     tie_margin: 6.01%
     fitted:
       oneshot.latency: 4.6166 us
@@ -133,14 +135,15 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 2 MiB..4 MiB}
   vllm:
-    model: 1
+    model: 2
     parent: "dgx-b200:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 54
+    published: true
     error: {median: 2.64%, p90: 8.56%}
     held_out_error: {median: 2.64%, p90: 8.56%}
-    latency_spread: 14.5%
-    bandwidth_spread: 21.4%
+    latency_spread: 14.1%
+    bandwidth_spread: 10.2%
     tie_margin: 5%
     inherited:
       tactic.peer: 0.13551 us
@@ -160,14 +163,15 @@ profiles:
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..1 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..128 MiB}
   sglang:
-    model: 1
+    model: 2
     parent: "dgx-b200:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 51
+    published: true
     error: {median: 5.07%, p90: 12%}
     held_out_error: {median: 5.91%, p90: 12.6%}
-    latency_spread: 17.2%
-    bandwidth_spread: 28%
+    latency_spread: 16.8%
+    bandwidth_spread: 13%
     tie_margin: 8.35%
     fitted:
       oneshot.latency: 4.0714 us
@@ -187,14 +191,15 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 1 MiB..16 MiB}
   vllm-eager:
-    model: 1
+    model: 2
     parent: "dgx-b200:vllm"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 54
+    published: true
     error: {median: 5.46%, p90: 17.2%}
     held_out_error: {median: 5.79%, p90: 26.5%}
-    latency_spread: 40.5%
-    bandwidth_spread: 25.8%
+    latency_spread: 40.3%
+    bandwidth_spread: 12.9%
     tie_margin: 8.19%
     fitted:
       tactic.host: 21.089 us
@@ -217,14 +222,15 @@ profiles:
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..1 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 1 MiB..128 MiB}
   sglang-eager:
-    model: 1
+    model: 2
     parent: "dgx-b200:sglang"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 51
+    published: true
     error: {median: 4.09%, p90: 53.6%}
     held_out_error: {median: 4.66%, p90: 53.6%}
     latency_spread: 116%
-    bandwidth_spread: 48%
+    bandwidth_spread: 18%
     tie_margin: 6.6%
     fitted:
       oneshot.efficiency: 0.48632

@@ -70,14 +70,15 @@ profiles:
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2, ranks_per_node: 4, bytes: 64 MiB..16 GiB}
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 32..360, ranks_per_node: 4, bytes: 512 MiB..16 GiB, unforced: true}
   tactics:
-    model: 1
+    model: 2
     parent: "gb200-nvl72:datasheet"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 99
+    published: true
     error: {median: 3.58%, p90: 11.3%}
     held_out_error: {median: 4.28%, p90: 12%}
-    latency_spread: 15.5%
-    bandwidth_spread: 33.4%
+    latency_spread: 15.3%
+    bandwidth_spread: 26.1%
     tie_margin: 5.18%
     fitted:
       oneshot.latency: 4.0315 us
@@ -92,14 +93,15 @@ profiles:
       - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..1 MiB}
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
   trtllm:
-    model: 1
+    model: 2
     parent: "gb200-nvl72:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 31
+    published: true
     error: {median: 3.49%, p90: 9.96%}
     held_out_error: {median: 5.09%, p90: 9.89%}
-    latency_spread: 15.7%
-    bandwidth_spread: 36.8%
+    latency_spread: 15.1%
+    bandwidth_spread: 14.3%
     tie_margin: 7.2%
     fitted:
       tactic.peer: 0.21125 us
@@ -115,14 +117,15 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 4 MiB..4 MiB}
   vllm:
-    model: 1
+    model: 2
     parent: "gb200-nvl72:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 34
+    published: true
     error: {median: 2.25%, p90: 14.4%}
     held_out_error: {median: 2.25%, p90: 14.4%}
-    latency_spread: 21%
-    bandwidth_spread: 34.2%
+    latency_spread: 20.4%
+    bandwidth_spread: 16.2%
     tie_margin: 5%
     inherited:
       oneshot.latency: 4.0315 us
@@ -136,14 +139,15 @@ profiles:
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..1 MiB}
   sglang:
-    model: 1
+    model: 2
     parent: "gb200-nvl72:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 34
+    published: true
     error: {median: 3.76%, p90: 7.38%}
     held_out_error: {median: 3.76%, p90: 7.38%}
-    latency_spread: 13.9%
-    bandwidth_spread: 32.6%
+    latency_spread: 13.3%
+    bandwidth_spread: 17.6%
     tie_margin: 5.32%
     inherited:
       oneshot.latency: 4.0315 us
@@ -156,14 +160,15 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..16 MiB}
   vllm-eager:
-    model: 1
+    model: 2
     parent: "gb200-nvl72:vllm"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 34
+    published: true
     error: {median: 3.35%, p90: 14%}
     held_out_error: {median: 3.96%, p90: 16.1%}
-    latency_spread: 22.7%
-    bandwidth_spread: 48%
+    latency_spread: 22.2%
+    bandwidth_spread: 18%
     tie_margin: 5.59%
     fitted:
       tactic.host: 44.95 us
@@ -180,14 +185,15 @@ profiles:
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..32 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..1 MiB}
   sglang-eager:
-    model: 1
+    model: 2
     parent: "gb200-nvl72:sglang"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 34
+    published: true
     error: {median: 1.71%, p90: 8.66%}
     held_out_error: {median: 1.94%, p90: 8.97%}
-    latency_spread: 15.3%
-    bandwidth_spread: 48%
+    latency_spread: 14.7%
+    bandwidth_spread: 18%
     tie_margin: 5%
     fitted:
       tactic.host: 72.07 us

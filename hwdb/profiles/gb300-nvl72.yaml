@@ -49,14 +49,15 @@ profiles:
       - {collective: reducescatter, algorithm: nvls, protocol: simple, nodes: 8, ranks_per_node: 4, bytes: 32 KiB..32 MiB, unforced: true}
       - {collective: allreduce, algorithm: nvls_tree, protocol: simple, nodes: 32, ranks_per_node: 4, bytes: 1 GiB..16 GiB, unforced: true}
   tactics:
-    model: 1
+    model: 2
     parent: "gb300-nvl72:datasheet"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 98
+    published: true
     error: {median: 4.85%, p90: 15.5%}
     held_out_error: {median: 5.57%, p90: 15.7%}
-    latency_spread: 19.5%
-    bandwidth_spread: 25.7%
+    latency_spread: 19.2%
+    bandwidth_spread: 12.9%
     tie_margin: 7.87%
     fitted:
       oneshot.latency: 3.9996 us
@@ -72,14 +73,15 @@ profiles:
       - {collective: allreduce, algorithm: oneshot_pull, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..2 MiB}
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 MiB}
   trtllm:
-    model: 1
+    model: 2
     parent: "gb300-nvl72:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 31
+    published: true
     error: {median: 3.26%, p90: 6.14%}
     held_out_error: {median: 3.03%, p90: 6.2%}
-    latency_spread: 13.3%
-    bandwidth_spread: 38.6%
+    latency_spread: 12.7%
+    bandwidth_spread: 16.1%
     tie_margin: 5%
     fitted:
       oneshot.latency: 4.3301 us
@@ -95,14 +97,15 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 4 MiB..4 MiB}
   vllm:
-    model: 1
+    model: 2
     parent: "gb300-nvl72:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 33
+    published: true
     error: {median: 2.26%, p90: 9.52%}
     held_out_error: {median: 2.26%, p90: 9.52%}
-    latency_spread: 15.4%
-    bandwidth_spread: 32.6%
+    latency_spread: 14.8%
+    bandwidth_spread: 14.6%
     tie_margin: 5%
     inherited:
       oneshot.latency: 3.9996 us
@@ -117,14 +120,15 @@ profiles:
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..2 MiB}
   sglang:
-    model: 1
+    model: 2
     parent: "gb300-nvl72:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 34
+    published: true
     error: {median: 3.29%, p90: 11%}
     held_out_error: {median: 4.47%, p90: 12.5%}
-    latency_spread: 18.9%
-    bandwidth_spread: 37%
+    latency_spread: 18.3%
+    bandwidth_spread: 14.5%
     tie_margin: 6.32%
     fitted:
       oneshot.latency: 3.529 us
@@ -140,14 +144,15 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 2 MiB..16 MiB}
   vllm-eager:
-    model: 1
+    model: 2
     parent: "gb300-nvl72:vllm"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 33
+    published: true
     error: {median: 3.38%, p90: 6.88%}
     held_out_error: {median: 3.95%, p90: 13.9%}
-    latency_spread: 19.3%
-    bandwidth_spread: 48%
+    latency_spread: 18.7%
+    bandwidth_spread: 18%
     tie_margin: 5.59%
     fitted:
       tactic.host: 47.85 us
@@ -166,14 +171,15 @@ profiles:
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2..4, bytes: 4 MiB..32 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..2 MiB}
   sglang-eager:
-    model: 1
+    model: 2
     parent: "gb300-nvl72:sglang"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 34
+    published: true
     error: {median: 1.23%, p90: 8.79%}
     held_out_error: {median: 1.3%, p90: 9.01%}
-    latency_spread: 15.3%
-    bandwidth_spread: 48%
+    latency_spread: 14.8%
+    bandwidth_spread: 18%
     tie_margin: 5%
     fitted:
       tactic.host: 72.862 us

@@ -55,15 +55,16 @@ profiles:
       - {collective: sendrecv, algorithm: p2p, protocol: ll, nodes: 2..16, ranks_per_node: 8, bytes: 8 B..32 KiB, unforced: true}
       - {collective: sendrecv, algorithm: p2p, protocol: simple, nodes: 2..16, ranks_per_node: 8, bytes: 32 KiB..8 GiB, unforced: true}
   tactics:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h100:datasheet"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 153
+    published: true
     error: {median: 2.98%, p90: 12.6%}
     held_out_error: {median: 3.26%, p90: 14%}
-    latency_spread: 14.5%
-    bandwidth_spread: 23.9%
+    latency_spread: 14.3%
+    bandwidth_spread: 21.1%
     tie_margin: 5%
     fitted:
       oneshot.latency: 2.5833 us
@@ -83,15 +84,16 @@ profiles:
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 8 MiB..64 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
   trtllm:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h100:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 46
+    published: true
     error: {median: 3.08%, p90: 9.42%}
     held_out_error: {median: 4.3%, p90: 10.3%}
-    latency_spread: 14.9%
-    bandwidth_spread: 32.1%
+    latency_spread: 14.4%
+    bandwidth_spread: 22.5%
     tie_margin: 6.08%
     fitted:
       oneshot.latency: 2.6451 us
@@ -110,15 +112,16 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 512 KiB..4 MiB}
   vllm:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h100:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 56
+    published: true
     error: {median: 1.18%, p90: 4.9%}
     held_out_error: {median: 1.18%, p90: 4.9%}
-    latency_spread: 12.3%
-    bandwidth_spread: 13%
+    latency_spread: 11.8%
+    bandwidth_spread: 6.96%
     tie_margin: 5%
     inherited:
       oneshot.latency: 2.5833 us
@@ -137,15 +140,16 @@ profiles:
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..4 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
   sglang:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h100:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 51
+    published: true
     error: {median: 3.41%, p90: 8.7%}
     held_out_error: {median: 3.77%, p90: 11.1%}
-    latency_spread: 15.7%
-    bandwidth_spread: 21.9%
+    latency_spread: 15.2%
+    bandwidth_spread: 14.4%
     tie_margin: 5.33%
     fitted:
       tactic.peer: 0.15534 us
@@ -164,15 +168,16 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..16 MiB}
   vllm-eager:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h100:vllm"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 56
+    published: true
     error: {median: 5.61%, p90: 10.6%}
     held_out_error: {median: 6.08%, p90: 17.7%}
-    latency_spread: 26%
-    bandwidth_spread: 22.6%
+    latency_spread: 25.6%
+    bandwidth_spread: 14.5%
     tie_margin: 8.59%
     fitted:
       tactic.memory_efficiency: 0.93585
@@ -195,15 +200,16 @@ profiles:
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..4 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
   sglang-eager:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h100:sglang"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 51
+    published: true
     error: {median: 6.19%, p90: 13.6%}
     held_out_error: {median: 6.27%, p90: 13.8%}
-    latency_spread: 20.2%
-    bandwidth_spread: 33%
+    latency_spread: 19.8%
+    bandwidth_spread: 15%
     tie_margin: 8.86%
     fitted:
       tactic.host: 31.769 us

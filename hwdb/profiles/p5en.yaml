@@ -120,15 +120,16 @@ profiles:
       - {collective: allreduce, algorithm: tree, protocol: ll128, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
       - {collective: allreduce, algorithm: tree, protocol: simple, nodes: 2..64, ranks_per_node: 8, bytes: 8 KiB..16 GiB}
   tactics:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h200:datasheet"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 153
+    published: true
     error: {median: 3.51%, p90: 14.8%}
     held_out_error: {median: 3.76%, p90: 16.8%}
-    latency_spread: 17.6%
-    bandwidth_spread: 24.4%
+    latency_spread: 17.4%
+    bandwidth_spread: 21.7%
     tie_margin: 5.32%
     fitted:
       oneshot.latency: 2.5434 us
@@ -147,15 +148,16 @@ profiles:
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 2, bytes: 8 MiB..64 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
   trtllm:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h200:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 46
+    published: true
     error: {median: 3.31%, p90: 8.77%}
     held_out_error: {median: 3.94%, p90: 11.6%}
-    latency_spread: 15.5%
-    bandwidth_spread: 30.5%
+    latency_spread: 15.1%
+    bandwidth_spread: 15.5%
     tie_margin: 5.57%
     fitted:
       oneshot.latency: 2.6074 us
@@ -172,15 +174,16 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 512 KiB..4 MiB}
   vllm:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h200:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 56
+    published: true
     error: {median: 1.86%, p90: 4.96%}
     held_out_error: {median: 1.86%, p90: 4.96%}
-    latency_spread: 11.9%
-    bandwidth_spread: 12.7%
+    latency_spread: 11.4%
+    bandwidth_spread: 6.74%
     tie_margin: 5%
     inherited:
       oneshot.latency: 2.5434 us
@@ -198,15 +201,16 @@ profiles:
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..4 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
   sglang:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h200:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 51
+    published: true
     error: {median: 3.31%, p90: 11.2%}
     held_out_error: {median: 4.91%, p90: 13.6%}
-    latency_spread: 18.8%
-    bandwidth_spread: 22%
+    latency_spread: 18.3%
+    bandwidth_spread: 14.5%
     tie_margin: 6.94%
     fitted:
       tactic.peer: 0.1496 us
@@ -224,15 +228,16 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..16 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..16 MiB}
   vllm-eager:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h200:vllm"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 56
+    published: true
     error: {median: 1.59%, p90: 14%}
     held_out_error: {median: 1.93%, p90: 21.8%}
-    latency_spread: 29.1%
-    bandwidth_spread: 20.8%
+    latency_spread: 28.7%
+    bandwidth_spread: 11.8%
     tie_margin: 5%
     fitted:
       tactic.memory_efficiency: 0.9966
@@ -254,15 +259,16 @@ profiles:
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4, bytes: 512 KiB..4 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..64 MiB}
   sglang-eager:
-    model: 1
+    model: 2
     borrowed: true
     parent: "dgx-h200:sglang"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 51
+    published: true
     error: {median: 1.73%, p90: 12.5%}
     held_out_error: {median: 2.55%, p90: 12.5%}
-    latency_spread: 18.1%
-    bandwidth_spread: 32.6%
+    latency_spread: 17.7%
+    bandwidth_spread: 14.6%
     tie_margin: 5%
     fitted:
       oneshot.efficiency: 0.56081

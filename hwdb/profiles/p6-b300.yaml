@@ -31,15 +31,16 @@ profiles:
       - {collective: reducescatter, algorithm: ring, protocol: simple, nodes: 2, ranks_per_node: 8, bytes: 256 MiB..8 GiB, unforced: true}
       - {collective: allreduce, algorithm: ring, protocol: simple, nodes: 8..32, ranks_per_node: 8, bytes: 16 GiB..16 GiB, unforced: true}
   tactics:
-    model: 1
+    model: 2
     borrowed: true
     parent: "hgx-b300:tactics"
     fitted_to: "allreduce-forced.csv (vllm-project/vllm#37756)"
     rows: 56
+    published: true
     error: {median: 3.62%, p90: 8.89%}
     held_out_error: {median: 6.23%, p90: 13.4%}
-    latency_spread: 17.5%
-    bandwidth_spread: 21.4%
+    latency_spread: 16.9%
+    bandwidth_spread: 17.4%
     tie_margin: 8.82%
     fitted:
       tactic.memory_efficiency: 0.36264
@@ -61,15 +62,16 @@ profiles:
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 16 KiB..128 MiB}
       - {collective: allreduce, algorithm: twoshot_symm_mem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 16 KiB..128 MiB}
   trtllm:
-    model: 1
+    model: 2
     borrowed: true
     parent: "hgx-b300:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 46
+    published: true
     error: {median: 4.47%, p90: 9.62%}
     held_out_error: {median: 6.48%, p90: 10.4%}
-    latency_spread: 15.5%
-    bandwidth_spread: 38.6%
+    latency_spread: 15.1%
+    bandwidth_spread: 16.1%
     tie_margin: 9.16%
     fitted:
       oneshot.latency: 4.4249 us
@@ -90,15 +92,16 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 2 MiB..4 MiB}
   vllm:
-    model: 1
+    model: 2
     borrowed: true
     parent: "hgx-b300:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 52
+    published: true
     error: {median: 2.78%, p90: 10.5%}
     held_out_error: {median: 3.15%, p90: 11.2%}
-    latency_spread: 16.8%
-    bandwidth_spread: 23.7%
+    latency_spread: 16.4%
+    bandwidth_spread: 10.8%
     tie_margin: 5%
     fitted:
       tactic.memory_efficiency: 0.43867
@@ -121,15 +124,16 @@ profiles:
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..2 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..64 MiB}
   sglang:
-    model: 1
+    model: 2
     borrowed: true
     parent: "hgx-b300:tactics"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 51
+    published: true
     error: {median: 5.01%, p90: 12.5%}
     held_out_error: {median: 5.34%, p90: 16.3%}
-    latency_spread: 20%
-    bandwidth_spread: 27.6%
+    latency_spread: 19.6%
+    bandwidth_spread: 12.6%
     tie_margin: 7.55%
     fitted:
       oneshot.latency: 4.1051 us
@@ -150,15 +154,16 @@ profiles:
       - {collective: allreduce, algorithm: oneshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 256 B..8 MiB}
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 2..8, bytes: 1 MiB..16 MiB}
   vllm-eager:
-    model: 1
+    model: 2
     borrowed: true
     parent: "hgx-b300:vllm"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 52
+    published: true
     error: {median: 3.7%, p90: 13.5%}
     held_out_error: {median: 4.28%, p90: 16.7%}
-    latency_spread: 21.5%
-    bandwidth_spread: 25.8%
+    latency_spread: 21.1%
+    bandwidth_spread: 10.8%
     tie_margin: 6.05%
     fitted:
       tactic.memory_efficiency: 0.38085
@@ -183,15 +188,16 @@ profiles:
       - {collective: allreduce, algorithm: twoshot, protocol: simple, nodes: 1, ranks_per_node: 4..8, bytes: 256 KiB..2 MiB}
       - {collective: allreduce, algorithm: multimem, protocol: simple, nodes: 1, ranks_per_node: 8, bytes: 4 MiB..64 MiB}
   sglang-eager:
-    model: 1
+    model: 2
     borrowed: true
     parent: "hgx-b300:sglang"
     fitted_to: allreduce-auto.csv (aiconfigurator)
     rows: 51
+    published: true
     error: {median: 2.56%, p90: 5.58%}
     held_out_error: {median: 2.98%, p90: 10.2%}
-    latency_spread: 15.4%
-    bandwidth_spread: 48%
+    latency_spread: 15%
+    bandwidth_spread: 18%
     tie_margin: 5%
     fitted:
       oneshot.efficiency: 0.50145
