@@ -52,6 +52,9 @@ cp_status cp_run_settings_format(const char *text, cp_run_settings_text *canonic
 cp_status cp_run_settings_merge(const char *defaults, const char *text,
                                 cp_run_settings_text *merged, cp_error *err);
 
+/* Copies the next KEY=VALUE of canonical text and moves *text past it, or returns false. */
+bool cp_next_setting(const char **text, cp_run_settings_text *next);
+
 /* Removes from canonical text each KEY=VALUE that matches a pattern of fnmatch(). */
 void cp_run_settings_drop(cp_run_settings_text *settings, const char *pattern);
 

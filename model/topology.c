@@ -181,3 +181,14 @@ cp_status cp_topology_init(const cp_hardware *hardware, cp_shape shape, cp_topol
     topology->tiers = cp_tiers_of(topology);
     return CP_OK;
 }
+
+int cp_kind_order(cp_collective a, cp_shape a_shape, cp_collective b, cp_shape b_shape)
+{
+    const int keys[] = {(int)a - (int)b, a_shape.nodes - b_shape.nodes,
+                        a_shape.ranks - b_shape.ranks, a_shape.groups - b_shape.groups};
+
+    for (size_t i = 0; i < CP_COUNT(keys); i++)
+        if (keys[i])
+            return keys[i];
+    return 0;
+}

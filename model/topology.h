@@ -13,6 +13,9 @@ typedef struct {
     int groups; /* how many such communicators run at once on those nodes */
 } cp_shape;
 
+/* Orders kinds of call, by collective and then by shape, as strcmp() does. */
+int cp_kind_order(cp_collective a, cp_shape a_shape, cp_collective b, cp_shape b_shape);
+
 /* The switches that lie between a communicator's domains. model/tiers.h prices them. */
 typedef struct {
     int domains_per_leaf;

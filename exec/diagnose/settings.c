@@ -76,17 +76,17 @@ void cp_add_setting_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosi
 {
     const size_t before = diagnosis->finding_count;
     const cp_comm comm = configured(c, c->settings);
+    cp_run_settings_text setting;
     setting_cost cost;
 
-    for (const char *at = c->settings; *at; at += strspn(at, " ")) {
-        const cp_phrase setting = cp_phrase_of("%.*s", (int)strcspn(at, " "), at);
+    for (const char *at = c->settings; cp_next_setting(&at, &setting);) {
+        const int key = (int)strcspn(setting.text, "=");
         cp_run_settings_text rest;
 
         (void)snprintf(rest.text, sizeof rest.text, "%s", c->settings);
-        cp_run_settings_drop(&rest, cp_phrase_of("%.*s=*", (int)strcspn(at, "="), at).text);
+        cp_run_settings_drop(&rest, cp_phrase_of("%.*s=*", key, setting.text).text);
         if (costs_time(c, rest.text, &cost))
-            report(diagnosis, setting.text, cp_log_facts_stated(c->facts, at), cost);
-        at += strcspn(at, " ");
+            report(diagnosis, setting.text, cp_log_facts_stated(c->facts, setting.text), cost);
     }
     /* Of two limits on one thing, neither costs anything while the other stays. */
     if (diagnosis->finding_count == before && costs_time(c, "", &cost))

@@ -107,20 +107,19 @@ static void warn_of_settings(const cp_logs *logs, const cp_warnings *warnings)
 {
     const cp_measurement *rows = logs->rows.rows;
     char seen[16384] = " ";
+    cp_run_settings_text setting;
 
     for (size_t i = 0; i < logs->rows.count; i++) {
         if (i > 0 && rows[i].settings == rows[i - 1].settings)
             continue;
-        for (const char *at = rows[i].settings; *at; at += strspn(at, " ")) {
-            const size_t length = strcspn(at, " "), used = strlen(seen);
-            const cp_phrase spaced = cp_phrase_of(" %.*s ", (int)length, at);
+        for (const char *at = rows[i].settings; cp_next_setting(&at, &setting);) {
+            const size_t used = strlen(seen);
+            const cp_phrase spaced = cp_phrase_of(" %s ", setting.text);
 
             if (!strstr(seen, spaced.text) && used + sizeof spaced.text < sizeof seen) {
                 memcpy(seen + used, spaced.text, strlen(spaced.text) + 1);
-                warn_of_setting(logs, &rows[i], cp_phrase_of("%.*s", (int)length, at).text,
-                                warnings);
+                warn_of_setting(logs, &rows[i], setting.text, warnings);
             }
-            at += length;
         }
     }
 }

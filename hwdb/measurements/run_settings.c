@@ -503,6 +503,16 @@ cp_status cp_run_settings_format(const char *text, cp_run_settings_text *canonic
     return cp_run_settings_merge(NULL, text, canonical, err);
 }
 
+bool cp_next_setting(const char **text, cp_run_settings_text *next)
+{
+    const char *start = *text + strspn(*text, " ");
+    const size_t length = strcspn(start, " ");
+
+    (void)snprintf(next->text, sizeof next->text, "%.*s", (int)length, start);
+    *text = start + length;
+    return length > 0;
+}
+
 void cp_run_settings_drop(cp_run_settings_text *settings, const char *pattern)
 {
     char *to = settings->text, *rest = NULL;

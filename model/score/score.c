@@ -5,7 +5,7 @@
 
 static int rising(const void *a, const void *b)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return CP_ORDER(*(const double *)a, *(const double *)b);
 }
 
 /* GSL has this too, but libcollplan must not link it. */

@@ -19,14 +19,7 @@ const char *const cp_case_label_names[CP_LABEL_COUNT] = {
 
 int cp_timed_case_order(const cp_timed_case *a, const cp_timed_case *b)
 {
-    const int keys[] = {
-        CP_ORDER(a->collective, b->collective), CP_ORDER(a->shape.nodes, b->shape.nodes),
-        CP_ORDER(a->shape.ranks, b->shape.ranks), CP_ORDER(a->shape.groups, b->shape.groups)};
-
-    for (size_t i = 0; i < CP_COUNT(keys); i++)
-        if (keys[i])
-            return keys[i];
-    return 0;
+    return cp_kind_order(a->collective, a->shape, b->collective, b->shape);
 }
 
 unsigned cp_shared_labels(const cp_timed_case *a, const cp_timed_case *b)

@@ -112,7 +112,7 @@ static bool pair_size(cp_run_comparison *c, stretch before, stretch after, unsig
 
 static int by_size(const cp_timed_case *a, const cp_timed_case *b)
 {
-    return (a->bytes > b->bytes) - (a->bytes < b->bytes);
+    return CP_ORDER(a->bytes, b->bytes);
 }
 
 /* Moves the cases that come first in an order from the rest of each side to its next stretch. It

@@ -19,24 +19,13 @@ uint64_t cp_size_unit(cp_collective collective, int ranks)
     return divided ? 16 * (uint64_t)ranks : sizeof(float);
 }
 
-int cp_kind_order(cp_collective a, cp_shape a_shape, cp_collective b, cp_shape b_shape)
-{
-    const int keys[] = {(int)a - (int)b, a_shape.nodes - b_shape.nodes,
-                        a_shape.ranks - b_shape.ranks, a_shape.groups - b_shape.groups};
-
-    for (size_t i = 0; i < CP_COUNT(keys); i++)
-        if (keys[i])
-            return keys[i];
-    return 0;
-}
-
 static int by_kind_then_size(const void *left, const void *right)
 {
     const cp_tune_call *a = left;
     const cp_tune_call *b = right;
     const int kind = cp_kind_order(a->collective, a->shape, b->collective, b->shape);
 
-    return kind ? kind : (a->bytes > b->bytes) - (a->bytes < b->bytes);
+    return kind ? kind : CP_ORDER(a->bytes, b->bytes);
 }
 
 /* Sorts the calls, numbers their kinds, and joins those within a ratio of each other in size. */

@@ -33,7 +33,4 @@ cp_status cp_tune_job_of_sizes(cp_shape shape, cp_collective collective, uint64_
 /* Returns the step between the sizes that nccl-tests runs as they are given. */
 uint64_t cp_size_unit(cp_collective collective, int ranks);
 
-/* Orders kinds of call as strcmp() does. */
-int cp_kind_order(cp_collective a, cp_shape a_shape, cp_collective b, cp_shape b_shape);
-
 #endif

@@ -19,15 +19,6 @@
 /* Until there are repeats the noise is taken to be the usual, which counts as so many of them. */
 #define ASSUMED_REPEATS 4
 
-bool cp_next_setting(const char **text, cp_run_settings_text *setting)
-{
-    const size_t length = strcspn(*text, " ");
-
-    (void)snprintf(setting->text, sizeof setting->text, "%.*s", (int)length, *text);
-    *text += length + strspn(*text + length, " ");
-    return length > 0;
-}
-
 bool cp_setting_is_unmodelled(const char *setting)
 {
     cp_run_settings parsed = {0};

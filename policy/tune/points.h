@@ -44,9 +44,6 @@ uint64_t cp_settings_key(const cp_comm *comm, const char *text);
 /* Whether one KEY=VALUE may bear on time in a way that the model does not know. */
 bool cp_setting_is_unmodelled(const char *setting);
 
-/* Copies the next KEY=VALUE of canonical settings and moves *text past it, or returns false. */
-bool cp_next_setting(const char **text, cp_run_settings_text *setting);
-
 /* Fails, with the row's file and line, if it cannot run. Its time is not needed. */
 cp_status cp_point_of_row(const cp_tuning *tuning, const cp_measurement *row, cp_point *point,
                           cp_error *err);

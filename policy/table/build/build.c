@@ -204,11 +204,11 @@ static cp_status note_provenance(const inputs *in, cp_table *table, cp_error *er
     for (size_t i = 0; i < CP_COUNT(notes) && status == CP_OK; i++)
         if (*notes[i][1])
             status = cp_table_note(table, notes[i][0], notes[i][1], err);
-    for (const char *at = in->settings.text; *at && status == CP_OK; at += strspn(at, " ")) {
-        status =
-            note_job(table, "settings", cp_phrase_of("%.*s", (int)strcspn(at, " "), at).text, err);
-        at += strcspn(at, " ");
-    }
+
+    cp_run_settings_text setting;
+
+    for (const char *at = in->settings.text; status == CP_OK && cp_next_setting(&at, &setting);)
+        status = note_job(table, "settings", setting.text, err);
     return status == CP_OK ? note_lists(request, table, err) : status;
 }
 

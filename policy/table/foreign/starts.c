@@ -14,7 +14,7 @@ static int in_order(const void *left, const void *right)
         return (int)a->collective - (int)b->collective;
     if (a->nodes != b->nodes)
         return a->nodes - b->nodes;
-    return (a->bytes > b->bytes) - (a->bytes < b->bytes);
+    return CP_ORDER(a->bytes, b->bytes);
 }
 
 void cp_decisions_sort(cp_plugin_decisions *decisions)

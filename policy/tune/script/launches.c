@@ -81,13 +81,9 @@ static cp_status set(launch *l, cp_phrase setting, cp_error *err)
     return cp_run_settings_merge(l->settings.text, setting.text, &l->settings, err);
 }
 
-/* Returns the KEY=VALUE at *rest, and moves *rest past it. Its length is 0 at the end. */
-static cp_word next_setting(const char **rest)
+static cp_word word_of(const cp_run_settings_text *setting)
 {
-    const cp_word word = {*rest, strcspn(*rest, " ")};
-
-    *rest += word.length + (word.text[word.length] == ' ');
-    return word;
+    return (cp_word){setting->text, strlen(setting->text)};
 }
 
 /* Writes a KEY=VALUE as one word, in printable ASCII. The value has no '$', since Kubernetes
@@ -116,9 +112,10 @@ static cp_status write_setting(FILE *stream, cp_word word, cp_error *err)
 static cp_status write_settings(FILE *stream, const launch *l, cp_error *err)
 {
     cp_status status = CP_OK;
+    cp_run_settings_text setting;
 
-    for (const char *rest = l->settings.text; *rest && status == CP_OK;)
-        status = write_setting(stream, next_setting(&rest), err);
+    for (const char *rest = l->settings.text; status == CP_OK && cp_next_setting(&rest, &setting);)
+        status = write_setting(stream, word_of(&setting), err);
     return status;
 }
 
@@ -186,8 +183,10 @@ static const cp_nccl_tests_option *option_for(cp_word setting)
 
 static cp_status write_options(FILE *stream, const launch *l, cp_error *err)
 {
-    for (const char *rest = l->settings.text; *rest;) {
-        const cp_word word = next_setting(&rest);
+    cp_run_settings_text setting;
+
+    for (const char *rest = l->settings.text; cp_next_setting(&rest, &setting);) {
+        const cp_word word = word_of(&setting);
         const cp_nccl_tests_option *option = option_for(word);
         const size_t key = strcspn(word.text, "=") + 1;
         uint64_t number = l->values.registration;
@@ -233,12 +232,14 @@ static cp_status write_for_nccl_tests(FILE *stream, launch *l, cp_error *err)
 /* Returns what keeps collplan's nccl backend from making a run, or "". */
 static cp_phrase beyond_collplan(const launch *l)
 {
+    cp_run_settings_text setting;
+
     if (l->run->shape.groups > 1)
         return cp_counted(l->run->shape.groups, "group");
     if (is_unchecked(l, CP_LL) || is_unchecked(l, CP_LL128))
         return (cp_phrase){"an NCCL_PROTO that turns on LL or LL128 unchecked"};
-    for (const char *rest = l->settings.text; *rest;) {
-        const cp_word word = next_setting(&rest);
+    for (const char *rest = l->settings.text; cp_next_setting(&rest, &setting);) {
+        const cp_word word = word_of(&setting);
 
         if (option_for(word) && !cp_word_is(word, "graph=1"))
             return cp_phrase_of("%.*s", (int)word.length, word.text);
