@@ -1,4 +1,5 @@
-/* The published rules of vendors' tuners, which configs/tuners holds. model/vendor.h applies them.
+/* The published rules of vendors' tuners, which configs/tuners holds. model/nccl/vendor.h applies
+ * them.
  */
 #ifndef COLLPLAN_HWDB_VENDOR_TUNER_H
 #define COLLPLAN_HWDB_VENDOR_TUNER_H

@@ -4,10 +4,10 @@
 
 #include "model/launch.h"
 #include "model/nccl/estimate.h"
+#include "model/nccl/vendor.h"
 #include "model/parameters.h"
 #include "model/predict.h"
 #include "model/range.h"
-#include "model/vendor.h"
 
 /* Fewer channels must gain more than rounding error to displace the library's count. */
 #define CLEAR_GAIN (1 - 1e-9)

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/nccl/vendor.h"
 #include "model/range.h"
-#include "model/vendor.h"
 #include "policy/plan/ties.h"
 
 double cp_plan_gain(cp_plan_point point)

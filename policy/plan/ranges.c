@@ -5,7 +5,7 @@
 
 #include "base/array.h"
 #include "base/units.h"
-#include "model/vendor.h"
+#include "model/nccl/vendor.h"
 #include "policy/plan/crossovers.h"
 
 #define STEPS_PER_OCTAVE 4 /* for picks other than the best */

@@ -3,7 +3,7 @@
 
 #include "base/csv.h"
 #include "model/candidate.h"
-#include "model/vendor.h"
+#include "model/nccl/vendor.h"
 #include "tests/model/cluster.h"
 
 static const char *name_of(cp_vendor_decision decision)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/vendor.h"
+#include "model/nccl/vendor.h"
 
 #define EXACT_HOSTS 512
 #define BANDS_PER_OCTAVE 16

@@ -1,6 +1,6 @@
 /* A communicator is a horizontal line through the tuner's polygons. The sizes at which edges cross
  * that line say which polygons hold a size, and how far the answer reaches. */
-#include "model/vendor.h"
+#include "model/nccl/vendor.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What a vendor's tuner decides. Like the rest of a choice, this allocates nothing and gives the
  * same bits on every CPU. */
-#ifndef COLLPLAN_MODEL_VENDOR_H
-#define COLLPLAN_MODEL_VENDOR_H
+#ifndef COLLPLAN_MODEL_NCCL_VENDOR_H
+#define COLLPLAN_MODEL_NCCL_VENDOR_H
 
 #include "model/predict.h"
 
