@@ -12,7 +12,10 @@ static const cp_method brief = {.warmup = 2, .runs = 3};
  * those of a round cannot. */
 #define LONG_US 500.0
 static const cp_method singly = {.warmup = 1, .calls = 1, .runs = 7};
-static const cp_method thrice = {.calls = 1, .runs = 3};
+
+/* A stall can put pairs out of step for a call, and each then has a shared rail to itself. So these
+ * calls are timed as one run. */
+static const cp_method thrice = {.calls = 3, .runs = 1};
 
 /* A link on which a message takes this long has shown its rate, and larger sizes are skipped. */
 #define SLOW_US 25000.0
