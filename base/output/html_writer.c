@@ -17,6 +17,7 @@ static const char head[] =
     "h1{font-size:26px;line-height:1.2}\n"
     "h2{font-size:19px;margin:32px 0 8px;padding-top:12px;border-top:1px solid #d0d7de}\n"
     "h1,h2,p{overflow-wrap:anywhere} p{max-width:56em}\n"
+    "pre{background:#f3f5f7;padding:8px 12px;white-space:pre-wrap;overflow-wrap:anywhere}\n"
     ".charts{display:grid;grid-template-columns:1fr 1fr;gap:16px 32px;align-items:start}\n"
     ".charts svg{width:100%;height:auto}\n"
     "@media(max-width:760px){.charts{grid-template-columns:1fr}}\n"
@@ -122,6 +123,11 @@ static void paragraph(cp_output *out, const char *text)
     cp_write_element(out->stream, "p", text);
 }
 
+static void command(cp_output *out, const char *text)
+{
+    cp_write_element(out->stream, "pre", text);
+}
+
 static void finish(cp_output *out)
 {
     (void)fputs("</body>\n</html>\n", out->stream);
@@ -136,5 +142,6 @@ const cp_writer cp_html_writer = {.begin_list = begin_list,
                                   .record = record,
                                   .heading = heading,
                                   .paragraph = paragraph,
+                                  .command = command,
                                   .finish = finish,
                                   .put_held = put_entry};

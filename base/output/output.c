@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memstream.h"
 #include "base/names.h"
 #include "base/output/writer.h"
 
@@ -213,5 +214,30 @@ void cp_output_paragraph(cp_output *out, const char *format, ...)
     va_end(arguments);
     end_list(out);
     out->writer->paragraph(out, text);
+    out->parts++;
+}
+
+void cp_output_command(cp_output *out, const char *format, ...)
+{
+    cp_memstream line = {0};
+    cp_error unused;
+    va_list arguments;
+
+    if (!out->writer->command)
+        return;
+    end_list(out);
+
+    cp_status status = cp_memstream_open(&line, &unused);
+    if (status == CP_OK) {
+        va_start(arguments, format);
+        (void)vfprintf(line.out, format, arguments);
+        va_end(arguments);
+        status = cp_memstream_close(&line, CP_OK, &unused);
+    }
+    if (status == CP_OK)
+        out->writer->command(out, line.text);
+    else
+        out->error = ENOMEM;
+    free(line.text);
     out->parts++;
 }

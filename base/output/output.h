@@ -79,4 +79,7 @@ void cp_output_record(cp_output *out, const char *key, const cp_field *fields, s
 void cp_output_heading(cp_output *out, const char *format, ...) CP_PRINTF(2, 3);
 void cp_output_paragraph(cp_output *out, const char *format, ...) CP_PRINTF(2, 3);
 
+/* Writes to tables only, like a paragraph. The text stays whole and on one line, to be pasted. */
+void cp_output_command(cp_output *out, const char *format, ...) CP_PRINTF(2, 3);
+
 #endif

@@ -265,10 +265,18 @@ static void paragraph(cp_output *out, const char *text)
     cp_put_char(out, '\n');
 }
 
+static void command(cp_output *out, const char *text)
+{
+    put_spaces(out, GAP);
+    put_printable(out, text, strlen(text));
+    cp_put_char(out, '\n');
+}
+
 const cp_writer cp_table_writer = {.begin_list = begin_list,
                                    .row = row,
                                    .end_list = end_list,
                                    .record = record,
                                    .heading = heading,
                                    .paragraph = paragraph,
+                                   .command = command,
                                    .put_held = put_entry};

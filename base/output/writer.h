@@ -12,6 +12,7 @@ typedef struct {
     void (*record)(cp_output *out, const char *key, const cp_field *fields, size_t count);
     void (*heading)(cp_output *out, const char *text);
     void (*paragraph)(cp_output *out, const char *text);
+    void (*command)(cp_output *out, const char *text);
     void (*finish)(cp_output *out);
     /* For a writer that lets the table writer hold its rows: writes the heading or the cells that
      * start at text, and returns where they end. */

@@ -1,59 +1,91 @@
 /* `collplan diagnose`: whether runs were as fast as they should be, and if not, why. */
+#include "base/phrase.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/print/diagnosis.h"
+#include "cli/print/suspects.h"
 #include "cli/row_context.h"
 
-/* Prints the diagnoses, and fails unless every run is healthy. */
-static cp_status report(const cli_args *args, const cp_diagnosed_runs *result, cp_error *err)
+/* All that the operands show. Each kind of input has a report, which stays empty without such
+ * input, and all of them add to one list of suspects. */
+typedef struct {
+    cp_logs logs;
+    cp_diagnosed_runs runs;
+    cp_suspects suspects;
+} reports;
+
+static cp_status diagnose_runs(const cli_args *args, const cp_platform *platform, reports *all,
+                               cp_error *err)
+{
+    cp_diagnose_request request = {.context.platform = platform,
+                                   .too_fast_advice = "Check -p and --nodes."};
+    cp_status status = CP_OK;
+
+    cp_ignore_link_tests(&all->logs, &cli_warnings);
+    if (all->logs.rows.count > 0)
+        status = cli_read_row_context(args, platform, &request.context, err);
+    if (status == CP_OK)
+        status = cp_diagnose_runs(&request, &all->logs, &cli_warnings, &all->runs, err);
+    return status;
+}
+
+static cp_status make_reports(const cli_args *args, const cp_platform *platform, reports *all,
+                              cp_error *err)
+{
+    cp_status status = cli_load_logs(args, platform, CP_SCREEN_NOTHING, &all->logs, err);
+
+    if (status == CP_OK)
+        status = diagnose_runs(args, platform, all, err);
+    return status;
+}
+
+/* The verdicts come first, then the suspects, and then each report's details. */
+static cp_status print_reports(const cli_args *args, const reports *all, cp_error *err)
 {
     cp_output *out = NULL;
     cp_status status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
 
     if (status != CP_OK)
         return status;
-    cli_print_diagnoses(out, result);
-    status = cp_output_close(out, err);
-    if (status != CP_OK || result->by_health[CP_HEALTHY] == result->count)
-        return status;
-    if (result->count == 1)
-        return cp_fail(err, CP_ERR_FAILED, "the run is %s",
-                       cp_health_name(result->runs->diagnosis.health));
-    return cp_fail(err, CP_ERR_FAILED, "of %zu runs: %zu slow, %zu wrong", result->count,
-                   result->by_health[CP_SLOW], result->by_health[CP_WRONG]);
+    cli_print_runs_verdict(out, &all->runs);
+    status = cli_print_suspects(out, &all->suspects, err);
+    cli_print_diagnoses(out, &all->runs);
+
+    const cp_status closed = cp_output_close(out, err);
+    return status != CP_OK ? status : closed;
 }
 
-static cp_status diagnose(const cli_args *args, const cp_platform *platform, const cp_logs *logs,
-                          cp_error *err)
+/* Fails with the first report that found a fault. */
+static cp_status check_reports(const reports *all, cp_error *err)
 {
-    cp_diagnose_request request = {.context.platform = platform,
-                                   .too_fast_advice = "Check -p and --nodes."};
-    cp_diagnosed_runs result;
-    cp_status status = CP_OK;
+    cp_status status = cp_diagnosed_runs_check(&all->runs, err);
 
-    cp_ignore_link_tests(logs, &cli_warnings);
-    if (logs->rows.count > 0)
-        status = cli_read_row_context(args, platform, &request.context, err);
-    if (status == CP_OK)
-        status = cp_diagnose_runs(&request, logs, &cli_warnings, &result, err);
-    if (status != CP_OK)
-        return status;
-    status = report(args, &result, err);
-    cp_diagnosed_runs_free(&result);
+    if (status == CP_OK && all->suspects.count > 0)
+        status = cp_fail(err, CP_ERR_FAILED, "found %s",
+                         cp_counted((int)all->suspects.count, "suspect").text);
     return status;
+}
+
+static void free_reports(reports *all)
+{
+    cp_suspects_free(&all->suspects);
+    cp_diagnosed_runs_free(&all->runs);
+    cp_logs_free(&all->logs);
 }
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
     cp_platform *platform = NULL;
-    cp_logs logs = {0};
+    reports all = {0};
     cp_status status = cli_load_platform(args, NULL, &platform, err);
 
     if (status == CP_OK)
-        status = cli_load_logs(args, platform, CP_SCREEN_NOTHING, &logs, err);
+        status = make_reports(args, platform, &all, err);
     if (status == CP_OK)
-        status = diagnose(args, platform, &logs, err);
-    cp_logs_free(&logs);
+        status = print_reports(args, &all, err);
+    if (status == CP_OK)
+        status = check_reports(&all, err);
+    free_reports(&all);
     cp_platform_free(platform);
     return status;
 }

@@ -143,12 +143,22 @@ static void list_pairs(cp_output *out, const cp_pair_finding *pairs, size_t coun
                                              cp_cell_text(f->next[0]), cp_cell_text(f->next[1])});
 }
 
+void cli_print_runs_verdict(cp_output *out, const cp_diagnosed_runs *result)
+{
+    if (result->count > 1)
+        cp_output_paragraph(out, "Of %zu runs, %zu are healthy, %zu slow and %zu wrong.",
+                            result->count, result->by_health[CP_HEALTHY],
+                            result->by_health[CP_SLOW], result->by_health[CP_WRONG]);
+}
+
 void cli_print_diagnoses(cp_output *out, const cp_diagnosed_runs *result)
 {
     const cp_diagnosed_run *runs = result->runs;
     const size_t count = result->count;
     const cp_format format = cp_output_format(out);
 
+    if (format == CP_FORMAT_JSON && count == 0)
+        cp_output_list(out, "runs", &(const cp_column){"run", NULL}, 1);
     /* Of many runs, the healthy ones need only their line in the list. */
     for (size_t i = 0; format == CP_FORMAT_TABLE && i < count; i++)
         if (count <= 2 || runs[i].diagnosis.health != CP_HEALTHY)

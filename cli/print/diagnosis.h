@@ -5,6 +5,9 @@
 #include "base/output/output.h"
 #include "exec/diagnose/runs.h"
 
+/* Opens a table with one paragraph on several runs. Other formats get nothing. */
+void cli_print_runs_verdict(cp_output *out, const cp_diagnosed_runs *result);
+
 /* The table format tells of each run in prose. JSON has the parts "runs", "causes", "findings" and
  * "pairs", and CSV has only the first of them. */
 void cli_print_diagnoses(cp_output *out, const cp_diagnosed_runs *result);

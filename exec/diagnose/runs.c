@@ -116,3 +116,14 @@ void cp_diagnosed_runs_free(cp_diagnosed_runs *result)
     free(result->pairs);
     *result = (cp_diagnosed_runs){0};
 }
+
+cp_status cp_diagnosed_runs_check(const cp_diagnosed_runs *result, cp_error *err)
+{
+    if (result->by_health[CP_HEALTHY] == result->count)
+        return CP_OK;
+    if (result->count == 1)
+        return cp_fail(err, CP_ERR_FAILED, "the run is %s",
+                       cp_health_name(result->runs->diagnosis.health));
+    return cp_fail(err, CP_ERR_FAILED, "of %zu runs: %zu slow, %zu wrong", result->count,
+                   result->by_health[CP_SLOW], result->by_health[CP_WRONG]);
+}

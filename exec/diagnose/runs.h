@@ -27,4 +27,7 @@ cp_status cp_diagnose_runs(const cp_diagnose_request *request, const cp_logs *lo
                            const cp_warnings *warnings, cp_diagnosed_runs *result, cp_error *err);
 void cp_diagnosed_runs_free(cp_diagnosed_runs *result);
 
+/* Fails with CP_ERR_FAILED, and says why, unless every run is healthy. */
+cp_status cp_diagnosed_runs_check(const cp_diagnosed_runs *result, cp_error *err);
+
 #endif

@@ -1,0 +1,96 @@
+#include "exec/diagnose/suspects.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/array.h"
+#include "base/memstream.h"
+
+#define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+
+static void free_text(const cp_suspect *suspect)
+{
+    free((void *)suspect->host);
+    free((void *)suspect->other_host);
+    free((void *)suspect->symptom);
+    free((void *)suspect->evidence);
+}
+
+/* Empty text becomes NULL. */
+static const char *copy_of(const char *text, bool *failed)
+{
+    if (!text || !*text)
+        return NULL;
+
+    const char *copy = strdup(text);
+    *failed |= !copy;
+    return copy;
+}
+
+cp_status cp_suspects_add(cp_suspects *suspects, const cp_suspect *suspect, cp_error *err)
+{
+    bool failed = false;
+
+    if (!CP_RESERVE(suspects->items, suspects->capacity, suspects->count + 1))
+        return cp_out_of_memory(err);
+
+    cp_suspect *added = &suspects->items[suspects->count];
+    *added = *suspect;
+    added->host = copy_of(suspect->host, &failed);
+    added->other_host = copy_of(suspect->other_host, &failed);
+    added->symptom = copy_of(suspect->symptom, &failed);
+    added->evidence = copy_of(suspect->evidence, &failed);
+    if (failed) {
+        free_text(added);
+        return cp_out_of_memory(err);
+    }
+    suspects->count++;
+    return CP_OK;
+}
+
+void cp_suspects_free(cp_suspects *suspects)
+{
+    for (size_t i = 0; i < suspects->count; i++)
+        free_text(&suspects->items[i]);
+    free(suspects->items);
+    *suspects = (cp_suspects){0};
+}
+
+bool cp_is_plain_host_name(const char *name)
+{
+    /* To scontrol, ALL is every node. */
+    return strspn(name, ALPHANUMERIC) > 0 && !name[strspn(name, ALPHANUMERIC "._-")] &&
+           strcasecmp(name, "all") != 0;
+}
+
+static bool can_drain(const cp_suspect *suspect)
+{
+    return suspect->drain && suspect->host && !suspect->other_host &&
+           cp_is_plain_host_name(suspect->host);
+}
+
+cp_status cp_suspects_drain_list(const cp_suspects *suspects, char **list, cp_error *err)
+{
+    cp_memstream stream = {0};
+    cp_status status = cp_memstream_open(&stream, err);
+    size_t listed = 0;
+
+    if (status != CP_OK)
+        return status;
+    for (size_t i = 0; i < suspects->count; i++) {
+        const cp_suspect *suspect = &suspects->items[i];
+        bool wanted = can_drain(suspect);
+
+        for (const cp_suspect *earlier = suspects->items; wanted && earlier < suspect; earlier++)
+            wanted = !can_drain(earlier) || strcmp(earlier->host, suspect->host) != 0;
+        if (wanted)
+            (void)fprintf(stream.out, "%s%s", listed++ ? "," : "", suspect->host);
+    }
+    status = cp_memstream_close(&stream, CP_OK, err);
+    if (status == CP_OK)
+        *list = stream.text;
+    else
+        free(stream.text);
+    return status;
+}
