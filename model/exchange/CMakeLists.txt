@@ -1,0 +1,1 @@
+cp_library(cp_exchange LINKS cp_model)

@@ -1,0 +1,106 @@
+#include "model/exchange/traffic.h"
+
+#include <math.h>
+
+#define FP8_SCALE_BYTES (4.0 / 128) /* one float for each 128 values */
+#define MOST_SMS 128                /* that a kernel fills when it takes no count */
+
+const cp_exchange_design cp_exchange_designs[CP_EXCHANGE_BACKEND_COUNT] = {
+    [CP_EXCHANGE_NCCL] = {CP_COPY_BY_COLLECTIVE, .kin = CP_EXCHANGE_NCCL},
+    [CP_EXCHANGE_ALLGATHER] = {CP_COPY_BY_COLLECTIVE, .kin = CP_EXCHANGE_ALLGATHER},
+    [CP_EXCHANGE_DEEPEP_NORMAL] = {CP_COPY_PER_NODE, .default_sms = 20, .benchmark_nodes = 4,
+                                   .kin = CP_EXCHANGE_DEEPEP_NORMAL},
+    [CP_EXCHANGE_DEEPEP_LOW_LATENCY] = {CP_COPY_PER_EXPERT, .sms_follow_experts = true,
+                                        .kin = CP_EXCHANGE_DEEPEP_LOW_LATENCY},
+    [CP_EXCHANGE_DEEPEP_V2] = {CP_COPY_PER_NODE, .default_sms = 12,
+                               .kin = CP_EXCHANGE_DEEPEP_NORMAL},
+    [CP_EXCHANGE_NVLINK_ONE_SIDED] = {CP_COPY_PER_RANK, .kin = CP_EXCHANGE_NVLINK_ONE_SIDED},
+    [CP_EXCHANGE_NVLINK_TWO_SIDED] = {CP_COPY_PER_RANK, .kin = CP_EXCHANGE_NVLINK_TWO_SIDED},
+    [CP_EXCHANGE_PPLX] = {CP_COPY_PER_EXPERT, .kin = CP_EXCHANGE_PPLX},
+    [CP_EXCHANGE_UCCL_NORMAL] = {CP_COPY_PER_NODE, .default_sms = 24, .benchmark_nodes = 4,
+                                 .kin = CP_EXCHANGE_DEEPEP_NORMAL},
+    [CP_EXCHANGE_UCCL_LOW_LATENCY] = {CP_COPY_PER_EXPERT, .sms_follow_experts = true,
+                                      .kin = CP_EXCHANGE_DEEPEP_LOW_LATENCY},
+};
+
+/* A group is missed if each pick in turn falls among the experts of the others. */
+double cp_groups_reached(double groups, double experts, int topk)
+{
+    double others = experts - experts / groups;
+    double missed = 1;
+
+    for (int pick = 0; pick < topk && missed > 0; pick++)
+        missed *= others > pick ? (others - pick) / (experts - pick) : 0;
+    return cp_min(groups * (1 - missed), topk);
+}
+
+double cp_exchange_copy_bytes(const cp_exchange *exchange)
+{
+    bool scaled = exchange->dtype == CP_FP8 || exchange->dtype == CP_FP8_BLOCK;
+
+    return exchange->hidden * (cp_dtypes[exchange->dtype].bytes + (scaled ? FP8_SCALE_BYTES : 0));
+}
+
+/* Returns the share of the domains among which a token picks its experts. */
+static double open_share(const cp_topology *topology, const cp_exchange *exchange)
+{
+    int limit = exchange->nodes_per_token;
+
+    if (limit == 0 && exchange->routing == CP_ROUTING_BENCHMARK)
+        limit = cp_exchange_designs[exchange->backend].benchmark_nodes;
+    return limit > 0 ? cp_min(1, (double)limit / topology->shape.nodes) : 1;
+}
+
+/* Fills in the copies of one token. */
+static void count_copies(const cp_topology *topology, const cp_exchange *exchange,
+                         cp_exchange_traffic *traffic)
+{
+    cp_exchange_copying copying = cp_exchange_designs[exchange->backend].copying;
+    double ranks = topology->shape.ranks, domains = topology->domains;
+    double open = open_share(topology, exchange);
+    double experts = cp_max(open * exchange->experts, exchange->topk);
+
+    if (copying == CP_COPY_PER_EXPERT)
+        traffic->copies = exchange->topk;
+    else if (copying == CP_COPY_PER_RANK && exchange->routing == CP_ROUTING_BENCHMARK)
+        traffic->copies = cp_min(exchange->topk, open * ranks);
+    else
+        traffic->copies = cp_groups_reached(open * ranks, experts, exchange->topk);
+
+    if (copying == CP_COPY_PER_NODE) {
+        double reached = cp_groups_reached(cp_max(open * domains, 1), experts, exchange->topk);
+
+        traffic->nic_copies = reached * (1 - 1 / domains);
+        traffic->nvlink_copies = traffic->copies * (1 - domains / ranks);
+    } else {
+        traffic->nic_copies = traffic->copies * (1 - 1 / domains);
+        traffic->nvlink_copies = traffic->copies * (1 / domains - 1 / ranks);
+    }
+}
+
+cp_exchange_traffic cp_exchange_traffic_of(const cp_topology *topology, const cp_exchange *exchange)
+{
+    double load = exchange->tokens * cp_max(exchange->imbalance, 1);
+    cp_exchange_traffic traffic = {.tokens = exchange->tokens,
+                                   .copy_bytes = cp_exchange_copy_bytes(exchange),
+                                   .wide_bytes = 2.0 * exchange->hidden,
+                                   .sms = cp_exchange_sms(exchange),
+                                   .ranks = topology->shape.ranks,
+                                   .domains = topology->domains,
+                                   .experts = exchange->experts};
+
+    count_copies(topology, exchange, &traffic);
+    traffic.copies *= load;
+    traffic.nvlink_copies *= load;
+    traffic.nic_copies *= load;
+    if (traffic.nvlink_copies > 0)
+        traffic.nvlink_us = traffic.nvlink_copies * traffic.copy_bytes / topology->scale_up_rate;
+    if (traffic.nic_copies > 0)
+        traffic.nic_us = traffic.nic_copies * traffic.copy_bytes * topology->ranks_per_domain /
+                         (topology->adapters * topology->adapter_rate);
+    if (cp_exchange_designs[exchange->backend].sms_follow_experts)
+        traffic.sms = cp_min(exchange->experts, MOST_SMS);
+    else if (traffic.sms == 0)
+        traffic.sms = MOST_SMS;
+    return traffic;
+}
