@@ -16,3 +16,4 @@ experts: 256
 topk: 8
 shared_experts: 1
 expert_intermediate: 2048
+mtp_layers: 1

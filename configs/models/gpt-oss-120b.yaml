@@ -10,3 +10,5 @@ head_size: 64
 experts: 128
 topk: 4
 expert_intermediate: 2880
+window: 128
+window_layers: 18

@@ -48,6 +48,14 @@ static const dimension dimensions[] = {
      {"num_experts_per_tok", "experts_per_token", "num_experts_per_token", "moe_k"}},
     {DIMENSION(shared_experts), MAX_COUNT, {"n_shared_experts", "num_shared_experts"}},
     {DIMENSION(expert_intermediate), MAX_WIDTH, {"moe_intermediate_size", "intermediate_size"}},
+    {DIMENSION(value_size), MAX_WIDTH, {"v_head_dim"}},
+    {DIMENSION(mtp_layers), MAX_COUNT, {"num_nextn_predict_layers"}},
+    {DIMENSION(expert_hidden), MAX_WIDTH, {"routed_expert_hidden_size", "moe_latent_size"}},
+    {DIMENSION(shared_intermediate), MAX_WIDTH, {"shared_expert_intermediate_size"}},
+    {DIMENSION(window), 16 * MAX_WIDTH, {"sliding_window"}},
+    {DIMENSION(window_layers), MAX_COUNT, {NULL}},
+    {DIMENSION(tied_embeddings), 1, {NULL}},
+    {DIMENSION(mlp_matrices), 3, {NULL}},
 };
 
 static void set(cp_transformer *model, const dimension *which, int value)
@@ -151,6 +159,13 @@ static cp_status read_config(const json_t *root, cp_transformer *model, cp_error
         set(model, at, value);
     }
     (void)snprintf(model->dtype, CP_NAME_SIZE, "%s", dtype_of(root, config));
+    const json_t *types = json_object_get(config, "layer_types");
+
+    for (size_t i = 0; i < json_array_size(types); i++)
+        model->window_layers += json_is_string(json_array_get(types, i)) &&
+                                strstr(json_string_value(json_array_get(types, i)), "sliding");
+    model->tied_embeddings = json_is_true(json_object_get(config, "tie_word_embeddings"));
+    model->mlp_matrices = strcmp(text_of(config, "hidden_act", ""), "gelu") == 0 ? 2 : 3;
     return model->experts ? count_moe_layers(config, model, err) : CP_OK;
 }
 
@@ -243,6 +258,17 @@ cp_status cp_transformer_load(const char *name, cp_transformer *model, cp_error 
         made.kv_heads = made.heads;
     if (!made.head_size && made.heads)
         made.head_size = made.hidden / made.heads;
+    if (!made.value_size)
+        made.value_size = made.head_size;
+    if (!made.mlp_matrices)
+        made.mlp_matrices = 3;
+    if (!made.expert_hidden && made.experts)
+        made.expert_hidden = made.hidden;
+    if (!made.shared_intermediate)
+        made.shared_intermediate = made.shared_experts * made.expert_intermediate;
+    made.attention_layers = made.layers;
+    made.dense_layers = made.layers - made.moe_layers;
+    memcpy(made.expert_dtype, made.dtype, CP_NAME_SIZE);
     *model = made;
     return CP_OK;
 }

@@ -1,5 +1,6 @@
 /* The dimensions of a language model, from a preset in configs/models/ or a Hugging Face
- * config.json. Members are named after the presets' keys, and 0 is "none" or "not given". */
+ * config.json. Members are named after the presets' keys. In a loaded model every default has been
+ * filled in, and 0 is "none" or "not given". model/transformer/weights.h counts the weights. */
 #ifndef COLLPLAN_MODEL_TRANSFORMER_TRANSFORMER_H
 #define COLLPLAN_MODEL_TRANSFORMER_TRANSFORMER_H
 
@@ -9,17 +10,34 @@
 
 typedef struct {
     char name[CP_NAME_SIZE];
-    char dtype[CP_NAME_SIZE]; /* the type of the checkpoint's weights, modelled or not */
-    int layers, hidden, vocabulary;
-    int heads, kv_heads, head_size;
-    int intermediate; /* of a dense layer */
+    char dtype[CP_NAME_SIZE];        /* the type of the checkpoint's weights, modelled or not */
+    char expert_dtype[CP_NAME_SIZE]; /* the same for its routed experts, which may be narrower */
+    int hidden, vocabulary;
+    int tied_embeddings; /* 1 if the output head is the embedding table */
+
+    /* A plain layer has attention and then either a dense MLP or experts. A hybrid's layer may have
+     * another mixer in place of attention or beside it, or may be one block alone. So the counts of
+     * the four kinds of block need not add up to a multiple of layers. */
+    int layers, attention_layers, mixer_layers, dense_layers, moe_layers;
+    int mtp_layers; /* multi-token-prediction layers, which none of those counts includes */
+
+    int heads, kv_heads;
+    int head_size, value_size; /* of one head's key, without rope_size, and of its value */
+    int window, window_layers; /* so many of the attention layers see only window tokens */
+    int attention_extra;       /* a layer's other weights, such as an output gate or an indexer */
 
     /* Latent attention: the ranks of the query's and the cache's projections, and the part of each
      * query and key that is rotated, beside head_size. */
     int query_rank, kv_rank, rope_size;
 
-    int moe_layers; /* how many layers have experts; the others are dense */
-    int experts, topk, shared_experts, expert_intermediate;
+    int mixer_weights; /* of one Mamba, linear-attention or convolution block */
+
+    int intermediate; /* of a dense MLP */
+    int mlp_matrices; /* 3 if MLPs are gated, else 2; experts are built as dense MLPs are */
+
+    int experts, topk, expert_intermediate;
+    int expert_hidden; /* the width that routed experts take and give: hidden, or a latent one */
+    int shared_experts, shared_intermediate; /* the latter is the width of them all together */
 } cp_transformer;
 
 /* Loads a model. name is a preset, with or without its publisher ("Qwen/Qwen3-30B-A3B"); a

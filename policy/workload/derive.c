@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/units.h"
+#include "model/transformer/weights.h"
 #include "policy/workload/workload.h"
 
 #define OPTIMIZER_BYTES 12 /* Adam's two moments and a master copy, all in fp32 */
@@ -42,20 +43,6 @@ static void add(cp_derivation *d, group among, const char *purpose, cp_collectiv
     (void)snprintf(call->group, sizeof call->group, "%s", among.name);
 }
 
-static double attention_weights(const cp_transformer *m)
-{
-    double hidden = m->hidden;
-    double width = (double)m->heads * m->head_size;
-
-    if (!m->kv_rank)
-        return 2 * hidden * (width + (double)m->kv_heads * m->head_size);
-
-    double queries = (double)m->heads * (m->head_size + m->rope_size);
-    double to_queries = m->query_rank ? m->query_rank * (hidden + queries) : hidden * queries;
-    return to_queries + hidden * (m->kv_rank + m->rope_size) + 2 * width * m->kv_rank +
-           width * hidden;
-}
-
 static void add_bucket(const cp_recipe *r, bucket b, cp_derivation *d)
 {
     cp_sharding sharding = d->layout.sharding;
@@ -79,23 +66,25 @@ static void add_bucket(const cp_recipe *r, bucket b, cp_derivation *d)
     add(d, b.replicas, b.purpose, CP_ALLGATHER, weights, fsdp ? 2 * rounds : rounds);
 }
 
-/* Without expert parallelism, experts are split by tp like any other weights. */
+/* Without expert parallelism, experts are split by tp like any other weights. A hybrid's attention
+ * and other mixers are spread evenly over its layers. */
 static void add_weights(const cp_recipe *r, cp_derivation *d)
 {
     const cp_transformer *m = &r->model;
     cp_parallelism l = d->layout;
+    cp_weight_counts w = cp_transformer_weights(m);
     int sparse = divide_up(m->moe_layers, l.pp);
-    double attention = attention_weights(m);
-    double expert = 3.0 * m->hidden * m->expert_intermediate;
-    double shared =
-        (attention + expert * m->shared_experts) / l.tp + (double)m->hidden * m->experts;
+    double mixing = (w.attention * m->attention_layers + w.mixer * m->mixer_layers) / m->layers;
+    int beside = m->dense_layers + m->moe_layers - m->layers; /* MLPs in layers with experts */
+    double mlp_beside = beside > 0 ? w.dense_mlp * beside / m->moe_layers : 0;
+    double mlp = w.dense_mlp * fmin(m->dense_layers / fmax(m->layers - m->moe_layers, 1), 1);
     group dp = {"dp", l.dp, l.tp};
     const bucket buckets[] = {
-        {"dense layers", (attention + 3.0 * m->hidden * m->intermediate) / l.tp,
-         divide_up(m->layers, l.pp) - sparse, dp},
-        {"MoE layers", shared, sparse, dp},
-        {"embeddings", (double)m->vocabulary * m->hidden / l.tp, l.pp == 1 ? 2 : 1, dp},
-        {"experts", expert * m->experts / (l.ep > 1 ? l.ep : l.tp), sparse,
+        {"dense layers", (mixing + mlp) / l.tp, divide_up(m->layers, l.pp) - sparse, dp},
+        {"MoE layers", (mixing + mlp_beside + w.shared_experts) / l.tp + w.router + w.latent,
+         sparse, dp},
+        {"embeddings", w.embeddings / l.tp, l.pp == 1 && !m->tied_embeddings ? 2 : 1, dp},
+        {"experts", w.expert * m->experts / (l.ep > 1 ? l.ep : l.tp), sparse,
          l.ep > 1 ? (group){"expert dp", l.tp * l.dp / l.ep, l.ep} : dp},
     };
 
@@ -110,10 +99,12 @@ static void add_activations(const cp_recipe *r, cp_derivation *d)
     cp_parallelism l = d->layout;
     int layers = r->decode ? m->layers : divide_up(m->layers, l.pp);
     int sparse = r->decode ? m->moe_layers : divide_up(m->moe_layers, l.pp);
-    int split_blocks = 2 * layers - (l.ep > 1 && !m->shared_experts ? sparse : 0);
+    int blocks = m->attention_layers + m->mixer_layers + m->dense_layers + m->moe_layers;
+    int split_blocks =
+        divide_up(layers * blocks, m->layers) - (l.ep > 1 && !m->shared_intermediate ? sparse : 0);
     double tokens = r->decode ? (double)r->batch / l.dp : (double)r->micro_batch * r->sequence;
     double bytes = tokens * m->hidden * r->activation_bytes;
-    double routed = tokens / l.tp * m->topk * m->hidden;
+    double routed = tokens / l.tp * m->topk * m->expert_hidden;
     double passes = r->decode ? 1 : 2.0 * d->micro_batches;
     group tp = {"tp", l.tp, 1};
     group ep = {"ep", l.ep, 1};
