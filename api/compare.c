@@ -104,7 +104,8 @@ static cp_status find_effect(const reader *r, cp_compare_job *job, cp_error *err
         cp_option_int(options, "steps", 1, INT_MAX, &steps, err))
         return CP_ERR_INPUT;
 
-    cp_status status = cp_workload_load(cp_option_text(options, "workload"), &job->workload, err);
+    cp_status status = cp_workload_read(cp_option_text(options, "workload"),
+                                        cp_option_text(options, "model-set"), &job->workload, err);
     if (status != CP_OK)
         return status;
     if (cp_option_given(options, "steps") && !job->workload.logged)
@@ -125,7 +126,7 @@ static cp_status find_effect(const reader *r, cp_compare_job *job, cp_error *err
 static cp_status check_request(const cp_options *options, const char *before, const char *after,
                                cp_error *err)
 {
-    static const char *const of_workload[] = {"job-nodes", "steps"};
+    static const char *const of_workload[] = {"job-nodes", "steps", "model-set"};
     const char *workload = cp_option_text(options, "workload");
 
     if (!strcmp(before, "-") + !strcmp(after, "-") + (workload && !strcmp(workload, "-")) > 1)

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "api/model.h"
+
 void cp_read_moe_job(const cp_options *options, cp_job *job)
 {
     if (cp_option_given(options, "refit"))
@@ -11,21 +13,17 @@ void cp_read_moe_job(const cp_options *options, cp_job *job)
         job->framework = cp_moe_frameworks[CP_MOE_VLLM];
 }
 
-static cp_status read_layer(const cp_options *options, cp_moe_study *study, cp_error *err)
+static cp_status read_layer(const cp_warnings *warnings, const cp_options *options,
+                            cp_moe_study *study, cp_error *err)
 {
-    const char *name = cp_option_text(options, "model"),
-               *distribution = cp_option_text(options, "distribution");
+    const char *distribution = cp_option_text(options, "distribution");
     const char *prefix = options->style->prefix;
     cp_transformer *model = &study->model;
     cp_moe_layer *layer = &study->question.layer;
 
     model->moe_layers = 1;
-    if (name &&
-        cp_option_blame(options, "model", cp_transformer_load(name, model, err), err) != CP_OK)
+    if (cp_read_moe_model(warnings, options, model, err) != CP_OK)
         return CP_ERR_INPUT;
-    if (name && !model->experts)
-        return cp_fail(err, CP_ERR_INPUT, "%s: %s names no experts, so it is taken to be dense",
-                       cp_option_name(options, "model").text, model->name);
     *layer = (cp_moe_layer){.hidden = model->hidden,
                             .intermediate = model->expert_intermediate,
                             .experts = model->experts,
@@ -65,11 +63,11 @@ static cp_status read_kernel(const cp_warnings *warnings, const cp_options *opti
         (dtype &&
          cp_option_blame(options, "dtype", cp_moe_parse_dtype(dtype, &kernel->dtype, err), err)))
         return CP_ERR_INPUT;
-    if (!dtype && *study->model.dtype &&
-        cp_moe_parse_dtype(study->model.dtype, &kernel->dtype, err) != CP_OK)
+    if (!dtype && *study->model.expert_dtype &&
+        cp_moe_parse_dtype(study->model.expert_dtype, &kernel->dtype, err) != CP_OK)
         return cp_fail(
             err, CP_ERR_INPUT, "%s is stored as '%s', which is not modelled; choose a type with %s",
-            study->model.name, study->model.dtype, cp_option_name(options, "dtype").text);
+            study->model.name, study->model.expert_dtype, cp_option_name(options, "dtype").text);
     if (!dtype && cp_moe_study_refits(study) && cp_moe_refit_needs_bf16(&study->question)) {
         cp_warn(warnings,
                 "triton cannot run the checkpoint's %s here, so the refit is taken to be in bf16; "
@@ -162,7 +160,7 @@ static cp_status fill(cp_context *context, const cp_options *options, cp_moe_ans
                                         .override_origin = study->platform->override_origin,
                                         .fits = answer->lease.moe,
                                         .policy = policy};
-    if (read_layer(options, study, err) ||
+    if (read_layer(warnings, options, study, err) ||
         read_kernel(warnings, options, study, &policy->job, err) ||
         cp_option_counts(options, "tokens", CP_MOE_USUAL_TOKENS, CP_MOE_MAX_TOKENS, study->tokens,
                          CP_MOE_MAX_BATCHES, &study->count, err))

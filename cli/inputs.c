@@ -44,7 +44,8 @@ cp_status cli_load_logs(const cli_args *args, const cp_platform *platform, cp_sc
 cp_status cli_load_workload(const cli_args *args, cp_workload *workload, int *steps, cp_error *err)
 {
     const char *layout = cli_text(args, "layout");
-    const cp_status status = cp_workload_load(cli_text(args, "workload"), workload, err);
+    const cp_status status =
+        cp_workload_read(cli_text(args, "workload"), cli_text(args, "model-set"), workload, err);
 
     if (status != CP_OK)
         return status;

@@ -255,10 +255,10 @@ QUESTION(collplan_tactic_allreduce, tactic_allreduce, CP_PLATFORM_OPTIONS, CP_PO
          {"cache", CP_REPEATS}, {"on-miss", CP_ONCE}, {"unknown-capability", CP_SWITCH}, {0})
 
 QUESTION(collplan_tactic_moe, tactic_moe, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS,
-         {"model", CP_ONCE}, {"hidden", CP_ONCE}, {"intermediate", CP_ONCE}, {"experts", CP_ONCE},
-         {"topk", CP_ONCE}, {"layers", CP_ONCE}, {"tp", CP_ONCE}, {"ep", CP_ONCE},
-         {"tokens", CP_ONCE}, {"distribution", CP_ONCE}, {"backend", CP_ONCE}, {"refit", CP_SWITCH},
-         {0})
+         {"model", CP_ONCE}, {"model-set", CP_ONCE}, {"hidden", CP_ONCE}, {"intermediate", CP_ONCE},
+         {"experts", CP_ONCE}, {"topk", CP_ONCE}, {"layers", CP_ONCE}, {"tp", CP_ONCE},
+         {"ep", CP_ONCE}, {"tokens", CP_ONCE}, {"distribution", CP_ONCE}, {"backend", CP_ONCE},
+         {"refit", CP_SWITCH}, {0})
 
 QUESTION(collplan_table_build, table_build, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS,
          {"output", CP_ONCE}, {"baseline", CP_ONCE}, {"nodes", CP_ONCE}, {"margin", CP_ONCE},
@@ -273,7 +273,7 @@ QUESTION(collplan_table_pack, table_pack, {"table", CP_ONCE}, {"output", CP_ONCE
          {"next-tuner", CP_ONCE}, {0})
 
 QUESTION(collplan_compare, compare, {"before", CP_ONCE}, {"after", CP_ONCE}, {"tolerance", CP_ONCE},
-         {"workload", CP_ONCE}, {"job-nodes", CP_ONCE}, {"steps", CP_ONCE}, {"platform", CP_ONCE},
-         {"collective", CP_ONCE}, {"nodes", CP_ONCE}, {"ranks", CP_ONCE}, {"groups", CP_ONCE},
-         {"algorithm", CP_ONCE}, {"protocol", CP_ONCE}, {"channels", CP_ONCE},
+         {"workload", CP_ONCE}, {"job-nodes", CP_ONCE}, {"model-set", CP_ONCE}, {"steps", CP_ONCE},
+         {"platform", CP_ONCE}, {"collective", CP_ONCE}, {"nodes", CP_ONCE}, {"ranks", CP_ONCE},
+         {"groups", CP_ONCE}, {"algorithm", CP_ONCE}, {"protocol", CP_ONCE}, {"channels", CP_ONCE},
          {"settings", CP_ONCE}, {"allow-missing", CP_SWITCH}, {0})

@@ -10,6 +10,7 @@ static const cli_option options[] = {
     {"allow-missing", NULL, "pass even if AFTER lacks cases that BEFORE has", 0, false},
     {"workload", "W", "add up a step of a shipped workload, a YAML file or an NCCL log", 0, false},
     {"job-nodes", "NODES", "that the workload runs on (default: the most in BEFORE)", 0, false},
+    {"model-set", "LIST", "values in place of the model file's: experts=256,topk=8", 0, false},
     {"steps", "N", "how many steps the workload's log covers (default: 1)", 0, false},
     {0}};
 

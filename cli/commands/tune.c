@@ -27,8 +27,9 @@ static cp_status check_combination(const cli_args *args, cp_error *err)
     static const char *const not_of_workload[] = {"collective", "min-size", "max-size", "ranks",
                                                   "groups"};
     static const char *const needs[][2] = {
-        {"layout", "workload"}, {"steps", "workload"}, {"from", "next"},  {"tried", "next"},
-        {"script", "next"},     {"benchmark", "next"}, {"image", "next"}, {"next-tuner", "output"}};
+        {"layout", "workload"}, {"model-set", "workload"}, {"steps", "workload"},
+        {"from", "next"},       {"tried", "next"},         {"script", "next"},
+        {"benchmark", "next"},  {"image", "next"},         {"next-tuner", "output"}};
 
     if (!cli_has(args, "measurements") && args->operand_count > 0)
         return cp_fail(err, CP_ERR_INPUT, "unexpected '%s'; files follow --measurements",
@@ -221,6 +222,7 @@ static cp_status run(const cli_args *args, cp_error *err)
 static const cli_option options[] = {
     {"workload", "W", "tune a step of a shipped workload, a YAML file or an NCCL log", 0, false},
     {"layout", "LIST", "replace the workload's layout: tp=8,pp=4,ep=1,sharding=fsdp", 0, false},
+    {"model-set", "LIST", "values in place of the model file's: experts=256,topk=8", 0, false},
     {"steps", "N", "how many steps the log covers (default: 1)", 0, false},
     {"collective", "NAME", "tune this one at every size instead (default: allreduce)", 'c', false},
     {"min-size", "SIZE", "the smallest such size (default: 1 KiB)", 'b', false},

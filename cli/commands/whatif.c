@@ -33,6 +33,7 @@ static const cli_option subject_options[] = {
     {"max-size", "SIZE", "the largest (default: 16 GiB)", 'e', false},
     {"workload", "W", "time a step of a shipped workload, a YAML file or an NCCL log", 0, false},
     {"layout", "LIST", "replace the workload's layout: tp=8,pp=4,ep=1,sharding=fsdp", 0, false},
+    {"model-set", "LIST", "values in place of the model file's: experts=256,topk=8", 0, false},
     {"steps", "N", "how many steps the log covers (default: 1)", 0, false},
     {0}};
 
@@ -54,7 +55,7 @@ static cp_status check_combination(const cli_args *args, cp_error *err)
         {"rank-layouts", "goal", "layout"},
         {"table", "protocol", "channels"},
     };
-    static const char *const of_workload[] = {"layout", "steps", "rank-layouts"};
+    static const char *const of_workload[] = {"layout", "model-set", "steps", "rank-layouts"};
 
     for (size_t i = 0; i < CP_COUNT(clashes); i++)
         for (const char *const *other = clashes[i] + 1; *other; other++)

@@ -10,7 +10,7 @@
 #include "base/embedded.h"
 #include "base/encoding.h"
 #include "base/file.h"
-#include "base/yaml/yaml.h"
+#include "model/transformer/dimensions.h"
 
 #define MAX_PRESETS 64
 #define MAX_SPELLINGS 4
@@ -233,6 +233,12 @@ static cp_status read_model(const char *name, cp_transformer *model, cp_error *e
 
 cp_status cp_transformer_load(const char *name, cp_transformer *model, cp_error *err)
 {
+    return cp_transformer_read(name, &(cp_model_request){0}, model, err);
+}
+
+cp_status cp_transformer_read(const char *name, const cp_model_request *request,
+                              cp_transformer *model, cp_error *err)
+{
     cp_transformer made = {.dtype = "bf16"};
     size_t length = strlen(name);
 
@@ -242,6 +248,11 @@ cp_status cp_transformer_load(const char *name, cp_transformer *model, cp_error 
 
     if (status != CP_OK)
         return status;
+
+    cp_model_draft draft = {.model = made};
+    if (cp_model_draft_request(request, &draft, err) != CP_OK)
+        return CP_ERR_INPUT;
+    made = draft.model;
     if (!made.hidden || !made.layers)
         return cp_fail(err, CP_ERR_INPUT, "%s: expected %s", name,
                        made.hidden ? "the count of layers (num_hidden_layers)"

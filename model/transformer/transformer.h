@@ -4,6 +4,7 @@
 #ifndef COLLPLAN_MODEL_TRANSFORMER_TRANSFORMER_H
 #define COLLPLAN_MODEL_TRANSFORMER_TRANSFORMER_H
 
+#include "base/yaml/yaml.h"
 #include "hwdb/profile.h"
 
 #define CP_CONFIG_MAX_BYTES ((size_t)8 << 20)
@@ -12,6 +13,7 @@ typedef struct {
     char name[CP_NAME_SIZE];
     char dtype[CP_NAME_SIZE];        /* the type of the checkpoint's weights, modelled or not */
     char expert_dtype[CP_NAME_SIZE]; /* the same for its routed experts, which may be narrower */
+    char caveat[CP_TEXT_SIZE];       /* what the file leaves in doubt; warn of it unless empty */
     int hidden, vocabulary;
     int tied_embeddings; /* 1 if the output head is the embedding table */
 
@@ -40,8 +42,22 @@ typedef struct {
     int shared_experts, shared_intermediate; /* the latter is the width of them all together */
 } cp_transformer;
 
+/* What is wanted of a model, and the values that its user gives in place of the file's. */
+typedef struct {
+    /* Only the routed experts matter, so the rest may be missing or wrong without a word. */
+    bool experts_only;
+    bool dtype_chosen; /* the caller has a data type, so doubts about the file's do not matter */
+    const cp_yaml *stated; /* a map of the presets' keys, or NULL */
+    const char *set;       /* a list like "experts=256,topk=8", which overrides that map, or NULL */
+    const char *setter;    /* what messages call the means of giving such values, or NULL */
+} cp_model_request;
+
 /* Loads a model. name is a preset, with or without its publisher ("Qwen/Qwen3-30B-A3B"); a
  * config.json or its folder; or a YAML file like the presets. */
+cp_status cp_transformer_read(const char *name, const cp_model_request *request,
+                              cp_transformer *model, cp_error *err);
+
+/* Loads a whole model as its file has it. */
 cp_status cp_transformer_load(const char *name, cp_transformer *model, cp_error *err);
 
 #endif

@@ -125,25 +125,32 @@ static cp_status read_width(const cp_yaml *root, const char *key, int usual, int
 }
 
 /* A path is tried beside the workload's file first. */
-static cp_status read_model(const cp_yaml *node, cp_transformer *model, cp_error *err)
+static cp_status read_model(const cp_yaml *root, const char *set, cp_transformer *model,
+                            cp_error *err)
 {
+    const cp_yaml *node = cp_yaml_find(root, "model");
+    const cp_model_request request = {.stated = cp_yaml_find(root, "model_set"),
+                                      .set = set,
+                                      .setter = "the workload's model_set"};
     char beside[PATH_MAX];
 
     (void)snprintf(beside, sizeof beside, "%.*s%s", cp_folder_length(node->file), node->file,
                    node->text);
     if (node->kind != CP_YAML_SCALAR || !*node->text)
         return cp_yaml_fail(node, err, "expected a model's name, or the path of its config.json");
-    if (cp_transformer_load(access(beside, F_OK) == 0 ? beside : node->text, model, err) != CP_OK)
+    if (cp_transformer_read(access(beside, F_OK) == 0 ? beside : node->text, &request, model,
+                            err) != CP_OK)
         return cp_yaml_fail_at(node, err);
     if (!model->heads || !model->vocabulary || model->moe_layers > model->layers ||
-        (!model->intermediate && model->moe_layers < model->layers))
+        (!model->intermediate && model->dense_layers))
         return cp_yaml_fail(node, err,
                             "expected a model that gives its heads, its vocabulary and the "
                             "intermediate size of each kind of layer");
     return CP_OK;
 }
 
-static cp_status read_recipe(const cp_yaml *root, cp_recipe *r, cp_error *err)
+static cp_status read_recipe(const cp_yaml *root, const char *model_set, cp_recipe *r,
+                             cp_error *err)
 {
     static const char *const phases[] = {"training", "decode"};
     const cp_yaml *layout = cp_yaml_find(root, "layout");
@@ -153,7 +160,7 @@ static cp_status read_recipe(const cp_yaml *root, cp_recipe *r, cp_error *err)
 
     *r = (cp_recipe){
         .layout = {.tp = 1, .pp = 1, .ep = 1}, .micro_batch = 1, .sequence_parallel = true};
-    if (read_model(cp_yaml_find(root, "model"), &r->model, err) ||
+    if (read_model(root, model_set, &r->model, err) ||
         cp_yaml_name(cp_yaml_find(root, "phase"), "phase", phases, CP_COUNT(phases), &phase, err) ||
         cp_yaml_require(root, "batch", &node, err) ||
         cp_yaml_int(node, 1, CP_MAX_DEGREE, &r->batch, err) ||
@@ -174,14 +181,16 @@ static cp_status read_recipe(const cp_yaml *root, cp_recipe *r, cp_error *err)
     return CP_OK;
 }
 
-static cp_status read_yaml(const cp_yaml *root, cp_workload *workload, cp_error *err)
+static cp_status read_yaml(const cp_yaml *root, const char *model_set, cp_workload *workload,
+                           cp_error *err)
 {
     /* A list of collectives takes only the first LIST_KEYS of these. */
     static const char *const keys[] = {
         "format",         "name",           "description", "source",
         "collectives",    "model",          "phase",       "layout",
         "batch",          "sequence",       "dtype",       "weight_dtype",
-        "gradient_dtype", "dispatch_dtype", "micro_batch", "sequence_parallel"};
+        "gradient_dtype", "dispatch_dtype", "micro_batch", "sequence_parallel",
+        "model_set"};
     const cp_yaml *list = cp_yaml_find(root, "collectives");
     int format = 1;
 
@@ -194,7 +203,7 @@ static cp_status read_yaml(const cp_yaml *root, cp_workload *workload, cp_error 
     if (!list == !cp_yaml_find(root, "model"))
         return cp_yaml_fail(root, err, "expected either 'collectives' or 'model'");
     if (!list)
-        return read_recipe(root, &workload->recipe, err);
+        return read_recipe(root, model_set, &workload->recipe, err);
 
     return cp_yaml_keys(root, keys, LIST_KEYS, err) ? CP_ERR_INPUT
                                                     : read_calls(list, workload, err);
@@ -216,6 +225,12 @@ static cp_status find_shipped(const char *name, const cp_embedded_file **file, c
 
 cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *err)
 {
+    return cp_workload_read(name, NULL, workload, err);
+}
+
+cp_status cp_workload_read(const char *name, const char *model_set, cp_workload *workload,
+                           cp_error *err)
+{
     const cp_embedded_file *shipped = NULL;
     cp_yaml_document *document = NULL;
     cp_workload made = {0};
@@ -231,8 +246,12 @@ cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *er
             status = cp_workload_read_log(name, &made, err);
     }
     if (document)
-        status = read_yaml(cp_yaml_root(document), &made, err);
+        status = read_yaml(cp_yaml_root(document), model_set, &made, err);
     cp_yaml_free(document);
+    if (status == CP_OK && model_set && made.calls)
+        status = cp_fail(err, CP_ERR_INPUT, "%s has no model whose values could be set", name);
+    if (!made.calls)
+        memcpy(made.caveat, made.recipe.model.caveat, sizeof made.caveat);
     if (!*made.name)
         (void)snprintf(made.name, sizeof made.name, "%s", cp_base_name(name));
     if (status == CP_OK)

@@ -66,6 +66,11 @@ typedef struct {
 cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *err);
 void cp_workload_free(cp_workload *workload);
 
+/* Does the same, with values such as "experts=256,topk=8" in place of the model's. model_set may be
+ * NULL. What the model's file leaves in doubt is in the workload's caveat. */
+cp_status cp_workload_read(const char *name, const char *model_set, cp_workload *workload,
+                           cp_error *err);
+
 /* Reads an NCCL debug log for cp_workload_load(). The workload must have room for
  * CP_MAX_WORKLOAD_CALLS calls. */
 cp_status cp_workload_read_log(const char *path, cp_workload *workload, cp_error *err);

@@ -5,6 +5,7 @@
 
 static const cli_option layer_options[] = {
     {"model", "NAME", "a preset such as Qwen3-30B-A3B, or a Hugging Face config.json", 0, false},
+    {"model-set", "LIST", "values in place of the model file's: experts=256,topk=8", 0, false},
     {"hidden", "N", "the hidden size; this and the next four override the model's", 0, false},
     {"intermediate", "N", "of one expert, before sharding", 0, false},
     {"experts", "N", "routed experts in a layer", 0, false},
