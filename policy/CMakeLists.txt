@@ -4,6 +4,7 @@ cp_embed(cp_policy cp_shipped_frameworks ${PROJECT_SOURCE_DIR}/configs/framework
 add_subdirectory(table)
 add_subdirectory(tuner)
 add_subdirectory(audit)
+add_subdirectory(exchange)
 add_subdirectory(moe)
 add_subdirectory(workload)
 add_subdirectory(whatif)

@@ -7,6 +7,7 @@
 
 #define DIGITS "0123456789"
 
+const char *const cp_job_frameworks[] = {"trtllm", "vllm", "sglang", "megatron", NULL};
 const char *const cp_job_traits[] = {"refit", "batch_invariant", "graph", "fused", NULL};
 
 cp_status cp_parse_listed(const char *text, const char *what, const char *const *names,
@@ -16,7 +17,8 @@ cp_status cp_parse_listed(const char *text, const char *what, const char *const 
 
     while (names[count])
         count++;
-    if (names == cp_frameworks && cp_name_equal(text, "tensorrt-llm"))
+    if ((names == cp_frameworks || names == cp_job_frameworks) &&
+        cp_name_equal(text, "tensorrt-llm"))
         text = "trtllm";
     return cp_parse_name(text, what, names, count, index, err);
 }
@@ -45,7 +47,8 @@ cp_status cp_parse_version_span(const char *text, int *first, int *last, cp_erro
     return CP_OK;
 }
 
-cp_status cp_job_set_framework(cp_job *job, const char *text, cp_error *err)
+static cp_status set_framework(cp_job *job, const char *text, const char *const *names,
+                               cp_error *err)
 {
     char name[64];
     size_t index = 0;
@@ -56,12 +59,22 @@ cp_status cp_job_set_framework(cp_job *job, const char *text, cp_error *err)
 
     size_t length = strcspn(text, DIGITS);
     (void)snprintf(name, sizeof name, "%.*s", (int)length, text);
-    if (cp_parse_listed(name, "framework", cp_frameworks, &index, err) != CP_OK ||
+    if (cp_parse_listed(name, "framework", names, &index, err) != CP_OK ||
         (text[length] && cp_parse_version_span(text + length, &first, &last, err) != CP_OK))
         return CP_ERR_INPUT;
-    job->framework = cp_frameworks[index];
+    job->framework = names[index];
     job->framework_version = first;
     return CP_OK;
+}
+
+cp_status cp_job_set_framework(cp_job *job, const char *text, cp_error *err)
+{
+    return set_framework(job, text, cp_frameworks, err);
+}
+
+cp_status cp_job_set_any_framework(cp_job *job, const char *text, cp_error *err)
+{
+    return set_framework(job, text, cp_job_frameworks, err);
 }
 
 cp_status cp_job_set_dtype(cp_job *job, const char *text, cp_error *err)

@@ -16,7 +16,8 @@ typedef enum {
     CP_TRAIT_COUNT
 } cp_trait;
 
-/* All zeros says that nothing is known. The names are those of cp_frameworks and cp_dtype_names.
+/* All zeros says that nothing is known. The names are those of cp_job_frameworks and
+ * cp_dtype_names.
  */
 typedef struct {
     const char *framework; /* or NULL */
@@ -26,12 +27,14 @@ typedef struct {
     int sm;                /* the compute capability found at run time; 0: the platform's */
 } cp_job;
 
-/* The names of the traits end in NULL. */
+/* Both lists end in NULL. The frameworks are those of cp_frameworks, and those that only train. */
 extern const char *const cp_job_traits[];
+extern const char *const cp_job_frameworks[];
 
 /* Each of these leaves the job as it is if text is NULL or "". A framework is "vllm" or
  * "vllm-0.20.1", and traits go between commas. */
 cp_status cp_job_set_framework(cp_job *job, const char *text, cp_error *err);
+cp_status cp_job_set_any_framework(cp_job *job, const char *text, cp_error *err); /* or a trainer */
 cp_status cp_job_set_dtype(cp_job *job, const char *text, cp_error *err);
 cp_status cp_job_add_traits(cp_job *job, const char *text, cp_error *err);
 

@@ -16,7 +16,8 @@
 typedef enum {
     CP_DECIDE_ALGORITHM, /* a collective's algorithm and protocol */
     CP_DECIDE_TACTIC,    /* an inference framework's all-reduce */
-    CP_DECIDE_MOE        /* a mixture-of-experts backend */
+    CP_DECIDE_MOE,       /* a mixture-of-experts backend */
+    CP_DECIDE_EXCHANGE   /* the dispatch and combine of expert parallelism */
 } cp_decision;
 
 /* Returns the name that a rule's `for` key uses. */
@@ -76,10 +77,11 @@ typedef struct {
     cp_decision decision;
     const cp_hardware *hardware;
     int sm;
-    cp_collective collective; /* not read for CP_DECIDE_MOE */
+    cp_collective collective; /* read only for algorithms and tactics */
     int nodes, ranks, nccl_version;
     uint64_t bytes;
     int tokens, hidden;
+    int experts, topk, expert_tp, domains; /* of an exchange */
 } cp_situation;
 
 cp_situation cp_situation_of(const cp_comm *comm, cp_collective collective, uint64_t bytes);
@@ -95,7 +97,7 @@ typedef struct {
 cp_status cp_policy_rule(const cp_policy *policy, const cp_situation *situation, cp_ruling *ruling,
                          cp_error *err);
 
-/* Tactics and MoE backends have no protocol, so for them pass CP_SIMPLE to the next two functions.
+/* Only algorithms have a protocol, so for the rest pass CP_SIMPLE to the next two functions.
  */
 bool cp_pattern_has(const cp_pattern *pattern, const char *name, cp_protocol protocol);
 

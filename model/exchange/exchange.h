@@ -7,6 +7,7 @@
 #define COLLPLAN_MODEL_EXCHANGE_EXCHANGE_H
 
 #include "base/dtype.h"
+#include "model/exchange_backend.h"
 #include "model/predict.h"
 
 #define CP_EXCHANGE_MAX_TOKENS (1 << 24)
@@ -16,20 +17,6 @@
 
 /* These are the types that tokens travel in. */
 #define CP_EXCHANGE_DTYPES CP_DTYPES_BETWEEN(CP_FP16, CP_NVFP4)
-
-typedef enum {
-    CP_EXCHANGE_NCCL, /* its all-to-all */
-    CP_EXCHANGE_ALLGATHER,
-    CP_EXCHANGE_DEEPEP_NORMAL,
-    CP_EXCHANGE_DEEPEP_LOW_LATENCY,
-    CP_EXCHANGE_DEEPEP_V2,
-    CP_EXCHANGE_NVLINK_ONE_SIDED,
-    CP_EXCHANGE_NVLINK_TWO_SIDED,
-    CP_EXCHANGE_PPLX,
-    CP_EXCHANGE_UCCL_NORMAL,
-    CP_EXCHANGE_UCCL_LOW_LATENCY,
-    CP_EXCHANGE_BACKEND_COUNT
-} cp_exchange_backend;
 
 typedef enum {
     CP_DISPATCH,
@@ -45,11 +32,8 @@ typedef enum {
     CP_ROUTING_COUNT
 } cp_exchange_routing;
 
-extern const char *const cp_exchange_backends[CP_EXCHANGE_BACKEND_COUNT];
 extern const char *const cp_exchange_phases[CP_EXCHANGE_PHASE_COUNT];
 extern const char *const cp_exchange_routings[CP_ROUTING_COUNT];
-
-cp_status cp_exchange_parse_backend(const char *text, cp_exchange_backend *backend, cp_error *err);
 
 /* One dispatch or combine. The members after dtype may be left at 0. */
 typedef struct {

@@ -5,9 +5,10 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "model/tactic.h"
 
 #define UNKNOWN (-1)
+#define OF_EXPERTS (CP_BIT(CP_DECIDE_MOE) | CP_BIT(CP_DECIDE_EXCHANGE))
+#define NOT_EXCHANGE (~CP_BIT(CP_DECIDE_EXCHANGE))
 
 typedef enum {
     DTYPE,
@@ -23,6 +24,11 @@ typedef enum {
     SIZE,
     TOKENS,
     HIDDEN,
+    EXPERTS,
+    TOPK,
+    EVEN_EXPERTS,
+    EXPERT_TP,
+    DOMAINS,
     SCALE_UP,
     SCALE_UP_REDUCES,
     NETWORK,
@@ -59,17 +65,22 @@ static const struct {
 } facts[FACT_COUNT] = {
     [DTYPE] = {"dtype", AS_DTYPE, 0, NULL},
     [TRAIT] = {"trait", AS_NAME, 0, cp_job_traits},
-    [FRAMEWORK] = {"framework", AS_NAME, 0, cp_frameworks},
+    [FRAMEWORK] = {"framework", AS_NAME, 0, cp_job_frameworks},
     [FRAMEWORK_VERSION] = {"framework_version", AS_VERSION, 0, NULL},
     [SM] = {"sm", AS_CAPABILITY, 0, NULL},
-    [COLLECTIVE] = {"collective", AS_COLLECTIVE, CP_BIT(CP_DECIDE_MOE), NULL},
+    [COLLECTIVE] = {"collective", AS_COLLECTIVE, OF_EXPERTS, NULL},
     [LIBRARY] = {"nccl_version", AS_VERSION, 0, NULL},
     [NODES] = {"nodes", AS_COUNT, 0, NULL},
     [RANKS] = {"ranks", AS_COUNT, 0, NULL},
     [RANKS_PER_NODE] = {"ranks_per_node", AS_COUNT, 0, NULL},
-    [SIZE] = {"size", AS_SIZE, CP_BIT(CP_DECIDE_MOE), NULL},
+    [SIZE] = {"size", AS_SIZE, OF_EXPERTS, NULL},
     [TOKENS] = {"tokens", AS_COUNT, CP_BIT(CP_DECIDE_ALGORITHM), NULL},
     [HIDDEN] = {"hidden", AS_COUNT, CP_BIT(CP_DECIDE_ALGORITHM), NULL},
+    [EXPERTS] = {"experts", AS_COUNT, NOT_EXCHANGE, NULL},
+    [TOPK] = {"topk", AS_COUNT, NOT_EXCHANGE, NULL},
+    [EVEN_EXPERTS] = {"even_experts", AS_BOOL, NOT_EXCHANGE, NULL},
+    [EXPERT_TP] = {"expert_tp", AS_COUNT, NOT_EXCHANGE, NULL},
+    [DOMAINS] = {"domains", AS_COUNT, NOT_EXCHANGE, NULL},
     [SCALE_UP] = {"scale_up.kind", AS_NAME, 0, scale_ups},
     [SCALE_UP_REDUCES] = {"scale_up.reduces", AS_BOOL, 0, NULL},
     [NETWORK] = {"network.kind", AS_NAME, 0, networks},
@@ -118,7 +129,7 @@ static int64_t value_of(fact_id fact, const cp_job *job, const cp_situation *s)
     case DTYPE:
         return place_of(job->dtype, cp_dtype_names);
     case FRAMEWORK:
-        return place_of(job->framework, cp_frameworks);
+        return place_of(job->framework, cp_job_frameworks);
     case FRAMEWORK_VERSION:
         return unless_zero(job->framework_version);
     case SM:
@@ -139,6 +150,16 @@ static int64_t value_of(fact_id fact, const cp_job *job, const cp_situation *s)
         return unless_zero(s->tokens);
     case HIDDEN:
         return unless_zero(s->hidden);
+    case EXPERTS:
+        return unless_zero(s->experts);
+    case TOPK:
+        return unless_zero(s->topk);
+    case EVEN_EXPERTS:
+        return s->experts && s->ranks ? s->experts % s->ranks == 0 : UNKNOWN;
+    case EXPERT_TP:
+        return unless_zero(s->expert_tp);
+    case DOMAINS:
+        return unless_zero(s->domains);
     default:
         return s->hardware ? hardware_fact(fact, s->hardware) : UNKNOWN;
     }

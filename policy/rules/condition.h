@@ -5,7 +5,7 @@
 #include "base/yaml/yaml.h"
 #include "policy/rules.h"
 
-#define CP_MAX_CONDITIONS 20
+#define CP_MAX_CONDITIONS 25
 
 typedef struct {
     int64_t low, high; /* inclusive */

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/exchange_backend.h"
 #include "model/tactic.h"
 #include "policy/rules/condition.h"
 
 #define FORMAT 1
 #define MAX_NAMES 64
 
-static const char *const decisions[] = {"algorithm", "tactic", "moe"};
+static const char *const decisions[] = {"algorithm", "tactic", "moe", "exchange"};
 static const char *const features[] = {"symmetric_window"};
 static const char *const backends[] = {
     "triton",   "triton_oai",     "flashinfer_cutlass", "flashinfer_trtllm", "flashinfer_cutedsl",
@@ -30,6 +31,10 @@ static size_t list_candidates(cp_decision decision, const char *names[MAX_NAMES]
         memcpy((void *)names, (const void *)backends, sizeof backends);
         return CP_COUNT(backends);
     }
+    if (decision == CP_DECIDE_EXCHANGE) {
+        memcpy((void *)names, (const void *)cp_exchange_backends, sizeof cp_exchange_backends);
+        return CP_EXCHANGE_BACKEND_COUNT;
+    }
     if (decision == CP_DECIDE_TACTIC) {
         for (cp_tactic t = 0; t < CP_TACTIC_COUNT; t++)
             names[t] = cp_tactic_name(t);
@@ -49,7 +54,7 @@ static size_t list_candidates(cp_decision decision, const char *names[MAX_NAMES]
 static cp_status parse_pattern(const char *text, cp_decision decision, cp_pattern *pattern,
                                cp_error *err)
 {
-    static const char *const kinds[] = {"algorithm", "tactic", "MoE backend"};
+    static const char *const kinds[] = {"algorithm", "tactic", "MoE backend", "exchange backend"};
     const char *names[MAX_NAMES];
     const char *slash = decision == CP_DECIDE_ALGORITHM ? strchr(text, '/') : NULL;
     cp_protocol protocol = CP_SIMPLE;

@@ -1,0 +1,1 @@
+cp_tests(cp_exchange_policy)
