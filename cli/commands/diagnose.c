@@ -32,7 +32,7 @@ static cp_status diagnose_runs(const cli_args *args, const cp_platform *platform
 static cp_status make_reports(const cli_args *args, const cp_platform *platform, reports *all,
                               cp_error *err)
 {
-    cp_status status = cli_load_logs(args, platform, CP_SCREEN_NOTHING, &all->logs, err);
+    cp_status status = cli_load_logs(args, platform, CP_SCREEN_FLEET, &all->logs, err);
 
     if (status == CP_OK)
         status = diagnose_runs(args, platform, all, err);

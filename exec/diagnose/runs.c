@@ -78,9 +78,10 @@ static cp_status compare_pairs(cp_diagnosed_runs *result, cp_error *err)
         return cp_out_of_memory(err);
     }
     for (const cp_diagnosed_run *at = result->runs; at < result->runs + result->count; at++)
-        if (at->run && *at->run->hosts[0] && at->diagnosis.health != CP_WRONG)
-            runs[count++] = (cp_pair_run){{at->run->hosts[0], at->run->hosts[1]},
-                                          at->diagnosis.health == CP_SLOW};
+        if (at->run && at->run->hosts.count == 2 && at->diagnosis.health != CP_WRONG)
+            runs[count++] =
+                (cp_pair_run){{at->run->hosts.names[0].text, at->run->hosts.names[1].text},
+                              at->diagnosis.health == CP_SLOW};
 
     const cp_status status = cp_compare_pairs(runs, count, result->pairs, &result->pair_count, err);
     free(runs);

@@ -461,6 +461,28 @@ static cp_status add_run(const cp_log_file *file, const cp_raw_run *raw, cp_log_
     return CP_OK;
 }
 
+/* A script's names are the scheduler's, so they come before the benchmark's own. */
+static cp_status identify(cp_raw_run *raw, const cp_measurement *common, cp_log_run *run,
+                          cp_error *err)
+{
+    cp_status status = CP_OK;
+    cp_error unused;
+
+    run->hosts = raw->launched_on;
+    raw->launched_on = (cp_host_list){0};
+    if (run->hosts.count == 0)
+        status = cp_rank_list_hosts(&raw->rank_list, &run->hosts, err);
+    cp_host_list_sort(&run->hosts);
+    if (run->hosts.count < (size_t)common->nodes)
+        cp_host_list_free(&run->hosts);
+    run->failed_host = raw->failed_host;
+    run->cut_short = raw->jobs > 0 && raw->footers == 0;
+    run->collective = common->collective;
+    run->collective_known =
+        common->ranks > 0 || cp_parse_collective(raw->program, &run->collective, &unused) == CP_OK;
+    return status;
+}
+
 cp_status cp_accept_run(const cp_log_file *file, cp_raw_run *raw, cp_error *err)
 {
     cp_measurement common = {0};
@@ -487,11 +509,30 @@ cp_status cp_accept_run(const cp_log_file *file, cp_raw_run *raw, cp_error *err)
         status = cp_infer_shape(file, raw, run, &common, err);
     if (status == CP_OK && run->state == CP_RUN_TIMED)
         status = measure(file, raw, common, run, err);
+    if (status == CP_OK)
+        status = identify(raw, &common, run, err);
     if (status != CP_OK)
         return cp_fail_at(err, status, "%s:%zu", file->name, raw->line);
     if (run->state == CP_RUN_NO_RESULTS)
         explain_no_results(raw, run);
     return CP_OK;
+}
+
+cp_status cp_accept_silent_run(const cp_log_file *file, const char *problem, cp_error *err)
+{
+    const cp_raw_run raw = {.line = 1};
+    cp_log_run *run = NULL;
+
+    if (!file->options->silent_runs)
+        return cp_fail(err, CP_ERR_INPUT, "%s: %s", file->name, problem);
+
+    const cp_status status = add_run(file, &raw, &run, err);
+    if (status == CP_OK) {
+        run->state = CP_RUN_NO_RESULTS;
+        run->silent = true;
+        (void)snprintf(run->problem, sizeof run->problem, "%s", problem);
+    }
+    return status;
 }
 
 cp_status cp_accept_link_test(cp_logs *logs, const cp_link_test *test, cp_error *err)

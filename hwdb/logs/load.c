@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "hwdb/logs/formats/format.h"
 
 void cp_log_file_warn(const cp_log_file *file, size_t line, const char *format, ...)
@@ -33,7 +34,7 @@ static cp_log_option_names complete_names(const cp_log_option_names *given)
 }
 
 /* Moves to the first line that is not blank, and leaves it to be read again. */
-static cp_status skip_blank_lines(cp_lines *lines, cp_error *err)
+static cp_status skip_blank_lines(cp_lines *lines, bool *empty, cp_error *err)
 {
     char *line = NULL;
     size_t length = 0;
@@ -41,10 +42,9 @@ static cp_status skip_blank_lines(cp_lines *lines, cp_error *err)
     do {
         const cp_status status = cp_lines_next(lines, &line, &length, err);
 
-        if (status != CP_OK)
+        *empty = !line;
+        if (status != CP_OK || !line)
             return status;
-        if (!line)
-            return cp_fail(err, CP_ERR_INPUT, "%s: the file is empty", cp_lines_name(lines));
     } while (!line[strspn(line, " \t")]);
     cp_lines_unread(lines);
     return CP_OK;
@@ -55,8 +55,11 @@ static cp_status read_file(cp_lines *lines, const cp_log_file *file, cp_error *e
     const cp_logs *logs = file->logs;
     const size_t links = logs->link_count;
     const cp_log_format *format = NULL;
-    cp_status status = skip_blank_lines(lines, err);
+    bool empty = false;
+    cp_status status = skip_blank_lines(lines, &empty, err);
 
+    if (status == CP_OK && empty)
+        return cp_accept_silent_run(file, "the file is empty", err);
     if (status == CP_OK)
         status = cp_read_text_log(lines, file, &format, err);
     if (status != CP_OK)
@@ -64,8 +67,9 @@ static cp_status read_file(cp_lines *lines, const cp_log_file *file, cp_error *e
     if (format)
         return format->document.read(lines, file, err);
     if (logs->run_count == file->first_run && logs->link_count == links)
-        return cp_fail(err, CP_ERR_INPUT, "%s: found no results; expected %s", file->name,
-                       cp_log_format_names().text);
+        return cp_accept_silent_run(
+            file, cp_phrase_of("found no results; expected %s", cp_log_format_names().text).text,
+            err);
     return CP_OK;
 }
 
@@ -87,6 +91,8 @@ cp_status cp_logs_load(const char *path, const cp_log_options *options, cp_logs 
 
 void cp_logs_free(cp_logs *logs)
 {
+    for (size_t i = 0; i < logs->run_count; i++)
+        cp_host_list_free(&logs->runs[i].hosts);
     free(logs->runs);
     free(logs->links);
     cp_measurement_set_free(&logs->rows);

@@ -5,6 +5,7 @@
 
 #include "base/units.h"
 #include "hwdb/logs/facts.h"
+#include "hwdb/logs/host_list.h"
 #include "hwdb/logs/link_test.h"
 #include "hwdb/measurements.h"
 #include "hwdb/platform.h"
@@ -28,6 +29,7 @@ typedef struct {
     const char *algorithm, *protocol, *library;
     const char *settings; /* for the keys that a log or a row does not state */
     bool nodes_optional;  /* a log that does not tell its nodes gives rows with 0, and no error */
+    bool silent_runs;     /* a file without results is a silent run, and no error */
 
     cp_log_option_names names;
     cp_warnings warnings; /* told of every assumption, and of every row that is left out */
@@ -51,8 +53,15 @@ typedef struct {
     size_t first_row, row_count; /* in the set */
     /* What was forced on it, or "". A row may name what NCCL chose instead. */
     char algorithm[24], protocol[24];
-    int channels;                /* from the options only: a limit in the log may be a fault */
-    char hosts[2][CP_NAME_SIZE]; /* if it is one job on exactly two; else "" */
+    int channels; /* from the options only: a limit in the log may be a fault */
+
+    /* These are known of a run that has no results too, as far as it got. */
+    cp_host_list hosts;       /* all of them in order, or none */
+    cp_host_name failed_host; /* the first to report that the benchmark failed, or "" */
+    bool collective_known;
+    cp_collective collective;
+    bool cut_short; /* it has its first lines, but not its last */
+    bool silent;    /* it is a whole file without any line of a benchmark's */
     cp_log_facts facts;
 } cp_log_run;
 

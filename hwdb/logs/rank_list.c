@@ -73,6 +73,22 @@ static int by_host(const void *a, const void *b)
     return strcmp(((const entry *)a)->host, ((const entry *)b)->host);
 }
 
+bool cp_rank_list_spans_hosts(const cp_rank_list *list)
+{
+    return list->count > 1 && by_host(list->entries, &list->entries[list->count - 1]) != 0;
+}
+
+cp_status cp_rank_list_hosts(const cp_rank_list *list, cp_host_list *hosts, cp_error *err)
+{
+    cp_status status = CP_OK;
+
+    if (list->jobs != 1 || list->count <= (size_t)list->highest)
+        return CP_OK;
+    for (const entry *at = list->entries; at < list->entries + list->count && status == CP_OK; at++)
+        status = cp_host_list_add(hosts, (cp_word){at->host, strlen(at->host)}, err);
+    return status;
+}
+
 cp_rank_list_shape cp_rank_list_shape_of(cp_rank_list *list)
 {
     cp_rank_list_shape shape = {0};
@@ -90,8 +106,6 @@ cp_rank_list_shape cp_rank_list_shape_of(cp_rank_list *list)
             members += next->group == group;
         if (members == 0)
             continue;
-        if (shape.nodes < 2)
-            memcpy(shape.hosts[shape.nodes], first->host, sizeof first->host);
         shape.nodes++;
         shape.ranks += members;
         shape.groups = (int)(next - first) / members;

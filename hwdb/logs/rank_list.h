@@ -2,8 +2,7 @@
 #ifndef COLLPLAN_HWDB_LOGS_RANK_LIST_H
 #define COLLPLAN_HWDB_LOGS_RANK_LIST_H
 
-#include "hwdb/logs/words.h"
-#include "hwdb/profile.h"
+#include "hwdb/logs/host_list.h"
 
 #define CP_MAX_LISTED_RANKS 262144
 
@@ -19,7 +18,6 @@ typedef struct {
 typedef struct {
     int ranks, nodes; /* of the first rank's group; 0 if the list has gaps */
     int groups;       /* that share its nodes */
-    char hosts[2][CP_NAME_SIZE];
 } cp_rank_list_shape;
 
 /* Whether the words are like "Rank 0 Group 0 Pid 7 on node0 device 0 [0x10] NVIDIA H100". */
@@ -28,6 +26,12 @@ cp_status cp_rank_list_read(cp_rank_list *list, const cp_words *words, cp_error 
 
 cp_status cp_rank_list_add(cp_rank_list *list, int rank, int group, cp_word host, cp_error *err);
 void cp_rank_list_free(cp_rank_list *list);
+
+/* Whether the list has ranks on more than one host. */
+bool cp_rank_list_spans_hosts(const cp_rank_list *list);
+
+/* Appends the hosts of every group, unless the list has gaps or is of several jobs. */
+cp_status cp_rank_list_hosts(const cp_rank_list *list, cp_host_list *hosts, cp_error *err);
 
 /* Works out the communicator that the list describes. This reorders the entries. */
 cp_rank_list_shape cp_rank_list_shape_of(cp_rank_list *list);

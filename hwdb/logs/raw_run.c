@@ -20,5 +20,6 @@ void cp_raw_run_clear(cp_raw_run *raw)
 {
     free(raw->rows);
     cp_rank_list_free(&raw->rank_list);
+    cp_host_list_free(&raw->launched_on);
     memset(raw, 0, sizeof *raw);
 }

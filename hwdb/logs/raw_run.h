@@ -21,6 +21,8 @@ typedef struct {
     bool row_open;                      /* the last row may go on in a later line */
     cp_log_columns columns;
     cp_rank_list rank_list;
+    cp_host_list launched_on; /* as a script of collplan's says */
+    cp_host_name failed_host;
     cp_log_facts facts;
     cp_log_row *rows;
     size_t row_count, row_capacity;

@@ -5,6 +5,8 @@
 #include "base/phrase.h"
 #include "hwdb/logs/curves.h"
 
+#define FEWEST_IN_FLEET 3 /* runs that name their hosts */
+
 cp_status cp_logs_check_runs(const cp_logs *logs, size_t first, bool anything,
                              const cp_warnings *warnings, cp_error *err)
 {
@@ -20,24 +22,45 @@ cp_status cp_logs_check_runs(const cp_logs *logs, size_t first, bool anything,
     return CP_OK;
 }
 
+static bool screens_runs(cp_screening screening)
+{
+    return screening != CP_SCREEN_NOTHING && screening != CP_SCREEN_FLEET;
+}
+
+/* A benchmark that hangs at its start leaves an empty log. Outside a fleet, that is a wrong file.
+ */
+static cp_status check_silent_runs(const cp_logs *logs, cp_error *err)
+{
+    size_t with_hosts = 0;
+
+    for (size_t i = 0; i < logs->run_count; i++)
+        with_hosts += logs->runs[i].hosts.count > 0;
+    for (size_t i = 0; i < logs->run_count && with_hosts < FEWEST_IN_FLEET; i++)
+        if (logs->runs[i].silent)
+            return cp_fail(err, CP_ERR_INPUT, "%s: %s", logs->runs[i].file, logs->runs[i].problem);
+    return CP_OK;
+}
+
 cp_status cp_logs_load_files(const char *const *paths, size_t count, const cp_log_options *options,
                              cp_screening screening, cp_logs *logs, cp_error *err)
 {
+    cp_log_options each = *options;
     cp_status status = CP_OK;
 
+    each.silent_runs = screening == CP_SCREEN_FLEET;
     logs->rows.untimed = screening == CP_SCREEN_TOLERATE ? &logs->untimed : NULL;
     for (size_t i = 0; i < count && status == CP_OK; i++) {
         const size_t runs = logs->run_count;
         const size_t results = logs->rows.count + logs->link_count;
 
-        status = cp_logs_load(paths[i], options, logs, err);
-        if (status == CP_OK && screening != CP_SCREEN_NOTHING)
+        status = cp_logs_load(paths[i], &each, logs, err);
+        if (status == CP_OK && screens_runs(screening))
             status = cp_logs_check_runs(logs, runs,
                                         screening == CP_SCREEN_TOLERATE ||
                                             logs->rows.count + logs->link_count > results,
                                         &options->warnings, err);
     }
-    return status;
+    return status == CP_OK ? check_silent_runs(logs, err) : status;
 }
 
 /* Warns of each stall and warm-up row. To have drop_marked() remove one, it zeroes the time. */
@@ -157,7 +180,7 @@ cp_status cp_logs_screen_rows(cp_logs *logs, cp_screening screening, const cp_wa
     if (screening != CP_SCREEN_WARN && logs->rows.count > 0)
         drop_symmetric_without_model(logs, warnings);
     warn_of_settings(logs, warnings);
-    if (screening == CP_SCREEN_NOTHING || logs->run_count == 0)
+    if (!screens_runs(screening) || logs->run_count == 0)
         return CP_OK;
 
     const cp_status status = mark_stalls(logs, screening >= CP_SCREEN_DROP, warnings, err);

@@ -5,10 +5,11 @@
 #include "hwdb/logs/load.h"
 
 typedef enum {
-    CP_SCREEN_NOTHING, /* the caller looks at each run's state and each point's flag */
-    CP_SCREEN_WARN,    /* warn of runs that went wrong, of stalls and of warm-up rows */
-    CP_SCREEN_DROP,    /* warn of them, and also remove the stalls and warm-up rows */
-    CP_SCREEN_TOLERATE /* do the same, and accept failed runs alone in a file, or as empty times */
+    CP_SCREEN_NOTHING,  /* the caller looks at each run's state and each point's flag */
+    CP_SCREEN_WARN,     /* warn of runs that went wrong, of stalls and of warm-up rows */
+    CP_SCREEN_DROP,     /* warn of them, and also remove the stalls and warm-up rows */
+    CP_SCREEN_TOLERATE, /* do the same, and accept failed runs alone in a file, or as empty times */
+    CP_SCREEN_FLEET     /* as with nothing, but among a fleet's logs a file may be a silent run */
 } cp_screening;
 
 /* Loads each file as cp_logs_load() does. Unless screening is CP_SCREEN_NOTHING, it checks each

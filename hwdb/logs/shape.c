@@ -375,7 +375,5 @@ cp_status cp_infer_shape(const cp_log_file *file, cp_raw_run *raw, cp_log_run *r
         status = find_ranks(&q, err);
     if (status == CP_OK)
         status = find_nodes(&q, err);
-    if (q.listed.nodes == 2 && common->nodes == 2 && raw->rank_list.jobs == 1)
-        memcpy(run->hosts, q.listed.hosts, sizeof run->hosts);
     return status;
 }

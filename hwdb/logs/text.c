@@ -5,8 +5,9 @@
 
 #include "hwdb/logs/link_reader.h"
 
-/* The scripts of `collplan tune` start lines with this. */
+/* The scripts that collplan writes start lines with this. */
 #define SCRIPT_LINE "# collplan launch"
+#define SCRIPT_HOSTS " hosts: "
 
 typedef struct {
     const cp_log_file *file;
@@ -58,8 +59,10 @@ static cp_status read_start(reader *r, const cp_log_format *format, size_t kind,
 {
     const bool stale =
         !cp_raw_run_has_begun(&r->raw) && r->file->logs->run_count > r->file->first_run;
-    /* Jobs that start together mix their first lines, but one that got further is over. */
-    const bool further = r->headers > 0 || r->raw.facts.excerpts[CP_LOGGED_FAILURE].line;
+    /* Jobs that start together on a host mix their first lines, but one that got further is over.
+     */
+    const bool further = r->headers > 0 || r->raw.facts.excerpts[CP_LOGGED_FAILURE].line ||
+                         cp_rank_list_spans_hosts(&r->raw.rank_list);
     const bool over = r->raw.row_count > 0 || (further && r->starts[kind] >= r->raw.jobs);
     const cp_status status =
         stale || (cp_raw_run_has_begun(&r->raw) && over) ? finish_run(r, err) : CP_OK;
@@ -205,10 +208,23 @@ static cp_status read_other(reader *r, const char *line, const cp_words *words, 
     return status;
 }
 
+static cp_status read_script_hosts(reader *r, const char *names, cp_error *err)
+{
+    cp_status status = CP_OK;
+
+    for (size_t length = 0; status == CP_OK && *names; names += length + (names[length] != '\0')) {
+        length = strcspn(names, ", ");
+        status = cp_host_list_add(&r->raw.launched_on, (cp_word){names, length}, err);
+    }
+    return located(r, status, err);
+}
+
 /* Reads ": KEY=VALUE... on PLATFORM", which starts a run and gives all that its script set, or else
- * why that run has no results. */
+ * that run's hosts, or why it has no results. */
 static cp_status read_script_line(reader *r, const char *text, cp_error *err)
 {
+    if (strncmp(text, SCRIPT_HOSTS, strlen(SCRIPT_HOSTS)) == 0)
+        return read_script_hosts(r, text + strlen(SCRIPT_HOSTS), err);
     if (*text != ':') {
         cp_log_facts_keep(&r->raw.facts, CP_LOGGED_FAILURE, text + strspn(text, " "), r->line);
         return CP_OK;

@@ -110,7 +110,7 @@ static void runs_in_one_file_are_kept_apart(void **state)
     (void)state;
     require(r->count == 3 && r->logs.run_count == 3);
     assert_string_equal(r->rows[0].algorithm, "tree");
-    assert_string_equal(r->logs.runs[0].hosts[1], "node-b");
+    assert_string_equal(r->logs.runs[0].hosts.names[1].text, "node-b");
     assert_string_equal(r->rows[1].algorithm, "nvls_tree");
     assert_string_equal(r->rows[1].protocol, "simple");
     assert_int_equal(r->rows[1].nodes, 3);

@@ -252,6 +252,18 @@ static void read_start(const char *text, size_t number, cp_raw_run *raw)
             cp_nccl_tests_set(o, cp_count_after(text, o->label), number, &raw->facts);
 }
 
+/* A failure is reported as "HOST: Test NCCL failure ...". */
+static void read_failed_host(const char *line, const char *failure, cp_host_name *host)
+{
+    if (*host->text || failure - line < 2 || strncmp(failure - 2, ": ", 2) != 0)
+        return;
+
+    const char *end = failure - 2, *start = end;
+    while (start > line && !strchr(" :]>", start[-1]))
+        start--;
+    cp_word_copy((cp_word){start, (size_t)(end - start)}, host->text, sizeof host->text);
+}
+
 static bool read_remark(const char *line, size_t number, cp_raw_run *raw)
 {
     const char *found = NULL;
@@ -266,6 +278,7 @@ static bool read_remark(const char *line, size_t number, cp_raw_run *raw)
             raw->program_sure = true;
     } else if ((found = strstr(line, "Test NCCL failure")) ||
                (found = strstr(line, "Test CUDA failure"))) {
+        read_failed_host(line, found, &raw->failed_host);
         cp_log_facts_keep(&raw->facts, CP_LOGGED_FAILURE, found, number);
     }
     return found != NULL;
