@@ -55,7 +55,6 @@ cp_status cli_load_workload(const cli_args *args, cp_workload *workload, int *st
         return cp_fail(err, CP_ERR_INPUT, "--steps needs a workload from a log");
     if (cli_int(args, "steps", 1, INT_MAX, steps, err) != CP_OK)
         return CP_ERR_INPUT;
-    return layout ? cli_blame(cp_parallelism_parse(layout, &workload->recipe.layout, err), "layout",
-                              err)
+    return layout ? cli_blame(cp_recipe_parse_layout(layout, &workload->recipe, err), "layout", err)
                   : CP_OK;
 }

@@ -64,7 +64,7 @@ static cp_status consider_replica(search *s, int tp, int pp, cp_error *err)
     cp_status status = CP_OK;
 
     for (int ep = 1; ep == 1 || ep <= experts; ep++)
-        for (cp_sharding h = 0; h < CP_SHARDING_COUNT && experts % ep == 0 && status == CP_OK; h++)
+        for (cp_sharding h = 0; h <= CP_SHARD_FSDP && experts % ep == 0 && status == CP_OK; h++)
             status =
                 consider(s, (cp_parallelism){.tp = tp, .pp = pp, .ep = ep, .sharding = h}, err);
     return status;

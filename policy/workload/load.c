@@ -18,51 +18,6 @@
 
 extern const cp_embedded_file cp_shipped_workloads[];
 
-const char *const cp_sharding_names[CP_SHARDING_COUNT] = {"none", "optimizer", "fsdp"};
-
-static cp_status set_degree(cp_parallelism *layout, const char *key, const char *text,
-                            cp_error *err)
-{
-    static const char *const keys[] = {"tp", "pp", "ep", "dp", "fsdp", "sharding"};
-    int *const degrees[] = {&layout->tp, &layout->pp, &layout->ep, &layout->dp, &layout->dp};
-    size_t index = 0;
-
-    if (cp_parse_name(key, "key", keys, CP_COUNT(keys), &index, err) != CP_OK)
-        return CP_ERR_INPUT;
-    if (index < CP_COUNT(degrees) && degrees[index] == &layout->dp && layout->dp)
-        return cp_fail(err, CP_ERR_INPUT,
-                       "expected either dp or fsdp, once; hybrid sharding is not modelled");
-    if (strcmp(keys[index], "fsdp") == 0)
-        layout->sharding = CP_SHARD_FSDP;
-    if (index < CP_COUNT(degrees))
-        return cp_parse_int(text, 1, CP_MAX_DEGREE, degrees[index], err);
-    if (cp_parse_name(text, "sharding", cp_sharding_names, CP_SHARDING_COUNT, &index, err) != CP_OK)
-        return CP_ERR_INPUT;
-    layout->sharding = (cp_sharding)index;
-    return CP_OK;
-}
-
-cp_status cp_parallelism_parse(const char *text, cp_parallelism *layout, cp_error *err)
-{
-    cp_parallelism read = {.tp = 1, .pp = 1, .ep = 1, .sharding = layout->sharding};
-
-    do {
-        char item[CP_NAME_SIZE];
-        size_t length = strcspn(text, ",");
-
-        (void)snprintf(item, sizeof item, "%.*s", (int)length, text);
-        char *equals = strchr(item, '=');
-        if (!equals)
-            return cp_fail(err, CP_ERR_INPUT, "expected a list like tp=8,pp=4, found '%s'", item);
-        *equals = '\0';
-        if (set_degree(&read, item, equals + 1, err) != CP_OK)
-            return cp_fail_at(err, CP_ERR_INPUT, "%s", item);
-        text += length;
-    } while (*text++);
-    *layout = read;
-    return CP_OK;
-}
-
 static cp_status read_call(const cp_yaml *map, cp_workload_call *call, cp_error *err)
 {
     static const char *const keys[] = {"group", "collective", "size", "count", "ranks", "stride"};
@@ -149,35 +104,68 @@ static cp_status read_model(const cp_yaml *root, const char *set, cp_transformer
     return CP_OK;
 }
 
+/* dtype is the type of the matmuls too, unless precision says otherwise. Activations do not travel
+ * in nvfp4. */
+static cp_status read_types(const cp_yaml *root, cp_recipe *r, cp_error *err)
+{
+    const cp_yaml *dtype = cp_yaml_find(root, "dtype");
+
+    if (cp_yaml_expect(dtype, CP_YAML_SCALAR, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (dtype && cp_recipe_set(r, "precision", dtype->text, err) != CP_OK)
+        return cp_yaml_fail_at(dtype, err);
+    if (r->precision != CP_NVFP4)
+        r->activation_bytes = (int)cp_dtypes[r->precision].bytes;
+
+    bool bad = read_width(root, "weight_dtype", r->activation_bytes, &r->weight_bytes, err) ||
+               read_width(root, "dispatch_dtype", r->activation_bytes, &r->dispatch_bytes, err) ||
+               read_width(root, "gradient_dtype", 0, &r->gradient_bytes, err);
+    return bad ? CP_ERR_INPUT : CP_OK;
+}
+
+/* The node may be NULL. */
+static cp_status read_setting(const cp_yaml *node, cp_recipe *r, cp_error *err)
+{
+    if (cp_yaml_expect(node, CP_YAML_SCALAR, err) != CP_OK)
+        return CP_ERR_INPUT;
+    return node && cp_recipe_set(r, node->key, node->text, err) ? cp_yaml_fail_at(node, err)
+                                                                : CP_OK;
+}
+
 static cp_status read_recipe(const cp_yaml *root, const char *model_set, cp_recipe *r,
                              cp_error *err)
 {
     static const char *const phases[] = {"training", "decode"};
+    /* These keys of a layout may also stand beside it. */
+    static const char *const settings[] = {"micro_batch", "recompute", "precision", "stack",
+                                           "exchange"};
     const cp_yaml *layout = cp_yaml_find(root, "layout");
     const cp_yaml *sequence = cp_yaml_find(root, "sequence");
     const cp_yaml *node = NULL;
     size_t phase = 0;
 
-    *r = (cp_recipe){
-        .layout = {.tp = 1, .pp = 1, .ep = 1}, .micro_batch = 1, .sequence_parallel = true};
+    *r = cp_recipe_default();
     if (read_model(root, model_set, &r->model, err) ||
         cp_yaml_name(cp_yaml_find(root, "phase"), "phase", phases, CP_COUNT(phases), &phase, err) ||
         cp_yaml_require(root, "batch", &node, err) ||
         cp_yaml_int(node, 1, CP_MAX_DEGREE, &r->batch, err) ||
         (phase == 0 && cp_yaml_require(root, "sequence", &sequence, err)) ||
-        cp_yaml_int(sequence, 1, 1 << 24, &r->sequence, err) ||
-        cp_yaml_int(cp_yaml_find(root, "micro_batch"), 1, 1 << 16, &r->micro_batch, err) ||
+        cp_yaml_int(sequence, 1, CP_MAX_SEQUENCE, &r->sequence, err) ||
         cp_yaml_bool(cp_yaml_find(root, "sequence_parallel"), &r->sequence_parallel, err) ||
-        read_width(root, "dtype", 2, &r->activation_bytes, err) ||
-        read_width(root, "weight_dtype", r->activation_bytes, &r->weight_bytes, err) ||
-        read_width(root, "dispatch_dtype", r->activation_bytes, &r->dispatch_bytes, err) ||
-        read_width(root, "gradient_dtype", 4, &r->gradient_bytes, err) ||
-        cp_yaml_expect(layout, CP_YAML_MAP, err))
+        read_types(root, r, err) || cp_yaml_expect(layout, CP_YAML_MAP, err))
         return CP_ERR_INPUT;
     r->decode = phase == 1;
-    for (node = layout ? layout->first : NULL; node; node = node->next)
-        if (set_degree(&r->layout, node->key, node->text, err) != CP_OK)
-            return cp_yaml_fail_at(node, err);
+    for (size_t i = 0; i < CP_COUNT(settings); i++)
+        if (read_setting(cp_yaml_find(root, settings[i]), r, err) != CP_OK)
+            return CP_ERR_INPUT;
+    for (node = layout ? layout->first : NULL; node; node = node->next) {
+        const cp_yaml *twin = cp_yaml_find(root, node->key);
+
+        if (twin)
+            return cp_yaml_fail(node, err, "also given on line %zu", twin->line);
+        if (read_setting(node, r, err) != CP_OK)
+            return CP_ERR_INPUT;
+    }
     return CP_OK;
 }
 
@@ -190,7 +178,8 @@ static cp_status read_yaml(const cp_yaml *root, const char *model_set, cp_worklo
         "collectives",    "model",          "phase",       "layout",
         "batch",          "sequence",       "dtype",       "weight_dtype",
         "gradient_dtype", "dispatch_dtype", "micro_batch", "sequence_parallel",
-        "model_set"};
+        "model_set",      "recompute",      "precision",   "stack",
+        "exchange"};
     const cp_yaml *list = cp_yaml_find(root, "collectives");
     int format = 1;
 

@@ -3,7 +3,7 @@
 #ifndef COLLPLAN_POLICY_WORKLOAD_STEP_H
 #define COLLPLAN_POLICY_WORKLOAD_STEP_H
 
-#include "model/predict.h"
+#include "model/step/pricer.h"
 #include "policy/workload/workload.h"
 
 typedef struct {
@@ -30,11 +30,6 @@ typedef struct {
     cp_parallelism layout;
     double state_bytes;
 } cp_workload_step;
-
-/* Gives the shape of a call's group, in a job on so many nodes of per_node accelerators. The call's
- * stride must not be 0. Fails if such groups do not fill the job. */
-cp_status cp_workload_call_shape(const cp_workload_call *call, int nodes, int per_node,
-                                 cp_shape *shape, cp_error *err);
 
 /* Times one step of a workload. job is the communicator of the whole job, and library is what that
  * was made with. The query's collective and size are not read. On CP_OK the caller calls

@@ -12,7 +12,7 @@ static cp_derivation derive(const char *name, const char *layout, int accelerato
 
     assert_ok(cp_workload_load(name, &workload, &err), &err);
     if (layout)
-        assert_ok(cp_parallelism_parse(layout, &workload.recipe.layout, &err), &err);
+        assert_ok(cp_recipe_parse_layout(layout, &workload.recipe, &err), &err);
     assert_ok(cp_recipe_derive(&workload.recipe, accelerators, &derived, &err), &err);
     return derived;
 }

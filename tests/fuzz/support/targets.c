@@ -81,7 +81,7 @@ static cp_status read_word(const char *path, fuzz_reading *r)
 {
     static cp_sweep_axis axis;
     cp_error *err = &r->err;
-    cp_parallelism layout = {0};
+    cp_recipe recipe = cp_recipe_default();
     cp_candidate pick;
     cp_collective collective;
     cp_spans spans;
@@ -102,7 +102,7 @@ static cp_status read_word(const char *path, fuzz_reading *r)
     takers += !cp_job_set_framework(&job, text, err);
     takers += !cp_job_add_traits(&job, text, err);
     takers += !cp_parse_spans(text, CP_MAX_NODES, &spans, err);
-    takers += !cp_parallelism_parse(text, &layout, err);
+    takers += !cp_recipe_parse_layout(text, &recipe, err);
     takers += !cp_sweep_axis_parse(text, usual_comm()->platform, &axis, err);
     takers += !cp_parse_pick(text, &pick, err);
     free(text);
