@@ -147,6 +147,8 @@ static void add_accelerator(cp_imported_figures *imported, const cp_node_topolog
     if (nv.links == MOST_NVLINKS && topology->coherent)
         offer(imported, key, "100",
               "assumed, from 18 NVLinks and coherent memory; GH200 is 90, GB300 103");
+    if (pcie > cp_pcie_rate(32, 16))
+        offer(imported, key, "100", "assumed, Blackwell, the oldest with PCIe 6; B300 is 103");
     if (nv.links == MOST_NVLINKS)
         offer(imported, key, "90", "assumed, the oldest with 18 NVLinks; B200 is 100, B300 103");
     if (nv.links == 6)

@@ -17,7 +17,7 @@ typedef struct {
     int word_count;
     const char *labels[MAX_DEVICES]; /* the GPUs, then the NICs */
     int label_count;
-    bool seen[MAX_DEVICES];
+    bool seen[MAX_DEVICES], has_rows;
     const char *numa[CP_TOPOLOGY_MAX_GPUS];
 } reader;
 
@@ -138,7 +138,7 @@ static cp_status read_row(reader *r, int row, char *const *cells, int count, cp_
             return cp_fail_at(err, status, "%.40s to %.40s", r->labels[row], r->labels[column]);
         store(r->topology, row, column, nearness, links);
     }
-    r->seen[row] = true;
+    r->seen[row] = r->has_rows = true;
     if (row < r->topology->gpu_count && count > r->label_count + 1)
         r->numa[row] = cells[r->label_count + 1];
     if (row < r->topology->gpu_count && count > r->label_count + 2)
@@ -183,37 +183,69 @@ static int count_numa_nodes(const reader *r)
     return count;
 }
 
-cp_status cp_topology_read_matrix(const char *file, char *text, cp_node_topology *topology,
-                                  cp_error *err)
+/* Forgets a line that looked like the header but had no rows below it, as in a sketch. */
+static void forget_header(reader *r)
 {
-    reader r = {.topology = topology};
+    *r->topology = (cp_node_topology){
+        .format = "nvidia-smi topo -m", .links_listed = true, .links_to_peers = true};
+    r->label_count = 0;
+}
+
+static cp_status check_rows(const reader *r, cp_error *err)
+{
+    for (int i = 0; i < r->topology->gpu_count; i++)
+        if (!r->seen[i])
+            return cp_fail(err, CP_ERR_INPUT,
+                           "%.40s has a column but no row; is the text cut short?", r->labels[i]);
+    return CP_OK;
+}
+
+/* A header counts once a row below it has been read. Until then a later one may replace it, and if
+ * none has a row, the error is that of the last. */
+static cp_status read_lines(reader *r, const char *file, char *text, cp_error *err)
+{
     size_t number = 0, header_line = 0;
 
-    topology->format = "nvidia-smi topo -m";
-    topology->links_listed = topology->links_to_peers = true;
     for (char *end = strchr(text, '\n'); end; text = end + 1, end = strchr(text, '\n')) {
         *end = '\0';
         number++;
-        split(&r, text);
-        int header = find_header(&r);
+        split(r, text);
+        int header = find_header(r);
 
-        if (header >= 0 && header_line)
+        if (header >= 0 && r->has_rows)
             break; /* another node's */
-        if (header >= 0)
+        if (header >= 0) {
+            forget_header(r);
             header_line = number;
-        if ((header >= 0 ? read_header(&r, header, err) : read_line(&r, err)) != CP_OK)
-            return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", file, number);
+        }
+        if ((header >= 0 ? read_header(r, header, err) : read_line(r, err)) == CP_OK)
+            continue;
+        (void)cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", file, number);
+        if (r->has_rows)
+            return CP_ERR_INPUT;
+        forget_header(r);
     }
     if (!header_line)
         return cp_fail(err, CP_ERR_INPUT,
                        "%s: expected NCCL's topology XML, or the output of 'nvidia-smi topo -m' "
                        "from its line of column names (GPU0 GPU1 ...) on",
                        file);
-    for (int i = 0; i < topology->gpu_count; i++)
-        if (!r.seen[i])
-            return cp_fail(err, CP_ERR_INPUT,
-                           "%s:%zu: %.40s has a column but no row; is the text cut short?", file,
-                           header_line, r.labels[i]);
+    if (r->label_count == 0)
+        return CP_ERR_INPUT;
+    if (check_rows(r, err) != CP_OK)
+        return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", file, header_line);
+    return CP_OK;
+}
+
+cp_status cp_topology_read_matrix(const char *file, char *text, cp_node_topology *topology,
+                                  cp_error *err)
+{
+    /* rocm-smi and amd-smi print matrices too. */
+    const bool amd = strstr(text, "XGMI") || strstr(text, "ROCm System Management");
+    reader r = {.topology = topology};
+
+    if (read_lines(&r, file, text, err) != CP_OK)
+        return amd ? cp_fail(err, CP_ERR_INPUT, "%s: " CP_AMD_REFUSAL, file) : CP_ERR_INPUT;
     topology->numa_nodes = count_numa_nodes(&r);
     return CP_OK;
 }

@@ -8,6 +8,10 @@
 #define CP_TOPOLOGY_MAX_NICS 256
 #define CP_TOPOLOGY_MAX_LINKS 64 /* NVLinks in one bond */
 
+#define CP_AMD_REFUSAL                                                                             \
+    "these are AMD GPUs, and only NVIDIA's are imported: neither xGMI nor RCCL's choices are "     \
+    "modelled"
+
 /* How far apart two devices are in the PCIe tree. */
 typedef enum {
     CP_APART,

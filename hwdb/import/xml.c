@@ -220,6 +220,17 @@ static cp_status read_net(reader *r, level *at, const char **attributes)
     return CP_OK;
 }
 
+/* RCCL writes the same elements, but its sm counts compute units. An Instinct's PCI class is that
+ * of a display or, from MI300 on, of a processing accelerator. */
+static bool is_amd_gpu(const char *name, const char **attributes)
+{
+    if (strcmp(name, "pci") == 0)
+        return attribute_starts(attributes, "vendor", "0x1002") &&
+               (attribute_starts(attributes, "class", "0x03") ||
+                attribute_starts(attributes, "class", "0x12"));
+    return strcmp(name, "xgmi") == 0 || *attribute(attributes, "gcn");
+}
+
 static cp_status enter(reader *r, const char *name, const char **attributes)
 {
     static const struct {
@@ -236,6 +247,8 @@ static cp_status enter(reader *r, const char *name, const char **attributes)
                        "expected <system>, which starts a file that NCCL_TOPO_DUMP_FILE writes");
     if (r->depth == CP_TOPOLOGY_MAX_DEPTH)
         return cp_fail(r->err, CP_ERR_INPUT, "nested more than %d deep", CP_TOPOLOGY_MAX_DEPTH);
+    if (is_amd_gpu(name, attributes))
+        return cp_fail(r->err, CP_ERR_INPUT, CP_AMD_REFUSAL);
     level *at = &r->levels[++r->depth];
 
     *at = at[-1];
