@@ -1,1 +1,1 @@
-cp_library(cp_logs DIRS . formats LINKS cp_hwdb PkgConfig::JANSSON)
+cp_library(cp_logs DIRS . formats job LINKS cp_hwdb PkgConfig::JANSSON)

@@ -100,15 +100,25 @@ static const char *find_forced(const cp_log_file *file, const cp_log_facts *fact
     return known_name(choices) ? known_name(choices) : "";
 }
 
-static int find_channels(const cp_log_file *file, const cp_log_facts *facts)
+/* Rows with different counts would not be one curve, so a column counts only if it never varies. */
+static int listed_channels(const cp_raw_run *raw)
 {
+    for (size_t i = 1; i < raw->row_count; i++)
+        if (raw->rows[i].channels != raw->rows->channels)
+            return CP_CHANNELS_LIBRARY;
+    return raw->row_count ? raw->rows->channels : CP_CHANNELS_LIBRARY;
+}
+
+static int find_channels(const cp_log_file *file, const cp_raw_run *raw)
+{
+    const cp_log_facts *facts = &raw->facts;
     const int channels = cp_count_after(facts->excerpts[CP_SET_MAX_NCHANNELS].text, "=");
     const int blocks = cp_count_after(facts->excerpts[CP_SET_MAX_CTAS].text, "=");
     const int limit = channels > 0 && (blocks <= 0 || channels < blocks) ? channels : blocks;
 
     if (file->options->channels)
         return file->options->channels;
-    return limit > 0 && limit <= CP_MAX_CHANNELS ? limit : CP_CHANNELS_LIBRARY;
+    return limit > 0 && limit <= CP_MAX_CHANNELS ? limit : listed_channels(raw);
 }
 
 /* Returns the settings that a log states, each of which is valid. */
@@ -222,15 +232,23 @@ static void check_hardware(const cp_log_file *file, const cp_raw_run *raw)
                          file->option_names.platform, platform->name);
 }
 
-/* With -C 1 the time column is the host's, and only the bandwidth gives the device's. */
-static double time_of(const cp_raw_run *raw, const cp_log_row *row, int side)
+static bool lacks_times(const cp_log_columns *columns)
+{
+    return columns->cpu_time || columns->rates_only;
+}
+
+/* With -C 1 the time column is the host's, and only a bandwidth gives the device's. bus_factor is
+ * busbw over algbw. */
+static double time_of(const cp_raw_run *raw, const cp_log_row *row, int side, double bus_factor)
 {
     const cp_log_timing *timing = &row->timings[side];
+    const bool by_bus = isinf(timing->algbw.slack);
+    const cp_printed rate = by_bus ? timing->busbw : timing->algbw;
 
-    if (!raw->columns.cpu_time)
+    if (!lacks_times(&raw->columns))
         return timing->time.value;
-    return timing->algbw.value > 50 * timing->algbw.slack
-               ? (double)row->bytes / (timing->algbw.value * CP_GB_PER_S)
+    return rate.value > 50 * rate.slack
+               ? (double)row->bytes * (by_bus ? bus_factor : 1) / (rate.value * CP_GB_PER_S)
                : 0;
 }
 
@@ -244,11 +262,12 @@ static bool shows_wrong_values(const cp_log_row *row)
 }
 
 /* Returns the row's time, or 0 if it does not count. */
-static double judge_row(const cp_raw_run *raw, const cp_log_row *row, bool all_wrong,
-                        row_counts *counts)
+static double judge_row(const cp_raw_run *raw, const cp_log_row *row, double bus_factor,
+                        bool all_wrong, row_counts *counts)
 {
-    const double first = row->timing_count ? time_of(raw, row, 0) : 0;
-    const double last = row->timing_count ? time_of(raw, row, row->timing_count - 1) : 0;
+    const double first = row->timing_count ? time_of(raw, row, 0, bus_factor) : 0;
+    const double last =
+        row->timing_count ? time_of(raw, row, row->timing_count - 1, bus_factor) : 0;
     const double us = fmin(first, last);
 
     if (row->bytes == 0) {
@@ -261,7 +280,7 @@ static double judge_row(const cp_raw_run *raw, const cp_log_row *row, bool all_w
         counts->checked |= !isnan(row->timings[0].wrong);
         if (fmax(first, last) > LOPSIDED * us)
             count(&counts->lopsided, row);
-        if (!raw->columns.cpu_time && !raw->columns.own_algbw &&
+        if (!lacks_times(&raw->columns) && !raw->columns.own_algbw &&
             !cp_timing_adds_up(&row->timings[0], row->bytes))
             count(&counts->inconsistent, row);
         return us;
@@ -276,6 +295,7 @@ static void name_choice(const cp_log_run *run, const cp_log_row *row, cp_measure
 
     if (*row->algorithm) {
         made->algorithm = row->algorithm;
+        made->protocol = row->protocol ? row->protocol : made->protocol;
     } else if (pick && pick->ran.algorithm >= 0 && pick->ran.protocol >= 0) {
         made->algorithm = cp_nccl_choice_name(true, pick->ran.algorithm);
         made->protocol = cp_protocol_name((cp_protocol)pick->ran.protocol);
@@ -295,7 +315,8 @@ static cp_status add_rows(const cp_log_file *file, const cp_raw_run *raw,
         const cp_log_row *row = &raw->rows[i];
         cp_measurement made = *common;
 
-        made.time_us = judge_row(raw, row, all_wrong, counts);
+        made.time_us =
+            judge_row(raw, row, cp_bus_factor(made.collective, made.ranks), all_wrong, counts);
         if (made.time_us == 0)
             continue;
         made.bytes = row->bytes;
@@ -315,8 +336,8 @@ static void report(const cp_log_file *file, const cp_raw_run *raw, const row_cou
     } notes[] = {
         {counts->empty, "skipped ", "of size 0"},
         {counts->broken, "skipped ",
-         raw->columns.cpu_time ? "whose bandwidth is too coarse to give the device's time"
-                               : "cut short or unreadable"},
+         lacks_times(&raw->columns) ? "whose bandwidth is too coarse to give the device's time"
+                                    : "cut short or unreadable"},
         {counts->lopsided, "",
          "with a warm-up or stall in one of the two times; the faster is used"},
         {counts->inconsistent, "", "whose algbw is not the size over the time; the time is used"},
@@ -402,7 +423,7 @@ static cp_status measure(const cp_log_file *file, const cp_raw_run *raw, cp_meas
         common.platform = find_planned(&raw->facts);
     common.algorithm = *run->algorithm ? run->algorithm : "default";
     common.protocol = *run->protocol ? run->protocol : "default";
-    common.channels = find_channels(file, &raw->facts);
+    common.channels = find_channels(file, raw);
     common.library = *library.text ? library.text : options->library;
     common.source = source;
     common.file = file->name;
@@ -440,6 +461,10 @@ static void explain_no_results(const cp_raw_run *raw, cp_log_run *run)
                        raw->row_count, raw->row_count == 1 ? " is" : "s are",
                        raw->line == raw->rows[0].line ? "; nccom-test's rows need their header"
                                                       : "");
+    else if (raw->no_benchmark)
+        (void)snprintf(run->problem, sizeof run->problem,
+                       "the run has no results: NCCL's lines are there, but no benchmark's; "
+                       "'collplan diagnose' reads a job's log");
     else
         (void)snprintf(run->problem, sizeof run->problem,
                        "the run has no results: it stopped, or the log does, before the first row");

@@ -25,6 +25,7 @@ static const struct {
     cp_log_fact fact;
 } patterns[] = {
     {"Channel ", "GDRDMA", CP_LOGGED_GPUDIRECT},
+    {"Channel ", "via NET/Socket/", CP_LOGGED_SOCKETS},
     {"Channel ", "via NET/", CP_LOGGED_STAGED},
     {"Channel ", "via SHM", CP_LOGGED_SHARED_MEMORY},
     {"Channel ", "via direct shared memory", CP_LOGGED_SHARED_MEMORY},
@@ -207,9 +208,7 @@ static void count_nics(cp_log_facts *facts, int nics, const char *message, size_
     cp_log_facts_keep(facts, CP_LOGGED_NICS, message, line);
 }
 
-/* Counts the devices in a message such as
- * "NET/IB : Using [0]mlx5_0:1/IB [1]={[1] mlx5_1:1/RoCE, [2] mlx5_2:1/RoCE} [RO]; OOB eth0" */
-static int count_ib_devices(const char *message)
+int cp_count_ib_devices(const char *message)
 {
     int count = 0;
 
@@ -218,17 +217,16 @@ static int count_ib_devices(const char *message)
     return count;
 }
 
-/* Reads an algorithm or protocol, which is logged by name or in older versions by number. */
-static int number_of(cp_word word, bool protocol)
+int cp_logged_choice_number(cp_word word, bool algorithm)
 {
     char name[24];
     uint64_t number = 0;
 
     if (cp_word_count(word, &number))
-        return number < INT_MAX && cp_nccl_choice_name(!protocol, (int)number) ? (int)number : -1;
+        return number < INT_MAX && cp_nccl_choice_name(algorithm, (int)number) ? (int)number : -1;
     cp_word_copy(word, name, sizeof name);
-    for (int i = 0; cp_nccl_choice_name(!protocol, i); i++)
-        if (cp_name_equal(name, cp_nccl_choice_name(!protocol, i)))
+    for (int i = 0; cp_nccl_choice_name(algorithm, i); i++)
+        if (cp_name_equal(name, cp_nccl_choice_name(algorithm, i)))
             return i;
     return -1;
 }
@@ -244,9 +242,8 @@ static cp_logged_pick *pick_for(cp_log_facts *facts, uint64_t bytes)
     return &facts->picks[facts->pick_count++];
 }
 
-/* Reads NCCL's "AllReduce: 1024 Bytes -> Algo RING proto LL ...", or the "... choosing algo 1 proto
- * 0
- * ... size 1024." of a tuner. */
+/* Reads NCCL's "AllReduce: 1024 Bytes -> Algo RING proto LL ...", or a tuner's
+ * "... choosing algo 1 proto 0 ... size 1024." */
 static void read_pick(cp_log_facts *facts, const char *message, bool ran)
 {
     cp_words words;
@@ -268,8 +265,8 @@ static void read_pick(cp_log_facts *facts, const char *message, bool ran)
 
     cp_logged_choice *choice = ran ? &pick->ran : &pick->wanted;
     if (choice->algorithm < 0)
-        *choice = (cp_logged_choice){number_of(words.at[at - 1], false),
-                                     number_of(words.at[at + 1], true)};
+        *choice = (cp_logged_choice){cp_logged_choice_number(words.at[at - 1], true),
+                                     cp_logged_choice_number(words.at[at + 1], false)};
 }
 
 static bool read_pattern(cp_log_facts *facts, const char *message, size_t line)
@@ -284,7 +281,7 @@ static bool read_pattern(cp_log_facts *facts, const char *message, size_t line)
         if (patterns[i].fact == CP_LOGGED_PROVIDER)
             count_nics(facts, cp_count_after(message, "(found"), message, line);
         if (patterns[i].fact == CP_LOGGED_NICS)
-            count_nics(facts, count_ib_devices(message), message, line);
+            count_nics(facts, cp_count_ib_devices(message), message, line);
         return true;
     }
     return false;

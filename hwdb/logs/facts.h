@@ -97,6 +97,14 @@ void cp_log_facts_merge(cp_log_facts *facts, const cp_log_facts *more);
 /* Returns the value that the log gives a variable, or NULL. */
 const char *cp_log_facts_setting(const cp_log_facts *facts, cp_log_fact variable);
 
+/* Counts the devices in a message such as
+ * "NET/IB : Using [0]mlx5_0:1/IB [1]={[1] mlx5_1:1/RoCE, [2] mlx5_2:1/RoCE} [RO]; OOB eth0" */
+int cp_count_ib_devices(const char *message);
+
+/* Returns NCCL's number for an algorithm or else a protocol, or -1. NCCL logs them by name, and in
+ * older versions by number. */
+int cp_logged_choice_number(cp_word word, bool algorithm);
+
 /* Returns the pick for a row of the benchmark, or NULL. */
 const cp_logged_pick *cp_log_facts_pick(const cp_log_facts *facts, cp_collective collective,
                                         int ranks, uint64_t bytes);

@@ -53,7 +53,7 @@ static cp_status skip_blank_lines(cp_lines *lines, bool *empty, cp_error *err)
 static cp_status read_file(cp_lines *lines, const cp_log_file *file, cp_error *err)
 {
     const cp_logs *logs = file->logs;
-    const size_t links = logs->link_count;
+    const size_t links = logs->link_count, job_files = logs->job ? logs->job->files : 0;
     const cp_log_format *format = NULL;
     bool empty = false;
     cp_status status = skip_blank_lines(lines, &empty, err);
@@ -66,7 +66,8 @@ static cp_status read_file(cp_lines *lines, const cp_log_file *file, cp_error *e
         return status;
     if (format)
         return format->document.read(lines, file, err);
-    if (logs->run_count == file->first_run && logs->link_count == links)
+    if (logs->run_count == file->first_run && logs->link_count == links &&
+        !(logs->job && logs->job->files > job_files))
         return cp_accept_silent_run(
             file, cp_phrase_of("found no results; expected %s", cp_log_format_names().text).text,
             err);

@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "hwdb/logs/facts.h"
 #include "hwdb/logs/host_list.h"
+#include "hwdb/logs/job/job_log.h"
 #include "hwdb/logs/link_test.h"
 #include "hwdb/measurements.h"
 #include "hwdb/platform.h"
@@ -73,6 +74,10 @@ typedef struct {
     size_t run_count, run_capacity;
     cp_link_test *links;
     size_t link_count, link_capacity;
+
+    /* If the caller points this at a job log of its own, the files that have NCCL's lines and no
+     * sign of a benchmark go there. Otherwise each is a run without results. */
+    cp_job_log *job;
 } cp_logs;
 
 /* Appends what a file holds; path may be "-". A row's time is the faster of in place and out of

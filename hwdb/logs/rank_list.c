@@ -5,9 +5,11 @@
 
 #include "base/array.h"
 
+#define MOST_PER_NODE 128
+
 typedef struct cp_rank_list_entry {
     char host[CP_NAME_SIZE];
-    int group;
+    int rank, group, device;
 } entry;
 
 /* Returns the number after a word, or -1. */
@@ -40,10 +42,12 @@ cp_status cp_rank_list_read(cp_rank_list *list, const cp_words *words, cp_error 
                      list->device, sizeof list->device);
     }
     return cp_rank_list_add(list, number_after(words, "Rank"), group < 0 ? 0 : group,
-                            words->at[cp_find_word(words, "on") + 1], err);
+                            number_after(words, "device"), words->at[cp_find_word(words, "on") + 1],
+                            err);
 }
 
-cp_status cp_rank_list_add(cp_rank_list *list, int rank, int group, cp_word host, cp_error *err)
+cp_status cp_rank_list_add(cp_rank_list *list, int rank, int group, int device, cp_word host,
+                           cp_error *err)
 {
     list->jobs += rank == 0 && group == 0;
     if (list->jobs > 1)
@@ -55,7 +59,7 @@ cp_status cp_rank_list_add(cp_rank_list *list, int rank, int group, cp_word host
         return cp_out_of_memory(err);
 
     entry *added = &list->entries[list->count++];
-    added->group = group;
+    *added = (entry){.rank = rank, .group = group, .device = device};
     cp_word_copy(host, added->host, sizeof added->host);
     if (rank > list->highest)
         list->highest = rank;
@@ -89,12 +93,51 @@ cp_status cp_rank_list_hosts(const cp_rank_list *list, cp_host_list *hosts, cp_e
     return status;
 }
 
+static int by_rank(const void *a, const void *b)
+{
+    return CP_ORDER(((const entry *)a)->rank, ((const entry *)b)->rank);
+}
+
+/* Whether ranks placed in order, so many to a node, would be on the hosts and devices listed. A
+ * launcher that shows each rank only its own GPU makes every device 0. */
+static bool fits(const cp_rank_list *list, int per_node, bool numbered)
+{
+    for (const entry *at = list->entries; at < list->entries + list->count; at++)
+        if (at->group != 0 || (numbered && at->device != at->rank % per_node) ||
+            (at > list->entries &&
+             (by_host(at - 1, at) == 0) != (at[-1].rank / per_node == at->rank / per_node)))
+            return false;
+    return true;
+}
+
+/* People shorten a list to a few ranks at each end. It tells the shape if only one fits. */
+static cp_rank_list_shape shape_of_shortened(cp_rank_list *list)
+{
+    const int ranks = list->highest + 1;
+    cp_rank_list_shape shape = {0};
+    bool numbered = false;
+    int found = 0;
+
+    qsort(list->entries, list->count, sizeof *list->entries, by_rank);
+    for (size_t i = 0; i < list->count; i++)
+        numbered |= list->entries[i].device > 0;
+    for (int per_node = 1; per_node <= ranks && per_node <= MOST_PER_NODE; per_node++) {
+        if (ranks % per_node == 0 && fits(list, per_node, numbered)) {
+            shape = (cp_rank_list_shape){ranks, ranks / per_node, 1, true};
+            found++;
+        }
+    }
+    return found == 1 && list->count > 1 ? shape : (cp_rank_list_shape){0};
+}
+
 cp_rank_list_shape cp_rank_list_shape_of(cp_rank_list *list)
 {
     cp_rank_list_shape shape = {0};
 
-    if (list->count <= (size_t)list->highest)
+    if (list->count == 0)
         return shape;
+    if (list->count <= (size_t)list->highest)
+        return shape_of_shortened(list);
 
     const int group = list->entries[0].group;
     const entry *end = list->entries + list->count;

@@ -16,15 +16,18 @@ typedef struct {
 } cp_rank_list;
 
 typedef struct {
-    int ranks, nodes; /* of the first rank's group; 0 if the list has gaps */
+    int ranks, nodes; /* of the first rank's group; 0 if the list does not tell */
     int groups;       /* that share its nodes */
+    bool shortened;   /* the list has gaps, and its highest rank is taken for the last */
 } cp_rank_list_shape;
 
 /* Whether the words are like "Rank 0 Group 0 Pid 7 on node0 device 0 [0x10] NVIDIA H100". */
 bool cp_is_rank_list_line(const cp_words *words);
 cp_status cp_rank_list_read(cp_rank_list *list, const cp_words *words, cp_error *err);
 
-cp_status cp_rank_list_add(cp_rank_list *list, int rank, int group, cp_word host, cp_error *err);
+/* device is the GPU's number on its host, or 0 if that is not known. */
+cp_status cp_rank_list_add(cp_rank_list *list, int rank, int group, int device, cp_word host,
+                           cp_error *err);
 void cp_rank_list_free(cp_rank_list *list);
 
 /* Whether the list has ranks on more than one host. */

@@ -16,9 +16,11 @@ typedef struct {
     char program[CP_PROGRAM_NAME_SIZE]; /* "all_reduce", from "all_reduce_perf" */
     bool program_sure;                  /* the benchmark said so itself; else a command line did */
     int version;                        /* NCCL's code, such as 22803, or 0 */
-    int jobs, footers;                  /* benchmarks that started, and that finished */
-    bool failed_check;                  /* a footer counts wrong values */
-    bool row_open;                      /* the last row may go on in a later line */
+    int ranks, nodes;  /* if a format states them without a list of ranks; else 0 */
+    int jobs, footers; /* benchmarks that started, and that finished */
+    bool failed_check; /* a footer counts wrong values */
+    bool no_benchmark; /* the file has NCCL's lines, and none of a benchmark's */
+    bool row_open;     /* the last row may go on in a later line */
     cp_log_columns columns;
     cp_rank_list rank_list;
     cp_host_list launched_on; /* as a script of collplan's says */

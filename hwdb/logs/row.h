@@ -24,7 +24,9 @@ typedef struct {
     bool rooted;
     cp_log_timing timings[2]; /* out of place, then in place */
     int timing_count;
-    char algorithm[24]; /* or "" if no column gives it */
+    char algorithm[24];   /* or "" if no column gives it */
+    const char *protocol; /* static text, or NULL likewise */
+    int channels;         /* or 0 likewise */
 } cp_log_row;
 
 typedef struct cp_log_format cp_log_format;
@@ -35,6 +37,7 @@ typedef struct {
     size_t time, algbw, busbw,
         algorithm;     /* for formats whose columns vary; counted from the size, and 0 if absent */
     bool cpu_time;     /* the time column is the host's (-C 1) */
+    bool rates_only;   /* there is no time column, so the times follow from a bandwidth */
     bool milliseconds; /* the times are in milliseconds, not microseconds */
     bool unchecked;    /* no column counts wrong values */
     bool own_algbw;    /* algbw need not be the size over the time */

@@ -27,14 +27,28 @@ static bool screens_runs(cp_screening screening)
     return screening != CP_SCREEN_NOTHING && screening != CP_SCREEN_FLEET;
 }
 
+/* Among a job's logs, a file without lines of NCCL's is of a rank that had nothing to say. */
+static void drop_silent_runs(cp_logs *logs)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < logs->run_count; i++)
+        if (!logs->runs[i].silent)
+            logs->runs[kept++] = logs->runs[i];
+    logs->job->silent_files += logs->run_count - kept;
+    logs->run_count = kept;
+}
+
 /* A benchmark that hangs at its start leaves an empty log. Outside a fleet, that is a wrong file.
  */
-static cp_status check_silent_runs(const cp_logs *logs, cp_error *err)
+static cp_status check_silent_runs(cp_logs *logs, cp_error *err)
 {
     size_t with_hosts = 0;
 
     for (size_t i = 0; i < logs->run_count; i++)
         with_hosts += logs->runs[i].hosts.count > 0;
+    if (with_hosts < FEWEST_IN_FLEET && logs->job && logs->job->files > 0)
+        drop_silent_runs(logs);
     for (size_t i = 0; i < logs->run_count && with_hosts < FEWEST_IN_FLEET; i++)
         if (logs->runs[i].silent)
             return cp_fail(err, CP_ERR_INPUT, "%s: %s", logs->runs[i].file, logs->runs[i].problem);

@@ -76,6 +76,15 @@ static cp_status gather(const cp_raw_run *raw, double looseness, evidence *seen,
     return CP_OK;
 }
 
+double cp_bus_factor(cp_collective collective, int ranks)
+{
+    const double share = (double)(ranks - 1) / ranks;
+
+    if (collective == CP_ALLREDUCE)
+        return 2 * share;
+    return BIT(collective) & IN_PARTS ? share : 1;
+}
+
 /* Returns the rank counts that give the factor for a collective. If none do, least exceeds most. */
 static rank_range ranks_for(const evidence *seen, cp_collective collective)
 {
@@ -239,6 +248,15 @@ static cp_status find_ranks(inference *q, cp_error *err)
     const char *said = q->raw->facts.excerpts[CP_LOGGED_SHAPE].text;
     cp_rank_list_shape *listed = &q->listed;
 
+    if (listed->shortened && (!within(range, listed->ranks) || q->options->groups > 1 ||
+                              (q->options->ranks && q->options->ranks != listed->ranks) ||
+                              cp_count_after(said, "nRanks") > listed->ranks))
+        *listed = (cp_rank_list_shape){0};
+    if (listed->shortened && !q->options->ranks && range.most >= 2 * listed->ranks)
+        cp_log_file_warn(q->file, q->raw->line,
+                         "the list of ranks has gaps; taking its rank %d for the last; if it was "
+                         "not, pass %s",
+                         listed->ranks - 1, q->names->ranks);
     if (listed->ranks && listed->ranks < range.least && range.least <= range.most) {
         cp_log_file_warn(
             q->file, q->raw->line,
@@ -357,8 +375,12 @@ cp_status cp_infer_shape(const cp_log_file *file, cp_raw_run *raw, cp_log_run *r
                    .raw = raw,
                    .listed = cp_rank_list_shape_of(&raw->rank_list),
                    .out = common};
-    cp_status status = gather(raw, q.listed.ranks > 1 ? REPRINTED : AS_PRINTED, &q.seen, err);
 
+    if (raw->ranks)
+        q.listed = (cp_rank_list_shape){.ranks = raw->ranks, .nodes = raw->nodes, .groups = 1};
+
+    const bool counted = q.listed.ranks > 1 && !q.listed.shortened;
+    cp_status status = gather(raw, counted ? REPRINTED : AS_PRINTED, &q.seen, err);
     if (status != CP_OK || (q.seen.sample && possible_collectives(&q) == 0))
         status = gather(raw, REPRINTED, &q.seen, err);
     if (status != CP_OK)

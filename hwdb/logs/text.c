@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "hwdb/logs/link_reader.h"
+#include "hwdb/logs/markdown.h"
 
 /* The scripts that collplan writes start lines with this. */
 #define SCRIPT_LINE "# collplan launch"
@@ -21,6 +22,7 @@ typedef struct {
     cp_log_facts settings;
 
     cp_link_reader link;
+    cp_markdown_reader markdown;
 } reader;
 
 static bool has_ended(const reader *r)
@@ -247,18 +249,9 @@ static cp_status read_script_line(reader *r, const char *text, cp_error *err)
     return status;
 }
 
-/* Returns where "NCCL INFO " or "NCCL WARN " is in line, or NULL. */
-static const char *find_message(const char *line)
-{
-    for (const char *at = line; (at = strstr(at, "NCCL ")); at++)
-        if (strncmp(at + 5, "INFO ", 5) == 0 || strncmp(at + 5, "WARN ", 5) == 0)
-            return at;
-    return NULL;
-}
-
 static cp_status read_line(reader *r, const char *line, cp_error *err)
 {
-    const char *message = find_message(line), *script = strstr(line, SCRIPT_LINE);
+    const char *message = cp_find_nccl_message(line), *script = strstr(line, SCRIPT_LINE);
     cp_words words;
     cp_log_row row;
     cp_status status = CP_OK;
@@ -287,12 +280,49 @@ static cp_status read_line(reader *r, const char *line, cp_error *err)
     return status;
 }
 
-/* A log of NCCL's lines alone, or of a benchmark that failed before its first line, is a run too.
- */
+/* A Markdown table usually sums up a benchmark, so it counts only in a file that has none. */
+static cp_status finish_markdown(reader *r, cp_error *err)
+{
+    if (r->raw.row_count > 0 || r->file->logs->run_count > r->file->first_run ||
+        !r->markdown.tables)
+        return CP_OK;
+    take_commands(r);
+    return cp_markdown_finish(&r->markdown, r->file, &r->raw, err);
+}
+
+/* Whether the file so far has a line that only a benchmark, or the command for one, would print. */
+static bool shows_benchmark(const reader *r)
+{
+    return r->raw.line || *r->program || r->raw.facts.excerpts[CP_LOGGED_FAILURE].line ||
+           r->file->logs->run_count > r->file->first_run;
+}
+
+static cp_status finish_job(reader *r, cp_error *err)
+{
+    cp_job_log *job = r->file->logs->job;
+
+    cp_log_facts_merge(&job->echoed, &r->settings);
+    job->nodes = r->file->options->nodes;
+    job->ranks = r->file->options->ranks;
+    job->settings = r->file->options->settings;
+    return cp_job_log_keep_file(job, r->file->name, err);
+}
+
+/* A benchmark that failed before its first line is a run too, and so is a job that nobody takes. */
 static cp_status finish_file(reader *r, cp_error *err)
 {
-    const cp_status status = cp_link_finish(&r->link, err);
+    cp_job_log *job = r->file->logs->job;
+    cp_status status = cp_link_finish(&r->link, err);
 
+    if (status == CP_OK)
+        status = finish_markdown(r, err);
+    if (status != CP_OK)
+        return status;
+    if (job && !shows_benchmark(r) && cp_job_log_has_news(job))
+        return finish_job(r, err);
+    if (job)
+        cp_job_log_drop_file(job);
+    r->raw.no_benchmark = !shows_benchmark(r);
     for (size_t i = 0; i < CP_LOG_FACT_COUNT; i++) {
         if (!cp_raw_run_has_begun(&r->raw) && r->raw.facts.excerpts[i].line &&
             r->file->logs->run_count == r->file->first_run) {
@@ -300,7 +330,7 @@ static cp_status finish_file(reader *r, cp_error *err)
             r->raw.line = r->raw.facts.excerpts[i].line;
         }
     }
-    return status == CP_OK ? finish_run(r, err) : status;
+    return finish_run(r, err);
 }
 
 /* Returns the format of the document that a line opens, or NULL. */
@@ -338,11 +368,15 @@ cp_status cp_read_text_log(cp_lines *lines, const cp_log_file *file, const cp_lo
             break;
         }
         cp_clean_line(line, length);
+        cp_markdown_read_line(&r->markdown, line, r->line);
         status = read_line(r, line, err);
+        if (status == CP_OK && file->logs->job && !shows_benchmark(r))
+            status = cp_job_log_read_line(file->logs->job, file->name, r->line, line, err);
     }
     if (status == CP_OK)
         status = finish_file(r, err);
     cp_raw_run_clear(&r->raw);
+    cp_raw_run_clear(&r->markdown.table);
     free(r);
     return status;
 }

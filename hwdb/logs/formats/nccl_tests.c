@@ -1,4 +1,4 @@
-/* The text that nccl-tests prints, in every version. */
+/* The text that nccl-tests prints, in every version, and that of its fork rccl-tests. */
 #include "hwdb/logs/formats/nccl_tests.h"
 
 #include <stdio.h>
@@ -141,6 +141,27 @@ static bool is_decimal(cp_word word)
     return word.length >= 4 && word.text[word.length - 3] == '.';
 }
 
+/* With -A 1, rccl-tests ends a row with what ran, as in "RING SIMPLE 32". */
+static void read_choice(const cp_words *words, size_t at, cp_log_row *row)
+{
+    for (; at + 2 < words->count; at++) {
+        uint64_t channels = 0;
+
+        if (words->at[at].text[0] < 'A' || words->at[at + 1].text[0] < 'A' ||
+            !cp_word_count(words->at[at + 2], &channels))
+            continue;
+
+        const int algorithm = cp_logged_choice_number(words->at[at], true);
+        const int protocol = cp_logged_choice_number(words->at[at + 1], false);
+        if (algorithm < 0 || protocol < 0)
+            continue;
+        (void)snprintf(row->algorithm, sizeof row->algorithm, "%s",
+                       cp_nccl_choice_name(true, algorithm));
+        row->protocol = cp_nccl_choice_name(false, protocol);
+        row->channels = channels <= CP_MAX_CHANNELS ? (int)channels : 0;
+    }
+}
+
 static void read_row(const cp_words *words, size_t size, const cp_log_columns *columns,
                      cp_log_row *row)
 {
@@ -159,6 +180,7 @@ static void read_row(const cp_words *words, size_t size, const cp_log_columns *c
         row->timing_count = 2;
     else
         search_timings(words, at, columns, row);
+    read_choice(words, at, row);
 }
 
 static const char *find_start(const char *line, size_t *kind)

@@ -4,51 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <jansson.h>
-
-#include "base/array.h"
 #include "hwdb/logs/formats/format.h"
+#include "hwdb/logs/formats/json.h"
 #include "hwdb/logs/formats/nccl_tests.h"
 
-#define MAX_JSON CP_MAX_LOG_LINE
 #define MAX_DEPTH 16
 #define MAX_PER_PROCESS 1024 /* ranks */
 #define PRINTED_SLACK 5e-7   /* it writes six decimals */
-
-typedef struct {
-    char *text; /* with room for the two brackets that measure_object() adds */
-    size_t length, capacity;
-} buffer;
-
-static cp_word word_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-
-    return text ? (cp_word){text, strlen(text)} : (cp_word){"", 0};
-}
-
-static double number_at(const json_t *object, const char *key, double absent)
-{
-    const json_t *value = json_object_get(object, key);
-
-    return json_is_number(value) ? json_number_value(value) : absent;
-}
-
-static int count_at(const json_t *object, const char *key, int absent)
-{
-    const double value = number_at(object, key, absent);
-
-    return value >= 0 && value <= INT32_MAX / 2 ? (int)value : absent;
-}
 
 static void read_timing(const json_t *object, cp_raw_run *raw, cp_log_row *row)
 {
     const bool cpu_time = json_object_get(object, "cpu_time") != NULL;
     const cp_log_timing timing = {
-        .time = {number_at(object, cpu_time ? "cpu_time" : "time", NAN), PRINTED_SLACK, false},
-        .algbw = {number_at(object, "alg_bw", NAN), PRINTED_SLACK, false},
-        .busbw = {number_at(object, "bus_bw", NAN), PRINTED_SLACK, false},
-        .wrong = number_at(object, "nwrong", NAN),
+        .time = {cp_log_json_number(object, cpu_time ? "cpu_time" : "time", NAN), PRINTED_SLACK,
+                 false},
+        .algbw = {cp_log_json_number(object, "alg_bw", NAN), PRINTED_SLACK, false},
+        .busbw = {cp_log_json_number(object, "bus_bw", NAN), PRINTED_SLACK, false},
+        .wrong = cp_log_json_number(object, "nwrong", NAN),
     };
 
     raw->columns.cpu_time |= cpu_time;
@@ -58,10 +30,10 @@ static void read_timing(const json_t *object, cp_raw_run *raw, cp_log_row *row)
 
 static cp_status read_result(const json_t *result, cp_raw_run *raw, cp_error *err)
 {
-    const double bytes = number_at(result, "size", -1);
-    const double count = number_at(result, "count", -1);
-    const cp_word redop = word_at(result, "redop");
-    const cp_word root = word_at(result, "root");
+    const double bytes = cp_log_json_number(result, "size", -1);
+    const double count = cp_log_json_number(result, "count", -1);
+    const cp_word redop = cp_log_json_word(result, "redop");
+    const cp_word root = cp_log_json_word(result, "root");
 
     if (bytes < 0 || count < 0 || bytes > (double)CP_MAX_SIZE || count > (double)CP_MAX_SIZE)
         return cp_fail(err, CP_ERR_INPUT, "results[%zu]: expected a size and a count of 0 to %s",
@@ -71,9 +43,10 @@ static cp_status read_result(const json_t *result, cp_raw_run *raw, cp_error *er
         .line = raw->line,
         .bytes = (uint64_t)bytes,
         .count = (uint64_t)count,
-        .element = cp_log_type_size(word_at(result, "type")),
+        .element = cp_log_type_size(cp_log_json_word(result, "type")),
         .redop = redop.length == 0 || cp_word_is(redop, "none") ? CP_REDOP_NONE : CP_REDOP_REDUCES,
-        .rooted = root.length ? !strchr(root.text, '-') : number_at(result, "root", -1) >= 0,
+        .rooted =
+            root.length ? !strchr(root.text, '-') : cp_log_json_number(result, "root", -1) >= 0,
     };
     read_timing(json_object_get(result, "out_of_place"), raw, &row);
     read_timing(json_object_get(result, "in_place"), raw, &row);
@@ -84,23 +57,24 @@ static cp_status read_result(const json_t *result, cp_raw_run *raw, cp_error *er
 static cp_status read_devices(const json_t *config, cp_rank_list *list, cp_error *err)
 {
     const json_t *devices = json_object_get(config, "devices");
-    const double each = (double)count_at(config, "nthreads", 1) * count_at(config, "ngpus", 1);
+    const double each =
+        (double)cp_log_json_count(config, "nthreads", 1) * cp_log_json_count(config, "ngpus", 1);
     cp_status status = CP_OK;
 
     if (each > MAX_PER_PROCESS)
         return cp_fail(err, CP_ERR_INPUT, "config: expected at most %d GPUs in a process, got %.0f",
                        MAX_PER_PROCESS, each);
-    cp_word_copy(word_at(json_array_get(devices, 0), "device_info"), list->device,
+    cp_word_copy(cp_log_json_word(json_array_get(devices, 0), "device_info"), list->device,
                  sizeof list->device);
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
-        const int first = count_at(device, "rank", 0);
-        const int next = count_at(json_array_get(devices, i + 1), "rank", -1);
+        const int first = cp_log_json_count(device, "rank", 0);
+        const int next = cp_log_json_count(json_array_get(devices, i + 1), "rank", -1);
         const int ranks = next == first + 1 || first % (int)fmax(each, 1) ? 1 : (int)each;
 
         for (int k = 0; k < ranks && status == CP_OK; k++)
-            status = cp_rank_list_add(list, first + k, count_at(device, "group", 0),
-                                      word_at(device, "hostname"), err);
+            status = cp_rank_list_add(list, first + k, cp_log_json_count(device, "group", 0), 0,
+                                      cp_log_json_word(device, "hostname"), err);
     }
     return status;
 }
@@ -119,9 +93,9 @@ static void read_options(const json_t *report, cp_raw_run *raw)
     }
     for (size_t i = 0; (option = cp_nccl_tests_option_at(i)); i++)
         if (option->json_key)
-            cp_nccl_tests_set(option,
-                              count_at(json_object_get(report, "config"), option->json_key, -1),
-                              raw->line, &raw->facts);
+            cp_nccl_tests_set(
+                option, cp_log_json_count(json_object_get(report, "config"), option->json_key, -1),
+                raw->line, &raw->facts);
 }
 
 static cp_status read_report(const json_t *report, cp_raw_run *raw, cp_error *err)
@@ -135,9 +109,10 @@ static cp_status read_report(const json_t *report, cp_raw_run *raw, cp_error *er
         return cp_fail(err, CP_ERR_INPUT,
                        "JSON, but not from nccl-tests -J: expected the keys 'args' and 'results'");
     raw->jobs = 1;
-    raw->version = count_at(report, "nccl_version", 0);
+    raw->version = cp_log_json_count(report, "nccl_version", 0);
     raw->footers = json_object_get(report, "out_of_bounds") != NULL;
-    raw->failed_check = number_at(json_object_get(report, "out_of_bounds"), "count", 0) > 0;
+    raw->failed_check =
+        cp_log_json_number(json_object_get(report, "out_of_bounds"), "count", 0) > 0;
     raw->program_sure = program && cp_nccl_tests_program(program, raw->program);
     if (failure && *failure)
         cp_log_facts_keep(&raw->facts, CP_LOGGED_WARNING, failure, raw->line);
@@ -212,33 +187,12 @@ static cp_status measure_object(char *text, size_t *length, bool *last, cp_error
     return CP_OK;
 }
 
-static cp_status read_all(cp_lines *lines, buffer *all, cp_error *err)
-{
-    for (;;) {
-        char *line = NULL;
-        size_t length = 0;
-        const cp_status status = cp_lines_next(lines, &line, &length, err);
-
-        if (status != CP_OK || !line)
-            return status;
-        if (all->length + length > MAX_JSON)
-            return cp_fail(err, CP_ERR_INPUT, "%s: the JSON is longer than the limit of %s",
-                           cp_lines_name(lines), cp_format_size(MAX_JSON).text);
-        if (!CP_RESERVE(all->text, all->capacity, all->length + length + sizeof "\n]}") ||
-            !all->text)
-            return cp_out_of_memory(err);
-        memcpy(all->text + all->length, line, length);
-        memcpy(all->text + all->length + length, "\n", sizeof "\n");
-        all->length += length + 1;
-    }
-}
-
 static cp_status read_json(cp_lines *lines, const cp_log_file *file, cp_error *err)
 {
     size_t line = cp_lines_number(lines) + 1;
-    buffer all = {0};
+    cp_log_json_text all = {0};
     bool last = false;
-    cp_status status = read_all(lines, &all, err);
+    cp_status status = cp_log_json_read(lines, &all, err);
 
     for (char *at = all.text; status == CP_OK && at && *at && !last;) {
         size_t length = strspn(at, " \t\n");

@@ -3,13 +3,15 @@
 #include "hwdb/logs/formats/format.h"
 
 extern const cp_log_format cp_fabtests_format, cp_osu_format, cp_nccom_test_format,
-    cp_nccl_tests_format, cp_nccl_tests_json_format, cp_measurement_csv_format;
+    cp_nccl_tests_format, cp_rccl_tests_json_format, cp_nccl_tests_json_format,
+    cp_measurement_csv_format;
 
 /* A format comes before any whose test would also accept its lines. */
 const cp_log_format *const cp_log_formats[] = {
     &cp_fabtests_format,        /* fi_rdm_pingpong and its like */
     &cp_osu_format,             /* osu_latency, osu_bw and osu_bibw */
     &cp_nccom_test_format,      /* AWS Neuron's benchmark */
+    &cp_rccl_tests_json_format, /* what AMD's fork of nccl-tests writes with -Z json */
     &cp_nccl_tests_format,      /* what all_reduce_perf and its like print */
     &cp_nccl_tests_json_format, /* what they write with -J */
     &cp_measurement_csv_format, /* collplan's own */
