@@ -94,7 +94,8 @@ static cp_status read_side(const reader *r, const char *path, bool second, cp_lo
     return CP_OK;
 }
 
-static cp_status find_effect(const reader *r, cp_compare_job *job, cp_error *err)
+static cp_status find_effect(const reader *r, cp_workload_reader *read_workload,
+                             cp_compare_job *job, cp_error *err)
 {
     const cp_options *options = r->options;
     const int per_node = r->platform ? r->platform->hardware.accelerator.count : 0;
@@ -104,13 +105,15 @@ static cp_status find_effect(const reader *r, cp_compare_job *job, cp_error *err
         cp_option_int(options, "steps", 1, INT_MAX, &steps, err))
         return CP_ERR_INPUT;
 
-    cp_status status = cp_workload_read(cp_option_text(options, "workload"),
-                                        cp_option_text(options, "model-set"), &job->workload, err);
+    cp_status status = read_workload(cp_option_text(options, "workload"),
+                                     cp_option_text(options, "model-set"), &job->workload, err);
     if (status != CP_OK)
         return status;
     if (cp_option_given(options, "steps") && !job->workload.logged)
         return cp_fail(err, CP_ERR_INPUT, "%s needs a workload from a log",
                        cp_option_name(options, "steps").text);
+    if (!cp_option_given(options, "steps") && job->workload.steps > 0)
+        steps = job->workload.steps;
     if (*job->workload.caveat)
         cp_warn(r->warnings, "%s", job->workload.caveat);
     status = cp_workload_effect_find(&job->runs, &job->workload, nodes, per_node, steps,
@@ -140,7 +143,8 @@ static cp_status check_request(const cp_options *options, const char *before, co
 }
 
 cp_status cp_compare_job_run(cp_context *context, const cp_options *options, const char *before,
-                             const char *after, cp_compare_job *job, cp_error *err)
+                             const char *after, cp_workload_reader *read_workload,
+                             cp_compare_job *job, cp_error *err)
 {
     double tolerance = CP_COMPARE_TOLERANCE;
 
@@ -162,7 +166,7 @@ cp_status cp_compare_job_run(cp_context *context, const cp_options *options, con
     if (status == CP_OK)
         status = cp_compare_runs(&job->before, &job->after, tolerance, &job->runs, err);
     if (status == CP_OK && cp_option_given(options, "workload"))
-        status = find_effect(&r, job, err);
+        status = find_effect(&r, read_workload, job, err);
     job->verdict =
         cp_runs_verdict_of(&job->runs, &job->effect, cp_option_given(options, "allow-missing"));
     return status;

@@ -21,7 +21,8 @@ typedef struct {
  * `tolerance`, `allow-missing`, `workload`, `job-nodes`, `steps` and `platform`, and those of
  * cp_read_logs(). Whatever the outcome, the caller calls cp_compare_job_free(). */
 cp_status cp_compare_job_run(cp_context *context, const cp_options *options, const char *before,
-                             const char *after, cp_compare_job *job, cp_error *err);
+                             const char *after, cp_workload_reader *read_workload,
+                             cp_compare_job *job, cp_error *err);
 void cp_compare_job_free(cp_compare_job *job);
 
 /* Gives the verdict and its reason, as a sentence without a full stop. */

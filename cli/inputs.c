@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/options.h"
+#include "policy/workload/trace/trace.h"
 
 const cli_option cli_log_options[] = {
     {"collective", "NAME", "of the runs, where a log does not tell", 'c', false},
@@ -44,8 +45,8 @@ cp_status cli_load_logs(const cli_args *args, const cp_platform *platform, cp_sc
 cp_status cli_load_workload(const cli_args *args, cp_workload *workload, int *steps, cp_error *err)
 {
     const char *layout = cli_text(args, "layout");
-    const cp_status status =
-        cp_workload_read(cli_text(args, "workload"), cli_text(args, "model-set"), workload, err);
+    const cp_status status = cp_workload_read_any(cli_text(args, "workload"),
+                                                  cli_text(args, "model-set"), workload, err);
 
     if (status != CP_OK)
         return status;
@@ -53,6 +54,8 @@ cp_status cli_load_workload(const cli_args *args, cp_workload *workload, int *st
         return cp_fail(err, CP_ERR_INPUT, "--layout needs a workload with a model");
     if (cli_has(args, "steps") && !workload->logged)
         return cp_fail(err, CP_ERR_INPUT, "--steps needs a workload from a log");
+    if (workload->steps > 0)
+        *steps = workload->steps;
     if (cli_int(args, "steps", 1, INT_MAX, steps, err) != CP_OK)
         return CP_ERR_INPUT;
     return layout ? cli_blame(cp_recipe_parse_layout(layout, &workload->recipe, err), "layout", err)

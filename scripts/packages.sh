@@ -27,6 +27,8 @@ need_build_packages() {
     need lib:jansson libjansson-dev jansson-devel
     need lib:gsl libgsl-dev gsl-devel
     need lib:expat libexpat1-dev expat-devel
+    need lib:yajl libyajl-dev yajl-devel
+    need lib:zlib zlib1g-dev zlib-devel
 }
 
 # For `run` and `verify --backend`. Planning needs neither.

@@ -226,7 +226,7 @@ static cp_status compare(cp_api_call *call, cp_error *err)
 
     const cp_status status =
         cp_compare_job_run(call->context, options, cp_option_text(options, "before"),
-                           cp_option_text(options, "after"), &job, err);
+                           cp_option_text(options, "after"), cp_workload_read, &job, err);
     if (status == CP_OK)
         cp_write_comparison(call->out, &job);
     cp_compare_job_free(&job);

@@ -4,14 +4,17 @@
 #include "api/compare.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
+#include "policy/workload/trace/trace.h"
 
 static const cli_option options[] = {
     {"tolerance", "SHARE", "how much longer a case may take (default: 5%)", 0, false},
     {"allow-missing", NULL, "pass even if AFTER lacks cases that BEFORE has", 0, false},
-    {"workload", "W", "add up a step of a shipped workload, a YAML file or an NCCL log", 0, false},
+    {"workload", "W", "add up a step of a shipped workload, a YAML file, an NCCL log or a trace", 0,
+     false},
     {"job-nodes", "NODES", "that the workload runs on (default: the most in BEFORE)", 0, false},
     {"model-set", "LIST", "values in place of the model file's: experts=256,topk=8", 0, false},
-    {"steps", "N", "how many steps the workload's log covers (default: 1)", 0, false},
+    {"steps", "N", "how many steps the workload's log covers (default: 1, or as a trace marks)", 0,
+     false},
     {0}};
 
 static cp_status conclude(const cp_compare_job *job, cp_error *err)
@@ -28,7 +31,7 @@ static cp_status run(const cli_args *args, cp_error *err)
     cp_compare_job job;
     cp_output *out = NULL;
     cp_status status = cp_compare_job_run(args->context, &args->options, args->operands[0],
-                                          args->operands[1], &job, err);
+                                          args->operands[1], cp_workload_read_any, &job, err);
 
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);

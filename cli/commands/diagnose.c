@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "cli/print/diagnosis.h"
 #include "cli/print/suspects.h"
+#include "cli/print/traces.h"
 #include "cli/row_context.h"
 
 /* All that the operands show. Each kind of input has a report, which stays empty without such
@@ -11,6 +12,7 @@
 typedef struct {
     cp_logs logs;
     cp_diagnosed_runs runs;
+    cp_trace_reports traces;
     cp_suspects suspects;
 } reports;
 
@@ -29,11 +31,29 @@ static cp_status diagnose_runs(const cli_args *args, const cp_platform *platform
     return status;
 }
 
+static cp_status diagnose_traces(const cli_args *args, const cp_platform *platform, reports *all,
+                                 cp_error *err)
+{
+    cp_row_context context;
+    int nodes = 0;
+
+    if (cli_int(args, "nodes", 1, CP_MAX_NODES, &nodes, err) ||
+        cli_read_row_context(args, platform, &context, err))
+        return CP_ERR_INPUT;
+    return cp_diagnose_traces(&context, nodes, &all->traces, &all->suspects, err);
+}
+
 static cp_status make_reports(const cli_args *args, const cp_platform *platform, reports *all,
                               cp_error *err)
 {
-    cp_status status = cli_load_logs(args, platform, CP_SCREEN_FLEET, &all->logs, err);
+    cli_args logs = *args; /* its operands become those that are no traces */
+    cp_status status = cp_trace_reports_read(logs.operands, &logs.operand_count, &all->traces, err);
 
+    if (status == CP_OK && logs.operand_count < args->operand_count)
+        status = diagnose_traces(args, platform, all, err);
+    if (status != CP_OK || logs.operand_count == 0)
+        return status;
+    status = cli_load_logs(&logs, platform, CP_SCREEN_FLEET, &all->logs, err);
     if (status == CP_OK)
         status = diagnose_runs(args, platform, all, err);
     return status;
@@ -48,8 +68,10 @@ static cp_status print_reports(const cli_args *args, const reports *all, cp_erro
     if (status != CP_OK)
         return status;
     cli_print_runs_verdict(out, &all->runs);
+    cli_print_trace_verdicts(out, &all->traces);
     status = cli_print_suspects(out, &all->suspects, err);
     cli_print_diagnoses(out, &all->runs);
+    cli_print_traces(out, &all->traces);
 
     const cp_status closed = cp_output_close(out, err);
     return status != CP_OK ? status : closed;
@@ -60,6 +82,8 @@ static cp_status check_reports(const reports *all, cp_error *err)
 {
     cp_status status = cp_diagnosed_runs_check(&all->runs, err);
 
+    if (status == CP_OK)
+        status = cp_trace_reports_check(&all->traces, err);
     if (status == CP_OK && all->suspects.count > 0)
         status = cp_fail(err, CP_ERR_FAILED, "found %s",
                          cp_counted((int)all->suspects.count, "suspect").text);
@@ -69,6 +93,7 @@ static cp_status check_reports(const reports *all, cp_error *err)
 static void free_reports(reports *all)
 {
     cp_suspects_free(&all->suspects);
+    cp_trace_reports_free(&all->traces);
     cp_diagnosed_runs_free(&all->runs);
     cp_logs_free(&all->logs);
 }
@@ -93,7 +118,7 @@ static cp_status run(const cli_args *args, cp_error *err)
 const cli_command cmd_diagnose = {
     .name = "diagnose",
     .summary = "say whether logs show a healthy cluster, and if not, why",
-    .usage = "-p P LOG... [OPTION...]",
+    .usage = "-p P LOG_OR_TRACE... [OPTION...]",
     .details = "Each run is healthy, slow or wrong, against the curve expected for its hardware, "
                "shape and\n"
                "forced algorithm. Causes come from the curve and from NCCL_DEBUG=INFO lines. Runs "

@@ -1,1 +1,2 @@
 cp_library(cp_diagnose LINKS cp_verify)
+add_subdirectory(trace)

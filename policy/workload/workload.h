@@ -13,7 +13,8 @@ typedef struct {
     char caveat[CP_TEXT_SIZE]; /* what the reader had to assume or leave out; may be empty */
     cp_workload_call *calls;   /* NULL if they are derived from the recipe */
     size_t count;
-    bool logged; /* the counts are those of a whole log */
+    bool logged; /* the counts are those of a whole log or trace */
+    int steps;   /* that those cover, if a trace marks them; else 0 */
     cp_recipe recipe;
 } cp_workload;
 
@@ -26,6 +27,10 @@ void cp_workload_free(cp_workload *workload);
  * NULL. What the model's file leaves in doubt is in the workload's caveat. */
 cp_status cp_workload_read(const char *name, const char *model_set, cp_workload *workload,
                            cp_error *err);
+
+/* This is the type of cp_workload_read(), and of the reader in trace/trace.h that adds traces. */
+typedef cp_status cp_workload_reader(const char *name, const char *model_set, cp_workload *workload,
+                                     cp_error *err);
 
 /* Reads an NCCL debug log for cp_workload_load(). The workload must have room for
  * CP_MAX_WORKLOAD_CALLS calls. */
