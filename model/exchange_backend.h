@@ -19,6 +19,8 @@ typedef enum {
     CP_EXCHANGE_BACKEND_COUNT
 } cp_exchange_backend;
 
+#define CP_NO_EXCHANGE CP_EXCHANGE_BACKEND_COUNT
+
 extern const char *const cp_exchange_backends[CP_EXCHANGE_BACKEND_COUNT];
 
 cp_status cp_exchange_parse_backend(const char *text, cp_exchange_backend *backend, cp_error *err);

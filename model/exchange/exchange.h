@@ -73,7 +73,8 @@ typedef struct {
     /* Whether runs on this kind of network, and near this scale, stand behind the time. Without
      * them it must not be the reason to change a setting. */
     bool supported;
-    const char *caveat; /* why it is not calibrated, or "" */
+    bool related;       /* it ran on this kind of hardware, if at another scale */
+    const char *caveat; /* what makes it less sure, or "" */
     double bytes;       /* what the busiest rank moves over its links */
 } cp_exchange_prediction;
 

@@ -1,8 +1,9 @@
 #include "model/exchange/traffic.h"
 
-#include <math.h>
+#include "model/tiers.h"
 
 #define FP8_SCALE_BYTES (4.0 / 128) /* one float for each 128 values */
+#define CHUNK_TOKENS 16             /* about what the kernels that forward put in one message */
 #define MOST_SMS 128                /* that a kernel fills when it takes no count */
 
 const cp_exchange_design cp_exchange_designs[CP_EXCHANGE_BACKEND_COUNT] = {
@@ -41,7 +42,7 @@ double cp_exchange_copy_bytes(const cp_exchange *exchange)
     return exchange->hidden * (cp_dtypes[exchange->dtype].bytes + (scaled ? FP8_SCALE_BYTES : 0));
 }
 
-/* Returns the share of the domains among which a token picks its experts. */
+/* Returns the share of the nodes among which a token picks its experts. */
 static double open_share(const cp_topology *topology, const cp_exchange *exchange)
 {
     int limit = exchange->nodes_per_token;
@@ -81,26 +82,34 @@ static void count_copies(const cp_topology *topology, const cp_exchange *exchang
 cp_exchange_traffic cp_exchange_traffic_of(const cp_topology *topology, const cp_exchange *exchange)
 {
     double load = exchange->tokens * cp_max(exchange->imbalance, 1);
+    int sms = cp_exchange_sms(exchange) ? cp_exchange_sms(exchange) : MOST_SMS;
+    cp_topology links = *topology;
     cp_exchange_traffic traffic = {.tokens = exchange->tokens,
                                    .copy_bytes = cp_exchange_copy_bytes(exchange),
                                    .wide_bytes = 2.0 * exchange->hidden,
-                                   .sms = cp_exchange_sms(exchange),
+                                   .sms = sms,
+                                   .pass_sms = sms,
+                                   .network_latency = topology->hardware->network.latency,
                                    .ranks = topology->shape.ranks,
+                                   .local_ranks = topology->ranks_per_domain,
                                    .domains = topology->domains,
-                                   .experts = exchange->experts};
+                                   .experts = exchange->experts,
+                                   .unmeasured_tiers = topology->tiers.unmeasured};
 
+    cp_tiers_limit(&links, CP_TRAFFIC_DIRECT, CP_ALLTOALL);
     count_copies(topology, exchange, &traffic);
     traffic.copies *= load;
     traffic.nvlink_copies *= load;
     traffic.nic_copies *= load;
-    if (traffic.nvlink_copies > 0)
-        traffic.nvlink_us = traffic.nvlink_copies * traffic.copy_bytes / topology->scale_up_rate;
-    if (traffic.nic_copies > 0)
-        traffic.nic_us = traffic.nic_copies * traffic.copy_bytes * topology->ranks_per_domain /
-                         (topology->adapters * topology->adapter_rate);
+    traffic.messages = traffic.nic_copies;
+    if (cp_exchange_designs[exchange->backend].copying == CP_COPY_PER_NODE)
+        traffic.messages /= CHUNK_TOKENS;
+    if (traffic.local_ranks > 1)
+        traffic.nvlink_us = traffic.nvlink_copies * traffic.copy_bytes / links.scale_up_rate;
+    if (traffic.domains > 1)
+        traffic.nic_us = traffic.nic_copies * traffic.copy_bytes * links.ranks_per_domain /
+                         (links.adapters * links.adapter_rate);
     if (cp_exchange_designs[exchange->backend].sms_follow_experts)
-        traffic.sms = cp_min(exchange->experts, MOST_SMS);
-    else if (traffic.sms == 0)
-        traffic.sms = MOST_SMS;
+        traffic.sms = cp_min(exchange->experts, sms);
     return traffic;
 }

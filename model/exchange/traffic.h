@@ -25,10 +25,12 @@ extern const cp_exchange_design cp_exchange_designs[CP_EXCHANGE_BACKEND_COUNT];
 /* Counts are those of the busiest rank, and times are at the datasheet's rates. */
 typedef struct {
     double tokens, copy_bytes, wide_bytes; /* a token as it travels, and in 16 bits */
-    double copies, nvlink_copies, nic_copies;
+    double copies, nvlink_copies, nic_copies, messages;
     double nvlink_us, nic_us;
-    double sms; /* that share the copying */
-    int ranks, domains, experts;
+    double sms, pass_sms; /* that share the copying, and the pass over the tokens */
+    double network_latency;
+    int ranks, local_ranks, domains, experts; /* local ranks share a domain */
+    bool unmeasured_tiers;                    /* as in cp_tiers */
 } cp_exchange_traffic;
 
 /* Returns how many of some equal groups of experts one token reaches on average. */

@@ -6,8 +6,6 @@
 #include "model/exchange/exchange.h"
 #include "policy/rules.h"
 
-#define CP_NO_EXCHANGE CP_EXCHANGE_BACKEND_COUNT
-
 typedef struct cp_exchange_catalog cp_exchange_catalog;
 
 /* framework is one of cp_job_frameworks, or NULL for the kernels on their own. On CP_OK the caller
