@@ -50,4 +50,9 @@ cp_status cp_platform_save_set(const cp_platform *platform, const cp_profile_set
                                const cp_profile_set *set, const cp_profile *profiles, size_t count,
                                const char *path, cp_error *err);
 
+/* Writes a file that is the section alone, for profiles that belong to no one platform. */
+cp_status cp_profile_set_save(const cp_profile_set_schema *schema, const cp_profile_set *set,
+                              const cp_profile *profiles, size_t count, const char *path,
+                              cp_error *err);
+
 #endif

@@ -150,7 +150,8 @@ static cp_status keep_score(const cp_batch *b, cp_scored_rows *scored, cp_error 
         return cp_fail(err, CP_ERR_INPUT, "at most %d rows can be scored", CP_MAX_MEASUREMENTS);
     if (!CP_RESERVE(scored->items, scored->capacity, scored->count + 1))
         return cp_out_of_memory(err);
-    scored->items[scored->count++] = b->kind->score(b->state);
+    scored->items[scored->count] = b->kind->score(b->state);
+    scored->count += scored->items[scored->count].measured_us > 0;
     return CP_OK;
 }
 

@@ -35,7 +35,8 @@ typedef struct {
     /* Reads the next row, and answers it in cells, which start empty and need last only until the
      * next call. A row without an answer is CP_ROW_BAD. */
     cp_row_status (*next)(void *state, cp_cell *cells, cp_error *err);
-    /* Sets the last answer beside the time that its row gave. It is NULL if rows give none. */
+    /* Sets the last answer beside the time that its row gave. It is NULL if rows give none, and
+     * a row whose time is 0 is not scored. */
     cp_scored_row (*score)(const void *state);
     /* This is called even if opening failed. */
     void (*close)(void *state);
@@ -53,6 +54,9 @@ typedef struct {
 /* These answer the measurement format (or a file of tactics in its columns), all-reduce calls of
  * inference frameworks, and MoE layers. */
 extern const cp_batch_kind cp_collective_batch, cp_tactic_batch, cp_moe_batch;
+
+/* This answers training steps. */
+extern const cp_batch_kind cp_step_batch;
 
 typedef struct cp_batch cp_batch;
 

@@ -20,6 +20,15 @@ static const char *rate_of(const cp_hardware *h, cp_dtype precision, double *flo
     }
 }
 
+bool cp_same_accelerator(const cp_hardware *a, const cp_hardware *b)
+{
+    return a->accelerator.sm == b->accelerator.sm &&
+           a->accelerator.memory_bandwidth == b->accelerator.memory_bandwidth &&
+           a->accelerator.bf16_flops == b->accelerator.bf16_flops &&
+           a->accelerator.fp8_flops == b->accelerator.fp8_flops &&
+           a->accelerator.fp4_flops == b->accelerator.fp4_flops;
+}
+
 cp_status cp_step_device_of(const cp_platform *platform, const cp_recipe *recipe,
                             cp_step_device *device, cp_error *err)
 {

@@ -31,6 +31,9 @@ typedef struct {
     cp_basis calls_basis; /* the weakest */
 } cp_step_demand;
 
+/* Whether two chips have the same figures for all that sets their speed. */
+bool cp_same_accelerator(const cp_hardware *a, const cp_hardware *b);
+
 /* Fails if the recipe is not for training, or the platform lacks a figure that it needs. */
 cp_status cp_step_device_of(const cp_platform *platform, const cp_recipe *recipe,
                             cp_step_device *device, cp_error *err);

@@ -26,6 +26,8 @@ static cp_layer_work mixing(const cp_recipe *r, const cp_weight_counts *w, doubl
     double mixer = (double)m->mixer_layers / m->layers;
     double width = m->head_size + m->rope_size + m->value_size;
     double weights = (attention * w->attention + mixer * w->mixer) / tp;
+    double scores =
+        ATTENTION_PASSES * tokens * attention * m->heads * mean_span(m, r->sequence) / tp;
     /* Queries and outputs are as wide as keys and values. A mixer stores about two values for each
      * row of its projections. */
     double projected = attention * width * (m->heads + (m->kv_rank ? m->heads : m->kv_heads));
@@ -34,9 +36,9 @@ static cp_layer_work mixing(const cp_recipe *r, const cp_weight_counts *w, doubl
     return (cp_layer_work){.blocks = attention + mixer,
                            .weights = weights,
                            .matmul_flops = MATMUL_PASSES * tokens * weights,
-                           .attention_flops = ATTENTION_PASSES * tokens * attention * m->heads *
-                                              width * mean_span(m, r->sequence) / tp,
-                           .inner_values =
+                           .attention_flops = scores * width,
+        .score_flops = scores,
+        .inner_values =
                                tokens * (projected + mixer * 2 * w->mixer / m->hidden) / tp,
                            .cheap_values = tokens * latent / tp};
 }

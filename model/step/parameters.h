@@ -13,6 +13,7 @@ typedef enum {
     CP_SP_ATTENTION_SM100,
     CP_SP_MATMUL,
     CP_SP_ATTENTION,
+    CP_SP_SOFTMAX,
     CP_SP_EXPERTS,
     CP_SP_UNSCALED,
     CP_SP_PASSES,
@@ -39,5 +40,13 @@ typedef enum {
 } cp_step_parameter;
 
 extern const cp_parameter cp_step_parameters[CP_STEP_PARAMETER_COUNT];
+
+/* How far a fit may move a parameter from what it is pulled towards, as the logarithm of a factor:
+ * in the profile "any", in a stack's, and in a version's. 0 ties it to the parent's value. */
+typedef struct {
+    double any, stack, version;
+} cp_step_freedom;
+
+extern const cp_step_freedom cp_step_freedoms[CP_STEP_PARAMETER_COUNT];
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
 #include "base/units.h"
 
 #define FIRST_SLOTS 32 /* a power of two */
@@ -14,7 +13,8 @@ typedef struct {
 
 /* A group's communicator has a platform of its own, because a group that skips nodes has fewer of
  * them in each scale-up domain. This points into itself. */
-typedef struct {
+typedef struct group_comm {
+    struct group_comm *next;
     placement at;
     cp_platform platform;
     cp_comm comm;
@@ -35,8 +35,7 @@ struct cp_call_pricer {
     const char *library;
     const cp_query *query;
     cp_exchange_fits *exchanges; /* loaded for the first exchange */
-    group_comm **groups;
-    size_t group_count, group_capacity;
+    group_comm *groups;
     slot *slots;
     size_t slot_count, used;
 };
@@ -126,17 +125,15 @@ static cp_status find_comm(cp_call_pricer *p, placement at, const cp_comm **comm
     *comm = p->job;
     if (at.stride == 0)
         return CP_OK;
-    for (size_t i = 0; i < p->group_count; i++) {
-        *comm = &p->groups[i]->comm;
-        if (memcmp(&p->groups[i]->at, &at, sizeof at) == 0)
+    for (const group_comm *g = p->groups; g; g = g->next) {
+        *comm = &g->comm;
+        if (memcmp(&g->at, &at, sizeof at) == 0)
             return CP_OK;
     }
 
     group_comm *made = malloc(sizeof *made);
-    if (!made || !CP_RESERVE(p->groups, p->group_capacity, p->group_count + 1)) {
-        free(made);
+    if (!made)
         return cp_out_of_memory(err);
-    }
     made->at = at;
 
     cp_status status = place(p, made, err);
@@ -144,12 +141,21 @@ static cp_status find_comm(cp_call_pricer *p, placement at, const cp_comm **comm
         free(made);
         return status;
     }
-    p->groups[p->group_count++] = made;
+    made->next = p->groups;
+    p->groups = made;
     *comm = &made->comm;
     return CP_OK;
 }
 
 /* Pricing */
+
+bool cp_asks_for_datasheet(const cp_comm *job)
+{
+    const cp_platform *platform = job->platform;
+
+    return strcmp(job->profile->name, "datasheet") == 0 &&
+           strcmp(platform->profiles[platform->default_profile].name, "datasheet") != 0;
+}
 
 static cp_status price_exchange(cp_call_pricer *p, const cp_comm *comm, const cp_exchange *exchange,
                                 cp_call_price *price, cp_error *err)
@@ -158,7 +164,7 @@ static cp_status price_exchange(cp_call_pricer *p, const cp_comm *comm, const cp
     cp_status status = CP_OK;
 
     if (!p->exchanges)
-        status = cp_exchange_fits_load(p->job->platform, p->job->profile->name, &p->exchanges, err);
+        status = cp_exchange_fits_load(p->job->platform, cp_asks_for_datasheet(p->job) ? "datasheet" : NULL, &p->exchanges, err);
     if (status == CP_OK)
         status = cp_exchange_predict(p->exchanges, comm, exchange, &e, err);
     if (status == CP_OK)
@@ -277,9 +283,12 @@ void cp_call_pricer_close(cp_call_pricer *pricer)
 {
     if (!pricer)
         return;
-    for (size_t i = 0; i < pricer->group_count; i++)
-        free(pricer->groups[i]);
-    free(pricer->groups);
+    while (pricer->groups) {
+        group_comm *next = pricer->groups->next;
+
+        free(pricer->groups);
+        pricer->groups = next;
+    }
     free(pricer->slots);
     free(pricer->exchanges);
     free(pricer);

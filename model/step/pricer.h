@@ -10,6 +10,10 @@
 cp_status cp_workload_call_shape(const cp_workload_call *call, int nodes, int per_node,
                                  cp_shape *shape, cp_error *err);
 
+/* Whether the job was given the profile "datasheet" in place of a fitted one, which leaves the
+ * platform's other calibrations out too. */
+bool cp_asks_for_datasheet(const cp_comm *job);
+
 typedef struct cp_call_pricer cp_call_pricer;
 
 /* job gives the platform, the profile and the settings, and library is what it was made with. The

@@ -170,6 +170,16 @@ cp_layout_text cp_format_layout(cp_parallelism l, int micro_batch)
 
 /* Checking */
 
+cp_status cp_recipe_check_model(const cp_transformer *m, cp_error *err)
+{
+    if (!m->layers || !m->heads || !m->vocabulary || m->moe_layers > m->layers ||
+        (!m->intermediate && m->dense_layers))
+        return cp_fail(err, CP_ERR_INPUT,
+                       "expected a model that gives its heads, its vocabulary and the "
+                       "intermediate size of each kind of layer");
+    return CP_OK;
+}
+
 /* The embeddings and the head may each take the place of a layer in an interleaved pipeline. */
 static cp_status check_model(const cp_transformer *m, cp_parallelism l, cp_error *err)
 {

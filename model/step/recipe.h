@@ -60,6 +60,9 @@ typedef struct {
 /* Returns a recipe for training in bf16 without parallelism. It has no model, batch or sequence. */
 cp_recipe cp_recipe_default(void);
 
+/* Fails unless a model gives all the dimensions that a recipe needs. */
+cp_status cp_recipe_check_model(const cp_transformer *model, cp_error *err);
+
 /* Sets one key of a layout from its text. The keys are tp, pp, vp, cp, ep, dp, fsdp, hsdp,
  * sharding, recompute, micro_batch, precision, stack and exchange. */
 cp_status cp_recipe_set(cp_recipe *recipe, const char *key, const char *text, cp_error *err);

@@ -45,6 +45,15 @@ static void split_name(cp_stack *stack)
     memcpy(stack->family, stack->name, (size_t)(at - stack->name));
 }
 
+cp_stack cp_stack_named(const char *name)
+{
+    cp_stack stack = {0};
+
+    memcpy(stack.name, name, strnlen(name, CP_NAME_SIZE - 1));
+    split_name(&stack);
+    return stack;
+}
+
 static cp_status read_traits(const cp_yaml *root, cp_stack *stack, cp_error *err)
 {
     static const char *const keys[] = {"description",      "source",   "base",
@@ -99,7 +108,7 @@ static cp_status find_traits(cp_stack *stack, cp_error *err)
 cp_status cp_stack_parse(const char *text, cp_stack *stack, cp_error *err)
 {
     cp_stack made = {0};
-    size_t length = cp_name_equal(text, "any") ? 0 : strlen(text);
+    size_t length = cp_name_equal(text, CP_ANY_STACK) ? 0 : strlen(text);
 
     if (length >= CP_NAME_SIZE)
         return cp_fail(err, CP_ERR_INPUT, "expected a name of under %d bytes", CP_NAME_SIZE);

@@ -5,6 +5,8 @@
 
 #include "model/exchange/exchange.h"
 
+#define CP_ANY_STACK "any" /* what profiles and results call the unnamed stack */
+
 /* A zeroed stack is the unnamed one. */
 typedef struct {
     char name[CP_NAME_SIZE];   /* in lower case, with any version */
@@ -21,5 +23,8 @@ typedef struct {
 /* Reads a stack's name. One that configs/stacks/ lacks is no error, since users calibrate their
  * own. "" and "any" give the unnamed stack. */
 cp_status cp_stack_parse(const char *text, cp_stack *stack, cp_error *err);
+
+/* Gives only the name, the family and the version, from a name that cp_stack_parse() wrote. */
+cp_stack cp_stack_named(const char *name);
 
 #endif

@@ -7,14 +7,14 @@
 
 typedef struct {
     double us[CP_STEP_TERM_COUNT];
-} terms;
+} timing;
 
 /* The microseconds of one operation or byte. */
 typedef struct {
     double matmul, bf16_matmul, attention, byte;
 } costs;
 
-static double total(const terms *t)
+static double total(const timing *t)
 {
     double us = 0;
 
@@ -23,7 +23,7 @@ static double total(const terms *t)
     return us;
 }
 
-static void add_terms(terms *sum, const terms *t, double times)
+static void add_terms(timing *sum, const timing *t, double times)
 {
     for (int i = 0; i < CP_STEP_TERM_COUNT; i++)
         sum->us[i] += times * t->us[i];
@@ -60,7 +60,7 @@ static costs costs_of(const cp_step_device *device, const double *v)
 }
 
 /* Returns the time of one micro-batch in one layer, forward and backward. */
-static terms layer_time(const cp_step_demand *d, const double *v, const costs *c,
+static timing layer_time(const cp_step_demand *d, const double *v, const costs *c,
                         cp_layer_kind kind)
 {
     const cp_layer_work *w = &d->work.layers[kind];
@@ -70,10 +70,10 @@ static terms layer_time(const cp_step_demand *d, const double *v, const costs *c
     double values = (w->hidden_values + w->inner_values) * v[CP_SP_PASSES] +
                     w->expert_values * v[CP_SP_EXPERT_PASSES];
     double launch = v[CP_SP_LAUNCH] * w->blocks / 2 + (moe ? v[CP_SP_EXPERT_LAUNCH] : 0);
-    terms t = {0};
+    timing t = {0};
 
     t.us[CP_STEP_MATMULS] = (w->matmul_flops + w->expert_flops / v[CP_SP_EXPERTS]) * c->matmul;
-    t.us[CP_STEP_ATTENTION] = w->attention_flops * c->attention;
+    t.us[CP_STEP_ATTENTION] = (w->attention_flops + w->score_flops * v[CP_SP_SOFTMAX]) * c->attention;
     t.us[CP_STEP_MEMORY_TRAFFIC] =
         (values * d->value_bytes + (w->weights + w->expert_weights) * v[CP_SP_WEIGHT_TRAFFIC]) *
         c->byte;
@@ -93,11 +93,11 @@ static terms layer_time(const cp_step_demand *d, const double *v, const costs *c
 }
 
 /* Returns the time of one micro-batch in a stage. */
-static terms stage_time(const cp_step_demand *d, const double *v, const costs *c,
-                        const terms layers[CP_LAYER_KINDS], const cp_stage_kind *stage)
+static timing stage_time(const cp_step_demand *d, const double *v, const costs *c,
+                        const timing layers[CP_LAYER_KINDS], const cp_stage_kind *stage)
 {
     double shards = d->calls_us[CP_ROLE_SHARDS] / d->arranged.micro_batches;
-    terms t = {0};
+    timing t = {0};
 
     for (int kind = 0; kind < CP_LAYER_KINDS; kind++)
         add_terms(&t, &layers[kind], stage->layers[kind]);
@@ -111,16 +111,16 @@ static terms stage_time(const cp_step_demand *d, const double *v, const costs *c
     return t;
 }
 
-double cp_step_time_of(const cp_step_demand *d, const double *v, double out[CP_STEP_TERM_COUNT])
+double cp_step_time_of(const cp_step_demand *d, const double *v, double terms[CP_STEP_TERM_COUNT])
 {
     const costs c = costs_of(&d->device, v);
-    const terms layers[CP_LAYER_KINDS] = {layer_time(d, v, &c, CP_LAYER_DENSE),
+    const timing layers[CP_LAYER_KINDS] = {layer_time(d, v, &c, CP_LAYER_DENSE),
                                           layer_time(d, v, &c, CP_LAYER_MOE)};
-    terms slowest = {0}, step = {0};
+    timing slowest = {0}, step = {0};
     double most = 0, all = 0, owned = 0;
 
     for (const cp_stage_kind *s = d->stages.kinds; s < d->stages.kinds + d->stages.count; s++) {
-        terms t = stage_time(d, v, &c, layers, s);
+        timing t = stage_time(d, v, &c, layers, s);
         double us = total(&t);
 
         all += s->count * us;
@@ -134,6 +134,6 @@ double cp_step_time_of(const cp_step_demand *d, const double *v, double out[CP_S
     step.us[CP_STEP_BUBBLE] = (all - most) / d->arranged.layout.vp;
     step.us[CP_STEP_DP] += v[CP_SP_DP] * d->calls_us[CP_ROLE_REPLICAS];
     step.us[CP_STEP_OPTIMIZER] = owned * v[CP_SP_OPTIMIZER_TRAFFIC] * c.byte;
-    memcpy(out, step.us, sizeof step.us);
+    memcpy(terms, step.us, sizeof step.us);
     return total(&step);
 }

@@ -96,12 +96,7 @@ static cp_status read_model(const cp_yaml *root, const char *set, cp_transformer
     if (cp_transformer_read(access(beside, F_OK) == 0 ? beside : node->text, &request, model,
                             err) != CP_OK)
         return cp_yaml_fail_at(node, err);
-    if (!model->heads || !model->vocabulary || model->moe_layers > model->layers ||
-        (!model->intermediate && model->dense_layers))
-        return cp_yaml_fail(node, err,
-                            "expected a model that gives its heads, its vocabulary and the "
-                            "intermediate size of each kind of layer");
-    return CP_OK;
+    return cp_recipe_check_model(model, err) ? cp_yaml_fail_at(node, err) : CP_OK;
 }
 
 /* dtype is the type of the matmuls too, unless precision says otherwise. Activations do not travel

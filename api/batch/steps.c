@@ -1,0 +1,168 @@
+/* Rows that each describe a training run, answered with the time and the memory of its step. */
+#include <string.h>
+
+#include "api/batch/batch.h"
+#include "base/file.h"
+#include "hwdb/platform_match.h"
+#include "model/nccl/version.h"
+#include "model/step/runs.h"
+#include "model/step/step.h"
+
+static const cp_column columns[] = {
+    {"predicted_ms", "Step, ms"},            {"low_ms", "Low"},  {"high_ms", "High"},
+    {"predicted_memory_gib", "Memory, GiB"}, {"basis", "Basis"}, {"note", "Note"}};
+
+typedef struct {
+    const cp_options *options;
+    cp_step_reader reader;
+    cp_lease given, named; /* by the options, and by the last row that named another */
+    cp_platform_matcher matcher;
+    cp_run_settings settings;
+    cp_filter filter;
+    cp_query query;
+
+    cp_step_predictor *predictor; /* for the platform of job, which the last row named thus */
+    cp_comm job;
+    char platform[PATH_MAX];
+
+    cp_step_run run;
+    cp_step_prediction prediction;
+    cp_error note;
+} state;
+
+static cp_status open_rows(void *context, const cp_batch_request *request, cp_csv **csv,
+                           cp_error *err)
+{
+    const cp_options *options = request->options;
+    const char *library = cp_option_text(options, "library");
+    state *s = context;
+    int version = 0;
+
+    s->options = options;
+    s->filter = cp_policy_filter(request->policy);
+    s->query = cp_query_best(CP_ALLREDUCE, 0);
+    s->query.filter = &s->filter;
+    if (library && cp_nccl_parse_version(library, &version, err) != CP_OK)
+        return cp_option_blame(options, "library", CP_ERR_INPUT, err);
+    if (cp_read_run_settings(options, &s->settings, err) ||
+        cp_query_choose(cp_option_text(options, "algorithm"), cp_option_text(options, "protocol"),
+                        CP_PICK_DEFAULT, &s->query, err))
+        return CP_ERR_INPUT;
+
+    cp_status status = cp_lease_open(request->context, options, CP_PLATFORM_ALONE, &s->named, err);
+    if (status == CP_OK && cp_option_given(options, "platform"))
+        status = cp_lease_named(request->context, options, CP_PLATFORM_ALONE, &s->given, err);
+    if (status == CP_OK)
+        status = cp_step_reader_open(request->path, &s->reader, err);
+    s->matcher.platform = s->given.platform;
+    *csv = s->reader.csv;
+    return status;
+}
+
+static void close_rows(void *context)
+{
+    state *s = context;
+
+    cp_step_predictor_close(s->predictor);
+    cp_csv_close(s->reader.csv);
+    cp_lease_close(&s->given);
+    cp_lease_close(&s->named);
+}
+
+/* The options' platform answers the rows that name none, or name it or one that it extends. */
+static cp_status use_platform(state *s, const char *name, cp_error *err)
+{
+    const cp_profile *profile = NULL;
+    const char *library = cp_option_text(s->options, "library");
+    bool given = s->given.platform && (!*name || cp_platform_matches(&s->matcher, name));
+
+    if (s->predictor && strcmp(name, s->platform) == 0)
+        return CP_OK;
+    cp_step_predictor_close(s->predictor);
+    s->predictor = NULL;
+    (void)snprintf(s->platform, sizeof s->platform, "%s", name);
+    if (!given && (!*name || strcmp(name, "-") == 0))
+        return cp_fail(err, CP_ERR_INPUT, "expected a platform, in the row or by %s",
+                       s->options->style->platform);
+    if (!given && cp_lease_take(&s->named, name, err) != CP_OK)
+        return CP_ERR_INPUT;
+
+    const cp_platform *platform = given ? s->given.platform : s->named.platform;
+    if (cp_platform_profile(platform, cp_option_text(s->options, "profile"), &profile, err) ||
+        cp_comm_init(platform, profile, (cp_shape){1, 0, 1}, library, &s->job, err))
+        return CP_ERR_INPUT;
+    if (s->settings.given)
+        cp_comm_configure(&s->job, &s->settings);
+    return cp_step_predictor_open(&s->job, library, &s->query, &s->predictor, err);
+}
+
+static const char *note_of(state *s)
+{
+    const cp_step_prediction *p = &s->prediction;
+
+    if (p->memory.fits)
+        return p->note;
+    cp_error_set(&s->note, "%s fit in %s%s%s",
+                 p->memory.low_bytes > p->memory.capacity ? "does not" : "may not",
+                 cp_format_size((uint64_t)p->memory.capacity).text, *p->note ? "; " : "", p->note);
+    return s->note.message;
+}
+
+static cp_row_status next_row(void *context, cp_cell *cells, cp_error *err)
+{
+    state *s = context;
+    const cp_step_prediction *p = &s->prediction;
+    const cp_row_status read = cp_step_reader_next(&s->reader, &s->run, err);
+
+    if (read != CP_ROW_OK)
+        return read;
+
+    cp_status status = use_platform(s, s->run.platform, err);
+    if (status == CP_OK && s->run.us == 0 && cp_option_given(s->options, "score") &&
+        cp_csv_find(s->reader.csv, "step_ms") == CP_CSV_ABSENT)
+        status = cp_fail(err, CP_ERR_INPUT, "expected a column step_ms to score against");
+    if (status != CP_OK ||
+        cp_step_predict(s->predictor, &s->run.recipe, s->run.accelerators, &s->prediction, err))
+        return cp_fail_at(err, CP_ROW_BAD, "%s:%zu", cp_csv_file(s->reader.csv),
+                          cp_csv_line(s->reader.csv));
+    cells[0] = cp_cell_number(p->us / 1e3);
+    cells[1] = cp_cell_number(p->low_us / 1e3);
+    cells[2] = cp_cell_number(p->high_us / 1e3);
+    cells[3] = cp_cell_number(p->memory.bytes / (double)CP_GIB);
+    cells[4] = cp_cell_text(cp_basis_name(p->basis));
+    cells[5] = cp_cell_text(note_of(s));
+    return CP_ROW_OK;
+}
+
+/* The layouts that ran one job with one stack are rivals. */
+static cp_scored_row score(const void *context)
+{
+    const state *s = context;
+    const cp_recipe *r = &s->run.recipe;
+    cp_scored_row row = {.predicted_us = s->prediction.us, .measured_us = s->run.us};
+
+    (void)snprintf(row.group, sizeof row.group, "%s",
+                   *r->stack.family ? r->stack.family : CP_ANY_STACK);
+    (void)snprintf(row.question, sizeof row.question, "%d %d %d %d %g %.30s %.40s",
+                   s->run.accelerators, r->sequence, r->batch, (int)r->precision, r->stack.version,
+                   s->job.platform->name, cp_base_name(s->reader.model_name));
+    return row;
+}
+
+static cp_echo echo(const char *column)
+{
+    bool name = cp_name_equal(column, "stack") || cp_name_equal(column, "model");
+
+    return name ? CP_ECHO_TEXT : CP_ECHO_AS_WRITTEN;
+}
+
+const cp_batch_kind cp_step_batch = {
+    .state_size = sizeof(state),
+    .open = open_rows,
+    .next = next_row,
+    .score = score,
+    .close = close_rows,
+    .columns = columns,
+    .column_count = CP_COUNT(columns),
+    .echo = echo,
+};

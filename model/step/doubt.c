@@ -1,0 +1,168 @@
+/* Each kind of ignorance has a spread, and independent ones add as squares. The spreads are the
+ * errors of fits that left such runs out, which docs/accuracy.md gives, unless they say "assumed".
+ */
+#include "model/step/doubt.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define LEAST_OWN_SPREAD 0.04
+#define LEAST_PUBLISHED_SPREAD 0.12 /* the runs are from other people's clusters */
+#define UNTESTED_SPREAD 0.20        /* no run was left out to test the fit */
+#define EXPERTS_SPREAD 0.20
+#define OUTSIDE_SPREAD 0.10
+#define VERSION_SPREAD 0.10
+#define PLATFORM_SPREAD 0.08
+#define GENERATION_SPREAD 0.20
+#define STACK_SPREAD 0.40
+#define CHIP_SPREAD 0.90 /* assumed */
+
+#define MEMORY_SPREAD 0.16
+#define UNMEASURED_MEMORY_SPREAD 0.30
+
+typedef struct {
+    double squares, most;
+    cp_step_prediction *prediction;
+} doubts;
+
+/* The note is of the doubt that sets the basis, and among those the widest. */
+static void doubt(doubts *d, double spread, cp_basis basis, const char *format, const char *name)
+{
+    cp_step_prediction *p = d->prediction;
+    double rank = basis + spread;
+
+    d->squares += spread * spread;
+    if (basis > p->basis)
+        p->basis = basis;
+    if (format && rank > d->most) {
+        const char *gap = strchr(format, '@');
+
+        d->most = rank;
+        (void)snprintf(p->note, sizeof p->note, "%.*s%s%s",
+                       (int)(gap ? (size_t)(gap - format) : strlen(format)), format,
+                       gap ? name : "", gap ? gap + 1 : "");
+    }
+}
+
+static bool covers(const cp_step_profile *profile, const double *at, int dimension)
+{
+    return at[dimension] >= profile->extents[dimension].min &&
+           at[dimension] <= profile->extents[dimension].max;
+}
+
+static double fit_spread(const cp_step_profile *p)
+{
+    if (p->rows < CP_STEP_ROWS_FOR_RANGE || p->held_out_error.p90 == 0)
+        return cp_max(UNTESTED_SPREAD, p->error.p90);
+    return cp_max(p->held_out_error.p90, p->own ? LEAST_OWN_SPREAD : LEAST_PUBLISHED_SPREAD);
+}
+
+static void doubt_stack(doubts *d, const cp_step_evidence *e, const cp_stack *stack)
+{
+    const cp_step_profile *p = e->profile;
+    bool general = strcmp(p->name, CP_ANY_STACK) == 0;
+
+    if (e->assumed_stack)
+        doubt(d, VERSION_SPREAD, CP_BASIS_EXTRAPOLATED,
+              "no stack is named, so the platform's calibration of @ stands in", p->name);
+    else if (general && !*stack->name && !p->own)
+        doubt(d, STACK_SPREAD, CP_BASIS_DATASHEET,
+              "no stack is named, so the range spans all that were measured", "");
+    else if (general && *stack->name)
+        doubt(d, STACK_SPREAD, CP_BASIS_DATASHEET,
+              "no run of @ was fitted, so the range spans all stacks that were measured",
+              stack->name);
+    else if (!general && strcmp(p->name, stack->name) != 0)
+        doubt(d, VERSION_SPREAD, CP_BASIS_EXTRAPOLATED,
+              stack->version > 0 ? "this version was not measured, so @ stands in"
+                                 : "no version is named, so @ stands in",
+              p->name);
+}
+
+/* A shipped version's kernels are fitted with those of its whole stack. */
+static const cp_step_profile *whole_stack(const cp_step_evidence *e)
+{
+    const cp_step_profile *p = e->profile;
+    const cp_step_profile *parent =
+        !p->own && cp_stack_named(p->name).version > 0
+            ? cp_step_profile_named(e->profiles, p->parent, false)
+            : NULL;
+
+    return parent ? parent : p;
+}
+
+static void doubt_hardware(doubts *d, const cp_step_evidence *e, const cp_step_profile *runs,
+                           const double *at)
+{
+    if (at[CP_STEP_SM] == 0 && !(e->profile->own && e->measured_here))
+        doubt(d, CHIP_SPREAD, CP_BASIS_DATASHEET,
+              "no step was measured on this kind of chip, so it has a GPU's efficiencies", "");
+    else if (!e->measured_here && !covers(runs, at, CP_STEP_SM))
+        doubt(d, GENERATION_SPREAD, CP_BASIS_DATASHEET,
+              "the stack was not measured on this generation of GPU", "");
+    else if (!e->measured_here)
+        doubt(d, PLATFORM_SPREAD, CP_BASIS_DATASHEET, "the stack was not measured on this hardware",
+              "");
+}
+
+/* Returns the share by which the step would grow if its exposed calls took as long as their own
+ * ranges allow. */
+static double calls_spread(const cp_step_demand *demand, const cp_step_prediction *p)
+{
+    double usual = 0, high = 0, exposed = 0;
+
+    for (int role = 0; role < CP_ROLE_COUNT; role++) {
+        usual += demand->calls_us[role];
+        high += demand->calls_high_us[role];
+    }
+    for (int term = CP_STEP_TP; term < CP_STEP_TERM_COUNT; term++)
+        exposed += p->terms[term];
+    return usual > 0 ? exposed / p->us * (high / usual - 1) : 0;
+}
+
+void cp_step_set_range(const cp_step_evidence *e, const cp_recipe *recipe,
+                       const cp_step_demand *demand, cp_step_prediction *p)
+{
+    const cp_step_profile *runs = whole_stack(e);
+    doubts d = {.prediction = p};
+    double at[CP_STEP_DIMENSION_COUNT];
+    bool outside = false;
+
+    cp_step_coordinates(recipe, demand, at);
+    p->basis = CP_BASIS_CALIBRATED;
+    p->note[0] = '\0';
+    memcpy(p->profile, e->profile->name, sizeof p->profile);
+    doubt(&d, fit_spread(runs), CP_BASIS_CALIBRATED, NULL, "");
+    doubt_stack(&d, e, &recipe->stack);
+    doubt_hardware(&d, e, runs, at);
+    for (int i = CP_STEP_BITS; i < CP_STEP_DIMENSION_COUNT && !outside; i++) {
+        outside = !covers(runs, at, i);
+        if (outside)
+            doubt(&d, OUTSIDE_SPREAD, CP_BASIS_EXTRAPOLATED,
+                  "the stack's runs did not cover this @",
+                  i == CP_STEP_BITS           ? "precision"
+                  : i == CP_STEP_ACCELERATORS ? "scale"
+                  : i == CP_STEP_HIDDEN       ? "size of model"
+                                              : cp_step_dimensions[i]);
+    }
+    if (recipe->model.moe_layers && (!runs->own || !covers(runs, at, CP_STEP_EP_DEGREE)))
+        doubt(&d, EXPERTS_SPREAD, CP_BASIS_CALIBRATED, NULL, "");
+    if (p->basis != CP_BASIS_CALIBRATED)
+        doubt(&d, calls_spread(demand, p), CP_BASIS_CALIBRATED, NULL, "");
+
+    double factor = 1 + sqrt(d.squares);
+    p->low_us = cp_max(p->us / factor, p->us * p->mfu);
+    p->high_us = p->us * factor;
+}
+
+double cp_step_memory_spread(const cp_step_evidence *e, const cp_step_demand *demand)
+{
+    const cp_parallelism l = demand->arranged.layout;
+    /* No published peak is of a run with any of these. */
+    bool novel = l.recompute != CP_RECOMPUTE_NONE || l.vp > 1 || l.sharding >= CP_SHARD_FSDP ||
+                 cp_dtypes[demand->precision].bytes < 2;
+    bool measured = e->profile->fitted[CP_SP_STORED] && strcmp(e->profile->name, CP_ANY_STACK) != 0;
+
+    return measured && !novel ? MEMORY_SPREAD : UNMEASURED_MEMORY_SPREAD;
+}

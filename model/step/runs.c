@@ -1,0 +1,217 @@
+#include "model/step/runs.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/units.h"
+
+#define MAX_STEP_MS 1e9
+#define MAX_MEMORY_GIB 1e6
+
+/* Every file has the columns before PLATFORM. Those from DTYPE on set a key of the layout. */
+enum {
+    ACCELERATORS,
+    MODEL,
+    SEQUENCE,
+    BATCH,
+    PLATFORM,
+    STEP_MS,
+    MEMORY_GIB,
+    STACK,
+    DTYPE
+};
+
+static const char *const names[CP_STEP_COLUMN_COUNT] = {
+    "accelerators", "model",     "sequence", "batch",       "platform",  "step_ms",
+    "memory_gib",   "stack",     "dtype",    "micro_batch", "tp",        "pp",
+    "cp",           "vp",        "ep",       "dp",          "fsdp",      "sharding",
+    "hsdp",         "recompute", "exchange", "precision"};
+
+static bool is_known(const char *name)
+{
+    for (size_t i = 0; i < CP_STEP_COLUMN_COUNT; i++)
+        if (cp_name_equal(name, names[i]))
+            return true;
+    return false;
+}
+
+/* A degree's name is too short to be misspelt, but "tp_size" is one too. */
+static bool stands_for(const char *name, const char *known)
+{
+    char longer[CP_NAME_SIZE];
+
+    (void)snprintf(longer, sizeof longer, "%s_size", known);
+    return cp_name_equal(name, longer) || (strlen(known) > 4 && cp_name_resembles(name, known));
+}
+
+/* A column that was passed over would silently change what the rows mean. */
+static cp_status refuse_misspelt_columns(const cp_step_reader *reader, cp_error *err)
+{
+    for (size_t column = 0; column < cp_csv_column_count(reader->csv); column++) {
+        const char *name = cp_csv_column_name(reader->csv, column);
+
+        for (size_t i = STACK; i < CP_STEP_COLUMN_COUNT && !is_known(name); i++)
+            if (reader->columns[i] == CP_CSV_ABSENT && stands_for(name, names[i]))
+                return cp_fail(err, CP_ERR_INPUT,
+                               "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
+                               cp_csv_file(reader->csv), cp_csv_line(reader->csv), name, names[i]);
+    }
+    return CP_OK;
+}
+
+cp_status cp_step_reader_open(const char *path, cp_step_reader *reader, cp_error *err)
+{
+    memset(reader, 0, sizeof *reader);
+
+    cp_status status = cp_csv_open(path, names, PLATFORM, &reader->csv, err);
+    if (status != CP_OK)
+        return status;
+    for (size_t i = 0; i < CP_STEP_COLUMN_COUNT; i++)
+        reader->columns[i] = cp_csv_find(reader->csv, names[i]);
+    status = refuse_misspelt_columns(reader, err);
+    if (status != CP_OK) {
+        cp_csv_close(reader->csv);
+        reader->csv = NULL;
+    }
+    return status;
+}
+
+bool cp_is_step_file(const char *path)
+{
+    struct stat about;
+    cp_csv *csv = NULL;
+    cp_error ignored;
+
+    if (strcmp(path, "-") == 0 || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
+        (cp_csv_open(path, &names[STEP_MS], 1, &csv, &ignored) != CP_OK &&
+         cp_csv_open(path, &names[MEMORY_GIB], 1, &csv, &ignored) != CP_OK))
+        return false;
+    cp_csv_close(csv);
+    return true;
+}
+
+static const char *cell(const cp_step_reader *reader, size_t column)
+{
+    return cp_csv_cell(reader->csv, reader->columns[column]);
+}
+
+/* A file that is not where its name says is sought beside the CSV, and in a folder there. */
+static const char *locate(const cp_step_reader *reader, const char *name, const char *folder,
+                          char path[PATH_MAX])
+{
+    const char *file = cp_csv_file(reader->csv);
+    const char *const folders[] = {"", folder};
+
+    if (!strpbrk(name, "./") || access(name, F_OK) == 0)
+        return name;
+    for (size_t i = 0; i < CP_COUNT(folders); i++)
+        if (snprintf(path, PATH_MAX, "%.*s%s%s", cp_folder_length(file), file, folders[i], name) <
+                PATH_MAX &&
+            access(path, F_OK) == 0)
+            return path;
+    return name;
+}
+
+static cp_status read_model(cp_step_reader *reader, cp_error *err)
+{
+    const char *name = cell(reader, MODEL);
+    char path[PATH_MAX];
+
+    if (!*name || strcmp(name, "-") == 0)
+        return cp_fail(err, CP_ERR_INPUT, "expected a model's name, or the path of its config.json");
+    if (strcmp(name, reader->model_name) == 0)
+        return CP_OK;
+    reader->model_name[0] = '\0';
+    if (cp_transformer_load(locate(reader, name, "models/", path), &reader->model, err) ||
+        cp_recipe_check_model(&reader->model, err))
+        return CP_ERR_INPUT;
+    (void)snprintf(reader->model_name, PATH_MAX, "%s", name);
+    return CP_OK;
+}
+
+static cp_status read_stack(cp_step_reader *reader, cp_error *err)
+{
+    const char *name = cell(reader, STACK);
+
+    if (strcmp(name, reader->stack_name) == 0)
+        return CP_OK;
+    if (cp_stack_parse(name, &reader->stack, err) != CP_OK)
+        return CP_ERR_INPUT;
+    (void)snprintf(reader->stack_name, CP_NAME_SIZE, "%s", name);
+    return CP_OK;
+}
+
+/* A count is read as a cell first, since spreadsheets write 8 as "8.0". */
+static cp_status read_key(cp_step_reader *reader, size_t column, cp_recipe *recipe, cp_error *err)
+{
+    const char *text = cell(reader, column);
+    const char *key = column == DTYPE ? "precision" : names[column];
+    cp_text plain;
+    int count = 0;
+
+    if (!*text)
+        return CP_OK;
+    if (*text >= '0' && *text <= '9') {
+        if (cp_csv_int(reader->csv, reader->columns[column], 1, INT_MAX, &count, err) != CP_OK)
+            return CP_ERR_INPUT;
+        (void)snprintf(plain.text, sizeof plain.text, "%d", count);
+    }
+    if (cp_recipe_set(recipe, key, count ? plain.text : text, err) != CP_OK)
+        return cp_csv_fail_at(reader->csv, reader->columns[column], err);
+    return CP_OK;
+}
+
+static cp_status read_measured(cp_step_reader *reader, size_t column, double most, double unit,
+                               double *value, cp_error *err)
+{
+    *value = 0;
+    if (!*cell(reader, column))
+        return CP_OK;
+    if (cp_csv_number(reader->csv, reader->columns[column], value, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (*value <= 0 || *value > most) {
+        cp_error_set(err, "expected a number above 0 and at most %.0f, found '%.40s'", most,
+                     cell(reader, column));
+        return cp_csv_fail_at(reader->csv, reader->columns[column], err);
+    }
+    *value *= unit;
+    return CP_OK;
+}
+
+static cp_status read_row(cp_step_reader *reader, cp_step_run *run, cp_error *err)
+{
+    const size_t *at = reader->columns;
+    cp_recipe *r = &run->recipe;
+    cp_csv *csv = reader->csv;
+
+    *r = cp_recipe_default();
+    run->platform = locate(reader, cell(reader, PLATFORM), "platforms/", reader->platform);
+    if (cp_csv_int(csv, at[ACCELERATORS], 1, CP_MAX_DEGREE, &run->accelerators, err) ||
+        cp_csv_int(csv, at[SEQUENCE], 1, CP_MAX_SEQUENCE, &r->sequence, err) ||
+        cp_csv_int(csv, at[BATCH], 1, CP_MAX_DEGREE, &r->batch, err) ||
+        read_measured(reader, STEP_MS, MAX_STEP_MS, 1e3, &run->us, err) ||
+        read_measured(reader, MEMORY_GIB, MAX_MEMORY_GIB, (double)CP_GIB, &run->memory_bytes, err))
+        return CP_ERR_INPUT;
+    for (size_t column = DTYPE; column < CP_STEP_COLUMN_COUNT; column++)
+        if (read_key(reader, column, r, err) != CP_OK)
+            return CP_ERR_INPUT;
+    if (read_model(reader, err) != CP_OK)
+        return cp_csv_fail_at(csv, at[MODEL], err);
+    if (read_stack(reader, err) != CP_OK)
+        return cp_csv_fail_at(csv, at[STACK], err);
+    r->model = reader->model;
+    r->stack = reader->stack;
+    return CP_OK;
+}
+
+cp_row_status cp_step_reader_next(cp_step_reader *reader, cp_step_run *run, cp_error *err)
+{
+    const cp_row_status read = cp_csv_next(reader->csv, err);
+
+    if (read != CP_ROW_OK)
+        return read;
+    return read_row(reader, run, err) == CP_OK ? CP_ROW_OK : CP_ROW_BAD;
+}
