@@ -6,7 +6,7 @@
 #include "cli/args.h"
 
 /* Prints a row for each row of the file that --batch names, as CSV unless --format says otherwise.
- */
+ * With --score it prints the errors of each group of rows instead. */
 cp_status cli_run_batch(const cli_args *args, const cp_batch_kind *kind, cp_error *err);
 
 #endif

@@ -38,6 +38,7 @@ typedef struct {
     /* Sets the last answer beside the time that its row gave. It is NULL if rows give none, and
      * a row whose time is 0 is not scored. */
     cp_scored_row (*score)(const void *state);
+    const char *group_title; /* what the scored groups are */
     /* This is called even if opening failed. */
     void (*close)(void *state);
 

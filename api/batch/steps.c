@@ -7,10 +7,13 @@
 #include "model/nccl/version.h"
 #include "model/step/runs.h"
 #include "model/step/step.h"
+#include "policy/table/file.h"
+#include "policy/table/steer.h"
 
 static const cp_column columns[] = {
-    {"predicted_ms", "Step, ms"},            {"low_ms", "Low"},  {"high_ms", "High"},
-    {"predicted_memory_gib", "Memory, GiB"}, {"basis", "Basis"}, {"note", "Note"}};
+    {"predicted_ms", "Step, ms"}, {"low_ms", "Low"},
+    {"high_ms", "High"},          {"predicted_memory_gib", "Memory, GiB"},
+    {"basis", "Basis"},           {"note", "Note"}};
 
 typedef struct {
     const cp_options *options;
@@ -18,6 +21,7 @@ typedef struct {
     cp_lease given, named; /* by the options, and by the last row that named another */
     cp_platform_matcher matcher;
     cp_run_settings settings;
+    cp_table table;
     cp_filter filter;
     cp_query query;
 
@@ -30,6 +34,28 @@ typedef struct {
     cp_error note;
 } state;
 
+/* Collectives run as they do out of the box, unless the options choose or give a tuner table. */
+static cp_status read_query(state *s, const cp_policy *policy, cp_error *err)
+{
+    const cp_options *options = s->options;
+    const char *table = cp_option_text(options, "table");
+    const char *algorithm = cp_option_text(options, "algorithm");
+    const char *protocol = cp_option_text(options, "protocol");
+
+    if (table && (algorithm || protocol))
+        return cp_fail(err, CP_ERR_INPUT, "%s cannot be used with %s",
+                       cp_option_name(options, algorithm ? "algorithm" : "protocol").text,
+                       cp_option_name(options, "table").text);
+    if (table) {
+        s->query = cp_query_steered(&s->table, &s->filter);
+        return cp_table_load(table, &s->table, err);
+    }
+    s->filter = cp_policy_filter(policy);
+    s->query = cp_query_best(CP_ALLREDUCE, 0);
+    s->query.filter = &s->filter;
+    return cp_query_choose(algorithm, protocol, CP_PICK_DEFAULT, &s->query, err);
+}
+
 static cp_status open_rows(void *context, const cp_batch_request *request, cp_csv **csv,
                            cp_error *err)
 {
@@ -39,14 +65,9 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
     int version = 0;
 
     s->options = options;
-    s->filter = cp_policy_filter(request->policy);
-    s->query = cp_query_best(CP_ALLREDUCE, 0);
-    s->query.filter = &s->filter;
     if (library && cp_nccl_parse_version(library, &version, err) != CP_OK)
         return cp_option_blame(options, "library", CP_ERR_INPUT, err);
-    if (cp_read_run_settings(options, &s->settings, err) ||
-        cp_query_choose(cp_option_text(options, "algorithm"), cp_option_text(options, "protocol"),
-                        CP_PICK_DEFAULT, &s->query, err))
+    if (cp_read_run_settings(options, &s->settings, err) || read_query(s, request->policy, err))
         return CP_ERR_INPUT;
 
     cp_status status = cp_lease_open(request->context, options, CP_PLATFORM_ALONE, &s->named, err);
@@ -54,6 +75,10 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
         status = cp_lease_named(request->context, options, CP_PLATFORM_ALONE, &s->given, err);
     if (status == CP_OK)
         status = cp_step_reader_open(request->path, &s->reader, err);
+    if (status == CP_OK && cp_option_given(options, "score") &&
+        cp_csv_find(s->reader.csv, "step_ms") == CP_CSV_ABSENT)
+        status = cp_fail(err, CP_ERR_INPUT, "%s: expected a column step_ms to score against",
+                         cp_csv_file(s->reader.csv));
     s->matcher.platform = s->given.platform;
     *csv = s->reader.csv;
     return status;
@@ -64,6 +89,7 @@ static void close_rows(void *context)
     state *s = context;
 
     cp_step_predictor_close(s->predictor);
+    cp_table_free(&s->table);
     cp_csv_close(s->reader.csv);
     cp_lease_close(&s->given);
     cp_lease_close(&s->named);
@@ -117,11 +143,7 @@ static cp_row_status next_row(void *context, cp_cell *cells, cp_error *err)
     if (read != CP_ROW_OK)
         return read;
 
-    cp_status status = use_platform(s, s->run.platform, err);
-    if (status == CP_OK && s->run.us == 0 && cp_option_given(s->options, "score") &&
-        cp_csv_find(s->reader.csv, "step_ms") == CP_CSV_ABSENT)
-        status = cp_fail(err, CP_ERR_INPUT, "expected a column step_ms to score against");
-    if (status != CP_OK ||
+    if (use_platform(s, s->run.platform, err) ||
         cp_step_predict(s->predictor, &s->run.recipe, s->run.accelerators, &s->prediction, err))
         return cp_fail_at(err, CP_ROW_BAD, "%s:%zu", cp_csv_file(s->reader.csv),
                           cp_csv_line(s->reader.csv));
@@ -161,6 +183,7 @@ const cp_batch_kind cp_step_batch = {
     .open = open_rows,
     .next = next_row,
     .score = score,
+    .group_title = "Stack",
     .close = close_rows,
     .columns = columns,
     .column_count = CP_COUNT(columns),

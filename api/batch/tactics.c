@@ -145,6 +145,7 @@ const cp_batch_kind cp_tactic_batch = {
     .open = open_rows,
     .next = next_row,
     .score = score_row,
+    .group_title = "Framework, launch",
     .close = close_rows,
     .columns = columns,
     .column_count = COLUMN_COUNT,

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/commands/calibrate/moe.h"
+#include "cli/commands/calibrate/steps.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/print/calibration.h"
@@ -18,6 +19,7 @@ static const cli_option options[] = {
      false},
     {"keep-default", NULL, "do not make the new profile the default", 0, false},
     CLI_MOE_INPUT_OPTION,
+    {"training", NULL, "the files time training steps; needed only for a pipe", 0, false},
     {0}};
 
 static const cli_option link_options[] = {
@@ -88,6 +90,8 @@ static cp_status calibrate(const cli_args *args, const cp_platform *platform, cp
 
 static cp_status run(const cli_args *args, cp_error *err)
 {
+    if (cli_has_step_timings(args))
+        return cli_calibrate_steps(args, err);
     if (cli_has_moe_timings(args))
         return cli_calibrate_moe(args, err);
 
@@ -116,7 +120,9 @@ const cli_command cmd_calibrate = {
         "the default. It frees at most one parameter for each ten rows; the others keep "
         "their values.\n"
         "A FILE is measurement CSV or a log. Tests of one link (OSU, fabtests) set the network's\n"
-        "latency and the efficiency of its NICs.",
+        "latency and the efficiency of its NICs. CSV with a column step_ms or memory_gib fits the "
+        "model\n"
+        "of training steps.",
     .example = "collplan calibrate -p p5en sweep.csv -o my-cluster.yaml",
     .options = {cli_platform_options, options, cli_log_options, link_options, cli_set_options,
                 cli_profile_options, cli_format_options},

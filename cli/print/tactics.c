@@ -104,24 +104,3 @@ cp_status cli_print_tactics(cp_output *out, const cp_tactic_study *study, bool e
     print_footing(out, &study->query, &summary, study->token_count);
     return status;
 }
-
-static void print_group(void *out, const char *group, cp_score score, cp_regret regret)
-{
-    const bool picks = regret.picks > 0;
-    const cp_field fields[] = {
-        {{"group", "Framework, launch"}, cp_cell_text(group)},
-        {{"rows", "Rows"}, cp_cell_integer((int64_t)score.rows)},
-        {{"median_error_percent", "Median error"}, cp_cell_percent(score.error.median)},
-        {{"p90_error_percent", "90th percentile"}, cp_cell_percent(score.error.p90)},
-        {{"picks", "Picks"}, picks ? cp_cell_integer((int64_t)regret.picks) : cp_cell_empty()},
-        {{"mean_loss_percent", "Mean loss"}, cp_cell_percent(picks ? regret.mean : NAN)},
-        {{"worst_loss_percent", "Worst loss"}, cp_cell_percent(picks ? regret.worst : NAN)},
-    };
-
-    cp_output_fields(out, NULL, fields, CP_COUNT(fields));
-}
-
-cp_status cli_print_score(cp_output *out, cp_scored_rows *rows, cp_error *err)
-{
-    return cp_score_groups(rows, print_group, out, err);
-}

@@ -3,13 +3,9 @@
 #define COLLPLAN_CLI_PRINT_TACTICS_H
 
 #include "api/tactic.h"
-#include "model/score/groups.h"
 
 /* Fails, after printing everything, if a token count has no choice. */
 cp_status cli_print_tactics(cp_output *out, const cp_tactic_study *study, bool explaining,
                             cp_error *err);
-
-/* Prints the errors of each group of rows, which it reorders. */
-cp_status cli_print_score(cp_output *out, cp_scored_rows *rows, cp_error *err);
 
 #endif

@@ -1,6 +1,6 @@
 /* The program behind scripts/refit steps, which is not installed. It rewrites the shipped profiles
- * of training steps. Then it prints a row of CSV for each run and each FOLD, predicted by a fit that
- * saw nothing of the run's model, platform or stack. */
+ * of training steps. Then it prints a row of CSV for each run and each FOLD, predicted by a fit
+ * that saw nothing of the run's model, platform or stack. */
 #include <stdio.h>
 #include <stdlib.h>
 

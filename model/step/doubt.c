@@ -51,9 +51,14 @@ static bool covers(const cp_step_profile *profile, const double *at, int dimensi
            at[dimension] <= profile->extents[dimension].max;
 }
 
+bool cp_step_profile_is_tested(const cp_step_profile *profile)
+{
+    return profile->rows >= CP_STEP_ROWS_FOR_RANGE && profile->held_out_error.p90 > 0;
+}
+
 static double fit_spread(const cp_step_profile *p)
 {
-    if (p->rows < CP_STEP_ROWS_FOR_RANGE || p->held_out_error.p90 == 0)
+    if (!cp_step_profile_is_tested(p))
         return cp_max(UNTESTED_SPREAD, p->error.p90);
     return cp_max(p->held_out_error.p90, p->own ? LEAST_OWN_SPREAD : LEAST_PUBLISHED_SPREAD);
 }
@@ -84,10 +89,9 @@ static void doubt_stack(doubts *d, const cp_step_evidence *e, const cp_stack *st
 static const cp_step_profile *whole_stack(const cp_step_evidence *e)
 {
     const cp_step_profile *p = e->profile;
-    const cp_step_profile *parent =
-        !p->own && cp_stack_named(p->name).version > 0
-            ? cp_step_profile_named(e->profiles, p->parent, false)
-            : NULL;
+    const cp_step_profile *parent = !p->own && cp_stack_named(p->name).version > 0
+                                        ? cp_step_profile_named(e->profiles, p->parent, false)
+                                        : NULL;
 
     return parent ? parent : p;
 }

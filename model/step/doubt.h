@@ -7,6 +7,9 @@
 /* A profile's own error sets the range only if so many runs stand behind it. */
 #define CP_STEP_ROWS_FOR_RANGE 8
 
+/* Whether it has that many, and some could be left out to test it. */
+bool cp_step_profile_is_tested(const cp_step_profile *profile);
+
 /* A profile, and how it stands to one stack on one platform. */
 typedef struct {
     const cp_step_profiles *profiles;

@@ -37,8 +37,8 @@ static cp_layer_work mixing(const cp_recipe *r, const cp_weight_counts *w, doubl
                            .weights = weights,
                            .matmul_flops = MATMUL_PASSES * tokens * weights,
                            .attention_flops = scores * width,
-        .score_flops = scores,
-        .inner_values =
+                           .score_flops = scores,
+                           .inner_values =
                                tokens * (projected + mixer * 2 * w->mixer / m->hidden) / tp,
                            .cheap_values = tokens * latent / tp};
 }

@@ -164,7 +164,9 @@ static cp_status price_exchange(cp_call_pricer *p, const cp_comm *comm, const cp
     cp_status status = CP_OK;
 
     if (!p->exchanges)
-        status = cp_exchange_fits_load(p->job->platform, cp_asks_for_datasheet(p->job) ? "datasheet" : NULL, &p->exchanges, err);
+        status = cp_exchange_fits_load(p->job->platform,
+                                       cp_asks_for_datasheet(p->job) ? "datasheet" : NULL,
+                                       &p->exchanges, err);
     if (status == CP_OK)
         status = cp_exchange_predict(p->exchanges, comm, exchange, &e, err);
     if (status == CP_OK)

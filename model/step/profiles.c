@@ -16,9 +16,10 @@ const char *const cp_step_dimensions[CP_STEP_DIMENSION_COUNT] = {
     "sm", "bits", "accelerators", "hidden", "sequence", "tp", "pp", "ep"};
 
 static const char *const hardware_keys[] = {
-    "accelerator.sm",        "accelerator.memory_bandwidth", "accelerator.bf16_flops",
-    "accelerator.fp8_flops", "accelerator.fp4_flops",        "scale_up.bandwidth",
-    "network.nics",          "network.bandwidth"};
+    "accelerator.sm",         "accelerator.memory_bandwidth",
+    "accelerator.bf16_flops", "accelerator.fp8_flops",
+    "accelerator.fp4_flops",  "scale_up.bandwidth",
+    "network.nics",           "network.bandwidth"};
 static const cp_profile_set_schema schema = {
     .section = CP_STEP_SECTION,
     .profile = {.model_version = MODEL_VERSION,
@@ -67,7 +68,8 @@ static const cp_step_profile *nearest_version(const cp_step_profiles *profiles,
 
     for (const cp_step_profile *p = profiles->items; p < profiles->items + profiles->count; p++) {
         const cp_stack other = cp_stack_named(p->name);
-        double distance = stack->version > 0 ? fabs(other.version - stack->version) : -other.version;
+        double distance =
+            stack->version > 0 ? fabs(other.version - stack->version) : -other.version;
 
         if (p->own == own && strcmp(other.family, stack->family) == 0 && distance < least) {
             least = distance;

@@ -64,7 +64,7 @@ const cp_step_profile *cp_step_profile_named(const cp_step_profiles *profiles, c
  * shipped ones. Without a version it takes the newest, and for an unknown stack "any". */
 const cp_step_profile *cp_step_profile_for(const cp_step_profiles *profiles, const cp_stack *stack);
 const cp_step_profile *cp_step_shipped_profile_for(const cp_step_profiles *profiles,
- const cp_stack *stack);
+                                                   const cp_stack *stack);
 
 /* Writes a platform file that is platform plus the own profiles, which replace any that it had.
  * path may be the platform's own file. */

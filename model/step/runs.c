@@ -25,9 +25,9 @@ enum {
 };
 
 static const char *const names[CP_STEP_COLUMN_COUNT] = {
-    "accelerators", "model",     "sequence", "batch",       "platform",  "step_ms",
-    "memory_gib",   "stack",     "dtype",    "micro_batch", "tp",        "pp",
-    "cp",           "vp",        "ep",       "dp",          "fsdp",      "sharding",
+    "accelerators", "model",     "sequence", "batch",       "platform", "step_ms",
+    "memory_gib",   "stack",     "dtype",    "micro_batch", "tp",       "pp",
+    "cp",           "vp",        "ep",       "dp",          "fsdp",     "sharding",
     "hsdp",         "recompute", "exchange", "precision"};
 
 static bool is_known(const char *name)
@@ -121,7 +121,8 @@ static cp_status read_model(cp_step_reader *reader, cp_error *err)
     char path[PATH_MAX];
 
     if (!*name || strcmp(name, "-") == 0)
-        return cp_fail(err, CP_ERR_INPUT, "expected a model's name, or the path of its config.json");
+        return cp_fail(err, CP_ERR_INPUT,
+                       "expected a model's name, or the path of its config.json");
     if (strcmp(name, reader->model_name) == 0)
         return CP_OK;
     reader->model_name[0] = '\0';

@@ -6,9 +6,18 @@
 
 #include "model/step/doubt.h"
 
-const char *const cp_step_term_names[CP_STEP_TERM_COUNT] = {
-    "matmuls", "attention", "memory traffic", "recomputation", "launch", "optimizer",
-    "bubble",  "tp",        "cp",             "ep",            "pp",     "dp"};
+const char *const cp_step_term_names[CP_STEP_TERM_COUNT] = {"matmuls",
+                                                            "attention",
+                                                            "memory traffic",
+                                                            "recomputation",
+                                                            "launch",
+                                                            "optimizer",
+                                                            "bubble",
+                                                            "tp",
+                                                            "cp",
+                                                            "ep",
+                                                            "pp",
+                                                            "dp"};
 const char *const cp_memory_part_names[CP_MEMORY_PART_COUNT] = {
     "weights", "gradients", "optimizer", "activations", "logits", "buffers"};
 
@@ -34,7 +43,8 @@ cp_status cp_step_predictor_open(const cp_comm *job, const char *library, const 
 
     cp_step_profiles *profiles = &made->profiles;
     cp_status status = cp_step_profiles_load(job->platform, profiles, err);
-    while (status == CP_OK && cp_asks_for_datasheet(job) && profiles->items[profiles->count - 1].own)
+    while (status == CP_OK && cp_asks_for_datasheet(job) &&
+           profiles->items[profiles->count - 1].own)
         profiles->count--;
     if (status == CP_OK && profiles->items[profiles->count - 1].own &&
         !cp_step_profile_named(profiles, CP_ANY_STACK, true))

@@ -61,7 +61,7 @@ static costs costs_of(const cp_step_device *device, const double *v)
 
 /* Returns the time of one micro-batch in one layer, forward and backward. */
 static timing layer_time(const cp_step_demand *d, const double *v, const costs *c,
-                        cp_layer_kind kind)
+                         cp_layer_kind kind)
 {
     const cp_layer_work *w = &d->work.layers[kind];
     const cp_recompute recompute = d->arranged.layout.recompute;
@@ -73,7 +73,8 @@ static timing layer_time(const cp_step_demand *d, const double *v, const costs *
     timing t = {0};
 
     t.us[CP_STEP_MATMULS] = (w->matmul_flops + w->expert_flops / v[CP_SP_EXPERTS]) * c->matmul;
-    t.us[CP_STEP_ATTENTION] = (w->attention_flops + w->score_flops * v[CP_SP_SOFTMAX]) * c->attention;
+    t.us[CP_STEP_ATTENTION] =
+        (w->attention_flops + w->score_flops * v[CP_SP_SOFTMAX]) * c->attention;
     t.us[CP_STEP_MEMORY_TRAFFIC] =
         (values * d->value_bytes + (w->weights + w->expert_weights) * v[CP_SP_WEIGHT_TRAFFIC]) *
         c->byte;
@@ -94,7 +95,7 @@ static timing layer_time(const cp_step_demand *d, const double *v, const costs *
 
 /* Returns the time of one micro-batch in a stage. */
 static timing stage_time(const cp_step_demand *d, const double *v, const costs *c,
-                        const timing layers[CP_LAYER_KINDS], const cp_stage_kind *stage)
+                         const timing layers[CP_LAYER_KINDS], const cp_stage_kind *stage)
 {
     double shards = d->calls_us[CP_ROLE_SHARDS] / d->arranged.micro_batches;
     timing t = {0};
@@ -115,7 +116,7 @@ double cp_step_time_of(const cp_step_demand *d, const double *v, double terms[CP
 {
     const costs c = costs_of(&d->device, v);
     const timing layers[CP_LAYER_KINDS] = {layer_time(d, v, &c, CP_LAYER_DENSE),
-                                          layer_time(d, v, &c, CP_LAYER_MOE)};
+                                           layer_time(d, v, &c, CP_LAYER_MOE)};
     timing slowest = {0}, step = {0};
     double most = 0, all = 0, owned = 0;
 

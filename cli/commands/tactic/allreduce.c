@@ -43,25 +43,6 @@ static cp_status check_modes(const cli_args *args, cp_error *err)
     return cli_has(args, "score") ? cli_require(args, "batch", err) : CP_OK;
 }
 
-static cp_status score(const cli_args *args, cp_error *err)
-{
-    cp_scored_rows rows = {0};
-    cp_batch *batch = NULL;
-    cp_output *out = NULL;
-    cp_status status = cp_batch_open(args->context, &args->options, &cp_tactic_batch, &batch, err);
-
-    if (status != CP_OK)
-        return status;
-    status = cp_batch_collect(batch, &rows, err);
-    cp_batch_close(batch);
-    if (status == CP_OK)
-        status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
-    if (status == CP_OK)
-        status = cli_output_close(out, cli_print_score(out, &rows, err), err);
-    free(rows.items);
-    return status;
-}
-
 /* The target of an export is the job's framework. */
 static cp_status read_export(const cli_args *args, cp_job *job, cp_error *err)
 {
@@ -104,8 +85,7 @@ static cp_status run(const cli_args *args, cp_error *err)
     if (status != CP_OK)
         return status;
     if (cli_has(args, "batch"))
-        return cli_has(args, "score") ? score(args, err)
-                                      : cli_run_batch(args, &cp_tactic_batch, err);
+        return cli_run_batch(args, &cp_tactic_batch, err);
     status = cp_read_policy(&args->options, &policy, err);
     if (status == CP_OK && cli_has(args, "export"))
         status = read_export(args, &policy.policy.job, err);

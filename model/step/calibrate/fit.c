@@ -30,7 +30,8 @@ typedef struct {
     observation *observations;
     size_t count;
 
-    /* A slot is one free value. Each parameter of a profile reads its own, an ancestor's or none. */
+    /* A slot is one free value. Each parameter of a profile reads its own, an ancestor's or none.
+     */
     size_t slots[CP_MAX_STEP_PROFILES][CP_STEP_PARAMETER_COUNT];
     size_t slot_count;
     cp_parameter parameters[MAX_SLOTS];
@@ -51,9 +52,8 @@ bool cp_step_profile_has(const cp_step_profile *profile, const cp_step_sample *s
     const cp_stack *stack = &sample->recipe.stack;
 
     return strcmp(profile->name, name_of(stack)) == 0 ||
-           (!profile->own &&
-            (!*profile->parent || strcmp(profile->name, stack->family) == 0 ||
-             strcmp(profile->name, stack->base) == 0));
+           (!profile->own && (!*profile->parent || strcmp(profile->name, stack->family) == 0 ||
+                              strcmp(profile->name, stack->base) == 0));
 }
 
 /* Finds a profile, or adds it as a copy of its parent, which is NULL for the root. */

@@ -4,6 +4,8 @@
 
 #include "model/step/calibrate/validate.h"
 
+#define CP_POOR_STEP_FIT 0.15 /* a median error */
+
 /* Appends the rows of a file that give a time or a peak of memory. Their collectives are priced as
  * the platform runs them out of the box.
  *
