@@ -31,10 +31,11 @@ static const cli_option scenario_options[] = {
 static const cli_option subject_options[] = {
     {"min-size", "SIZE", "the smallest size to compare (default: 1 KiB)", 'b', false},
     {"max-size", "SIZE", "the largest (default: 16 GiB)", 'e', false},
-    {"workload", "W", "time a step of a shipped workload, a YAML file or an NCCL log", 0, false},
+    {"workload", "W", "time a step of a shipped workload, a YAML file, an NCCL log or a trace", 0,
+     false},
     {"layout", "LIST", "replace the workload's layout: tp=8,pp=4,ep=1,sharding=fsdp", 0, false},
     {"model-set", "LIST", "values in place of the model file's: experts=256,topk=8", 0, false},
-    {"steps", "N", "how many steps the log covers (default: 1)", 0, false},
+    {"steps", "N", "how many steps the log covers (default: 1, or as a trace marks)", 0, false},
     {0}};
 
 static const cli_option mode_options[] = {

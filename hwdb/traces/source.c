@@ -17,7 +17,7 @@
 #define MAX_TEXT (64 * CP_GIB)
 /* Real traces shrink 10 to 30 times, and deflate can reach 1,032. */
 #define MAX_EXPANSION 500
-#define FREE_EXPANSION (64 * CP_MIB)
+#define FREE_EXPANSION (16 * CP_MIB)
 
 struct cp_trace_source {
     int descriptor;

@@ -16,6 +16,7 @@ endforeach()
 
 target_link_libraries(bench_calibrate PRIVATE cp_model)
 target_link_libraries(bench_library PRIVATE libcollplan)
+target_link_libraries(bench_traces PRIVATE cp_trace_writers)
 target_link_libraries(bench_tune PRIVATE cp_tune_support)
 target_link_libraries(bench_reduce PRIVATE cp_host_kernels cp_launch)
 add_subdirectory(fabric)

@@ -27,7 +27,8 @@ typedef struct {
     const cp_trace_kind **sorted; /* row by row */
     size_t matched;               /* calls that were seen on several ranks */
     size_t stragglers;
-    cp_phrase straggler; /* the name of the worst */
+    cp_phrase
+        latest; /* the worst straggler, or else the rank that was latest in all; may be empty */
 } cp_trace_analysis;
 
 void cp_trace_finding(cp_trace_report *report, const char *format, ...) CP_PRINTF(2, 3);

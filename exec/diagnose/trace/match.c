@@ -12,7 +12,12 @@
 #define LEAST_SHARE_OF_SPAN 0.02
 #define MOST_WAITING 0.25 /* of its lateness */
 #define LEAST_DELAYS 2.5
-#define FALSE_ALARMS 0.05 /* how often a job's ranks may be late in so many calls by chance */
+
+/* How often some rank may be late in so many calls by chance. The bar is lower for one that hardly
+ * ever waits, because jitter makes every rank wait at times. */
+#define CHANCE 0.001
+#define CHANCE_IF_CLEAR 0.05
+#define CLEAR_WAITING 0.02
 
 /* A sum that can leave out its largest term. Ranks start their profilers and their first call at
  * different times, and that one delay says nothing of the job. */
@@ -134,9 +139,10 @@ static void walk_calls(cp_trace_analysis *a, rank_tally *tallies, size_t *seen)
 static bool is_straggler(const cp_traces *t, const cp_trace_process *process, const rank_tally *r)
 {
     const double late = r->late.sum - r->late.most;
+    const double waits = r->waits.sum - r->waits.most;
     const double squares = r->late.squares - r->late.most * r->late.most;
 
-    if (!(late > 0 && squares > 0) || r->waits.sum - r->waits.most > MOST_WAITING * late ||
+    if (!(late > 0 && squares > 0) || waits > MOST_WAITING * late ||
         late < LEAST_SHARE_OF_CALLS * (r->median_us - r->late.most - r->waits.most) ||
         ldexp(late, t->thinning) < LEAST_SHARE_OF_SPAN * process->span_us)
         return false;
@@ -144,7 +150,8 @@ static bool is_straggler(const cp_traces *t, const cp_trace_process *process, co
     /* This is how many equal delays would have the same sum and the same sum of squares. */
     const double count = 1 + late * late / squares;
     return count >= LEAST_DELAYS &&
-           (double)t->process_count * pow(r->company / r->late.sum, count) <= FALSE_ALARMS;
+           (double)t->process_count * pow(r->company / r->late.sum, count) <=
+               (waits <= CLEAR_WAITING * late ? CHANCE_IF_CLEAR : CHANCE);
 }
 
 static cp_status blame(cp_trace_analysis *a, size_t index, const rank_tally *tally, cp_error *err)
@@ -178,14 +185,14 @@ static cp_status find_stragglers(cp_trace_analysis *a, const rank_tally *tallies
         rank->waiting_us = tally->calls ? ldexp(tally->waits.sum, t->thinning) : NAN;
         rank->late_us = tally->calls ? ldexp(tally->late.sum, t->thinning) : NAN;
         rank->straggler = is_straggler(t, &t->processes[i], tally);
-        if (!rank->straggler)
-            continue;
-        a->stragglers++;
-        if (rank->late_us > worst) {
+        if (rank->straggler && a->stragglers++ == 0)
+            worst = 0;
+        if (rank->late_us > worst && (rank->straggler || a->stragglers == 0)) {
             worst = rank->late_us;
-            a->straggler = cp_trace_process_name(&t->processes[i]);
+            a->latest = cp_trace_process_name(&t->processes[i]);
         }
-        status = blame(a, i, tally, err);
+        if (rank->straggler)
+            status = blame(a, i, tally, err);
     }
     return status;
 }

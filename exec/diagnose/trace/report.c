@@ -133,7 +133,7 @@ static void give_verdict(const cp_trace_analysis *a, bool comparable)
         cp_trace_reason(report, "No call is shown to be stuck.");
     if (a->stragglers > 0) {
         report->cause = network ? "straggler_and_network" : "straggler";
-        cp_trace_reason(report, "The ranks wait for a straggler, %s%s%s.", a->straggler.text,
+        cp_trace_reason(report, "The ranks wait for a straggler, %s%s%s.", a->latest.text,
                         a->stragglers > 1 ? ", and for " : "",
                         a->stragglers > 1 ? cp_counted((int)a->stragglers - 1, "other").text : "");
     } else if (slow) {
@@ -166,11 +166,13 @@ static void add_findings(const cp_trace_analysis *a)
                          "cluster.",
                          cp_format_time(report->gain_us).text,
                          cp_format_time(report->expected_us).text);
-    if (a->stragglers == 0 && report->waiting_us > NOTABLE_WAITING * report->measured_us)
-        cp_trace_finding(report,
-                         "Waiting is %.0f%% of the time in collectives, but no rank is late "
-                         "steadily enough to be named. A longer trace may show one.",
-                         100 * report->waiting_us / report->measured_us);
+    if (a->stragglers == 0 && *a->latest.text &&
+        report->waiting_us > NOTABLE_WAITING * report->measured_us)
+        cp_trace_finding(
+            report,
+            "Waiting is %.0f%% of the time in collectives, most of all for %s, but that "
+            "could be chance or a single delay. A trace of more steps would tell.",
+            100 * report->waiting_us / report->measured_us, a->latest.text);
     if (a->matched == 0 && t->process_count > 1 && !isnan(report->measured_us))
         cp_trace_finding(report,
                          "No call that waits for all its ranks was matched across them. "

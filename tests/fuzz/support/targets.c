@@ -22,6 +22,8 @@
 #include "policy/tactic/cache.h"
 #include "policy/tuner/tuner.h"
 #include "policy/whatif/sweep.h"
+#include "policy/workload/trace/trace.h"
+#include "tests/fuzz/support/traces.h"
 #include "tests/support/measurements.h"
 
 #define MAX_WORDS 16
@@ -322,7 +324,7 @@ static cp_status read_workload(const char *path, fuzz_reading *r)
 {
     cp_workload workload = {0};
     cp_derivation derived;
-    const cp_status status = cp_workload_load(path, &workload, &r->err);
+    const cp_status status = cp_workload_read_any(path, NULL, &workload, &r->err);
 
     for (size_t i = 0; i < workload.count; i++)
         count(r, workload.calls[i].count * (double)workload.calls[i].bytes);
@@ -380,6 +382,10 @@ static const fuzz_target targets[] = {
     {"moe_timings", "input.csv", read_moe_timings, NULL},
     {"workload", "input.yaml", read_workload, NULL},
     {"workload_log", "input.log", read_workload, NULL},
+    {"workload_trace", "input.json", read_workload, NULL},
+    {"kineto", "input.json", fuzz_kineto, NULL},
+    {"flight", "input.json", fuzz_flight, NULL},
+    {"inspector", "input.log", fuzz_inspector, NULL},
     {"resume", "input.csv", read_resume, NULL},
     {"batch", "input.csv", NULL, "predict --batch"},
     {"decisions", "input.csv", NULL, "table audit -p pcie-l40s"},
