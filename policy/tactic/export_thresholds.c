@@ -84,6 +84,21 @@ static uint64_t add_custom_stage(const dispatch_chain *start, int ranks, const c
     return limit;
 }
 
+/* FlashInfer's fused kernels are put in by a pass of the compiler, which has its own limit. */
+static void write_fusion(FILE *stream, dispatch_chain *chain)
+{
+    (void)add_stage(chain, SYMM_MEM);
+
+    uint64_t limit = add_stage(chain, CP_BIT(CP_TACTIC_ONESHOT) | CP_BIT(CP_TACTIC_TWOSHOT));
+    (void)fputs("# On the command line: --compilation-config '{\"pass_config\": ", stream);
+    if (limit)
+        (void)fprintf(stream,
+                      "{\"fuse_allreduce_rms\": true, \"fi_allreduce_fusion_max_size_mb\": %s}}'\n",
+                      cp_format_number((double)limit / (double)CP_MIB, 9).text);
+    else
+        (void)fputs("{\"fuse_allreduce_rms\": false}}'\n", stream);
+}
+
 cp_status cp_export_vllm(const cp_framework_export *request, FILE *stream, cp_error *err)
 {
     const cp_tactic_query *query = request->query;
@@ -101,6 +116,11 @@ cp_status cp_export_vllm(const cp_framework_export *request, FILE *stream, cp_er
     uint64_t custom = add_custom_stage(&chain, ranks, &algorithm);
 
     cp_write_export_origin(stream, query, "#");
+    (void)fputs("# Checked against the source of vLLM 0.24.0 and 0.36.0. Ahead of these limits, "
+                "0.36.0 runs\n"
+                "# FlashInfer's unfused kernels, which are not modelled, unless "
+                "VLLM_ALLREDUCE_USE_FLASHINFER=0.\n",
+                stream);
     (void)fprintf(stream,
                   "# In vllm/distributed/device_communicators/all_reduce_utils.py. The first limit "
                   "is strict.\n"
@@ -113,18 +133,16 @@ cp_status cp_export_vllm(const cp_framework_export *request, FILE *stream, cp_er
             "SYMM_MEM_ALL_REDUCE_MAX_SIZES.setdefault(\"%d.%d\", {})[%d] = %llu  # up to %s\n",
             sm / 10, sm % 10, ranks, (unsigned long long)symmetric, cp_format_size(symmetric).text);
     else
-        (void)fputs("# In the environment: VLLM_ALLREDUCE_USE_SYMM_MEM=0\n", stream);
+        (void)fprintf(stream,
+                      "# In the environment: VLLM_ALLREDUCE_USE_SYMM_MEM=0\n"
+                      "# vLLM then ignores that table, so in custom_all_reduce.py give "
+                      "CustomAllreduce max_size=%llu.\n",
+                      (unsigned long long)custom + 16);
     if (algorithm)
         (void)fprintf(stream, "# In the environment: VLLM_CUSTOM_ALLREDUCE_ALGO=%s\n", algorithm);
     if (query->fusion == CP_FUSION_NONE)
         return CP_OK;
-    (void)add_stage(&fused, SYMM_MEM);
-
-    uint64_t flashinfer = add_stage(&fused, CP_BIT(CP_TACTIC_ONESHOT) | CP_BIT(CP_TACTIC_TWOSHOT));
-    (void)fprintf(
-        stream,
-        "# In the environment: VLLM_FLASHINFER_ALLREDUCE_FUSION_THRESHOLDS_MB='{\"%d\": %s}'\n",
-        ranks, cp_format_number((double)flashinfer / (double)CP_MIB, 9).text);
+    write_fusion(stream, &fused);
     return CP_OK;
 }
 
@@ -140,11 +158,13 @@ cp_status cp_export_sglang(const cp_framework_export *request, FILE *stream, cp_
     uint64_t push = add_stage(&chain, CP_BIT(CP_TACTIC_ONESHOT));
 
     cp_write_export_origin(stream, query, "#");
-    (void)fprintf(stream,
-                  "# For %d ranks. NCCL takes what is larger than both.\n"
-                  "export SGLANG_FORCE_CUSTOM_ALL_REDUCE_V2_PUSH_SIZE_KB=%llu\n"
-                  "export SGLANG_FORCE_CUSTOM_ALL_REDUCE_V2_PULL_SIZE_KB=%llu\n",
-                  query->comm->topology.shape.ranks, (unsigned long long)(push / CP_KIB),
-                  (unsigned long long)(pull / CP_KIB));
+    (void)fprintf(
+        stream,
+        "# Checked against the source of SGLang 1.0.1. Releases before 0.5.17 ignore these.\n"
+        "# For %d ranks. NCCL takes what is larger than both.\n"
+        "export SGLANG_FORCE_CUSTOM_ALL_REDUCE_V2_PUSH_SIZE_KB=%llu\n"
+        "export SGLANG_FORCE_CUSTOM_ALL_REDUCE_V2_PULL_SIZE_KB=%llu\n",
+        query->comm->topology.shape.ranks, (unsigned long long)(push / CP_KIB),
+        (unsigned long long)(pull / CP_KIB));
     return CP_OK;
 }

@@ -8,6 +8,7 @@
 #define HIDDEN_BUCKETS 7 /* 128 to 8192, doubling */
 #define RANK_BUCKETS 3   /* 2, 4 and 8 ranks */
 #define LEAST_HIDDEN 128
+#define CHECKED "TensorRT-LLM 1.3"
 #define ANY_NCCL (CP_BIT(CP_TACTIC_NCCL) | CP_BIT(CP_TACTIC_NCCL_SYMMETRIC))
 
 /* Returns the time of what runs under a pinned strategy. Where it cannot run, two-shot gives way to
@@ -59,6 +60,11 @@ cp_status cp_export_trtllm(const cp_framework_export *request, FILE *stream, cp_
         "# the best tactic at each; %s gives those.\n",
         query->comm->topology.shape.ranks, query->hidden, 100 * losses[best],
         request->table_label ? request->table_label : "the target trtllm-table");
+    (void)fputs("# Checked against the source of " CHECKED ".\n", stream);
+    if (best == 0)
+        (void)fputs("# That figure is for AUTO's fixed table, which "
+                    "TLLM_DISABLE_ALLREDUCE_AUTOTUNE=1 selects.\n",
+                    stream);
     if (!window)
         (void)fputs(
             "# A rule forbids the output window: also set TLLM_NCCL_SYMMETRIC_ZERO_COPY=0.\n",
@@ -143,6 +149,7 @@ cp_status cp_export_trtllm_table(const cp_framework_export *request, FILE *strea
         return status;
     cp_write_export_origin(stream, query, "//");
     (void)fprintf(stream,
+                  "// Checked against the source of " CHECKED ".\n"
                   "// For customAllReduceUtils.h; read when TLLM_DISABLE_ALLREDUCE_AUTOTUNE=1. A "
                   "row is 1, 2, 4\n"
                   "// ... 16384 tokens. 0 NCCL, 4 ONESHOT, 5 TWOSHOT, 8 NCCL_SYMMETRIC.\n"

@@ -210,6 +210,23 @@ static void exports_hold_the_crossovers(void **state)
     assert_null(strstr(strategy, "allreduce_strategy: NCCL_SYMMETRIC"));
 }
 
+/* vLLM defines VLLM_FLASHINFER_ALLREDUCE_FUSION_THRESHOLDS_MB in 0.24, but never reads it. */
+static void exports_name_only_what_the_frameworks_read(void **state)
+{
+    const char *fused = run_ok(TACTIC "-p p5en -r 8 --hidden 7168 --fusion rmsnorm --export vllm");
+    const char *ladder = run_ok(test_format(B300 "--cache %s --export vllm", ladder_cache()));
+
+    (void)state;
+    assert_contains(fused, "--compilation-config '{\"pass_config\": {\"fuse_allreduce_rms\": true, "
+                           "\"fi_allreduce_fusion_max_size_mb\": ");
+    assert_null(strstr(fused, "THRESHOLDS_MB"));
+    assert_contains(fused, "vLLM 0.24.0 and 0.36.0");
+    assert_contains(ladder, "VLLM_ALLREDUCE_USE_SYMM_MEM=0");
+    assert_contains(ladder, "max_size=1048592");
+    assert_contains(run_ok(B300 "--export sglang"), "before 0.5.17 ignore these");
+    assert_contains(run_ok(B300 "--export trtllm"), "TensorRT-LLM 1.3");
+}
+
 static double first_number(const char *arguments, const char *key)
 {
     json_t *rows = run_json(arguments);
@@ -365,6 +382,7 @@ int main(void)
         cmocka_unit_test(defaults_follow_each_frameworks_thresholds),
         cmocka_unit_test(a_tactic_that_cannot_run_says_why),
         cmocka_unit_test(exports_hold_the_crossovers),
+        cmocka_unit_test(exports_name_only_what_the_frameworks_read),
         cmocka_unit_test(calibrating_tactics_leaves_nccl_alone),
         cmocka_unit_test(a_batch_feeds_calibrate),
         cmocka_unit_test(a_batch_reads_profiles_and_nccls_columns_as_predict_does),
