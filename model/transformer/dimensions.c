@@ -13,7 +13,7 @@
 
 const cp_model_key cp_model_keys[CP_MODEL_KEY_COUNT] = {
     {KEY(hidden), 0, MAX_WIDTH, true},
-    {KEY(layers), 0, CP_MODEL_MAX_COUNT, false},
+    {KEY(layers), 0, CP_MODEL_MAX_COUNT, true},
     {KEY(experts), 0, CP_MODEL_MAX_COUNT, true},
     {KEY(topk), 0, CP_MODEL_MAX_COUNT, true},
     {KEY(expert_intermediate), 0, MAX_WIDTH, true},
@@ -69,6 +69,21 @@ static void list_keys(const char **keys)
         keys[i] = cp_model_keys[i].key;
 }
 
+static cp_status set_number(cp_model_draft *draft, size_t index, const char *text, cp_error *err)
+{
+    /* For these keys, 0 asks for the default. */
+    static const char *const defaulted[] = {"kv_heads", "head_size", "value_size", "moe_layers",
+                                            "expert_hidden"};
+    const cp_model_key *which = &cp_model_keys[index];
+    int *number = cp_model_number(&draft->model, index);
+
+    if (cp_parse_int(text, which->min, which->max, number, err) != CP_OK)
+        return CP_ERR_INPUT;
+    for (size_t i = 0; i < CP_COUNT(defaulted) && !*number; i++)
+        draft->given[index] &= strcmp(which->key, defaulted[i]) != 0;
+    return CP_OK;
+}
+
 static cp_status set(cp_model_draft *draft, const char *key, const char *text, cp_error *err)
 {
     const char *keys[CP_MODEL_KEY_COUNT];
@@ -83,8 +98,7 @@ static cp_status set(cp_model_draft *draft, const char *key, const char *text, c
     if (which->max == 1 && (cp_name_equal(text, "true") || cp_name_equal(text, "false")))
         text = cp_name_equal(text, "true") ? "1" : "0";
     if (which->max)
-        return cp_parse_int(text, which->min, which->max, cp_model_number(&draft->model, index),
-                            err);
+        return set_number(draft, index, text, err);
     if (!*text || strlen(text) >= CP_NAME_SIZE)
         return cp_fail(err, CP_ERR_INPUT, "expected a data type, such as bf16");
     (void)snprintf(cp_model_text(&draft->model, index), CP_NAME_SIZE, "%s", text);
@@ -100,8 +114,6 @@ static cp_status set_node(cp_model_draft *draft, const cp_yaml *node, cp_error *
 
 cp_status cp_model_draft_preset(const cp_yaml *root, cp_model_draft *draft, cp_error *err)
 {
-    /* In a model's own file, 0 asks for the default of these keys. */
-    static const char *const defaulted[] = {"kv_heads", "head_size", "moe_layers"};
     const char *keys[LABELS + CP_MODEL_KEY_COUNT] = {"format", "name", "source"};
     int format = 1;
 
@@ -115,11 +127,6 @@ cp_status cp_model_draft_preset(const cp_yaml *root, cp_model_draft *draft, cp_e
 
         if (node && set_node(draft, node, err) != CP_OK)
             return CP_ERR_INPUT;
-    }
-    for (size_t i = 0; i < CP_COUNT(defaulted); i++) {
-        size_t index = cp_model_key_index(defaulted[i]);
-
-        draft->given[index] = *cp_model_number(&draft->model, index) != 0;
     }
     return CP_OK;
 }

@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     /* Only the routed experts matter, so the rest may be missing or wrong without a word. */
     bool experts_only;
+    bool partial;      /* the heads, the vocabulary and the dense MLP's width may be missing */
     bool dtype_chosen; /* the caller has a data type, so doubts about the file's do not matter */
     const cp_yaml *stated; /* a map of the presets' keys, or NULL */
     const char *set;       /* a list like "experts=256,topk=8", which overrides that map, or NULL */
@@ -57,7 +58,7 @@ typedef struct {
 cp_status cp_transformer_read(const char *name, const cp_model_request *request,
                               cp_transformer *model, cp_error *err);
 
-/* Loads a whole model as its file has it. */
+/* Loads as much of a model as its file has, with no values of the user's. */
 cp_status cp_transformer_load(const char *name, cp_transformer *model, cp_error *err);
 
 #endif

@@ -1,0 +1,1 @@
+cp_tests(cp_transformer cp_cli_support)
