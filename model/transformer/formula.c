@@ -87,7 +87,8 @@ static value from_json(const json_t *json, cp_formula_text key)
     value v = {.kind = json && !json_is_null(json) ? CP_FORMULA_JSON : CP_FORMULA_ABSENT};
 
     if (json_is_string(json))
-        v = cp_formula_string(json_string_value(json));
+        v = (value){.kind = CP_FORMULA_TEXT,
+                    .text = {json_string_value(json), (int)json_string_length(json)}};
     else if (json_is_number(json) || json_is_boolean(json))
         v = cp_formula_number(json_is_true(json) ? 1 : json_number_value(json));
     v.json = json;
