@@ -134,6 +134,18 @@ static const char *note_of(state *s)
     return s->note.message;
 }
 
+static const char *with_caveat(state *s, const char *note)
+{
+    const char *caveat = s->run.recipe.model.caveat;
+    cp_error both;
+
+    if (!*caveat)
+        return note;
+    cp_error_set(&both, "%s%s%s", note, *note ? "; " : "", caveat);
+    s->note = both;
+    return s->note.message;
+}
+
 static cp_row_status next_row(void *context, cp_cell *cells, cp_error *err)
 {
     state *s = context;
@@ -152,7 +164,7 @@ static cp_row_status next_row(void *context, cp_cell *cells, cp_error *err)
     cells[2] = cp_cell_number(p->high_us / 1e3);
     cells[3] = cp_cell_number(p->memory.bytes / (double)CP_GIB);
     cells[4] = cp_cell_text(cp_basis_name(p->basis));
-    cells[5] = cp_cell_text(note_of(s));
+    cells[5] = cp_cell_text(with_caveat(s, note_of(s)));
     return CP_ROW_OK;
 }
 

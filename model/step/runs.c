@@ -21,14 +21,14 @@ enum {
     STEP_MS,
     MEMORY_GIB,
     STACK,
+    MODEL_SET,
     DTYPE
 };
 
 static const char *const names[CP_STEP_COLUMN_COUNT] = {
-    "accelerators", "model",     "sequence", "batch",       "platform", "step_ms",
-    "memory_gib",   "stack",     "dtype",    "micro_batch", "tp",       "pp",
-    "cp",           "vp",        "ep",       "dp",          "fsdp",     "sharding",
-    "hsdp",         "recompute", "exchange", "precision"};
+    "accelerators", "model", "sequence",    "batch", "platform",  "step_ms",  "memory_gib", "stack",
+    "model_set",    "dtype", "micro_batch", "tp",    "pp",        "cp",       "vp",         "ep",
+    "dp",           "fsdp",  "sharding",    "hsdp",  "recompute", "exchange", "precision"};
 
 static bool is_known(const char *name)
 {
@@ -44,6 +44,8 @@ static bool stands_for(const char *name, const char *known)
     char longer[CP_NAME_SIZE];
 
     (void)snprintf(longer, sizeof longer, "%s_size", known);
+    if (known == names[MODEL_SET])
+        return false; /* Columns such as model_size are the user's own. */
     return cp_name_equal(name, longer) || (strlen(known) > 4 && cp_name_resembles(name, known));
 }
 
@@ -117,19 +119,21 @@ static const char *locate(const cp_step_reader *reader, const char *name, const 
 
 static cp_status read_model(cp_step_reader *reader, cp_error *err)
 {
-    const char *name = cell(reader, MODEL);
+    const char *name = cell(reader, MODEL), *set = cell(reader, MODEL_SET);
+    const cp_model_request request = {.set = *set ? set : NULL, .setter = "a column model_set"};
     char path[PATH_MAX];
 
     if (!*name || strcmp(name, "-") == 0)
         return cp_fail(err, CP_ERR_INPUT,
                        "expected a model's name, or the path of its config.json");
-    if (strcmp(name, reader->model_name) == 0)
+    if (strcmp(name, reader->model_name) == 0 && strcmp(set, reader->model_set) == 0)
         return CP_OK;
     reader->model_name[0] = '\0';
-    if (cp_transformer_load(locate(reader, name, "models/", path), &reader->model, err) ||
+    if (cp_transformer_read(locate(reader, name, "models/", path), &request, &reader->model, err) ||
         cp_recipe_check_model(&reader->model, err))
         return CP_ERR_INPUT;
     (void)snprintf(reader->model_name, PATH_MAX, "%s", name);
+    (void)snprintf(reader->model_set, sizeof reader->model_set, "%s", set);
     return CP_OK;
 }
 

@@ -8,7 +8,7 @@
 #include "base/csv.h"
 #include "model/step/recipe.h"
 
-#define CP_STEP_COLUMN_COUNT 22
+#define CP_STEP_COLUMN_COUNT 23
 
 typedef struct {
     const char *platform; /* a name or a path, or ""; it lasts until the next row */
@@ -22,6 +22,7 @@ typedef struct {
     cp_csv *csv;
     size_t columns[CP_STEP_COLUMN_COUNT];
     char platform[PATH_MAX], model_name[PATH_MAX], stack_name[CP_NAME_SIZE];
+    char model_set[CP_TEXT_SIZE];
     cp_transformer model;
     cp_stack stack;
 } cp_step_reader;

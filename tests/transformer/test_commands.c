@@ -111,6 +111,14 @@ static void a_doubt_is_a_warning(void **state)
     assert_contains(run(test_format(MOE "%s", model)).err, "may matter: expert_width");
     assert_contains(run(test_format(WHATIF "%s", workload)).err, "may matter: expert_width");
     (void)run_ok(test_format(MOE "%s --intermediate 256", model));
+
+    const char *runs =
+        test_write_file("runs.csv", "accelerators,model,sequence,batch,model_set\n8,doubt.json,128,"
+                                    "8,\n8,doubt.json,128,8,expert_intermediate=256\n");
+    const char *rows = run_ok(test_format("step -p p5en --format csv --batch %s", runs));
+
+    assert_contains(line_of(rows, 1), "may matter: expert_width");
+    assert_null(strstr(line_of(rows, 2), "may matter"));
 }
 
 int main(void)
