@@ -15,5 +15,8 @@ limits:
     when: {even_experts: false}
     text: needs as many experts on every rank
 
+unquantized:
+  - {backends: [allgather_reducescatter, nccl, deepep_normal, uccl_normal]}
+
 default:
   - {backends: allgather_reducescatter}

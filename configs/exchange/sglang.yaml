@@ -39,5 +39,10 @@ notes:
   - backends: nvlink_one_sided
     text: It needs data-parallel attention, and a FlashInfer or deep_gemm runner.
 
+unquantized:
+  - {backends: *normal, when: {dtype: nvfp4}}
+  - {backends: *low_latency, when: {dtype: nvfp4}}
+  - {backends: allgather_reducescatter, unless: {dtype: nvfp4}}
+
 default:
   - {backends: allgather_reducescatter}

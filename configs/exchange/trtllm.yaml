@@ -40,6 +40,9 @@ notes:
     when: {domains: 2..}
     text: Left alone, TensorRT-LLM first tries NCCL-EP if that is installed, which is not modelled.
 
+unquantized:
+  - {backends: deepep_normal, unless: {dtype: nvfp4}}
+
 default:
   - {backends: nvlink_one_sided}
   - {backends: nvlink_two_sided}

@@ -38,6 +38,10 @@ notes:
     unless: {hidden: [2048, 2560, 3072, 4096, 5120, 6144, 7168, 8192]}
     text: vLLM pads the hidden size to the next that the kernels take, which is not priced.
 
+unquantized:
+  - {backends: *normal, when: {dtype: nvfp4}}
+  - {backends: *low_latency, when: {dtype: nvfp4}}
+
 default:
   - {backends: nvlink_one_sided, when: {sm: 100..109, host.cpu: arm}}
   - {backends: nvlink_one_sided, when: {sm: [100, 103], nodes: 1}}

@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define TIE_BREAK 1e-3 /* the weight of a difference that counts only among equals */
+
 /* What a profile is wanted for decides which differences count. */
 typedef struct {
     double node, network;
     bool either; /* runs within a domain and runs across the network serve alike */
+    bool published; /* only published runs serve */
 } weights;
 
 static const cp_exchange_profile *nearest(const cp_exchange_profiles *profiles,
@@ -20,11 +23,12 @@ static const cp_exchange_profile *nearest(const cp_exchange_profiles *profiles,
     for (const cp_exchange_profile *p = profiles->items; p < profiles->items + profiles->count;
          p++) {
         if (p->key.backend != key.backend || p->key.phase != key.phase ||
-            (p->key.networked != key.networked && !by.either))
+            (p->key.networked != key.networked && !by.either) || (by.published && !p->published))
             continue;
         double distance = by.node * cp_node_distance(site, &p->site) +
                           by.network * cp_network_distance(site, &p->site);
 
+        /* The platform's own profiles come last, and so win a tie. */
         if (distance < least || (distance == least && p->key.networked == key.networked)) {
             least = distance;
             best = p;
@@ -57,28 +61,46 @@ static void take_values(cp_exchange_fit *fit, const cp_exchange_profile *from, s
         fit->profile.values[i] = from ? from->values[i] : cp_exchange_parameters[i].initial;
 }
 
+/* Returns the profile whose runs are the evidence for a key, or NULL. */
+static const cp_exchange_profile *nearest_runs(const cp_exchange_profiles *profiles,
+                                               const cp_exchange_site *site, cp_exchange_key key,
+                                               bool published)
+{
+    const weights by = {key.networked ? TIE_BREAK : 1, key.networked ? 1 : TIE_BREAK,
+                        .published = published};
+
+    return nearest(profiles, site, key, by);
+}
+
+static void borrow_values(cp_exchange_fit *fit, const cp_exchange_profiles *profiles,
+                          const cp_exchange_site *site, const cp_exchange_profile *runs)
+{
+    const weights for_node = {1, TIE_BREAK, .either = true};
+    const cp_exchange_key key = fit->profile.key;
+    const cp_exchange_key kin = {cp_exchange_designs[key.backend].kin, key.phase, key.networked};
+    const cp_exchange_profile *node = nearest(profiles, site, key, for_node);
+    const cp_exchange_profile *kin_runs = nearest_runs(profiles, site, kin, false);
+    bool by_kin = !runs || (kin_runs && runs->site.network != site->network &&
+                            cp_network_distance(site, &kin_runs->site) + CP_OTHER_KIND / 2 <
+                                cp_network_distance(site, &runs->site));
+
+    take_values(fit, node ? node : nearest(profiles, site, kin, for_node), 0, CP_EXCHANGE_TRIPS);
+    take_values(fit, by_kin ? kin_runs : runs, CP_EXCHANGE_TRIPS, CP_EXCHANGE_PARAMETER_COUNT);
+}
+
 cp_exchange_fit cp_exchange_nearest_fit(const cp_exchange_profiles *profiles,
                                         const cp_exchange_site *site, cp_exchange_key key)
 {
-    const weights for_node = {1, 1e-3, true}, for_network = {1e-3, 1, false};
-    const cp_exchange_key kin = {cp_exchange_designs[key.backend].kin, key.phase, key.networked};
-    const cp_exchange_profile *runs =
-        nearest(profiles, site, key, key.networked ? for_network : (weights){1, 1e-3, false});
-    const cp_exchange_profile *node = nearest(profiles, site, key, for_node);
-    const cp_exchange_profile *network = runs,
-                              *kin_runs = nearest(profiles, site, kin, for_network);
+    const cp_exchange_profile *runs = nearest_runs(profiles, site, key, false);
+    const cp_exchange_profile *published = nearest_runs(profiles, site, key, true);
     cp_exchange_fit fit = {.profile = {.key = key}, .provenance = CP_RAN_NOWHERE};
 
     if (runs)
-        fit = (cp_exchange_fit){*runs, provenance_of(runs, site)};
-    if (runs && cp_same_site(site, &runs->site))
-        return fit;
-    if (!runs ||
-        (kin_runs && runs->site.network != site->network &&
-         cp_network_distance(site, &kin_runs->site) < cp_network_distance(site, &runs->site)))
-        network = kin_runs;
-    take_values(&fit, node ? node : nearest(profiles, site, kin, for_node), 0, CP_EXCHANGE_TRIPS);
-    take_values(&fit, network, CP_EXCHANGE_TRIPS, CP_EXCHANGE_PARAMETER_COUNT);
+        fit = (cp_exchange_fit){.profile = *runs, .provenance = provenance_of(runs, site)};
+    if (published && published != runs && provenance_of(published, site) <= CP_RAN_ON_LIKE_NODES)
+        memcpy(fit.published_spans, published->spans, sizeof fit.published_spans);
+    if (!runs || !cp_same_site(site, &runs->site))
+        borrow_values(&fit, profiles, site, runs);
     return fit;
 }
 
@@ -98,11 +120,12 @@ cp_status cp_exchange_fits_load(const cp_platform *platform, const char *profile
         return status;
     cp_exchange_fits *made = malloc(sizeof *made);
 
-    for (cp_exchange_backend b = 0; made && b < CP_EXCHANGE_BACKEND_COUNT; b++)
-        for (cp_exchange_phase phase = 0; phase < CP_EXCHANGE_PHASE_COUNT; phase++)
-            for (int networked = 0; networked < 2; networked++)
-                made->of[b][phase][networked] = cp_exchange_nearest_fit(
-                    profiles, &site, (cp_exchange_key){b, phase, networked != 0});
+    for (int i = 0; made && i < CP_EXCHANGE_KEY_COUNT; i++) {
+        const cp_exchange_key key = cp_exchange_key_at(i);
+
+        made->of[key.backend][key.phase][key.networked] =
+            cp_exchange_nearest_fit(profiles, &site, key);
+    }
     free(profiles);
     if (!made)
         return cp_out_of_memory(err);

@@ -19,6 +19,9 @@ typedef enum {
 typedef struct {
     cp_exchange_profile profile; /* of the nearest runs, but with the values to use */
     cp_exchange_provenance provenance;
+    /* If the profile is the user's own, these are the spans of published runs on like hardware,
+     * which still lend support. Otherwise they are 0. */
+    cp_interval published_spans[CP_SPAN_COUNT];
 } cp_exchange_fit;
 
 struct cp_exchange_fits {

@@ -10,12 +10,11 @@
 #define PUBLISHED_SPREAD 0.15 /* the least for runs on another cluster of the same kind */
 #define FEW_ROWS 20
 #define FEW_ROWS_SPREAD 0.3
-#define SPREAD_PER_DOUBLING 0.2 /* for each factor of two by which a question is outside the runs  \
-                                 */
+#define SPREAD_PER_DOUBLING 0.2 /* for each factor of two outside the runs */
 #define UNTIMED_USE_SPREAD 0.15 /* for a routing that no benchmark has */
 
 /* Runs support a time up to these factors outside them. */
-#define MOST_RANKS_FACTOR 2
+#define MOST_RANKS_FACTOR 1.25
 #define TOKENS_FACTOR 4
 
 /* Unknown hardware is more often slower than predicted than faster. */
@@ -84,6 +83,19 @@ static departure departure_of(const cp_exchange_profile *runs, const cp_exchange
     return d;
 }
 
+/* Returns why runs with these spans do not support a time, or NULL if they do. */
+static const char *gap_from(const cp_interval *spans, const cp_exchange_traffic *traffic)
+{
+    const cp_interval sizes = spans[CP_SPAN_TOKENS];
+
+    if (traffic->ranks > MOST_RANKS_FACTOR * spans[CP_SPAN_RANKS].max)
+        return "never timed on so many ranks";
+    if (outside(traffic->tokens, sizes) > TOKENS_FACTOR &&
+        (sizes.min == sizes.max || traffic->tokens < sizes.min))
+        return "never timed near this token count";
+    return NULL;
+}
+
 /* Runs at one token count cannot tell latency from flow, so the range reaches to a time that
  * follows the tokens in proportion. */
 static void allow_for_one_size(const cp_exchange_profile *runs, const cp_exchange_traffic *traffic,
@@ -110,11 +122,8 @@ cp_exchange_prediction cp_exchange_price(const cp_exchange_fit *fit, const cp_ex
     const cp_exchange_profile *runs = &fit->profile;
     const departure d = departure_of(runs, exchange, traffic);
     const bool here = fit->provenance == CP_RAN_HERE;
-    const bool wider = traffic->ranks > MOST_RANKS_FACTOR * runs->spans[CP_SPAN_RANKS].max;
+    const char *gap = gap_from(runs->spans, traffic);
     const cp_interval sizes = runs->spans[CP_SPAN_TOKENS];
-    const bool one_size = sizes.max > 0 && sizes.min == sizes.max;
-    const bool far = outside(exchange->tokens, sizes) > TOKENS_FACTOR &&
-                     (one_size || exchange->tokens < sizes.min);
     cp_exchange_prediction made = {.basis = !here || traffic->unmeasured_tiers ? CP_BASIS_DATASHEET
                                             : *d.caveat ? CP_BASIS_EXTRAPOLATED
                                                         : CP_BASIS_CALIBRATED,
@@ -130,12 +139,11 @@ cp_exchange_prediction cp_exchange_price(const cp_exchange_fit *fit, const cp_ex
     made.low_us = cp_max(us / (1 + hypot(scatter, provenances[fit->provenance].below)),
                          cp_min(us, cp_max(traffic->nvlink_us, traffic->nic_us)));
     made.high_us = us * (1 + hypot(scatter, provenances[fit->provenance].above));
-    if (one_size)
+    if (sizes.max > 0 && sizes.min == sizes.max)
         allow_for_one_size(runs, traffic, &made);
-    made.supported = made.related && !wider && !far;
+    made.supported = made.related && (!gap || !gap_from(fit->published_spans, traffic));
     if (made.related && !made.supported)
-        made.caveat =
-            wider ? "never timed near so many ranks" : "never timed near this token count";
+        made.caveat = gap;
     else if (!*made.caveat && runs->rows < FEW_ROWS)
         made.caveat = "few runs";
     return made;

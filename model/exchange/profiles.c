@@ -10,7 +10,6 @@
 
 #define SECTION "exchange"
 #define ROUNDING 1e-5 /* a distance that rounding in a file can cause */
-#define KEY_COUNT (2 * CP_EXCHANGE_BACKEND_COUNT * CP_EXCHANGE_PHASE_COUNT)
 
 extern const cp_embedded_file cp_shipped_exchange_profiles[];
 
@@ -90,6 +89,12 @@ bool cp_same_site(const cp_exchange_site *a, const cp_exchange_site *b)
     return cp_node_distance(a, b) + cp_network_distance(a, b) == 0;
 }
 
+cp_exchange_key cp_exchange_key_at(int index)
+{
+    return (cp_exchange_key){(cp_exchange_backend)(index / 2 / CP_EXCHANGE_PHASE_COUNT),
+                             (cp_exchange_phase)(index / 2 % CP_EXCHANGE_PHASE_COUNT), index % 2 != 0};
+}
+
 bool cp_exchange_key_equal(cp_exchange_key a, cp_exchange_key b)
 {
     return a.backend == b.backend && a.phase == b.phase && a.networked == b.networked;
@@ -105,9 +110,8 @@ static cp_status parse_key(const char *text, cp_exchange_key *key, cp_error *err
 {
     char name[CP_NAME_SIZE];
 
-    for (int i = 0; i < KEY_COUNT; i++) {
-        *key = (cp_exchange_key){(cp_exchange_backend)(i / 4), (cp_exchange_phase)(i / 2 % 2),
-                                 i % 2 != 0};
+    for (int i = 0; i < CP_EXCHANGE_KEY_COUNT; i++) {
+        *key = cp_exchange_key_at(i);
         cp_exchange_key_name(*key, name);
         if (cp_name_equal(text, name) &&
             cp_exchange_designs[key->backend].copying != CP_COPY_BY_COLLECTIVE)
@@ -123,7 +127,7 @@ cp_status cp_exchange_profiles_put(cp_exchange_profiles *profiles,
     size_t at = 0;
 
     while (at < profiles->count && !(cp_exchange_key_equal(profiles->items[at].key, profile->key) &&
-                                     cp_same_site(&profiles->items[at].site, &profile->site)))
+                                     cp_same_site(&profiles->items[at].site, &profile->site) && profiles->items[at].published == profile->published))
         at++;
     if (at == CP_EXCHANGE_MAX_PROFILES)
         return cp_fail(err, CP_ERR_INPUT, "more than %d exchange profiles",
@@ -135,7 +139,7 @@ cp_status cp_exchange_profiles_put(cp_exchange_profiles *profiles,
 
 /* The profiles of one section, whose site is read after them. */
 typedef struct {
-    cp_exchange_profile items[KEY_COUNT];
+    cp_exchange_profile items[CP_EXCHANGE_KEY_COUNT];
     size_t count;
 } section_profiles;
 
@@ -240,14 +244,14 @@ cp_status cp_exchange_profiles_save(const cp_platform *platform,
                                     const char *path, cp_error *err)
 {
     const cp_exchange_site site = cp_exchange_site_of(&platform->hardware);
-    cp_profile *stored = calloc(KEY_COUNT, sizeof *stored);
+    cp_profile *stored = calloc(CP_EXCHANGE_KEY_COUNT, sizeof *stored);
     cp_profile_set set = {0};
     size_t count = 0;
 
     if (!stored)
         return cp_out_of_memory(err);
     memcpy(set.fitted_to, profiles->fitted_to, CP_TEXT_SIZE);
-    for (size_t i = 0; i < profiles->count && count < KEY_COUNT; i++)
+    for (size_t i = 0; i < profiles->count && count < CP_EXCHANGE_KEY_COUNT; i++)
         if (profiles->items[i].published == published &&
             cp_same_site(&profiles->items[i].site, &site))
             store(&profiles->items[i], &stored[count++]);

@@ -47,6 +47,9 @@ typedef struct {
     bool networked;
 } cp_exchange_key;
 
+#define CP_EXCHANGE_KEY_COUNT (2 * CP_EXCHANGE_BACKEND_COUNT * CP_EXCHANGE_PHASE_COUNT)
+cp_exchange_key cp_exchange_key_at(int index);
+
 bool cp_exchange_key_equal(cp_exchange_key a, cp_exchange_key b);
 
 /* Gives a name such as "deepep_normal/dispatch" or "pplx/combine/network". */
@@ -62,7 +65,7 @@ typedef struct {
     cp_accuracy error, held_out_error; /* the second is 0 if unknown */
 } cp_exchange_profile;
 
-/* Of two profiles with one key and site, a set holds the later. It starts zeroed. */
+/* Of two profiles with one key, site and origin, a set holds the later. It starts zeroed. */
 typedef struct {
     cp_exchange_profile items[CP_EXCHANGE_MAX_PROFILES];
     size_t count;

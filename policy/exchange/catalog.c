@@ -19,11 +19,12 @@ typedef enum {
     ENVIRONMENT,
     NOTES,
     DEFAULTS,
+    UNQUANTIZED,
     LIST_COUNT
 } list_id;
 
 static const char *const keys[] = {"limits", "bare_limits", "options", "environment",
-                                   "notes",  "default",     "format",  "version"};
+                                   "notes",  "default", "unquantized",     "format",  "version"};
 
 /* An entry says its text of some backends, where its conditions apply. */
 typedef struct entry entry;
@@ -176,6 +177,12 @@ cp_exchange_backend cp_exchange_default(const cp_exchange_catalog *catalog, cons
                 !cp_exchange_obstacle(catalog, backend, job, situation))
                 return backend;
     return CP_NO_EXCHANGE;
+}
+
+bool cp_exchange_is_unquantized(const cp_exchange_catalog *catalog, cp_exchange_backend backend,
+                                const cp_job *job, const cp_situation *situation)
+{
+    return find(catalog->lists[UNQUANTIZED], backend, job, situation) != NULL;
 }
 
 /* Appends text to a line, with numbers in place of "{tokens}" and "{sms}". */

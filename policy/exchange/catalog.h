@@ -25,6 +25,10 @@ const char *cp_exchange_obstacle(const cp_exchange_catalog *catalog, cp_exchange
 cp_exchange_backend cp_exchange_default(const cp_exchange_catalog *catalog, const cp_job *job,
                                         const cp_situation *situation);
 
+/* Tells whether the framework dispatches in 16 bits, whatever type the experts compute in. */
+bool cp_exchange_is_unquantized(const cp_exchange_catalog *catalog, cp_exchange_backend backend,
+                                const cp_job *job, const cp_situation *situation);
+
 /* Any of these may be empty. */
 typedef struct {
     char options[CP_TEXT_SIZE];     /* for the framework's command line or its file of options */

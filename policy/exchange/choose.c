@@ -36,6 +36,7 @@ static cp_status price(const cp_exchange_question *question, cp_exchange_backend
     cp_exchange exchange = question->exchange;
 
     exchange.backend = backend;
+    exchange.dtype = option->dtype;
     option->supported = true;
     for (exchange.phase = 0; exchange.phase < CP_EXCHANGE_PHASE_COUNT; exchange.phase++) {
         cp_exchange_prediction *phase = &option->phases[exchange.phase];
@@ -50,7 +51,7 @@ static cp_status price(const cp_exchange_question *question, cp_exchange_backend
         option->us += phase->cost.us;
         option->low_us += phase->low_us;
         option->high_us += phase->high_us;
-        if (phase->basis > option->basis || (option->supported && !phase->supported))
+        if (!*option->caveat || (option->supported && !phase->supported))
             option->caveat = phase->caveat;
         option->basis = phase->basis > option->basis ? phase->basis : option->basis;
         option->supported &= phase->supported;
@@ -85,9 +86,19 @@ static cp_exchange_backend pick(const cp_exchange_choice *choice, bool under_rul
     const cp_exchange_option *options = choice->options;
     cp_exchange_backend best = fastest(options, under_rules, true), usual = choice->by_default;
 
-    if (usual != CP_NO_EXCHANGE && is_open(&options[usual], under_rules))
-        return best != CP_NO_EXCHANGE && beats(&options[best], &options[usual]) ? best : usual;
-    return best != CP_NO_EXCHANGE ? best : fastest(options, under_rules, false);
+    if (usual != CP_NO_EXCHANGE && is_open(&options[usual], under_rules) &&
+        (best == CP_NO_EXCHANGE || !beats(&options[best], &options[usual])))
+        best = usual;
+    if (best == CP_NO_EXCHANGE)
+        return fastest(options, under_rules, false);
+    const double bar = options[best].low_us;
+
+    for (cp_exchange_backend i = 0; i < CP_EXCHANGE_BACKEND_COUNT; i++)
+        if (is_open(&options[i], under_rules) && options[i].phases[CP_DISPATCH].related &&
+            options[i].phases[CP_COMBINE].related && options[i].high_us < bar &&
+            options[i].us < options[best].us)
+            best = i;
+    return best;
 }
 
 /* With nothing left, a rule's fallback runs even if that rule excludes it. */
@@ -134,6 +145,8 @@ cp_status cp_exchange_choose(const cp_exchange_question *question, cp_exchange_c
         *option = (cp_exchange_option){
             .obstacle = cp_exchange_obstacle(question->catalog, i, job, &situation),
             .excluded = cp_ruling_against(&ruling, cp_exchange_backends[i], CP_SIMPLE),
+            .dtype = cp_exchange_is_unquantized(question->catalog, i, job, &situation)
+ ? CP_BF16 : question->exchange.dtype,
             .caveat = ""};
         if (i == named && price(question, i, option, err) != CP_OK)
             return CP_ERR_INPUT;
@@ -164,4 +177,23 @@ const char *cp_exchange_standing(const cp_exchange_choice *choice, cp_exchange_b
     if (!option->supported)
         return "untested";
     return beats(chosen, option) || beats(option, chosen) ? "" : "tie";
+}
+
+const char *cp_exchange_confidence(const cp_exchange_choice *choice)
+{
+    const cp_exchange_option *chosen = &choice->options[choice->chosen];
+    bool overlaps = false, tied = false;
+
+    for (const cp_exchange_option *other = choice->options;
+         other < choice->options + CP_EXCHANGE_BACKEND_COUNT; other++) {
+        if (other == chosen || !is_open(other, true))
+            continue;
+        if (other->supported && beats(other, chosen))
+            return "no";
+        overlaps |= other->low_us < chosen->high_us;
+        tied |= !beats(chosen, other);
+    }
+    if (!chosen->supported || choice->contender != CP_NO_EXCHANGE)
+        return "unconfirmed";
+    return tied ? "tie" : overlaps ? "likely" : "clear";
 }

@@ -24,6 +24,7 @@ typedef struct {
     const char *obstacle;    /* why it cannot run or be selected, or NULL */
     const cp_rule *excluded; /* or NULL */
 
+    cp_dtype dtype; /* of the dispatch, which a framework may widen */
     cp_exchange_prediction phases[CP_EXCHANGE_PHASE_COUNT];
     double us, low_us, high_us; /* of both phases together */
     cp_basis basis;             /* the weaker of theirs */
@@ -35,7 +36,8 @@ typedef struct {
 typedef struct {
     cp_exchange_option options[CP_EXCHANGE_BACKEND_COUNT];
     cp_exchange_backend by_default; /* what the framework runs when left alone */
-    /* This is the default, unless a backend that runs support beats it by more than a tie. */
+    /* This is the default, unless a backend that runs support beats it by more than a tie. One
+     * that was timed only at another scale must beat it by the whole of both ranges. */
     cp_exchange_backend chosen;
     cp_exchange_backend without_rules; /* what would be chosen then */
     cp_exchange_backend contender;     /* is predicted to beat chosen, but no runs support that */
@@ -47,6 +49,12 @@ cp_status cp_exchange_choose(const cp_exchange_question *question, cp_exchange_c
 
 /* Says how a backend fares: "chosen", "ineligible", "excluded", "untested", "tie" or "". */
 const char *cp_exchange_standing(const cp_exchange_choice *choice, cp_exchange_backend backend);
+
+/* Says how sure it is that the chosen backend is the fastest of those that are allowed:
+ * - "clear" if its range lies below all of theirs, and "likely" if the ranges overlap;
+ * - "tie" if another is as fast, and "no" if one that runs support is faster;
+ * - "unconfirmed" if no runs support it, or if there is a contender. */
+const char *cp_exchange_confidence(const cp_exchange_choice *choice);
 
 /* Returns the question as rules and the catalog see it. */
 cp_situation cp_exchange_situation(const cp_exchange_question *question);

@@ -76,7 +76,7 @@ static size_t assign_folds(const cp_exchange_runs *runs, cp_exchange_folds by, u
 }
 
 /* Records the errors of the runs' predictions in the profiles that were fitted to them. */
-static cp_status record_errors(const cp_exchange_runs *runs, bool held_out,
+static cp_status record_errors(const cp_exchange_runs *runs, bool published, bool held_out,
                                cp_exchange_profiles *profiles, cp_error *err)
 {
     for (cp_exchange_profile *p = profiles->items; p < profiles->items + profiles->count; p++) {
@@ -84,7 +84,7 @@ static cp_status record_errors(const cp_exchange_runs *runs, bool held_out,
 
         if (cp_exchange_score(runs, &p->key, &p->site, &score, err) != CP_OK)
             return CP_ERR_FAILED;
-        if (score.rows > 0)
+        if (score.rows > 0 && p->published == published)
             *(held_out ? &p->held_out_error : &p->error) = score.error;
     }
     return CP_OK;
@@ -92,7 +92,7 @@ static cp_status record_errors(const cp_exchange_runs *runs, bool held_out,
 
 /* The errors on the fitted rows are found on a copy, so the runs keep their held-out predictions.
  */
-static cp_status record_fitted_errors(const cp_exchange_runs *runs, cp_exchange_profiles *profiles,
+static cp_status record_fitted_errors(const cp_exchange_runs *runs, bool published, cp_exchange_profiles *profiles,
                                       cp_error *err)
 {
     cp_exchange_runs copy = {.items = calloc(runs->count + 1, sizeof *copy.items),
@@ -104,7 +104,7 @@ static cp_status record_fitted_errors(const cp_exchange_runs *runs, cp_exchange_
         copy.items[i] = runs->items[i];
         cp_exchange_predict_run(profiles, &copy.items[i]);
     }
-    cp_status status = record_errors(&copy, false, profiles, err);
+    cp_status status = record_errors(&copy, published, false, profiles, err);
 
     free(copy.items);
     return status;
@@ -133,6 +133,6 @@ cp_status cp_exchange_calibrate(cp_exchange_runs *runs, cp_exchange_folds by, bo
 
     free(folds);
     if (status == CP_OK)
-        status = record_errors(runs, true, profiles, err);
-    return status == CP_OK ? record_fitted_errors(runs, profiles, err) : status;
+        status = record_errors(runs, published, true, profiles, err);
+    return status == CP_OK ? record_fitted_errors(runs, published, profiles, err) : status;
 }

@@ -14,7 +14,7 @@ typedef enum {
 /* Fits every backend that has runs, starting from the profiles, and puts the results among them.
  * Each run's prediction becomes that of a fit made without its fold. If all the runs are of one
  * fold, those of the fitted backends get a predicted time of 0. */
-cp_status cp_exchange_calibrate(cp_exchange_runs *runs, cp_exchange_folds folds, bool published,
+cp_status cp_exchange_calibrate(cp_exchange_runs *runs, cp_exchange_folds by, bool published,
                                 cp_exchange_profiles *profiles, cp_error *err);
 
 #endif
