@@ -104,6 +104,9 @@ collplan_question collplan_tactic_allreduce;
 /* Gives a row for each token count and backend of a mixture-of-experts layer. */
 collplan_question collplan_tactic_moe;
 
+/* Gives a row for each token count and backend of expert parallelism's dispatch and combine. */
+collplan_question collplan_tactic_exchange;
+
 /* Writes a tuner table, and gives a row for each collective with its expected gain. */
 collplan_question collplan_table_build;
 

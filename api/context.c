@@ -17,6 +17,7 @@ typedef struct cp_cached_platform {
     cp_error error;
     cp_platform *platform;
     cp_moe_fits *moe;
+    cp_exchange_fits *exchanges;
 
     size_t variant_size;
     char key[]; /* the lease's variant, then the name */
@@ -81,6 +82,7 @@ static void evict(cp_context *context, size_t kept)
         *link = at->next;
         cp_platform_free(at->platform);
         free(at->moe);
+        free(at->exchanges);
         free(at);
     }
 }
@@ -108,13 +110,13 @@ void cp_warn_of_faults(const cp_warnings *warnings, const cp_platform *platform)
                 platform->name);
 }
 
-/* The variant is all that decides what a name loads as: the MoE profile and the overrides. */
+/* The variant is all that decides what a name loads as: the fits and the overrides. */
 static cp_status describe_variant(cp_lease *lease, cp_error *err)
 {
     if (cp_memstream_open(&lease->variant, err) != CP_OK)
         return CP_ERR_FAILED;
-    if (lease->moe_profile)
-        (void)fprintf(lease->variant.out, "moe %s", lease->moe_profile);
+    if (lease->kind != CP_PLATFORM_ALONE)
+        (void)fprintf(lease->variant.out, "%d %s", (int)lease->kind, lease->profile);
     for (size_t i = 0; i < lease->overrides.count; i++)
         (void)fprintf(lease->variant.out, "%c%s", '\0', lease->overrides.items[i]);
     return cp_memstream_close(&lease->variant, CP_OK, err);
@@ -125,9 +127,10 @@ cp_status cp_lease_open(cp_context *context, const cp_options *options, cp_lease
 {
     const char *profile = cp_option_text(options, "profile");
 
-    *lease = (cp_lease){.context = context, .overrides = options->overrides};
-    if (kind == CP_PLATFORM_WITH_MOE)
-        lease->moe_profile = profile ? profile : "";
+    *lease = (cp_lease){.context = context,
+                        .overrides = options->overrides,
+                        .kind = kind,
+                        .profile = profile ? profile : ""};
     (void)pthread_mutex_lock(&context->lock);
     lease->opened_at = context->loads;
     (void)pthread_mutex_unlock(&context->lock);
@@ -170,7 +173,7 @@ static entry *unlink_entry(const cp_lease *lease, const char *name)
 /* Returns NULL only if memory is short. Any other failure is kept in the entry. */
 static entry *load_entry(const cp_lease *lease, const char *name)
 {
-    const char *profile = lease->moe_profile;
+    const char *profile = *lease->profile ? lease->profile : NULL;
     const size_t name_size = strlen(name) + 1;
     entry *made = calloc(1, sizeof *made + lease->variant.length + name_size);
 
@@ -184,12 +187,14 @@ static entry *load_entry(const cp_lease *lease, const char *name)
         cp_platform_open(name, lease->overrides, cp_model_schema(), &made->platform, &made->error);
     if (made->status == CP_OK)
         made->platform->warnings = cp_context_warnings_once(lease->context);
-    if (made->status != CP_OK || !profile)
+    if (made->status == CP_OK && lease->kind != CP_PLATFORM_ALONE)
+        made->status =
+            cp_exchange_fits_load(made->platform, profile, &made->exchanges, &made->error);
+    if (made->status != CP_OK || lease->kind != CP_PLATFORM_WITH_MOE)
         return made;
     made->moe = malloc(sizeof *made->moe);
     if (made->moe)
-        made->status =
-            cp_moe_fits_load(made->platform, *profile ? profile : NULL, made->moe, &made->error);
+        made->status = cp_moe_fits_load(made->platform, profile, made->moe, &made->error);
     else
         made->status = cp_out_of_memory(&made->error);
     return made;
@@ -227,6 +232,7 @@ cp_status cp_lease_take(cp_lease *lease, const char *name, cp_error *err)
 
     lease->platform = NULL;
     lease->moe = NULL;
+    lease->exchanges = NULL;
     if (!held)
         return cp_out_of_memory(err);
     if (held->status != CP_OK) {
@@ -238,6 +244,7 @@ cp_status cp_lease_take(cp_lease *lease, const char *name, cp_error *err)
         cp_warn_of_faults(&lease->context->warnings, held->platform);
     lease->platform = held->platform;
     lease->moe = held->moe;
+    lease->exchanges = held->exchanges;
     return CP_OK;
 }
 

@@ -5,6 +5,7 @@
 
 #include "api/options.h"
 #include "base/memstream.h"
+#include "model/exchange/exchange.h"
 #include "model/moe/fits.h"
 
 /* The cache keeps this many platforms, besides those that are in use. */
@@ -25,25 +26,29 @@ cp_warnings cp_context_warnings_once(cp_context *context);
 /* Warns if the platform has faults, which only the simulator applies. */
 void cp_warn_of_faults(const cp_warnings *warnings, const cp_platform *platform);
 
+/* The fits are those that the option `profile` selects. */
+typedef enum {
+    CP_PLATFORM_ALONE,
+    CP_PLATFORM_WITH_EXCHANGES,
+    CP_PLATFORM_WITH_MOE /* and with the exchanges too */
+} cp_lease_kind;
+
 /* A request's hold on one cached platform at a time. The platform stays loaded until the lease
  * takes another or is closed. */
 typedef struct {
-    const cp_platform *platform; /* NULL unless the last cp_lease_take() succeeded */
-    const cp_moe_fits *moe;      /* the platform's MoE fits, if they were asked for */
+    const cp_platform *platform;       /* NULL unless the last cp_lease_take() succeeded */
+    const cp_moe_fits *moe;            /* the platform's MoE fits, if they were asked for */
+    const cp_exchange_fits *exchanges; /* and its exchange fits */
 
     /* The rest is private. */
     cp_context *context;
     struct cp_cached_platform *held;
     cp_overrides overrides;
-    const char *moe_profile;
+    cp_lease_kind kind;
+    const char *profile; /* of the fits */
     cp_memstream variant;
     uint64_t opened_at;
 } cp_lease;
-
-typedef enum {
-    CP_PLATFORM_ALONE,
-    CP_PLATFORM_WITH_MOE /* with the MoE fits that the option `profile` selects */
-} cp_lease_kind;
 
 /* The lease applies every `set` of the options to each platform that it takes, and it borrows
  * their text until the last cp_lease_take(). Whatever the outcome, the caller calls

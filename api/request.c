@@ -95,12 +95,12 @@ cp_status cp_read_query(const cp_options *options, cp_query *query, cp_error *er
     return cp_option_int(options, "channels", 0, CP_MAX_CHANNELS, &query->channels, err);
 }
 
-static cp_status read_job(const cp_options *options, cp_job *job, cp_error *err)
+static cp_status read_job(const cp_options *options, bool trainers, cp_job *job, cp_error *err)
 {
-    static const struct {
+    const struct {
         const char *name;
         cp_status (*set)(cp_job *job, const char *text, cp_error *err);
-    } readers[] = {{"framework", cp_job_set_framework},
+    } readers[] = {{"framework", trainers ? cp_job_set_any_framework : cp_job_set_framework},
                    {"dtype", cp_job_set_dtype},
                    {"trait", cp_job_add_traits}};
     const char *text = NULL;
@@ -112,13 +112,14 @@ static cp_status read_job(const cp_options *options, cp_job *job, cp_error *err)
     return CP_OK;
 }
 
-cp_status cp_read_policy(const cp_options *options, cp_loaded_policy *policy, cp_error *err)
+static cp_status read_policy(const cp_options *options, bool trainers, cp_loaded_policy *policy,
+                             cp_error *err)
 {
     cp_settings *settings = NULL;
 
     *policy = (cp_loaded_policy){0};
 
-    cp_status status = read_job(options, &policy->policy.job, err);
+    cp_status status = read_job(options, trainers, &policy->policy.job, err);
     if (status == CP_OK)
         status = cp_read_settings(options, &settings, err);
     if (status != CP_OK)
@@ -131,6 +132,16 @@ cp_status cp_read_policy(const cp_options *options, cp_loaded_policy *policy, cp
     policy->filter = cp_policy_filter(&policy->policy);
     cp_settings_free(settings);
     return status;
+}
+
+cp_status cp_read_policy(const cp_options *options, cp_loaded_policy *policy, cp_error *err)
+{
+    return read_policy(options, false, policy, err);
+}
+
+cp_status cp_read_any_policy(const cp_options *options, cp_loaded_policy *policy, cp_error *err)
+{
+    return read_policy(options, true, policy, err);
 }
 
 void cp_loaded_policy_free(cp_loaded_policy *policy)

@@ -33,4 +33,7 @@ typedef struct {
 cp_status cp_read_policy(const cp_options *options, cp_loaded_policy *policy, cp_error *err);
 void cp_loaded_policy_free(cp_loaded_policy *policy);
 
+/* Does the same for a question whose framework may be one that only trains. */
+cp_status cp_read_any_policy(const cp_options *options, cp_loaded_policy *policy, cp_error *err);
+
 #endif

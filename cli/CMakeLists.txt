@@ -50,3 +50,6 @@ set_target_properties(collplan-refit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 add_executable(collplan-refit-steps refit/steps.c)
 target_link_libraries(collplan-refit-steps PRIVATE cp_step_calibrate cp_output)
 set_target_properties(collplan-refit-steps PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(collplan-refit-exchange refit/exchange.c)
+target_link_libraries(collplan-refit-exchange PRIVATE cp_exchange_calibrate cp_output)
+set_target_properties(collplan-refit-exchange PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

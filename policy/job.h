@@ -29,7 +29,8 @@ typedef struct {
 
 /* Both lists end in NULL. The frameworks are those of cp_frameworks, and those that only train. */
 extern const char *const cp_job_traits[];
-extern const char *const cp_job_frameworks[];
+#define CP_JOB_FRAMEWORK_COUNT 4
+extern const char *const cp_job_frameworks[CP_JOB_FRAMEWORK_COUNT + 1];
 
 /* Each of these leaves the job as it is if text is NULL or "". A framework is "vllm" or
  * "vllm-0.20.1", and traits go between commas. */

@@ -85,7 +85,7 @@ cp_status cp_batch_open(cp_context *context, const cp_options *options, const cp
 
     cp_status status = cp_option_require(options, "batch", err);
     if (status == CP_OK)
-        status = cp_read_policy(options, &b->policy, err);
+        status = (kind->trainers ? cp_read_any_policy : cp_read_policy)(options, &b->policy, err);
     if (status == CP_OK)
         status = kind->open(state, &b->request, &b->csv, err);
     if (status == CP_OK)

@@ -50,14 +50,15 @@ typedef struct {
      * is the whole row, and a row without one repeats the input's cells of the same names. */
     cp_echo (*echo)(const char *column);
     bool needs_rows; /* a file without rows is an error */
+    bool trainers;   /* the framework may be one that only trains */
 } cp_batch_kind;
 
 /* These answer the measurement format (or a file of tactics in its columns), all-reduce calls of
  * inference frameworks, and MoE layers. */
 extern const cp_batch_kind cp_collective_batch, cp_tactic_batch, cp_moe_batch;
 
-/* This answers training steps. */
-extern const cp_batch_kind cp_step_batch;
+/* These answer training steps, and the exchanges of expert parallelism. */
+extern const cp_batch_kind cp_step_batch, cp_exchange_batch;
 
 typedef struct cp_batch cp_batch;
 

@@ -4,6 +4,7 @@
 
 #include "api/batch/batch.h"
 #include "api/compare.h"
+#include "api/exchange.h"
 #include "api/moe.h"
 #include "api/plan.h"
 #include "api/platforms.h"
@@ -76,9 +77,9 @@ static cp_status plan(cp_api_call *call, cp_error *err)
 /* An option that the kind of batch does not read must not pass for one that it does. */
 static cp_status read_kind(const cp_options *options, const cp_batch_kind **kind, cp_error *err)
 {
-    static const char *const names[] = {"predict", "allreduce", "moe"};
+    static const char *const names[] = {"predict", "allreduce", "moe", "exchange"};
     static const cp_batch_kind *const kinds[] = {&cp_collective_batch, &cp_tactic_batch,
-                                                 &cp_moe_batch};
+                                                 &cp_moe_batch, &cp_exchange_batch};
     static const struct {
         const char *option;
         const cp_batch_kind *kind;
@@ -148,6 +149,18 @@ static cp_status tactic_moe(cp_api_call *call, cp_error *err)
     cp_write_moe_backends(call->out, &answer->study);
     cp_moe_answer_free(answer);
     return CP_OK;
+}
+
+static cp_status tactic_exchange(cp_api_call *call, cp_error *err)
+{
+    cp_exchange_answer *answer = NULL;
+    const cp_status status = cp_exchange_ask(call->context, &call->options, &answer, err);
+
+    if (status == CP_OK) {
+        cp_write_exchanges(call->out, answer);
+        cp_exchange_answer_free(answer);
+    }
+    return status;
 }
 
 static cp_status refuse_printing(const char *path, cp_error *err)
@@ -259,6 +272,12 @@ QUESTION(collplan_tactic_moe, tactic_moe, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS
          {"experts", CP_ONCE}, {"topk", CP_ONCE}, {"layers", CP_ONCE}, {"tp", CP_ONCE},
          {"ep", CP_ONCE}, {"tokens", CP_ONCE}, {"distribution", CP_ONCE}, {"backend", CP_ONCE},
          {"refit", CP_SWITCH}, {0})
+
+QUESTION(collplan_tactic_exchange, tactic_exchange, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS,
+         {"nodes", CP_ONCE}, {"ranks", CP_ONCE}, {"ep", CP_ONCE}, {"tp", CP_ONCE},
+         {"model", CP_ONCE}, {"model-set", CP_ONCE}, {"hidden", CP_ONCE}, {"experts", CP_ONCE},
+         {"topk", CP_ONCE}, {"redundant-experts", CP_ONCE}, {"tokens", CP_ONCE}, {"sms", CP_ONCE},
+         {"routing", CP_ONCE}, {"nodes-per-token", CP_ONCE}, {"backend", CP_ONCE}, {0})
 
 QUESTION(collplan_table_build, table_build, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS,
          {"output", CP_ONCE}, {"baseline", CP_ONCE}, {"nodes", CP_ONCE}, {"margin", CP_ONCE},

@@ -1,6 +1,7 @@
 /* `collplan calibrate`: fits a profile to measurements and writes a platform file. */
 #include <string.h>
 
+#include "cli/commands/calibrate/exchange.h"
 #include "cli/commands/calibrate/moe.h"
 #include "cli/commands/calibrate/steps.h"
 #include "cli/inputs.h"
@@ -19,6 +20,7 @@ static const cli_option options[] = {
      false},
     {"keep-default", NULL, "do not make the new profile the default", 0, false},
     CLI_MOE_INPUT_OPTION,
+    CLI_EXCHANGE_INPUT_OPTION,
     {"training", NULL, "the files time training steps; needed only for a pipe", 0, false},
     {0}};
 
@@ -92,6 +94,8 @@ static cp_status run(const cli_args *args, cp_error *err)
 {
     if (cli_has_step_timings(args))
         return cli_calibrate_steps(args, err);
+    if (cli_has_exchange_timings(args))
+        return cli_calibrate_exchanges(args, err);
     if (cli_has_moe_timings(args))
         return cli_calibrate_moe(args, err);
 
@@ -122,7 +126,7 @@ const cli_command cmd_calibrate = {
         "A FILE is measurement CSV or a log. Tests of one link (OSU, fabtests) set the network's\n"
         "latency and the efficiency of its NICs. CSV with a column step_ms or memory_gib fits the "
         "model\n"
-        "of training steps.",
+        "of training steps, and CSV with a column phase fits the exchanges of expert parallelism.",
     .example = "collplan calibrate -p p5en sweep.csv -o my-cluster.yaml",
     .options = {cli_platform_options, options, cli_log_options, link_options, cli_set_options,
                 cli_profile_options, cli_format_options},

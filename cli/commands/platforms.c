@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "cli/print/platform/drawing.h"
 #include "cli/print/platform/platform.h"
+#include "model/exchange/profiles.h"
 #include "model/moe/fits.h"
 #include "model/step/profiles.h"
 #include "model/summary.h"
@@ -52,6 +53,8 @@ static cp_status with_platform(const cli_args *args, platform_printer print, cp_
         status = cp_moe_check_section(platform, err);
     if (status == CP_OK)
         status = cp_step_check_section(platform, err);
+    if (status == CP_OK)
+        status = cp_exchange_check_section(platform, err);
     if (status == CP_OK)
         status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK)

@@ -33,6 +33,7 @@ limits:
     text: is not known to run with more than 1024 tokens a rank
 
 notes:
+  - {backends: deepep_v2, text: "vLLM chooses its SM count, which may not be the one priced."}
   - {backends: *normal, text: vLLM then turns CUDA graphs off.}
   - backends: *low_latency
     unless: {hidden: [2048, 2560, 3072, 4096, 5120, 6144, 7168, 8192]}

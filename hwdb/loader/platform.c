@@ -14,9 +14,10 @@
 static cp_status read_identity(cp_platform *platform, cp_layer *layer, cp_error *err)
 {
     static const char *const keys[] = {
-        "format",   "name",    "description",     "aliases",  "extends", "accelerator",
-        "scale_up", "host",    "network",         "runtime",  "nccl",    "vendor_tuner",
-        "faults",   "sources", "default_profile", "profiles", "moe",     "step"};
+        "format",      "name",         "description", "aliases", "extends",
+        "accelerator", "scale_up",     "host",        "network", "runtime",
+        "nccl",        "vendor_tuner", "faults",      "sources", "default_profile",
+        "profiles",    "moe",          "step",        "exchange"};
     const cp_yaml *root = cp_yaml_root(layer->document);
     const cp_yaml *name = cp_yaml_find_nonblank(root, "name");
     const cp_yaml *aliases = cp_yaml_find_nonblank(root, "aliases");

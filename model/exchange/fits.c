@@ -9,7 +9,7 @@
 /* What a profile is wanted for decides which differences count. */
 typedef struct {
     double node, network;
-    bool either; /* runs within a domain and runs across the network serve alike */
+    bool either;    /* runs within a domain and runs across the network serve alike */
     bool published; /* only published runs serve */
 } weights;
 

@@ -92,7 +92,8 @@ bool cp_same_site(const cp_exchange_site *a, const cp_exchange_site *b)
 cp_exchange_key cp_exchange_key_at(int index)
 {
     return (cp_exchange_key){(cp_exchange_backend)(index / 2 / CP_EXCHANGE_PHASE_COUNT),
-                             (cp_exchange_phase)(index / 2 % CP_EXCHANGE_PHASE_COUNT), index % 2 != 0};
+                             (cp_exchange_phase)(index / 2 % CP_EXCHANGE_PHASE_COUNT),
+                             index % 2 != 0};
 }
 
 bool cp_exchange_key_equal(cp_exchange_key a, cp_exchange_key b)
@@ -127,7 +128,8 @@ cp_status cp_exchange_profiles_put(cp_exchange_profiles *profiles,
     size_t at = 0;
 
     while (at < profiles->count && !(cp_exchange_key_equal(profiles->items[at].key, profile->key) &&
-                                     cp_same_site(&profiles->items[at].site, &profile->site) && profiles->items[at].published == profile->published))
+                                     cp_same_site(&profiles->items[at].site, &profile->site) &&
+                                     profiles->items[at].published == profile->published))
         at++;
     if (at == CP_EXCHANGE_MAX_PROFILES)
         return cp_fail(err, CP_ERR_INPUT, "more than %d exchange profiles",

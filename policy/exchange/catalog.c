@@ -23,8 +23,8 @@ typedef enum {
     LIST_COUNT
 } list_id;
 
-static const char *const keys[] = {"limits", "bare_limits", "options", "environment",
-                                   "notes",  "default", "unquantized",     "format",  "version"};
+static const char *const keys[] = {"limits",  "bare_limits", "options", "environment", "notes",
+                                   "default", "unquantized", "format",  "version"};
 
 /* An entry says its text of some backends, where its conditions apply. */
 typedef struct entry entry;

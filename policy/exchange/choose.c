@@ -146,7 +146,8 @@ cp_status cp_exchange_choose(const cp_exchange_question *question, cp_exchange_c
             .obstacle = cp_exchange_obstacle(question->catalog, i, job, &situation),
             .excluded = cp_ruling_against(&ruling, cp_exchange_backends[i], CP_SIMPLE),
             .dtype = cp_exchange_is_unquantized(question->catalog, i, job, &situation)
- ? CP_BF16 : question->exchange.dtype,
+                         ? CP_BF16
+                         : question->exchange.dtype,
             .caveat = ""};
         if (i == named && price(question, i, option, err) != CP_OK)
             return CP_ERR_INPUT;

@@ -36,6 +36,7 @@ __all__ = [
     "table_pack",
     "table_read",
     "tactic_allreduce",
+    "tactic_exchange",
     "tactic_moe",
 ]
 __version__ = VERSION
@@ -122,7 +123,7 @@ def _cell(value: Any) -> str:
 def batch(
     questions: _Path | _Frame | Iterable[Mapping[str, Any]],
     *,
-    kind: Literal["predict", "allreduce", "moe"] = "predict",
+    kind: Literal["predict", "allreduce", "moe", "exchange"] = "predict",
     **options: Value,
 ) -> list[Row]:
     """Answers each row of a CSV file, a pandas.DataFrame or a list of dicts.
@@ -159,6 +160,11 @@ def tactic_allreduce(platform: _Path, **options: Value) -> list[Row]:
 def tactic_moe(platform: _Path, **options: Value) -> list[Row]:
     """Returns a row for each token count and backend of a mixture-of-experts layer."""
     return Context().ask("tactic_moe", {"platform": platform, **options})
+
+
+def tactic_exchange(platform: _Path, **options: Value) -> list[Row]:
+    """Returns a row for each token count and backend of an expert-parallel exchange."""
+    return Context().ask("tactic_exchange", {"platform": platform, **options})
 
 
 def table_build(platform: _Path, *, output: _Path, **options: Value) -> list[Row]:

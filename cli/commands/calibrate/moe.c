@@ -4,42 +4,20 @@
 #include <string.h>
 
 #include "base/phrase.h"
+#include "cli/commands/calibrate/timings.h"
 #include "cli/options.h"
 #include "cli/print/moe_check.h"
 
 bool cli_has_moe_timings(const cli_args *args)
 {
-    bool found = cli_has(args, "moe");
-
-    for (size_t i = 0; i < args->operand_count && !found; i++)
-        found = cp_moe_is_file(args->operands[i]);
-    return found;
-}
-
-static cp_status refuse_other_options(const cli_args *args, cp_error *err)
-{
-    static const char *const usable[] = {"platform", "set",       "profile", "output",
-                                         "format",   "tolerance", "moe"};
-    const char *profile = cli_text(args, "profile");
-    size_t index = 0;
-
-    for (size_t i = 0; i < args->options.count; i++) {
-        const char *name = args->options.items[i].name;
-
-        if (cp_parse_name(name, "option", usable, CP_COUNT(usable), &index, err) != CP_OK)
-            return cp_fail(err, CP_ERR_INPUT, "--%s does not apply to MoE timings", name);
-    }
-    if (profile && !cp_name_equal(profile, "datasheet"))
-        return cp_fail(err, CP_ERR_INPUT,
-                       "--profile: MoE timings take only 'datasheet', which leaves the fits out");
-    return CP_OK;
+    return cli_has_timings(args, "moe", cp_moe_is_file);
 }
 
 /* On CP_OK the caller frees *platform, which the request borrows. */
 static cp_status read_request(const cli_args *args, cp_platform **platform,
                               cp_moe_files_request *request, cp_error *err)
 {
-    cp_status status = refuse_other_options(args, err);
+    cp_status status = cli_check_timing_options(args, "moe", "MoE timings", err);
 
     if (status == CP_OK)
         status = cli_load_platform(args, NULL, platform, err);

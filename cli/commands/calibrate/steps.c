@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/commands/calibrate/timings.h"
 #include "cli/options.h"
 #include "model/step/calibrate/from_files.h"
 #include "model/step/doubt.h"
@@ -11,11 +12,7 @@
 
 bool cli_has_step_timings(const cli_args *args)
 {
-    bool found = cli_has(args, "training");
-
-    for (size_t i = 0; i < args->operand_count && !found; i++)
-        found = cp_is_step_file(args->operands[i]);
-    return found;
+    return cli_has_timings(args, "training", cp_is_step_file);
 }
 
 static cp_status refuse_other_options(const cli_args *args, cp_error *err)

@@ -92,8 +92,8 @@ static cp_status record_errors(const cp_exchange_runs *runs, bool published, boo
 
 /* The errors on the fitted rows are found on a copy, so the runs keep their held-out predictions.
  */
-static cp_status record_fitted_errors(const cp_exchange_runs *runs, bool published, cp_exchange_profiles *profiles,
-                                      cp_error *err)
+static cp_status record_fitted_errors(const cp_exchange_runs *runs, bool published,
+                                      cp_exchange_profiles *profiles, cp_error *err)
 {
     cp_exchange_runs copy = {.items = calloc(runs->count + 1, sizeof *copy.items),
                              .count = runs->count};

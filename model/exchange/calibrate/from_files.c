@@ -39,11 +39,12 @@ static cp_status screen(cp_exchange_runs *runs, const cp_warnings *warnings, cp_
         if (!cp_exchange_is_fitted(run))
             continue;
         if (run->us < LEAST_SHARE_OF_WIRE * wire_us)
-            return cp_fail(err, CP_ERR_INPUT,
-                           "a %s of %.0f tokens by %s took %g us, but the links need %.0f us; check "
-                           "that times are in microseconds and that tokens are those of one rank",
-                           cp_exchange_phases[run->key.phase], run->exchange.tokens,
-                           cp_exchange_backends[run->key.backend], run->us, wire_us);
+            return cp_fail(
+                err, CP_ERR_INPUT,
+                "a %s of %.0f tokens by %s took %g us, but the links need %.0f us; check "
+                "that times are in microseconds and that tokens are those of one rank",
+                cp_exchange_phases[run->key.phase], run->exchange.tokens,
+                cp_exchange_backends[run->key.backend], run->us, wire_us);
         runs->items[kept++] = *run;
     }
     if (kept == 0)
