@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/phrase.h"
+#include "cli/args.h"
 
 #define MOST_ROWS_SHOWN 20
 
@@ -96,6 +97,16 @@ static void list_rows(cp_output *out, const char *format, const cp_trace_report 
         list_row(out, format, &report->rows[i]);
 }
 
+/* CSV has no place for findings. */
+static void warn_of_losses(const cp_traces *traces)
+{
+    char caveat[CP_TEXT_SIZE];
+
+    cp_traces_caveat(traces, caveat);
+    if (*caveat)
+        cli_warn("%s", caveat);
+}
+
 static void list_ranks(cp_output *out, const char *format, const cp_trace_report *report)
 {
     for (size_t i = 0; i < report->traces.process_count; i++) {
@@ -166,6 +177,8 @@ void cli_print_traces(cp_output *out, const cp_trace_reports *reports)
                 continue;
             if (output == CP_FORMAT_TABLE && part == 0)
                 tell(out, i, &reports->of[i]);
+            if (output == CP_FORMAT_CSV && part == 0)
+                warn_of_losses(&reports->of[i].traces);
             if (output == CP_FORMAT_JSON || (output == CP_FORMAT_CSV && parts[part] == list_rows))
                 parts[part](out, cp_trace_format_name(i), &reports->of[i]);
         }

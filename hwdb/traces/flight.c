@@ -96,7 +96,7 @@ typedef struct {
     int group; /* among the dump's own */
     int peer;  /* within the group, or -1 */
     cp_collective collective;
-    bool uneven, receives, started, finished;
+    bool untyped, uneven, receives, started, finished;
     bool closes; /* it ends a coalesced batch, whose other entries get no state or time */
 } entry;
 
@@ -111,6 +111,7 @@ typedef struct {
     cp_traces *traces;
     cp_json_values values;
     int64_t most_enqueued;
+    bool progressing;
 
     cp_trace_group named; /* by the entry or the configuration that is being read */
     int words;
@@ -210,11 +211,14 @@ static cp_status read_entry(reader *r, cp_error *err)
     memcpy(group->description, r->named.description, sizeof group->description);
     e.finished = strcmp(state, "completed") == 0 ||
                  (group->foreign && strcmp(cp_json_text(&r->values, RETIRED), "true") == 0);
+    /* PyTorch's watchdog retires what has completed, ten times a second. */
+    r->progressing |= e.finished && strcmp(cp_json_text(&r->values, RETIRED), "false") == 0;
     e.started = strcmp(state, "started") == 0;
     e.closes = colon && strcmp(colon, ":coalesced") == 0;
     e.collective = kind.collective;
     e.bytes = kind.bytes;
     e.uneven = kind.uneven;
+    e.untyped = width == 0 && !operation.barrier;
     if (e.collective == CP_SENDRECV)
         e.peer = peer_of(name);
     if (r->entry_count < MAX_ENTRIES && !CP_RESERVE(r->entries, r->entry_room, r->entry_count + 1))
@@ -358,8 +362,8 @@ static cp_status add_entry(reader *r, const entry *e, int process, cp_error *err
     follow(e, group, &t->members[group->member]);
     if (e->closes || e->receives || group->group.ranks == 1)
         return CP_OK;
-    if (e->collective == CP_COLLECTIVE_COUNT) {
-        t->unmodelled++;
+    if (e->collective == CP_COLLECTIVE_COUNT || e->untyped) {
+        ++*(e->collective == CP_COLLECTIVE_COUNT ? &t->unmodelled : &t->undescribed);
         return CP_OK;
     }
 
@@ -421,6 +425,7 @@ static cp_status finish(reader *r, const char *path, cp_error *err)
     cp_trace_process *process = &r->traces->processes[index];
     size_default_groups(r, process->rank);
     process->most_enqueued = r->most_enqueued;
+    process->progressing = r->progressing;
     if (r->entry_count > 0) {
         const entry *oldest = &r->entries[first % MAX_ENTRIES];
 

@@ -10,6 +10,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/units.h"
 #include "hwdb/traces/json.h"
 #include "hwdb/traces/store.h"
@@ -214,7 +215,7 @@ static cp_status read_send(reader *r, cp_error *err)
 static cp_status read_line(reader *r, cp_error *err)
 {
     const cp_json_values *v = &r->values;
-    const bool collective = cp_json_has(v, COLL_NAME);
+    const bool collective = cp_json_has(v, COLL_NAME) || cp_json_has(v, COLL_BYTES);
     int collectives = 0, sends = 0;
 
     if (cp_json_optional_int(v, COLL_DROPPED, 0, INT_MAX, &collectives, err) ||
@@ -261,6 +262,9 @@ cp_status cp_read_inspector(const char *path, cp_traces *traces, cp_error *err)
     reader r = {.path = path, .traces = traces, .group = -1};
     const cp_status status = cp_json_stream(path, &schema, &r.values, &r, err);
 
+    if (status == CP_OK && r.group < 0)
+        return cp_fail(err, CP_ERR_INPUT, "%s: found no whole line with a 'header'",
+                       cp_file_name(path));
     if (status == CP_OK)
         name_ranks(traces);
     return status;

@@ -12,6 +12,7 @@
 #define MAX_TOKEN (4 * CP_MIB) /* YAJL holds a value whole, so this bounds its memory */
 #define NOWHERE CP_JSON_MAX_PLACES
 #define KEY_LENGTHS 64
+#define EXACT_DIGITS 15
 
 typedef struct {
     const cp_json_schema *schema;
@@ -55,7 +56,8 @@ static int on_key(void *context, const unsigned char *key, size_t length)
     const int parent = s->open[s->depth];
     int place = length < KEY_LENGTHS ? s->first[parent][length] : CP_JSON_ROOT;
 
-    while (place != CP_JSON_ROOT && memcmp(s->schema->places[place].key, key, length) != 0)
+    while (place != CP_JSON_ROOT && ((unsigned char)*s->schema->places[place].key != *key ||
+                                     memcmp(s->schema->places[place].key, key, length) != 0))
         place = s->next[place];
     s->coming = place != CP_JSON_ROOT ? place : s->any[parent];
     return 1;
@@ -112,6 +114,15 @@ static int on_open(void *context)
     s->open[++s->depth] = (unsigned char)s->coming;
     s->coming = s->any[s->coming];
     return 1;
+}
+
+static int on_list(void *context)
+{
+    stream *s = context;
+
+    if (s->depth == 0)
+        s->status = cp_fail(s->err, CP_ERR_INPUT, "expected a JSON object, found a list");
+    return s->depth > 0 && on_open(s);
 }
 
 static int on_close(void *context)
@@ -186,7 +197,7 @@ cp_status cp_json_stream(const char *path, const cp_json_schema *schema, cp_json
                                              .yajl_start_map = on_open,
                                              .yajl_map_key = on_key,
                                              .yajl_end_map = on_close,
-                                             .yajl_start_array = on_open,
+                                             .yajl_start_array = on_list,
                                              .yajl_end_array = on_close};
     stream s = {.schema = schema, .values = values, .reader = reader, .err = err, .line = 1};
     cp_trace_source *source = NULL;
@@ -225,9 +236,27 @@ static cp_status refuse(const cp_json_values *values, int place, const char *wha
                    cp_format_number(most, 17).text, values->text[place]);
 }
 
+/* A timestamp has too many digits for the quick way of reading a number exactly, so its fraction is
+ * read apart. That may be off in the last bit. */
+static const char *scan_in_parts(const char *text, double *number)
+{
+    const char *at = text;
+    double whole = 0, fraction = 0, unit = 1;
+
+    for (; *at >= '0' && *at <= '9' && at - text < EXACT_DIGITS; at++)
+        whole = 10 * whole + (*at - '0');
+    if (*at == '.')
+        for (at++; *at >= '0' && *at <= '9' && unit < 1e9; at++) {
+            fraction = 10 * fraction + (*at - '0');
+            unit *= 10;
+        }
+    *number = whole + fraction / unit;
+    return *at || *text < '0' ? cp_decimal_scan(text, number) : at;
+}
+
 static bool scan(const char *text, double least, double most, double *number)
 {
-    const char *end = cp_decimal_scan(text, number);
+    const char *end = scan_in_parts(text, number);
 
     return end && !*end && *number >= least && *number <= most;
 }

@@ -6,13 +6,14 @@
 #include "hwdb/traces/source.h"
 #include "hwdb/traces/store.h"
 
-#define MAX_MARKS 5
+#define MAX_MARKS 4
 
-/* A format is known by keys that no benchmark's JSON has. */
+/* A format is known by keys that no benchmark's JSON has. No log has the first of them either, so
+ * that counts even after other text, and the reader can then point to what is not JSON. */
 static const struct {
     const char *name;
     cp_status (*read)(const char *path, cp_traces *traces, cp_error *err);
-    const char *marks[MAX_MARKS + 1];
+    const char *marks[MAX_MARKS];
 } formats[CP_TRACE_FORMAT_COUNT] = {
     [CP_TRACE_KINETO] = {"kineto",
                          cp_read_kineto,
@@ -52,11 +53,11 @@ static cp_trace_format format_of(cp_byte_span text)
 {
     while (text.left > 0 && *text.at && strchr(" \t\r\n", *text.at))
         text = (cp_byte_span){text.at + 1, text.left - 1};
-    if (text.left == 0 || *text.at != '{')
-        return CP_TRACE_NONE;
+
+    const size_t marks = text.left > 0 && *text.at == '{' ? MAX_MARKS : 1;
     for (cp_trace_format format = CP_TRACE_KINETO; format < CP_TRACE_FORMAT_COUNT; format++)
-        for (const char *const *mark = formats[format].marks; *mark; mark++)
-            if (has_key(text, *mark))
+        for (size_t i = 0; i < marks; i++)
+            if (has_key(text, formats[format].marks[i]))
                 return format;
     return CP_TRACE_NONE;
 }

@@ -41,9 +41,13 @@ static void join_sorted(cp_busy_timeline *t)
 
 double cp_busy_settle(cp_busy_timeline *timeline)
 {
+    size_t sorted = 1;
     double busy = 0;
 
-    if (timeline->count > 0)
+    while (sorted < timeline->count &&
+           timeline->spans[sorted - 1].start <= timeline->spans[sorted].start)
+        sorted++;
+    if (sorted < timeline->count)
         qsort(timeline->spans, timeline->count, sizeof *timeline->spans, by_start);
     join_sorted(timeline);
     for (size_t i = 0; i < timeline->count; i++)

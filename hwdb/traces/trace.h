@@ -32,6 +32,7 @@ typedef struct {
 
     /* Only a flight recorder gives these. */
     bool from_start;       /* the dump still holds the rank's first call */
+    bool progressing;      /* it finished a call just before the dump */
     int64_t most_enqueued; /* the highest sequence number in any of its groups */
     int64_t stuck_record;  /* its oldest unfinished call, counted over all groups */
     int stuck_group;

@@ -95,6 +95,21 @@ static void a_rank_whose_calls_were_overwritten_is_not_blamed(void **state)
     json_decref(result);
 }
 
+static void a_rank_that_had_just_finished_a_call_is_not_stuck(void **state)
+{
+    const char *rest = "\"collective_seq_id\":1,\"state\":\"completed\","
+                       "\"process_group\":[\"0\"],\"profiling_name\":\"nccl:reduce\"},"
+                       "{\"collective_seq_id\":2,\"state\":\"started\",\"retired\":false,"
+                       "\"process_group\":[\"0\"],\"profiling_name\":\"nccl:reduce\"}]}";
+
+    (void)state;
+    for (int retired = 0; retired < 2; retired++) {
+        test_write_file(file_of_rank(0), test_format("{\"entries\":[{\"retired\":%s,%s",
+                                                     retired ? "true" : "false", rest));
+        json_decref(diagnose_ranks("-p p5", 0x1U, retired));
+    }
+}
+
 static void a_dump_must_be_named_after_its_rank(void **state)
 {
     (void)state;
@@ -119,6 +134,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_hang_has_its_suspect),
         cmocka_unit_test(a_rank_whose_calls_were_overwritten_is_not_blamed),
+        cmocka_unit_test(a_rank_that_had_just_finished_a_call_is_not_stuck),
         cmocka_unit_test(a_dump_must_be_named_after_its_rank),
     };
 

@@ -331,12 +331,21 @@ static cp_status reopen_failed_calls(cp_traces *t, cp_error *err)
     return CP_OK;
 }
 
+/* Whether some rank has an unfinished call, and had not just finished another. */
+static bool may_be_stuck(const cp_traces *t)
+{
+    for (size_t i = 0; i < t->process_count; i++)
+        if (t->processes[i].stuck_record >= 0 && !t->processes[i].progressing)
+            return true;
+    return false;
+}
+
 cp_status cp_trace_find_hang(cp_trace_analysis *analysis, cp_error *err)
 {
     cp_traces *t = &analysis->report->traces;
     cp_status status = reopen_failed_calls(t, err);
 
-    if (status != CP_OK)
+    if (status != CP_OK || !may_be_stuck(t))
         return status;
 
     search s = {.traces = t,
