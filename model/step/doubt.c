@@ -4,6 +4,7 @@
 #include "model/step/doubt.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,7 +17,8 @@
 #define PLATFORM_SPREAD 0.08
 #define GENERATION_SPREAD 0.20
 #define STACK_SPREAD 0.40
-#define CHIP_SPREAD 0.90 /* assumed */
+#define MIXER_SPREAD 0.25 /* assumed */
+#define CHIP_SPREAD 0.90  /* assumed */
 
 #define MEMORY_SPREAD 0.16
 #define UNMEASURED_MEMORY_SPREAD 0.30
@@ -27,22 +29,27 @@ typedef struct {
 } doubts;
 
 /* The note is of the doubt that sets the basis, and among those the widest. */
-static void doubt(doubts *d, double spread, cp_basis basis, const char *format, const char *name)
+static CP_PRINTF(4, 5) void doubt(doubts *d, double spread, cp_basis basis, const char *note, ...)
 {
     cp_step_prediction *p = d->prediction;
     double rank = basis + spread;
+    va_list arguments;
 
     d->squares += spread * spread;
     if (basis > p->basis)
         p->basis = basis;
-    if (format && rank > d->most) {
-        const char *gap = strchr(format, '@');
+    if (rank <= d->most)
+        return;
+    d->most = rank;
+    va_start(arguments, note);
+    (void)vsnprintf(p->note, sizeof p->note, note, arguments);
+    va_end(arguments);
+}
 
-        d->most = rank;
-        (void)snprintf(p->note, sizeof p->note, "%.*s%s%s",
-                       (int)(gap ? (size_t)(gap - format) : strlen(format)), format,
-                       gap ? name : "", gap ? gap + 1 : "");
-    }
+/* Adds a doubt that leaves the basis as it is. */
+static void widen(doubts *d, double spread)
+{
+    d->squares += spread * spread;
 }
 
 static bool covers(const cp_step_profile *profile, const double *at, int dimension)
@@ -70,18 +77,20 @@ static void doubt_stack(doubts *d, const cp_step_evidence *e, const cp_stack *st
 
     if (e->assumed_stack)
         doubt(d, VERSION_SPREAD, CP_BASIS_EXTRAPOLATED,
-              "no stack is named, so the platform's calibration of @ stands in", p->name);
+              "no stack is named, so the platform's calibration of %s stands in", p->name);
     else if (general && !*stack->name && !p->own)
         doubt(d, STACK_SPREAD, CP_BASIS_DATASHEET,
-              "no stack is named, so the range spans all that were measured", "");
+              "no stack is named, so the range spans all that were measured");
     else if (general && *stack->name)
         doubt(d, STACK_SPREAD, CP_BASIS_DATASHEET,
-              "no run of @ was fitted, so the range spans all stacks that were measured",
+              "no run of %s was fitted, so the range spans all stacks that were measured",
               stack->name);
+    else if (strcmp(p->name, stack->base) == 0)
+        doubt(d, GENERATION_SPREAD, CP_BASIS_DATASHEET,
+              "no run of this stack was fitted, so %s stands in", p->name);
     else if (!general && strcmp(p->name, stack->name) != 0)
-        doubt(d, VERSION_SPREAD, CP_BASIS_EXTRAPOLATED,
-              stack->version > 0 ? "this version was not measured, so @ stands in"
-                                 : "no version is named, so @ stands in",
+        doubt(d, VERSION_SPREAD, CP_BASIS_EXTRAPOLATED, "%s, so %s stands in",
+              stack->version > 0 ? "this version was not measured" : "no version is named",
               p->name);
 }
 
@@ -101,13 +110,39 @@ static void doubt_hardware(doubts *d, const cp_step_evidence *e, const cp_step_p
 {
     if (at[CP_STEP_SM] == 0 && !(e->profile->own && e->measured_here))
         doubt(d, CHIP_SPREAD, CP_BASIS_DATASHEET,
-              "no step was measured on this kind of chip, so it has a GPU's efficiencies", "");
+              "no step was measured on this kind of chip, so it has a GPU's efficiencies");
     else if (!e->measured_here && !covers(runs, at, CP_STEP_SM))
         doubt(d, GENERATION_SPREAD, CP_BASIS_DATASHEET,
-              "the stack was not measured on this generation of GPU", "");
+              "the stack was not measured on this generation of GPU");
     else if (!e->measured_here)
-        doubt(d, PLATFORM_SPREAD, CP_BASIS_DATASHEET, "the stack was not measured on this hardware",
-              "");
+        doubt(d, PLATFORM_SPREAD, CP_BASIS_DATASHEET,
+              "the stack was not measured on this hardware");
+}
+
+static void doubt_recipe(doubts *d, const cp_step_profile *runs, const cp_recipe *recipe,
+                         const double *at)
+{
+    static const char *const nouns[CP_STEP_DIMENSION_COUNT] = {[CP_STEP_BITS] = "precision",
+                                                               [CP_STEP_ACCELERATORS] = "scale",
+                                                               [CP_STEP_HIDDEN] = "size of model"};
+    const cp_sharding sharding = recipe->layout.sharding;
+    int outside = CP_STEP_BITS;
+
+    while (outside < CP_STEP_DIMENSION_COUNT && covers(runs, at, outside))
+        outside++;
+    if (outside < CP_STEP_DIMENSION_COUNT)
+        doubt(d, OUTSIDE_SPREAD, CP_BASIS_EXTRAPOLATED, "the stack's runs did not cover this %s",
+              nouns[outside] ? nouns[outside] : cp_step_dimensions[outside]);
+    if (recipe->model.moe_layers && (!runs->own || outside < CP_STEP_DIMENSION_COUNT))
+        widen(d, EXPERTS_SPREAD);
+    if (runs->own && outside == CP_STEP_DIMENSION_COUNT)
+        return;
+    if (recipe->model.mixer_layers)
+        doubt(d, MIXER_SPREAD, CP_BASIS_EXTRAPOLATED,
+              "no published run has layers that mix tokens without attention");
+    if (sharding == CP_SHARD_HSDP || sharding == CP_SHARD_GRADIENTS)
+        doubt(d, OUTSIDE_SPREAD, CP_BASIS_EXTRAPOLATED, "no published run has sharding=%s",
+              cp_sharding_names[sharding]);
 }
 
 /* Returns the share by which the step would grow if its exposed calls took as long as their own
@@ -131,29 +166,17 @@ void cp_step_set_range(const cp_step_evidence *e, const cp_recipe *recipe,
     const cp_step_profile *runs = whole_stack(e);
     doubts d = {.prediction = p};
     double at[CP_STEP_DIMENSION_COUNT];
-    bool outside = false;
 
     cp_step_coordinates(recipe, demand, at);
     p->basis = CP_BASIS_CALIBRATED;
     p->note[0] = '\0';
     memcpy(p->profile, e->profile->name, sizeof p->profile);
-    doubt(&d, fit_spread(runs), CP_BASIS_CALIBRATED, NULL, "");
+    widen(&d, fit_spread(runs));
     doubt_stack(&d, e, &recipe->stack);
     doubt_hardware(&d, e, runs, at);
-    for (int i = CP_STEP_BITS; i < CP_STEP_DIMENSION_COUNT && !outside; i++) {
-        outside = !covers(runs, at, i);
-        if (outside)
-            doubt(&d, OUTSIDE_SPREAD, CP_BASIS_EXTRAPOLATED,
-                  "the stack's runs did not cover this @",
-                  i == CP_STEP_BITS           ? "precision"
-                  : i == CP_STEP_ACCELERATORS ? "scale"
-                  : i == CP_STEP_HIDDEN       ? "size of model"
-                                              : cp_step_dimensions[i]);
-    }
-    if (recipe->model.moe_layers && (!runs->own || !covers(runs, at, CP_STEP_EP_DEGREE)))
-        doubt(&d, EXPERTS_SPREAD, CP_BASIS_CALIBRATED, NULL, "");
+    doubt_recipe(&d, runs, recipe, at);
     if (p->basis != CP_BASIS_CALIBRATED)
-        doubt(&d, calls_spread(demand, p), CP_BASIS_CALIBRATED, NULL, "");
+        widen(&d, calls_spread(demand, p));
 
     double factor = 1 + sqrt(d.squares);
     p->low_us = cp_max(p->us / factor, p->us * p->mfu);
@@ -166,7 +189,10 @@ double cp_step_memory_spread(const cp_step_evidence *e, const cp_step_demand *de
     /* No published peak is of a run with any of these. */
     bool novel = l.recompute != CP_RECOMPUTE_NONE || l.vp > 1 || l.sharding >= CP_SHARD_FSDP ||
                  cp_dtypes[demand->precision].bytes < 2;
-    bool measured = e->profile->fitted[CP_SP_STORED] && strcmp(e->profile->name, CP_ANY_STACK) != 0;
+    const cp_step_profile *p = whole_stack(e);
+    bool measured = false;
 
+    for (int i = CP_SP_STORED; i < CP_STEP_PARAMETER_COUNT && *p->parent; i++)
+        measured |= p->fitted[i];
     return measured && !novel ? MEMORY_SPREAD : UNMEASURED_MEMORY_SPREAD;
 }

@@ -2,11 +2,14 @@
  * takes 2.5 times its forward pass backward, because it computes the scores again. */
 #include "model/step/layers.h"
 
+#include <math.h>
+
 #include "model/cost.h"
 #include "model/transformer/weights.h"
 
 #define MATMUL_PASSES 6.0
 #define ATTENTION_PASSES 7.0
+#define EXPERT_TILE 256.0 /* the side of what a grouped matmul computes at once */
 #define USEFUL_ATTENTION_PASSES 6.0
 
 /* Returns how many keys a token attends to, on average over the sequence and the layers. */
@@ -54,6 +57,11 @@ static void add_mlp(const cp_transformer *m, double weights, double tokens, int 
     layer->cheap_values += inner / m->mlp_matrices;
 }
 
+static double padding(double side)
+{
+    return side > 0 ? ceil(side / EXPERT_TILE) * EXPERT_TILE / side : 1;
+}
+
 /* Without expert parallelism, experts are split by tp like any other weights. */
 static void add_experts(const cp_transformer *m, const cp_weight_counts *w, cp_parallelism l,
                         double tokens, cp_layer_work *layer)
@@ -66,6 +74,8 @@ static void add_experts(const cp_transformer *m, const cp_weight_counts *w, cp_p
     layer->matmul_flops += MATMUL_PASSES * tokens * (w->router + w->latent) / l.tp;
     layer->expert_weights = w->expert * m->experts / (l.ep > 1 ? l.ep : l.tp);
     layer->expert_flops = MATMUL_PASSES * copies * w->expert;
+    layer->expert_padding =
+        padding(m->expert_hidden) * padding((double)m->expert_intermediate / (l.ep > 1 ? 1 : l.tp));
     layer->expert_values =
         copies * (2.0 * m->expert_hidden + (double)m->mlp_matrices * m->expert_intermediate);
     layer->cheap_values += copies * m->expert_intermediate;
@@ -128,22 +138,23 @@ cp_model_work cp_model_work_of(const cp_recipe *r, const cp_arrangement *a)
 
 /* Stages */
 
-/* Layers that do not divide evenly go to the middle stages first and to the last stage last, since
- * the ends also have the embeddings and the head. */
+/* Where layers do not divide evenly, the last stage has fewer, since it also has the head. Once it
+ * is down to one, the first stages have one fewer each, since they hold the most activations. */
 static int even_share(int layers, int pp, int stage)
 {
-    int spare = layers % pp;
-    int turn = stage == pp - 1 ? pp - 1 : stage == 0 ? pp - 2 : stage - 1;
+    int most = (layers + pp - 1) / pp;
+    int missing = most * pp - layers;
+    int from_last = missing < most ? missing : most - 1;
 
-    return layers / pp + (turn < spare);
+    return most - (stage == pp - 1 ? from_last : stage < missing - from_last);
 }
 
-/* A stage takes layers until it has passed its share of the weights, in which the head counts. */
+/* A stage takes layers until it has reached its share of the weights, in which the head counts. */
 static int weighted_share(const cp_transformer *m, int pp, int stage, int placed)
 {
     double layer = m->hidden * (4.0 * m->heads * m->head_size + 3.0 * m->intermediate);
     double total = m->layers + (double)m->vocabulary * m->hidden / layer;
-    int end = (int)(total * (stage + 1) / pp) + 1;
+    int end = (int)ceil(total * (stage + 1) / pp);
 
     if (end <= placed)
         end = placed + 1;

@@ -17,8 +17,12 @@ static double layer_bytes(const cp_step_demand *d, const double *v, const cp_lay
 
     if (recompute == CP_RECOMPUTE_FULL)
         return d->work.input_values * d->value_bytes;
+    /* The values that are cheap to recompute are mostly the inputs of matmuls, so they are also
+     * those that are kept in the matmuls' type. */
     if (recompute == CP_RECOMPUTE_SELECTIVE)
         values -= layer->cheap_values;
+    else
+        values -= layer->cheap_values * (1 - cp_min(cp_dtypes[d->precision].bytes / 2, 1));
     return (v[CP_SP_STORED] * values + v[CP_SP_UNSPLIT] * whole * layer->blocks / 2) *
            d->value_bytes;
 }
@@ -49,7 +53,8 @@ static void stage_memory(const cp_step_demand *d, const double *v, const cp_stag
         if (!stage->layers[kind])
             continue;
         stored += stage->layers[kind] * kept;
-        rebuilt = cp_max(rebuilt, layer_bytes(d, v, layer, CP_RECOMPUTE_NONE) - kept);
+        rebuilt = cp_max(
+            rebuilt, (1 + v[CP_SP_TRANSIENT]) * layer_bytes(d, v, layer, CP_RECOMPUTE_NONE) - kept);
         largest = cp_max(largest, layer->weights + layer->expert_weights);
     }
     parts[CP_MEMORY_WEIGHTS] = (gathers ? w.owned : w.all) * d->weight_bytes;

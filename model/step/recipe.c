@@ -10,6 +10,8 @@
 const char *const cp_sharding_names[CP_SHARDING_COUNT] = {"none", "optimizer", "fsdp", "hsdp",
                                                           "gradients"};
 const char *const cp_recompute_names[CP_RECOMPUTE_COUNT] = {"none", "selective", "full"};
+const char *const cp_recipe_settings[CP_RECIPE_SETTING_COUNT] = {"micro_batch", "recompute",
+                                                                 "precision", "stack", "exchange"};
 
 cp_recipe cp_recipe_default(void)
 {
@@ -119,13 +121,20 @@ cp_status cp_recipe_set(cp_recipe *recipe, const char *key, const char *text, cp
     }
 }
 
+/* These keys say how a layout runs, and leave its degrees alone. */
+static bool is_setting(const char *key)
+{
+    for (size_t i = 0; i < CP_RECIPE_SETTING_COUNT; i++)
+        if (cp_name_equal(key, cp_recipe_settings[i]))
+            return true;
+    return false;
+}
+
 cp_status cp_recipe_parse_layout(const char *text, cp_recipe *recipe, cp_error *err)
 {
     cp_recipe read = *recipe;
+    bool afresh = false;
 
-    read.layout = cp_recipe_default().layout;
-    read.layout.sharding = recipe->layout.sharding;
-    read.layout.recompute = recipe->layout.recompute;
     do {
         char item[2 * CP_NAME_SIZE];
         size_t length = strcspn(text, ",");
@@ -135,6 +144,14 @@ cp_status cp_recipe_parse_layout(const char *text, cp_recipe *recipe, cp_error *
         if (!equals)
             return cp_fail(err, CP_ERR_INPUT, "expected a list like tp=8,pp=4, found '%s'", item);
         *equals = '\0';
+        if (!afresh && !is_setting(item)) {
+            cp_parallelism before = read.layout;
+
+            read.layout = cp_recipe_default().layout;
+            read.layout.sharding = before.sharding;
+            read.layout.recompute = before.recompute;
+            afresh = true;
+        }
         if (cp_recipe_set(&read, item, equals + 1, err) != CP_OK)
             return cp_fail_at(err, CP_ERR_INPUT, "%s", item);
         text += length;

@@ -67,8 +67,13 @@ cp_status cp_recipe_check_model(const cp_transformer *model, cp_error *err);
  * sharding, recompute, micro_batch, precision, stack and exchange. */
 cp_status cp_recipe_set(cp_recipe *recipe, const char *key, const char *text, cp_error *err);
 
+/* These are the keys that are neither degrees nor the sharding. */
+#define CP_RECIPE_SETTING_COUNT 5
+extern const char *const cp_recipe_settings[CP_RECIPE_SETTING_COUNT];
+
 /* Reads a layout such as "tp=8,pp=4,sharding=fsdp". If the text leaves them out, tp, pp, vp, cp and
- * ep are 1 and dp is 0, and the other keys stay as they were. */
+ * ep are 1 and dp is 0, and the other keys stay as they were. A text of settings alone keeps the
+ * degrees too. */
 cp_status cp_recipe_parse_layout(const char *text, cp_recipe *recipe, cp_error *err);
 
 typedef struct {

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/csv_fields.h"
 #include "base/file.h"
 #include "base/units.h"
 
@@ -83,16 +83,8 @@ cp_status cp_step_reader_open(const char *path, cp_step_reader *reader, cp_error
 
 bool cp_is_step_file(const char *path)
 {
-    struct stat about;
-    cp_csv *csv = NULL;
-    cp_error ignored;
-
-    if (strcmp(path, "-") == 0 || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
-        (cp_csv_open(path, &names[STEP_MS], 1, &csv, &ignored) != CP_OK &&
-         cp_csv_open(path, &names[MEMORY_GIB], 1, &csv, &ignored) != CP_OK))
-        return false;
-    cp_csv_close(csv);
-    return true;
+    return cp_csv_file_has(path, &names[STEP_MS], 1) ||
+           cp_csv_file_has(path, &names[MEMORY_GIB], 1);
 }
 
 static const char *cell(const cp_step_reader *reader, size_t column)

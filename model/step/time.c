@@ -47,16 +47,30 @@ static int generation(int sm)
 static costs costs_of(const cp_step_device *device, const double *v)
 {
     int era = generation(device->sm);
-    double efficiency = v[CP_SP_MATMUL_SM80 + era] * v[CP_SP_MATMUL];
-    double unscaled = v[CP_SP_UNSCALED];
+    bool ultra = device->sm == 103;
+    double matmul = v[CP_SP_MATMUL_SM80 + era] * (ultra ? v[CP_SP_MATMUL_SM103] : 1);
+    double attention = v[CP_SP_ATTENTION_SM80 + era] * (ultra ? v[CP_SP_ATTENTION_SM103] : 1);
+    double wide = 1 / cp_min(device->bf16_flops, device->flops);
+    double narrow = (1 - v[CP_SP_UNSCALED]) / device->flops + v[CP_SP_UNSCALED] * wide;
 
-    return (costs){.matmul = ((1 - unscaled) / device->flops +
-                              unscaled / cp_min(device->bf16_flops, device->flops)) /
-                             efficiency,
-                   .bf16_matmul = 1 / (cp_min(device->bf16_flops, device->flops) * efficiency),
-                   .attention = 1 / (cp_min(device->bf16_flops, device->flops) *
-                                     v[CP_SP_ATTENTION_SM80 + era] * v[CP_SP_ATTENTION]),
+    matmul = cp_min(matmul, 1) * v[CP_SP_MATMUL];
+    attention = cp_min(attention, 1) * v[CP_SP_ATTENTION];
+    return (costs){.matmul = narrow / matmul,
+                   .bf16_matmul = wide / matmul,
+                   .attention = wide / attention,
                    .byte = 1 / device->memory_bandwidth};
+}
+
+/* Adds the exposed part of some calls. However well they overlap, the work that they belong to
+ * cannot end before they do. */
+static void expose(timing *t, cp_step_term term, double share, double calls_us)
+{
+    if (calls_us <= 0)
+        return;
+    t->us[term] += share * calls_us;
+
+    double us = total(t);
+    t->us[term] += cp_max(cp_smooth_max(us, calls_us) - us, 0);
 }
 
 /* Returns the time of one micro-batch in one layer, forward and backward. */
@@ -66,13 +80,16 @@ static timing layer_time(const cp_step_demand *d, const double *v, const costs *
     const cp_layer_work *w = &d->work.layers[kind];
     const cp_recompute recompute = d->arranged.layout.recompute;
     const double rounds = (double)d->arranged.micro_batches * d->layers;
+    bool fused =
+        d->arranged.exchange != CP_EXCHANGE_NCCL && d->arranged.exchange != CP_EXCHANGE_ALLGATHER;
     bool moe = kind == CP_LAYER_MOE;
     double values = (w->hidden_values + w->inner_values) * v[CP_SP_PASSES] +
                     w->expert_values * v[CP_SP_EXPERT_PASSES];
     double launch = v[CP_SP_LAUNCH] * w->blocks / 2 + (moe ? v[CP_SP_EXPERT_LAUNCH] : 0);
     timing t = {0};
 
-    t.us[CP_STEP_MATMULS] = (w->matmul_flops + w->expert_flops / v[CP_SP_EXPERTS]) * c->matmul;
+    t.us[CP_STEP_MATMULS] =
+        (w->matmul_flops + w->expert_flops * w->expert_padding / v[CP_SP_EXPERTS]) * c->matmul;
     t.us[CP_STEP_ATTENTION] =
         (w->attention_flops + w->score_flops * v[CP_SP_SOFTMAX]) * c->attention;
     t.us[CP_STEP_MEMORY_TRAFFIC] =
@@ -84,11 +101,11 @@ static timing layer_time(const cp_step_demand *d, const double *v, const costs *
     } else if (recompute == CP_RECOMPUTE_SELECTIVE) {
         t.us[CP_STEP_RECOMPUTATION] = 2 * w->cheap_values * d->value_bytes * c->byte;
     }
-    t.us[CP_STEP_TP] = v[CP_SP_TP] * d->calls_us[CP_ROLE_TENSOR] / rounds;
-    t.us[CP_STEP_CP] = v[CP_SP_CP] * d->calls_us[CP_ROLE_CONTEXT] / rounds;
+    expose(&t, CP_STEP_TP, v[CP_SP_TP], d->calls_us[CP_ROLE_TENSOR] / rounds);
+    expose(&t, CP_STEP_CP, v[CP_SP_CP], d->calls_us[CP_ROLE_CONTEXT] / rounds);
     if (moe && d->moe_layers)
-        t.us[CP_STEP_EP] =
-            v[CP_SP_EP] * d->calls_us[CP_ROLE_EXPERT] / d->arranged.micro_batches / d->moe_layers;
+        expose(&t, CP_STEP_EP, v[fused ? CP_SP_EXCHANGE : CP_SP_ALLTOALL],
+               d->calls_us[CP_ROLE_EXPERT] / d->arranged.micro_batches / d->moe_layers);
     t.us[CP_STEP_LAUNCH] = overhang(total(&t), launch);
     return t;
 }
@@ -107,8 +124,8 @@ static timing stage_time(const cp_step_demand *d, const double *v, const costs *
         (stage->heads * d->work.logits * v[CP_SP_LOGIT_TRAFFIC] +
          stage->tables * d->work.table_weights * v[CP_SP_WEIGHT_TRAFFIC]) *
         c->byte;
-    t.us[CP_STEP_DP] = overhang(total(&t), shards) + v[CP_SP_SHARDS] * shards;
-    t.us[CP_STEP_PP] = v[CP_SP_PP] * d->calls_us[CP_ROLE_PIPELINE] / d->arranged.micro_batches;
+    expose(&t, CP_STEP_DP, v[CP_SP_SHARDS], shards);
+    expose(&t, CP_STEP_PP, v[CP_SP_PP], d->calls_us[CP_ROLE_PIPELINE] / d->arranged.micro_batches);
     return t;
 }
 
@@ -133,8 +150,9 @@ double cp_step_time_of(const cp_step_demand *d, const double *v, double terms[CP
     }
     add_terms(&step, &slowest, d->arranged.micro_batches);
     step.us[CP_STEP_BUBBLE] = (all - most) / d->arranged.layout.vp;
-    step.us[CP_STEP_DP] += v[CP_SP_DP] * d->calls_us[CP_ROLE_REPLICAS];
+    expose(&step, CP_STEP_DP, v[CP_SP_DP], d->calls_us[CP_ROLE_REPLICAS]);
     step.us[CP_STEP_OPTIMIZER] = owned * v[CP_SP_OPTIMIZER_TRAFFIC] * c.byte;
+    step.us[CP_STEP_LAUNCH] += v[CP_SP_STEP];
     memcpy(terms, step.us, sizeof step.us);
     return total(&step);
 }

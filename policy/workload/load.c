@@ -131,9 +131,6 @@ static cp_status read_recipe(const cp_yaml *root, const char *model_set, cp_reci
                              cp_error *err)
 {
     static const char *const phases[] = {"training", "decode"};
-    /* These keys of a layout may also stand beside it. */
-    static const char *const settings[] = {"micro_batch", "recompute", "precision", "stack",
-                                           "exchange"};
     const cp_yaml *layout = cp_yaml_find(root, "layout");
     const cp_yaml *sequence = cp_yaml_find(root, "sequence");
     const cp_yaml *node = NULL;
@@ -150,8 +147,8 @@ static cp_status read_recipe(const cp_yaml *root, const char *model_set, cp_reci
         read_types(root, r, err) || cp_yaml_expect(layout, CP_YAML_MAP, err))
         return CP_ERR_INPUT;
     r->decode = phase == 1;
-    for (size_t i = 0; i < CP_COUNT(settings); i++)
-        if (read_setting(cp_yaml_find(root, settings[i]), r, err) != CP_OK)
+    for (size_t i = 0; i < CP_RECIPE_SETTING_COUNT; i++)
+        if (read_setting(cp_yaml_find(root, cp_recipe_settings[i]), r, err) != CP_OK)
             return CP_ERR_INPUT;
     for (node = layout ? layout->first : NULL; node; node = node->next) {
         const cp_yaml *twin = cp_yaml_find(root, node->key);

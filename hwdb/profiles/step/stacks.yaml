@@ -6,39 +6,44 @@ profiles:
     fitted_to: "dgx-h100, a100-40gb-roce, a100-80gb-roce, gb200-nvl72, dgx-b200, hgx-b300, p5, a100-4x200"
     rows: 586
     published: true
-    error: {median: 3.05%, p90: 15.8%}
-    held_out_error: {median: 6.03%, p90: 22.9%}
+    error: {median: 2.59%, p90: 12.2%}
+    held_out_error: {median: 4.42%, p90: 20.1%}
     fitted:
-      matmul.sm80: 0.945
-      matmul.sm90: 0.793
-      matmul.sm100: 0.5939
-      attention.sm80: 0.8695
-      attention.sm90: 0.4788
-      attention.sm100: 0.6136
-      matmul: 0.8912
-      attention: 0.4056
-      softmax: 13.68
-      experts: 0.7435
-      unscaled: 0.05871
-      passes: 8.244
-      expert_passes: 20.73
-      logit_traffic: 46.22 B
-      weight_traffic: 13.99 B
-      optimizer_traffic: 56.95 B
-      recompute: 0.2596
-      launch: 4442 us
-      expert_launch: 2565 us
-      exposed.tp: 0.8833
-      exposed.cp: 0.619
-      exposed.ep: 0.4007
-      exposed.pp: 0.3532
-      exposed.dp: 1.792
-      exposed.fsdp: 0.5771
-      stored: 1.042
-      unsplit: 0.3756
-      logit_bytes: 5.649 B
-      weight_copies: 0.4586 B
-      workspace: 619.9 MiB
+      matmul.sm80: 0.9049
+      matmul.sm90: 0.7769
+      matmul.sm100: 0.5796
+      attention.sm80: 0.5284
+      attention.sm90: 0.4226
+      attention.sm100: 0.651
+      matmul.sm103: 1.082
+      attention.sm103: 1.302
+      matmul: 0.8884
+      attention: 0.4351
+      softmax: 10.3
+      step_overhead: 35650 us
+      experts: 0.7466
+      unscaled: 0.06374
+      passes: 6.816
+      expert_passes: 16.63
+      logit_traffic: 53.73 B
+      weight_traffic: 13.93 B
+      optimizer_traffic: 29.78 B
+      recompute: 0.2354
+      launch: 4680 us
+      expert_launch: 2404 us
+      exposed.tp: 0.9264
+      exposed.cp: 0.7618
+      exposed.alltoall: 0.9562
+      exposed.exchange: 0.1997
+      exposed.pp: 0.3457
+      exposed.dp: 1.144
+      exposed.fsdp: 0.44
+      stored: 0.9646
+      unsplit: 0.3959
+      transient: 0.76
+      logit_bytes: 4.642 B
+      weight_copies: 0.7148 B
+      workspace: 361.9 MiB
     coverage: {sm: 80..103, bits: 4..16, accelerators: 8..2048, hidden: 768..12288, sequence: 512..131072, tp: 1..16, pp: 1..32, ep: 1..64}
   megatron-core:
     model: 1
@@ -46,19 +51,23 @@ profiles:
     fitted_to: "dgx-h100, gb200-nvl72, dgx-b200, hgx-b300"
     rows: 101
     published: true
-    error: {median: 3.15%, p90: 15.1%}
-    held_out_error: {median: 10.8%, p90: 36%}
+    error: {median: 1.99%, p90: 10.4%}
+    held_out_error: {median: 8.65%, p90: 22.9%}
     fitted:
-      matmul: 0.934
-      attention: 0.808
-      passes: 6.771
-      expert_passes: 29.43
-      weight_traffic: 12.7 B
-      launch: 4999 us
-      exposed.tp: 0.6729
-      exposed.ep: 0.2007
-      exposed.dp: 2.311
-      stored: 0.8915
+      matmul.sm90: 0.8302
+      attention.sm90: 0.5572
+      matmul: 0.9178
+      attention: 0.7593
+      step_overhead: 34350 us
+      passes: 5.979
+      expert_passes: 18.24
+      weight_traffic: 13.63 B
+      launch: 4682 us
+      exposed.tp: 0.7575
+      exposed.exchange: 0.1328
+      exposed.pp: 0.2271
+      exposed.dp: 1.423
+      weight_copies: 0.1655 B
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..2048, hidden: 2048..8192, sequence: 4096..131072, tp: 1..8, pp: 1..16, ep: 1..64}
   nemo:
     model: 1
@@ -66,14 +75,11 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.12%, p90: 3.02%}
-    held_out_error: {median: 7.39%, p90: 10.7%}
+    error: {median: 1.19%, p90: 2.62%}
+    held_out_error: {median: 3.68%, p90: 10.8%}
     fitted:
-      matmul: 0.9646
-      attention: 1
-      passes: 6.047
-      weight_traffic: 11.59 B
-      exposed.tp: 0.6119
+      matmul: 0.9543
+      attention: 0.8827
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   nemo-25.02:
     model: 1
@@ -81,8 +87,8 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.12%, p90: 3.02%}
-    held_out_error: {median: 7.39%, p90: 10.7%}
+    error: {median: 1.19%, p90: 2.62%}
+    held_out_error: {median: 3.68%, p90: 10.8%}
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   composer:
     model: 1
@@ -90,13 +96,16 @@ profiles:
     fitted_to: "a100-40gb-roce, a100-80gb-roce, dgx-h100"
     rows: 151
     published: true
-    error: {median: 2.03%, p90: 6.05%}
-    held_out_error: {median: 2.24%, p90: 7.24%}
+    error: {median: 1.61%, p90: 5.26%}
+    held_out_error: {median: 1.93%, p90: 6.3%}
     fitted:
-      matmul: 0.8311
-      attention: 0.3865
-      passes: 9.627
-      logit_traffic: 41.42 B
+      matmul.sm90: 0.7505
+      attention.sm90: 0.2907
+      matmul: 0.82
+      attention: 0.6199
+      step_overhead: 27700 us
+      passes: 7.36
+      logit_traffic: 40.29 B
     coverage: {sm: 80..90, bits: 8..16, accelerators: 8..512, hidden: 768..8192, sequence: 512..65536, tp: 1, pp: 1, ep: 1}
   megatron-bridge:
     model: 1
@@ -104,18 +113,15 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100, hgx-b300"
     rows: 51
     published: true
-    error: {median: 7.46%, p90: 23.3%}
-    held_out_error: {median: 15.1%, p90: 40.6%}
+    error: {median: 4.66%, p90: 16%}
+    held_out_error: {median: 12.2%, p90: 26%}
     fitted:
-      matmul: 0.957
-      attention: 1
-      passes: 6.684
-      expert_passes: 24.28
-      weight_traffic: 11.58 B
-      launch: 5935 us
-      exposed.tp: 0.6631
-      exposed.ep: 0.1635
-      exposed.dp: 1.899
+      matmul: 0.9314
+      attention: 0.9298
+      expert_passes: 18.46
+      launch: 4537 us
+      exposed.exchange: 0.1199
+      exposed.dp: 1.5
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-25.11:
     model: 1
@@ -123,13 +129,12 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100"
     rows: 13
     published: true
-    error: {median: 2.78%, p90: 13.4%}
-    held_out_error: {median: 10.3%, p90: 34.5%}
+    error: {median: 5.42%, p90: 15.7%}
+    held_out_error: {median: 10.6%, p90: 23.8%}
     fitted:
-      experts: 0.7802
-      expert_passes: 36.14
-      expert_launch: 3089 us
-      exposed.ep: 0.1649
+      experts: 0.8777
+      expert_passes: 37.19
+      expert_launch: 4382 us
     coverage: {sm: 90..100, bits: 8..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.02:
     model: 1
@@ -137,12 +142,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 7.12%, p90: 20.6%}
-    held_out_error: {median: 14.8%, p90: 39.2%}
+    error: {median: 2.48%, p90: 10.7%}
+    held_out_error: {median: 8.76%, p90: 18.9%}
     fitted:
-      experts: 0.7234
-      expert_passes: 24.93
-      exposed.ep: 0.1588
+      experts: 0.6397
+      expert_passes: 23.45
+      expert_launch: 3334 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.04:
     model: 1
@@ -150,12 +155,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 4.32%, p90: 19%}
-    held_out_error: {median: 13.4%, p90: 34%}
+    error: {median: 3.26%, p90: 9.73%}
+    held_out_error: {median: 11.7%, p90: 17.8%}
     fitted:
-      experts: 0.7317
-      expert_passes: 23.83
-      exposed.ep: 0.1247
+      experts: 0.6597
+      expert_passes: 20.88
+      expert_launch: 4222 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..8, ep: 1..64}
   megatron-bridge-26.06:
     model: 1
@@ -163,12 +168,12 @@ profiles:
     fitted_to: "gb200-nvl72, hgx-b300, dgx-h100"
     rows: 7
     published: true
-    error: {median: 12.8%, p90: 21.1%}
-    held_out_error: {median: 29.6%, p90: 47.6%}
+    error: {median: 9.13%, p90: 22.2%}
+    held_out_error: {median: 16.3%, p90: 35.2%}
     fitted:
-      experts: 0.7751
-      expert_passes: 13.98
-      exposed.ep: 0.1465
+      experts: 0.655
+      expert_passes: 10.45
+      expert_launch: 4118 us
     coverage: {sm: 90..103, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..8, ep: 8..64}
   megatron-bridge-26.08:
     model: 1
@@ -176,12 +181,11 @@ profiles:
     fitted_to: gb200-nvl72
     rows: 3
     published: true
-    error: {median: 22.4%, p90: 28.6%}
-    held_out_error: {median: 39.1%, p90: 53.8%}
+    error: {median: 10.5%, p90: 15.8%}
+    held_out_error: {median: 22.9%, p90: 38.1%}
     fitted:
-      experts: 0.7559
-      expert_passes: 18.27
-      exposed.ep: 0.1539
+      experts: 0.7601
+      expert_passes: 12.13
     coverage: {sm: 100, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..4, ep: 8..64}
   megatron-lm:
     model: 1
@@ -189,14 +193,13 @@ profiles:
     fitted_to: dgx-b200
     rows: 28
     published: true
-    error: {median: 2.65%, p90: 8.27%}
-    held_out_error: {median: 11.4%, p90: 17%}
+    error: {median: 1.83%, p90: 4.84%}
+    held_out_error: {median: 7.1%, p90: 14.6%}
     fitted:
-      matmul: 0.893
-      attention: 0.6265
-      weight_traffic: 14.92 B
-      launch: 5072 us
-      stored: 0.8575
+      matmul: 0.8771
+      attention: 0.6131
+      launch: 4577 us
+      weight_copies: 0.1148 B
     coverage: {sm: 100, bits: 16, accelerators: 8, hidden: 5120..8192, sequence: 4096..131072, tp: 1..8, pp: 1..2, ep: 1..8}
   nanotron:
     model: 1
@@ -204,21 +207,23 @@ profiles:
     fitted_to: p5
     rows: 273
     published: true
-    error: {median: 5.4%, p90: 20.8%}
-    held_out_error: {median: 6.86%, p90: 22.1%}
+    error: {median: 3.79%, p90: 17.4%}
+    held_out_error: {median: 4.93%, p90: 20.3%}
     fitted:
-      matmul: 0.8486
-      attention: 0.3772
-      passes: 8.349
-      logit_traffic: 69.4 B
-      weight_traffic: 15.2 B
-      launch: 4086 us
-      exposed.tp: 1.011
-      exposed.dp: 1.877
-      stored: 1.333
-      unsplit: 1.315
-      logit_bytes: 12.7 B
-      workspace: 800.7 MiB
+      matmul: 0.8345
+      attention: 0.3923
+      step_overhead: 70550 us
+      passes: 6.956
+      logit_traffic: 59.38 B
+      launch: 4089 us
+      exposed.tp: 0.9693
+      exposed.dp: 0.9114
+      stored: 1.203
+      unsplit: 1.186
+      transient: 4.041
+      logit_bytes: 9.248 B
+      weight_copies: 2.206 B
+      workspace: 299.8 MiB
     coverage: {sm: 90, bits: 16, accelerators: 8..128, hidden: 2048..4096, sequence: 4096, tp: 1..8, pp: 1..32, ep: 1}
   megatron-deepspeed:
     model: 1
@@ -226,12 +231,13 @@ profiles:
     fitted_to: a100-4x200
     rows: 61
     published: true
-    error: {median: 2.2%, p90: 8.35%}
-    held_out_error: {median: 5.77%, p90: 24.1%}
+    error: {median: 1.99%, p90: 9.27%}
+    held_out_error: {median: 6.42%, p90: 21.9%}
     fitted:
-      matmul: 0.9005
-      attention: 0.08707
-      passes: 9.307
-      launch: 6326 us
-      exposed.tp: 1.119
+      matmul: 0.9231
+      attention: 0.1334
+      passes: 7.002
+      launch: 6387 us
+      exposed.tp: 1.156
+      exposed.dp: 1.192
     coverage: {sm: 80, bits: 16, accelerators: 64..512, hidden: 3072..12288, sequence: 2048, tp: 1..16, pp: 1..32, ep: 1}

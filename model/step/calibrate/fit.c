@@ -11,11 +11,12 @@
 
 #define MAX_SLOTS (CP_MAX_STEP_PROFILES * CP_STEP_PARAMETER_COUNT)
 #define NO_SLOT SIZE_MAX
-/* A shipped profile frees a parameter if the squares of its runs' elasticities add up to this. */
-#define LEAST_INFLUENCE 0.06
-#define LEAST_OWN_INFLUENCE 1e-4
-/* Runs of one model, platform and stack err alike, so beyond this many they share their weight. */
-#define INDEPENDENT_RUNS 4.0
+/* A profile frees a parameter if moving it by its width would change the runs by this much, as a
+ * sum of squared shares. The bar is high only where a parent is fitted alongside. */
+#define LEAST_INFLUENCE 0.012
+#define LEAST_OWN_INFLUENCE 1e-6
+/* Runs of one model, platform and stack err alike, so beyond this many each counts for less. */
+#define INDEPENDENT_RUNS 6.0
 
 typedef struct {
     const cp_step_sample *sample;
@@ -223,9 +224,15 @@ static double width_of(const cp_step_profile *p, int parameter)
     const cp_step_freedom freedom = cp_step_freedoms[parameter];
 
     if (p->own)
-        return freedom.stack > 0 ? freedom.stack : freedom.any / 2;
+        return freedom.stack > 0 ? freedom.stack : freedom.any / 3;
     if (!*p->parent)
         return freedom.any;
+    /* Only a stack that ran on several generations shows how much its kernels gain from each. */
+    if (parameter < CP_SP_MATMUL_SM103)
+        return strcmp(p->parent, CP_ANY_STACK) == 0 &&
+                       p->extents[CP_STEP_SM].min < p->extents[CP_STEP_SM].max
+                   ? freedom.stack
+                   : 0;
     if (cp_stack_named(p->name).version > 0)
         return freedom.version;
     return strcmp(p->parent, CP_ANY_STACK) == 0 ? freedom.stack : freedom.stack / 2;
@@ -243,7 +250,7 @@ static void add_slots(fit *f, size_t profile)
         size_t slot = f->slot_count;
         double width = width_of(p, i);
 
-        p->fitted[i] = width > 0 && influence(f, profile, i) >= least;
+        p->fitted[i] = width > 0 && influence(f, profile, i) * width * width >= least;
         f->slots[profile][i] = p->fitted[i] ? slot : inherited;
         if (!p->fitted[i])
             continue;
