@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/options.h"
+#include "cli/print/warnings.h"
 #include "policy/workload/trace/trace.h"
 
 const cli_option cli_log_options[] = {
@@ -34,8 +35,12 @@ cp_status cli_load_logs(const cli_args *args, const cp_platform *platform, cp_sc
                         cp_logs *logs, cp_error *err)
 {
     const cp_log_files files = {args->operands, args->operand_count, platform, "", screening};
-    const cp_status status = cp_read_logs(&args->options, &files, &cli_warnings, logs, err);
+    cli_repeats repeats = {0};
+    const cp_warnings warnings =
+        screening == CP_SCREEN_FLEET ? cli_warnings_without_repeats(&repeats) : cli_warnings;
+    const cp_status status = cp_read_logs(&args->options, &files, &warnings, logs, err);
 
+    cli_warn_of_repeats(&repeats);
     for (size_t i = 0; status == CP_OK && i < logs->rows.count; i++)
         if (i == 0 || strcmp(logs->rows.rows[i].library, logs->rows.rows[i - 1].library) != 0)
             cli_warn_of_library(args, logs->rows.rows[i].library);

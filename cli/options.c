@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include <string.h>
+
 #include "model/nccl/version.h"
 
 const cli_option cli_platform_options[] = {
@@ -83,10 +85,10 @@ cp_status cli_check_format(const cli_args *args, cp_error *err)
     for (size_t i = 0; cli_option_at(args->command, i); i++)
         if (cp_name_equal(cli_option_at(args->command, i)->name, "format") &&
             cli_format_is(args, "html"))
-            return cp_fail(
-                err, CP_ERR_INPUT,
-                "--format: only plan, verify and whatif have html; for '%s' use table, csv or json",
-                args->path);
+            return cp_fail(err, CP_ERR_INPUT,
+                           "--format: only diagnose, plan, verify and whatif have html; for '%s' "
+                           "use table, csv or json",
+                           args->path);
     return CP_OK;
 }
 
@@ -112,4 +114,25 @@ cp_status cli_output_close(cp_output *out, cp_status status, cp_error *err)
     cp_status closed = cp_output_close(out, status == CP_OK ? err : &unreported);
 
     return status == CP_OK ? closed : status;
+}
+
+cp_status cli_read_tolerance(const cli_args *args, double *tolerance, cp_error *err)
+{
+    const char *text = cli_text(args, "tolerance");
+    cp_text digits;
+    double value = 0;
+
+    if (!text)
+        return CP_OK;
+
+    const size_t length = strcspn(text, "%");
+    (void)snprintf(digits.text, sizeof digits.text, "%.*s", (int)length, text);
+    if (length >= sizeof digits.text || (text[length] && text[length + 1]) ||
+        cp_parse_number(digits.text, &value, err) != CP_OK || value < 0)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "--tolerance: expected a percentage such as 15%%, got '%.40s'", text);
+    *tolerance = text[length] || value >= 1 ? value / 100 : value;
+    if (!text[length] && value > 0 && value <= 1)
+        cli_warn("taking --tolerance %s as %s%%", text, cp_format_number(100 * *tolerance, 6).text);
+    return CP_OK;
 }

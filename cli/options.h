@@ -37,6 +37,9 @@ cp_status cli_output_open(const cli_args *args, cp_format usual, cp_output **out
 /* Closes out. Returns status if that is a failure, and otherwise whether the writing worked. */
 cp_status cli_output_close(cp_output *out, cp_status status, cp_error *err);
 
+/* Reads "15%", "15" and "0.15" as the same --tolerance, and leaves *tolerance if there is none. */
+cp_status cli_read_tolerance(const cli_args *args, double *tolerance, cp_error *err);
+
 /* Warns, once in a command, if the library is a version of NCCL that is not modelled. */
 void cli_warn_of_library(const cli_args *args, const char *library);
 

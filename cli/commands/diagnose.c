@@ -1,11 +1,21 @@
 /* `collplan diagnose`: whether runs were as fast as they should be, and if not, why. */
 #include "base/phrase.h"
+#include "cli/commands/diagnose/schedule.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/print/diagnosis.h"
 #include "cli/print/suspects.h"
 #include "cli/print/traces.h"
+#include "cli/report/fleet.h"
 #include "cli/row_context.h"
+
+#define LEAST_TOLERANCE 1e-9 /* to the library, 0 is its own limits */
+
+static const cli_option options[] = {
+    {"tolerance", "PERCENT", "how much slower than expected, or than like runs, a run may be", 0,
+     false},
+    {"all", NULL, "of many runs, list every one, and tell of each that is not healthy", 0, false},
+    {0}};
 
 /* All that the operands show. Each kind of input has a report, which stays empty without such
  * input, and all of them add to one list of suspects. */
@@ -21,13 +31,16 @@ static cp_status diagnose_runs(const cli_args *args, const cp_platform *platform
 {
     cp_diagnose_request request = {.context.platform = platform,
                                    .too_fast_advice = "Check -p and --nodes."};
-    cp_status status = CP_OK;
+    cp_status status = cli_read_tolerance(args, &request.tolerance, err);
 
+    if (cli_has(args, "tolerance") && request.tolerance == 0)
+        request.tolerance = LEAST_TOLERANCE;
     cp_ignore_link_tests(&all->logs, &cli_warnings);
-    if (all->logs.rows.count > 0)
+    if (status == CP_OK && all->logs.rows.count > 0)
         status = cli_read_row_context(args, platform, &request.context, err);
     if (status == CP_OK)
-        status = cp_diagnose_runs(&request, &all->logs, &cli_warnings, &all->runs, err);
+        status =
+            cp_diagnose_runs(&request, &all->logs, &cli_warnings, &all->runs, &all->suspects, err);
     return status;
 }
 
@@ -70,11 +83,11 @@ static cp_status print_reports(const cli_args *args, const reports *all, cp_erro
     cli_print_runs_verdict(out, &all->runs);
     cli_print_trace_verdicts(out, &all->traces);
     status = cli_print_suspects(out, &all->suspects, err);
-    cli_print_diagnoses(out, &all->runs);
+    cli_report_fleet(out, &all->runs.fleet);
+    if (status == CP_OK)
+        status = cli_print_diagnoses(out, &all->runs, cli_has(args, "all"), err);
     cli_print_traces(out, &all->traces);
-
-    const cp_status closed = cp_output_close(out, err);
-    return status != CP_OK ? status : closed;
+    return cli_output_close(out, status, err);
 }
 
 /* Fails with the first report that found a fault. */
@@ -98,7 +111,7 @@ static void free_reports(reports *all)
     cp_logs_free(&all->logs);
 }
 
-static cp_status run(const cli_args *args, cp_error *err)
+static cp_status diagnose(const cli_args *args, cp_error *err)
 {
     cp_platform *platform = NULL;
     reports all = {0};
@@ -115,20 +128,32 @@ static cp_status run(const cli_args *args, cp_error *err)
     return status;
 }
 
+static cp_status run(const cli_args *args, cp_error *err)
+{
+    if (cli_wants_schedule(args))
+        return cli_write_schedule(args, err);
+    if (args->operand_count == 0)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "an argument is missing; usage: %s -p P LOG_OR_TRACE... [OPTION...]",
+                       args->path);
+    return diagnose(args, err);
+}
+
 const cli_command cmd_diagnose = {
     .name = "diagnose",
     .summary = "say whether logs show a healthy cluster, and if not, why",
-    .usage = "-p P LOG_OR_TRACE... [OPTION...]",
+    .usage = "-p P LOG_OR_TRACE... [OPTION...]\n--schedule NODES [--script slurm -p P] [OPTION...]",
     .details = "Each run is healthy, slow or wrong, against the curve expected for its hardware, "
                "shape and\n"
                "forced algorithm. Causes come from the curve and from NCCL_DEBUG=INFO lines. Runs "
-               "on several\n"
-               "pairs of nodes tell a bad node from a bad path. The exit status is 0 only if all "
-               "are healthy.",
-    .example = "collplan diagnose -p p5 all_reduce.log\ncollplan diagnose -p p5 pairs/*.log",
-    .options = {cli_platform_options, cli_log_options, cli_set_options, cli_profile_options,
-                cli_format_options},
-    .min_operands = 1,
+               "on different\n"
+               "nodes are also compared with one another, to name the hosts and paths that are "
+               "slow, hang or fail.\n"
+               "The exit status is 0 only if all are healthy.",
+    .example = "collplan diagnose -p p5 all_reduce.log\ncollplan diagnose -p p5 pairs/*.log\n"
+               "collplan diagnose -p p5 --schedule 64 --script slurm",
+    .options = {cli_platform_options, options, cli_log_options, cli_set_options,
+                cli_profile_options, cli_report_options, cli_schedule_options},
     .max_operands = CLI_MANY,
     .run = run,
 };

@@ -16,28 +16,6 @@ static const cli_option options[] = {
     CLI_MOE_INPUT_OPTION,
     {0}};
 
-/* Reads "15%", "15" and "0.15" as the same tolerance. */
-static cp_status read_tolerance(const cli_args *args, double *tolerance, cp_error *err)
-{
-    const char *text = cli_text(args, "tolerance");
-    cp_text digits;
-    double value = 0;
-
-    if (!text)
-        return CP_OK;
-
-    const size_t length = strcspn(text, "%");
-    (void)snprintf(digits.text, sizeof digits.text, "%.*s", (int)length, text);
-    if (length >= sizeof digits.text || (text[length] && text[length + 1]) ||
-        cp_parse_number(digits.text, &value, err) != CP_OK || value < 0)
-        return cp_fail(err, CP_ERR_INPUT,
-                       "--tolerance: expected a percentage such as 15%%, got '%.40s'", text);
-    *tolerance = text[length] || value >= 1 ? value / 100 : value;
-    if (!text[length] && value > 0 && value <= 1)
-        cli_warn("taking --tolerance %s as %s%%", text, cp_format_number(100 * *tolerance, 6).text);
-    return CP_OK;
-}
-
 /* Prints the comparison, and fails if it does. trial is NULL for rows from files. */
 static cp_status verify_rows(const cli_args *args, const cp_platform *platform,
                              const cp_measurement_set *rows, double tolerance, size_t wrong_runs,
@@ -155,7 +133,7 @@ static cp_status run(const cli_args *args, cp_error *err)
 {
     double tolerance = CP_DEFAULT_TOLERANCE;
     cp_platform *platform = NULL;
-    cp_status status = read_tolerance(args, &tolerance, err);
+    cp_status status = cli_read_tolerance(args, &tolerance, err);
 
     if (status == CP_OK && cli_has(args, "backend"))
         return verify_backend(args, tolerance, err);

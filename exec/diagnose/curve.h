@@ -5,15 +5,6 @@
 
 #include "exec/diagnose/diagnose.h"
 
-#define CP_MAX_DIAGNOSED_POINTS 64
-
-typedef struct {
-    uint64_t bytes;
-    double us; /* the fastest repeat */
-    double expected_us;
-    double latency_share; /* of expected_us */
-} cp_diagnosed_point;
-
 typedef struct {
     cp_comm comm;   /* the communicator without any fault */
     cp_query query; /* holds what was knowingly forced; each point supplies the size */
@@ -32,7 +23,7 @@ typedef struct {
     char severity[sizeof((cp_faulty_cluster *)NULL)->severity];
 } cp_fault_fit;
 
-/* Fills fits, and sets *other to the log weight of a cause that is none of them. */
+/* Fills fits, and sets *other to the log weight of an unknown cause or the model's own error. */
 cp_status cp_fit_faults(const cp_diagnosed_curve *c, cp_fault_fit fits[CP_FAULT_COUNT],
                         double *other, cp_error *err);
 

@@ -21,6 +21,10 @@
 #define SMALL_NETWORK_LIMIT 1.8
 #define SMALL_LIMIT 4.0
 #define MIDDLE_LIMIT 2.0
+/* No datasheet gives a host's PCIe tree, and published runs of one kind of card differ this much.
+ */
+#define UNKNOWN_TREE_LIMIT 3.0
+#define UNFITTED_WIDEST_LIMIT 3.0
 #define NVLS_HINT 1.08
 #define TOO_FAST 0.55 /* at large sizes */
 
@@ -91,11 +95,8 @@ static cp_measurement question_of(const cp_row_context *context, const cp_curve 
     return question;
 }
 
-/* Fills in the expected times. *range becomes the factor by which the largest size's prediction may
- * be exceeded. */
 static cp_status predict_curve(const cp_row_context *context, const cp_curve *curve,
-                               const cp_log_run *run, cp_diagnosed_curve *c, double *range,
-                               cp_error *err)
+                               const cp_log_run *run, cp_diagnosed_curve *c, cp_error *err)
 {
     static const cp_log_facts no_facts;
     cp_run_settings_text settings;
@@ -121,7 +122,8 @@ static cp_status predict_curve(const cp_row_context *context, const cp_curve *cu
         point->expected_us = expected.cost.us;
         point->latency_share =
             cp_latency_share(&c->comm, c->query.collective, expected.candidate, expected.cost.us);
-        *range = expected.high_us / expected.cost.us;
+        point->range = expected.high_us / expected.cost.us;
+        point->basis = expected.basis;
     }
     return CP_OK;
 }
@@ -144,6 +146,8 @@ static void measure(const cp_diagnosed_curve *c, cp_diagnosis *d)
     const cp_diagnosed_point *last = &c->points[c->count - 1];
     const int ranks = c->comm.topology.shape.ranks;
 
+    memcpy(d->points, c->points, c->count * sizeof *c->points);
+    d->point_count = c->count;
     d->small_ratio = median_ratio(c, SMALL_LATENCY_SHARE, INFINITY, c->count);
     d->middle_ratio = median_ratio(c, CP_LARGE_LATENCY_SHARE, SMALL_LATENCY_SHARE, c->count);
     d->large_ratio = fmax(median_ratio(c, 0, CP_LARGE_LATENCY_SHARE, c->count),
@@ -153,55 +157,144 @@ static void measure(const cp_diagnosed_curve *c, cp_diagnosis *d)
         cp_bus_bandwidth(c->query.collective, ranks, last->bytes, last->expected_us);
 }
 
-static void set_health(const cp_diagnosed_curve *c, double range, const char *advice,
-                       cp_diagnosis *d)
+/* Sizes that are judged together. */
+typedef struct {
+    const char *name;
+    double ratio, limit;
+    const cp_diagnosed_point *point; /* the largest of them */
+} band;
+
+static const cp_diagnosed_point *largest_above(const cp_diagnosed_curve *c, double latency_share)
+{
+    size_t i = c->count - 1;
+
+    while (i > 0 && c->points[i].latency_share < latency_share)
+        i--;
+    return &c->points[i];
+}
+
+/* Whether the run depends on a PCIe tree that no fit has seen. */
+static bool has_unknown_tree(const cp_diagnosed_curve *c)
+{
+    const cp_profile *profile = c->comm.profile;
+
+    return c->comm.platform->hardware.scale_up.kind == CP_SCALE_UP_PCIE &&
+           (profile->published || profile->borrowed || profile->rows == 0);
+}
+
+static bool shows_a_fault(const cp_diagnosed_curve *c)
+{
+    for (cp_fault_id id = CP_FAULT_SOCKETS; id < CP_FAULT_COUNT; id++)
+        if (cp_fault_evidence_of(c, id).shown)
+            return true;
+    return false;
+}
+
+static double large_limit(const cp_diagnosed_curve *c)
+{
+    const cp_topology *topology = &c->comm.topology;
+    const bool unmeasured =
+        topology->tiers.unmeasured || c->comm.profile->borrowed || c->comm.profile->rows == 0;
+    const bool full = topology->ranks_per_node == c->comm.platform->hardware.accelerator.count;
+
+    if (topology->domains == 1 && has_unknown_tree(c) && !shows_a_fault(c))
+        return UNKNOWN_TREE_LIMIT;
+    /* A few accelerators use only some of a node's links, and which depends on the host. */
+    if (topology->domains == 1 && !full && c->comm.profile->published)
+        return LARGE_WIDEST_LIMIT;
+    return topology->domains > 1 || unmeasured || !full
+               ? fmin(fmax(c->points[c->count - 1].range, LARGE_NETWORK_LIMIT), LARGE_WIDEST_LIMIT)
+               : LARGE_LIMIT;
+}
+
+/* Where the limit is tighter than a prediction's range, it is the better measure of what healthy
+ * runs do. The range also allows for ways of running that only bear on latency. */
+static void tighten_ranges(cp_diagnosed_curve *c)
+{
+    const bool tight = large_limit(c) == LARGE_LIMIT;
+
+    for (cp_diagnosed_point *p = c->points; tight && p < c->points + c->count; p++)
+        if (p->latency_share < CP_LARGE_LATENCY_SHARE && p->basis != CP_BASIS_DATASHEET)
+            p->range = fmin(p->range, LARGE_LIMIT);
+}
+
+/* Returns the first band that is over its limit, or else the first that the run has. */
+static band decisive_band(const cp_diagnosed_curve *c, double tolerance, const cp_diagnosis *d)
 {
     const bool network = c->comm.topology.domains > 1;
-    const bool unmeasured = c->comm.topology.tiers.unmeasured || c->comm.profile->borrowed ||
-                            c->comm.profile->rows == 0;
-    const bool full =
-        c->comm.topology.ranks_per_node == c->comm.platform->hardware.accelerator.count;
-    const double large_limit = network || unmeasured || !full
-                                   ? fmin(fmax(range, LARGE_NETWORK_LIMIT), LARGE_WIDEST_LIMIT)
-                                   : LARGE_LIMIT;
-    const struct {
-        const char *name;
-        double ratio, limit;
-    } bands[] = {{"Large", d->large_ratio, large_limit},
-                 {"Small", d->small_ratio, network ? SMALL_NETWORK_LIMIT : SMALL_LIMIT},
-                 {"Middle", d->middle_ratio, network ? SMALL_NETWORK_LIMIT : MIDDLE_LIMIT}};
-    size_t decisive = CP_COUNT(bands) - 1;
+    const double large = tolerance > 0 ? 1 + tolerance : large_limit(c);
+    band bands[] = {
+        {"Large", d->large_ratio, large, largest_above(c, 0)},
+        {"Small", d->small_ratio, fmax(large, network ? SMALL_NETWORK_LIMIT : SMALL_LIMIT),
+         largest_above(c, SMALL_LATENCY_SHARE)},
+        {"Middle", d->middle_ratio, fmax(large, network ? SMALL_NETWORK_LIMIT : MIDDLE_LIMIT),
+         largest_above(c, CP_LARGE_LATENCY_SHARE)}};
+    size_t first = 0;
 
-    for (size_t i = CP_COUNT(bands); i-- > 0;)
-        if (!isnan(bands[i].ratio))
-            decisive = i;
-    for (size_t i = CP_COUNT(bands); i-- > 0;) {
-        if (bands[i].ratio > bands[i].limit) {
-            decisive = i;
-            d->health = CP_SLOW;
-        }
+    for (band *b = bands; b < bands + CP_COUNT(bands); b++) {
+        /* A datasheet alone cannot call a run slow that its own range holds. */
+        if (b->point->basis == CP_BASIS_DATASHEET && tolerance == 0 && !shows_a_fault(c))
+            b->limit = fmax(b->limit, fmin(b->point->range, UNFITTED_WIDEST_LIMIT));
+        if (b->ratio > b->limit)
+            return *b;
     }
+    while (first + 1 < CP_COUNT(bands) && isnan(bands[first].ratio))
+        first++;
+    return bands[first];
+}
+
+/* Returns a sentence on how far the expectation can be trusted, or "" if it needs none. */
+static const char *caveat(const cp_diagnosed_curve *c, band decisive)
+{
+    const bool slow = decisive.ratio > decisive.limit;
+
+    if (decisive.point->basis == CP_BASIS_DATASHEET)
+        return " The expectation is from an unfitted datasheet, so calibrate on a sound run before "
+               "trusting it.";
+    if (has_unknown_tree(c))
+        return " The expectation was not fitted to this host, and takes its PCIe tree from the "
+               "datasheet, so calibrate on a sound run before trusting it.";
+    if (slow && decisive.point->basis == CP_BASIS_EXTRAPOLATED)
+        return decisive.ratio > decisive.point->range
+                   ? " The expectation is extrapolated: no run like this one was fitted."
+                   : " No run like this one was fitted, and the expectation's range holds it, so "
+                     "the model may be at fault.";
+    return "";
+}
+
+static band set_health(const cp_diagnosed_curve *c, const cp_diagnose_request *request,
+                       cp_diagnosis *d)
+{
+    const band decisive = decisive_band(c, request->tolerance, d);
+    const char *advice = request->too_fast_advice;
+
+    d->health = decisive.ratio > decisive.limit ? CP_SLOW : CP_HEALTHY;
+    d->basis = decisive.point->basis;
     (void)snprintf(
         d->reason, sizeof d->reason,
         "%s sizes take %s times as long as expected; the limit is %s. At %s, busbw is %s against "
-        "an expected %s.",
-        bands[decisive].name, cp_format_number(bands[decisive].ratio, 3).text,
-        cp_format_number(bands[decisive].limit, 3).text,
+        "an expected %s.%s",
+        decisive.name, cp_format_number(decisive.ratio, 3).text,
+        cp_format_number(decisive.limit, 3).text,
         cp_format_size(c->points[c->count - 1].bytes).text, cp_format_rate(d->busbw).text,
-        cp_format_rate(d->expected_busbw).text);
+        cp_format_rate(d->expected_busbw).text, caveat(c, decisive));
     if (d->large_ratio < TOO_FAST) {
         d->health = CP_WRONG;
         (void)snprintf(d->reason, sizeof d->reason,
                        "Busbw is %s where %s is expected: too fast for this hardware "
-                       "and shape.%s%s",
+                       "and shape.%s%s%s",
                        cp_format_rate(d->busbw).text, cp_format_rate(d->expected_busbw).text,
-                       advice ? " " : "", advice ? advice : "");
+                       advice ? " " : "", advice ? advice : "", caveat(c, decisive));
     } else if (d->health == CP_HEALTHY && isnan(d->large_ratio) &&
                cp_fault_evidence_of(c, CP_FAULT_SOCKETS).shown) {
         d->health = CP_SLOW;
         (void)snprintf(d->reason, sizeof d->reason,
                        "The sizes are too small to show it, but the run used TCP.");
+    } else if (d->health == CP_HEALTHY && d->large_ratio > LARGE_LIMIT) {
+        cp_add_finding(d, "Though within the limit, busbw is %.0f%% below the expected.",
+                       100 * (1 - 1 / d->large_ratio));
     }
+    return decisive;
 }
 
 static void write_evidence(const cp_fault_fit *fit, const cp_log_excerpt *shown, cp_cause *cause)
@@ -282,11 +375,13 @@ static bool stands_out(const cp_diagnosed_curve *c, const cp_fault_fit *fits,
     const bool collapsed = ranked->cause.fault == CP_FAULT_SOCKETS && likelihood > 0.5 &&
                            median_ratio(c, 0, CP_LARGE_LATENCY_SHARE, c->count) > COLLAPSE;
 
-    return ranked->leads ||
-           ((sure || collapsed) && fits[ranked->cause.fault].misfit <= SURE_MISFIT);
+    return (sure || collapsed) && fits[ranked->cause.fault].misfit <= SURE_MISFIT;
 }
 
-static cp_status find_causes(const cp_diagnosed_curve *c, cp_diagnosis *d, cp_error *err)
+/* A curve that the prediction's own range holds may show no fault at all, but only the model's
+ * error, so then nothing but the log can name a cause. */
+static cp_status find_causes(const cp_diagnosed_curve *c, bool beyond_range, cp_diagnosis *d,
+                             cp_error *err)
 {
     cp_fault_fit fits[CP_FAULT_COUNT];
     ranked_cause ranked[CP_FAULT_COUNT];
@@ -300,7 +395,8 @@ static cp_status find_causes(const cp_diagnosed_curve *c, cp_diagnosis *d, cp_er
     for (size_t i = 0; i < count; i++)
         if (i < 2 || ranked[i].cause.logged || ranked[i].cause.likelihood >= LEAST_LIKELIHOOD)
             d->causes[d->cause_count++] = ranked[i].cause;
-    d->determined = count > 0 && stands_out(c, fits, ranked, count);
+    d->determined =
+        count > 0 && (ranked->leads || (beyond_range && stands_out(c, fits, ranked, count)));
     return CP_OK;
 }
 
@@ -324,15 +420,16 @@ static cp_status diagnose_curve(const cp_diagnose_request *request, const cp_cur
                                 const cp_log_run *run, cp_diagnosis *d, cp_error *err)
 {
     cp_diagnosed_curve c = {0};
-    double range = 1;
-    cp_status status = predict_curve(&request->context, curve, run, &c, &range, err);
+    cp_status status = predict_curve(&request->context, curve, run, &c, err);
 
     if (status != CP_OK || c.count == 0)
         return status;
+    tighten_ranges(&c);
     measure(&c, d);
-    set_health(&c, range, request->too_fast_advice, d);
+
+    const band decisive = set_health(&c, request, d);
     if (d->health == CP_SLOW)
-        status = find_causes(&c, d, err);
+        status = find_causes(&c, decisive.ratio > decisive.point->range, d, err);
     else if (d->health == CP_HEALTHY)
         status = check_nvls(&c, d, err);
     cp_add_setting_findings(&c, d);

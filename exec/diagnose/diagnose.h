@@ -5,8 +5,9 @@
 #include "exec/diagnose/faults.h"
 #include "exec/verify/verify.h"
 
+#define CP_MAX_DIAGNOSED_POINTS 64
 #define CP_MAX_FINDINGS 20
-#define CP_DIAGNOSIS_TEXT_SIZE 400 /* holds a quoted line of a log, and a sentence about it */
+#define CP_DIAGNOSIS_TEXT_SIZE 480 /* holds a quoted line of a log, and a sentence about it */
 
 /* The verdicts on a run, from best to worst. */
 typedef enum {
@@ -16,6 +17,15 @@ typedef enum {
 } cp_health;
 
 const char *cp_health_name(cp_health health);
+
+typedef struct {
+    uint64_t bytes;
+    double us; /* the fastest repeat */
+    double expected_us;
+    double latency_share; /* of expected_us */
+    double range;         /* the top of the prediction's range, over expected_us */
+    cp_basis basis;
+} cp_diagnosed_point;
 
 typedef struct {
     cp_fault_id fault;
@@ -31,6 +41,9 @@ typedef struct {
     /* These are measured over expected time, or NaN where the run has no such sizes. */
     double small_ratio, middle_ratio, large_ratio;
     double busbw, expected_busbw; /* at the largest size */
+    cp_basis basis;               /* of the expectation at the sizes that decided */
+    cp_diagnosed_point points[CP_MAX_DIAGNOSED_POINTS]; /* by rising size */
+    size_t point_count;
 
     cp_cause causes[CP_FAULT_COUNT]; /* only a slow run has any; the likeliest comes first */
     size_t cause_count;
@@ -46,6 +59,9 @@ typedef struct {
     /* A sentence that tells the user how to correct the platform or the shape, or NULL. It ends the
      * reason of a run that is too fast for them. */
     const char *too_fast_advice;
+    /* The share by which a run may be slower than expected, or than its peers. If it is 0, the
+     * limits follow from how well the expected time and the noise are known. */
+    double tolerance;
 } cp_diagnose_request;
 
 /* Diagnoses one run. curve is NULL if the run has no timings, and run is NULL if the timings did

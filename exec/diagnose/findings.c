@@ -244,17 +244,21 @@ static void report_shape(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)
 {
     const cp_topology *topology = &c->comm.topology;
     const bool forced = c->query.pick == CP_PICK_FORCED;
+    const char *domains = topology->nodes_per_domain > 1 ? "racks" : "nodes";
 
     if (diagnosis->health == CP_HEALTHY && topology->domains == 2 && !forced &&
         topology->ranks_per_domain > 1 && c->query.collective == CP_ALLREDUCE &&
         c->comm.platform->hardware.runtime.kind == CP_RUNTIME_NCCL)
         cp_add_finding(diagnosis,
-                       "All-reduce on two nodes loads the network lightly, so it can hide a slow "
-                       "one, and its busbw will be lower on more nodes. To test the network, "
-                       "also run it with NCCL_ALGO=Ring.");
+                       "All-reduce on two %s loads the network lightly, so it can hide a slow "
+                       "one, and its busbw will be lower on more %s. To test the network, "
+                       "also run it with NCCL_ALGO=Ring.",
+                       domains, domains);
     if (diagnosis->health == CP_SLOW && topology->domains > 1 && topology->domains % 2)
-        cp_add_finding(diagnosis, "An odd number of nodes can make rings cross rails; compare "
-                                  "with a run on one node fewer.");
+        cp_add_finding(
+            diagnosis,
+            "An odd number of %s can make rings cross rails; compare with a run on one fewer.",
+            domains);
 }
 
 void cp_add_findings(const cp_diagnosed_curve *c, cp_diagnosis *diagnosis)

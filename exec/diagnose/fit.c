@@ -19,6 +19,10 @@
 /* A cause that is not modelled may shift either end by any amount. */
 #define OTHER_OFFSETS ((cp_spread){.latency = 1.2, .bandwidth = 1.2})
 #define OTHER_PRIOR 1.0
+/* Or there may be no fault, and the model may be as far out as its range allows. That is taken to
+ * be likelier than any one fault. */
+#define NO_FAULT_PRIOR 5.0
+#define RANGE_DEVIATIONS 1.645 /* a range holds nine runs in ten */
 /* The model errs alike at neighbouring sizes, so more points than this add no certainty. */
 #define INDEPENDENT_POINTS 16.0
 /* A fault that changes no time by this much is not what made the run slow. */
@@ -165,6 +169,15 @@ static cp_fault_fit fit_fault(const cp_diagnosed_curve *c, const cp_fault *fault
     return fit;
 }
 
+/* Returns the standard deviations of the model's error at the two ends of the curve. */
+static cp_spread model_error(const cp_diagnosed_curve *c)
+{
+    return (cp_spread){
+        .latency = fmax(log(c->points->range) / RANGE_DEVIATIONS, HEALTHY_OFFSETS.latency),
+        .bandwidth =
+            fmax(log(c->points[c->count - 1].range) / RANGE_DEVIATIONS, HEALTHY_OFFSETS.bandwidth)};
+}
+
 cp_status cp_fit_faults(const cp_diagnosed_curve *c, cp_fault_fit fits[CP_FAULT_COUNT],
                         double *other, cp_error *err)
 {
@@ -182,6 +195,9 @@ cp_status cp_fit_faults(const cp_diagnosed_curve *c, cp_fault_fit fits[CP_FAULT_
         healthy.residual[i] = log(c->points[i].us / c->points[i].expected_us);
         healthy.latency_share[i] = c->points[i].latency_share;
     }
-    *other = log(OTHER_PRIOR) + log_likelihood(c, &healthy, OTHER_OFFSETS);
+
+    const double unknown = log(OTHER_PRIOR) + log_likelihood(c, &healthy, OTHER_OFFSETS);
+    const double none = log(NO_FAULT_PRIOR) + log_likelihood(c, &healthy, model_error(c));
+    *other = fmax(unknown, none) + log1p(exp(-fabs(unknown - none)));
     return CP_OK;
 }

@@ -1,7 +1,9 @@
 #include "exec/diagnose/runs.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+#include "exec/diagnose/peers.h"
 #include "exec/verify/unfitted.h"
 #include "hwdb/logs/screen.h"
 #include "hwdb/platform_match.h"
@@ -14,7 +16,7 @@ static cp_status add_run(const cp_diagnose_request *request, const cp_curve *cur
 
     added->run = run;
     added->row = curve ? curve->points->row : NULL;
-    result->by_health[added->diagnosis.health]++;
+    added->peer_ratio = NAN;
     return status;
 }
 
@@ -67,29 +69,9 @@ static cp_status check_anything_left(const cp_platform *platform, const cp_logs 
     return CP_OK;
 }
 
-static cp_status compare_pairs(cp_diagnosed_runs *result, cp_error *err)
-{
-    cp_pair_run *runs = calloc(result->count + 1, sizeof *runs);
-    size_t count = 0;
-
-    result->pairs = calloc(2 * result->count + 1, sizeof *result->pairs);
-    if (!runs || !result->pairs) {
-        free(runs);
-        return cp_out_of_memory(err);
-    }
-    for (const cp_diagnosed_run *at = result->runs; at < result->runs + result->count; at++)
-        if (at->run && at->run->hosts.count == 2 && at->diagnosis.health != CP_WRONG)
-            runs[count++] =
-                (cp_pair_run){{at->run->hosts.names[0].text, at->run->hosts.names[1].text},
-                              at->diagnosis.health == CP_SLOW};
-
-    const cp_status status = cp_compare_pairs(runs, count, result->pairs, &result->pair_count, err);
-    free(runs);
-    return status;
-}
-
 cp_status cp_diagnose_runs(const cp_diagnose_request *request, const cp_logs *logs,
-                           const cp_warnings *warnings, cp_diagnosed_runs *result, cp_error *err)
+                           const cp_warnings *warnings, cp_diagnosed_runs *result,
+                           cp_suspects *suspects, cp_error *err)
 {
     cp_diagnosed_runs made = {0};
     cp_curves curves = {0};
@@ -100,7 +82,9 @@ cp_status cp_diagnose_runs(const cp_diagnose_request *request, const cp_logs *lo
     if (status == CP_OK)
         status = check_anything_left(request->context.platform, logs, made.count, warnings, err);
     if (status == CP_OK)
-        status = compare_pairs(&made, err);
+        status = cp_compare_peers(&made, request->tolerance, suspects, err);
+    for (size_t i = 0; i < made.count; i++)
+        made.by_health[made.runs[i].diagnosis.health]++;
     cp_curves_free(&curves);
     if (status != CP_OK) {
         cp_diagnosed_runs_free(&made);
@@ -113,8 +97,11 @@ cp_status cp_diagnose_runs(const cp_diagnose_request *request, const cp_logs *lo
 
 void cp_diagnosed_runs_free(cp_diagnosed_runs *result)
 {
+    for (size_t i = 0; i < result->count; i++)
+        cp_host_list_free(&result->runs[i].hosts);
     free(result->runs);
-    free(result->pairs);
+    free(result->kinds);
+    cp_fleet_free(&result->fleet);
     *result = (cp_diagnosed_runs){0};
 }
 

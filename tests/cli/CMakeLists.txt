@@ -6,3 +6,4 @@ add_dependencies(cp_cli_support collplan)
 
 cp_tests(cp_cli_support)
 target_link_libraries(cli_report PRIVATE PkgConfig::EXPAT)
+target_link_libraries(cli_fleet PRIVATE PkgConfig::EXPAT)

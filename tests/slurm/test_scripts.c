@@ -352,6 +352,29 @@ static void what_cannot_be_run_is_refused(void **state)
     assert_refused("tune -p p5en -n 2 --next 2 --script kubernetes --image a\"b", "image");
 }
 
+/* Both nodes run at once in the first job. In the second, the pair hangs. */
+static void a_schedule_runs_each_group_on_its_own_nodes(void **state)
+{
+    (void)state;
+    const outcome result = on_slurm(test_format(
+        "%ssubmit() {\n"
+        "    collplan diagnose -p p5en --set accelerator.count=2 --script slurm \"$@\" >job\n"
+        "    sbatch --quiet job\n"
+        "    await drained\n"
+        "    mv collplan-fleet-*.log job.log\n"
+        "    grep -c '^#  Rank.* node1 ' job.log\n"
+        "    collplan diagnose -p p5en job.log --format json >said || true\n"
+        "    grep -oE '\"hosts\": \"[^\"]*\"' said | cut -d' ' -f2\n"
+        "}\n"
+        "submit --schedule 2 --group-size 1 --rounds 1\n"
+        "RUN_SECONDS=6 STAND_IN_HANG=65536 submit --schedule 2\n"
+        "grep -o '\"symptom\": \"[a-z]*' said\n",
+        with_stand_in()));
+
+    assert_string_equal(result.out,
+                        "2\n\"node0\"\n\"node1\"\n2\n\"node0,node1\"\n\"symptom\": \"hung\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -361,6 +384,7 @@ int main(void)
         cmocka_unit_test(a_sweep_that_fails_shows_nothing_safe),
         cmocka_unit_test(a_failed_or_hung_run_loses_no_other),
         cmocka_unit_test(the_nccl_backend_makes_runs_too),
+        cmocka_unit_test(a_schedule_runs_each_group_on_its_own_nodes),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(the_launcher_of_an_mpijob_runs),
         cmocka_unit_test(scripts_pass_shellcheck),

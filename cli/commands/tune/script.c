@@ -34,8 +34,9 @@ cp_status cli_write_script(const cli_args *args, const cp_platform *platform,
     if (cli_has(args, "format"))
         return cp_fail(err, CP_ERR_INPUT, "--script prints a script, so takes no --format");
 
-    const cp_script_request request = {platform, (cp_scheduler)scheduler,
-                                       (cp_script_benchmark)benchmark, image, cli_warnings};
+    const cp_script_request request = {
+        platform, (cp_scheduler)scheduler, (cp_script_benchmark)benchmark, image, cli_warnings,
+        NULL};
 
     return cp_write_script(&request, runs, stdout, err);
 }

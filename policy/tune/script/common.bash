@@ -1,4 +1,5 @@
 failures=0
+launch_hosts=
 
 # as_rank [NAME=VALUE...] PROGRAM...: starts one rank, without the tuning that its environment has.
 # A tuner stays only if it is AWS's, which is part of the default.

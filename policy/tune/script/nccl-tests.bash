@@ -39,6 +39,7 @@ measure() {
         shift
     done
     printf '\n# collplan launch: %s on %s\n' "${settings[*]}" "$PLATFORM"
+    [[ -z $launch_hosts ]] || echo "# collplan launch hosts: $launch_hosts"
     # Older versions of nccl-tests have only the mask, which splits into a power of two.
     if ((groups & (groups - 1))); then
         settings+=("NCCL_TESTS_SPLIT=MOD $groups")

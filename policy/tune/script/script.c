@@ -38,6 +38,30 @@ static const char *label_of(const cp_platform *platform)
                : CP_UNKNOWN_PLATFORM;
 }
 
+/* The launches become a function, which each round calls for all its groups. */
+static cp_status write_rounds(const cp_script_request *request, const cp_planned_runs *runs,
+                              FILE *stream, cp_allocation *allocation, cp_error *err)
+{
+    const cp_rounds *schedule = request->rounds;
+
+    (void)fprintf(stream, "NODES=%d\n%s\nbenchmark() {\n    ", schedule->nodes,
+                  part_named("rounds"));
+
+    const cp_status status = cp_write_launches(request, runs, stream, allocation, err);
+
+    (void)fputs("}\n\n", stream);
+    for (int round = 0; round < schedule->rounds; round++) {
+        const int *places = cp_rounds_group(schedule, round, 0);
+
+        (void)fputs("round", stream);
+        for (int i = 0; i < schedule->groups * schedule->group_size; i++)
+            (void)fprintf(stream, "%c%d", i % schedule->group_size ? ',' : ' ', places[i]);
+        (void)fputc('\n', stream);
+    }
+    *allocation = (cp_allocation){schedule->nodes, allocation->seconds * schedule->rounds};
+    return status;
+}
+
 /* Whatever the outcome, the caller frees body->text. */
 static cp_status make_body(const cp_script_request *request, const cp_planned_runs *runs,
                            cp_memstream *body, cp_allocation *allocation, cp_error *err)
@@ -59,7 +83,8 @@ static cp_status make_body(const cp_script_request *request, const cp_planned_ru
     (void)fprintf(stream, "%s\n%s\n", part_named("common"),
                   part_named(cp_script_benchmark_names[request->benchmark]));
 
-    cp_status status = cp_write_launches(request, runs, stream, allocation, err);
+    cp_status status = request->rounds ? write_rounds(request, runs, stream, allocation, err)
+                                       : cp_write_launches(request, runs, stream, allocation, err);
 
     (void)fputs("finish\n", stream);
     status = cp_memstream_close(body, status, err);
@@ -70,18 +95,28 @@ static cp_status make_body(const cp_script_request *request, const cp_planned_ru
     return status;
 }
 
-static void write_sbatch(const cp_hardware *hardware, cp_allocation allocation, const char *body,
-                         FILE *stream)
+static void write_sbatch(const cp_script_request *request, cp_allocation allocation,
+                         const char *body, FILE *stream)
 {
+    const cp_hardware *hardware = &request->platform->hardware;
+    const char *name = request->rounds ? "collplan-fleet" : "collplan-tune";
+
     (void)fprintf(stream,
                   "#!/bin/bash\n"
                   "#SBATCH -N %d\n"
                   "#SBATCH -t %.0f\n"
                   "#SBATCH --ntasks-per-node=%d\n"
                   "#SBATCH --gpus-per-node=%d\n"
+                  "#SBATCH --exclusive\n"
+                  "#SBATCH --job-name=%s\n"
+                  "#SBATCH --output=%s-%%j.log\n"
+                  "#SBATCH --error=%s-%%j.err\n"
+                  "#\n"
+                  "# Submit this with sbatch, and give its .log file to `%s`.\n"
                   "%s",
                   allocation.nodes, ceil(allocation.seconds / 60) + 1, hardware->accelerator.count,
-                  hardware->accelerator.count, body);
+                  hardware->accelerator.count, name, name, name,
+                  request->rounds ? "collplan diagnose" : "collplan tune --measurements", body);
 }
 
 /* The operator starts sshd in a worker that has no command. */
@@ -157,7 +192,7 @@ cp_status cp_write_script(const cp_script_request *request, const cp_planned_run
     const cp_status status = make_body(request, runs, &body, &allocation, err);
 
     if (status == CP_OK && request->scheduler == CP_SCHEDULER_SLURM)
-        write_sbatch(hardware, allocation, body.text, stream);
+        write_sbatch(request, allocation, body.text, stream);
     else if (status == CP_OK)
         write_mpijob(hardware, allocation, image, body.text, stream);
     free(body.text);

@@ -21,12 +21,26 @@ typedef enum {
 extern const char *const cp_scheduler_names[CP_SCHEDULER_COUNT];
 extern const char *const cp_script_benchmark_names[CP_SCRIPT_BENCHMARK_COUNT];
 
+/* Rounds of disjoint groups of nodes. */
+typedef struct {
+    int nodes, group_size, groups, rounds;
+    int *places; /* the nodes of each group of each round, numbered from 0 */
+} cp_rounds;
+
+static inline int *cp_rounds_group(const cp_rounds *schedule, int round, int group)
+{
+    return schedule->places +
+           (size_t)(round * schedule->groups + group) * (size_t)schedule->group_size;
+}
+
 typedef struct {
     const cp_platform *platform;
     cp_scheduler scheduler;
     cp_script_benchmark benchmark;
     const char *image;    /* of an MPIJob's containers, or NULL for a name to replace */
     cp_warnings warnings; /* told of runs that the benchmark cannot make, which are left out */
+    /* With Slurm and nccl-tests, the runs are made on each of these groups. It may be NULL. */
+    const cp_rounds *rounds;
 } cp_script_request;
 
 /* Writes nothing if there are no runs, or if it fails. */
