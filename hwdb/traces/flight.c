@@ -320,14 +320,15 @@ static cp_status find_process(reader *r, const char *path, int *index, cp_error 
     return CP_OK;
 }
 
-/* A group's calls run in order, so one that has finished shows that all before it have. */
+/* A group's calls run in order, so one that has finished shows that all before it have. Sends may
+ * overtake collectives, as they have their own stream. */
 static void follow(const entry *e, dump_group *group, cp_trace_member *member)
 {
     group->in_sends = e->collective == CP_SENDRECV || (e->closes && group->in_sends);
-    if (e->finished) {
+    if (e->finished && !(group->in_sends && member->unfinished >= 0)) {
         group->oldest_unfinished = NULL;
         member->unfinished = -1;
-    } else if (!group->oldest_unfinished) {
+    } else if (!e->finished && !group->oldest_unfinished) {
         group->oldest_unfinished = e;
     }
     member->last_enqueued = e->sequence; /* a send bears the number of the collective before it */

@@ -40,9 +40,6 @@ enum {
     P2P_BYTES,
     P2P_US,
     P2P_CLOCK,
-    STATS,
-    COLL_DROPPED,
-    P2P_DROPPED,
     PLACES
 };
 
@@ -69,16 +66,13 @@ static const cp_json_place places[PLACES] = {
     [P2P_BYTES] = {"p2p_msg_size_bytes", P2P, false},
     [P2P_US] = {"p2p_exec_time_us", P2P, false},
     [P2P_CLOCK] = {"p2p_timing_source", P2P, false},
-    [STATS] = {"dump_stats", CP_JSON_ROOT, false},
-    [COLL_DROPPED] = {"coll_dropped_since_last_dump", STATS, false},
-    [P2P_DROPPED] = {"p2p_dropped_since_last_dump", STATS, false},
 };
 
 typedef struct {
     const char *path;
     cp_traces *traces;
     cp_json_values values;
-    int process, group; /* of the last header; the group is -1 before the first */
+    int process, group, member; /* of the last header; the group is -1 before the first */
 } reader;
 
 /* A process that drives several GPUs has a rank of the communicator for each. They become several
@@ -90,17 +84,16 @@ static cp_status find_process(reader *r, int rank, int pid, cp_error *err)
 
     cp_json_copy(&r->values, HOST, host, sizeof host);
     for (int slot = 0; slot < MAX_RANKS_IN_PROCESS; slot++) {
-        int member = 0;
         cp_status status = cp_traces_process(t, r->path, host, pid, slot, &r->process, err);
 
         if (status == CP_OK)
-            status = cp_traces_member(t, r->process, r->group, &member, err);
+            status = cp_traces_member(t, r->process, r->group, &r->member, err);
         if (status != CP_OK)
             return status;
         t->processes[r->process].pid = pid;
-        if (t->members[member].rank < 0)
-            t->members[member].rank = rank;
-        if (t->members[member].rank == rank)
+        if (t->members[r->member].rank < 0)
+            t->members[r->member].rank = rank;
+        if (t->members[r->member].rank == rank)
             return CP_OK;
     }
     return cp_fail(err, CP_ERR_INPUT, "more than the limit of %d ranks in one process",
@@ -161,6 +154,20 @@ static cp_collective collective_named(const char *name)
     return CP_COLLECTIVE_COUNT;
 }
 
+/* Inspector passes over small calls, and those that its buffer has no room for. They leave gaps in
+ * the sequence, unless they only come late. */
+static void count_gap(reader *r, cp_collective collective, int64_t sequence)
+{
+    int64_t *next = &r->traces->members[r->member].next_sequence[collective];
+
+    if (sequence >= *next) {
+        r->traces->dropped += (size_t)(sequence - *next);
+        *next = sequence + 1;
+    } else if (r->traces->dropped > 0) {
+        r->traces->dropped--;
+    }
+}
+
 /* Inspector gives one rank's share of an all-gather or a reduce-scatter, and NCCL numbers each
  * collective apart from the others. */
 static cp_status read_collective(reader *r, cp_error *err)
@@ -182,6 +189,7 @@ static cp_status read_collective(reader *r, cp_error *err)
         cp_json_whole(v, COLL_SEQUENCE, 0, CP_MAX_TRACE_SEQUENCE, &sequence, err) ||
         read_time(r, COLL_US, COLL_CLOCK, &us, err))
         return CP_ERR_INPUT;
+    count_gap(r, like.collective, sequence);
     like.bytes = (uint64_t)(bytes * scale);
     copy_pick(v, ALGORITHM, like.algorithm);
     copy_pick(v, PROTOCOL, like.protocol);
@@ -216,13 +224,6 @@ static cp_status read_line(reader *r, cp_error *err)
 {
     const cp_json_values *v = &r->values;
     const bool collective = cp_json_has(v, COLL_NAME) || cp_json_has(v, COLL_BYTES);
-    int collectives = 0, sends = 0;
-
-    if (cp_json_optional_int(v, COLL_DROPPED, 0, INT_MAX, &collectives, err) ||
-        cp_json_optional_int(v, P2P_DROPPED, 0, INT_MAX, &sends, err))
-        return CP_ERR_INPUT;
-    r->traces->dropped += (size_t)collectives + (size_t)sends;
-
     const cp_status status =
         cp_json_has(v, ID) || cp_json_has(v, RANKS) ? read_header(r, err) : CP_OK;
     if (status != CP_OK || !(collective || cp_json_has(v, P2P_NAME)))

@@ -108,12 +108,13 @@ void cp_traces_caveat(const cp_traces *traces, char caveat[CP_TEXT_SIZE])
     const struct {
         size_t count;
         const char *what;
-    } notes[] = {{traces->undescribed, "calls left out, as their collective, type or group is not "
-                                       "given"},
-                 {traces->unmodelled, "calls left out as not modelled"},
-                 {traces->dropped, "older calls that were dropped"},
-                 {traces->rounded, "calls counted at a nearby size, as there are too many sizes"},
-                 {traces->cut_short, "lines cut short"}};
+    } notes[] = {
+        {traces->undescribed, "calls left out, as their collective, type or group is not "
+                              "given"},
+        {traces->unmodelled, "calls left out as not modelled"},
+        {traces->dropped, "calls that the recorder did not keep, or that are older than a limit"},
+        {traces->rounded, "calls counted at a nearby size, as there are too many sizes"},
+        {traces->cut_short, "lines cut short"}};
 
     *caveat = '\0';
     for (size_t i = 0; i < CP_COUNT(notes); i++) {

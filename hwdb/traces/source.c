@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -32,7 +33,8 @@ struct cp_trace_source {
     char plain[BLOCK], decoded[BLOCK / 2 * 3];
 };
 
-/* Linux can copy what waits in a pipe without taking it out. */
+/* Standard input may be a file, a socket or a pipe. Linux can copy what waits in a pipe without
+ * taking it out. */
 static ssize_t peek_at(int descriptor, unsigned char *buffer)
 {
     const off_t at = lseek(descriptor, 0, SEEK_CUR);
@@ -40,10 +42,11 @@ static ssize_t peek_at(int descriptor, unsigned char *buffer)
 
     if (at >= 0)
         return pread(descriptor, buffer, BLOCK, at);
-    if (pipe(copy) != 0)
-        return -1;
 
-    ssize_t count = tee(descriptor, copy[1], BLOCK, 0);
+    ssize_t count = recv(descriptor, buffer, BLOCK, MSG_PEEK);
+    if (count >= 0 || pipe(copy) != 0)
+        return count;
+    count = tee(descriptor, copy[1], BLOCK, 0);
     if (count > 0)
         count = read(copy[0], buffer, BLOCK);
     cp_file_close(copy[0]);

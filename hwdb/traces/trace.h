@@ -52,7 +52,8 @@ typedef struct {
 /* What one process did in one group. */
 typedef struct {
     int process, group;
-    int rank; /* within the group, or -1 */
+    int rank;                             /* within the group, or -1 */
+    int64_t next_sequence[CP_REDUCE + 1]; /* that Inspector should give each collective */
 
     /* These are a flight recorder's sequence numbers of collectives, or -1. */
     int64_t last_enqueued, last_finished, unfinished;

@@ -12,7 +12,8 @@ static const made_group pairs[] = {{"1", 2, 0, 1}, {"1", 2, 2, 1}}; /* split, so
 
 /* Each letter of a script is a call. In the world, 'c' has completed, 's' has started, 'q' is only
  * enqueued, 'm' is enqueued with another size, and 'G' is a coalesced all-gather that completed. In
- * the rank's pair, 'p' has completed and 'w' waits. 'r' waits to receive from rank 3. */
+ * the rank's pair, 'p' has completed and 'w' waits. 'r' waits to receive from rank 3, and 'R' has.
+ */
 static void write_dump(int rank, const char *script)
 {
     FILE *file = flight_open(file_of_rank(rank));
@@ -21,12 +22,13 @@ static void write_dump(int rank, const char *script)
     for (const char *at = script; *at; at++) {
         const bool paired = strchr("pw", *at) != NULL;
         made_call call = {.group = paired ? &pairs[rank / 2] : &world,
-                          .name = *at == 'r' ? test_format("recv %d<-3", rank) : "all_reduce",
+                          .name =
+                              strchr("rR", *at) ? test_format("recv %d<-3", rank) : "all_reduce",
                           .in = *at == 'm' ? 512 : 256,
-                          .sequence = paired ? ++in_pair : (in_world += *at != 'r'),
-                          .detail = strchr("cp", *at) ? "completed"
-                                    : *at == 's'      ? "started"
-                                                      : "scheduled"};
+                          .sequence = paired ? ++in_pair : (in_world += !strchr("rR", *at)),
+                          .detail = strchr("cpR", *at) ? "completed"
+                                    : *at == 's'       ? "started"
+                                                       : "scheduled"};
 
         if (*at == 'G') {
             call.name = "_broadcast_oop";
@@ -47,6 +49,7 @@ static void each_kind_of_hang_has_its_suspect(void **state)
         const char *verdict, *suspects, *reason;
     } cases[] = {
         {{"ccq", "ccq", "cc", "ccq"}, ALL, "hung", "2:never_arrived", "Rank 2 never arrived"},
+        {{"cqR", "cqR", "c", "cq"}, 0x7U, "hung", "2:never_arrived", "Rank 2"},
         {{"q", "q", "", "q"}, ALL, "hung", "2:never_arrived", "Rank 2"},
         {{"cqq", "c", "c", "cq"}, ALL, "hung", "1:never_arrived 2:never_arrived", "and 1 other"},
         /* Its CPU ran ahead, but its GPU is stuck before the call. */

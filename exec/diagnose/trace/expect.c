@@ -5,7 +5,6 @@
 
 #include "base/units.h"
 #include "exec/diagnose/trace/analysis.h"
-#include "model/nccl/version.h"
 #include "policy/table/build/selector.h"
 
 /* A job's calls share the GPU with its compute, and the model is fitted to idle machines. A call is
@@ -227,18 +226,12 @@ static void price_rows(pricer *p)
 static void add_findings(const pricer *p, cp_trace_report *report)
 {
     double gain = NAN;
-    int version = 0;
-    cp_error unused;
 
     for (size_t i = 0; i < report->row_count; i++)
         gain = fmax(gain, report->rows[i].gain_us);
     if (p->unplaced > 0)
         cp_trace_finding(report, "The model has no answer for %s, such as that of %.400s.",
                          cp_counted((int)p->unplaced, "row").text, p->why_unplaced.message);
-    if (p->library && !isnan(gain) &&
-        cp_nccl_parse_version(p->library, &version, &unused) == CP_OK &&
-        *cp_nccl_version_note(version).text)
-        cp_trace_finding(report, "The job's %s.", cp_nccl_version_note(version).text);
     if (p->worst_loss_us > 0)
         cp_trace_finding(report, "The %s. Check NCCL_ALGO, NCCL_PROTO and the tuner plugin.",
                          p->poor_pick.text);

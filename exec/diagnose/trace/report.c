@@ -106,7 +106,7 @@ static void explain_slow_row(cp_trace_report *report, const cp_trace_row *row)
 static const char *why_unjudged(const cp_trace_report *report, bool comparable)
 {
     if (report->row_count == 0)
-        return "No collective is described.";
+        return "No collective is described. A profiler needs CUDA activity to record them.";
     if (report->rows->group->foreign)
         return "The calls are not NCCL's, so there is no expected time.";
     if (isnan(report->measured_us))
