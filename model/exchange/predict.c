@@ -20,7 +20,7 @@
 /* Unknown hardware is more often slower than predicted than faster. */
 static const struct {
     double below, above;
-    bool supports;
+    bool related;
     const char *caveat;
 } provenances[CP_PROVENANCE_COUNT] = {
     [CP_RAN_HERE] = {0, 0, true, ""},
@@ -127,7 +127,7 @@ cp_exchange_prediction cp_exchange_price(const cp_exchange_fit *fit, const cp_ex
     cp_exchange_prediction made = {.basis = !here || traffic->unmeasured_tiers ? CP_BASIS_DATASHEET
                                             : *d.caveat ? CP_BASIS_EXTRAPOLATED
                                                         : CP_BASIS_CALIBRATED,
-                                   .related = provenances[fit->provenance].supports,
+                                   .related = provenances[fit->provenance].related,
                                    .caveat = here ? d.caveat : provenances[fit->provenance].caveat,
                                    .bytes = (traffic->nvlink_copies + traffic->nic_copies) *
                                             traffic->copy_bytes};
@@ -144,6 +144,8 @@ cp_exchange_prediction cp_exchange_price(const cp_exchange_fit *fit, const cp_ex
     made.supported = made.related && (!gap || !gap_from(fit->published_spans, traffic));
     if (made.related && !made.supported)
         made.caveat = gap;
+    else if (fit->provenance == CP_RAN_ON_OTHER_GPUS && !runs->key.networked)
+        made.supported = false; /* without a NIC to set the pace, the GPU decides */
     else if (!*made.caveat && runs->rows < FEW_ROWS)
         made.caveat = "few runs";
     return made;

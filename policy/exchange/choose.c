@@ -192,7 +192,7 @@ const char *cp_exchange_confidence(const cp_exchange_choice *choice)
         if (other->supported && beats(other, chosen))
             return "no";
         overlaps |= other->low_us < chosen->high_us;
-        tied |= !beats(chosen, other);
+        tied |= other->supported && !beats(chosen, other);
     }
     if (!chosen->supported || choice->contender != CP_NO_EXCHANGE)
         return "unconfirmed";

@@ -52,7 +52,7 @@ const char *cp_exchange_standing(const cp_exchange_choice *choice, cp_exchange_b
 
 /* Says how sure it is that the chosen backend is the fastest of those that are allowed:
  * - "clear" if its range lies below all of theirs, and "likely" if the ranges overlap;
- * - "tie" if another is as fast, and "no" if one that runs support is faster;
+ * - "tie" if one that runs support is as fast, and "no" if such a one is faster;
  * - "unconfirmed" if no runs support it, or if there is a contender. */
 const char *cp_exchange_confidence(const cp_exchange_choice *choice);
 

@@ -1,1 +1,1 @@
-cp_tests(cp_exchange_policy)
+cp_tests(cp_exchange_policy cp_exchange_calibrate)

@@ -5,7 +5,7 @@
 
 /* The rows of a batch say all of this for themselves. */
 static const cli_option question_options[] = {
-    {"nodes", "NODES", "how many nodes (default: the fewest that hold the ranks, or 1)", 'n',
+    {"nodes", "NODES", "how many nodes (default: the fewest that share the ranks evenly, or 1)", 'n',
      false},
     {"ranks", "RANKS", "the expert-parallel size (default: every accelerator)", 'r', false},
     {"ep", "N", "the same as --ranks", 0, false},
