@@ -131,7 +131,9 @@ cp_exchange_prediction cp_exchange_price(const cp_exchange_fit *fit, const cp_ex
                                    .caveat = here ? d.caveat : provenances[fit->provenance].caveat,
                                    .bytes = (traffic->nvlink_copies + traffic->nic_copies) *
                                             traffic->copy_bytes};
-    double us = cp_exchange_time(traffic, runs->values, &made.cost);
+
+    (void)cp_exchange_time(traffic, runs->values, &made.cost);
+    double us = made.cost.us;
     double scatter = cp_max(runs->published ? PUBLISHED_SPREAD : OWN_SPREAD, runs->error.p90);
 
     scatter = cp_max(scatter, runs->rows < FEW_ROWS ? FEW_ROWS_SPREAD : runs->held_out_error.p90);

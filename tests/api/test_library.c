@@ -96,6 +96,9 @@ static void rows_are_those_of_the_commands(void **state)
                OPTIONS("platform=hgx-b300", "framework=vllm", "tokens=1,512", "unknown-capability"),
                "tactic allreduce -p hgx-b300 --framework vllm --tokens 1,512 --unknown-capability",
                NULL);
+    check_like(collplan_tactic_exchange,
+               OPTIONS("platform=p5en", "nodes=2", "model=DeepSeek-V3", "framework=megatron"),
+               "tactic exchange -p p5en -n 2 --model DeepSeek-V3 --framework megatron", "backends");
     check_like(collplan_tactic_moe,
                OPTIONS("platform=dgx-b200", "model=Qwen3-30B-A3B", "ep=4", "refit=true"),
                "tactic moe -p dgx-b200 --model Qwen3-30B-A3B --ep 4 --refit", "backends");

@@ -75,6 +75,13 @@ class Package(unittest.TestCase):
             printed("tactic moe -p dgx-b200 --model Qwen3-30B-A3B --refit")["backends"],
         )
 
+    def test_an_exchange_is_asked_alone_and_in_a_batch(self):
+        layer = {"ranks": 16, "tokens": 64, "hidden": 4096, "experts": 128, "topk": 8}
+        (alone,) = collplan.tactic_exchange("p5en", backend="pplx", **layer)
+        row = {"backend": "pplx", "phase": "combine", "dtype": "bf16", **layer}
+        (answer,) = collplan.batch([row], kind="exchange", platform="p5en")
+        self.assertEqual(answer.predicted_us, alone.combine_us)
+
     def test_a_table_is_packed_as_the_command_does(self):
         table = self.folder / "a.table"
         ours, theirs = self.folder / "libnccl-tuner-a.so", self.folder / "libnccl-tuner-b.so"

@@ -12,6 +12,7 @@
 #include "exec/benchmark/results.h"
 #include "hwdb/import/import.h"
 #include "hwdb/logs/load.h"
+#include "model/exchange/calibrate/runs.h"
 #include "model/moe/fits.h"
 #include "model/moe/timings.h"
 #include "model/nccl/version.h"
@@ -187,6 +188,8 @@ static cp_status read_platform(const char *path, fuzz_reading *r)
         !cp_predict(&comm, &query, &prediction, &r->err))
         count(r, prediction.high_us);
     status = cp_moe_check_section(platform, &r->err);
+    if (status == CP_OK)
+        status = cp_exchange_check_section(platform, &r->err);
     cp_platform_free(platform);
     return status;
 }
@@ -320,6 +323,17 @@ static cp_status read_moe_timings(const char *path, fuzz_reading *r)
     return status;
 }
 
+static cp_status read_exchange_timings(const char *path, fuzz_reading *r)
+{
+    cp_exchange_runs runs = {0};
+    const cp_status status = cp_exchange_runs_load(path, usual_comm()->platform, &runs, &r->err);
+
+    for (size_t i = 0; i < runs.count; i++)
+        count(r, runs.items[i].prediction.high_us);
+    free(runs.items);
+    return status;
+}
+
 static cp_status read_workload(const char *path, fuzz_reading *r)
 {
     cp_workload workload = {0};
@@ -380,6 +394,7 @@ static const fuzz_target targets[] = {
     {"model_json", "config.json", read_model, NULL},
     {"model_yaml", "input.yaml", read_model, NULL},
     {"moe_timings", "input.csv", read_moe_timings, NULL},
+    {"exchange_timings", "input.csv", read_exchange_timings, NULL},
     {"workload", "input.yaml", read_workload, NULL},
     {"workload_log", "input.log", read_workload, NULL},
     {"workload_trace", "input.json", read_workload, NULL},
@@ -391,6 +406,7 @@ static const fuzz_target targets[] = {
     {"decisions", "input.csv", NULL, "table audit -p pcie-l40s"},
     {"tactic_batch", "input.csv", NULL, "tactic allreduce --batch"},
     {"moe_batch", "input.csv", NULL, "tactic moe --batch"},
+    {"exchange_batch", "input.csv", NULL, "tactic exchange --batch"},
 };
 
 const fuzz_target *fuzz_target_at(size_t index)
