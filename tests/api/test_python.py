@@ -80,7 +80,7 @@ class Package(unittest.TestCase):
         (alone,) = collplan.tactic_exchange("p5en", backend="pplx", **layer)
         row = {"backend": "pplx", "phase": "combine", "dtype": "bf16", **layer}
         (answer,) = collplan.batch([row], kind="exchange", platform="p5en")
-        self.assertEqual(answer.predicted_us, alone.combine_us)
+        self.assertEqual(answer["predicted_us"], alone["combine_us"])
 
     def test_a_table_is_packed_as_the_command_does(self):
         table = self.folder / "a.table"

@@ -9,7 +9,8 @@
 static const char *choice_of(const char *arguments, const char *key)
 {
     json_t *result = run_json(arguments);
-    const char *text = test_format("%s", text_of(json_array_get(json_object_get(result, "choices"), 0), key));
+    const char *text =
+        test_format("%s", text_of(json_array_get(json_object_get(result, "choices"), 0), key));
 
     json_decref(result);
     return text;
@@ -17,18 +18,22 @@ static const char *choice_of(const char *arguments, const char *key)
 
 static void each_framework_gets_its_own_setting(void **state)
 {
-    const char *decode = ASK "-p dgx-h100 -n 8 --tokens 200 --backend deepep_low_latency --framework";
+    const char *decode =
+        ASK "-p dgx-h100 -n 8 --tokens 200 --backend deepep_low_latency --framework";
 
     (void)state;
     assert_string_equal(choice_of(test_format("%s vllm", decode), "setting"),
                         "--enable-expert-parallel --all2all-backend deepep_low_latency");
     assert_string_equal(choice_of(test_format("%s sglang", decode), "environment"),
                         "SGLANG_DEEPEP_NUM_MAX_DISPATCH_TOKENS_PER_RANK=200");
-    assert_contains(run_ok(test_format("%s trtllm", decode)), "export TRTLLM_FORCE_COMM_METHOD=DEEPEPLOWLATENCY ");
+    assert_contains(run_ok(test_format("%s trtllm", decode)),
+                    "export TRTLLM_FORCE_COMM_METHOD=DEEPEPLOWLATENCY ");
     assert_contains(run_ok(ASK "-p dgx-h100 -n 8 --tokens 4096 --sms 24 --framework megatron"),
                     "--moe-flex-dispatcher-backend deepep --moe-flex-dispatcher-num-sms 24 ");
-    assert_contains(run_ok(ASK "-p p5en -n 2 --backend deepep_v2 --framework vllm"), "NCCL_GIN_TYPE=5");
-    assert_null(strstr(run_ok(ASK "-p dgx-h100 -n 2 --backend deepep_v2 --framework vllm"), "NCCL_GIN_TYPE"));
+    assert_contains(run_ok(ASK "-p p5en -n 2 --backend deepep_v2 --framework vllm"),
+                    "NCCL_GIN_TYPE=5");
+    assert_null(strstr(run_ok(ASK "-p dgx-h100 -n 2 --backend deepep_v2 --framework vllm"),
+                       "NCCL_GIN_TYPE"));
 }
 
 static void bad_questions_are_refused(void **state)
@@ -48,8 +53,11 @@ static void bad_questions_are_refused(void **state)
 
 static const char *with_rule(const char *body)
 {
-    const char *path = test_write_file("rules.yaml",
-        test_format("format: 1\nrules:\n- {name: ours, for: exchange, reason: why, source: us, %s}\n", body));
+    const char *path = test_write_file(
+        "rules.yaml",
+        test_format(
+            "format: 1\nrules:\n- {name: ours, for: exchange, reason: why, source: us, %s}\n",
+            body));
 
     return test_format(ASK "-p dgx-h100 -n 8 --tokens 32 --framework vllm --rules %s", path);
 }
@@ -57,23 +65,32 @@ static const char *with_rule(const char *body)
 static void rules_exclude_pin_and_fall_back(void **state)
 {
     (void)state;
-    assert_string_equal(choice_of(with_rule("when: {topk: ..4}, exclude: deepep_low_latency"), "backend"), "deepep_low_latency");
-    assert_string_equal(choice_of(with_rule("when: {domains: 2..}, exclude: deepep_low_latency"), "backend"), "deepep_normal");
-    assert_string_equal(choice_of(with_rule("exclude: deepep_low_latency"), "without_rules"), "deepep_low_latency");
+    assert_string_equal(
+        choice_of(with_rule("when: {topk: ..4}, exclude: deepep_low_latency"), "backend"),
+        "deepep_low_latency");
+    assert_string_equal(
+        choice_of(with_rule("when: {domains: 2..}, exclude: deepep_low_latency"), "backend"),
+        "deepep_normal");
+    assert_string_equal(choice_of(with_rule("exclude: deepep_low_latency"), "without_rules"),
+                        "deepep_low_latency");
     assert_string_equal(choice_of(with_rule("pin: deepep_v2"), "backend"), "deepep_v2");
-    assert_string_equal(choice_of(with_rule("fallback: deepep_normal, exclude: [allgather_reducescatter, deepep_normal, "
-                            "deepep_low_latency, deepep_v2, uccl_normal, uccl_low_latency]"), "backend"), "deepep_normal");
+    assert_string_equal(
+        choice_of(
+            with_rule("fallback: deepep_normal, exclude: [allgather_reducescatter, deepep_normal, "
+                      "deepep_low_latency, deepep_v2, uccl_normal, uccl_low_latency]"),
+            "backend"),
+        "deepep_normal");
     assert_refused(with_rule("pin: nvlink_one_sided"), "rule ours", "one NVLink domain");
     assert_refused(with_rule("when: {size: 1M}, pin: nccl"), "rules.yaml:3", "never known");
 }
 
 static void a_batch_agrees_with_a_question_and_keeps_bad_rows_in_place(void **state)
 {
-    outcome batch = run_with_input("tactic exchange --batch - --format json",
-                                   HEADER "\ndgx-h100,8,64,deepep_normal,dispatch,512,7168,256,8,fp8,16\n"
-                                          "dgx-h100,8,64,deepep_normal,scatter,512,7168,256,8,fp8,16\n"
-                                          "dgx-h100,,64,,combine,16,7168,256,8,bf16,\n"
-                                          "dgx-h100,2,16,nvlink_one_sided,combine,16,7168,256,8,bf16,\n");
+    outcome batch = run_with_input("tactic exchange --batch - --format json", HEADER
+                                   "\ndgx-h100,8,64,deepep_normal,dispatch,512,7168,256,8,fp8,16\n"
+                                   "dgx-h100,8,64,deepep_normal,scatter,512,7168,256,8,fp8,16\n"
+                                   "dgx-h100,,64,,combine,16,7168,256,8,bf16,\n"
+                                   "dgx-h100,2,16,nvlink_one_sided,combine,16,7168,256,8,bf16,\n");
     json_t *rows = json_loads(batch.out, 0, NULL);
     json_t *one = run_json("tactic exchange -p dgx-h100 -n 8 --hidden 7168 --experts 256 --topk 8 "
                            "--dtype fp8 --sms 16 --tokens 512 --backend deepep_normal");
@@ -85,7 +102,9 @@ static void a_batch_agrees_with_a_question_and_keeps_bad_rows_in_place(void **st
     assert_contains(text_of(json_array_get(rows, 1), "note"), ":3: phase");
     assert_string_equal(text_of(json_array_get(rows, 2), "chosen_backend"), "deepep_low_latency");
     assert_contains(text_of(json_array_get(rows, 3), "note"), "not known to run");
-    assert_contains(run_with_input("tactic exchange --batch -", "phase,experts,ranks,tokens,hidden,topk,dtype,bakend\n").err,
+    assert_contains(run_with_input("tactic exchange --batch -",
+                                   "phase,experts,ranks,tokens,hidden,topk,dtype,bakend\n")
+                        .err,
                     "did you mean 'backend'");
     json_decref(rows);
     json_decref(one);
@@ -117,37 +136,45 @@ static void calibration_learns_a_cluster_that_verify_rejects(void **state)
     assert_contains(run_ok(test_format("verify -p %s %s --tolerance 5%%", path, rows)), "pass");
     run_ok(test_format("platforms check %s", path));
 
-    outcome asked = run_with_input(test_format("tactic exchange -p %s --batch - --format json", path),
-                                   HEADER "\n,2,16,pplx,dispatch,100,7168,256,8,fp8,0\n"
-                                          ",2,16,pplx,combine,100,7168,256,8,bf16,0\n");
+    outcome asked =
+        run_with_input(test_format("tactic exchange -p %s --batch - --format json", path),
+                       HEADER "\n,2,16,pplx,dispatch,100,7168,256,8,fp8,0\n"
+                              ",2,16,pplx,combine,100,7168,256,8,bf16,0\n");
     json_t *answers = json_loads(asked.out, 0, NULL);
 
-    assert_near(number_of(json_array_get(answers, 0), "predicted_us"), invented_us(100), 0.05 * invented_us(100));
+    assert_near(number_of(json_array_get(answers, 0), "predicted_us"), invented_us(100),
+                0.05 * invented_us(100));
     assert_string_equal(text_of(json_array_get(answers, 0), "basis"), "calibrated");
     assert_string_equal(text_of(json_array_get(answers, 1), "basis"), "datasheet");
     json_decref(answers);
-    assert_refused(test_format("calibrate -p p6-b300 %s -o %s", invented_timings("ms.csv", 1e-3), path), "microseconds");
+    assert_refused(
+        test_format("calibrate -p p6-b300 %s -o %s", invented_timings("ms.csv", 1e-3), path),
+        "microseconds");
     assert_refused(test_format("calibrate -p p5 %s -o %s", rows, path), "expected rows for 'p5'");
 }
 
 static void a_few_runs_of_ones_own_keep_the_support_of_published_ones(void **state)
 {
     const char *path = test_scratch_path("few.yaml");
-    const char *rows = test_write_file("few.csv", HEADER ",time_us\n"
-                                       ",2,16,deepep_low_latency,dispatch,128,7168,256,8,fp8,0,110\n"
-                                       ",2,16,deepep_low_latency,combine,128,7168,256,8,bf16,0,200\n");
+    const char *rows = test_write_file(
+        "few.csv", HEADER ",time_us\n"
+                          ",2,16,deepep_low_latency,dispatch,128,7168,256,8,fp8,0,110\n"
+                          ",2,16,deepep_low_latency,combine,128,7168,256,8,bf16,0,200\n");
 
     (void)state;
     run_ok(test_format("calibrate -p dgx-h200 %s -o %s", rows, path));
     json_t *result = run_json(test_format(ASK "-p %s -n 8 --tokens 8 --framework vllm", path));
 
-    assert_true(json_is_true(json_object_get(row_with(json_object_get(result, "backends"), "backend", "deepep_low_latency"), "supported")));
+    assert_true(json_is_true(json_object_get(
+        row_with(json_object_get(result, "backends"), "backend", "deepep_low_latency"),
+        "supported")));
     json_decref(result);
 }
 
 static void the_published_runs_are_met(void **state)
 {
-    json_t *groups = run_json(test_format("tactic exchange --score --batch %s", test_shared_path("tactics/exchange.csv")));
+    json_t *groups = run_json(test_format("tactic exchange --score --batch %s",
+                                          test_shared_path("tactics/exchange.csv")));
 
     (void)state;
     assert_true(json_array_size(groups) >= 10);

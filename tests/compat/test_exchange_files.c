@@ -7,7 +7,7 @@
 static void exchange_files_keep_their_values(void **state)
 {
     static const double values[] = {20, 0.25, 0.01, 5e3, 0.8, 0.02, 30e3, 0.1, 10e3, 1.5, 0.05,
-                                    3, 1.25, 6, 0.5, 0.4, 0.9, 0.06, 2, 0.2, 5};
+                                    3,  1.25, 6,    0.5, 0.4, 0.9,  0.06, 2,   0.2,  5};
     const char *path = test_source_path("tests/compat/v1.1/exchange-profiles.yaml");
     const char *timings = test_source_path("tests/compat/v1.1/exchange-timings.csv");
     cp_platform *platform = NULL;

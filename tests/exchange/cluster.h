@@ -19,9 +19,12 @@ static inline test_cluster open_cluster(const char *name, const char *override, 
     test_cluster c = {0};
     cp_error err;
 
-    assert_ok(cp_platform_load(name, &override, override != NULL, cp_model_schema(), &c.platform, &err), &err);
+    assert_ok(
+        cp_platform_load(name, &override, override != NULL, cp_model_schema(), &c.platform, &err),
+        &err);
     assert_ok(cp_exchange_fits_load(c.platform, NULL, &c.fits, &err), &err);
-    assert_ok(cp_exchange_comm(c.platform, NULL, NULL, (cp_shape){0, ranks, 1}, &c.comm, &err), &err);
+    assert_ok(cp_exchange_comm(c.platform, NULL, NULL, (cp_shape){0, ranks, 1}, &c.comm, &err),
+              &err);
     return c;
 }
 
@@ -34,8 +37,12 @@ static inline void close_cluster(test_cluster *c)
 /* The dispatch of a layer like DeepSeek-V3's. */
 static inline cp_exchange usual_exchange(cp_exchange_backend backend, double tokens)
 {
-    return (cp_exchange){.backend = backend, .tokens = tokens, .hidden = 7168, .experts = 256,
-                         .topk = 8, .dtype = CP_FP8};
+    return (cp_exchange){.backend = backend,
+                         .tokens = tokens,
+                         .hidden = 7168,
+                         .experts = 256,
+                         .topk = 8,
+                         .dtype = CP_FP8};
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* Eligibility and defaults as the frameworks' sources have them, and how evidence limits a choice. */
+/* Eligibility and defaults as the frameworks' sources have them, and how evidence limits a choice.
+ */
 #include <string.h>
 
 #include "policy/exchange/choose.h"
@@ -43,7 +44,9 @@ static void defaults_are_the_frameworks(void **state)
     (void)state;
     for (size_t i = 0; i < CP_COUNT(cases); i++)
         assert_int_equal(choose(cases[i].platform, cases[i].ranks, cases[i].framework,
-                                usual_exchange(CP_NO_EXCHANGE, 64)).by_default, cases[i].usual);
+                                usual_exchange(CP_NO_EXCHANGE, 64))
+                             .by_default,
+                         cases[i].usual);
 }
 
 static void limits_are_the_kernels_and_the_frameworks(void **state)
@@ -57,7 +60,8 @@ static void limits_are_the_kernels_and_the_frameworks(void **state)
         {"dgx-a100", NULL, 8, 64, 7168, 256, 8, CP_EXCHANGE_DEEPEP_NORMAL, "SM90"},
         {"dgx-h100", NULL, 16, 64, 7168, 256, 8, CP_EXCHANGE_NVLINK_ONE_SIDED, "one NVLink domain"},
         {"gb200-nvl72", NULL, 72, 64, 7168, 256, 8, CP_EXCHANGE_NVLINK_ONE_SIDED, NULL},
-        {"gb200-nvl72", NULL, 72, 64, 7168, 256, 8, CP_EXCHANGE_NVLINK_TWO_SIDED, "as many experts"},
+        {"gb200-nvl72", NULL, 72, 64, 7168, 256, 8, CP_EXCHANGE_NVLINK_TWO_SIDED,
+         "as many experts"},
         {"gb200-nvl72", NULL, 16, 64, 7168, 256, 8, CP_EXCHANGE_DEEPEP_NORMAL, "8 ranks in each"},
         {"dgx-h100", NULL, 144, 64, 7168, 288, 8, CP_EXCHANGE_DEEPEP_NORMAL, NULL},
         {"dgx-h100", NULL, 72, 64, 7168, 288, 8, CP_EXCHANGE_DEEPEP_NORMAL, "18 or 20 nodes"},
@@ -75,16 +79,21 @@ static void limits_are_the_kernels_and_the_frameworks(void **state)
 
     (void)state;
     for (size_t i = 0; i < CP_COUNT(cases); i++) {
-        const cp_exchange exchange = {cases[i].backend, CP_DISPATCH, cases[i].tokens, cases[i].hidden, cases[i].experts, cases[i].topk, .dtype = CP_BF16};
+        const cp_exchange exchange = {cases[i].backend, CP_DISPATCH,      cases[i].tokens,
+                                      cases[i].hidden,  cases[i].experts, cases[i].topk,
+                                      .dtype = CP_BF16};
         test_cluster c = open_cluster(cases[i].platform, NULL, cases[i].ranks);
-        const cp_situation situation = cp_exchange_situation(&(cp_exchange_question){.comm = &c.comm, .exchange = exchange});
+        const cp_situation situation =
+            cp_exchange_situation(&(cp_exchange_question){.comm = &c.comm, .exchange = exchange});
         cp_exchange_catalog *catalog = NULL;
         cp_error err;
 
         assert_ok(cp_exchange_catalog_load(cases[i].framework, &catalog, &err), &err);
-        const char *obstacle = cp_exchange_obstacle(catalog, exchange.backend, &(cp_job){0}, &situation);
+        const char *obstacle =
+            cp_exchange_obstacle(catalog, exchange.backend, &(cp_job){0}, &situation);
 
-        assert_contains(obstacle ? obstacle : "it runs", cases[i].reason ? cases[i].reason : "it runs");
+        assert_contains(obstacle ? obstacle : "it runs",
+                        cases[i].reason ? cases[i].reason : "it runs");
         cp_exchange_catalog_free(catalog);
         close_cluster(&c);
     }
@@ -93,8 +102,10 @@ static void limits_are_the_kernels_and_the_frameworks(void **state)
 static void decode_and_prefill_get_deepeps_two_modes_on_infiniband(void **state)
 {
     (void)state;
-    assert_int_equal(choose("dgx-h100", 64, "sglang", usual_exchange(CP_NO_EXCHANGE, 32)).chosen, CP_EXCHANGE_DEEPEP_LOW_LATENCY);
-    assert_int_equal(choose("dgx-h100", 64, "sglang", usual_exchange(CP_NO_EXCHANGE, 4096)).chosen, CP_EXCHANGE_DEEPEP_NORMAL);
+    assert_int_equal(choose("dgx-h100", 64, "sglang", usual_exchange(CP_NO_EXCHANGE, 32)).chosen,
+                     CP_EXCHANGE_DEEPEP_LOW_LATENCY);
+    assert_int_equal(choose("dgx-h100", 64, "sglang", usual_exchange(CP_NO_EXCHANGE, 4096)).chosen,
+                     CP_EXCHANGE_DEEPEP_NORMAL);
 }
 
 static void megatron_dispatches_in_16_bits(void **state)
@@ -102,8 +113,11 @@ static void megatron_dispatches_in_16_bits(void **state)
     const cp_exchange exchange = usual_exchange(CP_NO_EXCHANGE, 4096);
 
     (void)state;
-    assert_int_equal(choose("dgx-h100", 16, "megatron", exchange).options[CP_EXCHANGE_DEEPEP_NORMAL].dtype, CP_BF16);
-    assert_int_equal(choose("dgx-h100", 16, "vllm", exchange).options[CP_EXCHANGE_DEEPEP_NORMAL].dtype, CP_FP8);
+    assert_int_equal(
+        choose("dgx-h100", 16, "megatron", exchange).options[CP_EXCHANGE_DEEPEP_NORMAL].dtype,
+        CP_BF16);
+    assert_int_equal(
+        choose("dgx-h100", 16, "vllm", exchange).options[CP_EXCHANGE_DEEPEP_NORMAL].dtype, CP_FP8);
 }
 
 static void check_evidence(const cp_exchange_choice *choice)
@@ -126,13 +140,17 @@ static void check_evidence(const cp_exchange_choice *choice)
 
 static void only_evidence_displaces_a_default(void **state)
 {
-    static const char *const platforms[] = {"dgx-h100", "p5", "p5en", "p6-b200", "p6-b300", "hgx-b300", "gb200-nvl72", "p6e-gb200", "p4d"};
+    static const char *const platforms[] = {"dgx-h100",    "p5",        "p5en",
+                                            "p6-b200",     "p6-b300",   "hgx-b300",
+                                            "gb200-nvl72", "p6e-gb200", "p4d"};
     test_rng rng = {3};
 
     (void)state;
     for (size_t i = 0; i < 16 * CP_COUNT(platforms); i++) {
-        const cp_exchange exchange = usual_exchange(CP_NO_EXCHANGE, 1 << test_random_int(&rng, 0, 13));
-        const cp_exchange_choice choice = choose(platforms[i / 16], 4 << test_random_int(&rng, 0, 6),
+        const cp_exchange exchange =
+            usual_exchange(CP_NO_EXCHANGE, 1 << test_random_int(&rng, 0, 13));
+        const cp_exchange_choice choice =
+            choose(platforms[i / 16], 4 << test_random_int(&rng, 0, 6),
                    cp_job_frameworks[i % CP_JOB_FRAMEWORK_COUNT], exchange);
 
         check_evidence(&choice);

@@ -23,7 +23,12 @@ static cp_exchange_prediction predict_on(const char *platform, const char *overr
 
 static void groups_reached_agrees_with_drawing_experts(void **state)
 {
-    enum { EXPERTS = 64, GROUPS = 8, TOPK = 6, DRAWS = 20000 };
+    enum {
+        EXPERTS = 64,
+        GROUPS = 8,
+        TOPK = 6,
+        DRAWS = 20000
+    };
     test_rng rng = {7};
     int reached = 0;
 
@@ -120,7 +125,8 @@ static void check_one(const test_cluster *c, cp_exchange exchange)
 
 static void times_add_up_rise_with_tokens_and_never_beat_the_wire(void **state)
 {
-    static const char *const platforms[] = {"dgx-h200", "p5", "p5en", "p6-b300", "gb300-nvl72", "p6e-gb200"};
+    static const char *const platforms[] = {"dgx-h200", "p5",          "p5en",
+                                            "p6-b300",  "gb300-nvl72", "p6e-gb200"};
     test_rng rng = {20};
 
     (void)state;
@@ -129,15 +135,16 @@ static void times_add_up_rise_with_tokens_and_never_beat_the_wire(void **state)
 
         for (int i = 0; i < 200; i++)
             check_one(&c, (cp_exchange){
-                .backend = (cp_exchange_backend)test_random_int(&rng, CP_EXCHANGE_DEEPEP_NORMAL, CP_EXCHANGE_BACKEND_COUNT - 1),
-                .phase = (cp_exchange_phase)(i % 2),
-                .tokens = 1 << test_random_int(&rng, 0, 16),
-                .hidden = 512 * test_random_int(&rng, 1, 16),
-                .experts = 16 << test_random_int(&rng, 0, 5),
-                .topk = test_random_int(&rng, 1, 10),
-                .dtype = (cp_dtype)test_random_int(&rng, CP_BF16, CP_NVFP4),
-                .sms = test_random_int(&rng, 2, 64),
-                .nodes_per_token = test_random_int(&rng, 0, 4)});
+                              .backend = (cp_exchange_backend)test_random_int(
+                                  &rng, CP_EXCHANGE_DEEPEP_NORMAL, CP_EXCHANGE_BACKEND_COUNT - 1),
+                              .phase = (cp_exchange_phase)(i % 2),
+                              .tokens = 1 << test_random_int(&rng, 0, 16),
+                              .hidden = 512 * test_random_int(&rng, 1, 16),
+                              .experts = 16 << test_random_int(&rng, 0, 5),
+                              .topk = test_random_int(&rng, 1, 10),
+                              .dtype = (cp_dtype)test_random_int(&rng, CP_BF16, CP_NVFP4),
+                              .sms = test_random_int(&rng, 2, 64),
+                              .nodes_per_token = test_random_int(&rng, 0, 4)});
         close_cluster(&c);
     }
 }
@@ -148,7 +155,8 @@ static void the_basis_follows_the_runs(void **state)
     const cp_exchange_prediction here = predict_on("dgx-h100", NULL, 32, timed);
     const cp_exchange_prediction wide = predict_on("dgx-h100", NULL, 256, timed);
     const cp_exchange_prediction like = predict_on("dgx-h200", NULL, 32, timed);
-    const cp_exchange_prediction slow = predict_on("dgx-h100", "network.bandwidth=200Gb/s", 32, timed);
+    const cp_exchange_prediction slow =
+        predict_on("dgx-h100", "network.bandwidth=200Gb/s", 32, timed);
     const cp_exchange_prediction roce = predict_on("dgx-h100", "network.kind=roce", 32, timed);
 
     (void)state;
@@ -169,15 +177,18 @@ static void one_network_does_not_vouch_for_another(void **state)
     (void)state;
     assert_true(timed.supported && timed.high_us >= 1.3 * timed.cost.us);
     assert_true(!other.supported && other.high_us > 3 * other.cost.us);
-    assert_false(predict_on("dgx-h100", NULL, 16, usual_exchange(CP_EXCHANGE_UCCL_NORMAL, 4096)).supported);
+    assert_false(
+        predict_on("dgx-h100", NULL, 16, usual_exchange(CP_EXCHANGE_UCCL_NORMAL, 4096)).supported);
     /* Runs across the network say nothing of one node. */
     assert_false(predict_on("p5en", NULL, 8, usual_exchange(CP_EXCHANGE_DEEPEP_V2, 128)).supported);
 }
 
 static void runs_at_one_size_leave_room_for_a_time_in_proportion(void **state)
 {
-    double at_128 = predict_on("p5en", NULL, 16, usual_exchange(CP_EXCHANGE_DEEPEP_LOW_LATENCY, 128)).cost.us;
-    const cp_exchange_prediction at_1024 = predict_on("p5en", NULL, 16, usual_exchange(CP_EXCHANGE_DEEPEP_LOW_LATENCY, 1024));
+    double at_128 =
+        predict_on("p5en", NULL, 16, usual_exchange(CP_EXCHANGE_DEEPEP_LOW_LATENCY, 128)).cost.us;
+    const cp_exchange_prediction at_1024 =
+        predict_on("p5en", NULL, 16, usual_exchange(CP_EXCHANGE_DEEPEP_LOW_LATENCY, 1024));
 
     (void)state;
     assert_true(at_1024.high_us >= 7.99 * at_128 && !at_1024.supported);

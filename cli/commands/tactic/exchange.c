@@ -5,8 +5,8 @@
 
 /* The rows of a batch say all of this for themselves. */
 static const cli_option question_options[] = {
-    {"nodes", "NODES", "how many nodes (default: the fewest that share the ranks evenly, or 1)", 'n',
-     false},
+    {"nodes", "NODES", "how many nodes (default: the fewest that share the ranks evenly, or 1)",
+     'n', false},
     {"ranks", "RANKS", "the expert-parallel size (default: every accelerator)", 'r', false},
     {"ep", "N", "the same as --ranks", 0, false},
     {"tp", "N", "GPUs that split each expert, each in a group of its own (default: 1)", 0, false},
