@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/commands/calibrate/exchange.h"
 #include "cli/commands/calibrate/moe.h"
 #include "cli/commands/run/job.h"
 #include "cli/inputs.h"
@@ -14,6 +15,7 @@
 static const cli_option options[] = {
     {"tolerance", "PERCENT", "the largest median error that passes (default: 25%)", 0, false},
     CLI_MOE_INPUT_OPTION,
+    CLI_EXCHANGE_INPUT_OPTION,
     {0}};
 
 /* Prints the comparison, and fails if it does. trial is NULL for rows from files. */
@@ -139,6 +141,8 @@ static cp_status run(const cli_args *args, cp_error *err)
         return verify_backend(args, tolerance, err);
     if (status == CP_OK)
         status = require_files(args, err);
+    if (status == CP_OK && cli_has_exchange_timings(args))
+        return cli_verify_exchanges(args, tolerance, err);
     if (status == CP_OK && cli_has_moe_timings(args))
         return cli_verify_moe(args, tolerance, err);
     if (status == CP_OK)
