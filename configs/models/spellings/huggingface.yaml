@@ -129,7 +129,7 @@ values:
   activation: >-
     mlp_hidden_act or hidden_activation or hidden_act or activation_function or activation
     or ffn_config.ffn_act_fn.name
-  known_gated: $type in 'bitnet gemma* grok* recurrent_gemma vaultgemma'
+  known_gated: $type in 'bitnet gemma* grok* recurrent_gemma step3* vaultgemma'
   known_plain: >-
     $type in 'apertus* arcee biogpt bloom codegen ctrl ergo falcon gpt2 gpt_bigcode gpt_neo gpt_neox
     gptj jais2 mpt nanochat nemotron nemotron_h* openai-gpt opt persimmon phi starcoder2 xglm'
@@ -181,7 +181,7 @@ values:
   expert_hidden: $experts -> routed_expert_hidden_size or moe_latent_size or $hidden
   first_moe_layer: >-
     first_k_dense_replace or moe_layer_start_index or num_dense_layers or n_dense_layers
-    or num_dense_blocks or moe.first_k_dense_replace or 0
+    or num_dense_blocks or moe_layer_num_skipped or moe.first_k_dense_replace or 0
   # With the first of these periods, the last layer of each has experts. With the second, the first.
   moe_period_ending: >-
     decoder_sparse_step or interleave_moe_layer_step or moe_layer_interval or moe_layer_frequency or 1
@@ -440,16 +440,17 @@ keys:
     *loop* *gate *cross_att* *residual *encoder* *adapter*
   # These change neither the weights nor what a token is sent to.
   harmless: >-
-    *loss* *coef* *norm* *bias* *scal* *jitter* *dropout* *pdrop* *_eps *init* *_limit* *softcap*
-    *aux* *capacity* *_overlap *_strategy *kernel* *chunk_size* *fp32* *_impl* *_backend
-    *parallel_size *_theta* *_sink* *logits* *_conv *_conv_* *_alpha_factor *_beta_factor
-    *router_dtype *router_activation* *router_score* *apply_router* *selection_fn moe_gate*
-    moe_world_size *expert_group *expert_groups topk_group topk_method use_grouped_topk
-    zero_expert_type num_hash_layers index_* indexer_* sparse_attention* mtp_* *_mtp* qk_head_dim
-    no_rope_layers full_attn_layers *window_pattern mamba_d_head mamba_*act mamba_ssm*dtype
-    mamba_use_mlp use_mamba* time_step_* linear_*_min linear_*_max linear_allow_neg_eigval
-    kda_safe_gate activation_* encoder_no_repeat* is_encoder_decoder tie_encoder_decoder use_parallel_residual
-    pruned_heads vocab_size_per_layer_input mlp_multipliers ssm_*multiplier*
+    *loss* *coef* *norm* *bias* *scal* *jitter* *drop* *_sigmoid dense_list
+    uniform_expert_assignment *_eps *init* *_limit* *softcap* *aux* *capacity* *_overlap *_strategy
+    *kernel* *chunk_size* *fp32* *_impl* *_backend *parallel_size *_theta* *_sink* *logits* *_conv
+    *_conv_* *_alpha_factor *_beta_factor *router_dtype *router_activation* *router_score*
+    *apply_router* *selection_fn moe_gate* moe_world_size *expert_group *expert_groups topk_group
+    topk_method use_grouped_topk zero_expert_type num_hash_layers index_* *indexer*
+    sparse_attention* mtp_* *_mtp* qk_head_dim no_rope_layers full_attn_layers *window_pattern
+    mamba_d_head mamba_*act mamba_ssm*dtype mamba_use_mlp use_mamba* time_step_* linear_*_min
+    linear_*_max linear_allow_neg_eigval kda_safe_gate activation_* encoder_no_repeat*
+    is_encoder_decoder tie_encoder_decoder use_parallel_residual pruned_heads
+    vocab_size_per_layer_input mlp_multipliers ssm_*multiplier*
   # These do not concern the routed experts.
   beside_experts: "*shared* *share_* *dense*size* *dense*width* *dense*pattern* *per_layer_input*"
   # The keys inside these are looked at too.
