@@ -61,6 +61,7 @@ cp_status cp_step_demand_init(const cp_platform *platform, const cp_recipe *reci
     if (cp_step_device_of(platform, recipe, &d->device, err) ||
         cp_recipe_arrange(recipe, accelerators, &d->arranged, err))
         return CP_ERR_INPUT;
+    d->arranged.exchange = cp_exchange_backend_on(&platform->hardware, d->arranged.exchange);
     d->work = cp_model_work_of(recipe, &d->arranged);
     cp_stages_of(recipe, &d->arranged, &d->stages);
     d->precision = recipe->precision;

@@ -56,7 +56,7 @@ const cp_parameter cp_step_parameters[CP_STEP_PARAMETER_COUNT] = {
     [CP_SP_ALLTOALL] = ROW("exposed.alltoall", NONE, 0.95, 0.05, 1.5,
                            "the same for dispatch and combine by NCCL's collectives"),
     [CP_SP_EXCHANGE] =
-        ROW("exposed.exchange", NONE, 0.5, 0.05, 1.5, "the same by kernels that are made for them"),
+        ROW("exposed.exchange", NONE, 0.6, 0.05, 1.5, "the same by kernels that are made for them"),
     [CP_SP_PP] = ROW("exposed.pp", NONE, 0.8, 0.05, 1.5, "the same for transfers between stages"),
     [CP_SP_DP] = ROW("exposed.dp", NONE, 1.1, 0.05, 1.5, "the same for the calls that end a step"),
     [CP_SP_SHARDS] = ROW("exposed.fsdp", NONE, 0.2, 0.02, 1.5,
@@ -99,7 +99,7 @@ const cp_step_freedom cp_step_freedoms[CP_STEP_PARAMETER_COUNT] = {
     [CP_SP_TP] = {0.6, 0.4, 0},
     [CP_SP_CP] = {0.75, 0, 0},
     [CP_SP_ALLTOALL] = {0.15, 0.3, 0},
-    [CP_SP_EXCHANGE] = {0.6, 0.4, 0},
+    [CP_SP_EXCHANGE] = {0.15, 0.6, 0},
     [CP_SP_PP] = {0.75, 0.5, 0},
     [CP_SP_DP] = {0.45, 0.4, 0},
     [CP_SP_SHARDS] = {0.9, 0.5, 0},

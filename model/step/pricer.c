@@ -157,18 +157,26 @@ bool cp_asks_for_datasheet(const cp_comm *job)
            strcmp(platform->profiles[platform->default_profile].name, "datasheet") != 0;
 }
 
-static cp_status price_exchange(cp_call_pricer *p, const cp_comm *comm, const cp_exchange *exchange,
+cp_exchange_backend cp_exchange_backend_on(const cp_hardware *hardware, cp_exchange_backend wanted)
+{
+    bool runs = hardware->accelerator.sm > 0 || wanted == CP_EXCHANGE_ALLGATHER;
+
+    return runs ? wanted : CP_EXCHANGE_NCCL;
+}
+
+static cp_status price_exchange(cp_call_pricer *p, const cp_comm *comm, cp_exchange exchange,
                                 cp_call_price *price, cp_error *err)
 {
     cp_exchange_prediction e;
     cp_status status = CP_OK;
 
+    exchange.backend = cp_exchange_backend_on(&comm->platform->hardware, exchange.backend);
     if (!p->exchanges)
         status = cp_exchange_fits_load(p->job->platform,
                                        cp_asks_for_datasheet(p->job) ? "datasheet" : NULL,
                                        &p->exchanges, err);
     if (status == CP_OK)
-        status = cp_exchange_predict(p->exchanges, comm, exchange, &e, err);
+        status = cp_exchange_predict(p->exchanges, comm, &exchange, &e, err);
     if (status == CP_OK)
         *price = (cp_call_price){e.cost.us,         e.low_us,         e.high_us,   e.basis,
                                  e.cost.bottleneck, price->candidate, price->shape};
@@ -195,7 +203,7 @@ static cp_status work_out(cp_call_pricer *p, const cp_workload_call *call, place
         return status;
     *price = (cp_call_price){c.cost.us,         c.low_us,    c.high_us,           c.basis,
                              c.cost.bottleneck, c.candidate, comm->topology.shape};
-    return call->role == CP_ROLE_EXPERT ? price_exchange(p, comm, &call->exchange, price, err)
+    return call->role == CP_ROLE_EXPERT ? price_exchange(p, comm, call->exchange, price, err)
                                         : CP_OK;
 }
 

@@ -14,6 +14,10 @@ cp_status cp_workload_call_shape(const cp_workload_call *call, int nodes, int pe
  * platform's other calibrations out too. */
 bool cp_asks_for_datasheet(const cp_comm *job);
 
+/* Returns the backend that exchanges tokens on some hardware. The kernels made for that need CUDA,
+ * so on other chips the runtime's all-to-all stands in. */
+cp_exchange_backend cp_exchange_backend_on(const cp_hardware *hardware, cp_exchange_backend wanted);
+
 typedef struct cp_call_pricer cp_call_pricer;
 
 /* job gives the platform, the profile and the settings, and library is what it was made with. The

@@ -6,41 +6,41 @@ profiles:
     fitted_to: "dgx-h100, a100-40gb-roce, a100-80gb-roce, gb200-nvl72, dgx-b200, hgx-b300, p5, a100-4x200"
     rows: 586
     published: true
-    error: {median: 2.59%, p90: 12.2%}
-    held_out_error: {median: 4.42%, p90: 20.1%}
+    error: {median: 2.62%, p90: 12.2%}
+    held_out_error: {median: 4.45%, p90: 20.1%}
     fitted:
       matmul.sm80: 0.9049
-      matmul.sm90: 0.7769
-      matmul.sm100: 0.5796
-      attention.sm80: 0.5284
-      attention.sm90: 0.4226
-      attention.sm100: 0.651
-      matmul.sm103: 1.082
-      attention.sm103: 1.302
-      matmul: 0.8884
-      attention: 0.4351
-      softmax: 10.3
-      step_overhead: 35650 us
-      experts: 0.7466
-      unscaled: 0.06374
-      passes: 6.816
-      expert_passes: 16.63
-      logit_traffic: 53.73 B
-      weight_traffic: 13.93 B
-      optimizer_traffic: 29.78 B
+      matmul.sm90: 0.7768
+      matmul.sm100: 0.5801
+      attention.sm80: 0.5285
+      attention.sm90: 0.4228
+      attention.sm100: 0.6509
+      matmul.sm103: 1.081
+      attention.sm103: 1.301
+      matmul: 0.8885
+      attention: 0.4352
+      softmax: 10.29
+      step_overhead: 35670 us
+      experts: 0.7461
+      unscaled: 0.06357
+      passes: 6.818
+      expert_passes: 16.35
+      logit_traffic: 53.93 B
+      weight_traffic: 13.97 B
+      optimizer_traffic: 29.82 B
       recompute: 0.2354
       launch: 4680 us
-      expert_launch: 2404 us
-      exposed.tp: 0.9264
-      exposed.cp: 0.7618
-      exposed.alltoall: 0.9562
-      exposed.exchange: 0.1997
-      exposed.pp: 0.3457
+      expert_launch: 2415 us
+      exposed.tp: 0.9258
+      exposed.cp: 0.7585
+      exposed.alltoall: 0.9574
+      exposed.exchange: 0.5597
+      exposed.pp: 0.3453
       exposed.dp: 1.144
-      exposed.fsdp: 0.44
+      exposed.fsdp: 0.4406
       stored: 0.9646
       unsplit: 0.3959
-      transient: 0.76
+      transient: 0.7601
       logit_bytes: 4.642 B
       weight_copies: 0.7148 B
       workspace: 361.9 MiB
@@ -51,22 +51,22 @@ profiles:
     fitted_to: "dgx-h100, gb200-nvl72, dgx-b200, hgx-b300"
     rows: 101
     published: true
-    error: {median: 1.99%, p90: 10.4%}
-    held_out_error: {median: 8.65%, p90: 22.9%}
+    error: {median: 2.02%, p90: 10.4%}
+    held_out_error: {median: 8.53%, p90: 23.1%}
     fitted:
-      matmul.sm90: 0.8302
-      attention.sm90: 0.5572
-      matmul: 0.9178
-      attention: 0.7593
-      step_overhead: 34350 us
-      passes: 5.979
-      expert_passes: 18.24
-      weight_traffic: 13.63 B
-      launch: 4682 us
-      exposed.tp: 0.7575
-      exposed.exchange: 0.1328
-      exposed.pp: 0.2271
-      exposed.dp: 1.423
+      matmul.sm90: 0.8298
+      attention.sm90: 0.558
+      matmul: 0.9177
+      attention: 0.7605
+      step_overhead: 34490 us
+      passes: 5.981
+      expert_passes: 17.86
+      weight_traffic: 13.72 B
+      launch: 4683 us
+      exposed.tp: 0.7557
+      exposed.exchange: 0.1839
+      exposed.pp: 0.2269
+      exposed.dp: 1.422
       weight_copies: 0.1655 B
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..2048, hidden: 2048..8192, sequence: 4096..131072, tp: 1..8, pp: 1..16, ep: 1..64}
   nemo:
@@ -75,11 +75,11 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.19%, p90: 2.62%}
-    held_out_error: {median: 3.68%, p90: 10.8%}
+    error: {median: 1.19%, p90: 2.6%}
+    held_out_error: {median: 3.79%, p90: 10.7%}
     fitted:
-      matmul: 0.9543
-      attention: 0.8827
+      matmul: 0.9546
+      attention: 0.8848
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   nemo-25.02:
     model: 1
@@ -87,8 +87,8 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.19%, p90: 2.62%}
-    held_out_error: {median: 3.68%, p90: 10.8%}
+    error: {median: 1.19%, p90: 2.6%}
+    held_out_error: {median: 3.79%, p90: 10.7%}
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   composer:
     model: 1
@@ -96,16 +96,16 @@ profiles:
     fitted_to: "a100-40gb-roce, a100-80gb-roce, dgx-h100"
     rows: 151
     published: true
-    error: {median: 1.61%, p90: 5.26%}
-    held_out_error: {median: 1.93%, p90: 6.3%}
+    error: {median: 1.61%, p90: 5.25%}
+    held_out_error: {median: 1.92%, p90: 6.29%}
     fitted:
       matmul.sm90: 0.7505
-      attention.sm90: 0.2907
-      matmul: 0.82
-      attention: 0.6199
-      step_overhead: 27700 us
-      passes: 7.36
-      logit_traffic: 40.29 B
+      attention.sm90: 0.2908
+      matmul: 0.8202
+      attention: 0.6197
+      step_overhead: 27670 us
+      passes: 7.362
+      logit_traffic: 40.32 B
     coverage: {sm: 80..90, bits: 8..16, accelerators: 8..512, hidden: 768..8192, sequence: 512..65536, tp: 1, pp: 1, ep: 1}
   megatron-bridge:
     model: 1
@@ -113,14 +113,14 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100, hgx-b300"
     rows: 51
     published: true
-    error: {median: 4.66%, p90: 16%}
-    held_out_error: {median: 12.2%, p90: 26%}
+    error: {median: 4.61%, p90: 16%}
+    held_out_error: {median: 12.7%, p90: 26.1%}
     fitted:
-      matmul: 0.9314
-      attention: 0.9298
-      expert_passes: 18.46
-      launch: 4537 us
-      exposed.exchange: 0.1199
+      matmul: 0.9311
+      attention: 0.9323
+      expert_passes: 18.01
+      launch: 4545 us
+      exposed.exchange: 0.1392
       exposed.dp: 1.5
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-25.11:
@@ -129,12 +129,12 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100"
     rows: 13
     published: true
-    error: {median: 5.42%, p90: 15.7%}
+    error: {median: 5.34%, p90: 15.7%}
     held_out_error: {median: 10.6%, p90: 23.8%}
     fitted:
-      experts: 0.8777
-      expert_passes: 37.19
-      expert_launch: 4382 us
+      experts: 0.872
+      expert_passes: 36.57
+      expert_launch: 4373 us
     coverage: {sm: 90..100, bits: 8..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.02:
     model: 1
@@ -142,12 +142,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 2.48%, p90: 10.7%}
-    held_out_error: {median: 8.76%, p90: 18.9%}
+    error: {median: 2.48%, p90: 10.6%}
+    held_out_error: {median: 8.75%, p90: 18.6%}
     fitted:
-      experts: 0.6397
-      expert_passes: 23.45
-      expert_launch: 3334 us
+      experts: 0.6375
+      expert_passes: 22.8
+      expert_launch: 3346 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.04:
     model: 1
@@ -155,12 +155,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 3.26%, p90: 9.73%}
-    held_out_error: {median: 11.7%, p90: 17.8%}
+    error: {median: 3.21%, p90: 9.8%}
+    held_out_error: {median: 11.5%, p90: 17.9%}
     fitted:
-      experts: 0.6597
-      expert_passes: 20.88
-      expert_launch: 4222 us
+      experts: 0.6584
+      expert_passes: 20.25
+      expert_launch: 4219 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..8, ep: 1..64}
   megatron-bridge-26.06:
     model: 1
@@ -168,12 +168,12 @@ profiles:
     fitted_to: "gb200-nvl72, hgx-b300, dgx-h100"
     rows: 7
     published: true
-    error: {median: 9.13%, p90: 22.2%}
-    held_out_error: {median: 16.3%, p90: 35.2%}
+    error: {median: 9.6%, p90: 22.3%}
+    held_out_error: {median: 16.2%, p90: 35.2%}
     fitted:
-      experts: 0.655
-      expert_passes: 10.45
-      expert_launch: 4118 us
+      experts: 0.6591
+      expert_passes: 10.15
+      expert_launch: 4112 us
     coverage: {sm: 90..103, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..8, ep: 8..64}
   megatron-bridge-26.08:
     model: 1
@@ -181,11 +181,10 @@ profiles:
     fitted_to: gb200-nvl72
     rows: 3
     published: true
-    error: {median: 10.5%, p90: 15.8%}
-    held_out_error: {median: 22.9%, p90: 38.1%}
+    error: {median: 11.1%, p90: 16.3%}
+    held_out_error: {median: 23.1%, p90: 38.2%}
     fitted:
-      experts: 0.7601
-      expert_passes: 12.13
+      expert_passes: 11.65
     coverage: {sm: 100, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..4, ep: 8..64}
   megatron-lm:
     model: 1
@@ -193,12 +192,12 @@ profiles:
     fitted_to: dgx-b200
     rows: 28
     published: true
-    error: {median: 1.83%, p90: 4.84%}
-    held_out_error: {median: 7.1%, p90: 14.6%}
+    error: {median: 1.83%, p90: 4.82%}
+    held_out_error: {median: 6.93%, p90: 14.6%}
     fitted:
-      matmul: 0.8771
+      matmul: 0.8766
       attention: 0.6131
-      launch: 4577 us
+      launch: 4576 us
       weight_copies: 0.1148 B
     coverage: {sm: 100, bits: 16, accelerators: 8, hidden: 5120..8192, sequence: 4096..131072, tp: 1..8, pp: 1..2, ep: 1..8}
   nanotron:
@@ -208,19 +207,19 @@ profiles:
     rows: 273
     published: true
     error: {median: 3.79%, p90: 17.4%}
-    held_out_error: {median: 4.93%, p90: 20.3%}
+    held_out_error: {median: 4.94%, p90: 20.3%}
     fitted:
-      matmul: 0.8345
-      attention: 0.3923
+      matmul: 0.8349
+      attention: 0.3921
       step_overhead: 70550 us
-      passes: 6.956
-      logit_traffic: 59.38 B
+      passes: 6.96
+      logit_traffic: 59.41 B
       launch: 4089 us
-      exposed.tp: 0.9693
+      exposed.tp: 0.9696
       exposed.dp: 0.9114
       stored: 1.203
       unsplit: 1.186
-      transient: 4.041
+      transient: 4.042
       logit_bytes: 9.248 B
       weight_copies: 2.206 B
       workspace: 299.8 MiB
@@ -231,12 +230,12 @@ profiles:
     fitted_to: a100-4x200
     rows: 61
     published: true
-    error: {median: 1.99%, p90: 9.27%}
-    held_out_error: {median: 6.42%, p90: 21.9%}
+    error: {median: 2%, p90: 9.26%}
+    held_out_error: {median: 6.43%, p90: 21.9%}
     fitted:
-      matmul: 0.9231
+      matmul: 0.9233
       attention: 0.1334
-      passes: 7.002
+      passes: 7.006
       launch: 6387 us
       exposed.tp: 1.156
       exposed.dp: 1.192
