@@ -4,6 +4,7 @@
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/print/diagnosis.h"
+#include "cli/print/job_diagnosis.h"
 #include "cli/print/suspects.h"
 #include "cli/print/traces.h"
 #include "cli/report/fleet.h"
@@ -22,6 +23,8 @@ static const cli_option options[] = {
 typedef struct {
     cp_logs logs;
     cp_diagnosed_runs runs;
+    cp_job_log job_log;
+    cp_job_diagnosis job;
     cp_trace_reports traces;
     cp_suspects suspects;
 } reports;
@@ -56,6 +59,16 @@ static cp_status diagnose_traces(const cli_args *args, const cp_platform *platfo
     return cp_diagnose_traces(&context, nodes, &all->traces, &all->suspects, err);
 }
 
+static cp_status diagnose_job(const cli_args *args, const cp_platform *platform, reports *all,
+                              cp_error *err)
+{
+    cp_row_context context;
+
+    if (cli_read_row_context(args, platform, &context, err) != CP_OK)
+        return CP_ERR_INPUT;
+    return cp_diagnose_job(&context, &all->job_log, &all->job, &all->suspects, err);
+}
+
 static cp_status make_reports(const cli_args *args, const cp_platform *platform, reports *all,
                               cp_error *err)
 {
@@ -66,8 +79,11 @@ static cp_status make_reports(const cli_args *args, const cp_platform *platform,
         status = diagnose_traces(args, platform, all, err);
     if (status != CP_OK || logs.operand_count == 0)
         return status;
+    all->logs.job = &all->job_log;
     status = cli_load_logs(&logs, platform, CP_SCREEN_FLEET, &all->logs, err);
-    if (status == CP_OK)
+    if (status == CP_OK && all->job_log.files > 0)
+        status = diagnose_job(args, platform, all, err);
+    if (status == CP_OK && (!all->job.file || all->logs.run_count > 0 || all->logs.rows.count > 0))
         status = diagnose_runs(args, platform, all, err);
     return status;
 }
@@ -81,11 +97,13 @@ static cp_status print_reports(const cli_args *args, const reports *all, cp_erro
     if (status != CP_OK)
         return status;
     cli_print_runs_verdict(out, &all->runs);
+    cli_print_job_verdict(out, &all->job);
     cli_print_trace_verdicts(out, &all->traces);
     status = cli_print_suspects(out, &all->suspects, err);
     cli_report_fleet(out, &all->runs.fleet);
     if (status == CP_OK)
-        status = cli_print_diagnoses(out, &all->runs, cli_has(args, "all"), err);
+        status = cli_print_diagnoses(out, &all->runs, &all->job, cli_has(args, "all"), err);
+    cli_print_job(out, &all->job);
     cli_print_traces(out, &all->traces);
     return cli_output_close(out, status, err);
 }
@@ -95,6 +113,8 @@ static cp_status check_reports(const reports *all, cp_error *err)
 {
     cp_status status = cp_diagnosed_runs_check(&all->runs, err);
 
+    if (status == CP_OK)
+        status = cp_job_diagnosis_check(&all->job, err);
     if (status == CP_OK)
         status = cp_trace_reports_check(&all->traces, err);
     if (status == CP_OK && all->suspects.count > 0)
@@ -109,6 +129,7 @@ static void free_reports(reports *all)
     cp_trace_reports_free(&all->traces);
     cp_diagnosed_runs_free(&all->runs);
     cp_logs_free(&all->logs);
+    cp_job_log_free(&all->job_log);
 }
 
 static cp_status diagnose(const cli_args *args, cp_error *err)
@@ -149,6 +170,8 @@ const cli_command cmd_diagnose = {
                "on different\n"
                "nodes are also compared with one another, to name the hosts and paths that are "
                "slow, hang or fail.\n"
+               "A job's log has no timings: it gives the faults that NCCL's lines show, and the "
+               "hosts that differ.\n"
                "The exit status is 0 only if all are healthy.",
     .example = "collplan diagnose -p p5 all_reduce.log\ncollplan diagnose -p p5 pairs/*.log\n"
                "collplan diagnose -p p5 --schedule 64 --script slurm",

@@ -247,8 +247,19 @@ static cp_status summarise(cp_output *out, const cp_diagnosed_runs *result, cp_e
     return status;
 }
 
-cp_status cli_print_diagnoses(cp_output *out, const cp_diagnosed_runs *result, bool all,
-                              cp_error *err)
+/* Scripts find a job's verdict where they find a run's. */
+static cp_status list_job(cp_output *out, const cp_job_diagnosis *job, cp_error *err)
+{
+    cp_log_run source = {.line = 1};
+    cp_diagnosed_run run = {.run = &source, .peer_ratio = NAN};
+
+    (void)snprintf(source.file, sizeof source.file, "%s", job->file);
+    cp_job_summarise(job, &run.diagnosis);
+    return list_run(out, &run, err);
+}
+
+cp_status cli_print_diagnoses(cp_output *out, const cp_diagnosed_runs *result,
+                              const cp_job_diagnosis *job, bool all, cp_error *err)
 {
     const cp_diagnosed_run *runs = result->runs;
     const size_t count = result->count;
@@ -258,13 +269,15 @@ cp_status cli_print_diagnoses(cp_output *out, const cp_diagnosed_runs *result, b
 
     if (status == CP_OK && table && count > MOST_TOLD && !all)
         return summarise(out, result, err);
-    if (format == CP_FORMAT_JSON && count == 0)
+    if (format == CP_FORMAT_JSON && count == 0 && !job->file)
         cp_output_list(out, "runs", &(const cp_column){"run", NULL}, 1);
     for (size_t i = 0; table && i < count; i++)
         if (count <= MOST_TOLD || runs[i].diagnosis.health != CP_HEALTHY)
             tell_run(out, &runs[i]);
     for (size_t i = 0; (!table || count > 1) && i < count && status == CP_OK; i++)
         status = list_run(out, &runs[i], err);
+    if (status == CP_OK && !table && job->file)
+        status = list_job(out, job, err);
     if (format == CP_FORMAT_JSON) {
         list_causes(out, runs, count);
         list_findings(out, runs, count);

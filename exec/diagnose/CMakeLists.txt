@@ -1,2 +1,2 @@
-cp_library(cp_diagnose DIRS . fleet LINKS cp_verify cp_tune_script)
+cp_library(cp_diagnose DIRS . fleet job LINKS cp_verify cp_tune_script)
 add_subdirectory(trace)

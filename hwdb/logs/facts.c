@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "hwdb/logs/words.h"
+#include "hwdb/logs/job/message.h"
 #include "hwdb/run_settings.h"
 
 static const char *const variables[CP_LOG_FACT_COUNT] = {
@@ -289,7 +289,7 @@ static bool read_pattern(cp_log_facts *facts, const char *message, size_t line)
 
 void cp_log_facts_read(cp_log_facts *facts, const char *message, size_t line)
 {
-    if (read_pattern(facts, message, line))
+    if (cp_is_logged_call(message) || read_pattern(facts, message, line))
         return;
     if (strncmp(message, "NCCL_", 5) == 0)
         read_variable(facts, message, line);

@@ -74,6 +74,8 @@ cp_status cp_logs_load_files(const char *const *paths, size_t count, const cp_lo
                                             logs->rows.count + logs->link_count > results,
                                         &options->warnings, err);
     }
+    if (logs->job)
+        cp_log_writers_settle(&logs->job->writers);
     return status == CP_OK ? check_silent_runs(logs, err) : status;
 }
 

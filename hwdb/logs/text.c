@@ -30,6 +30,20 @@ static bool has_ended(const reader *r)
     return r->raw.footers > 0 && r->raw.footers >= r->raw.jobs;
 }
 
+/* Whether the file so far has a line that only a benchmark, or the command for one, would print. */
+static bool shows_benchmark(const reader *r)
+{
+    return r->raw.line || *r->program || r->raw.facts.excerpts[CP_LOGGED_FAILURE].line ||
+           r->file->logs->run_count > r->file->first_run;
+}
+
+/* A job prints numbers and ranks of its own, so in its log only the benchmark's exact forms count.
+ */
+static bool may_be_job(const reader *r)
+{
+    return r->file->logs->job && !shows_benchmark(r);
+}
+
 static void take_commands(reader *r)
 {
     if (!*r->raw.program)
@@ -193,7 +207,7 @@ static cp_status read_other(reader *r, const char *line, const cp_words *words, 
         if (start)
             return read_start(r, *format, kind, start, err);
     }
-    if (cp_is_rank_list_line(words))
+    if (cp_is_rank_list_line(words) && (!may_be_job(r) || cp_has_word(words, "Pid")))
         return read_rank(r, words, err);
     for (const cp_log_format *const *format = cp_log_formats; *format; format++) {
         if ((*format)->run.header && (*format)->run.header(words, &columns)) {
@@ -260,7 +274,9 @@ static cp_status read_line(reader *r, const char *line, cp_error *err)
         return read_script_line(r, script + strlen(SCRIPT_LINE), err);
     /* NCCL writes whole lines, but may start one in the middle of a row. */
     cp_split_words(line, message ? (size_t)(message - line) : strlen(line), &words);
-    if (cp_row_start(&words, &r->raw.columns, &row))
+    if (cp_row_start(&words, &r->raw.columns, &row) &&
+        !(may_be_job(r) && cp_job_log_has_news(r->file->logs->job) && row.timing_count == 0 &&
+          row.redop == CP_REDOP_ABSENT))
         status = read_row(r, &row, err);
     else if (message)
         continue_row(r, &words);
@@ -290,13 +306,6 @@ static cp_status finish_markdown(reader *r, cp_error *err)
     return cp_markdown_finish(&r->markdown, r->file, &r->raw, err);
 }
 
-/* Whether the file so far has a line that only a benchmark, or the command for one, would print. */
-static bool shows_benchmark(const reader *r)
-{
-    return r->raw.line || *r->program || r->raw.facts.excerpts[CP_LOGGED_FAILURE].line ||
-           r->file->logs->run_count > r->file->first_run;
-}
-
 static cp_status finish_job(reader *r, cp_error *err)
 {
     cp_job_log *job = r->file->logs->job;
@@ -318,7 +327,7 @@ static cp_status finish_file(reader *r, cp_error *err)
         status = finish_markdown(r, err);
     if (status != CP_OK)
         return status;
-    if (job && !shows_benchmark(r) && cp_job_log_has_news(job))
+    if (may_be_job(r) && cp_job_log_has_news(job))
         return finish_job(r, err);
     if (job)
         cp_job_log_drop_file(job);
@@ -370,7 +379,7 @@ cp_status cp_read_text_log(cp_lines *lines, const cp_log_file *file, const cp_lo
         cp_clean_line(line, length);
         cp_markdown_read_line(&r->markdown, line, r->line);
         status = read_line(r, line, err);
-        if (status == CP_OK && file->logs->job && !shows_benchmark(r))
+        if (status == CP_OK && may_be_job(r))
             status = cp_job_log_read_line(file->logs->job, file->name, r->line, line, err);
     }
     if (status == CP_OK)

@@ -185,8 +185,8 @@ static void read_row(const cp_words *words, size_t size, const cp_log_columns *c
 
 static const char *find_start(const char *line, size_t *kind)
 {
-    static const char *const starts[CP_MAX_START_LINES] = {"nccl-tests version ", "test starting",
-                                                           "nThread "};
+    static const char *const starts[CP_MAX_START_LINES] = {"nccl-tests version ",
+                                                           "Collective test starting", "nThread "};
 
     for (size_t i = 0; i < CP_COUNT(starts); i++) {
         const char *found = strstr(line, starts[i]);

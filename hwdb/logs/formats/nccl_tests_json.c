@@ -209,11 +209,13 @@ static cp_status read_json(cp_lines *lines, const cp_log_file *file, cp_error *e
     return status;
 }
 
-/* A container runtime's log is JSON too, with a line of text in each object. */
+/* A container runtime's log is JSON too, with a line of text in each object, and a job may start
+ * by printing one of Python's dictionaries. */
 static bool opens(const char *line, bool first)
 {
-    return first && line[strspn(line, " \t")] == '{' && !strstr(line, "\"log\":") &&
-           !strstr(line, "\"message\":") && !strstr(line, "\"textPayload\":");
+    return first && line[strspn(line, " \t")] == '{' && !strstr(line, "{'") &&
+           !strstr(line, "\"log\":") && !strstr(line, "\"message\":") &&
+           !strstr(line, "\"textPayload\":");
 }
 
 const cp_log_format cp_nccl_tests_json_format = {

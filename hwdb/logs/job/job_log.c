@@ -61,6 +61,18 @@ static bool is_news(const source *s, const cp_job_claim *claim)
     return others < (claim->topic == CP_TOPIC_COMM_ID ? MOST_COMM_IDS : MOST_OF_A_TOPIC);
 }
 
+/* A process that goes on to set up a communicator has recovered from its errors. */
+static void forgive_failures(const source *s)
+{
+    for (size_t at = s->log->writers.items[s->writer].note; at;) {
+        cp_job_statement *said = &s->log->statements[at - 1];
+
+        if (said->topic == CP_TOPIC_FAILURE && !*said->name)
+            said->topic = CP_TOPIC_WARNING;
+        at = said->previous;
+    }
+}
+
 static cp_status add_claim(const source *s, cp_job_claim *claim, cp_error *err)
 {
     cp_job_log *log = s->log;
@@ -69,6 +81,8 @@ static cp_status add_claim(const source *s, cp_job_claim *claim, cp_error *err)
 
     make_plain(claim->name, claim->name, sizeof claim->name);
     make_plain(claim->value, claim->value, sizeof claim->value);
+    if (claim->topic == CP_TOPIC_PROGRESS && strcmp(claim->value, CP_PROGRESS_COMPLETE) == 0)
+        forgive_failures(s);
     if (!is_news(s, claim))
         return CP_OK;
     if (log->tally.statements == CP_MAX_JOB_STATEMENTS)
@@ -150,6 +164,7 @@ static cp_status read_message(source *s, const cp_nccl_message *message, cp_erro
 
     tally->messages++;
     tally->torn += message->torn;
+    tally->thinned |= message->thinned;
     if (message->torn)
         return CP_OK;
 
@@ -203,8 +218,6 @@ cp_status cp_job_log_read_line(cp_job_log *log, const char *file, size_t number,
         status = read_message(&s, &message, err);
     if (rest == line)
         status = read_bare_line(&s, line, err);
-    else if (strstr(line, " [repeated "))
-        log->tally.thinned = true;
     return status == CP_OK ? CP_OK : cp_fail_at(err, status, "%s:%zu", file, number);
 }
 

@@ -70,13 +70,14 @@ static void read_writer(const char *start, const char *mark, cp_nccl_message *me
 }
 
 /* A container runtime's JSON goes on after the text, and Ray adds a count of repeats. */
-static void trim(char *text)
+static void trim(cp_nccl_message *message)
 {
-    char *end = strstr(text, "\\n\"");
+    char *text = message->text, *end = strchr(text, '\\'), *note = strrchr(text, '[');
 
-    if (!end)
-        end = strstr(text, " [repeated ");
-    if (!end)
+    message->thinned = note && strncmp(note, "[repeated ", strlen("[repeated ")) == 0;
+    if (message->thinned)
+        end = note;
+    else if (!end || end[1] != 'n')
         end = text + strlen(text);
     while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
         end--;
@@ -96,19 +97,30 @@ bool cp_next_nccl_message(const char **rest, cp_nccl_message *message)
     message->torn = next != NULL;
     cp_word_copy((cp_word){text, next ? (size_t)(next - text) : strlen(text)}, message->text,
                  sizeof message->text);
-    trim(message->text);
+    trim(message);
     *rest = next ? text : NULL;
     return true;
 }
 
-static cp_word after(const char *text, const char *label)
+/* Moves past the words up to a label, and returns the word after it, which is empty if there is
+ * none.
+ */
+static cp_word after(const char **rest, const char *label)
 {
-    const char *at = strstr(text, label);
+    for (cp_word word = {*rest, 0}; **rest;) {
+        const bool found = cp_word_is(word, label);
 
-    if (!at)
-        return (cp_word){"", 0};
-    at += strlen(label);
-    return (cp_word){at, strcspn(at, " ")};
+        word = (cp_word){*rest, strcspn(*rest, " ")};
+        *rest += word.length + ((*rest)[word.length] != '\0');
+        if (found)
+            return word;
+    }
+    return (cp_word){"", 0};
+}
+
+bool cp_is_logged_call(const char *text)
+{
+    return strncmp(text + strcspn(text, ": "), ": opCount", strlen(": opCount")) == 0;
 }
 
 cp_call_reading cp_read_logged_call(const char *text, cp_logged_call *call)
@@ -121,16 +133,22 @@ cp_call_reading cp_read_logged_call(const char *text, cp_logged_call *call)
     uint64_t type = 0;
     cp_error unused;
 
-    if (strncmp(text + first.length, ": opCount", strlen(": opCount")) != 0)
+    if (!cp_is_logged_call(text))
         return CP_CALL_NONE;
-    if (cp_word_is(first, "Recv") || strstr(text, "[nranks=1]"))
+
+    const char *rest = text;
+    const cp_word count = after(&rest, "count"), datatype = after(&rest, "datatype");
+    const cp_word root = after(&rest, "root");
+
+    call->comm = after(&rest, "comm");
+    call->ranks = cp_count_after(rest, "[nranks=");
+    if (cp_word_is(first, "Recv") || (call->ranks == 1 && strchr(rest, ']')))
         return CP_CALL_IDLE;
     cp_word_copy(cp_word_is(first, "Send") ? (cp_word){"sendrecv", 8} : first, name, sizeof name);
-    call->ranks = cp_count_after(text, "[nranks=");
     if (cp_parse_collective(name, &call->collective, &unused) != CP_OK || call->ranks < 2 ||
-        call->ranks > MOST_RANKS || !strstr(text, "] stream") ||
-        !cp_word_count(after(text, " count "), &call->bytes) ||
-        !cp_word_count(after(text, " datatype "), &type) || type >= CP_COUNT(types))
+        call->ranks > MOST_RANKS || !strstr(rest, "] stream") ||
+        !cp_word_count(count, &call->bytes) || !cp_word_count(datatype, &type) ||
+        type >= CP_COUNT(types))
         return CP_CALL_UNREADABLE;
 
     const bool per_rank = call->collective == CP_ALLGATHER ||
@@ -140,7 +158,6 @@ cp_call_reading cp_read_logged_call(const char *text, cp_logged_call *call)
     if (call->bytes > CP_MAX_SIZE / scale)
         return CP_CALL_UNREADABLE;
     call->bytes *= scale;
-    call->peer = cp_count_after(text, " root ");
-    call->comm = after(text, " comm ");
+    call->peer = cp_count_after(root.text, "");
     return CP_CALL_READ;
 }

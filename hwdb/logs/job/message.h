@@ -15,6 +15,7 @@ typedef struct {
     int pid, device; /* 0 if the line has none */
     bool warning;
     bool torn;       /* another message starts inside it, so its end is lost */
+    bool thinned;    /* a log collector left out others like it */
     char text[1100]; /* NCCL's own limit is near 1,024 */
 } cp_nccl_message;
 
@@ -41,6 +42,8 @@ typedef enum {
     CP_CALL_IDLE,      /* a receive, which its send accounts for, or a call with one rank */
     CP_CALL_UNREADABLE /* it is cut short, or of a collective that is not modelled */
 } cp_call_reading;
+
+bool cp_is_logged_call(const char *text);
 
 /* The call borrows the text. */
 cp_call_reading cp_read_logged_call(const char *text, cp_logged_call *call);

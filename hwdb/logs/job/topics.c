@@ -75,15 +75,25 @@ static void read_ib_devices(const char *text, cp_job_claims *claims)
         count_nics(claims, "IB", cp_count_ib_devices(text));
 }
 
+static void read_network(const char *text, cp_job_claims *claims)
+{
+    state(claims, CP_TOPIC_NETWORK, whole(text))->sealed = strcmp(text, "Socket") == 0;
+}
+
 /* The rest of the line is like "IB/0/GDRDMA" or "AWS Libfabric/5(3)/GDRDMA/Shared". */
 static void read_connection(const char *text, cp_job_claims *claims)
 {
     const cp_word network = up_to(text, "/");
+    const char *device = text + network.length + (text[network.length] != '\0');
+    const char *end = device + strspn(device, "0123456789()");
 
     if (cp_word_is(network, "Socket"))
-        state(claims, CP_TOPIC_NETWORK, network)->sealed = true;
-    if (text[network.length] && cp_count_after(text + network.length, "/") >= 0)
-        state(claims, CP_TOPIC_GPUDIRECT, whole(strstr(text, "/G") ? "on" : "off"));
+        read_network("Socket", claims);
+    if (strstr(text, "/GDRDMA"))
+        state(claims, CP_TOPIC_GPUDIRECT, whole("on"));
+    else if (cp_count_after(text + network.length, "/") >= 0 &&
+             (!*end || strcmp(end, "/Shared") == 0))
+        state(claims, CP_TOPIC_GPUDIRECT, whole("off"));
 }
 
 static void read_channels(const char *text, cp_job_claims *claims)
@@ -130,6 +140,12 @@ static void read_own_tuner(const char *text, cp_job_claims *claims)
     claim(claims, CP_TOPIC_DECISIONS, up_to(text, ":"), decisions)->sealed = true;
 }
 
+static bool is_choice(cp_word value)
+{
+    return value.length > 1 && (cp_logged_choice_number(value, true) >= 0 ||
+                                cp_logged_choice_number(value, false) >= 0);
+}
+
 /* NCCL ends a number with a full stop, and text with nothing. */
 static void read_setting(const char *text, cp_job_claims *claims)
 {
@@ -142,7 +158,7 @@ static void read_setting(const char *text, cp_job_claims *claims)
     cp_word value = up_to(rest, " \"\\");
     const bool stop = value.length > 0 && value.text[value.length - 1] == '.';
     value.length -= stop;
-    claim(claims, CP_TOPIC_SETTING, name, value)->sealed = stop;
+    claim(claims, CP_TOPIC_SETTING, name, value)->sealed = stop || is_choice(value);
 }
 
 /* Reads "... comm 0x5 rank 0 nRanks 16 nNodes 2 localRanks 8 ...", and the lines with "nranks" that
@@ -203,7 +219,7 @@ static const struct {
     {"TUNER/Plugin: ", "internal tuner", NULL, CP_TOPIC_REMARK, CP_REMARK_NO_TUNER, "yes"},
     {"TUNER/Plugin: Could not find", NULL, NULL, CP_TOPIC_REMARK, CP_REMARK_NO_TUNER, "yes"},
     {"TUNER/Plugin: Using ", NULL, .read = read_tuner},
-    {"Using network ", NULL, NULL, CP_TOPIC_NETWORK, "", NULL},
+    {"Using network ", NULL, .read = read_network},
     {"Using tuner plugin", NULL, .read = read_tuner},
 };
 
@@ -279,9 +295,11 @@ static void read_warning(const char *text, cp_job_claims *claims)
         {"no algorithm/protocol available", false},
         {"Failed to bind NVLink SHARP", false},
     };
-    const bool exiting = strstr(text, "driver shutting down");
+    /* The second is also how NCCL finds that it cannot use cuMem for host memory. */
+    const bool harmless =
+        strstr(text, "driver shutting down") || strstr(text, "Cuda failure 1 'invalid argument'");
 
-    for (size_t i = 0; i < CP_COUNT(failures) && !exiting; i++) {
+    for (size_t i = 0; i < CP_COUNT(failures) && !harmless; i++) {
         if (strstr(text, failures[i].part)) {
             claim_gist(claims, CP_TOPIC_FAILURE, failures[i].local ? CP_FAILURE_LOCAL : "", text);
             return;

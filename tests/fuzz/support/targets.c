@@ -402,6 +402,8 @@ static const fuzz_target targets[] = {
     {"flight", "input.json", fuzz_flight, NULL},
     {"inspector", "input.log", fuzz_inspector, NULL},
     {"resume", "input.csv", read_resume, NULL},
+    {"job_log", "input.log", NULL, "diagnose -p p5en"},
+    {"posted_table", "input.log", NULL, "import -n 1 -r 8 -c allreduce"},
     {"batch", "input.csv", NULL, "predict --batch"},
     {"decisions", "input.csv", NULL, "table audit -p pcie-l40s"},
     {"tactic_batch", "input.csv", NULL, "tactic allreduce --batch"},
