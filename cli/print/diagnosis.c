@@ -142,6 +142,27 @@ static void list_findings(cp_output *out, const cp_diagnosed_run *runs, size_t c
     }
 }
 
+/* Returns the first kind of run that is slow on every group that it finished on, or NULL. */
+static const cp_run_kind *find_slow_kind(const cp_diagnosed_runs *result)
+{
+    for (size_t i = 0; i < result->kind_count && result->fleet.host_count; i++)
+        if (result->kinds[i].by_health[CP_HEALTHY] == 0 &&
+            result->kinds[i].by_health[CP_SLOW] > MOST_TOLD)
+            return &result->kinds[i];
+    return NULL;
+}
+
+static cp_phrase shared_cause(const cp_diagnosed_runs *result)
+{
+    const cp_run_kind *kind = find_slow_kind(result);
+
+    if (!kind || result->fleet.shared != CP_SYMPTOM_NONE)
+        return cli_shared_cause(&result->fleet);
+    return cp_phrase_of(" Like runs of %s on %s are all slow against the model, whichever hosts ran them.",
+                        cp_collective_name(kind->median->row->collective),
+                        cp_counted(kind->median->row->nodes, "node").text);
+}
+
 void cli_print_runs_verdict(cp_output *out, const cp_diagnosed_runs *result)
 {
     const cp_fleet *fleet = &result->fleet;
@@ -170,7 +191,7 @@ void cli_print_runs_verdict(cp_output *out, const cp_diagnosed_runs *result)
         cli_fleet_verdict(fleet).text, result->count,
         fleet->host_count ? cp_phrase_of(" on %zu hosts", fleet->host_count).text : "",
         result->by_health[CP_HEALTHY], result->by_health[CP_SLOW], result->by_health[CP_WRONG],
-        broken.text, cli_shared_cause(fleet).text, left_out.text, caveat.text);
+        broken.text, shared_cause(result).text, left_out.text, caveat.text);
 }
 
 static void list_kind(cp_output *out, const cp_run_kind *kind)
@@ -211,11 +232,16 @@ static int by_severity(const void *left, const void *right)
     return CP_ORDER(a, b);
 }
 
-/* Runs with one symptom mostly tell one story, so only the worst of them is told. */
-static void tell_examples(cp_output *out, const cp_diagnosed_run *const *worst, size_t count)
+/* Runs with one symptom mostly tell one story, so only the worst of them is told. Where a whole kind is slow, its median run says more of the
+ * cause. */
+static void tell_examples(cp_output *out, const cp_run_kind *slow, const cp_diagnosed_run *const *worst, size_t count)
 {
     bool told[CP_SYMPTOM_COUNT] = {false};
 
+    if (slow) {
+        tell_run(out, slow->median);
+        told[slow->median->symptom] = true;
+    }
     for (size_t i = 0; i < count; i++) {
         if (!told[worst[i]->symptom])
             tell_run(out, worst[i]);
@@ -240,7 +266,7 @@ static cp_status summarise(cp_output *out, const cp_diagnosed_runs *result, cp_e
         list_kind(out, &result->kinds[i]);
     for (size_t i = 0; i < listed && status == CP_OK; i++)
         status = list_run(out, few ? &result->runs[i] : worst[i], err);
-    tell_examples(out, worst, unhealthy);
+    tell_examples(out, find_slow_kind(result), worst, unhealthy);
     if (!few || unhealthy > 1)
         cp_output_paragraph(out, "--all lists every run, and tells of each that is not healthy.");
     free((void *)worst);

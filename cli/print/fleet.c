@@ -1,5 +1,6 @@
 #include "cli/print/fleet.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,7 @@ const char *cli_standing_name(cp_host_standing standing)
     return names[standing];
 }
 
-/* Gives "Bad node: a. ", "Bad nodes: a, b. " or "Bad nodes: 12. ", and "" if there are none. */
+/* Gives "Bad node: a. ", "Bad nodes: a, b. " or "12 bad nodes. ", and "" if there are none. */
 static cp_phrase name_hosts(const cp_fleet *fleet, cp_host_standing standing, const char *label)
 {
     cp_phrase names = {""};
@@ -28,7 +29,7 @@ static cp_phrase name_hosts(const cp_fleet *fleet, cp_host_standing standing, co
         if (h->standing == standing && count++ < MOST_NAMED)
             names = cp_phrase_of("%s%s%s", names.text, count > 1 ? ", " : "", h->name);
     if (count > MOST_NAMED || (count > 1 && strlen(names.text) > CP_NAME_SIZE))
-        return cp_phrase_of("%ss: %zu. ", label, count);
+        return cp_phrase_of("%zu %c%ss. ", count, tolower((unsigned char)*label), label + 1);
     return count ? cp_phrase_of("%s%s: %s. ", label, count > 1 ? "s" : "", names.text) : names;
 }
 
@@ -43,7 +44,7 @@ cp_phrase cli_fleet_verdict(const cp_fleet *fleet)
                              fleet->hosts[fleet->last_bad_path->members[0]].name,
                              fleet->hosts[fleet->last_bad_path->members[1]].name);
     else if (fleet->bad_paths > 1)
-        paths = cp_phrase_of("Bad paths: %zu. ", fleet->bad_paths);
+        paths = cp_phrase_of("%zu bad paths. ", fleet->bad_paths);
     if (fleet->host_count && !*hosts.text && !*paths.text)
         return (cp_phrase){"No node stands out. "};
     return cp_phrase_of("%s%s", hosts.text, paths.text);

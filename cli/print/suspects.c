@@ -1,6 +1,7 @@
 #include "cli/print/suspects.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define MOST_SHOWN 20
 
@@ -21,7 +22,7 @@ static void list_suspects(cp_output *out, const cp_suspects *suspects, size_t co
     }
 }
 
-static void tell_suspects(cp_output *out, const cp_suspects *suspects, const char *nodes)
+static void tell_suspects(cp_output *out, const cp_suspects *suspects, const char *nodes, const char *doubted)
 {
     const bool all = suspects->count <= MOST_SHOWN || cp_output_is_page(out);
     bool left_out = false;
@@ -32,6 +33,10 @@ static void tell_suspects(cp_output *out, const cp_suspects *suspects, const cha
     if (*nodes) {
         cp_output_paragraph(out, "To drain the hosts that are shown to be faulty:");
         cp_output_command(out, "scontrol update NodeName=%s State=DRAIN Reason=collplan", nodes);
+    }
+    if (strcmp(doubted, nodes) != 0) {
+        cp_output_paragraph(out, "To look at every suspect host, including those that are not shown to be faulty:");
+        cp_output_command(out, "scontrol show node %s", doubted);
     }
     for (size_t i = 0; i < suspects->count; i++) {
         const cp_suspect *s = &suspects->items[i];
@@ -45,17 +50,22 @@ static void tell_suspects(cp_output *out, const cp_suspects *suspects, const cha
 
 cp_status cli_print_suspects(cp_output *out, const cp_suspects *suspects, cp_error *err)
 {
-    char *nodes = NULL;
-    const cp_status status = cp_suspects_drain_list(suspects, &nodes, err);
+    const cp_format format = cp_output_format(out);
+    char *nodes = NULL, *doubted = NULL;
+    cp_status status = cp_suspects_host_list(suspects, true, &nodes, err);
 
-    if (status != CP_OK)
-        return status;
-    if (cp_output_format(out) == CP_FORMAT_JSON) {
+    if (status == CP_OK)
+        status = cp_suspects_host_list(suspects, false, &doubted, err);
+    if (status == CP_OK && format == CP_FORMAT_JSON) {
+        const cp_field lists[] = {{{"faulty", NULL}, cp_cell_text(nodes)},
+                                  {{"suspect", NULL}, cp_cell_text(doubted)}};
+
         list_suspects(out, suspects, suspects->count);
-        cp_output_record(out, "drain", &(const cp_field){{"nodes", NULL}, cp_cell_text(nodes)}, 1);
-    } else if (cp_output_format(out) == CP_FORMAT_TABLE && suspects->count > 0) {
-        tell_suspects(out, suspects, nodes);
+        cp_output_record(out, "node_lists", lists, CP_COUNT(lists));
+    } else if (status == CP_OK && format == CP_FORMAT_TABLE && suspects->count > 0) {
+        tell_suspects(out, suspects, nodes, doubted);
     }
     free(nodes);
-    return CP_OK;
+    free(doubted);
+    return status;
 }

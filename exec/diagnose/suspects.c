@@ -64,13 +64,13 @@ bool cp_is_plain_host_name(const char *name)
            strcasecmp(name, "all") != 0;
 }
 
-static bool can_drain(const cp_suspect *suspect)
+static bool is_listed(const cp_suspect *suspect, bool faulty_only)
 {
-    return suspect->drain && suspect->host && !suspect->other_host &&
+    return (suspect->drain || !faulty_only) && suspect->host && !suspect->other_host &&
            cp_is_plain_host_name(suspect->host);
 }
 
-cp_status cp_suspects_drain_list(const cp_suspects *suspects, char **list, cp_error *err)
+cp_status cp_suspects_host_list(const cp_suspects *suspects, bool faulty_only, char **list, cp_error *err)
 {
     cp_memstream stream = {0};
     cp_status status = cp_memstream_open(&stream, err);
@@ -80,10 +80,10 @@ cp_status cp_suspects_drain_list(const cp_suspects *suspects, char **list, cp_er
         return status;
     for (size_t i = 0; i < suspects->count; i++) {
         const cp_suspect *suspect = &suspects->items[i];
-        bool wanted = can_drain(suspect);
+        bool wanted = is_listed(suspect, faulty_only);
 
         for (const cp_suspect *earlier = suspects->items; wanted && earlier < suspect; earlier++)
-            wanted = !can_drain(earlier) || strcmp(earlier->host, suspect->host) != 0;
+            wanted = !is_listed(earlier, faulty_only) || strcmp(earlier->host, suspect->host) != 0;
         if (wanted)
             (void)fprintf(stream.out, "%s%s", listed++ ? "," : "", suspect->host);
     }

@@ -32,8 +32,8 @@ void cp_suspects_free(cp_suspects *suspects);
 /* Whether a name means only itself, both to a shell and in Slurm's lists of nodes. */
 bool cp_is_plain_host_name(const char *name);
 
-/* Sets *list to the plain names of the hosts to drain, each once and with commas between them. It
- * is "" if there are none. On CP_OK the caller frees it. */
-cp_status cp_suspects_drain_list(const cp_suspects *suspects, char **list, cp_error *err);
+/* Sets *list to the plain names of the suspect hosts, or of only those to drain, each once and with
+ * commas between them. It is "" if there are none. On CP_OK the caller frees it. */
+cp_status cp_suspects_host_list(const cp_suspects *suspects, bool faulty_only, char **list, cp_error *err);
 
 #endif

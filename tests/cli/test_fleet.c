@@ -146,6 +146,7 @@ static void a_run_may_break_at_any_point(void **state)
                         "node-d failed");
     assert_string_equal(suspects_of(fleet_with("x.log", test_format(START "%s", failure)), 1),
                         "node-d failed");
+    assert_contains(run(fleet_with("x.log", listed)).out, "\n  scontrol show node node-d\n");
     /* An empty log is placed by its name, but only if that has the whole pair. */
     assert_string_equal(suspects_of(fleet_with("node-a_node-b.log", ""), 1), "node-a/node-b hung");
     assert_string_equal(suspects_of(fleet_with("node-a_node-z.log", ""), 1), "");

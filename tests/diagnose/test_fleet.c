@@ -233,6 +233,48 @@ static void stray_slow_runs_stop_a_drain(void **state)
                         "b e-f h-i k-l");
 }
 
+static void a_repeat_that_confirms_is_not_asked_for_again(void **state)
+{
+    (void)state;
+    assert_string_equal(blamed("ab- ac+ bc+"), "a-b");
+    assert_string_equal(next_runs(), "ab");
+    assert_string_equal(blamed("ab- ac+ bc+ ab-"), "a-b");
+    assert_string_equal(next_runs(), "");
+}
+
+/* Any mix of runs gets an answer, in which the runs of a round share no host. */
+static void the_next_runs_of_a_round_can_run_at_once(void **state)
+{
+    test_rng rng = {3};
+    size_t planned = 0;
+
+    (void)state;
+    for (int trial = 0; trial < 300; trial++) {
+        const int hosts = test_random_int(&rng, 3, 12);
+        char text[512], *at = text;
+        int rounds[12] = {0};
+
+        for (int run = test_random_int(&rng, 1, 40); run > 0; run--) {
+            const int first = test_random_int(&rng, 0, hosts - 1);
+
+            for (int i = test_random_int(&rng, 1, 3); i > 0; i--)
+                *at++ = (char)('a' + (first + i) % hosts);
+            *at++ = "+++++++-~^!?"[test_random_int(&rng, 0, 11)];
+            *at++ = "12"[test_random_int(&rng, 0, 1)];
+            *at++ = ' ';
+        }
+        *at = '\0';
+        compare(text);
+        for (size_t i = 0; i < fleet.next_count; i++, planned++) {
+            for (size_t k = 0; k < fleet.next[i].size; k++) {
+                assert_true(rounds[fleet.next[i].members[k]] < fleet.next[i].round);
+                rounds[fleet.next[i].members[k]] = fleet.next[i].round;
+            }
+        }
+    }
+    assert_true(planned > 300);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +290,8 @@ int main(void)
         cmocka_unit_test(a_node_alone_needs_no_partner),
         cmocka_unit_test(a_node_in_every_broken_run_is_named),
         cmocka_unit_test(stray_slow_runs_stop_a_drain),
+        cmocka_unit_test(a_repeat_that_confirms_is_not_asked_for_again),
+        cmocka_unit_test(the_next_runs_of_a_round_can_run_at_once),
     };
 
     return cmocka_run_group_tests(tests, NULL, forget);

@@ -64,6 +64,24 @@ static void every_node_runs_twice_and_without_each_other_node(void **state)
     }
 }
 
+static void no_node_has_all_its_partners_in_one_rack(void **state)
+{
+    (void)state;
+    (void)meet(64, 2, 0);
+    for (int a = 0; a < 64; a++) {
+        int most = 0;
+
+        for (int rack = 0; rack < 64; rack += 16) {
+            int partners = 0;
+
+            for (int b = rack; b < rack + 16; b++)
+                partners += a != b && meetings[a][b];
+            most = partners > most ? partners : most;
+        }
+        assert_in_range(most, 1, 3);
+    }
+}
+
 static void a_schedule_that_cannot_be_diagnosed_is_refused(void **state)
 {
     cp_rounds s;
@@ -81,6 +99,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(enough_rounds_of_pairs_meet_each_pair_once),
         cmocka_unit_test(every_node_runs_twice_and_without_each_other_node),
+        cmocka_unit_test(no_node_has_all_its_partners_in_one_rack),
         cmocka_unit_test(a_schedule_that_cannot_be_diagnosed_is_refused),
     };
 

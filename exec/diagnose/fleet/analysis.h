@@ -54,7 +54,7 @@ typedef struct {
 } cp_host_evidence;
 
 typedef struct {
-    int broken_runs;
+    int broken_runs, slow_runs;
     cp_collective collective; /* of its worst symptom */
     uint64_t failed;          /* the test of that symptom */
     const cp_series *series;  /* in which it is slowest, if it is slow */

@@ -125,6 +125,8 @@ static void record_slowness(cp_fleet_analysis *a)
             run->behind |= r && r->slow && log(run->peer_ratio) > s->host_floor;
         }
     }
+    for (size_t i = 0; i < a->run_count; i++)
+        a->groups[a->group_of[i]].slow_runs += a->runs[i].behind;
 }
 
 static const char *find_hub(const cp_fleet *fleet)
@@ -166,9 +168,11 @@ static void find_shared_cause(cp_fleet_analysis *a)
     fleet->hub = fleet->shared != CP_SYMPTOM_NONE ? find_hub(fleet) : NULL;
 }
 
-/* A faulty host slows its partners' runs too, so those are left out of their figures. */
-static cp_status rate_hosts(cp_fleet *fleet, cp_error *err)
+/* A faulty host slows its partners' runs too, so those are left out of their figures, as are
+ * bad paths. */
+static cp_status rate_hosts(const cp_fleet_analysis *a, cp_error *err)
 {
+    cp_fleet *fleet = a->fleet;
     struct {
         cp_moments slowdowns;
         bool tested;
@@ -177,6 +181,9 @@ static cp_status rate_hosts(cp_fleet *fleet, cp_error *err)
     if (!hosts)
         return cp_out_of_memory(err);
     for (const cp_fleet_group *g = fleet->groups; g < fleet->groups + fleet->group_count; g++) {
+        const size_t index = (size_t)(g - fleet->groups);
+        const bool path = g->symptom == CP_SYMPTOM_SLOW && cp_is_unexplained(a, index) &&
+                          cp_count_uncleared(a, index) == 0;
         bool spoilt = false;
 
         for (size_t i = 0; i < g->size; i++)
@@ -185,7 +192,7 @@ static cp_status rate_hosts(cp_fleet *fleet, cp_error *err)
             const bool counts = !spoilt || fleet->hosts[g->members[i]].standing == CP_HOST_FAULTY;
 
             hosts[g->members[i]].tested |= counts || g->symptom == CP_SYMPTOM_NONE;
-            if (counts && !isnan(g->peer_ratio))
+            if (counts && !path && !isnan(g->peer_ratio))
                 cp_moments_add(&hosts[g->members[i]].slowdowns, log(g->peer_ratio));
         }
     }
@@ -216,7 +223,7 @@ static cp_status analyse(cp_fleet_analysis *a, double tolerance, cp_error *err)
         return status;
     record_slowness(a);
     find_shared_cause(a);
-    status = rate_hosts(a->fleet, err);
+    status = rate_hosts(a, err);
     if (status == CP_OK)
         status = cp_name_suspects(a, err);
     return status == CP_OK ? cp_plan_next_runs(a, err) : status;

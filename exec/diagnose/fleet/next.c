@@ -17,7 +17,7 @@ static cp_next_run *add_run(cp_fleet *fleet, size_t room, cp_collective collecti
 
     cp_next_run *run = &fleet->next[fleet->next_count];
     *run = (cp_next_run){.collective = collective, .purpose = purpose};
-    if (!CP_RESERVE(run->members, run->capacity, room))
+    if (!cp_array_grow((void *)&run->members, &run->capacity, room, sizeof *run->members))
         return NULL;
     fleet->next_count++;
     return run;
@@ -193,16 +193,27 @@ static bool list_pair_findings(cp_fleet_analysis *a)
     return listed;
 }
 
+static int by_round(const void *left, const void *right)
+{
+    const cp_next_run *a = left, *b = right;
+
+    return a->round != b->round ? CP_ORDER(a->round, b->round) : CP_ORDER(*a->members, *b->members);
+}
+
 cp_status cp_plan_next_runs(cp_fleet_analysis *a, cp_error *err)
 {
     const cp_fleet *fleet = a->fleet;
     bool planned = test_shared_cause(a);
 
     for (size_t i = 0; i < fleet->group_count && planned; i++)
-        if (a->groups[i].repeat)
+        if (a->groups[i].repeat && a->groups[i].broken_runs + a->groups[i].slow_runs < 2)
             planned = run_again(a, fleet->groups[i].members, fleet->groups[i].size,
                                 a->groups[i].collective, "to see whether it happens again");
     for (size_t i = 0; i < fleet->group_count && planned; i++)
         planned = test_hosts_of(a, i);
-    return planned && list_pair_findings(a) ? CP_OK : cp_out_of_memory(err);
+    if (!planned || !list_pair_findings(a))
+        return cp_out_of_memory(err);
+    if (fleet->next_count > 0)
+        qsort(fleet->next, fleet->next_count, sizeof *fleet->next, by_round);
+    return CP_OK;
 }

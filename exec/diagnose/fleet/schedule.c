@@ -16,17 +16,33 @@
 #define SLOW_RATE (10 * CP_GB_PER_S) /* a run that is slower still may be taken to have hung */
 
 #define STEEPEST 8 /* doublings of the cost of meeting again */
+#define HALF_GOLDEN 0.309
 #define NO_GROUP (-1)
+
+/* Returns how far the circle turns in a round. A node's partner moves by twice that, which is about
+ * the golden section of the circle, so that its partners are not all in one faulty rack. */
+static int stride_of(int turning)
+{
+    for (int stride = (int)(HALF_GOLDEN * turning) + 1;; stride++) {
+        int factor = 2;
+
+        while (factor <= stride && (stride % factor || turning % factor))
+            factor++;
+        if (factor > stride)
+            return stride;
+    }
+}
 
 /* In the circle method, one node stays while the others turn around it, so that no pair repeats. If
  * the count is odd, the one that stays does not exist, and its partner sits out. */
 static void pair_round(int nodes, int round, int *places)
 {
     const int turning = nodes - 1 + nodes % 2;
+    const int turn = round * stride_of(turning) % turning;
 
     for (int i = nodes % 2; 2 * i < turning; i++) {
-        const int a = (round + i) % turning;
-        const int b = i == 0 ? turning : (round + turning - i) % turning;
+        const int a = (turn + i) % turning;
+        const int b = i == 0 ? turning : (turn + turning - i) % turning;
 
         *places++ = a < b ? a : b;
         *places++ = a < b ? b : a;
