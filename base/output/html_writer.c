@@ -50,7 +50,8 @@ static void put_cell(cp_output *out, const char *tag, size_t column, const char 
     if (!cp_is_column_shown(out, column))
         return;
     (void)fprintf(out->stream, "<%s%s>", tag,
-                  shape->width > PROSE_WIDTH || strlen(text) > PROSE_WIDTH ? " class=\"prose\"" : class);
+                  shape->width > PROSE_WIDTH || strlen(text) > PROSE_WIDTH ? " class=\"prose\""
+                                                                           : class);
     cp_write_escaped(out->stream, text);
     (void)fprintf(out->stream, "</%s>", tag);
 }

@@ -158,9 +158,10 @@ static cp_phrase shared_cause(const cp_diagnosed_runs *result)
 
     if (!kind || result->fleet.shared != CP_SYMPTOM_NONE)
         return cli_shared_cause(&result->fleet);
-    return cp_phrase_of(" Like runs of %s on %s are all slow against the model, whichever hosts ran them.",
-                        cp_collective_name(kind->median->row->collective),
-                        cp_counted(kind->median->row->nodes, "node").text);
+    return cp_phrase_of(
+        " Like runs of %s on %s are all slow against the model, whichever hosts ran them.",
+        cp_collective_name(kind->median->row->collective),
+        cp_counted(kind->median->row->nodes, "node").text);
 }
 
 void cli_print_runs_verdict(cp_output *out, const cp_diagnosed_runs *result)
@@ -232,9 +233,10 @@ static int by_severity(const void *left, const void *right)
     return CP_ORDER(a, b);
 }
 
-/* Runs with one symptom mostly tell one story, so only the worst of them is told. Where a whole kind is slow, its median run says more of the
- * cause. */
-static void tell_examples(cp_output *out, const cp_run_kind *slow, const cp_diagnosed_run *const *worst, size_t count)
+/* Runs with one symptom mostly tell one story, so only the worst of them is told. Where a whole
+ * kind is slow, its median run says more of the cause. */
+static void tell_examples(cp_output *out, const cp_run_kind *slow,
+                          const cp_diagnosed_run *const *worst, size_t count)
 {
     bool told[CP_SYMPTOM_COUNT] = {false};
 

@@ -22,7 +22,8 @@ static void list_suspects(cp_output *out, const cp_suspects *suspects, size_t co
     }
 }
 
-static void tell_suspects(cp_output *out, const cp_suspects *suspects, const char *nodes, const char *doubted)
+static void tell_suspects(cp_output *out, const cp_suspects *suspects, const char *nodes,
+                          const char *doubted)
 {
     const bool all = suspects->count <= MOST_SHOWN || cp_output_is_page(out);
     bool left_out = false;
@@ -35,7 +36,8 @@ static void tell_suspects(cp_output *out, const cp_suspects *suspects, const cha
         cp_output_command(out, "scontrol update NodeName=%s State=DRAIN Reason=collplan", nodes);
     }
     if (strcmp(doubted, nodes) != 0) {
-        cp_output_paragraph(out, "To look at every suspect host, including those that are not shown to be faulty:");
+        cp_output_paragraph(
+            out, "To look at every suspect host, including those that are not shown to be faulty:");
         cp_output_command(out, "scontrol show node %s", doubted);
     }
     for (size_t i = 0; i < suspects->count; i++) {

@@ -70,7 +70,8 @@ static bool is_listed(const cp_suspect *suspect, bool faulty_only)
            cp_is_plain_host_name(suspect->host);
 }
 
-cp_status cp_suspects_host_list(const cp_suspects *suspects, bool faulty_only, char **list, cp_error *err)
+cp_status cp_suspects_host_list(const cp_suspects *suspects, bool faulty_only, char **list,
+                                cp_error *err)
 {
     cp_memstream stream = {0};
     cp_status status = cp_memstream_open(&stream, err);

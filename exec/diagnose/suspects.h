@@ -34,6 +34,7 @@ bool cp_is_plain_host_name(const char *name);
 
 /* Sets *list to the plain names of the suspect hosts, or of only those to drain, each once and with
  * commas between them. It is "" if there are none. On CP_OK the caller frees it. */
-cp_status cp_suspects_host_list(const cp_suspects *suspects, bool faulty_only, char **list, cp_error *err);
+cp_status cp_suspects_host_list(const cp_suspects *suspects, bool faulty_only, char **list,
+                                cp_error *err);
 
 #endif
