@@ -15,10 +15,11 @@ void cp_read_moe_job(const cp_options *options, cp_job *job);
 /* A study with all that it borrows. */
 typedef struct {
     cp_moe_study study;
-    int backend; /* the one to deploy for all the token counts, or CP_MOE_ANY if there is none */
+    cp_moe_pair pair; /* the one to deploy for all the token counts, if there is any */
 
     cp_lease lease;
     cp_loaded_policy policy;
+    cp_exchange_catalog *catalog;
 } cp_moe_answer;
 
 /* Reads the question, answers it, and warns of what would spoil the answer. On CP_OK the caller

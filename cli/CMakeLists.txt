@@ -43,7 +43,7 @@ target_compile_definitions(collplan PRIVATE COLLPLAN_VERSION="${PROJECT_VERSION}
 set_target_properties(collplan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS collplan)
 
-# scripts/refit runs this one, which is not installed.
+# scripts/refit runs these, which are not installed.
 add_executable(collplan-refit refit/main.c)
 target_link_libraries(collplan-refit PRIVATE cp_joint_fit cp_logs cp_output)
 set_target_properties(collplan-refit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -53,3 +53,6 @@ set_target_properties(collplan-refit-steps PROPERTIES RUNTIME_OUTPUT_DIRECTORY $
 add_executable(collplan-refit-exchange refit/exchange.c)
 target_link_libraries(collplan-refit-exchange PRIVATE cp_exchange_calibrate cp_output)
 set_target_properties(collplan-refit-exchange PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(collplan-refit-moe refit/moe.c)
+target_link_libraries(collplan-refit-moe PRIVATE cp_moe_calibrate cp_output)
+set_target_properties(collplan-refit-moe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

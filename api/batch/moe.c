@@ -68,7 +68,8 @@ static cp_status find_platform(state *s, const char *name, const cp_lease **foun
 static cp_status choose(state *s, const cp_moe_row *row, cp_moe_choice *choice, cp_error *err)
 {
     cp_policy policy = s->policy;
-    cp_moe_question question = {.policy = &policy, .kernel = row->kernel, .layer = row->layer};
+    cp_moe_question question = {
+        .policy = &policy, .kernel = row->kernel, .layer = row->layer, .exchange = row->exchange};
     const cp_lease *lease = NULL;
     const cp_profile *profile = NULL; /* only checked, since it bears on the communication */
     int last = 0;

@@ -271,7 +271,7 @@ QUESTION(collplan_tactic_moe, tactic_moe, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS
          {"model", CP_ONCE}, {"model-set", CP_ONCE}, {"hidden", CP_ONCE}, {"intermediate", CP_ONCE},
          {"experts", CP_ONCE}, {"topk", CP_ONCE}, {"layers", CP_ONCE}, {"tp", CP_ONCE},
          {"ep", CP_ONCE}, {"tokens", CP_ONCE}, {"distribution", CP_ONCE}, {"backend", CP_ONCE},
-         {"refit", CP_SWITCH}, {0})
+         {"refit", CP_SWITCH}, {"exchange", CP_ONCE}, {"redundant-experts", CP_ONCE}, {0})
 
 QUESTION(collplan_tactic_exchange, tactic_exchange, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS,
          {"nodes", CP_ONCE}, {"ranks", CP_ONCE}, {"ep", CP_ONCE}, {"tp", CP_ONCE},

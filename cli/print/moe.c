@@ -1,11 +1,8 @@
 #include "cli/print/moe.h"
 
-#include "policy/moe/backends.h"
+#include <math.h>
 
-static double layer_us(const cp_moe_choice *choice, int backend)
-{
-    return choice->options[backend].prediction.cost.us;
-}
+#include "policy/moe/backends.h"
 
 static void print_layer(cp_output *out, const cp_moe_study *study)
 {
@@ -35,6 +32,9 @@ static void print_layer(cp_output *out, const cp_moe_study *study)
         {{"layers", "MoE layers"}, cp_cell_integer(study->model.moe_layers)},
         {{"expert_bytes_per_gpu", "Experts per GPU"}, cp_cell_size(resident)},
         {{"fits_in_memory", NULL}, memory ? cp_cell_bool(resident <= memory) : cp_cell_empty()},
+        {{"redundant_experts", layer->redundant ? "Redundant experts" : NULL},
+         cp_cell_integer(layer->redundant)},
+        {{"matrices", layer->ungated ? "Matrices" : NULL}, cp_cell_integer(cp_moe_matrices(layer))},
     };
 
     cp_output_record(out, "layer", fields, CP_COUNT(fields));
@@ -46,21 +46,28 @@ static void print_reasons(cp_output *out, const cp_moe_study *study)
     cp_moe_kernel kernel = study->question.kernel;
 
     for (int backend = 0; backend < CP_MOE_BACKEND_COUNT; backend++) {
-        const char *obstacle = study->choices[0].options[backend].obstacle, *caveat = "";
+        const char *obstacle = NULL, *caveat = "";
+        bool runs = false;
         const cp_rule *rule = NULL;
 
-        if (!cp_moe_offered(kernel.framework, backend) ||
+        if (!cp_moe_offered(kernel.framework, backend, study->question.layer.ep) ||
             (kernel.backend != CP_MOE_ANY && kernel.backend != backend))
             continue;
-        for (size_t i = 0; i < study->count && !obstacle; i++) {
+        for (size_t i = 0; i < study->count; i++) {
             const cp_moe_option *option = &study->choices[i].options[backend];
 
+            obstacle = obstacle ? obstacle : option->obstacle;
+            if (option->obstacle)
+                continue;
+            runs = true;
             rule = rule ? rule : option->excluded;
             caveat = *caveat ? caveat : option->prediction.caveat;
         }
+        const cp_phrase why = cp_phrase_of("%s%s", obstacle ? obstacle : "",
+                                           runs ? ", at some of these token counts" : "");
         const cp_field fields[] = {
             {{"backend", "Backend"}, cp_cell_text(cp_moe_backends[backend])},
-            {{"obstacle", "Cannot run"}, cp_cell_text(obstacle)},
+            {{"obstacle", "Cannot run"}, cp_cell_text(obstacle ? why.text : NULL)},
             {{"caveat", "Less sure"}, cp_cell_text(caveat)},
             {{"rule", "Excluded by"}, cp_cell_text(rule ? rule->name : NULL)},
             {{"reason", NULL}, cp_cell_text(rule ? rule->reason : NULL)},
@@ -88,25 +95,35 @@ static void print_rules(cp_output *out, const cp_moe_study *study)
     }
 }
 
+static const char *exchange_name(cp_exchange_backend exchange)
+{
+    return exchange == CP_NO_EXCHANGE ? NULL : cp_exchange_backends[exchange];
+}
+
 static void print_exchanges(cp_output *out, const cp_moe_study *study)
 {
     cp_shape shape = study->comm.topology.shape;
 
-    cp_output_paragraph(out,
-                        "The totals include two all-to-alls, among %d ranks on %s:", shape.ranks,
-                        cp_counted(shape.nodes, "node").text);
+    cp_output_paragraph(out, "The chosen totals include these exchanges, among %d ranks on %s:",
+                        shape.ranks, cp_counted(shape.nodes, "node").text);
     for (size_t i = 0; i < study->count; i++) {
-        const cp_moe_exchange *exchange = &study->exchanges[i];
-        cp_basis basis = exchange->dispatch.basis > exchange->combine.basis
-                             ? exchange->dispatch.basis
-                             : exchange->combine.basis;
+        const cp_moe_choice *choice = &study->choices[i];
+        const cp_exchange_option *option = cp_moe_study_exchange(study, i, choice->chosen);
+        const cp_exchange_prediction *dispatch = &option->phases[CP_DISPATCH],
+                                     *combine = &option->phases[CP_COMBINE];
         const cp_field fields[] = {
             {{"tokens", "Tokens"}, cp_cell_integer(study->tokens[i])},
-            {{"dispatch_bytes", "Dispatch"}, cp_cell_size(exchange->dispatch_bytes)},
-            {{"dispatch_us", "Time"}, cp_cell_time(exchange->dispatch.cost.us)},
-            {{"combine_bytes", "Combine"}, cp_cell_size(exchange->combine_bytes)},
-            {{"combine_us", "Time"}, cp_cell_time(exchange->combine.cost.us)},
-            {{"basis", "Basis"}, cp_cell_text(cp_basis_name(basis))},
+            {{"dispatch_bytes", NULL}, cp_cell_size((uint64_t)ceil(dispatch->bytes))},
+            {{"dispatch_us", "Dispatch"}, cp_cell_time(dispatch->cost.us)},
+            {{"combine_bytes", NULL}, cp_cell_size((uint64_t)ceil(combine->bytes))},
+            {{"combine_us", "Combine"}, cp_cell_time(combine->cost.us)},
+            {{"basis", "Basis"}, cp_cell_text(cp_basis_name(option->basis))},
+            {{"low_us", "Both, low"}, cp_cell_time(option->low_us)},
+            {{"high_us", "High"}, cp_cell_time(option->high_us)},
+            {{"exchange", "Exchange"},
+             cp_cell_text(exchange_name(choice->options[choice->chosen].exchange))},
+            {{"default", "Default"}, cp_cell_text(exchange_name(study->exchanges[i].by_default))},
+            {{"note", NULL}, cp_cell_text(option->caveat)},
         };
 
         cp_output_fields(out, "all_to_all", fields, CP_COUNT(fields));
@@ -129,7 +146,8 @@ static void print_rule_costs(cp_output *out, const cp_moe_study *study)
 
     for (const cp_moe_choice *choice = study->choices; choice < study->choices + study->count;
          choice++)
-        any |= choice->chosen != choice->without_rules;
+        any |= choice->chosen != choice->without_rules.backend ||
+               choice->options[choice->chosen].exchange != choice->without_rules.exchange;
     if (any || (cp_moe_study_refits(study) && study->question.kernel.backend == CP_MOE_ANY))
         cp_output_paragraph(out, "%s costs%s",
                             cp_moe_study_refits(study) ? "The pin for refit"
@@ -137,37 +155,51 @@ static void print_rule_costs(cp_output *out, const cp_moe_study *study)
                             any ? ", in each layer:" : what_no_cost_means(study->choices));
     for (size_t i = 0; any && i < study->count; i++) {
         const cp_moe_choice *choice = &study->choices[i];
-        double extra = layer_us(choice, choice->chosen) - layer_us(choice, choice->without_rules);
-        double free_us =
-            layer_us(choice, choice->without_rules) + cp_moe_study_exchange_us(study, i);
+        double extra = choice->options[choice->chosen].total_us - choice->without_rules_us;
         const cp_field fields[] = {
             {{"tokens", "Tokens"}, cp_cell_integer(study->tokens[i])},
             {{"backend", "Backend"}, cp_cell_text(cp_moe_backends[choice->chosen])},
             {{"without_rules", "Without the rules"},
-             cp_cell_text(cp_moe_backends[choice->without_rules])},
+             cp_cell_text(cp_moe_backends[choice->without_rules.backend])},
             {{"cost_us", "Costs"}, cp_cell_time(extra)},
-            {{"cost_percent", "Slower by"}, cp_cell_percent(extra / free_us)},
+            {{"cost_percent", "Slower by"}, cp_cell_percent(extra / choice->without_rules_us)},
         };
 
         cp_output_fields(out, "rule_costs", fields, CP_COUNT(fields));
     }
 }
 
-static void print_setting(cp_output *out, const cp_moe_study *study, int backend)
+/* A table leaves out the lines that would be empty. */
+static cp_field optional(const char *key, const char *title, const char *text)
+{
+    return (cp_field){{key, text && *text ? title : NULL}, cp_cell_text(text)};
+}
+
+static void print_setting(cp_output *out, const cp_moe_study *study, cp_moe_pair pair)
 {
     cp_moe_kernel kernel = study->question.kernel;
+    cp_exchange_setting exchange = {0};
 
-    kernel.backend = backend;
-    cp_moe_setting setting = cp_moe_setting_for(kernel, cp_moe_study_refits(study));
+    kernel.backend = pair.backend;
+    if (pair.exchange != CP_NO_EXCHANGE)
+        exchange = cp_moe_study_exchange_setting(study, pair.exchange);
+    const cp_phrase setting = cp_moe_setting_for(kernel, cp_moe_study_refits(study));
+    const cp_phrase balancer = cp_moe_balancer_setting(kernel.framework, &study->question.layer);
     const cp_field fields[] = {
-        {{"backend", "Use"}, cp_cell_text(cp_moe_backends[backend])},
+        {{"backend", "Use"}, cp_cell_text(cp_moe_backends[pair.backend])},
         {{"setting", "Setting"}, cp_cell_text(setting.text)},
+        optional("exchange", "Exchange", exchange_name(pair.exchange)),
+        optional("exchange_setting", "Its setting", exchange.options),
+        optional("environment", "Environment", exchange.environment),
+        optional("balancer_setting", "Load balancer", balancer.text),
+        optional("note", "Note", exchange.notes),
+        optional("checked_against", "Checked against", cp_moe_checked_against[kernel.framework]),
     };
 
     cp_output_record(out, "choice", fields, CP_COUNT(fields));
 }
 
-void cli_print_moe_study(cp_output *out, const cp_moe_study *study, int backend)
+void cli_print_moe_study(cp_output *out, const cp_moe_study *study, cp_moe_pair pair)
 {
     if (cp_output_format(out) == CP_FORMAT_CSV) {
         cp_write_moe_backends(out, study);
@@ -180,6 +212,6 @@ void cli_print_moe_study(cp_output *out, const cp_moe_study *study, int backend)
     if (study->question.layer.ep > 1)
         print_exchanges(out, study);
     print_rule_costs(out, study);
-    if (backend != CP_MOE_ANY)
-        print_setting(out, study, backend);
+    if (pair.backend != CP_MOE_ANY)
+        print_setting(out, study, pair);
 }

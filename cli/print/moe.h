@@ -5,6 +5,6 @@
 #include "api/moe.h"
 
 /* backend is the one to deploy, or CP_MOE_ANY. */
-void cli_print_moe_study(cp_output *out, const cp_moe_study *study, int backend);
+void cli_print_moe_study(cp_output *out, const cp_moe_study *study, cp_moe_pair pair);
 
 #endif

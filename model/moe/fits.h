@@ -2,7 +2,8 @@
  * "moe" section, as one profile for each fit.
  *
  * The shipped ones are in hwdb/profiles/moe/, apart from the built-in platforms, so that only the
- * commands that need them parse them. */
+ * commands that need them parse them. The GPUs of a family share the profiles in one of their
+ * files. */
 #ifndef COLLPLAN_MODEL_MOE_FITS_H
 #define COLLPLAN_MODEL_MOE_FITS_H
 
@@ -15,11 +16,16 @@
 typedef struct {
     cp_moe_kernel kernel; /* exact; or only a backend; or all CP_MOE_ANY */
     double values[CP_MOE_PARAMETER_COUNT];
-    int rows, freed; /* the first freed parameters were fitted to so many rows */
-    bool borrowed;   /* it was fitted on another GPU */
+    bool fitted[CP_MOE_PARAMETER_COUNT]; /* the others follow the fit that it started from */
+    int rows, freed;                     /* so many parameters were fitted to so many rows */
+    int model;                           /* the parameters of later models are 0 */
+    bool borrowed;                       /* it was fitted on another GPU */
 
     /* These record what the rows covered. An expert's size is hidden times intermediate. */
-    double min_tokens, max_tokens, min_expert, max_expert, min_ep, max_ep;
+    double min_tokens, max_tokens, min_expert, max_expert;
+    double min_ep, max_ep;        /* of the rows that held the whole batch */
+    cp_interval dispatched_ep;    /* of the others */
+    cp_interval memory_bandwidth; /* of their GPUs; 0 if unknown */
 } cp_moe_fit;
 
 /* The figures of a GPU that the roofline reads. */
@@ -34,6 +40,9 @@ typedef struct {
     cp_accuracy held_out_error; /* with each model shape left out in turn; 0 if unknown */
     cp_moe_fit fits[CP_MOE_MAX_FITS];
     size_t count;
+    /* So many shipped fits follow the platform's own. They are of the backends that run after a
+     * dispatch, for a platform that was calibrated without them. */
+    size_t lent;
 } cp_moe_fits;
 
 cp_moe_gpu cp_moe_gpu_of(const cp_hardware *hardware);

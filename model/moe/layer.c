@@ -17,6 +17,9 @@ const char *const cp_moe_backends[] = {
     [CP_MOE_DEEPGEMM] = "deepgemm",
     [CP_MOE_TRTLLM_CUTLASS] = "trtllm_cutlass",
     [CP_MOE_TRTLLM_GEN] = "trtllm_gen",
+    [CP_MOE_DEEPGEMM_CONTIGUOUS] = "deepgemm_contiguous",
+    [CP_MOE_DEEPGEMM_MASKED] = "deepgemm_masked",
+    [CP_MOE_TRTLLM_CUTLASS_WIDEEP] = "trtllm_cutlass_wideep",
 };
 const char *const *const cp_moe_dtypes = &cp_dtype_names[CP_BF16];
 
@@ -99,14 +102,26 @@ cp_status cp_moe_parse_distribution(const char *text, double *skew, cp_error *er
     return CP_OK;
 }
 
+int cp_moe_least_redundant(const cp_moe_layer *layer)
+{
+    return (layer->ep - layer->experts % layer->ep) % layer->ep;
+}
+
 cp_status cp_moe_check_layer(const cp_moe_layer *layer, cp_error *err)
 {
     if (layer->topk > layer->experts)
         return cp_fail(err, CP_ERR_INPUT, "topk: expected at most the %d experts, got %d",
                        layer->experts, layer->topk);
-    if (layer->experts % layer->ep != 0)
-        return cp_fail(err, CP_ERR_INPUT, "ep: expected a divisor of the %d experts, got %d",
-                       layer->experts, layer->ep);
+    if ((layer->experts + layer->redundant) % layer->ep != 0)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "ep: expected a divisor of the %d experts and %d redundant ones, got %d, "
+                       "which would take %d redundant ones",
+                       layer->experts, layer->redundant, layer->ep, cp_moe_least_redundant(layer));
+    if (layer->experts + layer->redundant > CP_MOE_MAX_EXPERTS)
+        return cp_fail(err, CP_ERR_INPUT, "expected at most %d experts with the redundant, got %d",
+                       CP_MOE_MAX_EXPERTS, layer->experts + layer->redundant);
+    if (layer->redundant > 0 && layer->ep == 1)
+        return cp_fail(err, CP_ERR_INPUT, "redundant experts need an ep above 1");
     if (layer->intermediate % layer->tp != 0)
         return cp_fail(err, CP_ERR_INPUT,
                        "tp: expected a divisor of the intermediate size %d, got %d",
@@ -116,6 +131,6 @@ cp_status cp_moe_check_layer(const cp_moe_layer *layer, cp_error *err)
 
 double cp_moe_resident_bytes(const cp_moe_layer *layer, int dtype)
 {
-    return 3.0 * layer->hidden * layer->intermediate / layer->tp * layer->experts / layer->ep *
-           cp_moe_weight_bytes(dtype);
+    return (double)cp_moe_matrices(layer) * layer->hidden * layer->intermediate / layer->tp *
+           cp_moe_local_experts(layer) * cp_moe_weight_bytes(dtype);
 }

@@ -26,8 +26,17 @@ typedef enum {
     CP_MOE_DEEPGEMM,
     CP_MOE_TRTLLM_CUTLASS,
     CP_MOE_TRTLLM_GEN,
+    /* These run only after a dispatch. */
+    CP_MOE_DEEPGEMM_CONTIGUOUS,
+    CP_MOE_DEEPGEMM_MASKED,
+    CP_MOE_TRTLLM_CUTLASS_WIDEEP,
     CP_MOE_BACKEND_COUNT
 } cp_moe_backend;
+
+static inline bool cp_moe_needs_dispatch(int backend)
+{
+    return backend >= CP_MOE_DEEPGEMM_CONTIGUOUS;
+}
 
 /* The types of base/dtype.h that experts are stored in, counted from bf16. */
 typedef enum {
@@ -66,12 +75,31 @@ bool cp_moe_kernel_equal(cp_moe_kernel a, cp_moe_kernel b);
 double cp_moe_weight_bytes(int dtype);
 double cp_moe_activation_bytes(int dtype);
 
-/* Counts are before sharding: a GPU holds experts / ep experts of width intermediate / tp. An
- * expert is three matrices of hidden by intermediate: gate, up and down. */
+/* Counts are before sharding: a GPU holds (experts + redundant) / ep experts of width
+ * intermediate / tp. An expert's matrices are hidden by intermediate: gate, up and down. */
 typedef struct {
     int tokens, hidden, intermediate, experts, topk, tp, ep;
-    double skew; /* the exponent of the experts' popularity, above 1; 0: balanced */
+    double skew;   /* the exponent of the experts' popularity, above 1; 0: balanced */
+    int redundant; /* extra copies of experts, which a load balancer chooses and places */
+    bool ungated;  /* an expert has no gate, and so two matrices */
+    /* A dispatch brings each GPU only the tokens of its own experts. Without one, as after an
+     * all-gather, each holds the whole batch. */
+    bool dispatched;
 } cp_moe_layer;
+
+static inline int cp_moe_matrices(const cp_moe_layer *layer)
+{
+    return layer->ungated ? 2 : 3;
+}
+
+/* Returns how many experts one GPU holds, copies included. */
+static inline int cp_moe_local_experts(const cp_moe_layer *layer)
+{
+    return (layer->experts + layer->redundant) / layer->ep;
+}
+
+/* Returns the fewest redundant experts that give every GPU the same count. */
+int cp_moe_least_redundant(const cp_moe_layer *layer);
 
 /* Reads "balanced", or a name such as "power_law_1.2". */
 cp_status cp_moe_parse_distribution(const char *text, double *skew, cp_error *err);

@@ -7,6 +7,7 @@
 #include "model/moe/profiles.h"
 
 #define MODEL_VERSION 1
+#define PARAMETER_COUNT (CP_MOE_SORT + 1) /* those of that model */
 
 /* A map of plain numbers, each with its unit in its name, that fills the doubles of a struct. */
 typedef struct {
@@ -54,9 +55,9 @@ static cp_status read_members(const cp_yaml *map, const member *members, void *i
 
 static cp_status read_values(const cp_yaml *map, double *values, cp_error *err)
 {
-    const char *names[CP_MOE_PARAMETER_COUNT];
+    const char *names[PARAMETER_COUNT];
 
-    for (size_t i = 0; i < CP_MOE_PARAMETER_COUNT; i++) {
+    for (size_t i = 0; i < PARAMETER_COUNT; i++) {
         const cp_parameter *parameter = &cp_moe_parameters[i];
         const cp_yaml *node = cp_yaml_find(map, parameter->name);
 
@@ -69,7 +70,7 @@ static cp_status read_values(const cp_yaml *map, double *values, cp_error *err)
                                 cp_format_number(parameter->min, 4).text,
                                 cp_format_number(parameter->max, 4).text, node->text);
     }
-    return cp_yaml_keys(map, names, CP_MOE_PARAMETER_COUNT, err);
+    return cp_yaml_keys(map, names, PARAMETER_COUNT, err);
 }
 
 static cp_status add_fit(const cp_yaml *node, cp_moe_fits *fits, cp_error *err)
@@ -81,11 +82,14 @@ static cp_status add_fit(const cp_yaml *node, cp_moe_fits *fits, cp_error *err)
         return cp_yaml_fail_at(node, err);
     if (cp_yaml_keys(node, keys, CP_COUNT(keys), err) ||
         cp_yaml_int(cp_yaml_find(node, "rows"), 0, INT_MAX, &fit->rows, err) ||
-        cp_yaml_int(cp_yaml_find(node, "freed"), 0, CP_MOE_PARAMETER_COUNT, &fit->freed, err) ||
+        cp_yaml_int(cp_yaml_find(node, "freed"), 0, PARAMETER_COUNT, &fit->freed, err) ||
         cp_yaml_bool(cp_yaml_find(node, "borrowed"), &fit->borrowed, err) ||
         read_members(cp_yaml_find(node, "coverage"), coverage_members, fit, err) ||
         read_values(cp_yaml_find(node, "values"), fit->values, err))
         return CP_ERR_INPUT;
+    fit->model = MODEL_VERSION;
+    for (int i = 0; i < fit->freed; i++)
+        fit->fitted[i] = true;
     return CP_OK;
 }
 

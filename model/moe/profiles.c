@@ -4,22 +4,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "hwdb/profile_set.h"
 
 enum {
     TOKENS,
     EXPERT_SIZE,
-    EP
+    EP,
+    DISPATCHED_EP,
+    MEMORY
 };
 
-static const char *const dimensions[] = {
-    [TOKENS] = "tokens", [EXPERT_SIZE] = "expert_size", [EP] = "ep"};
+static const char *const dimensions[] = {[TOKENS] = "tokens",
+                                         [EXPERT_SIZE] = "expert_size",
+                                         [EP] = "ep",
+                                         [DISPATCHED_EP] = "dispatched_ep",
+                                         [MEMORY] = "memory_gb_per_s"};
 static const char *const hardware_keys[] = {"accelerator.sm", "accelerator.memory_bandwidth",
                                             "accelerator.bf16_flops", "accelerator.fp8_flops",
                                             "accelerator.fp4_flops"};
 static const cp_profile_set_schema schema = {
     .section = CP_MOE_SECTION,
-    .profile = {.model_version = 1,
+    .profile = {.model_version = CP_MOE_MODEL,
                 .parameters = cp_moe_parameters,
                 .count = CP_MOE_PARAMETER_COUNT,
                 .digits = 4,
@@ -81,9 +87,19 @@ static cp_status add_profile(void *fits, const cp_profile *profile, cp_error *er
     if (cp_moe_fits_add(fits, profile->name, &fit, err) != CP_OK)
         return CP_ERR_INPUT;
     for (size_t i = 0; i < CP_MOE_PARAMETER_COUNT; i++) {
+        cp_parameter parameter = cp_moe_parameter_in(profile->model_version, i);
+
+        if (profile->values[i] > parameter.max)
+            return cp_fail(err, CP_ERR_INPUT, "%s: expected at most %s", parameter.name,
+                           cp_format_number(parameter.max, 4).text);
+        if (parameter.since > profile->model_version && profile->values[i] != 0)
+            return cp_fail(err, CP_ERR_INPUT, "%s needs 'model: %d'", parameter.name,
+                           parameter.since);
         fit->values[i] = profile->values[i];
+        fit->fitted[i] = profile->fitted[i];
         fit->freed += profile->fitted[i];
     }
+    fit->model = profile->model_version;
     fit->rows = profile->rows;
     fit->borrowed = profile->borrowed;
     fit->min_tokens = profile->extents[TOKENS].min;
@@ -92,6 +108,9 @@ static cp_status add_profile(void *fits, const cp_profile *profile, cp_error *er
     fit->max_expert = profile->extents[EXPERT_SIZE].max;
     fit->min_ep = profile->extents[EP].min;
     fit->max_ep = profile->extents[EP].max;
+    fit->dispatched_ep = profile->extents[DISPATCHED_EP];
+    fit->memory_bandwidth = (cp_interval){profile->extents[MEMORY].min * CP_GB_PER_S,
+                                          profile->extents[MEMORY].max * CP_GB_PER_S};
     return CP_OK;
 }
 
@@ -101,8 +120,9 @@ static void to_profile(const cp_moe_fit *fit, cp_profile *profile)
     name_kernel(fit->kernel, profile->name);
     for (int i = 0; i < CP_MOE_PARAMETER_COUNT; i++) {
         profile->values[i] = fit->values[i];
-        profile->fitted[i] = i < fit->freed;
+        profile->fitted[i] = fit->fitted[i];
     }
+    profile->model_version = fit->model;
     profile->rows = fit->rows;
     profile->borrowed = fit->borrowed;
     /* A fit to a whole backend or GPU is never called calibrated, whatever its rows covered. */
@@ -111,6 +131,9 @@ static void to_profile(const cp_moe_fit *fit, cp_profile *profile)
     profile->extents[TOKENS] = (cp_interval){fit->min_tokens, fit->max_tokens};
     profile->extents[EXPERT_SIZE] = (cp_interval){fit->min_expert, fit->max_expert};
     profile->extents[EP] = (cp_interval){fit->min_ep, fit->max_ep};
+    profile->extents[DISPATCHED_EP] = fit->dispatched_ep;
+    profile->extents[MEMORY] = (cp_interval){fit->memory_bandwidth.min / CP_GB_PER_S,
+                                             fit->memory_bandwidth.max / CP_GB_PER_S};
 }
 
 cp_status cp_moe_fits_read(const cp_yaml *section, cp_moe_fits *fits, cp_error *err)

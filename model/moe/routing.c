@@ -5,19 +5,74 @@
 #include <math.h>
 #include <stddef.h>
 
+#include "model/moe/balancer.h"
+
 #define DRAWS 128
 
-static double tiled(double rows)
+/* Adds so many experts of count rows each to a load, but for its tokens. */
+static void add_experts(cp_moe_load *load, double experts, double count)
 {
-    return ceil(rows / CP_MOE_TILE) * CP_MOE_TILE;
+    load->rows += experts * count;
+    /* The copies of an expert may have less than a row each. */
+    load->active_experts += experts * fmin(count, 1);
+    for (int i = 0; i < CP_MOE_TILE_HEIGHTS; i++) {
+        double height = ldexp(1, i);
+
+        load->tiled_rows[i] += experts * fmin(count, 1) * ceil(count / height) * height;
+    }
+}
+
+/* Returns the rows of the GPU that has the most, one count for each of its experts. It rearranges
+ * counts, which must have room for the redundant experts. */
+static const double *busiest(const cp_moe_layer *layer, double *counts)
+{
+    int local = cp_moe_local_experts(layer);
+    const double *found = counts;
+    double most = 0;
+
+    if (layer->redundant)
+        cp_moe_balance(layer, counts);
+    for (int gpu = 0; gpu < layer->ep; gpu++) {
+        const double *own = counts + (ptrdiff_t)gpu * local;
+        double rows = 0;
+
+        for (int i = 0; i < local; i++)
+            rows += own[i];
+        if (rows > most) {
+            most = rows;
+            found = own;
+        }
+    }
+    return found;
+}
+
+/* Returns the busiest GPU's load in whole experts, when all are equally popular. Copies may not
+ * even it out: of 320 GPUs for 256 experts, 192 still serve a whole one. */
+static double balanced_share(const cp_moe_layer *layer)
+{
+    double counts[CP_MOE_MAX_EXPERTS] = {0}, share = 0;
+
+    for (int i = 0; i < layer->experts; i++)
+        counts[i] = 1;
+    const double *own = busiest(layer, counts);
+
+    for (int i = 0; i < cp_moe_local_experts(layer); i++)
+        share += own[i];
+    return share;
 }
 
 static cp_moe_load balanced_load(const cp_moe_layer *layer)
 {
-    double rows = ceil((double)layer->tokens * layer->topk / layer->ep);
-    double active = fmin(rows, (double)layer->experts / layer->ep);
+    double local = cp_moe_local_experts(layer);
+    double share = layer->redundant ? balanced_share(layer) : local;
+    double rows = ceil((double)layer->tokens * layer->topk * share / layer->experts);
+    double active = fmin(rows, local), each = rows / active;
+    cp_moe_load load = {0};
 
-    return (cp_moe_load){rows, active, active * tiled(rows / active)};
+    add_experts(&load, active, each);
+    load.rows = rows;
+    load.tokens = layer->tokens * (1 - pow(1 - fmin(each / layer->tokens, 1), active));
+    return load;
 }
 
 /* Returns a number from 0 to 1, by Knuth's 64-bit congruential generator. */
@@ -31,9 +86,10 @@ static double uniform(uint64_t *state)
  * turns to add them to their idlest expert, or to take them from their busiest. */
 static void settle(const cp_moe_layer *layer, double missing, double *counts)
 {
-    int local = layer->experts / layer->ep;
+    /* A load balancer has yet to give the experts their GPUs. */
+    int groups = layer->redundant ? 1 : layer->ep, local = layer->experts / groups;
 
-    for (int turn = 0; missing != 0; turn = (turn + 1) % layer->ep) {
+    for (int turn = 0; missing != 0; turn = (turn + 1) % groups) {
         double *own = counts + (ptrdiff_t)turn * local, *extreme = own;
         double step = ceil(fabs(missing) / layer->experts);
 
@@ -66,23 +122,6 @@ static void draw_counts(const cp_moe_layer *layer, uint64_t *state, double *coun
     settle(layer, missing, counts);
 }
 
-static cp_moe_load busiest(const cp_moe_layer *layer, const double *counts)
-{
-    int local = layer->experts / layer->ep;
-    cp_moe_load most = {0}, load = {0};
-
-    for (int i = 0; i < layer->experts; i++) {
-        if (i % local == 0)
-            load = (cp_moe_load){0};
-        load.rows += counts[i];
-        load.active_experts += counts[i] > 0;
-        load.tiled_rows += tiled(counts[i]);
-        if (load.rows > most.rows)
-            most = load;
-    }
-    return most;
-}
-
 static cp_moe_load skewed_load(const cp_moe_layer *layer)
 {
     double counts[CP_MOE_MAX_EXPERTS] = {0};
@@ -90,12 +129,16 @@ static cp_moe_load skewed_load(const cp_moe_layer *layer)
     uint64_t state = 1;
 
     for (int draw = 0; draw < DRAWS; draw++) {
-        draw_counts(layer, &state, counts);
-        cp_moe_load load = busiest(layer, counts);
+        double passing = 1; /* the share of the tokens that no expert here gets */
 
-        mean.rows += load.rows / DRAWS;
-        mean.active_experts += load.active_experts / DRAWS;
-        mean.tiled_rows += load.tiled_rows / DRAWS;
+        draw_counts(layer, &state, counts);
+        const double *own = busiest(layer, counts);
+
+        for (int i = 0; i < cp_moe_local_experts(layer); i++) {
+            add_experts(&mean, 1.0 / DRAWS, own[i]);
+            passing *= 1 - own[i] / layer->tokens;
+        }
+        mean.tokens += layer->tokens * (1 - passing) / DRAWS;
     }
     return mean;
 }
@@ -110,7 +153,8 @@ cp_moe_load cp_moe_route(cp_moe_router *router, const cp_moe_layer *layer)
     cp_moe_layer *known = &router->slots[slot].layer;
 
     if (known->tokens != layer->tokens || known->experts != layer->experts ||
-        known->topk != layer->topk || known->ep != layer->ep || known->skew != layer->skew) {
+        known->topk != layer->topk || known->ep != layer->ep || known->skew != layer->skew ||
+        known->redundant != layer->redundant) {
         *known = *layer;
         router->slots[slot].load = skewed_load(layer);
     }

@@ -23,12 +23,16 @@ enum {
     VERSION,
     TP,
     EP,
-    DISTRIBUTION
+    DISTRIBUTION,
+    EXCHANGE,
+    REDUNDANT,
+    MATRICES
 };
 
 static const char *const names[CP_MOE_COLUMN_COUNT] = {
-    "hidden",  "intermediate", "experts",  "topk",    "tokens", "dtype", "framework",
-    "backend", "time_us",      "platform", "version", "tp",     "ep",    "distribution"};
+    "hidden",   "intermediate",      "experts",  "topk",    "tokens", "dtype", "framework",
+    "backend",  "time_us",           "platform", "version", "tp",     "ep",    "distribution",
+    "exchange", "redundant_experts", "matrices"};
 
 static bool is_known(const char *name)
 {
@@ -44,7 +48,7 @@ static cp_status refuse_misspelt_columns(const cp_moe_reader *reader, cp_error *
     for (size_t column = 0; column < cp_csv_column_count(reader->csv); column++) {
         const char *name = cp_csv_column_name(reader->csv, column);
 
-        for (size_t i = FRAMEWORK; i < CP_MOE_COLUMN_COUNT && !is_known(name); i++) {
+        for (size_t i = FRAMEWORK; i <= DISTRIBUTION && !is_known(name); i++) {
             bool misspelt = i == TP || i == EP ? strstr(name, names[i]) && strstr(name, "_size")
                                                : cp_name_resembles(name, names[i]);
 
@@ -104,6 +108,7 @@ static cp_status read_layer(cp_moe_reader *reader, cp_moe_layer *layer, cp_error
                   {TP, CP_MOE_MAX_EXPERTS, &layer->tp},
                   {EP, CP_MOE_MAX_EXPERTS, &layer->ep}};
     cp_csv *csv = reader->csv;
+    int matrices = 3;
 
     *layer = (cp_moe_layer){.tp = 1, .ep = 1};
     for (size_t i = 0; i < CP_COUNT(counts); i++)
@@ -114,6 +119,14 @@ static cp_status read_layer(cp_moe_reader *reader, cp_moe_layer *layer, cp_error
     if (*cell(reader, DISTRIBUTION) &&
         cp_moe_parse_distribution(cell(reader, DISTRIBUTION), &layer->skew, err) != CP_OK)
         return cp_csv_fail_at(csv, reader->columns[DISTRIBUTION], err);
+    layer->redundant = cp_moe_least_redundant(layer);
+    if ((*cell(reader, REDUNDANT) &&
+         cp_csv_int(csv, reader->columns[REDUNDANT], 0, CP_MOE_MAX_EXPERTS, &layer->redundant,
+                    err) != CP_OK) ||
+        (*cell(reader, MATRICES) &&
+         cp_csv_int(csv, reader->columns[MATRICES], 2, 3, &matrices, err) != CP_OK))
+        return CP_ERR_INPUT;
+    layer->ungated = matrices == 2;
     if (cp_moe_check_layer(layer, err) != CP_OK)
         return cp_fail_at(err, CP_ERR_INPUT, "%s:%zu", cp_csv_file(csv), cp_csv_line(csv));
     return CP_OK;
@@ -136,6 +149,21 @@ static cp_status read_kernel(const cp_moe_reader *reader, cp_moe_kernel *kernel,
     return CP_OK;
 }
 
+/* A row that names no exchange holds the whole batch, unless its backend runs only after a
+ * dispatch. */
+static cp_status read_exchange(const cp_moe_reader *reader, cp_moe_row *row, cp_error *err)
+{
+    const char *name = cell(reader, EXCHANGE);
+    bool needed = cp_moe_needs_dispatch(row->kernel.backend);
+
+    row->exchange = CP_EXCHANGE_BACKEND_COUNT;
+    if (*name && cp_exchange_parse_backend(name, &row->exchange, err) != CP_OK)
+        return cp_csv_fail_at(reader->csv, reader->columns[EXCHANGE], err);
+    row->layer.dispatched =
+        row->layer.ep > 1 && (*name ? row->exchange != CP_EXCHANGE_ALLGATHER : needed);
+    return CP_OK;
+}
+
 static cp_status read_time(cp_moe_reader *reader, double *us, cp_error *err)
 {
     if (cp_csv_number(reader->csv, reader->columns[TIME], us, err) != CP_OK)
@@ -154,6 +182,7 @@ cp_row_status cp_moe_next(cp_moe_reader *reader, cp_moe_row *row, cp_error *err)
         return status;
     *row = (cp_moe_row){.platform = cell(reader, PLATFORM), .version = cell(reader, VERSION)};
     bool bad = read_kernel(reader, &row->kernel, err) || read_layer(reader, &row->layer, err) ||
+               read_exchange(reader, row, err) ||
                (reader->mode == CP_READ_TIMINGS && read_time(reader, &row->time_us, err));
 
     return bad ? CP_ROW_BAD : CP_ROW_OK;
@@ -162,7 +191,8 @@ cp_row_status cp_moe_next(cp_moe_reader *reader, cp_moe_row *row, cp_error *err)
 static cp_status append(cp_moe_timings *timings, const cp_platform *platform, cp_moe_router *router,
                         const cp_moe_row *row, cp_error *err)
 {
-    cp_moe_timing timing = {.kernel = row->kernel, .layer = row->layer, .us = row->time_us};
+    cp_moe_timing timing = {
+        .platform = platform, .kernel = row->kernel, .layer = row->layer, .us = row->time_us};
 
     if (cp_moe_demand_of(&platform->hardware, platform->override_origin, &row->layer,
                          row->kernel.dtype, cp_moe_route(router, &row->layer), &timing.demand,

@@ -4,6 +4,7 @@
 #define COLLPLAN_MODEL_MOE_TIMINGS_H
 
 #include "hwdb/measurements.h"
+#include "model/exchange_backend.h"
 #include "model/moe/roofline.h"
 
 /* Text lives until the next row is read, and is "" where the file has none. */
@@ -11,10 +12,11 @@ typedef struct {
     const char *platform, *version;
     cp_moe_kernel kernel; /* in a question, the framework and the backend may be CP_MOE_ANY */
     cp_moe_layer layer;
-    double time_us; /* 0 in a question */
+    cp_exchange_backend exchange; /* CP_EXCHANGE_BACKEND_COUNT if the row names none */
+    double time_us;               /* 0 in a question */
 } cp_moe_row;
 
-#define CP_MOE_COLUMN_COUNT 14
+#define CP_MOE_COLUMN_COUNT 17
 
 typedef struct {
     cp_csv *csv;
@@ -31,6 +33,7 @@ cp_row_status cp_moe_next(cp_moe_reader *reader, cp_moe_row *row, cp_error *err)
 bool cp_moe_is_file(const char *path);
 
 typedef struct {
+    const cp_platform *platform; /* that it was loaded for */
     cp_moe_kernel kernel;
     cp_moe_layer layer;
     cp_moe_demand demand;

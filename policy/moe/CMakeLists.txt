@@ -1,1 +1,1 @@
-cp_library(cp_moe_policy LINKS cp_moe cp_policy cp_transformer)
+cp_library(cp_moe_policy LINKS cp_moe cp_exchange_policy cp_transformer)

@@ -12,9 +12,17 @@
 
 static const char *const decisions[] = {"algorithm", "tactic", "moe", "exchange"};
 static const char *const features[] = {"symmetric_window"};
-static const char *const backends[] = {
-    "triton",   "triton_oai",     "flashinfer_cutlass", "flashinfer_trtllm", "flashinfer_cutedsl",
-    "deepgemm", "trtllm_cutlass", "trtllm_gen"};
+static const char *const backends[] = {"triton",
+                                       "triton_oai",
+                                       "flashinfer_cutlass",
+                                       "flashinfer_trtllm",
+                                       "flashinfer_cutedsl",
+                                       "deepgemm",
+                                       "trtllm_cutlass",
+                                       "trtllm_gen",
+                                       "deepgemm_contiguous",
+                                       "deepgemm_masked",
+                                       "trtllm_cutlass_wideep"};
 
 const char *cp_decision_name(cp_decision decision)
 {

@@ -1,1 +1,1 @@
-cp_tests(cp_moe_calibrate cp_transformer)
+cp_tests(cp_moe_calibrate cp_exchange cp_transformer)

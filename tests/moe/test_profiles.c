@@ -46,6 +46,7 @@ static void assert_same_fits(const cp_moe_fits *a, const cp_moe_fits *b)
         assert_true(x->rows == y->rows && x->freed == y->freed && x->borrowed == y->borrowed);
         assert_true(x->min_tokens == y->min_tokens && x->max_tokens == y->max_tokens);
         assert_true(x->min_expert == y->min_expert && x->max_expert == y->max_expert);
+        assert_true(x->model == y->model && x->dispatched_ep.max == y->dispatched_ep.max);
         assert_true(x->min_ep == y->min_ep && x->max_ep == y->max_ep);
         for (size_t k = 0; k < CP_MOE_PARAMETER_COUNT; k++)
             assert_near(x->values[k], y->values[k], 0);
@@ -116,7 +117,10 @@ static void mistakes_are_located(void **state)
         {"profiles: {any: {fitted: {overlap: 0}}}", "profiles.any.fitted.overlap: ", "1 to 12"},
         {"profiles: {any: {coverage: {ep: 4..2}}}", "profiles.any.coverage.ep: ", "LOW..HIGH"},
         {"profiles: {any: {coverage: {token: 1}}}", "profiles.any.coverage.token: ", "'tokens'"},
-        {"profiles: {any: {model: 2}}, novelty: 1", "profiles.any.model: ", "newer"},
+        {"profiles: {any: {model: 3}}, novelty: 1", "profiles.any.model: ", "newer"},
+        {"profiles: {any: {model: 2, fitted: {memory_efficiency: 1.2}}}",
+         "profiles.any: ", "at most 1"},
+        {"profiles: {any: {fitted: {rereads: 0.2}}}", "profiles.any: ", "'model: 2'"},
         {"profiles: {}, kernels: {}", "kernels: ", "unknown key"},
         {"fitted_on: {network.nics: 8}", "fitted_on.network.nics: ", "unknown key"},
         {"fitted_on: {accelerator.sm: }", "fitted_on.accelerator.sm: ", "found nothing"},

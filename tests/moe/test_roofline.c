@@ -1,10 +1,11 @@
 /* Routing, the roofline, its fit, and the dimensions of models. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/embedded.h"
 #include "base/units.h"
+#include "model/exchange/exchange.h"
 #include "model/moe/calibrate/calibrate.h"
-#include "model/moe/exchange.h"
 #include "model/transformer/transformer.h"
 #include "tests/support/support.h"
 
@@ -29,14 +30,15 @@ static cp_moe_demand demand_of(const cp_moe_layer *layer)
 
 static void balanced_routing_counts_rows_experts_and_tiles(void **state)
 {
-    cp_moe_load few = cp_moe_route(&router, &(cp_moe_layer){2, 1024, 1024, 64, 4, 1, 2, 0});
-    cp_moe_load many = cp_moe_route(&router, &(cp_moe_layer){3200, 1024, 1024, 64, 4, 1, 2, 0});
+    cp_moe_load few = cp_moe_route(&router, &(cp_moe_layer){2, 1024, 1024, 64, 4, 1, .ep = 2});
+    cp_moe_load many = cp_moe_route(&router, &(cp_moe_layer){3200, 1024, 1024, 64, 4, 1, .ep = 2});
 
     (void)state;
     assert_near(few.rows, 4, 0);
     assert_near(few.active_experts, 4, 0);
     assert_near(many.rows, 32 * 200, 0);
-    assert_near(many.tiled_rows, 32 * 256, 0);
+    assert_near(many.tiled_rows[7], 32 * 256, 0);
+    assert_near(many.tiled_rows[4], 32 * 208, 0);
 }
 
 static void skewed_routing_keeps_every_row_and_overloads_one_gpu(void **state)
@@ -47,7 +49,7 @@ static void skewed_routing_keeps_every_row_and_overloads_one_gpu(void **state)
     for (int i = 0; i < 40; i++) {
         cp_moe_layer layer = {
             1 << test_random_int(&rng, 0, 24), 128, 128, 16,
-            test_random_int(&rng, 1, 16),      1,   1,   test_random_real(&rng, 1.001, 4)};
+            test_random_int(&rng, 1, 16),      1,   1,   .skew = test_random_real(&rng, 1.001, 4)};
         double rows = (double)layer.tokens * layer.topk;
 
         assert_near(cp_moe_route(&router, &layer).rows, rows, rows * 1e-9);
@@ -57,8 +59,9 @@ static void skewed_routing_keeps_every_row_and_overloads_one_gpu(void **state)
         /* At least the mean; and each of its 4 experts gets a token at most once. */
         assert_true(busiest >= rows / 4 && busiest <= 4.0 * layer.tokens);
     }
-    assert_true(cp_moe_route(&router, &(cp_moe_layer){4096, 128, 128, 8, 2, 1, 8, 1.2}).rows >
-                2 * 1024);
+    assert_true(
+        cp_moe_route(&router, &(cp_moe_layer){4096, 128, 128, 8, 2, 1, 8, .skew = 1.2}).rows >
+        2 * 1024);
 }
 
 static void an_ideal_kernel_meets_the_textbook_roofline(void **state)
@@ -67,8 +70,8 @@ static void an_ideal_kernel_meets_the_textbook_roofline(void **state)
                                                   [CP_MOE_MEMORY_EFFICIENCY] = 1,
                                                   [CP_MOE_COMPUTE_EFFICIENCY] = 1,
                                                   [CP_MOE_OVERLAP] = 1e6};
-    cp_moe_demand decode = demand_of(&(cp_moe_layer){1, 1024, 4096, 8, 2, 2, 1, 0});
-    cp_moe_demand prefill = demand_of(&(cp_moe_layer){8192, 1024, 4096, 8, 2, 2, 1, 0});
+    cp_moe_demand decode = demand_of(&(cp_moe_layer){1, 1024, 4096, 8, 2, 2, .ep = 1});
+    cp_moe_demand prefill = demand_of(&(cp_moe_layer){8192, 1024, 4096, 8, 2, 2, .ep = 1});
     const double weights = 3 * 1024 * 2048;
 
     (void)state;
@@ -84,12 +87,72 @@ static void expert_groups_sit_across_tensor_parallel_neighbours(void **state)
 
     (void)state;
     for (size_t i = 0; i < CP_COUNT(cases); i++) {
-        cp_shape shape =
-            cp_moe_exchange_shape(&gpu, &(cp_moe_layer){.tp = cases[i][0], .ep = cases[i][1]});
+        cp_shape shape = cp_exchange_shape(&gpu, cases[i][1], cases[i][0]);
 
         assert_int_equal(shape.nodes, cases[i][2]);
         assert_int_equal(shape.groups, cases[i][3]);
     }
+}
+
+static void small_batches_get_low_tiles(void **state)
+{
+    double values[CP_MOE_PARAMETER_COUNT] = {[CP_MOE_MEMORY_EFFICIENCY] = 1e9,
+                                             [CP_MOE_COMPUTE_EFFICIENCY] = 1,
+                                             [CP_MOE_PADDING] = 1,
+                                             [CP_MOE_OVERLAP] = 1};
+    /* Each of 8 experts gets 2 rows. */
+    cp_moe_demand demand = demand_of(&(cp_moe_layer){8, 1024, 1024, 8, 2, 1, .ep = 1});
+    const double row_us = 2 * 3 * 1024 * 1024 / 1e8;
+
+    (void)state;
+    assert_near(cp_moe_time(&demand, values, NULL), 8 * 128 * row_us, 1e-6);
+    values[CP_MOE_LEAST_TILE] = 14;
+    assert_near(cp_moe_time(&demand, values, NULL), 8 * 16 * row_us, 1e-6);
+}
+
+static void a_dispatch_leaves_a_gpu_only_its_own_tokens(void **state)
+{
+    cp_moe_layer layer = {4096, 1024, 1024, 64, 4, 1, .ep = 32};
+    const double token_us = 4 * 1024 * 2 / 1e6; /* one pass over its four slots */
+
+    (void)state;
+    assert_near(demand_of(&layer).slot_us, 4096 * token_us, 1e-9);
+    layer.dispatched = true;
+    /* Each of the GPU's two experts gets one token in 16. */
+    assert_near(demand_of(&layer).slot_us, 4096 * (1 - 15.0 / 16 * 15 / 16) * token_us, 1e-9);
+    layer.ungated = true;
+    assert_near(demand_of(&layer).read_us, 2 * 1024 * 1024 * 2 / 1e6, 1e-9);
+    assert_near(cp_moe_resident_bytes(&layer, CP_MOE_BF16), 2 * 2 * 1024 * 1024 * 2, 0);
+}
+
+static void copies_help_only_where_every_gpu_gets_one(void **state)
+{
+    /* Each expert has 128 rows. With 72 GPUs only 64 get a half, with 320 only 128 do, and with 32
+     * each holds seven wholes and two halves. */
+    static const int cases[][3] = {
+        {72, 32, 4 * 128}, {320, 64, 128}, {32, 32, 8 * 128}, {512, 256, 64}};
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(cases); i++) {
+        cp_moe_layer layer = {4096, 128, 128, 256, 8, 1, cases[i][0], .redundant = cases[i][1]};
+
+        assert_near(cp_moe_route(&router, &layer).rows, cases[i][2], 0);
+    }
+}
+
+static void more_copies_even_out_a_skewed_load(void **state)
+{
+    cp_moe_layer layer = {4096, 128, 128, 256, 8, 1, 64, .skew = 1.2};
+    double before = INFINITY;
+
+    (void)state;
+    for (layer.redundant = 0; layer.redundant <= 192; layer.redundant += 64) {
+        double rows = cp_moe_route(&router, &layer).rows;
+
+        assert_true(rows >= 4096.0 * 8 / 64 && rows < before);
+        before = rows;
+    }
+    assert_true(before < 1.15 * 4096 * 8 / 64);
 }
 
 /* Invented timings of three shapes, 14 rows each. The first shape's are multiplied by factor. */
@@ -105,7 +168,7 @@ static cp_moe_timings invent(cp_moe_timing *rows, double factor)
         cp_moe_timing *row = &rows[i];
 
         *row = (cp_moe_timing){.kernel = {CP_MOE_VLLM, CP_MOE_TRITON, CP_MOE_BF16},
-                               .layer = {1 << (i % 14), 512 << (i / 14), 512, 32, 2, 1, 1, 0}};
+                               .layer = {1 << (i % 14), 512 << (i / 14), 512, 32, 2, 1, .ep = 1}};
         row->demand = demand_of(&row->layer);
         row->us = cp_moe_time(&row->demand, truth, NULL) * (i < 14 ? factor : 1);
     }
@@ -215,6 +278,10 @@ int main(void)
         cmocka_unit_test(skewed_routing_keeps_every_row_and_overloads_one_gpu),
         cmocka_unit_test(an_ideal_kernel_meets_the_textbook_roofline),
         cmocka_unit_test(expert_groups_sit_across_tensor_parallel_neighbours),
+        cmocka_unit_test(small_batches_get_low_tiles),
+        cmocka_unit_test(a_dispatch_leaves_a_gpu_only_its_own_tokens),
+        cmocka_unit_test(copies_help_only_where_every_gpu_gets_one),
+        cmocka_unit_test(more_copies_even_out_a_skewed_load),
         cmocka_unit_test(a_fit_finds_the_truth_with_one_parameter_for_ten_rows),
         cmocka_unit_test(a_shape_that_is_left_out_has_no_say_in_its_prediction),
         cmocka_unit_test(presets_add_up_to_their_published_sizes),

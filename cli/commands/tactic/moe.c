@@ -14,11 +14,14 @@ static const cli_option layer_options[] = {
      false},
     {"tp", "N", "GPUs that split each expert (default: 1)", 0, false},
     {"ep", "N", "GPUs, or such groups, that share out the experts (default: 1)", 0, false},
+    {"redundant-experts", "N",
+     "extra copies for a load balancer (default: the fewest that ep needs)", 0, false},
     {"tokens", "LIST", "in a batch, over all GPUs (default: " CP_MOE_USUAL_TOKENS ")", 0, false},
     {"distribution", "NAME", "of tokens over experts: balanced (the default), or power_law_1.2", 0,
      false},
     {"dtype", "TYPE", "bf16, fp8, fp8_block, nvfp4, w4a16_mxfp4 or w4a8_mxfp4_mxfp8", 0, false},
     {"backend", "NAME", "one to force, such as triton", 0, false},
+    {"exchange", "NAME", "one to force, such as deepep_low_latency", 0, false},
     {0}};
 
 static const cli_option options[] = {
@@ -52,7 +55,7 @@ static cp_status run(const cli_args *args, cp_error *err)
         return status;
     status = cli_output_open(args, CP_FORMAT_TABLE, &out, err);
     if (status == CP_OK) {
-        cli_print_moe_study(out, &answer->study, answer->backend);
+        cli_print_moe_study(out, &answer->study, answer->pair);
         status = cp_output_close(out, err);
     }
     cp_moe_answer_free(answer);
@@ -61,13 +64,13 @@ static cp_status run(const cli_args *args, cp_error *err)
 
 const cli_command cli_tactic_moe = {
     .name = "moe",
-    .summary = "predict a mixture-of-experts layer under each backend, and choose one",
+    .summary = "predict a mixture-of-experts layer under each backend and exchange, and choose",
     .usage = "-p P --model NAME [OPTION...]\n"
              "-p P --hidden N --intermediate N --experts N --topk N [OPTION...]\n"
              "--batch FILE [-p P] [OPTION...]",
     .details =
         "Presets: Qwen3-30B-A3B, DeepSeek-V3, Mixtral-8x7B, gpt-oss-120b. The data type is the\n"
-        "checkpoint's, or bf16, unless given. --profile and --library bear on the all-to-alls.",
+        "checkpoint's, or bf16, unless given. --profile and --library bear on the exchanges.",
     .example = "collplan tactic moe -p dgx-b200 --model Qwen3-30B-A3B --refit\n"
                "collplan tactic moe -p p5en --model DeepSeek-V3 --ep 16 --tokens 64,4096",
     .options = {cli_platform_options, layer_options, options, cli_rules_options, cli_set_options,

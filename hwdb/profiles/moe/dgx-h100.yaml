@@ -8,292 +8,567 @@ moe:
     accelerator.bf16_flops: 989 TFLOP/s
     accelerator.fp8_flops: 1979 TFLOP/s
     accelerator.fp4_flops: none
-  fitted_to: moe.csv
-  held_out_error: {median: 6.81%, p90: 29.6%}
+  fitted_to: "moe.csv, experts.csv"
+  held_out_error: {median: 6.52%, p90: 30.6%}
   profiles:
     any:
-      model: 1
-      rows: 3390
+      model: 2
+      rows: 7975
       fitted:
-        launch_us: 25.27
-        memory_efficiency: 1.18
-        compute_efficiency: 0.5298
-        row_passes: 2.711
-        padding: 0.5795
-        tile_passes: 0.208
-        depth_us: 0.4522
-        slot_passes: 2.393
-        inner_passes: 3.426
-        overlap: 1.358
-        sort_us: 0.3179
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        row_passes: 2.991
+        padding: 0.5182
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        slot_passes: 1.367
+        inner_passes: 1.794
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
     triton:
-      model: 1
-      rows: 2190
-      fitted:
-        launch_us: 24.28
-        memory_efficiency: 1.5
-        compute_efficiency: 0.4586
-        row_passes: 1.689
-        padding: 0.914
-        tile_passes: 0.1778
-        depth_us: 0.554
-        slot_passes: 1.753
-        inner_passes: 8.043
-        overlap: 1.77
-        sort_us: 0.3425
-    triton_oai:
-      model: 1
-      rows: 150
-      fitted:
-        launch_us: 36.68
-        memory_efficiency: 1.444
-        compute_efficiency: 0.6831
-        row_passes: 2.515
-        padding: 0.4462
-        tile_passes: 0.196
-        depth_us: 0.4691
-        slot_passes: 2.422
-        inner_passes: 3.933
-        overlap: 1.662
-        sort_us: 0.3234
-    flashinfer_cutlass:
-      model: 1
-      rows: 270
-      fitted:
-        launch_us: 27.42
-        memory_efficiency: 1.069
-        compute_efficiency: 0.1667
-        row_passes: 4.182
-        padding: 1.954
-        tile_passes: 0.2254
-        depth_us: 0.4313
-        slot_passes: 2.145
-        inner_passes: 2.723
-        overlap: 1.001
-        sort_us: 0.317
-    trtllm_cutlass:
-      model: 1
-      rows: 780
-      fitted:
-        launch_us: 22.12
-        memory_efficiency: 1.113
-        compute_efficiency: 0.8625
-        row_passes: 5.048
-        padding: 0.5648
-        tile_passes: 0.2476
-        depth_us: 0.3686
-        slot_passes: 1.776
-        inner_passes: 2.167
-        overlap: 1.15
-        sort_us: 0.301
-    trtllm/triton_oai/w4a16_mxfp4:
-      model: 1
-      rows: 30
-      fitted:
-        launch_us: 61.68
-        memory_efficiency: 1.5
-        compute_efficiency: 0.3741
+      model: 2
+      rows: 5160
       inherited:
-        row_passes: 2.515
-        padding: 0.4462
-        tile_passes: 0.196
-        depth_us: 0.4691
-        slot_passes: 2.422
-        inner_passes: 3.933
-        overlap: 1.662
-        sort_us: 0.3234
-      coverage: {tokens: 1..16384, expert_size: 8294400, ep: 8}
-    trtllm/trtllm_cutlass/bf16:
-      model: 1
-      rows: 240
-      fitted:
-        launch_us: 18.61
-        memory_efficiency: 1.082
-        compute_efficiency: 0.919
-        row_passes: 5.466
-        padding: 0.5257
-        tile_passes: 0.162
-        depth_us: 0.403
-        slot_passes: 0.7766
-        inner_passes: 0.9578
-        overlap: 1.168
-        sort_us: 0.2628
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8}
-    trtllm/trtllm_cutlass/fp8:
-      model: 1
-      rows: 240
-      fitted:
-        launch_us: 25.34
-        memory_efficiency: 1.164
-        compute_efficiency: 0.8871
-        row_passes: 6.131
-        padding: 0.6005
-        tile_passes: 0.2623
-        depth_us: 0.3207
-        slot_passes: 0.8253
-        inner_passes: 0.9374
-        overlap: 1.144
-        sort_us: 0.306
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8}
-    trtllm/trtllm_cutlass/fp8_block:
-      model: 1
-      rows: 300
-      fitted:
-        launch_us: 21.53
-        memory_efficiency: 1.5
-        compute_efficiency: 0.4356
-        row_passes: 14
-        padding: 0.6389
-        tile_passes: 0.977
-        depth_us: 0.3311
-        slot_passes: 0.5908
-        inner_passes: 0.8074
-        overlap: 1.423
-        sort_us: 0.2178
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8}
-    vllm/triton/bf16:
-      model: 1
-      rows: 570
-      fitted:
-        launch_us: 17.03
-        memory_efficiency: 1.216
-        compute_efficiency: 0.6918
-        row_passes: 1.023
-        padding: 0.5963
-        tile_passes: 0.1095
-        depth_us: 0.8066
-        slot_passes: 1.674
-        inner_passes: 8.306
-        overlap: 1.182
-        sort_us: 0.7527
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8}
-    vllm/triton/fp8:
-      model: 1
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        row_passes: 2.991
+        padding: 0.5182
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        slot_passes: 1.367
+        inner_passes: 1.794
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+    triton_oai:
+      model: 2
       rows: 330
       fitted:
-        launch_us: 16.91
-        memory_efficiency: 1.108
-        compute_efficiency: 0.7345
-        row_passes: 1.328
-        padding: 0.9691
-        tile_passes: 0.1316
-        depth_us: 1.746
-        slot_passes: 2.56
-        inner_passes: 7.532
-        overlap: 1.746
-        sort_us: 0.7601
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8}
-    vllm/triton/fp8_block:
-      model: 1
-      rows: 420
-      fitted:
-        launch_us: 24.19
-        memory_efficiency: 1.206
-        compute_efficiency: 0.3748
-        row_passes: 1.643
-        padding: 0.5787
-        tile_passes: 0.2461
-        depth_us: 2.363
-        slot_passes: 2.875
-        inner_passes: 10.12
-        overlap: 1.966
-        sort_us: 0.3968
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8}
-    vllm/triton_oai/w4a16_mxfp4:
-      model: 1
-      rows: 120
-      fitted:
-        launch_us: 35.96
-        memory_efficiency: 1.498
-        compute_efficiency: 0.6787
-        row_passes: 2.248
-        padding: 0.4846
-        tile_passes: 0.1536
-        depth_us: 0.6105
-        slot_passes: 1.843
-        inner_passes: 2.944
-        overlap: 2.675
-        sort_us: 0.3609
-      coverage: {tokens: 1..16384, expert_size: 8294400, ep: 1..8}
-    vllm/flashinfer_cutlass/fp8:
-      model: 1
-      rows: 210
-      fitted:
-        launch_us: 29.02
-        memory_efficiency: 1.372
-        compute_efficiency: 0.1544
-        row_passes: 3.413
-        padding: 2
-        tile_passes: 3.84
-        depth_us: 0.4136
-        slot_passes: 0.9097
-        inner_passes: 1.522
-        overlap: 1.343
-        sort_us: 0.3216
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8}
-    vllm/flashinfer_cutlass/fp8_block:
-      model: 1
-      rows: 60
-      fitted:
-        launch_us: 22.4
-        memory_efficiency: 1.5
-        compute_efficiency: 0.6459
-        row_passes: 5.633
-        padding: 0.8475
-        tile_passes: 0.2283
+        unpack_passes: 0.5595
       inherited:
-        depth_us: 0.4313
-        slot_passes: 2.145
-        inner_passes: 2.723
-        overlap: 1.001
-        sort_us: 0.317
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 8}
-    sglang/triton/bf16:
-      model: 1
-      rows: 420
-      fitted:
-        launch_us: 9.323
-        memory_efficiency: 1.274
-        compute_efficiency: 0.6251
-        row_passes: 1.239
-        padding: 0.5324
-        tile_passes: 0.1035
-        depth_us: 1.544
-        slot_passes: 1.275
-        inner_passes: 3.346
-        overlap: 1.037
-        sort_us: 0.1975
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1}
-    sglang/triton/fp8_block:
-      model: 1
-      rows: 360
-      fitted:
-        launch_us: 24.18
-        memory_efficiency: 1.132
-        compute_efficiency: 0.3826
-        row_passes: 1.716
-        padding: 0.5428
-        tile_passes: 0.438
-        depth_us: 1.429
-        slot_passes: 1.783
-        inner_passes: 5.722
-        overlap: 1.924
-        sort_us: 0.2805
-      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1}
-    sglang/triton/w4a16_mxfp4:
-      model: 1
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        row_passes: 2.991
+        padding: 0.5182
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        slot_passes: 1.367
+        inner_passes: 1.794
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        on_chip_share: 0.5429
+    flashinfer_cutlass:
+      model: 2
+      rows: 540
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        row_passes: 2.991
+        padding: 0.5182
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        slot_passes: 1.367
+        inner_passes: 1.794
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+    trtllm_cutlass:
+      model: 2
+      rows: 1560
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        row_passes: 2.991
+        padding: 0.5182
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        slot_passes: 1.367
+        inner_passes: 1.794
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+    deepgemm_contiguous:
+      model: 2
+      rows: 71
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        row_passes: 2.991
+        padding: 0.5182
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        slot_passes: 1.367
+        inner_passes: 1.794
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+    deepgemm_masked:
+      model: 2
+      rows: 98
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        row_passes: 2.991
+        padding: 0.5182
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        slot_passes: 1.367
+        inner_passes: 1.794
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+    trtllm_cutlass_wideep:
+      model: 2
+      rows: 216
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        row_passes: 2.991
+        padding: 0.5182
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        slot_passes: 1.367
+        inner_passes: 1.794
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+    trtllm/triton_oai/w4a16_mxfp4:
+      model: 2
       rows: 90
       fitted:
-        launch_us: 18.07
-        memory_efficiency: 1.208
-        compute_efficiency: 0.3562
-        row_passes: 1.114
-        padding: 0.9019
-        tile_passes: 0.1682
-        depth_us: 0.5445
-        slot_passes: 1.143
-        inner_passes: 8.336
+        launch_us: 67.37
+        padding: 0.3161
+        slot_passes: 1.901
+        inner_passes: 11.19
       inherited:
-        overlap: 1.77
-        sort_us: 0.3425
-      coverage: {tokens: 1..16384, expert_size: 8294400, ep: 1}
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        row_passes: 2.991
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.5595
+        on_chip_share: 0.5429
+      coverage: {tokens: 1..16384, expert_size: 8294400, ep: 1..8, memory_gb_per_s: 3350..4800}
+    trtllm/trtllm_cutlass/bf16:
+      model: 2
+      rows: 480
+      fitted:
+        compute_efficiency: 0.9499
+        row_passes: 6.99
+        padding: 1.73
+        tile_passes: 0.2981
+        depth_us: 0.2882
+        slot_passes: 0.3741
+        inner_passes: 0.5044
+        overlap: 1.944
+        sort_us: 1.126
+        trim: 0.8318
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8, memory_gb_per_s: 3350..4800}
+    trtllm/trtllm_cutlass/fp8:
+      model: 2
+      rows: 480
+      fitted:
+        launch_us: 21.9
+        compute_efficiency: 0.9421
+        row_passes: 7.012
+        padding: 1.507
+        tile_passes: 0.7169
+        depth_us: 0.2258
+        slot_passes: 0.5194
+        inner_passes: 0.6054
+        overlap: 2.061
+        sort_us: 0.9218
+        least_tile: 15.91
+        expert_us: 0.0425
+        rereads: 0.1762
+        on_chip_share: 0.7954
+      inherited:
+        memory_efficiency: 0.9068
+        walk_us: 1.087
+        trim: 0.5286
+        unpack_passes: 0.6748
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8, memory_gb_per_s: 3350..4800}
+    trtllm/trtllm_cutlass/fp8_block:
+      model: 2
+      rows: 600
+      fitted:
+        row_passes: 17.8
+        tile_passes: 0.2469
+        slot_passes: 0.4462
+        inner_passes: 0.6293
+        least_tile: 15.17
+        expert_us: 0.2633
+        walk_us: 0.8073
+        rereads: 0.8039
+        on_chip_share: 0.7237
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        padding: 0.5182
+        depth_us: 0.5224
+        overlap: 2.415
+        sort_us: 0.3597
+        trim: 0.5286
+        unpack_passes: 0.6748
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8, memory_gb_per_s: 3350..4800}
+    trtllm/trtllm_cutlass_wideep/fp8_block:
+      model: 2
+      rows: 216
+      fitted:
+        launch_us: 28.16
+        compute_efficiency: 0.4364
+        row_passes: 4.027
+        padding: 0.3034
+        inner_passes: 2.936
+        overlap: 1.349
+        sort_us: 0.6726
+        least_tile: 11.54
+        rereads: 0.5057
+      inherited:
+        memory_efficiency: 0.9068
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        slot_passes: 1.367
+        expert_us: 0.0464
+        walk_us: 1.087
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+      coverage: {tokens: 64..16384, expert_size: 4718592..14680064, dispatched_ep: 2..256, memory_gb_per_s: 3350}
+    vllm/triton/bf16:
+      model: 2
+      rows: 1380
+      fitted:
+        compute_efficiency: 0.7349
+        row_passes: 2.168
+        padding: 0.8019
+        slot_passes: 1.866
+        inner_passes: 8.806
+        sort_us: 1.781
+        least_tile: 14.26
+        expert_us: 0.006178
+        rereads: 0.2812
+        trim: 0.9663
+        on_chip_share: 0.7009
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        overlap: 2.415
+        walk_us: 1.087
+        unpack_passes: 0.6748
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8, memory_gb_per_s: 3350..4800}
+    vllm/triton/fp8:
+      model: 2
+      rows: 900
+      fitted:
+        row_passes: 1.004
+        padding: 0.9433
+        tile_passes: 0.4916
+        slot_passes: 3.097
+        inner_passes: 7.095
+        overlap: 4.412
+        sort_us: 1.878
+        least_tile: 21.33
+        expert_us: 0.008351
+        walk_us: 2.77
+        rereads: 0.2842
+        on_chip_share: 0.7615
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        depth_us: 0.5224
+        trim: 0.5286
+        unpack_passes: 0.6748
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8, memory_gb_per_s: 3350..4800}
+    vllm/triton/fp8_block:
+      model: 2
+      rows: 1140
+      fitted:
+        compute_efficiency: 0.3676
+        row_passes: 1.625
+        depth_us: 0.6994
+        slot_passes: 3.336
+        inner_passes: 10.76
+        sort_us: 1.938
+        least_tile: 9.565
+        expert_us: 0.03093
+        walk_us: 4.849
+        rereads: 0.3475
+        on_chip_share: 0.9649
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        padding: 0.5182
+        tile_passes: 0.2247
+        overlap: 2.415
+        trim: 0.5286
+        unpack_passes: 0.6748
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8, memory_gb_per_s: 3350..4800}
+    vllm/triton_oai/w4a16_mxfp4:
+      model: 2
+      rows: 240
+      fitted:
+        launch_us: 4.8
+        compute_efficiency: 0.9985
+        padding: 1.377
+        depth_us: 12.65
+        slot_passes: 0.8685
+        inner_passes: 0.8887
+        overlap: 5.515
+        sort_us: 2.229
+        least_tile: 7.944
+        expert_us: 0.01083
+        walk_us: 5.51
+        trim: 0.8604
+      inherited:
+        memory_efficiency: 0.9068
+        row_passes: 2.991
+        tile_passes: 0.2247
+        rereads: 0.1152
+        unpack_passes: 0.5595
+        on_chip_share: 0.5429
+      coverage: {tokens: 1..16384, expert_size: 8294400, ep: 1..8, memory_gb_per_s: 3350..4800}
+    vllm/flashinfer_cutlass/fp8:
+      model: 2
+      rows: 420
+      fitted:
+        launch_us: 21.9
+        memory_efficiency: 0.6865
+        compute_efficiency: 0.1631
+        padding: 2
+        tile_passes: 6.277
+        depth_us: 0.7336
+        slot_passes: 0.3658
+        inner_passes: 0.6145
+        overlap: 1.48
+        sort_us: 0.871
+        least_tile: 127.8
+        expert_us: 0.06159
+        walk_us: 0.7927
+        trim: 0.4798
+        on_chip_share: 0.7807
+      inherited:
+        row_passes: 2.991
+        rereads: 0.1152
+        unpack_passes: 0.6748
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1..8, memory_gb_per_s: 3350..4800}
+    vllm/flashinfer_cutlass/fp8_block:
+      model: 2
+      rows: 120
+      fitted:
+        launch_us: 21.62
+        row_passes: 18.45
+        depth_us: 0.4108
+        slot_passes: 0.61
+        inner_passes: 1.677
+        sort_us: 0.9036
+        least_tile: 25.83
+      inherited:
+        memory_efficiency: 0.9068
+        compute_efficiency: 0.6659
+        padding: 0.5182
+        tile_passes: 0.2247
+        overlap: 2.415
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 8, memory_gb_per_s: 3350..4800}
+    sglang/triton/bf16:
+      model: 2
+      rows: 840
+      fitted:
+        launch_us: 7.827
+        compute_efficiency: 0.9928
+        depth_us: 1.077
+        inner_passes: 0.6759
+        overlap: 1.22
+        sort_us: 0.2722
+        least_tile: 12.44
+        expert_us: 0.07079
+        walk_us: 0.639
+        rereads: 0.4089
+        trim: 0.9759
+        on_chip_share: 0.7514
+      inherited:
+        memory_efficiency: 0.9068
+        row_passes: 2.991
+        padding: 0.5182
+        tile_passes: 0.2247
+        slot_passes: 1.367
+        unpack_passes: 0.6748
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1, memory_gb_per_s: 3350..4800}
+    sglang/triton/fp8_block:
+      model: 2
+      rows: 720
+      fitted:
+        compute_efficiency: 0.3768
+        row_passes: 1.594
+        padding: 0.3576
+        tile_passes: 1.722
+        depth_us: 2.099
+        slot_passes: 0.9416
+        sort_us: 0.5538
+        least_tile: 26.11
+        expert_us: 0.06583
+        walk_us: 1.686
+        rereads: 0.2378
+        trim: 0.8712
+        on_chip_share: 0.4115
+      inherited:
+        launch_us: 15.16
+        memory_efficiency: 0.9068
+        inner_passes: 1.794
+        overlap: 2.415
+        unpack_passes: 0.6748
+      coverage: {tokens: 1..16384, expert_size: 1572864..58720256, ep: 1, memory_gb_per_s: 3350..4800}
+    sglang/triton/w4a16_mxfp4:
+      model: 2
+      rows: 180
+      fitted:
+        memory_efficiency: 0.2532
+        row_passes: 1.08
+        tile_passes: 0.1833
+        slot_passes: 0.7027
+        overlap: 1.185
+        trim: 0.99
+        unpack_passes: 0.3556
+      inherited:
+        launch_us: 15.16
+        compute_efficiency: 0.6659
+        padding: 0.5182
+        depth_us: 0.5224
+        inner_passes: 1.794
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        on_chip_share: 0.5429
+      coverage: {tokens: 1..16384, expert_size: 8294400, ep: 1, memory_gb_per_s: 3350..4800}
+    sglang/deepgemm_contiguous/fp8_block:
+      model: 2
+      rows: 71
+      fitted:
+        launch_us: 22.42
+        memory_efficiency: 0.589
+        compute_efficiency: 1
+        row_passes: 0.8091
+        padding: 1.983
+        tile_passes: 0.1646
+      inherited:
+        depth_us: 0.5224
+        slot_passes: 1.367
+        inner_passes: 1.794
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+      coverage: {tokens: 64..524288, expert_size: 14680064, dispatched_ep: 2..256, memory_gb_per_s: 3350}
+    sglang/deepgemm_masked/fp8_block:
+      model: 2
+      rows: 98
+      fitted:
+        launch_us: 14.19
+        compute_efficiency: 0.9997
+        row_passes: 1.492
+        slot_passes: 0.3063
+        inner_passes: 0.6874
+      inherited:
+        memory_efficiency: 0.9068
+        padding: 0.5182
+        tile_passes: 0.2247
+        depth_us: 0.5224
+        overlap: 2.415
+        sort_us: 0.3597
+        least_tile: 15.2
+        expert_us: 0.0464
+        walk_us: 1.087
+        rereads: 0.1152
+        trim: 0.5286
+        unpack_passes: 0.6748
+        on_chip_share: 0.5429
+      coverage: {tokens: 2..32768, expert_size: 14680064, dispatched_ep: 2..256, memory_gb_per_s: 3350}
