@@ -5,4 +5,5 @@ phase: training
 sequence: 4096
 batch: 15360
 dispatch_dtype: fp8
+recompute: selective
 layout: {pp: 16, ep: 64, sharding: optimizer}

@@ -1,6 +1,6 @@
-/* Each kind of ignorance has a spread, and independent ones add as squares. The spreads are the
- * errors of fits that left such runs out, which docs/accuracy.md gives, unless they say "assumed".
- */
+/* Each kind of ignorance has a spread, and independent ones add as squares. The spreads were chosen
+ * so that fits which leave out a model, a platform or a stack hold nine of those runs in ten, as
+ * docs/accuracy.md shows. No run tests those that are marked as assumed. */
 #include "model/step/doubt.h"
 
 #include <math.h>
@@ -21,28 +21,30 @@
 #define CHIP_SPREAD 0.90  /* assumed */
 
 #define MEMORY_SPREAD 0.16
-#define UNMEASURED_MEMORY_SPREAD 0.30
+#define UNMEASURED_MEMORY_SPREAD 0.30 /* assumed */
 
 typedef struct {
-    double squares, most;
+    double squares;
+    bool settled; /* the note says enough, and lesser doubts stay out of it */
     cp_step_prediction *prediction;
 } doubts;
 
-/* The note is of the doubt that sets the basis, and among those the widest. */
+/* Adds a doubt, and its words to the note. */
 static CP_PRINTF(4, 5) void doubt(doubts *d, double spread, cp_basis basis, const char *note, ...)
 {
     cp_step_prediction *p = d->prediction;
-    double rank = basis + spread;
+    size_t used = strlen(p->note);
     va_list arguments;
 
     d->squares += spread * spread;
     if (basis > p->basis)
         p->basis = basis;
-    if (rank <= d->most)
+    if (d->settled || used + 2 >= sizeof p->note)
         return;
-    d->most = rank;
+    if (used)
+        used += (size_t)snprintf(p->note + used, sizeof p->note - used, "; ");
     va_start(arguments, note);
-    (void)vsnprintf(p->note, sizeof p->note, note, arguments);
+    (void)vsnprintf(p->note + used, sizeof p->note - used, note, arguments);
     va_end(arguments);
 }
 
@@ -108,15 +110,19 @@ static const cp_step_profile *whole_stack(const cp_step_evidence *e)
 static void doubt_hardware(doubts *d, const cp_step_evidence *e, const cp_step_profile *runs,
                            const double *at)
 {
-    if (at[CP_STEP_SM] == 0 && !(e->profile->own && e->measured_here))
-        doubt(d, CHIP_SPREAD, CP_BASIS_DATASHEET,
-              "no step was measured on this kind of chip, so it has a GPU's efficiencies");
-    else if (!e->measured_here && !covers(runs, at, CP_STEP_SM))
-        doubt(d, GENERATION_SPREAD, CP_BASIS_DATASHEET,
-              "the stack was not measured on this generation of GPU");
-    else if (!e->measured_here)
-        doubt(d, PLATFORM_SPREAD, CP_BASIS_DATASHEET,
-              "the stack was not measured on this hardware");
+    if (e->measured_here) {
+        d->settled = runs == e->profiles->items;
+    } else if (at[CP_STEP_SM] == 0) {
+        doubt(d, CHIP_SPREAD, CP_BASIS_DATASHEET, "no step was measured on this kind of chip");
+        d->settled = true;
+    } else {
+        bool known = covers(runs, at, CP_STEP_SM);
+
+        d->settled = runs == e->profiles->items;
+        doubt(d, known ? PLATFORM_SPREAD : GENERATION_SPREAD, CP_BASIS_DATASHEET,
+              "the stack was not measured on this %s", known ? "hardware" : "generation of GPU");
+        d->settled |= !known;
+    }
 }
 
 static void doubt_recipe(doubts *d, const cp_step_profile *runs, const cp_recipe *recipe,
@@ -131,7 +137,7 @@ static void doubt_recipe(doubts *d, const cp_step_profile *runs, const cp_recipe
     while (outside < CP_STEP_DIMENSION_COUNT && covers(runs, at, outside))
         outside++;
     if (outside < CP_STEP_DIMENSION_COUNT)
-        doubt(d, OUTSIDE_SPREAD, CP_BASIS_EXTRAPOLATED, "the stack's runs did not cover this %s",
+        doubt(d, OUTSIDE_SPREAD, CP_BASIS_EXTRAPOLATED, "the fitted runs do not cover this %s",
               nouns[outside] ? nouns[outside] : cp_step_dimensions[outside]);
     if (recipe->model.moe_layers && (!runs->own || outside < CP_STEP_DIMENSION_COUNT))
         widen(d, EXPERTS_SPREAD);

@@ -74,6 +74,8 @@ static void add_experts(const cp_transformer *m, const cp_weight_counts *w, cp_p
     layer->matmul_flops += MATMUL_PASSES * tokens * (w->router + w->latent) / l.tp;
     layer->expert_weights = w->expert * m->experts / (l.ep > 1 ? l.ep : l.tp);
     layer->expert_flops = MATMUL_PASSES * copies * w->expert;
+    layer->expert_rows =
+        m->experts ? (l.ep > 1 ? copies * l.ep : tokens * m->topk) / m->experts : 0;
     layer->expert_padding =
         padding(m->expert_hidden) * padding((double)m->expert_intermediate / (l.ep > 1 ? 1 : l.tp));
     layer->expert_values =

@@ -17,6 +17,7 @@ typedef struct {
     double blocks;                  /* 2 in a plain layer: attention, and an MLP or experts */
     double weights, expert_weights; /* before any sharding over dp */
     double matmul_flops, expert_flops, attention_flops;
+    double expert_rows;    /* the tokens that one expert takes */
     double expert_padding; /* the factor by which whole tiles exceed the experts' matrices */
     double score_flops;    /* what one more value in each key would add to attention_flops */
 

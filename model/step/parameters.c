@@ -34,6 +34,9 @@ const cp_parameter cp_step_parameters[CP_STEP_PARAMETER_COUNT] = {
         ROW("step_overhead", TIME, 20000, 100, 100000.0, "the host's time between steps"),
     [CP_SP_EXPERTS] =
         ROW("experts", NONE, 0.85, 0.2, 1, "the rate of experts' matmuls over that of dense ones"),
+    [CP_SP_EXPERT_ROWS] =
+        ROW("expert_rows", NONE, 200, 8, 4096,
+            "the tokens of one expert with which its matmuls reach half that rate"),
     [CP_SP_UNSCALED] = ROW("unscaled", NONE, 0.1, 0.005, 0.8,
                            "the share of a narrow matmul that stays at the bf16 rate"),
     [CP_SP_PASSES] = ROW("passes", NONE, 7, 2, 60, "how often stored activations cross memory"),
@@ -87,6 +90,7 @@ const cp_step_freedom cp_step_freedoms[CP_STEP_PARAMETER_COUNT] = {
     [CP_SP_SOFTMAX] = {1.5, 0, 0},
     [CP_SP_STEP] = {0.9, 1, 0},
     [CP_SP_EXPERTS] = {0.3, 0, 0.3},
+    [CP_SP_EXPERT_ROWS] = {1.2, 0, 0},
     [CP_SP_UNSCALED] = {1.05, 0, 0},
     [CP_SP_PASSES] = {0.6, 0.3, 0},
     [CP_SP_EXPERT_PASSES] = {0.75, 0.4, 0.5},

@@ -18,6 +18,7 @@ typedef enum {
     CP_SP_SOFTMAX,
     CP_SP_STEP,
     CP_SP_EXPERTS,
+    CP_SP_EXPERT_ROWS,
     CP_SP_UNSCALED,
     CP_SP_PASSES,
     CP_SP_EXPERT_PASSES,

@@ -170,7 +170,7 @@ static cp_status price_exchange(cp_call_pricer *p, const cp_comm *comm, cp_excha
     cp_exchange_prediction e;
     cp_status status = CP_OK;
 
-    exchange.backend = cp_exchange_backend_on(&comm->platform->hardware, exchange.backend);
+    exchange.backend = cp_exchange_backend_on(&p->job->platform->hardware, exchange.backend);
     if (!p->exchanges)
         status = cp_exchange_fits_load(p->job->platform,
                                        cp_asks_for_datasheet(p->job) ? "datasheet" : NULL,

@@ -73,6 +73,14 @@ static void expose(timing *t, cp_step_term term, double share, double calls_us)
     t->us[term] += cp_max(cp_smooth_max(us, calls_us) - us, 0);
 }
 
+/* Returns the operations of a dense matmul that takes as long as a layer's experts. */
+static double expert_flops(const cp_layer_work *w, const double *v)
+{
+    double filling = w->expert_rows > 0 ? 1 + v[CP_SP_EXPERT_ROWS] / w->expert_rows : 1;
+
+    return w->expert_flops * w->expert_padding * filling / v[CP_SP_EXPERTS];
+}
+
 /* Returns the time of one micro-batch in one layer, forward and backward. */
 static timing layer_time(const cp_step_demand *d, const double *v, const costs *c,
                          cp_layer_kind kind)
@@ -88,8 +96,7 @@ static timing layer_time(const cp_step_demand *d, const double *v, const costs *
     double launch = v[CP_SP_LAUNCH] * w->blocks / 2 + (moe ? v[CP_SP_EXPERT_LAUNCH] : 0);
     timing t = {0};
 
-    t.us[CP_STEP_MATMULS] =
-        (w->matmul_flops + w->expert_flops * w->expert_padding / v[CP_SP_EXPERTS]) * c->matmul;
+    t.us[CP_STEP_MATMULS] = (w->matmul_flops + (moe ? expert_flops(w, v) : 0)) * c->matmul;
     t.us[CP_STEP_ATTENTION] =
         (w->attention_flops + w->score_flops * v[CP_SP_SOFTMAX]) * c->attention;
     t.us[CP_STEP_MEMORY_TRAFFIC] =

@@ -209,7 +209,7 @@ static void activations_in_flight_follow_the_schedule(void **state)
         double layers;
     } cases[] = {{"tp=8", 80},
                  {"tp=8,pp=4", 4 * 20},
-                 {"tp=8,pp=4,vp=5", 80 * (1 + 3.0 / 20)}, /* Korthikanti et al., section 4.2.3 */
+                 {"tp=8,pp=4,vp=5", 80 * (1 + 3.0 / 20)},
                  {"tp=8,recompute=full", 1 + 79 * 8192 / 137216.0}};
     double values[CP_STEP_PARAMETER_COUNT] = {[CP_SP_STORED] = 1};
     double parts[CP_MEMORY_PART_COUNT];

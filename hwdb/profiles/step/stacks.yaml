@@ -6,41 +6,42 @@ profiles:
     fitted_to: "dgx-h100, a100-40gb-roce, a100-80gb-roce, gb200-nvl72, dgx-b200, hgx-b300, p5, a100-4x200"
     rows: 586
     published: true
-    error: {median: 2.62%, p90: 12.2%}
-    held_out_error: {median: 4.45%, p90: 20.1%}
+    error: {median: 2.63%, p90: 12.3%}
+    held_out_error: {median: 4.47%, p90: 19.8%}
     fitted:
-      matmul.sm80: 0.9049
-      matmul.sm90: 0.7768
-      matmul.sm100: 0.5801
-      attention.sm80: 0.5285
-      attention.sm90: 0.4228
-      attention.sm100: 0.6509
-      matmul.sm103: 1.081
-      attention.sm103: 1.301
-      matmul: 0.8885
-      attention: 0.4352
-      softmax: 10.29
-      step_overhead: 35670 us
-      experts: 0.7461
-      unscaled: 0.06357
-      passes: 6.818
-      expert_passes: 16.35
-      logit_traffic: 53.93 B
-      weight_traffic: 13.97 B
-      optimizer_traffic: 29.82 B
-      recompute: 0.2354
-      launch: 4680 us
-      expert_launch: 2415 us
-      exposed.tp: 0.9258
-      exposed.cp: 0.7585
-      exposed.alltoall: 0.9574
-      exposed.exchange: 0.5597
-      exposed.pp: 0.3453
-      exposed.dp: 1.144
-      exposed.fsdp: 0.4406
+      matmul.sm80: 0.9034
+      matmul.sm90: 0.7737
+      matmul.sm100: 0.5793
+      attention.sm80: 0.5278
+      attention.sm90: 0.4222
+      attention.sm100: 0.6541
+      matmul.sm103: 1.082
+      attention.sm103: 1.302
+      matmul: 0.8867
+      attention: 0.4362
+      softmax: 10.34
+      step_overhead: 35440 us
+      experts: 0.7859
+      expert_rows: 108.6
+      unscaled: 0.0632
+      passes: 6.848
+      expert_passes: 16.12
+      logit_traffic: 52.31 B
+      weight_traffic: 12.99 B
+      optimizer_traffic: 28.65 B
+      recompute: 0.2355
+      launch: 4736 us
+      expert_launch: 2319 us
+      exposed.tp: 0.9246
+      exposed.cp: 0.771
+      exposed.alltoall: 0.951
+      exposed.exchange: 0.5604
+      exposed.pp: 0.3489
+      exposed.dp: 1.149
+      exposed.fsdp: 0.4499
       stored: 0.9646
       unsplit: 0.3959
-      transient: 0.7601
+      transient: 0.76
       logit_bytes: 4.642 B
       weight_copies: 0.7148 B
       workspace: 361.9 MiB
@@ -51,23 +52,23 @@ profiles:
     fitted_to: "dgx-h100, gb200-nvl72, dgx-b200, hgx-b300"
     rows: 101
     published: true
-    error: {median: 2.02%, p90: 10.4%}
-    held_out_error: {median: 8.53%, p90: 23.1%}
+    error: {median: 2.07%, p90: 10.1%}
+    held_out_error: {median: 9.35%, p90: 22.4%}
     fitted:
-      matmul.sm90: 0.8298
-      attention.sm90: 0.558
-      matmul: 0.9177
-      attention: 0.7605
-      step_overhead: 34490 us
-      passes: 5.981
-      expert_passes: 17.86
-      weight_traffic: 13.72 B
-      launch: 4683 us
-      exposed.tp: 0.7557
-      exposed.exchange: 0.1839
-      exposed.pp: 0.2269
-      exposed.dp: 1.422
-      weight_copies: 0.1655 B
+      matmul.sm90: 0.8259
+      attention.sm90: 0.5539
+      matmul: 0.9144
+      attention: 0.7574
+      step_overhead: 33660 us
+      passes: 6.063
+      expert_passes: 17.54
+      weight_traffic: 12.11 B
+      launch: 4856 us
+      exposed.tp: 0.7594
+      exposed.exchange: 0.1882
+      exposed.pp: 0.2284
+      exposed.dp: 1.44
+      weight_copies: 0.1656 B
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..2048, hidden: 2048..8192, sequence: 4096..131072, tp: 1..8, pp: 1..16, ep: 1..64}
   nemo:
     model: 1
@@ -75,11 +76,11 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.19%, p90: 2.6%}
-    held_out_error: {median: 3.79%, p90: 10.7%}
+    error: {median: 1.19%, p90: 2.67%}
+    held_out_error: {median: 3.1%, p90: 11%}
     fitted:
-      matmul: 0.9546
-      attention: 0.8848
+      matmul: 0.9508
+      attention: 0.8782
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   nemo-25.02:
     model: 1
@@ -87,8 +88,8 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.19%, p90: 2.6%}
-    held_out_error: {median: 3.79%, p90: 10.7%}
+    error: {median: 1.19%, p90: 2.67%}
+    held_out_error: {median: 3.1%, p90: 11%}
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   composer:
     model: 1
@@ -96,16 +97,16 @@ profiles:
     fitted_to: "a100-40gb-roce, a100-80gb-roce, dgx-h100"
     rows: 151
     published: true
-    error: {median: 1.61%, p90: 5.25%}
-    held_out_error: {median: 1.92%, p90: 6.29%}
+    error: {median: 1.58%, p90: 5.31%}
+    held_out_error: {median: 1.9%, p90: 6.39%}
     fitted:
-      matmul.sm90: 0.7505
-      attention.sm90: 0.2908
-      matmul: 0.8202
-      attention: 0.6197
-      step_overhead: 27670 us
-      passes: 7.362
-      logit_traffic: 40.32 B
+      matmul.sm90: 0.7491
+      attention.sm90: 0.2904
+      matmul: 0.8207
+      attention: 0.6207
+      step_overhead: 27630 us
+      passes: 7.357
+      logit_traffic: 40.15 B
     coverage: {sm: 80..90, bits: 8..16, accelerators: 8..512, hidden: 768..8192, sequence: 512..65536, tp: 1, pp: 1, ep: 1}
   megatron-bridge:
     model: 1
@@ -113,14 +114,14 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100, hgx-b300"
     rows: 51
     published: true
-    error: {median: 4.61%, p90: 16%}
-    held_out_error: {median: 12.7%, p90: 26.1%}
+    error: {median: 4.59%, p90: 15.6%}
+    held_out_error: {median: 11.8%, p90: 26.4%}
     fitted:
-      matmul: 0.9311
-      attention: 0.9323
-      expert_passes: 18.01
-      launch: 4545 us
-      exposed.exchange: 0.1392
+      matmul: 0.9276
+      attention: 0.9297
+      expert_passes: 17.92
+      launch: 4798 us
+      exposed.exchange: 0.1432
       exposed.dp: 1.5
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-25.11:
@@ -129,12 +130,12 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100"
     rows: 13
     published: true
-    error: {median: 5.34%, p90: 15.7%}
-    held_out_error: {median: 10.6%, p90: 23.8%}
+    error: {median: 5.67%, p90: 15.7%}
+    held_out_error: {median: 10.3%, p90: 23.6%}
     fitted:
-      experts: 0.872
-      expert_passes: 36.57
-      expert_launch: 4373 us
+      experts: 0.8938
+      expert_passes: 36.68
+      expert_launch: 4125 us
     coverage: {sm: 90..100, bits: 8..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.02:
     model: 1
@@ -142,12 +143,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 2.48%, p90: 10.6%}
-    held_out_error: {median: 8.75%, p90: 18.6%}
+    error: {median: 2.59%, p90: 10.6%}
+    held_out_error: {median: 8.71%, p90: 18.3%}
     fitted:
-      experts: 0.6375
-      expert_passes: 22.8
-      expert_launch: 3346 us
+      experts: 0.6576
+      expert_passes: 22.97
+      expert_launch: 3090 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.04:
     model: 1
@@ -155,12 +156,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 3.21%, p90: 9.8%}
-    held_out_error: {median: 11.5%, p90: 17.9%}
+    error: {median: 3.23%, p90: 8.9%}
+    held_out_error: {median: 11.4%, p90: 17%}
     fitted:
-      experts: 0.6584
-      expert_passes: 20.25
-      expert_launch: 4219 us
+      experts: 0.6762
+      expert_passes: 20.39
+      expert_launch: 3960 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..8, ep: 1..64}
   megatron-bridge-26.06:
     model: 1
@@ -168,12 +169,12 @@ profiles:
     fitted_to: "gb200-nvl72, hgx-b300, dgx-h100"
     rows: 7
     published: true
-    error: {median: 9.6%, p90: 22.3%}
-    held_out_error: {median: 16.2%, p90: 35.2%}
+    error: {median: 9.62%, p90: 22.4%}
+    held_out_error: {median: 17%, p90: 35.4%}
     fitted:
-      experts: 0.6591
-      expert_passes: 10.15
-      expert_launch: 4112 us
+      experts: 0.6731
+      expert_passes: 10.24
+      expert_launch: 3874 us
     coverage: {sm: 90..103, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..8, ep: 8..64}
   megatron-bridge-26.08:
     model: 1
@@ -181,10 +182,11 @@ profiles:
     fitted_to: gb200-nvl72
     rows: 3
     published: true
-    error: {median: 11.1%, p90: 16.3%}
-    held_out_error: {median: 23.1%, p90: 38.2%}
+    error: {median: 10.1%, p90: 16.8%}
+    held_out_error: {median: 22.4%, p90: 38.2%}
     fitted:
-      expert_passes: 11.65
+      experts: 0.7935
+      expert_passes: 12.05
     coverage: {sm: 100, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..4, ep: 8..64}
   megatron-lm:
     model: 1
@@ -192,12 +194,12 @@ profiles:
     fitted_to: dgx-b200
     rows: 28
     published: true
-    error: {median: 1.83%, p90: 4.82%}
-    held_out_error: {median: 6.93%, p90: 14.6%}
+    error: {median: 1.9%, p90: 5.89%}
+    held_out_error: {median: 8.29%, p90: 17.2%}
     fitted:
-      matmul: 0.8766
-      attention: 0.6131
-      launch: 4576 us
+      matmul: 0.8736
+      attention: 0.6108
+      launch: 4611 us
       weight_copies: 0.1148 B
     coverage: {sm: 100, bits: 16, accelerators: 8, hidden: 5120..8192, sequence: 4096..131072, tp: 1..8, pp: 1..2, ep: 1..8}
   nanotron:
@@ -206,17 +208,17 @@ profiles:
     fitted_to: p5
     rows: 273
     published: true
-    error: {median: 3.79%, p90: 17.4%}
-    held_out_error: {median: 4.94%, p90: 20.3%}
+    error: {median: 3.76%, p90: 17.4%}
+    held_out_error: {median: 4.87%, p90: 20.3%}
     fitted:
-      matmul: 0.8349
-      attention: 0.3921
-      step_overhead: 70550 us
-      passes: 6.96
-      logit_traffic: 59.41 B
-      launch: 4089 us
-      exposed.tp: 0.9696
-      exposed.dp: 0.9114
+      matmul: 0.8296
+      attention: 0.3964
+      step_overhead: 70500 us
+      passes: 6.975
+      logit_traffic: 58.84 B
+      launch: 4093 us
+      exposed.tp: 0.9618
+      exposed.dp: 0.9123
       stored: 1.203
       unsplit: 1.186
       transient: 4.042
@@ -230,13 +232,13 @@ profiles:
     fitted_to: a100-4x200
     rows: 61
     published: true
-    error: {median: 2%, p90: 9.26%}
-    held_out_error: {median: 6.43%, p90: 21.9%}
+    error: {median: 1.95%, p90: 9.32%}
+    held_out_error: {median: 6.29%, p90: 21.9%}
     fitted:
-      matmul: 0.9233
-      attention: 0.1334
-      passes: 7.006
-      launch: 6387 us
-      exposed.tp: 1.156
-      exposed.dp: 1.192
+      matmul: 0.9216
+      attention: 0.1337
+      passes: 7.028
+      launch: 6401 us
+      exposed.tp: 1.154
+      exposed.dp: 1.194
     coverage: {sm: 80, bits: 16, accelerators: 64..512, hidden: 3072..12288, sequence: 2048, tp: 1..16, pp: 1..32, ep: 1}

@@ -16,6 +16,7 @@
 #include "model/moe/fits.h"
 #include "model/moe/timings.h"
 #include "model/nccl/version.h"
+#include "model/step/calibrate/from_files.h"
 #include "policy/table/check.h"
 #include "policy/table/file.h"
 #include "policy/table/import/conf.h"
@@ -190,6 +191,8 @@ static cp_status read_platform(const char *path, fuzz_reading *r)
     status = cp_moe_check_section(platform, &r->err);
     if (status == CP_OK)
         status = cp_exchange_check_section(platform, &r->err);
+    if (status == CP_OK)
+        status = cp_step_check_section(platform, &r->err);
     cp_platform_free(platform);
     return status;
 }
@@ -334,6 +337,19 @@ static cp_status read_exchange_timings(const char *path, fuzz_reading *r)
     return status;
 }
 
+static cp_status read_step_timings(const char *path, fuzz_reading *r)
+{
+    cp_step_samples samples = {0};
+    size_t others = 0;
+    const cp_status status =
+        cp_step_samples_load(path, usual_comm()->platform, &samples, &others, &r->err);
+
+    for (size_t i = 0; i < samples.count; i++)
+        count(r, samples.items[i].us + samples.items[i].demand.work.model_flops);
+    free(samples.items);
+    return status;
+}
+
 static cp_status read_workload(const char *path, fuzz_reading *r)
 {
     cp_workload workload = {0};
@@ -394,6 +410,7 @@ static const fuzz_target targets[] = {
     {"model_json", "config.json", read_model, NULL},
     {"model_yaml", "input.yaml", read_model, NULL},
     {"moe_timings", "input.csv", read_moe_timings, NULL},
+    {"step_timings", "input.csv", read_step_timings, NULL},
     {"exchange_timings", "input.csv", read_exchange_timings, NULL},
     {"workload", "input.yaml", read_workload, NULL},
     {"workload_log", "input.log", read_workload, NULL},
@@ -408,6 +425,7 @@ static const fuzz_target targets[] = {
     {"decisions", "input.csv", NULL, "table audit -p pcie-l40s"},
     {"tactic_batch", "input.csv", NULL, "tactic allreduce --batch"},
     {"moe_batch", "input.csv", NULL, "tactic moe --batch"},
+    {"step_batch", "input.csv", NULL, "step --batch"},
     {"exchange_batch", "input.csv", NULL, "tactic exchange --batch"},
 };
 
