@@ -21,9 +21,9 @@ static void experts_take_the_memory_that_their_file_implies(void **state)
     } cases[] = {
         {"hf-sidecar-quant", "nvfp4", 58, 256, 3.0 * 7168 * 2048, 0.5 + 1.0 / 16},
         {"hf-expert-dtype.json", "w4a16_mxfp4", 61, 384, 3.0 * 7168 * 3072, 0.5 + 1.0 / 32},
-        /*LATER {"hf-hybrid-layers.json", "bf16", 23, 128, 2.0 * 2688 * 1856, 2},
+        {"hf-hybrid-layers.json", "bf16", 23, 128, 2.0 * 2688 * 1856, 2},
         {"hf-latent-experts.json --dtype w4a16_mxfp4", "w4a16_mxfp4", 92, 896, 3.0 * 3584 * 3072,
-        0.5 + 1.0 / 32}, LATER*/
+         0.5 + 1.0 / 32},
         {"hf-layer-start.json", "bf16", 27, 64, 3.0 * 2560 * 1536, 2},
         {"hf-infinity.json", "bf16", 88, 512, 3.0 * 4096 * 2688, 2},
         {"hf-top-k-experts.json", "bf16", 30, 128, 3.0 * 2816 * 704, 2},
