@@ -1,9 +1,8 @@
 /* Rows that each describe one MoE layer, answered without its communication. */
 #include <string.h>
 
-#include "api/batch/batch.h"
+#include "api/batch/row_platform.h"
 #include "api/moe.h"
-#include "hwdb/platform_match.h"
 #include "model/moe/timings.h"
 
 static const cp_column columns[] = {
@@ -16,8 +15,7 @@ typedef struct {
     cp_moe_reader reader;
     bool reading;
     cp_moe_router router;
-    cp_lease given, named; /* by the options, and by the last row that named another */
-    cp_platform_matcher matcher;
+    cp_row_platforms platforms;
     cp_error note;
 } state;
 
@@ -30,13 +28,10 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
     s->policy = *request->policy;
     cp_read_moe_job(s->options, &s->policy.job);
 
-    cp_status status =
-        cp_lease_open(request->context, s->options, CP_PLATFORM_WITH_MOE, &s->named, err);
-    if (status == CP_OK && cp_option_given(s->options, "platform"))
-        status = cp_lease_named(request->context, s->options, CP_PLATFORM_WITH_MOE, &s->given, err);
+    cp_status status = cp_row_platforms_open(request, CP_PLATFORM_WITH_MOE, &s->platforms, err);
+
     if (status == CP_OK)
         status = cp_moe_open(request->path, CP_READ_QUESTIONS, &s->reader, err);
-    s->matcher.platform = s->given.platform;
     s->reading = status == CP_OK;
     *csv = s->reader.csv;
     return status;
@@ -48,21 +43,7 @@ static void close_rows(void *context)
 
     if (s->reading)
         cp_csv_close(s->reader.csv);
-    cp_lease_close(&s->given);
-    cp_lease_close(&s->named);
-}
-
-/* The options' platform answers the rows that name none, or name it or one that it extends. */
-static cp_status find_platform(state *s, const char *name, const cp_lease **found, cp_error *err)
-{
-    *found = &s->given;
-    if (s->given.platform && (!*name || cp_platform_matches(&s->matcher, name)))
-        return CP_OK;
-    if (!*name || strcmp(name, "-") == 0)
-        return cp_fail(err, CP_ERR_INPUT, "expected a platform, in the row or by %s",
-                       s->options->style->platform);
-    *found = &s->named;
-    return cp_lease_take(&s->named, name, err);
+    cp_row_platforms_close(&s->platforms);
 }
 
 static cp_status choose(state *s, const cp_moe_row *row, cp_moe_choice *choice, cp_error *err)
@@ -74,7 +55,7 @@ static cp_status choose(state *s, const cp_moe_row *row, cp_moe_choice *choice, 
     const cp_profile *profile = NULL; /* only checked, since it bears on the communication */
     int last = 0;
 
-    if (find_platform(s, row->platform, &lease, err) != CP_OK ||
+    if (cp_row_platform(&s->platforms, row->platform, &lease, err) != CP_OK ||
         cp_platform_profile(lease->platform, cp_option_text(s->options, "profile"), &profile,
                             err) != CP_OK)
         return CP_ERR_INPUT;
