@@ -85,10 +85,11 @@ cp_status cli_check_format(const cli_args *args, cp_error *err)
     for (size_t i = 0; cli_option_at(args->command, i); i++)
         if (cp_name_equal(cli_option_at(args->command, i)->name, "format") &&
             cli_format_is(args, "html"))
-            return cp_fail(err, CP_ERR_INPUT,
-                           "--format: only diagnose, plan, verify and whatif have html; for '%s' "
-                           "use table, csv or json",
-                           args->path);
+            return cp_fail(
+                err, CP_ERR_INPUT,
+                "--format: only diagnose, plan, step, verify and whatif have html; for '%s' "
+                "use table, csv or json",
+                args->path);
     return CP_OK;
 }
 

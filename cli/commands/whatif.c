@@ -4,7 +4,6 @@
 
 #include "cli/inputs.h"
 #include "cli/print/whatif/whatif.h"
-#include "cli/report/report.h"
 #include "cli/rules.h"
 #include "policy/table/file.h"
 
@@ -42,7 +41,9 @@ static const cli_option mode_options[] = {
     {"sweep", "KEY=A,B,C", "try each value of a key, or of nodes; may be given twice", 0, true},
     {"sensitivity", NULL, "rank the hardware figures by their effect", 0, false},
     {"goal", "[KEY=]TIME", "the least value of a figure that reaches this time", 0, false},
-    {"rank-layouts", NULL, "rank the workload's valid layouts by communication time", 0, false},
+    {"step-goal", "[KEY=]TIME", "the same for a whole training step, not its communication", 0,
+     false},
+    {"rank-layouts", NULL, "rank the workload's valid layouts by the time of a step", 0, false},
     {0}};
 
 static cp_status check_combination(const cli_args *args, cp_error *err)
@@ -51,12 +52,14 @@ static cp_status check_combination(const cli_args *args, cp_error *err)
     static const char *const clashes[][9] = {
         {"workload", "collective", "size", "min-size", "max-size", "ranks", "groups"},
         {"size", "min-size", "max-size"},
-        {"sweep", "sensitivity", "goal", "rank-layouts", "min-size", "max-size"},
-        {"sensitivity", "goal", "rank-layouts", "min-size", "max-size"},
-        {"rank-layouts", "goal", "layout"},
+        {"sweep", "sensitivity", "goal", "step-goal", "rank-layouts", "min-size", "max-size"},
+        {"sensitivity", "goal", "step-goal", "rank-layouts", "min-size", "max-size"},
+        {"rank-layouts", "goal", "step-goal", "layout"},
+        {"goal", "step-goal"},
         {"table", "protocol", "channels"},
     };
-    static const char *const of_workload[] = {"layout", "model-set", "steps", "rank-layouts"};
+    static const char *const of_workload[] = {"layout", "model-set", "steps", "rank-layouts",
+                                              "step-goal"};
 
     for (size_t i = 0; i < CP_COUNT(clashes); i++)
         for (const char *const *other = clashes[i] + 1; *other; other++)
@@ -184,27 +187,23 @@ static cp_status read_collective(request *r, cp_error *err)
     return CP_OK;
 }
 
-/* Opens the output, and introduces the scenarios from first on. */
-static cp_status open_answer(const request *r, int first, cp_output **out, cp_error *err)
+/* Opens the output of an answer about the scenarios from first on. */
+static cp_status open_answer(const request *r, int first, cli_whatif *a, cp_error *err)
 {
     const cp_scenario *scenarios = r->question.scenarios;
-    bool both = r->question.compares && first == CP_BEFORE;
-    cp_comm comms[CP_SCENARIO_COUNT];
 
-    if (cp_scenario_comm(&scenarios[CP_AFTER], &comms[CP_AFTER], err) ||
-        (both && cp_scenario_comm(&scenarios[CP_BEFORE], &comms[CP_BEFORE], err)))
+    a->w = &r->question;
+    a->both = r->question.compares && first == CP_BEFORE;
+    if (cp_scenario_comm(&scenarios[CP_AFTER], &a->comms[CP_AFTER], err) ||
+        (a->both && cp_scenario_comm(&scenarios[CP_BEFORE], &a->comms[CP_BEFORE], err)))
         return CP_ERR_INPUT;
-
-    cp_status status = cli_output_open(r->args, CP_FORMAT_TABLE, out, err);
-    if (status == CP_OK)
-        cli_introduce_whatif(*out, &r->question, comms, both);
-    return status;
+    return cli_output_open(r->args, CP_FORMAT_TABLE, &a->out, err);
 }
 
-static cp_status close_answer(const request *r, cp_output *out, cp_error *err)
+static cp_status close_answer(const cli_whatif *a, cp_error *err)
 {
-    cli_print_whatif_footnote(out, &r->question);
-    return cp_output_close(out, err);
+    cli_describe_whatif(a);
+    return cp_output_close(a->out, err);
 }
 
 static cp_status answer_sizes(const request *r, cp_error *err)
@@ -212,7 +211,7 @@ static cp_status answer_sizes(const request *r, cp_error *err)
     const cp_whatif *question = &r->question;
     uint64_t min_bytes = CP_KIB;
     uint64_t max_bytes = 16 * CP_GIB;
-    cp_output *out = NULL;
+    cli_whatif a;
 
     if (cli_size(r->args, "min-size", &min_bytes, err) ||
         cli_size(r->args, "max-size", &max_bytes, err))
@@ -227,11 +226,10 @@ static cp_status answer_sizes(const request *r, cp_error *err)
     cp_status status = cp_compare(question->scenarios, question->calls[0].collective, min_bytes,
                                   max_bytes, SIZE_FACTOR, comparison, err);
     if (status == CP_OK)
-        status = open_answer(r, CP_BEFORE, &out, err);
+        status = open_answer(r, CP_BEFORE, &a, err);
     if (status == CP_OK) {
-        cli_report_comparison(out, question->scenarios, comparison);
-        cli_print_comparison(out, comparison);
-        status = close_answer(r, out, err);
+        cli_print_comparison(&a, comparison);
+        status = close_answer(&a, err);
     }
     free(comparison);
     return status;
@@ -239,50 +237,47 @@ static cp_status answer_sizes(const request *r, cp_error *err)
 
 static cp_status answer_step(const request *r, cp_error *err)
 {
-    cp_workload_step steps[CP_SCENARIO_COUNT] = {0};
-    cp_output *out = NULL;
-    cp_status status = cp_whatif_steps(&r->question, &cli_warnings, steps, err);
+    cp_whatif_job job = {0};
+    cli_whatif a;
+    cp_status status = cp_whatif_time_job(&r->question, &cli_warnings, &job, err);
 
     if (status == CP_OK)
-        status = open_answer(r, CP_BEFORE, &out, err);
+        status = open_answer(r, CP_BEFORE, &a, err);
     if (status == CP_OK) {
-        cli_print_step(out, &steps[CP_BEFORE], r->question.compares ? &steps[CP_AFTER] : NULL);
-        status = close_answer(r, out, err);
+        cli_print_workload(&a, &job);
+        status = close_answer(&a, err);
     }
-    cp_workload_step_free(&steps[CP_BEFORE]);
-    cp_workload_step_free(&steps[CP_AFTER]);
+    cp_workload_step_free(&job.calls[CP_BEFORE]);
+    cp_workload_step_free(&job.calls[CP_AFTER]);
     return status;
 }
 
 static cp_status answer_layouts(const request *r, cp_error *err)
 {
-    cp_ranking ranking = {0};
-    cp_output *out = NULL;
-    cp_status status = cp_whatif_layouts(&r->question, &cli_warnings, &ranking, err);
+    cp_side side = {0};
+    cli_whatif a;
+    cp_status status = cp_whatif_layouts(&r->question, &cli_warnings, &side, err);
 
     if (status == CP_OK)
-        status = open_answer(r, CP_AFTER, &out, err);
+        status = open_answer(r, CP_AFTER, &a, err);
     if (status == CP_OK) {
-        cli_print_layouts(out, &ranking);
-        status = close_answer(r, out, err);
+        cli_print_layouts(&a, &side);
+        status = close_answer(&a, err);
     }
-    free(ranking.items);
+    free(side.ranking.items);
     return status;
 }
 
 static cp_status answer_sweep(const request *r, cp_error *err)
 {
-    const cp_whatif *question = &r->question;
-    cp_output *out = NULL;
-    cp_status status = open_answer(r, CP_BEFORE, &out, err);
+    cli_whatif a;
+    cp_status status = open_answer(r, CP_BEFORE, &a, err);
 
     if (status != CP_OK)
         return status;
-    cli_report_sweep(out, question->scenarios, question->subjects, question->subject_count,
-                     question->axes, question->axis_count);
-    status = cli_print_sweep(out, question, err);
+    status = cli_print_sweep(&a, err);
 
-    cp_status closed = close_answer(r, out, err);
+    cp_status closed = close_answer(&a, err);
     return closed == CP_OK ? status : closed;
 }
 
@@ -290,45 +285,42 @@ static cp_status answer_sensitivity(const request *r, cp_error *err)
 {
     const cp_whatif *question = &r->question;
     cp_sensitivity found[CP_MAX_SUBJECTS];
-    cp_output *out = NULL;
+    cli_whatif a;
 
     for (size_t i = 0; i < question->subject_count; i++)
         if (cp_sensitivity_find(&question->scenarios[CP_AFTER], &question->subjects[i], &found[i],
                                 err))
             return CP_ERR_INPUT;
 
-    cp_status status = open_answer(r, CP_AFTER, &out, err);
+    cp_status status = open_answer(r, CP_AFTER, &a, err);
     if (status != CP_OK)
         return status;
-    cli_print_sensitivities(out, question, found);
-    return close_answer(r, out, err);
+    cli_print_sensitivities(&a, found);
+    return close_answer(&a, err);
 }
 
-static cp_status answer_goal(const request *r, cp_error *err)
+static cp_status answer_goal(const request *r, const char *option, cp_error *err)
 {
     const cp_scenario *scenario = &r->question.scenarios[CP_AFTER];
     const cp_workload *subject = &r->question.subjects[0];
-    const char *text = cli_text(r->args, "goal");
+    const char *text = cli_text(r->args, option);
     const char *equals = strchr(text, '=');
     cp_phrase key = cp_phrase_of("%.*s", (int)strcspn(text, "="), text);
-    cp_goal goals[CP_VARIED_FIGURES];
-    cp_output *out = NULL;
-    size_t count = 0;
-    double goal_us = 0;
-    cp_scenario_result now;
+    cli_goals found = {.of_step = cli_has(r->args, "step-goal")};
+    cli_whatif a;
 
-    if (cli_blame(cp_parse_time(equals ? equals + 1 : text, &goal_us, err), "goal", err) ||
-        cp_scenario_evaluate(scenario, NULL, 0, subject, &now, err) ||
-        cli_blame(
-            cp_goals_find(scenario, subject, equals ? key.text : NULL, goal_us, goals, &count, err),
-            "goal", err))
+    if (cli_blame(cp_parse_time(equals ? equals + 1 : text, &found.us, err), option, err) ||
+        cp_scenario_evaluate(scenario, NULL, 0, subject, &found.now, err) ||
+        cli_blame(cp_goals_find(scenario, subject, equals ? key.text : NULL, found.us,
+                                found.of_step, found.goals, &found.count, err),
+                  option, err))
         return CP_ERR_INPUT;
 
-    cp_status status = open_answer(r, CP_AFTER, &out, err);
+    cp_status status = open_answer(r, CP_AFTER, &a, err);
     if (status != CP_OK)
         return status;
-    cli_print_goals(out, &r->question, &now, goal_us, goals, count);
-    return close_answer(r, out, err);
+    cli_print_goals(&a, &found);
+    return close_answer(&a, err);
 }
 
 static cp_status answer(const request *r, cp_error *err)
@@ -338,7 +330,9 @@ static cp_status answer(const request *r, cp_error *err)
     if (cli_has(r->args, "sensitivity"))
         return answer_sensitivity(r, err);
     if (cli_has(r->args, "goal"))
-        return answer_goal(r, err);
+        return answer_goal(r, "goal", err);
+    if (cli_has(r->args, "step-goal"))
+        return answer_goal(r, "step-goal", err);
     if (cli_has(r->args, "rank-layouts"))
         return answer_layouts(r, err);
     if (cli_has(r->args, "workload"))
@@ -370,8 +364,11 @@ static cp_status run(const cli_args *args, cp_error *err)
         status = read_table(r, err);
     if (status == CP_OK)
         status = cli_has(args, "workload") ? read_workload(r, err) : read_collective(r, err);
-    if (status == CP_OK)
+    if (status == CP_OK) {
+        cp_whatif_name_sides(&r->question);
         status = answer(r, err);
+    }
+    cp_whatif_free(&r->question);
     cp_table_free(&r->table);
     cp_workload_free(&r->workload);
     cp_loaded_policy_free(&r->policy);

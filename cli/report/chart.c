@@ -162,6 +162,44 @@ void cli_draw_lines(FILE *out, cli_chart *chart)
     free((void *)sorted);
 }
 
+static void draw_limit(const cli_frame *frame, const cli_mark *mark, double from, double to)
+{
+    cli_svg_stroke(frame->out, &mark->look);
+    (void)fprintf(frame->out, " stroke-width=\"2.5\" d=\"M%.1f %.1fV%.1f\"",
+                  cli_place(&frame->x, mark->x), from, to);
+    begin_hover(frame, mark->x);
+    (void)fputs("</title></path>\n", frame->out);
+}
+
+static void draw_whisker(const cli_frame *frame, const cli_mark *mark, double y)
+{
+    cli_svg_stroke(frame->out, &mark->look);
+    (void)fprintf(frame->out, " stroke-width=\"1.5\" d=\"M%.1f %.1fv6m0-3H%.1fm0-3v6\"/>\n",
+                  cli_place(&frame->x, mark->low), y - 3, cli_place(&frame->x, mark->high));
+}
+
+void cli_draw_points(FILE *out, cli_chart *chart)
+{
+    cli_frame frame;
+
+    if (!cli_frame_begin(out, chart, &frame))
+        return;
+    for (size_t i = chart->count; i-- > 0;) {
+        const cli_mark *mark = &chart->marks[i];
+
+        if (mark->kind == CLI_MARK_LIMIT) {
+            draw_limit(&frame, mark, frame.y.start, frame.y.end);
+            continue;
+        }
+        cli_svg_diamond(out, cli_place(&frame.x, mark->x), cli_place(&frame.y, mark->y),
+                        &mark->look);
+        begin_hover(&frame, mark->x);
+        put_values(&frame, mark);
+        (void)fputs("</title></path>\n", out);
+    }
+    cli_frame_end(&frame);
+}
+
 static bool is_dark(unsigned colour)
 {
     return 3 * (colour >> 16) + 6 * (colour >> 8 & 255) + (colour & 255) < 1200;
@@ -180,6 +218,12 @@ void cli_draw_strips(FILE *out, cli_chart *chart)
         const double y = cli_place(&frame.y, mark->y);
         const unsigned colour = cli_area_colour(&mark->look);
 
+        if (mark->kind == CLI_MARK_LIMIT)
+            draw_limit(&frame, mark, y - 12, y + 12);
+        if (mark->kind == CLI_MARK_WHISKER)
+            draw_whisker(&frame, mark, y + 15);
+        if (mark->kind != CLI_MARK_SPAN)
+            continue;
         (void)fprintf(out,
                       "<path class=\"span\" fill=\"#%06x\" d=\"M%.1f %.1fh%.1fv21H%.1fz\"><title>",
                       colour, left, y - 10.5, fmax(width - 0.6, 0.4), left);

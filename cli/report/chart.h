@@ -7,12 +7,14 @@
 #include "cli/print/answer.h"
 
 typedef enum {
-    CLI_AXIS_SIZE,  /* bytes, on a log scale */
-    CLI_AXIS_TIME,  /* microseconds, on a log scale */
-    CLI_AXIS_RATE,  /* bytes per microsecond, from zero */
-    CLI_AXIS_RATIO, /* from zero */
-    CLI_AXIS_SHARE, /* from 0 to 1 */
-    CLI_AXIS_STEPS  /* 0, 1, 2 ..., which the chart names */
+    CLI_AXIS_SIZE,     /* bytes, on a log scale */
+    CLI_AXIS_TIME,     /* microseconds, on a log scale */
+    CLI_AXIS_DURATION, /* microseconds, from zero */
+    CLI_AXIS_MEMORY,   /* bytes, from zero */
+    CLI_AXIS_RATE,     /* bytes per microsecond, from zero */
+    CLI_AXIS_RATIO,    /* from zero */
+    CLI_AXIS_SHARE,    /* from 0 to 1 */
+    CLI_AXIS_STEPS     /* 0, 1, 2 ..., which the chart names */
 } cli_axis_kind;
 
 typedef struct {
@@ -37,13 +39,20 @@ cli_look cli_candidate_look(cp_candidate candidate);
 cli_look cli_series_look(const char *name, size_t index);
 cli_look cli_area_look(const char *name, size_t index);
 
+/* These return the look of a cp_step_term or a cp_memory_part, which is the same on every page. */
+cli_look cli_step_term_look(int term);
+cli_look cli_memory_look(int part);
+
 typedef enum {
     CLI_MARK_LINE,     /* a prediction, whose range shows on hover */
     CLI_MARK_BANDED,   /* a prediction, whose range always shows */
     CLI_MARK_RANGE,    /* a prediction's range, without its line */
     CLI_MARK_MEASURED, /* a dot */
     CLI_MARK_FLAGGED,  /* a ring: measured, but not counted */
-    CLI_MARK_SPAN      /* from low to high in the row y, in a chart of strips */
+    CLI_MARK_SPAN,     /* from low to high in the row y, in a chart of strips */
+    CLI_MARK_WHISKER,  /* the range of such a row's total */
+    CLI_MARK_POINT,    /* a diamond for a prediction, which is hollow unless its style is solid */
+    CLI_MARK_LIMIT     /* an upright line at x, across the row y or a whole chart of points */
 } cli_mark_kind;
 
 typedef struct {
@@ -70,6 +79,9 @@ typedef struct {
 void cli_chart_add(cli_chart *chart, const cli_mark *mark);
 
 void cli_draw_lines(FILE *out, cli_chart *chart);
+
+/* Draws points and limits. The earlier points lie on top. */
+void cli_draw_points(FILE *out, cli_chart *chart);
 
 /* Draws rows of spans. The y axis must be CLI_AXIS_STEPS, counted from the top, and the last mark
  * must be in the last row. */

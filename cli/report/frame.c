@@ -16,6 +16,7 @@ enum {
     PLOT_HEIGHT = 230,
     PLOT_HEIGHT_ALONE = 300,
     STRIP_HEIGHT = 23,
+    BAR_HEIGHT = 38, /* a strip with room for a whisker */
     AXIS_HEIGHT = 66,
     LINE_HEIGHT = 19,
     KEY_WIDTH = 30
@@ -60,9 +61,9 @@ cp_text cli_value_text(const cli_chart *chart, cli_axis_kind kind, double value)
 {
     cp_text text;
 
-    if (kind == CLI_AXIS_SIZE)
-        return cp_format_size((uint64_t)value);
-    if (kind == CLI_AXIS_TIME)
+    if (kind == CLI_AXIS_SIZE || kind == CLI_AXIS_MEMORY)
+        return cp_format_size((uint64_t)fmin(value, 1e18));
+    if (kind == CLI_AXIS_TIME || kind == CLI_AXIS_DURATION)
         return cp_format_time(value);
     if (kind == CLI_AXIS_STEPS)
         return chart->steps[lround(value)];
@@ -98,6 +99,12 @@ void cli_svg_dot(FILE *out, double x, double y, unsigned colour, bool hollow)
                   "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\" fill=\"#%06x\" stroke=\"#%06x\" "
                   "stroke-width=\"1\"",
                   x, y, hollow ? 0xffffff : colour, hollow ? colour : 0xffffff);
+}
+
+void cli_svg_diamond(FILE *out, double x, double y, const cli_look *look)
+{
+    (void)fprintf(out, "<path fill=\"#%06x\" stroke=\"#%06x\" d=\"M%.1f %.1fl4 4-4 4-4-4z\"",
+                  look->style == CP_SIMPLE ? look->colour : 0xffffff, look->colour, x, y - 4);
 }
 
 unsigned cli_area_colour(const cli_look *look)
@@ -149,7 +156,7 @@ static void fit_scales(cli_frame *frame)
 {
     for (size_t i = 0; i < frame->chart->count; i++) {
         const cli_mark *mark = &frame->chart->marks[i];
-        cli_scale *ranged = mark->kind == CLI_MARK_SPAN ? &frame->x : &frame->y;
+        cli_scale *ranged = frame->y.kind == CLI_AXIS_STEPS ? &frame->x : &frame->y;
 
         widen(&frame->x, mark->x);
         widen(&frame->y, mark->y);
@@ -178,6 +185,8 @@ static double tick_at(const cli_frame *frame, const cli_scale *scale, int index)
 
         return exp2(doublings * (floor(log2(scale->min) / doublings) + index));
     }
+    if (scale->kind == CLI_AXIS_MEMORY)
+        return index * round_step(scale->max / (double)CP_GIB) * (double)CP_GIB;
     if (scale->kind != CLI_AXIS_STEPS)
         return index * round_step(scale->max);
 
@@ -202,6 +211,8 @@ static void draw_ticks(const cli_frame *frame, const cli_scale *scale)
 
         if (value < scale->min)
             continue;
+        if (value == 0 && (scale->kind == CLI_AXIS_DURATION || scale->kind == CLI_AXIS_MEMORY))
+            text = (cp_text){"0"};
         if (scale == &frame->x) {
             (void)fprintf(frame->out, "<path stroke=\"#%s\" d=\"M%.1f %dV%.0f\"/>\n", ink, at, TOP,
                           fmax(frame->y.start, frame->y.end) + 4);
@@ -210,9 +221,9 @@ static void draw_ticks(const cli_frame *frame, const cli_scale *scale)
             continue;
         }
         if (scale->kind != CLI_AXIS_STEPS)
-            (void)fprintf(frame->out, "<path stroke=\"#%s\" d=\"M%d %.1fH%.0f\"/>\n", ink, LEFT, at,
-                          frame->x.end);
-        cli_svg_text(frame->out, LEFT - 6, at + 4, "end", "", text.text);
+            (void)fprintf(frame->out, "<path stroke=\"#%s\" d=\"M%.0f %.1fH%.0f\"/>\n", ink,
+                          frame->x.start, at, frame->x.end);
+        cli_svg_text(frame->out, frame->x.start - 6, at + 4, "end", "", text.text);
     }
 }
 
@@ -227,6 +238,8 @@ static void draw_key(FILE *out, const cli_mark *mark, double x, double y)
 {
     if (cli_is_measured(mark)) {
         cli_svg_dot(out, x + 16, y - 4, 0x444444, mark->kind == CLI_MARK_FLAGGED);
+    } else if (mark->kind == CLI_MARK_POINT) {
+        cli_svg_diamond(out, x + 16, y - 4, &mark->look);
     } else if (mark->kind == CLI_MARK_SPAN || mark->kind == CLI_MARK_RANGE) {
         (void)fprintf(out, "<path fill=\"#%06x\" opacity=\"%s\" d=\"M%.0f %.0fh24v12h-24z\"",
                       cli_area_colour(&mark->look), mark->kind == CLI_MARK_SPAN ? "1" : ".25", x,
@@ -273,6 +286,19 @@ static double draw_legend(FILE *out, const cli_chart *chart, double y, double wi
     }
 }
 
+/* The names of a chart's rows may need more than the usual margin. */
+static double left_margin(const cli_chart *chart)
+{
+    double left = LEFT;
+
+    for (size_t i = 0; chart->y.kind == CLI_AXIS_STEPS && i < chart->count; i++) {
+        const char *name = chart->steps[lround(chart->marks[i].y)].text;
+
+        left = fmax(left, CLI_LETTER_WIDTH * (double)strlen(name) + 8);
+    }
+    return left;
+}
+
 bool cli_frame_begin(FILE *out, cli_chart *chart, cli_frame *frame)
 {
     const double width = chart->alone ? WIDTH_ALONE : WIDTH;
@@ -281,11 +307,14 @@ bool cli_frame_begin(FILE *out, cli_chart *chart, cli_frame *frame)
     double bottom = TOP + (chart->alone ? PLOT_HEIGHT_ALONE : PLOT_HEIGHT);
 
     if (strips && drawn)
-        bottom = TOP + STRIP_HEIGHT * (chart->marks[chart->count - 1].y + 1);
+        bottom = TOP + (chart->x.kind == CLI_AXIS_DURATION || chart->x.kind == CLI_AXIS_MEMORY
+                            ? BAR_HEIGHT
+                            : STRIP_HEIGHT) *
+                           (chart->marks[chart->count - 1].y + 1);
     *frame =
         (cli_frame){out,
                     chart,
-                    {chart->x.kind, INFINITY, 0, LEFT, width - RIGHT},
+                    {chart->x.kind, INFINITY, 0, left_margin(chart), width - RIGHT},
                     {chart->y.kind, INFINITY, 0, strips ? TOP : bottom, strips ? bottom : TOP}};
 
     const double height = draw_legend(NULL, chart, bottom + AXIS_HEIGHT, width);
@@ -306,7 +335,8 @@ bool cli_frame_begin(FILE *out, cli_chart *chart, cli_frame *frame)
     fit_scales(frame);
     draw_ticks(frame, &frame->x);
     draw_ticks(frame, &frame->y);
-    cli_svg_text(out, (LEFT + frame->x.end) / 2, bottom + 38, "middle", "", chart->x.title);
+    cli_svg_text(out, (frame->x.start + frame->x.end) / 2, bottom + 38, "middle", "",
+                 chart->x.title);
     cli_svg_text(out, -(TOP + bottom) / 2, chart->alone ? 26 : 12, "middle",
                  " transform=\"rotate(-90)\"", chart->y.title);
     draw_legend(out, chart, bottom + AXIS_HEIGHT, width);

@@ -35,9 +35,10 @@ void cli_frame_end(cli_frame *frame);
 void cli_svg_text(FILE *out, double x, double y, const char *anchor, const char *more,
                   const char *text);
 
-/* These start a path and a circle, and leave the tag open for the caller to finish. */
+/* These start a path, a circle and a diamond, and leave the tag open for the caller to finish. */
 void cli_svg_stroke(FILE *out, const cli_look *look);
 void cli_svg_dot(FILE *out, double x, double y, unsigned colour, bool hollow);
+void cli_svg_diamond(FILE *out, double x, double y, const cli_look *look);
 
 unsigned cli_area_colour(const cli_look *look);
 

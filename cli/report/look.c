@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/report/chart.h"
+#include "model/step/step.h"
 
 #define GREY 0x777777
 
@@ -18,6 +19,9 @@ static const struct {
     {"hier_mesh", 0xee7733},     {"hier_rdh", 0x117733},
     {"hier_ring", 0xaa4499},
 };
+
+/* Once the colours are used up, they come again in the next style. */
+static const cp_protocol styles[] = {CP_SIMPLE, CP_LL128, CP_LL};
 
 static cli_look look_of(const char *name, unsigned colour, cp_protocol style)
 {
@@ -40,7 +44,6 @@ cli_look cli_candidate_look(cp_candidate candidate)
 cli_look cli_series_look(const char *name, size_t index)
 {
     static const unsigned colours[] = {GREY, 0x004488, 0xcc3311, 0x009988, 0xddaa33, 0x33bbee};
-    static const cp_protocol styles[] = {CP_SIMPLE, CP_LL128, CP_LL};
     cli_look look = look_of(name, colours[index % CP_COUNT(colours)],
                             styles[index / CP_COUNT(colours) % CP_COUNT(styles)]);
 
@@ -54,5 +57,28 @@ cli_look cli_area_look(const char *name, size_t index)
                                        0xffaabb, 0xbbcc33, 0x888888, 0x225555, 0x663333, 0x222255};
 
     return look_of(name, colours[index % CP_COUNT(colours)],
-                   index < CP_COUNT(colours) ? CP_SIMPLE : CP_LL128);
+                   styles[index / CP_COUNT(colours) % CP_COUNT(styles)]);
+}
+
+/* Compute is blue or green, waiting is grey, and communication is warm. */
+cli_look cli_step_term_look(int term)
+{
+    static const unsigned colours[CP_STEP_TERM_COUNT] = {0x004488, 0x6699cc, 0x99ddff, 0x44bb99,
+                                                         0x888888, 0x225555, 0xdddddd, 0xee7733,
+                                                         0xffaabb, 0xcc3311, 0xeedd88, 0x882255};
+    cli_look look = look_of(cp_step_term_names[term], colours[term], CP_SIMPLE);
+
+    look.rank = term;
+    return look;
+}
+
+/* The optimizer has the colour that it has among the terms of the time. */
+cli_look cli_memory_look(int part)
+{
+    static const unsigned colours[CP_MEMORY_PART_COUNT] = {0x332288, 0xaa99dd, 0x225555,
+                                                           0xbbcc33, 0x997700, 0xbbbbbb};
+    cli_look look = look_of(cp_memory_part_names[part], colours[part], CP_SIMPLE);
+
+    look.rank = part;
+    return look;
 }

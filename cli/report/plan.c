@@ -46,10 +46,28 @@ static cli_curves candidate_curves(const cli_subject *subject)
     return curves;
 }
 
+static void conclude(cp_output *out, const cli_subject *subject)
+{
+    const uint64_t sizes[] = {subject->min_bytes, subject->max_bytes};
+    cp_prediction small;
+    cp_prediction large;
+
+    if (cli_predict_at(subject, sizes[0], &small) && cli_predict_at(subject, sizes[1], &large))
+        cp_output_paragraph(out, "For %s, %s is the fastest at %s (%s), and %s at %s (%s).",
+                            cp_collective_name(subject->query.collective),
+                            cp_pair_name(small.candidate).text, cp_format_size(sizes[0]).text,
+                            cp_format_time(small.cost.us).text, cp_pair_name(large.candidate).text,
+                            cp_format_size(sizes[1]).text, cp_format_time(large.cost.us).text);
+}
+
 void cli_report_plan(cp_output *out, const cli_subject *subjects, size_t count)
 {
+    cli_term_list terms = {0};
+
     if (!cp_output_is_page(out))
         return;
+    for (size_t i = 0; i < count; i++)
+        conclude(out, &subjects[i]);
     cp_output_paragraph(out,
                         "Nothing on this page was measured: every figure is a prediction. The grey "
                         "band aims to hold nine in ten real runs of the best candidate. Hover over "
@@ -60,7 +78,7 @@ void cli_report_plan(cp_output *out, const cli_subject *subjects, size_t count)
 
         cli_draw_curves(stream, &curves);
         cli_draw_winner_map(stream, &subjects[i], NULL);
-        cli_draw_breakdowns(stream, &subjects[i], NULL, 1);
+        cli_draw_breakdown(stream, &subjects[i], NULL, &terms);
         cli_charts_end(stream);
     }
     cli_report_heading(out, "The plan");

@@ -7,7 +7,7 @@
 #include "exec/verify/verify.h"
 #include "policy/tune/verdict.h"
 #include "policy/whatif/compare.h"
-#include "policy/whatif/sweep.h"
+#include "policy/whatif/question.h"
 
 /* The best choice for one collective over a range of sizes. */
 typedef struct {
@@ -26,10 +26,14 @@ void cli_report_verification(cp_output *out, const cp_verification *result);
 void cli_report_comparison(cp_output *out, const cp_scenario scenarios[CP_SCENARIO_COUNT],
                            const cp_comparison *comparison);
 
-/* Draws one chart of the sweep for each subject. */
-void cli_report_sweep(cp_output *out, const cp_scenario scenarios[CP_SCENARIO_COUNT],
-                      const cp_workload *subjects, size_t subject_count, const cp_sweep_axis *axes,
-                      size_t axis_count);
+/* Draws each side's step as stacked bars, and any ranking of its layouts as time against memory. */
+void cli_report_sides(cp_output *out, const cp_side *sides, size_t count);
+
+/* Draws the communication of a workload by group. */
+void cli_report_calls(cp_output *out, const cp_whatif *question, const cp_whatif_job *job);
+
+/* Draws the sweep for each subject, from all its points in the order of cp_whatif_sweep(). */
+void cli_report_sweep(cp_output *out, const cp_whatif *question, const cp_sweep_point *points);
 
 void cli_report_tuning(cp_output *out, const cp_tune_verdict *verdict);
 

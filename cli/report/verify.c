@@ -54,7 +54,7 @@ static void add_run(cli_curves *curves, cli_subject *subject, const cp_checked_c
 /* Draws the charts of one job. mapped has a bit for each collective whose winners and costs have
  * been drawn. */
 static void draw_job(cp_output *out, const cp_verification *result, const cp_checked_curve *job,
-                     unsigned *mapped)
+                     unsigned *mapped, cli_term_list *terms)
 {
     const cp_measurement *row = job->rows->row;
     cli_curves curves = cli_curves_titled("Measured and predicted");
@@ -83,7 +83,7 @@ static void draw_job(cp_output *out, const cp_verification *result, const cp_che
     cli_draw_curves(stream, &curves);
     if (!(*mapped & CP_BIT(row->collective))) {
         cli_draw_winner_map(stream, &subject, NULL);
-        cli_draw_breakdowns(stream, &subject, NULL, 1);
+        cli_draw_breakdown(stream, &subject, NULL, terms);
     }
     *mapped |= CP_BIT(row->collective);
     cli_charts_end(stream);
@@ -94,6 +94,7 @@ void cli_report_verification(cp_output *out, const cp_verification *result)
     const cp_checked_curve *jobs[MAX_JOBS];
     size_t count = 0;
     unsigned mapped = 0;
+    cli_term_list terms = {0};
     bool more = false;
 
     if (!cp_output_is_page(out) || result->curve_count == 0)
@@ -128,6 +129,6 @@ void cli_report_verification(cp_output *out, const cp_verification *result)
         more ? " There are too many jobs to draw: failures come first, and the tables have all."
              : "");
     for (size_t i = 0; i < count; i++)
-        draw_job(out, result, jobs[i], &mapped);
+        draw_job(out, result, jobs[i], &mapped, &terms);
     cli_report_heading(out, "Rows, runs and summary");
 }

@@ -9,7 +9,6 @@
 #define MAP_NODES 256 /* or the subject's, if that is more */
 #define MAX_ROWS 20
 #define BREAKDOWN_ROWS 9
-#define MAX_TERM_NAMES 32
 
 const cli_axis cli_size_axis = {CLI_AXIS_SIZE, "Size (log scale)"};
 
@@ -158,24 +157,18 @@ void cli_draw_winner_map(FILE *stream, const cli_subject *subject, const char *t
     cli_draw_strips(stream, &chart);
 }
 
-/* Terms take their colours in the order that they turn up. */
-typedef struct {
-    const char *names[MAX_TERM_NAMES];
-    size_t count;
-} term_list;
-
-static cli_look term_look(term_list *terms, const char *name)
+cli_look cli_term_look(cli_term_list *terms, const char *name)
 {
     size_t i = 0;
 
     while (i < terms->count && strcmp(terms->names[i], name) != 0)
         i++;
-    if (i == terms->count && i < MAX_TERM_NAMES)
+    if (i == terms->count && i < CLI_MAX_TERM_NAMES)
         terms->names[terms->count++] = name;
     return cli_area_look(name, i);
 }
 
-static void add_terms(cli_chart *chart, term_list *terms, const cp_prediction *best, size_t row)
+static void add_terms(cli_chart *chart, cli_term_list *terms, const cp_prediction *best, size_t row)
 {
     cli_mark span = {.kind = CLI_MARK_SPAN, .y = (double)row};
 
@@ -185,7 +178,7 @@ static void add_terms(cli_chart *chart, term_list *terms, const cp_prediction *b
 
         if (!(share > 0))
             continue;
-        span.look = term_look(terms, term->name);
+        span.look = cli_term_look(terms, term->name);
         span.low = span.high;
         span.x = span.high += share;
         span.note =
@@ -196,14 +189,14 @@ static void add_terms(cli_chart *chart, term_list *terms, const cp_prediction *b
     }
 }
 
-static void draw_breakdown(FILE *stream, const cli_subject *subject, const char *title,
-                           term_list *terms)
+void cli_draw_breakdown(FILE *stream, const cli_subject *subject, const char *title,
+                        cli_term_list *terms)
 {
     const double doublings = log2((double)subject->max_bytes / (double)subject->min_bytes);
     const int stride = 1 + (int)doublings / BREAKDOWN_ROWS;
     cp_text names[MAX_ROWS];
     size_t rows = 0;
-    cli_chart chart = {.title = cp_phrase_of("%s", title),
+    cli_chart chart = {.title = cp_phrase_of("%s", title ? title : "Where the time goes"),
                        .x = {CLI_AXIS_SHARE, "Share of the winner's predicted time"},
                        .y = {CLI_AXIS_STEPS, ""},
                        .steps = names};
@@ -218,13 +211,4 @@ static void draw_breakdown(FILE *stream, const cli_subject *subject, const char 
         add_terms(&chart, terms, &best, rows++);
     }
     cli_draw_strips(stream, &chart);
-}
-
-void cli_draw_breakdowns(FILE *stream, const cli_subject *subjects, const char *const *titles,
-                         size_t count)
-{
-    term_list terms = {0};
-
-    for (size_t i = 0; i < count; i++)
-        draw_breakdown(stream, &subjects[i], titles ? titles[i] : "Where the time goes", &terms);
 }

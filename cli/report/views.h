@@ -32,9 +32,20 @@ void cli_add_winners(cli_chart *chart, const cli_subject *subject, size_t row);
 /* Draws the winners by size and node count. A NULL title stands for the usual one. */
 void cli_draw_winner_map(FILE *stream, const cli_subject *subject, const char *title);
 
-/* Draws where the time goes, in one chart for each subject and the same colours in all. titles may
- * be NULL. */
-void cli_draw_breakdowns(FILE *stream, const cli_subject *subjects, const char *const *titles,
-                         size_t count);
+#define CLI_MAX_TERM_NAMES 36
+
+/* The terms of a page, which take their colours in the order that they turn up. It starts zeroed.
+ */
+typedef struct {
+    const char *names[CLI_MAX_TERM_NAMES];
+    size_t count;
+} cli_term_list;
+
+/* The list borrows the name. */
+cli_look cli_term_look(cli_term_list *terms, const char *name);
+
+/* Draws where the time goes. A NULL title stands for the usual one. */
+void cli_draw_breakdown(FILE *stream, const cli_subject *subject, const char *title,
+                        cli_term_list *terms);
 
 #endif

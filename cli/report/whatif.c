@@ -1,11 +1,10 @@
 /* The charts of `whatif`. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "cli/report/views.h"
 
 #define MAX_SWEEP_LINES 12
-
-static const char *const scenario_names[CP_SCENARIO_COUNT] = {"before", "after"};
 
 static void introduce(cp_output *out)
 {
@@ -13,12 +12,22 @@ static void introduce(cp_output *out)
                              "band aims to hold nine real runs in ten. Hover for values.");
 }
 
-static void draw_scenarios(FILE *stream, const cli_subject subjects[CP_SCENARIO_COUNT])
+static cp_text row_name(const cp_scenario *scenario)
+{
+    cp_text name;
+
+    (void)snprintf(name.text, sizeof name.text, "%.39s", scenario->name);
+    return name;
+}
+
+static void draw_scenarios(FILE *stream, const cp_scenario *scenarios,
+                           const cli_subject subjects[CP_SCENARIO_COUNT])
 {
     cli_curves curves = cli_curves_titled("Predicted");
-    cli_chart gain = {.title = {"Predicted speed-up"},
+    const cp_phrase over = cp_phrase_of("Over %s", scenarios[CP_BEFORE].name);
+    cli_chart gain = {.title = cp_phrase_of("Predicted speed-up of %s", scenarios[CP_AFTER].name),
                       .x = cli_size_axis,
-                      .y = {CLI_AXIS_RATIO, "Time before / time after"}};
+                      .y = {CLI_AXIS_RATIO, over.text}};
 
     for (size_t scenario = 0; scenario < CP_SCENARIO_COUNT; scenario++) {
         const cli_subject *subject = &subjects[scenario];
@@ -30,7 +39,7 @@ static void draw_scenarios(FILE *stream, const cli_subject subjects[CP_SCENARIO_
             cli_mark mark = cli_prediction_mark(CLI_MARK_BANDED, bytes, &now);
 
             mark.note = cp_phrase_of("%s; %s", mark.look.name, mark.note.text);
-            mark.look = cli_series_look(scenario_names[scenario], scenario);
+            mark.look = cli_series_look(scenarios[scenario].name, scenario);
             mark.joined = bytes > subject->min_bytes;
             cli_curves_add(&curves, subject, mark);
             if (scenario == CP_BEFORE || !cli_predict_at(&subjects[CP_BEFORE], bytes, &before))
@@ -38,8 +47,9 @@ static void draw_scenarios(FILE *stream, const cli_subject subjects[CP_SCENARIO_
             mark.look = cli_series_look("speed-up", scenario);
             mark.y = before.cost.us / now.cost.us;
             mark.low = mark.high = 0;
-            mark.note = cp_phrase_of("%s before, %s after", cp_basis_name(before.basis),
-                                     cp_basis_name(now.basis));
+            mark.note = cp_phrase_of("%s on %s, %s on %s", cp_basis_name(before.basis),
+                                     scenarios[CP_BEFORE].name, cp_basis_name(now.basis),
+                                     scenarios[CP_AFTER].name);
             cli_chart_add(&gain, &mark);
         }
     }
@@ -50,9 +60,8 @@ static void draw_scenarios(FILE *stream, const cli_subject subjects[CP_SCENARIO_
 void cli_report_comparison(cp_output *out, const cp_scenario scenarios[CP_SCENARIO_COUNT],
                            const cp_comparison *comparison)
 {
-    static const cp_text rows[CP_SCENARIO_COUNT] = {{"before"}, {"after"}};
-    static const char *const titles[] = {"Where the time goes, before",
-                                         "Where the time goes, after"};
+    cp_text rows[CP_SCENARIO_COUNT];
+    cli_term_list terms = {0};
     cli_subject subjects[CP_SCENARIO_COUNT];
     cli_chart winners = {.title = {"Predicted pick by size"},
                          .x = cli_size_axis,
@@ -66,91 +75,132 @@ void cli_report_comparison(cp_output *out, const cp_scenario scenarios[CP_SCENAR
                                            comparison->sizes[0].bytes,
                                            comparison->sizes[comparison->size_count - 1].bytes};
         subjects[scenario].query.collective = comparison->collective;
+        rows[scenario] = row_name(&scenarios[scenario]);
         cli_add_winners(&winners, &subjects[scenario], scenario);
     }
     introduce(out);
 
     FILE *stream = cli_charts_begin(out, cp_collective_name(comparison->collective));
-    draw_scenarios(stream, subjects);
+    draw_scenarios(stream, scenarios, subjects);
     cli_draw_strips(stream, &winners);
-    cli_draw_breakdowns(stream, subjects, titles, CP_SCENARIO_COUNT);
-    cli_draw_winner_map(stream, &subjects[CP_BEFORE], "Predicted pick by node count, before");
-    cli_draw_winner_map(stream, &subjects[CP_AFTER], "Predicted pick by node count, after");
+    for (size_t i = 0; i < CP_SCENARIO_COUNT; i++)
+        cli_draw_breakdown(stream, &subjects[i],
+                           cp_phrase_of("Where the time goes on %s", scenarios[i].name).text,
+                           &terms);
+    for (size_t i = 0; i < CP_SCENARIO_COUNT; i++)
+        cli_draw_winner_map(stream, &subjects[i],
+                            cp_phrase_of("Picks by node count on %s", scenarios[i].name).text);
     cli_charts_end(stream);
     cli_report_heading(out, "The figures");
 }
 
-/* The last axis runs along the chart, and each value of any other is a line. */
-typedef struct {
-    cp_sweep_axis axes[CP_MAX_AXES];
-    size_t axis_count;
-    cp_text steps[CP_MAX_AXIS_VALUES];
-    cli_chart chart;
-    size_t points;
-    bool joined;
-} sweep_drawing;
-
-static void add_point(void *context, const cp_sweep_point *point)
+void cli_report_calls(cp_output *out, const cp_whatif *question, const cp_whatif_job *job)
 {
-    sweep_drawing *d = context;
-    const cp_workload_step_time *time = &point->result.time;
-    const size_t length = d->axes[d->axis_count - 1].count;
-    const size_t step = d->points % length;
-    const size_t line = d->points++ / length;
-    const char *cap = point->result.capped_by;
-    const cp_phrase name = d->axis_count > 1
-                               ? cp_phrase_of("%s = %s", d->axes[0].key, point->values[0])
-                               : (cp_phrase){"predicted time"};
-    const cli_mark mark = {.kind = d->axis_count > 1 ? CLI_MARK_LINE : CLI_MARK_BANDED,
-                           .look = cli_series_look(name.text, line + 1),
-                           .x = (double)step,
-                           .y = time->us,
-                           .low = time->low_us,
-                           .high = time->high_us,
-                           .joined = d->joined && step > 0,
-                           .note =
-                               cp_phrase_of("%s; bottleneck: %s%s%s", cp_basis_name(time->basis),
-                                            time->bottleneck ? time->bottleneck : "none",
-                                            cap ? "; capped by " : "", cap ? cap : "")};
+    cp_text rows[CP_SCENARIO_COUNT];
+    cli_term_list groups = {0};
+    cli_chart chart = {.title = {"Communication by group"},
+                       .x = {CLI_AXIS_DURATION, "Predicted time of all calls, one after another"},
+                       .y = {CLI_AXIS_STEPS, ""},
+                       .steps = rows};
 
-    d->joined = !point->refusal;
-    if (!point->refusal)
-        cli_chart_add(&d->chart, &mark);
-}
-
-void cli_report_sweep(cp_output *out, const cp_scenario scenarios[CP_SCENARIO_COUNT],
-                      const cp_workload *subjects, size_t subject_count, const cp_sweep_axis *axes,
-                      size_t axis_count)
-{
-    sweep_drawing *d = cp_output_is_page(out) ? calloc(1, sizeof *d) : NULL;
-    const size_t longer = axis_count > 1 && axes[1].count >= axes[0].count;
-
-    if (!d)
+    if (!cp_output_is_page(out))
         return;
-    d->axis_count = axis_count;
-    d->axes[0] = axes[axis_count - 1 - longer];
-    d->axes[axis_count - 1] = axes[longer];
-    for (size_t i = 0; i < axes[longer].count; i++)
-        (void)snprintf(d->steps[i].text, sizeof d->steps[i].text, "%.39s", axes[longer].values[i]);
-    introduce(out);
-    if (axis_count > 1 && d->axes[0].count > MAX_SWEEP_LINES) {
-        d->axes[0].count = MAX_SWEEP_LINES;
-        cp_output_paragraph(out, "Only the first %d values of %s are drawn.", MAX_SWEEP_LINES,
-                            d->axes[0].key);
-    }
+    for (size_t row = 0; row < job->count; row++) {
+        const cp_workload_step *step = &job->calls[row];
+        cli_mark span = {.kind = CLI_MARK_SPAN, .y = (double)row};
 
-    const cp_phrase along = cp_phrase_of("%s (values evenly spaced)", axes[longer].key);
+        rows[row] = row_name(&question->scenarios[row]);
+        for (size_t i = 0; i < step->count; i++) {
+            const char *group = step->items[i].call.group;
+
+            if (!cp_first_of_its_group(step, i))
+                continue;
+            span.look = cli_term_look(&groups, group);
+            span.low = span.high;
+            span.x = span.high += cp_workload_step_sum(step, group).us;
+            span.note = cp_phrase_of("predicted %s", cp_format_time(span.high - span.low).text);
+            cli_chart_add(&chart, &span);
+        }
+    }
+    introduce(out);
+
+    FILE *stream = cli_charts_begin(out, "The communication");
+    cli_draw_strips(stream, &chart);
+    cli_charts_end(stream);
+    cli_report_heading(out, "The figures");
+}
+
+/* The longer axis runs along the chart, and each value of any other is a line. */
+static void draw_sweep(FILE *stream, const cp_whatif *w, const cp_sweep_point *points, bool step,
+                       cli_chart chart)
+{
+    const bool grid = w->axis_count > 1;
+    const size_t along = grid && w->axes[1].count >= w->axes[0].count;
+    const size_t inner = grid ? w->axes[1].count : 1;
+    const size_t lines = grid ? w->axes[!along].count : 1;
+
+    for (size_t line = 0; line < lines && line < MAX_SWEEP_LINES; line++) {
+        const cp_phrase name =
+            grid ? cp_phrase_of("%s = %s", w->axes[!along].key, w->axes[!along].values[line])
+                 : cp_phrase_of("%s", w->scenarios[CP_AFTER].name);
+        bool joined = false;
+
+        for (size_t x = 0; x < w->axes[along].count; x++) {
+            const cp_scenario_result *at =
+                &points[along ? line * inner + x : x * inner + line].result;
+            const cp_workload_step_time *time = step ? &at->step : &at->time;
+
+            cli_chart_add(&chart,
+                          &(cli_mark){.kind = grid ? CLI_MARK_LINE : CLI_MARK_BANDED,
+                                      .look = cli_series_look(name.text, line + 1),
+                                      .x = (double)x,
+                                      .y = time->us,
+                                      .low = time->low_us,
+                                      .high = time->high_us,
+                                      .joined = joined,
+                                      .note = cp_phrase_of(
+                                          "%s; bottleneck: %s%s%s", cp_basis_name(time->basis),
+                                          time->bottleneck ? time->bottleneck : "none",
+                                          at->capped_by ? "; capped by " : "",
+                                          at->capped_by ? at->capped_by : "")});
+            joined = !isnan(time->us);
+        }
+    }
+    if (!step || chart.count > 0)
+        cli_draw_lines(stream, &chart);
+}
+
+void cli_report_sweep(cp_output *out, const cp_whatif *w, const cp_sweep_point *points)
+{
+    const bool grid = w->axis_count > 1;
+    const cp_sweep_axis *along = &w->axes[grid && w->axes[1].count >= w->axes[0].count];
+    const cp_sweep_axis *across = &w->axes[along == w->axes];
+    const size_t lines = grid ? across->count : 1;
+    cp_text *steps = cp_output_is_page(out) ? calloc(along->count, sizeof *steps) : NULL;
+
+    if (!steps)
+        return;
+    for (size_t i = 0; i < along->count; i++)
+        (void)snprintf(steps[i].text, sizeof steps[i].text, "%.39s", along->values[i]);
+    introduce(out);
+    if (lines > MAX_SWEEP_LINES)
+        cp_output_paragraph(out, "Only the first %d values of %s are drawn.", MAX_SWEEP_LINES,
+                            across->key);
+
+    const cp_phrase title = cp_phrase_of("%s (values evenly spaced)", along->key);
+    cli_chart chart = {.title = {"The whole step"},
+                       .x = {CLI_AXIS_STEPS, title.text},
+                       .y = {CLI_AXIS_DURATION, "Predicted time"},
+                       .steps = steps};
     FILE *stream = cli_charts_begin(out, "The sweep");
-    for (size_t i = 0; i < subject_count; i++) {
-        d->chart = (cli_chart){.title = cp_phrase_of("%s", subjects[i].name),
-                               .x = {CLI_AXIS_STEPS, along.text},
-                               .y = {CLI_AXIS_TIME, "Predicted time (log scale)"},
-                               .steps = d->steps};
-        d->points = 0;
-        cp_sweep_grid(scenarios, &subjects[i], d->axes, axis_count, add_point, d);
-        cli_draw_lines(stream, &d->chart);
+
+    draw_sweep(stream, w, points, true, chart);
+    chart.y = (cli_axis){CLI_AXIS_TIME, "Predicted time (log scale)"};
+    for (size_t i = 0; i < w->subject_count; i++) {
+        chart.title = cp_phrase_of("%s", w->workload ? "Communication alone" : w->subjects[i].name);
+        draw_sweep(stream, w, points + i * lines * along->count, false, chart);
     }
     cli_charts_end(stream);
     cli_report_heading(out, "The figures");
-    free(d);
+    free(steps);
 }

@@ -109,15 +109,10 @@ cp_exchange_key cp_exchange_key_of(const cp_exchange *exchange, const cp_topolog
     return (cp_exchange_key){exchange->backend, exchange->phase, topology->domains > 1};
 }
 
-cp_status cp_exchange_fits_load(const cp_platform *platform, const char *profile,
-                                cp_exchange_fits **fits, cp_error *err)
+cp_status cp_exchange_fits_choose(const cp_exchange_profiles *profiles, const cp_hardware *hardware,
+                                  cp_exchange_fits **fits, cp_error *err)
 {
-    const cp_exchange_site site = cp_exchange_site_of(&platform->hardware);
-    cp_exchange_profiles *profiles = NULL;
-    cp_status status = cp_exchange_profiles_load(platform, profile, &profiles, err);
-
-    if (status != CP_OK)
-        return status;
+    const cp_exchange_site site = cp_exchange_site_of(hardware);
     cp_exchange_fits *made = malloc(sizeof *made);
 
     for (int i = 0; made && i < CP_EXCHANGE_KEY_COUNT; i++) {
@@ -126,9 +121,20 @@ cp_status cp_exchange_fits_load(const cp_platform *platform, const char *profile
         made->of[key.backend][key.phase][key.networked] =
             cp_exchange_nearest_fit(profiles, &site, key);
     }
-    free(profiles);
     if (!made)
         return cp_out_of_memory(err);
     *fits = made;
     return CP_OK;
+}
+
+cp_status cp_exchange_fits_load(const cp_platform *platform, const char *profile,
+                                cp_exchange_fits **fits, cp_error *err)
+{
+    cp_exchange_profiles *profiles = NULL;
+    cp_status status = cp_exchange_profiles_load(platform, profile, &profiles, err);
+
+    if (status == CP_OK)
+        status = cp_exchange_fits_choose(profiles, &platform->hardware, fits, err);
+    free(profiles);
+    return status;
 }

@@ -40,4 +40,8 @@ cp_exchange_key cp_exchange_key_of(const cp_exchange *exchange, const cp_topolog
 cp_exchange_prediction cp_exchange_price(const cp_exchange_fit *fit, const cp_exchange *exchange,
                                          const cp_exchange_traffic *traffic);
 
+/* Does what cp_exchange_fits_load() does, from profiles that are loaded already. */
+cp_status cp_exchange_fits_choose(const cp_exchange_profiles *profiles, const cp_hardware *hardware,
+                                  cp_exchange_fits **fits, cp_error *err);
+
 #endif

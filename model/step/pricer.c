@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "model/exchange/fits.h"
 
 #define FIRST_SLOTS 32 /* a power of two */
 
@@ -34,7 +35,8 @@ struct cp_call_pricer {
     const cp_comm *job;
     const char *library;
     const cp_query *query;
-    cp_exchange_fits *exchanges; /* loaded for the first exchange */
+    cp_exchange_profiles *exchange_profiles; /* loaded for the first exchange */
+    cp_exchange_fits *exchanges;
     group_comm *groups;
     slot *slots;
     size_t slot_count, used;
@@ -171,10 +173,13 @@ static cp_status price_exchange(cp_call_pricer *p, const cp_comm *comm, cp_excha
     cp_status status = CP_OK;
 
     exchange.backend = cp_exchange_backend_on(&p->job->platform->hardware, exchange.backend);
-    if (!p->exchanges)
-        status = cp_exchange_fits_load(p->job->platform,
-                                       cp_asks_for_datasheet(p->job) ? "datasheet" : NULL,
-                                       &p->exchanges, err);
+    if (!p->exchange_profiles)
+        status = cp_exchange_profiles_load(p->job->platform,
+                                           cp_asks_for_datasheet(p->job) ? "datasheet" : NULL,
+                                           &p->exchange_profiles, err);
+    if (status == CP_OK && !p->exchanges)
+        status = cp_exchange_fits_choose(p->exchange_profiles, &p->job->platform->hardware,
+                                         &p->exchanges, err);
     if (status == CP_OK)
         status = cp_exchange_predict(p->exchanges, comm, &exchange, &e, err);
     if (status == CP_OK)
@@ -289,10 +294,8 @@ cp_status cp_call_pricer_open(const cp_comm *job, const char *library, const cp_
     return CP_OK;
 }
 
-void cp_call_pricer_close(cp_call_pricer *pricer)
+void cp_call_pricer_move(cp_call_pricer *pricer, const cp_comm *job, const cp_query *query)
 {
-    if (!pricer)
-        return;
     while (pricer->groups) {
         group_comm *next = pricer->groups->next;
 
@@ -301,5 +304,17 @@ void cp_call_pricer_close(cp_call_pricer *pricer)
     }
     free(pricer->slots);
     free(pricer->exchanges);
+    *pricer = (cp_call_pricer){.job = job,
+                               .library = pricer->library,
+                               .query = query,
+                               .exchange_profiles = pricer->exchange_profiles};
+}
+
+void cp_call_pricer_close(cp_call_pricer *pricer)
+{
+    if (!pricer)
+        return;
+    cp_call_pricer_move(pricer, NULL, NULL);
+    free(pricer->exchange_profiles);
     free(pricer);
 }

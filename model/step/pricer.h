@@ -26,6 +26,10 @@ cp_status cp_call_pricer_open(const cp_comm *job, const char *library, const cp_
                               cp_call_pricer **pricer, cp_error *err);
 void cp_call_pricer_close(cp_call_pricer *pricer);
 
+/* Forgets all prices, and goes on with a job on a variant of the same platform and profile. That is
+ * far quicker than opening another pricer. The earlier job need no longer exist. */
+void cp_call_pricer_move(cp_call_pricer *pricer, const cp_comm *job, const cp_query *query);
+
 /* The time of a single call. */
 typedef struct {
     double us, low_us, high_us;

@@ -149,8 +149,12 @@ static bool same_figures(const cp_hardware *a, const cp_hardware *b)
            a->network.nics == b->network.nics && a->network.bandwidth == b->network.bandwidth;
 }
 
-static cp_status read_own(const cp_platform *platform, cp_step_profiles *profiles, cp_error *err)
+cp_status cp_step_profiles_load_own(const cp_platform *platform, cp_step_profiles *profiles,
+                                    cp_error *err)
 {
+    while (profiles->count > 0 && profiles->items[profiles->count - 1].own)
+        profiles->count--;
+
     const cp_yaml *section = cp_platform_section(platform, CP_STEP_SECTION);
     size_t first = profiles->count;
     cp_profile_set set;
@@ -182,7 +186,7 @@ cp_status cp_step_profiles_load(const cp_platform *platform, cp_step_profiles *p
         status = cp_profile_set_read(cp_yaml_root(document), &schema, add_profile,
                                      &(destination){profiles, false}, &set, err);
     cp_yaml_free(document);
-    return status == CP_OK ? read_own(platform, profiles, err) : status;
+    return status == CP_OK ? cp_step_profiles_load_own(platform, profiles, err) : status;
 }
 
 cp_status cp_step_check_section(const cp_platform *platform, cp_error *err)

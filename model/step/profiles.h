@@ -52,6 +52,10 @@ typedef struct {
 cp_status cp_step_profiles_load(const cp_platform *platform, cp_step_profiles *profiles,
                                 cp_error *err);
 
+/* Replaces the own profiles among loaded ones with those of a platform. */
+cp_status cp_step_profiles_load_own(const cp_platform *platform, cp_step_profiles *profiles,
+                                    cp_error *err);
+
 /* Fails if the platform has a "step" section that cannot be read. Opening a platform does not check
  * that. */
 cp_status cp_step_check_section(const cp_platform *platform, cp_error *err);

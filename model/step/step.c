@@ -58,6 +58,22 @@ cp_status cp_step_predictor_open(const cp_comm *job, const char *library, const 
     return status;
 }
 
+cp_status cp_step_predictor_move(cp_step_predictor *predictor, const cp_comm *job,
+                                 const cp_query *query, cp_error *err)
+{
+    predictor->job = job;
+    predictor->evidence.profile = NULL;
+    cp_call_pricer_move(predictor->pricer, job, query);
+    return cp_asks_for_datasheet(job)
+               ? CP_OK
+               : cp_step_profiles_load_own(job->platform, &predictor->profiles, err);
+}
+
+cp_call_pricer *cp_step_predictor_pricer(const cp_step_predictor *predictor)
+{
+    return predictor->pricer;
+}
+
 void cp_step_predictor_close(cp_step_predictor *predictor)
 {
     if (predictor)

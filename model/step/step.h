@@ -7,7 +7,7 @@
 #ifndef COLLPLAN_MODEL_STEP_STEP_H
 #define COLLPLAN_MODEL_STEP_STEP_H
 
-#include "model/step/recipe.h"
+#include "model/step/pricer.h"
 
 /* The terms add up to the step, as the stage that sets its pace spends it. Those of communication
  * are the exposed part only. */
@@ -75,6 +75,13 @@ typedef struct cp_step_predictor cp_step_predictor;
 cp_status cp_step_predictor_open(const cp_comm *job, const char *library, const cp_query *query,
                                  cp_step_predictor **predictor, cp_error *err);
 void cp_step_predictor_close(cp_step_predictor *predictor);
+
+/* Goes on with another job, as cp_call_pricer_move() does. */
+cp_status cp_step_predictor_move(cp_step_predictor *predictor, const cp_comm *job,
+                                 const cp_query *query, cp_error *err);
+
+/* Returns the predictor's own pricer, for a caller that wants the same calls priced. */
+cp_call_pricer *cp_step_predictor_pricer(const cp_step_predictor *predictor);
 
 /* Fails if no layout of the recipe can be predicted: it is not for training, or the platform states
  * no rate for its precision. */

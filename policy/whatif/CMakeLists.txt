@@ -1,1 +1,1 @@
-cp_library(cp_whatif LINKS cp_table cp_workload)
+cp_library(cp_whatif LINKS cp_table cp_search)

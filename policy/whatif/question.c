@@ -5,11 +5,20 @@
 
 #include "base/phrase.h"
 #include "base/units.h"
+#include "model/step/demand.h"
 #include "policy/whatif/caps.h"
 
 static const cp_platform *platform_of(const cp_whatif *question, int which)
 {
     return question->scenarios[which].platform;
+}
+
+void cp_whatif_free(cp_whatif *question)
+{
+    for (int which = 0; which < CP_SCENARIO_COUNT; which++) {
+        cp_step_predictor_close(question->predictors[which]);
+        question->predictors[which] = NULL;
+    }
 }
 
 cp_status cp_whatif_add_axis(cp_whatif *question, const char *text, cp_error *err)
@@ -33,27 +42,23 @@ void cp_whatif_follow_table(cp_whatif *question, const cp_table *table, const ch
                             const cp_warnings *warnings)
 {
     cp_scenario *after = &question->scenarios[CP_AFTER];
-    const char *made_for = cp_table_noted(table, "platform", 0);
-    bool serves = cp_whatif_sweeps_nodes(question);
-    cp_error unused;
-    cp_comm job;
 
     question->compares = true;
     question->table_name = name;
     after->query = cp_query_steered(table, &question->steering);
-    if (made_for && !cp_platform_answers_to(after->platform, made_for))
-        cp_warn(warnings, "%s was made for %s, not %s", name, made_for, after->platform->name);
-    if (cp_scenario_comm(after, &job, &unused) != CP_OK)
-        return;
-    for (size_t i = 0; !job.settings.given && cp_table_noted(table, "job", i); i++)
-        if (strncmp(cp_table_noted(table, "job", i), "settings ", strlen("settings ")) == 0)
-            cp_warn(warnings, "%s was made for the %s, which the second side does not have", name,
-                    cp_table_noted(table, "job", i));
-    for (size_t i = 0; i < table->band_count; i++)
-        serves |= cp_span_holds(table->bands[i].nodes, job.topology.domains);
-    if (!serves)
-        cp_warn(warnings, "%s has nothing for %s, so stock NCCL chooses there", name,
-                cp_counted(job.topology.domains, "node").text);
+    cp_scenario_warn_of_table(after, table, name, cp_whatif_sweeps_nodes(question), warnings);
+}
+
+void cp_whatif_name_sides(cp_whatif *question)
+{
+    cp_scenario *before = &question->scenarios[CP_BEFORE];
+    cp_scenario *after = &question->scenarios[CP_AFTER];
+    const bool twins = strcmp(before->platform->name, after->platform->name) == 0;
+    const char *change = question->table_name ? " + table" : " (changed)";
+
+    (void)snprintf(before->name, sizeof before->name, "%s", before->platform->name);
+    (void)snprintf(after->name, sizeof after->name, "%s%s", after->platform->name,
+                   twins && question->compares ? change : "");
 }
 
 bool cp_whatif_sweeps_nodes(const cp_whatif *question)
@@ -86,16 +91,32 @@ void cp_whatif_time_collective(cp_whatif *question, cp_collective collective, ui
 
 void cp_whatif_time_workload(cp_whatif *question, cp_workload *workload, int steps)
 {
-    const int per_node = platform_of(question, CP_BEFORE)->hardware.accelerator.count;
+    const cp_hardware *first = &platform_of(question, CP_BEFORE)->hardware;
 
     if (workload->logged)
-        cp_workload_settle_log(workload, per_node, steps);
+        cp_workload_settle_log(workload, first->accelerator.count, steps);
+    for (int which = 0; which < CP_SCENARIO_COUNT; which++)
+        question->scenarios[which].kept = &question->predictors[which];
     question->workload = workload;
     question->subjects[0] = *workload;
     question->subject_count = 1;
     if (!cp_whatif_sweeps_nodes(question))
-        question->scenarios[CP_AFTER].accelerators =
-            per_node * question->scenarios[CP_BEFORE].shape.nodes;
+        question->scenarios[CP_AFTER].chips =
+            cp_chip_count(first) * question->scenarios[CP_BEFORE].shape.nodes;
+}
+
+static void warn_if_no_step(const cp_whatif *question, const cp_warnings *warnings)
+{
+    cp_step_device device;
+    cp_error why;
+
+    for (int which = 0; which < CP_SCENARIO_COUNT; which++) {
+        if (cp_step_device_of(platform_of(question, which), &question->workload->recipe, &device,
+                              &why) != CP_OK) {
+            cp_warn(warnings, "only communication is timed: %s", why.message);
+            return;
+        }
+    }
 }
 
 void cp_whatif_warn_of_inputs(const cp_whatif *question, const cp_warnings *warnings)
@@ -108,6 +129,8 @@ void cp_whatif_warn_of_inputs(const cp_whatif *question, const cp_warnings *warn
         cp_warn(warnings, "the closed form ignores faults; 'collplan simulate' applies them");
     if (question->workload && *question->workload->caveat)
         cp_warn(warnings, "%s", question->workload->caveat);
+    if (cp_workload_trains(question->workload))
+        warn_if_no_step(question, warnings);
 }
 
 void cp_whatif_warn_of_differences(const cp_whatif *question,
@@ -121,6 +144,11 @@ void cp_whatif_warn_of_differences(const cp_whatif *question,
 
     if (!question->workload && before != after)
         cp_warn(warnings, "the sides have as many nodes, but %d ranks against %d", before, after);
+    if (question->workload && question->workload->calls && before != after)
+        cp_warn(warnings,
+                "the sides have as many chips, but %d ranks against %d, and each rank makes all "
+                "the listed calls",
+                before, after);
     if (!question->compares_profiles &&
         (a->rows != b->rows || strcmp(a->fitted_to, b->fitted_to) != 0))
         cp_warn(warnings,
@@ -129,37 +157,39 @@ void cp_whatif_warn_of_differences(const cp_whatif *question,
                 platform_of(question, CP_AFTER)->override_origin);
 }
 
-cp_status cp_whatif_steps(const cp_whatif *question, const cp_warnings *warnings,
-                          cp_workload_step steps[CP_SCENARIO_COUNT], cp_error *err)
+cp_status cp_whatif_time_job(const cp_whatif *question, const cp_warnings *warnings,
+                             cp_whatif_job *job, cp_error *err)
 {
-    const int last = question->compares ? CP_AFTER : CP_BEFORE;
     cp_status status = CP_OK;
 
-    for (int which = CP_BEFORE; which <= last && status == CP_OK; which++) {
-        const cp_platform *platform = platform_of(question, which);
-        double memory = cp_accelerator_memory(&platform->hardware);
+    job->count = question->compares ? CP_SCENARIO_COUNT : 1;
+    job->has_steps = cp_workload_trains(question->workload);
+    for (size_t which = 0; which < job->count && status == CP_OK; which++) {
+        const cp_scenario *scenario = &question->scenarios[which];
+        const double memory = cp_accelerator_memory(&scenario->platform->hardware);
 
-        status =
-            cp_scenario_step(&question->scenarios[which], question->workload, &steps[which], err);
-        if (steps[which].state_bytes > memory)
+        status = cp_scenario_step(scenario, question->workload, &job->calls[which], err);
+        if (job->calls[which].state_bytes > memory)
             cp_warn(warnings, "the layout keeps %s of state on each accelerator, but %s has %s",
-                    cp_format_size((uint64_t)steps[which].state_bytes).text, platform->name,
-                    cp_format_size((uint64_t)memory).text);
+                    cp_format_size((uint64_t)job->calls[which].state_bytes).text,
+                    scenario->platform->name, cp_format_size((uint64_t)memory).text);
+        job->has_steps =
+            job->has_steps && cp_side_answer(scenario, question->workload, CP_LAYOUT_GIVEN, NULL,
+                                             &job->sides[which]) == CP_OK;
     }
     return status;
 }
 
-cp_status cp_whatif_layouts(const cp_whatif *question, const cp_warnings *warnings,
-                            cp_ranking *ranking, cp_error *err)
+cp_status cp_whatif_layouts(const cp_whatif *question, const cp_warnings *warnings, cp_side *side,
+                            cp_error *err)
 {
     const cp_scenario *scenario = &question->scenarios[CP_AFTER];
-    cp_comm job;
-    cp_status status = cp_scenario_comm(scenario, &job, err);
+    const cp_status status =
+        cp_side_answer(scenario, question->workload, CP_LAYOUT_RANKED, NULL, side);
 
-    if (status == CP_OK)
-        status = cp_layouts_rank(question->workload, &job, scenario->library, &scenario->query,
-                                 ranking, err);
-    if (status == CP_OK && !scenario->platform->hardware.accelerator.memory)
+    if (status != CP_OK)
+        *err = side->refusal;
+    else if (!scenario->platform->hardware.accelerator.memory)
         cp_warn(warnings, "%s has no accelerator.memory, so some layouts may not fit",
                 scenario->platform->name);
     return status;

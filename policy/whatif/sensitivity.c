@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define SEARCH_FACTOR 1000.0
+#define COMMUNICATION_FIGURES 9 /* the others bear only on the step */
 #define DIGITS 3
 #define BISECTIONS 24
 
@@ -24,6 +25,9 @@ static const figure_kind kinds[CP_VARIED_FIGURES] = {
     {"scale_up.nodes", false, 1024},
     {"host.pcie_bandwidth", false, 0},
     {"accelerator.memory_bandwidth", false, 0},
+    {"accelerator.bf16_flops", false, 0},
+    {"accelerator.fp8_flops", false, 0},
+    {"accelerator.fp4_flops", false, 0},
 };
 
 /* One figure of one scenario, as it is varied. Its values keep the unit that the platform wrote. */
@@ -33,6 +37,7 @@ typedef struct {
     const cp_workload *workload;
     const char *text, *unit;
     double value;
+    bool of_step; /* a goal is for the step */
 } varied_figure;
 
 /* Returns false if the figure is "none". */
@@ -48,7 +53,8 @@ static bool read_figure(const figure_kind *which, const cp_scenario *scenario,
             return false;
 
     size_t digits = strspn(figure.value, "0123456789.eE+-");
-    *varied = (varied_figure){which, scenario, workload, figure.value, figure.value + digits, 0};
+    *varied =
+        (varied_figure){which, scenario, workload, figure.value, figure.value + digits, 0, false};
     (void)snprintf(number.text, sizeof number.text, "%.*s", (int)digits, figure.value);
     return cp_parse_number(number.text, &varied->value, &unused) == CP_OK;
 }
@@ -58,10 +64,46 @@ static double improved(const varied_figure *varied, double factor)
     return varied->kind->less_is_better ? varied->value / factor : varied->value * factor;
 }
 
-/* A value that the platform refuses gets an infinite time. */
+/* Returns the time that a goal is about, which is infinite if the platform refused the value. */
+static double time_of(const varied_figure *varied, const cp_figure_result *tried)
+{
+    const double us = varied->of_step ? tried->result.step.us : tried->result.time.us;
+
+    return isnan(us) ? INFINITY : us;
+}
+
+/* The rate of a precision that the job does not use is left out. */
+static bool bears_on(size_t figure, const cp_workload *workload, bool of_step)
+{
+    const cp_dtype precision = workload->recipe.precision;
+
+    if (figure < COMMUNICATION_FIGURES)
+        return true;
+    return of_step && (figure == COMMUNICATION_FIGURES ||
+                       precision == (figure == COMMUNICATION_FIGURES + 1 ? CP_FP8 : CP_NVFP4));
+}
+
+static bool matters_less(const cp_effect *a, const cp_effect *b)
+{
+    const double pairs[][2] = {{a->step_gain, b->step_gain},
+                               {a->step_loss, b->step_loss},
+                               {a->gain, b->gain},
+                               {a->loss, b->loss}};
+
+    for (size_t i = 0; i < CP_COUNT(pairs); i++)
+        if (pairs[i][0] != pairs[i][1])
+            return pairs[i][0] < pairs[i][1];
+    return false;
+}
+
+static double or_zero(double share)
+{
+    return isnan(share) ? 0 : share;
+}
+
 static cp_figure_result try_value(const varied_figure *varied, double value, int digits)
 {
-    cp_figure_result tried = {.result.time.us = INFINITY};
+    cp_figure_result tried = {.result = cp_no_scenario_result()};
     char change[2 * CP_NAME_SIZE];
     cp_error refusal;
 
@@ -85,7 +127,8 @@ cp_status cp_sensitivity_find(const cp_scenario *scenario, const cp_workload *wo
 
     *sensitivity = (cp_sensitivity){.now = now};
     for (size_t i = 0; i < CP_VARIED_FIGURES && status == CP_OK; i++) {
-        if (!read_figure(&kinds[i], scenario, workload, &varied))
+        if (!bears_on(i, workload, !isnan(now.step.us)) ||
+            !read_figure(&kinds[i], scenario, workload, &varied))
             continue;
 
         cp_effect e = {.key = kinds[i].key,
@@ -96,9 +139,9 @@ cp_status cp_sensitivity_find(const cp_scenario *scenario, const cp_workload *wo
 
         e.gain = *e.better.value.text ? 1 - e.better.result.time.us / now.time.us : 0;
         e.loss = *e.worse.value.text ? e.worse.result.time.us / now.time.us - 1 : 0;
-        for (; at > 0 && (effects[at - 1].gain < e.gain ||
-                          (effects[at - 1].gain == e.gain && effects[at - 1].loss < e.loss));
-             at--)
+        e.step_gain = or_zero(1 - e.better.result.step.us / now.step.us);
+        e.step_loss = or_zero(e.worse.result.step.us / now.step.us - 1);
+        for (; at > 0 && matters_less(&effects[at - 1], &e); at--)
             effects[at] = effects[at - 1];
         effects[at] = e;
     }
@@ -108,13 +151,13 @@ cp_status cp_sensitivity_find(const cp_scenario *scenario, const cp_workload *wo
 /* Time need not fall with a count, so each is tried. */
 static void count_up(const varied_figure *varied, double goal_us, cp_goal *goal)
 {
-    goal->needed.result.time.us = INFINITY;
+    goal->needed.result = cp_no_scenario_result();
     for (int value = 1; value <= varied->kind->most && !goal->reached; value++) {
         cp_figure_result tried = try_value(varied, value, 6);
 
-        if (tried.result.time.us < goal->needed.result.time.us)
+        if (time_of(varied, &tried) < time_of(varied, &goal->needed))
             goal->needed = tried;
-        goal->reached = tried.result.time.us <= goal_us;
+        goal->reached = time_of(varied, &tried) <= goal_us;
         goal->by_any = goal->reached && value == 1;
     }
 }
@@ -140,14 +183,14 @@ static void bisect(const varied_figure *varied, double goal_us, cp_goal *goal)
     double too_little = furthest(varied, 1 / SEARCH_FACTOR);
     cp_figure_result worst = try_value(varied, improved(varied, too_little), DIGITS);
 
-    goal->by_any = worst.result.time.us <= goal_us;
+    goal->by_any = time_of(varied, &worst) <= goal_us;
     goal->needed = goal->by_any ? worst : try_value(varied, improved(varied, enough), DIGITS);
-    goal->reached = goal->needed.result.time.us <= goal_us;
+    goal->reached = time_of(varied, &goal->needed) <= goal_us;
     for (int i = 0; i < BISECTIONS && goal->reached && !goal->by_any; i++) {
         double middle = sqrt(too_little * enough);
         cp_figure_result tried = try_value(varied, improved(varied, middle), DIGITS);
 
-        if (tried.result.time.us <= goal_us) {
+        if (time_of(varied, &tried) <= goal_us) {
             enough = middle;
             goal->needed = tried;
         } else {
@@ -157,8 +200,8 @@ static void bisect(const varied_figure *varied, double goal_us, cp_goal *goal)
 }
 
 cp_status cp_goals_find(const cp_scenario *scenario, const cp_workload *workload, const char *key,
-                        double goal_us, cp_goal goals[CP_VARIED_FIGURES], size_t *count,
-                        cp_error *err)
+                        double goal_us, bool of_step, cp_goal goals[CP_VARIED_FIGURES],
+                        size_t *count, cp_error *err)
 {
     const char *keys[CP_VARIED_FIGURES];
     size_t only = 0;
@@ -171,10 +214,20 @@ cp_status cp_goals_find(const cp_scenario *scenario, const cp_workload *workload
         return CP_ERR_INPUT;
 
     cp_status status = cp_scenario_evaluate(scenario, NULL, 0, workload, &now, err);
+    if (status == CP_OK && of_step && isnan(now.step.us))
+        return cp_fail(err, CP_ERR_INPUT,
+                       "the step of %s cannot be predicted on %s; expected a "
+                       "training job, and a platform that states its FLOP/s",
+                       workload->name, scenario->platform->name);
+    if (key && only >= COMMUNICATION_FIGURES && !of_step)
+        return cp_fail(err, CP_ERR_INPUT, "%s bears only on the step, not on communication",
+                       keys[only]);
     *count = 0;
     for (size_t i = 0; i < CP_VARIED_FIGURES && status == CP_OK; i++) {
-        if ((key && i != only) || !read_figure(&kinds[i], scenario, workload, &varied))
+        if ((key ? i != only : !bears_on(i, workload, of_step)) ||
+            !read_figure(&kinds[i], scenario, workload, &varied))
             continue;
+        varied.of_step = of_step;
         goals[*count] = (cp_goal){.key = kinds[i].key, .value = varied.text};
         (kinds[i].most ? count_up : bisect)(&varied, goal_us, &goals[(*count)++]);
     }

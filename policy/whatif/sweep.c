@@ -1,6 +1,5 @@
 #include "policy/whatif/sweep.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -63,17 +62,18 @@ int cp_sweep_axis_nodes(const cp_sweep_axis *axis, size_t index)
     return nodes;
 }
 
-/* A whole job is compared on as many accelerators, and one collective on as many nodes. */
-static double time_before(cp_scenario before, int nodes, int accelerators,
-                          const cp_workload *workload)
+/* A whole job is compared on as many chips, and one collective on as many nodes. */
+static void time_before(cp_scenario before, int nodes, cp_sweep_point *point)
 {
-    cp_scenario_result result = {.time.us = NAN};
+    const cp_workload *workload = point->workload;
+    cp_scenario_result result = cp_no_scenario_result();
     cp_error unused;
 
     before.shape.nodes = nodes;
-    before.accelerators = !workload->calls || workload->calls->stride ? accelerators : 0;
+    before.chips = !workload->calls || workload->calls->stride ? point->result.chips : 0;
     (void)cp_scenario_evaluate(&before, NULL, 0, workload, &result, &unused);
-    return result.time.us;
+    point->before_us = result.time.us;
+    point->before_step_us = result.step.us;
 }
 
 void cp_sweep_grid(const cp_scenario scenarios[CP_SCENARIO_COUNT], const cp_workload *workload,
@@ -84,7 +84,7 @@ void cp_sweep_grid(const cp_scenario scenarios[CP_SCENARIO_COUNT], const cp_work
     cp_scenario after = scenarios[CP_AFTER];
     cp_sweep_point point = {.workload = workload};
     int nodes_priced = 0;
-    int accelerators_priced = 0;
+    int chips_priced = 0;
     cp_error err;
 
     for (size_t i = 0; i < axes[0].count * inner; i++) {
@@ -101,17 +101,16 @@ void cp_sweep_grid(const cp_scenario scenarios[CP_SCENARIO_COUNT], const cp_work
             else
                 (void)snprintf(texts[count++], CHANGE_SIZE, "%s=%s", axes[a].key, point.values[a]);
         }
-        point.result = (cp_scenario_result){.time = {.us = NAN, .low_us = NAN, .high_us = NAN}};
+        point.result = cp_no_scenario_result();
         point.refusal = cp_scenario_evaluate(&after, (const char *[]){texts[0], texts[1]}, count,
                                              workload, &point.result, &err) == CP_OK
                             ? NULL
                             : err.message;
-        if (!point.refusal && (after.shape.nodes != nodes_priced ||
-                               point.result.accelerators != accelerators_priced)) {
+        if (!point.refusal &&
+            (after.shape.nodes != nodes_priced || point.result.chips != chips_priced)) {
             nodes_priced = after.shape.nodes;
-            accelerators_priced = point.result.accelerators;
-            point.before_us =
-                time_before(scenarios[CP_BEFORE], nodes_priced, accelerators_priced, workload);
+            chips_priced = point.result.chips;
+            time_before(scenarios[CP_BEFORE], nodes_priced, &point);
         }
         visit(context, &point);
     }

@@ -24,7 +24,8 @@ typedef struct {
     const cp_workload *workload;
     const char *values[CP_MAX_AXES];
     cp_scenario_result result;
-    double before_us;    /* the first scenario's time at this scale; NaN if it has none */
+    /* These are the first scenario's times at this scale, or NaN if it has none. */
+    double before_us, before_step_us;
     const char *refusal; /* why the point has no answer, or NULL */
 } cp_sweep_point;
 

@@ -24,13 +24,11 @@ static cp_status price_item(cp_call_pricer *pricer, const cp_comm *job, int acce
     return CP_OK;
 }
 
-cp_status cp_workload_step_price(const cp_workload *workload, const cp_comm *job,
-                                 const char *library, const cp_query *query, cp_workload_step *step,
-                                 cp_error *err)
+cp_status cp_workload_step_price_with(cp_call_pricer *pricer, const cp_workload *workload,
+                                      const cp_comm *job, cp_workload_step *step, cp_error *err)
 {
     int accelerators = job->platform->hardware.accelerator.count * job->topology.shape.nodes;
     cp_derivation derived = {0};
-    cp_call_pricer *pricer = NULL;
 
     if (!workload->calls && cp_recipe_derive(&workload->recipe, accelerators, &derived, err))
         return cp_fail_at(err, CP_ERR_INPUT, "%s", workload->name);
@@ -45,14 +43,13 @@ cp_status cp_workload_step_price(const cp_workload *workload, const cp_comm *job
     if (!made.items)
         return cp_out_of_memory(err);
 
-    cp_status status = cp_call_pricer_open(job, library, query, &pricer, err);
+    cp_status status = CP_OK;
     for (size_t i = 0; i < made.count && status == CP_OK; i++) {
         made.items[i].call = calls[i];
         status = price_item(pricer, job, accelerators, &made.items[i], err);
         if (status != CP_OK && calls[i].stride)
             status = cp_fail_at(err, status, "%s: %s", workload->name, calls[i].group);
     }
-    cp_call_pricer_close(pricer);
     if (status != CP_OK) {
         cp_workload_step_free(&made);
         return status;
@@ -60,6 +57,19 @@ cp_status cp_workload_step_price(const cp_workload *workload, const cp_comm *job
     made.time = cp_workload_step_sum(&made, NULL);
     *step = made;
     return CP_OK;
+}
+
+cp_status cp_workload_step_price(const cp_workload *workload, const cp_comm *job,
+                                 const char *library, const cp_query *query, cp_workload_step *step,
+                                 cp_error *err)
+{
+    cp_call_pricer *pricer = NULL;
+    cp_status status = cp_call_pricer_open(job, library, query, &pricer, err);
+
+    if (status == CP_OK)
+        status = cp_workload_step_price_with(pricer, workload, job, step, err);
+    cp_call_pricer_close(pricer);
+    return status;
 }
 
 void cp_workload_step_free(cp_workload_step *step)

@@ -39,6 +39,10 @@ cp_status cp_workload_step_price(const cp_workload *workload, const cp_comm *job
                                  cp_error *err);
 void cp_workload_step_free(cp_workload_step *step);
 
+/* Does the same with a pricer that is open for the job. */
+cp_status cp_workload_step_price_with(cp_call_pricer *pricer, const cp_workload *workload,
+                                      const cp_comm *job, cp_workload_step *step, cp_error *err);
+
 /* Returns the time of one group's calls, or of all calls if group is NULL. */
 cp_workload_step_time cp_workload_step_sum(const cp_workload_step *step, const char *group);
 

@@ -11,8 +11,8 @@
 /* A page may have no element or attribute that runs or fetches anything. */
 static void check_element(void *count, const char *name, const char **attributes)
 {
-    static const char allowed[] =
-        " html head meta style title body h1 h2 p div table tr th td svg g rect path circle text ";
+    static const char allowed[] = " html head meta style title body h1 h2 p pre div table tr th td "
+                                  "svg g rect path circle text ";
 
     assert_contains(allowed, test_format(" %s ", name));
     for (; *attributes; attributes += 2)
@@ -163,10 +163,59 @@ static void whatif_draws_a_comparison_and_a_sweep(void **state)
     json_decref(rows);
 }
 
+/* Every area that is named alike must have one colour. */
+static void assert_stable_colours(const char *page)
+{
+    static const char start[] = "<path class=\"span\" fill=\"";
+
+    for (const char *one = strstr(page, start); one; one = strstr(one + 1, start)) {
+        const char *name = after(one, "<title>");
+        const char *first =
+            strstr(page, test_format("<title>%.*s\n", (int)strcspn(name, "\n"), name));
+
+        while (strncmp(first, start, strlen(start)) != 0)
+            first--;
+        assert_memory_equal(first, one, strlen(start) + strlen("#rrggbb"));
+    }
+}
+
+static void a_term_keeps_its_colour_within_a_page(void **state)
+{
+    (void)state;
+    assert_stable_colours(run_ok("plan -p p5en -n 4 --format html"));
+    assert_stable_colours(
+        run_ok("step -p p5en,p6-b300 -n 4 --workload llama-3-70b-training --search --format html"));
+}
+
+static void pages_open_with_the_conclusion_and_name_the_platforms(void **state)
+{
+    static const struct {
+        const char *arguments, *opening;
+        int charts;
+    } pages[] = {
+        {"whatif -p p5en -n 4 --against p6-b300", "For one allreduce, p6-b300 is", 8},
+        {"whatif -p p5en -n 8 --against p6-b300 --workload tp8-decode", "A step&#39;s comm", 1},
+        {"whatif -p p5en -n 8 --against p6-b300 --workload llama-3-70b-training", "On 64 chips", 2},
+        {"whatif -p p6-b300 -n 8 --workload llama-3-70b-training --rank-layouts", "On p6-b300", 4},
+        {"whatif -p p6-b300 --workload llama-3-70b-training --sweep nodes=8,16", "On p6-b300", 2},
+        {"step -p p5en,p6-b300 -n 8 --workload llama-3-70b-training --search", "On 64 chips", 6},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(pages); i++) {
+        const char *page = run(test_format("%s --format html", pages[i].arguments)).out;
+
+        assert_memory_equal(after(page, "</h1>\n<p>"), pages[i].opening, strlen(pages[i].opening));
+        assert_int_equal(count_charts(page), pages[i].charts);
+        assert_contains(page, "p6-b300</text>");
+        assert_null(strstr(page, ">before<"));
+    }
+}
+
 static void other_commands_refuse_html(void **state)
 {
     (void)state;
-    assert_refused("predict -p p5en -n 2 -c reduce -s 1 --format html", "plan, verify and whatif");
+    assert_refused("predict -p p5en -n 2 -c reduce -s 1 --format html", "step, verify and whatif");
     assert_refused("platforms show p5 --format HTML", "'collplan platforms show'");
     assert_refused("plan -p p5en -n 2 --format svg", "-c");
 }
@@ -181,6 +230,8 @@ int main(void)
         cmocka_unit_test(dots_lie_where_the_axes_say),
         cmocka_unit_test(names_from_files_stay_text),
         cmocka_unit_test(whatif_draws_a_comparison_and_a_sweep),
+        cmocka_unit_test(a_term_keeps_its_colour_within_a_page),
+        cmocka_unit_test(pages_open_with_the_conclusion_and_name_the_platforms),
         cmocka_unit_test(other_commands_refuse_html),
     };
 

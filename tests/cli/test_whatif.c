@@ -185,8 +185,10 @@ static void layouts_fit_and_are_in_order(void **state)
 
         assert_near(number_of(row, "tp") * number_of(row, "pp") * number_of(row, "dp"), 64, 0);
         assert_true(number_of(row, "state_bytes") <= 80.0 * (1 << 30));
-        assert_true(number_of(row, "time_us") >= previous);
-        previous = number_of(row, "time_us");
+        assert_true(number_of(row, "memory_bytes") <= 80.0 * (1 << 30));
+        assert_true(number_of(row, "time_us") > 0);
+        assert_true(number_of(row, "step_us") >= previous);
+        previous = number_of(row, "step_us");
     }
     json_decref(answer);
 }

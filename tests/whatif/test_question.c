@@ -21,6 +21,7 @@ static const cp_warnings warnings = {record_warning, NULL};
 static int forget(void **state)
 {
     (void)state;
+    cp_whatif_free(&question);
     for (int which = 0; which < CP_SCENARIO_COUNT; which++) {
         cp_platform_free(platforms[which]);
         platforms[which] = NULL;
@@ -56,7 +57,7 @@ static void messages_use_the_callers_name_for_changes(void **state)
     ask("p6e-gb200", NULL);
     cp_whatif_time_collective(&question, CP_ALLREDUCE, CP_MIB);
     assert_int_equal(cp_goals_find(&question.scenarios[CP_AFTER], question.subjects,
-                                   "scale_up.between_nodes", 10, goals, &count, &err),
+                                   "scale_up.between_nodes", 10, false, goals, &count, &err),
                      CP_ERR_INPUT);
     assert_contains(err.message, "give one with changes=");
 
@@ -98,19 +99,19 @@ static void a_sweep_visits_every_point_before_it_fails(void **state)
 
 static void a_workload_keeps_its_accelerators(void **state)
 {
-    cp_workload_step steps[CP_SCENARIO_COUNT] = {0};
+    static cp_whatif_job job;
     cp_workload workload = {0};
 
     (void)state;
     ask("gb200-nvl72", "accelerator.memory=1GiB");
     assert_ok(cp_workload_load("tp8-decode", &workload, &err), &err);
     cp_whatif_time_workload(&question, &workload, 1);
-    assert_ok(cp_whatif_steps(&question, &warnings, steps, &err), &err);
+    assert_ok(cp_whatif_time_job(&question, &warnings, &job, &err), &err);
     /* 4 nodes of 8 become 8 nodes of 4. An eighth of 70 billion weights needs far over 1 GiB. */
-    assert_int_equal(steps[CP_AFTER].accelerators, 32);
+    assert_int_equal(job.calls[CP_AFTER].accelerators, 32);
     assert_contains(heard, "but gb200-nvl72 has 1 GiB");
-    cp_workload_step_free(&steps[CP_BEFORE]);
-    cp_workload_step_free(&steps[CP_AFTER]);
+    cp_workload_step_free(&job.calls[CP_BEFORE]);
+    cp_workload_step_free(&job.calls[CP_AFTER]);
     cp_workload_free(&workload);
 }
 

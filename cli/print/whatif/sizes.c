@@ -1,7 +1,9 @@
 /* `collplan whatif` for one collective: the speed-up by size, and how the crossovers move. */
 #include "cli/print/whatif/whatif.h"
+#include "cli/report/report.h"
 
-static void print_size(cp_output *out, const cp_comparison *c, const cp_compared_size *size)
+static void print_size(cp_output *out, const cp_scenario *sides, const cp_comparison *c,
+                       const cp_compared_size *size)
 {
     const cp_prediction *a = &size->on[CP_BEFORE];
     const cp_prediction *b = &size->on[CP_AFTER];
@@ -12,8 +14,8 @@ static void print_size(cp_output *out, const cp_comparison *c, const cp_compared
     const cp_field fields[] = {
         {{"collective", NULL}, cp_cell_text(cp_collective_name(c->collective))},
         {{"bytes", "Size"}, cp_cell_size(size->bytes)},
-        {{"before_us", "Before"}, cp_cell_time(a->cost.us)},
-        {{"after_us", "After"}, cp_cell_time(b->cost.us)},
+        {{"before_us", sides[CP_BEFORE].name}, cp_cell_time(a->cost.us)},
+        {{"after_us", sides[CP_AFTER].name}, cp_cell_time(b->cost.us)},
         {{"speedup", NULL}, cp_cell_number(a->cost.us / b->cost.us)},
         {{NULL, "Speed-up"}, cp_cell_numeral(speedup.text)},
         {{NULL, "Pick"}, cp_cell_text(pick.text)},
@@ -64,7 +66,8 @@ static cp_cell bound(uint64_t bytes)
     return bytes ? cp_cell_size(bytes) : cp_cell_empty();
 }
 
-static void print_crossover(cp_output *out, const cp_compared_pair *compared)
+static void print_crossover(cp_output *out, const cp_scenario *sides,
+                            const cp_compared_pair *compared)
 {
     cp_candidate pair = compared->pair;
     cp_range a = compared->spans[CP_BEFORE];
@@ -75,9 +78,9 @@ static void print_crossover(cp_output *out, const cp_compared_pair *compared)
     const cp_field fields[] = {
         {{"algorithm", NULL}, cp_cell_text(pair.algorithm->name)},
         {{"protocol", NULL}, cp_cell_text(cp_protocol_name(pair.protocol))},
-        {{NULL, "Pick"}, cp_cell_text(name.text)},
-        {{NULL, "First and last win, before"}, cp_cell_text(before.text)},
-        {{NULL, "After"}, cp_cell_text(after.text)},
+        {{NULL, "First and last win"}, cp_cell_text(name.text)},
+        {{NULL, sides[CP_BEFORE].name}, cp_cell_text(before.text)},
+        {{NULL, sides[CP_AFTER].name}, cp_cell_text(after.text)},
         {{"before_min_bytes", NULL}, bound(a.min_bytes)},
         {{"before_max_bytes", NULL}, bound(a.max_bytes)},
         {{"after_min_bytes", NULL}, bound(b.min_bytes)},
@@ -87,14 +90,32 @@ static void print_crossover(cp_output *out, const cp_compared_pair *compared)
     cp_output_fields(out, "crossovers", fields, CP_COUNT(fields));
 }
 
-void cli_print_comparison(cp_output *out, const cp_comparison *c)
+static cp_phrase at_size(const cp_compared_size *size, const char *other)
 {
-    cp_output_paragraph(out, "One %s:", cp_collective_name(c->collective));
+    return cp_phrase_of(
+        "%s %s at %s", cli_as_fast_as(size->on[CP_BEFORE].cost.us, size->on[CP_AFTER].cost.us).text,
+        other, cp_format_size(size->bytes).text);
+}
+
+void cli_print_comparison(const cli_whatif *a, const cp_comparison *c)
+{
+    const cp_scenario *sides = a->w->scenarios;
+    const cp_compared_size *last = &c->sizes[c->size_count - 1];
+    cp_output *out = a->out;
+
+    cp_output_paragraph(
+        out, "For one %s, %s is %s%s%s, where the bottleneck is %s.",
+        cp_collective_name(c->collective), sides[CP_AFTER].name,
+        at_size(c->sizes, sides[CP_BEFORE].name).text, last > c->sizes ? ", and " : "",
+        last > c->sizes ? at_size(last, sides[CP_BEFORE].name).text : "",
+        last->on[CP_AFTER].cost.bottleneck ? last->on[CP_AFTER].cost.bottleneck : "none");
+    cli_warn_of_whatif(a);
+    cli_report_comparison(out, sides, c);
     for (size_t i = 0; i < c->size_count; i++)
-        print_size(out, c, &c->sizes[i]);
+        print_size(out, sides, c, &c->sizes[i]);
     for (size_t i = 0; i < c->pair_count && c->size_count > 1; i++)
-        print_crossover(out, &c->pairs[i]);
-    cp_output_paragraph(out, "Before is %s. After is %s.",
-                        describe_confidence(&c->confidence[CP_BEFORE]).text,
+        print_crossover(out, sides, &c->pairs[i]);
+    cp_output_paragraph(out, "%s is %s. %s is %s.", sides[CP_BEFORE].name,
+                        describe_confidence(&c->confidence[CP_BEFORE]).text, sides[CP_AFTER].name,
                         describe_confidence(&c->confidence[CP_AFTER]).text);
 }

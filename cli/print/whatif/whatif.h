@@ -1,44 +1,51 @@
-/* What `collplan whatif` prints. Every answer stands between an introduction and a footnote. */
+/* What `collplan whatif` prints. A table or a page opens with the conclusion, and ends with what
+ * was compared. */
 #ifndef COLLPLAN_CLI_PRINT_WHATIF_WHATIF_H
 #define COLLPLAN_CLI_PRINT_WHATIF_WHATIF_H
 
 #include "cli/print/answer.h"
+#include "cli/print/whatif/sides.h"
 #include "policy/whatif/compare.h"
 #include "policy/whatif/question.h"
 #include "policy/whatif/sensitivity.h"
 
-/* Gives the question's warnings. In a table it then describes the workload and the second scenario,
- * or both scenarios and what differs between them. comms[CP_BEFORE] is read only for both. */
-void cli_introduce_whatif(cp_output *out, const cp_whatif *w,
-                          const cp_comm comms[CP_SCENARIO_COUNT], bool both);
+/* One answer on its way out. */
+typedef struct {
+    cp_output *out;
+    const cp_whatif *w;
+    cp_comm comms[CP_SCENARIO_COUNT];
+    bool both; /* if not, it is about the second scenario, and comms[CP_BEFORE] is not set */
+} cli_whatif;
 
-/* In a table, says what the figures leave out. */
-void cli_print_whatif_footnote(cp_output *out, const cp_whatif *w);
+/* Gives the question's warnings, which a page holds too. Call it right after the conclusion. */
+void cli_warn_of_whatif(const cli_whatif *a);
 
-void cli_print_comparison(cp_output *out, const cp_comparison *c);
+/* In a table, describes the scenarios, what differs between them, and what the figures leave out.
+ */
+void cli_describe_whatif(const cli_whatif *a);
 
-/* Prints a step by call and by group. after is NULL unless two steps are compared. */
-void cli_print_step(cp_output *out, const cp_workload_step *step, const cp_workload_step *after);
+/* Each of these prints a conclusion, the warnings, any charts and the figures. */
+void cli_print_comparison(const cli_whatif *a, const cp_comparison *c);
+void cli_print_workload(const cli_whatif *a, const cp_whatif_job *job);
+void cli_print_layouts(const cli_whatif *a, const cp_side *side);
 
-void cli_print_layouts(cp_output *out, const cp_ranking *ranking);
-
-/* Prints each point as cp_whatif_sweep() finds it, and returns what that does. */
-cp_status cli_print_sweep(cp_output *out, const cp_whatif *w, cp_error *err);
+/* Returns what cp_whatif_sweep() does. */
+cp_status cli_print_sweep(const cli_whatif *a, cp_error *err);
 
 /* There is one sensitivity for each of the question's subjects. */
-void cli_print_sensitivities(cp_output *out, const cp_whatif *w,
-                             const cp_sensitivity *sensitivities);
+void cli_print_sensitivities(const cli_whatif *a, const cp_sensitivity *sensitivities);
 
-void cli_print_goals(cp_output *out, const cp_whatif *w, const cp_scenario_result *now,
-                     double goal_us, const cp_goal *goals, size_t count);
+typedef struct {
+    double us;
+    bool of_step;
+    cp_scenario_result now;
+    cp_goal goals[CP_VARIED_FIGURES];
+    size_t count;
+} cli_goals;
 
-/* Returns a ratio such as "1.52x", or nothing if either time is unknown. */
-cp_text cli_speedup(double before_us, double after_us);
+void cli_print_goals(const cli_whatif *a, const cli_goals *found);
 
 /* Returns a change such as "NIC -> PCIe", or just one name if both are the same. */
 cp_phrase cli_before_after(const char *before, const char *after);
-
-/* Returns a range such as "1.2 ms to 3.4 ms", or nothing if it is unknown. */
-cp_phrase cli_time_range(double low_us, double high_us);
 
 #endif
