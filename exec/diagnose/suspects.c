@@ -9,50 +9,38 @@
 
 #define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 
-static void free_text(const cp_suspect *suspect)
-{
-    free((void *)suspect->host);
-    free((void *)suspect->other_host);
-    free((void *)suspect->symptom);
-    free((void *)suspect->evidence);
-}
-
-/* Empty text becomes NULL. */
-static const char *copy_of(const char *text, bool *failed)
-{
-    if (!text || !*text)
-        return NULL;
-
-    const char *copy = strdup(text);
-    *failed |= !copy;
-    return copy;
-}
-
 cp_status cp_suspects_add(cp_suspects *suspects, const cp_suspect *suspect, cp_error *err)
 {
-    bool failed = false;
-
     if (!CP_RESERVE(suspects->items, suspects->capacity, suspects->count + 1))
         return cp_out_of_memory(err);
 
     cp_suspect *added = &suspects->items[suspects->count];
+    const char **texts[] = {&added->host, &added->other_host, &added->symptom, &added->evidence};
+    size_t size = 1;
+
     *added = *suspect;
-    added->host = copy_of(suspect->host, &failed);
-    added->other_host = copy_of(suspect->other_host, &failed);
-    added->symptom = copy_of(suspect->symptom, &failed);
-    added->evidence = copy_of(suspect->evidence, &failed);
-    if (failed) {
-        free_text(added);
+    for (size_t i = 0; i < CP_COUNT(texts); i++)
+        size += *texts[i] ? strlen(*texts[i]) + 1 : 0;
+    added->storage = malloc(size);
+    if (!added->storage)
         return cp_out_of_memory(err);
-    }
     suspects->count++;
+
+    char *end = added->storage;
+    for (size_t i = 0; i < CP_COUNT(texts); i++) {
+        const char *text = *texts[i];
+
+        *texts[i] = text && *text ? end : NULL;
+        if (text)
+            end = stpcpy(end, text) + 1;
+    }
     return CP_OK;
 }
 
 void cp_suspects_free(cp_suspects *suspects)
 {
     for (size_t i = 0; i < suspects->count; i++)
-        free_text(&suspects->items[i]);
+        free(suspects->items[i].storage);
     free(suspects->items);
     *suspects = (cp_suspects){0};
 }

@@ -18,6 +18,7 @@ typedef struct {
      * another host could be the one, or if the job's own code or settings could be the cause. */
     bool drain;
     const char *evidence; /* whole sentences */
+    char *storage;        /* of the list's copies; a caller leaves it out */
 } cp_suspect;
 
 /* It starts zeroed. */
