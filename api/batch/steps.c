@@ -61,6 +61,7 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
 {
     const cp_options *options = request->options;
     const char *library = cp_option_text(options, "library");
+    const bool scoring = cp_option_given(options, "score");
     state *s = context;
     int version = 0;
 
@@ -74,9 +75,9 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
     if (status == CP_OK && cp_option_given(options, "platform"))
         status = cp_lease_named(request->context, options, CP_PLATFORM_ALONE, &s->given, err);
     if (status == CP_OK)
-        status = cp_step_reader_open(request->path, &s->reader, err);
-    if (status == CP_OK && cp_option_given(options, "score") &&
-        cp_csv_find(s->reader.csv, "step_ms") == CP_CSV_ABSENT)
+        status = cp_step_reader_open(request->path, scoring ? CP_READ_TIMINGS : CP_READ_QUESTIONS,
+                                     &s->reader, err);
+    if (status == CP_OK && scoring && cp_csv_find(s->reader.csv, "step_ms") == CP_CSV_ABSENT)
         status = cp_fail(err, CP_ERR_INPUT, "%s: expected a column step_ms to score against",
                          cp_csv_file(s->reader.csv));
     s->matcher.platform = s->given.platform;

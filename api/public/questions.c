@@ -77,19 +77,21 @@ static cp_status plan(cp_api_call *call, cp_error *err)
 /* An option that the kind of batch does not read must not pass for one that it does. */
 static cp_status read_kind(const cp_options *options, const cp_batch_kind **kind, cp_error *err)
 {
-    static const char *const names[] = {"predict", "allreduce", "moe", "exchange"};
+    static const char *const names[] = {"predict", "allreduce", "moe", "exchange", "step"};
     static const cp_batch_kind *const kinds[] = {&cp_collective_batch, &cp_tactic_batch,
-                                                 &cp_moe_batch, &cp_exchange_batch};
+                                                 &cp_moe_batch, &cp_exchange_batch, &cp_step_batch};
     static const struct {
         const char *option;
-        const cp_batch_kind *kind;
-    } particular[] = {{"hidden", &cp_tactic_batch},
-                      {"fusion", &cp_tactic_batch},
-                      {"launch", &cp_tactic_batch},
-                      {"workspace", &cp_tactic_batch},
-                      {"unknown-capability", &cp_tactic_batch},
-                      {"refit", &cp_moe_batch},
-                      {"settings", &cp_collective_batch}};
+        const cp_batch_kind *kinds[2];
+    } particular[] = {{"hidden", {&cp_tactic_batch}},
+                      {"fusion", {&cp_tactic_batch}},
+                      {"launch", {&cp_tactic_batch}},
+                      {"workspace", {&cp_tactic_batch}},
+                      {"unknown-capability", {&cp_tactic_batch}},
+                      {"refit", {&cp_moe_batch}},
+                      {"settings", {&cp_collective_batch, &cp_step_batch}},
+                      {"algorithm", {&cp_step_batch}},
+                      {"table", {&cp_step_batch}}};
     const char *name = cp_option_text(options, "kind");
     size_t index = 0;
 
@@ -97,12 +99,16 @@ static cp_status read_kind(const cp_options *options, const cp_batch_kind **kind
         return CP_ERR_INPUT;
     *kind = kinds[index];
     for (size_t i = 0; i < CP_COUNT(particular); i++)
-        if (particular[i].kind != *kind && cp_option_given(options, particular[i].option))
+        if (particular[i].kinds[0] != *kind && particular[i].kinds[1] != *kind &&
+            cp_option_given(options, particular[i].option))
             return cp_fail(err, CP_ERR_INPUT, "%s cannot go with a batch of the kind %s",
                            particular[i].option, names[index]);
     if (*kind == &cp_moe_batch && cp_option_given(options, "dtype"))
         return cp_fail(err, CP_ERR_INPUT,
                        "dtype cannot go with a batch of MoE layers, whose rows give it");
+    if (*kind == &cp_step_batch && cp_option_given(options, "dtype"))
+        return cp_fail(err, CP_ERR_INPUT,
+                       "dtype cannot go with a batch of steps, whose rows give it");
     return CP_OK;
 }
 
@@ -260,7 +266,7 @@ QUESTION(collplan_plan, plan, CP_COMM_OPTIONS, {"collective", CP_ONCE}, {"min-si
 QUESTION(collplan_batch, batch, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS, {"batch", CP_ONCE},
          {"kind", CP_ONCE}, {"settings", CP_ONCE}, {"hidden", CP_ONCE}, {"fusion", CP_ONCE},
          {"launch", CP_ONCE}, {"workspace", CP_ONCE}, {"unknown-capability", CP_SWITCH},
-         {"refit", CP_SWITCH}, {0})
+         {"refit", CP_SWITCH}, {"algorithm", CP_ONCE}, {"table", CP_ONCE}, {0})
 
 QUESTION(collplan_tactic_allreduce, tactic_allreduce, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS,
          {"nodes", CP_ONCE}, {"ranks", CP_ONCE}, {"hidden", CP_ONCE}, {"tokens", CP_ONCE},

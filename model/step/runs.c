@@ -64,7 +64,8 @@ static cp_status refuse_misspelt_columns(const cp_step_reader *reader, cp_error 
     return CP_OK;
 }
 
-cp_status cp_step_reader_open(const char *path, cp_step_reader *reader, cp_error *err)
+cp_status cp_step_reader_open(const char *path, cp_read_mode mode, cp_step_reader *reader,
+                              cp_error *err)
 {
     memset(reader, 0, sizeof *reader);
 
@@ -73,6 +74,8 @@ cp_status cp_step_reader_open(const char *path, cp_step_reader *reader, cp_error
         return status;
     for (size_t i = 0; i < CP_STEP_COLUMN_COUNT; i++)
         reader->columns[i] = cp_csv_find(reader->csv, names[i]);
+    if (mode == CP_READ_QUESTIONS)
+        reader->columns[STEP_MS] = reader->columns[MEMORY_GIB] = CP_CSV_ABSENT;
     status = refuse_misspelt_columns(reader, err);
     if (status != CP_OK) {
         cp_csv_close(reader->csv);
@@ -151,7 +154,7 @@ static cp_status read_key(cp_step_reader *reader, size_t column, cp_recipe *reci
 
     if (!*text)
         return CP_OK;
-    if (*text >= '0' && *text <= '9') {
+    if (!text[strspn(text, "0123456789., ")]) {
         if (cp_csv_int(reader->csv, reader->columns[column], 1, INT_MAX, &count, err) != CP_OK)
             return CP_ERR_INPUT;
         (void)snprintf(plain.text, sizeof plain.text, "%d", count);

@@ -27,8 +27,10 @@ typedef struct {
     cp_stack stack;
 } cp_step_reader;
 
-/* On CP_OK the caller closes reader->csv. path may be "-". */
-cp_status cp_step_reader_open(const char *path, cp_step_reader *reader, cp_error *err);
+/* On CP_OK the caller closes reader->csv. path may be "-". Questions pass over the measured
+ * columns, whatever those hold. */
+cp_status cp_step_reader_open(const char *path, cp_read_mode mode, cp_step_reader *reader,
+                              cp_error *err);
 cp_row_status cp_step_reader_next(cp_step_reader *reader, cp_step_run *run, cp_error *err);
 
 /* Whether path is a regular file with a column of measured steps or of their memory. */

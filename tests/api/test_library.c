@@ -127,7 +127,9 @@ static void every_kind_of_batch_keeps_a_bad_row_in_its_place(void **state)
         {"allreduce", "tactic allreduce", "platform,ranks,tactic,bytes\n", "p5,8,oneshot,4K\n",
          "p55,8,oneshot,4K\n"},
         {"moe", "tactic moe", "platform,hidden,intermediate,experts,topk,tokens,dtype\n",
-         "p5,2048,768,128,8,64,bf16\n", "p55,2048,768,128,8,64,bf16\n"}};
+         "p5,2048,768,128,8,64,bf16\n", "p55,2048,768,128,8,64,bf16\n"},
+        {"step", "step", "platform,accelerators,model,sequence,batch,tp\n",
+         "p5,16,llama-3-70b,512,8,8\n", "p55,16,llama-3-70b,512,8,8\n"}};
 
     (void)state;
     for (size_t i = 0; i < CP_COUNT(batches); i++) {

@@ -82,6 +82,15 @@ class Package(unittest.TestCase):
         (answer,) = collplan.batch([row], kind="exchange", platform="p5en")
         self.assertEqual(answer["predicted_us"], alone["combine_us"])
 
+    def test_a_batch_of_steps_gives_time_and_memory(self):
+        job = {"accelerators": 64, "model": "llama-3-70b", "sequence": 4096, "batch": 64, "tp": 8}
+        rows = [{**job, "sharding": sharding} for sharding in ("none", "fsdp")]
+        whole, sharded = collplan.batch(rows, kind="step", platform="p5en", algorithm="best")
+        # Each of 70.55e9 / 8 weights has 18 bytes of state, of which FSDP keeps an eighth.
+        saved = whole["predicted_memory_gib"] - sharded["predicted_memory_gib"]
+        self.assertAlmostEqual(saved, 70.55e9 / 8 * 18 * 7 / 8 / 2**30, delta=8)
+        self.assertLess(whole["low_ms"], whole["predicted_ms"])
+
     def test_a_table_is_packed_as_the_command_does(self):
         table = self.folder / "a.table"
         ours, theirs = self.folder / "libnccl-tuner-a.so", self.folder / "libnccl-tuner-b.so"

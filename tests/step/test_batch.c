@@ -66,6 +66,15 @@ static void a_row_without_an_answer_keeps_its_place(void **state)
     assert_contains(o.err, "2 of 4 rows");
 }
 
+static void a_question_passes_over_what_was_measured(void **state)
+{
+    (void)state;
+    const char *rows = HEADER ",step_ms\n" RUN("1,8,4") ",OOM\n";
+
+    assert_int_equal(run_with_input("step --batch -", rows).status, 0);
+    assert_contains(run_with_input("step --batch - --score", rows).err, ":2: step_ms");
+}
+
 static void misnamed_columns_are_refused(void **state)
 {
     (void)state;
@@ -164,6 +173,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_row_without_an_answer_keeps_its_place),
+        cmocka_unit_test(a_question_passes_over_what_was_measured),
         cmocka_unit_test(misnamed_columns_are_refused),
         cmocka_unit_test(the_choice_of_algorithm_reaches_the_step),
         cmocka_unit_test(calibration_learns_a_slower_cluster),

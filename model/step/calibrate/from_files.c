@@ -101,7 +101,7 @@ cp_status cp_step_samples_load(const char *path, const cp_platform *only, cp_ste
 {
     cp_step_reader reader;
     machine m = {0};
-    cp_status status = cp_step_reader_open(path, &reader, err);
+    cp_status status = cp_step_reader_open(path, CP_READ_TIMINGS, &reader, err);
 
     if (status != CP_OK)
         return status;
