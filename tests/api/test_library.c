@@ -146,7 +146,7 @@ static void every_kind_of_batch_keeps_a_bad_row_in_its_place(void **state)
         assert_int_equal(json_array_size(rows), 3);
         assert_string_equal(text_of(json_array_get(rows, 1), "platform"), "p55");
         assert_contains(text_of(json_array_get(rows, 1), "note"), "mixed.csv:3");
-        assert_true(json_is_null(json_object_get(json_array_get(rows, 1), "predicted_us")));
+        assert_true(json_is_null(json_object_get(json_array_get(rows, 1), "basis")));
         assert_true(json_equal(json_array_get(rows, 0), json_array_get(rows, 2)));
         json_decref(rows);
         assert_int_equal(printed.status, 2);
