@@ -82,7 +82,6 @@ cp_status cp_step_demand_price(cp_call_pricer *pricer, const cp_recipe *recipe, 
     memset(d->calls_high_us, 0, sizeof d->calls_high_us);
     d->layers = derived.layers;
     d->moe_layers = derived.moe_layers;
-    d->calls_basis = CP_BASIS_CALIBRATED;
     for (const cp_workload_call *call = derived.calls; call < derived.calls + derived.count;
          call++) {
         cp_call_price price;
@@ -92,8 +91,6 @@ cp_status cp_step_demand_price(cp_call_pricer *pricer, const cp_recipe *recipe, 
             return cp_fail_at(err, status, "%s", call->group);
         d->calls_us[call->role] += call->count * price.us;
         d->calls_high_us[call->role] += call->count * price.high_us;
-        if (price.basis > d->calls_basis)
-            d->calls_basis = price.basis;
     }
     return CP_OK;
 }

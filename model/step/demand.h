@@ -28,7 +28,6 @@ typedef struct {
     double calls_us[CP_ROLE_COUNT];
     double calls_high_us[CP_ROLE_COUNT]; /* at the top of their ranges */
     int layers, moe_layers;
-    cp_basis calls_basis; /* the weakest */
 } cp_step_demand;
 
 /* Whether two chips have the same figures for all that sets their speed. */

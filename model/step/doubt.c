@@ -181,7 +181,7 @@ void cp_step_set_range(const cp_step_evidence *e, const cp_recipe *recipe,
     doubt_stack(&d, e, &recipe->stack);
     doubt_hardware(&d, e, runs, at);
     doubt_recipe(&d, runs, recipe, at);
-    if (p->basis != CP_BASIS_CALIBRATED)
+    if (p->basis != CP_BASIS_CALIBRATED || e->other_calls)
         widen(&d, calls_spread(demand, p));
 
     double factor = 1 + sqrt(d.squares);

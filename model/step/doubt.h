@@ -16,6 +16,7 @@ typedef struct {
     const cp_step_profile *profile;
     bool measured_here; /* some of its runs were made on this very hardware */
     bool assumed_stack; /* no stack was named, so the platform's own calibration stands in */
+    bool other_calls;   /* the collectives do not run as out of the box, as those of the fit did */
 } cp_step_evidence;
 
 /* Makes a whole prediction from a demand that has been priced. */

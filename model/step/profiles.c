@@ -19,7 +19,8 @@ static const char *const hardware_keys[] = {
     "accelerator.sm",         "accelerator.memory_bandwidth",
     "accelerator.bf16_flops", "accelerator.fp8_flops",
     "accelerator.fp4_flops",  "scale_up.bandwidth",
-    "network.nics",           "network.bandwidth"};
+    "scale_up.nodes",         "network.nics",
+    "network.bandwidth",      "network.oversubscription"};
 static const cp_profile_set_schema schema = {
     .section = CP_STEP_SECTION,
     .profile = {.model_version = MODEL_VERSION,
@@ -146,6 +147,8 @@ static cp_status add_profile(void *context, const cp_profile *read, cp_error *er
 static bool same_figures(const cp_hardware *a, const cp_hardware *b)
 {
     return cp_same_accelerator(a, b) && a->scale_up.bandwidth == b->scale_up.bandwidth &&
+           a->scale_up.nodes == b->scale_up.nodes &&
+           a->network.oversubscription == b->network.oversubscription &&
            a->network.nics == b->network.nics && a->network.bandwidth == b->network.bandwidth;
 }
 

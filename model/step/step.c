@@ -40,6 +40,7 @@ cp_status cp_step_predictor_open(const cp_comm *job, const char *library, const 
     if (!made)
         return cp_out_of_memory(err);
     made->job = job;
+    made->evidence.other_calls = query->pick != CP_PICK_DEFAULT || job->settings.given;
 
     cp_step_profiles *profiles = &made->profiles;
     cp_status status = cp_step_profiles_load(job->platform, profiles, err);

@@ -2,7 +2,7 @@
  * model.
  *
  * Open a predictor for a platform, and ask it about any number of recipes. Memory needs no
- * collective priced, and takes well under a microsecond. The predictor keeps the prices of
+ * collective priced. The predictor keeps the prices of
  * collectives, so the layouts of a search pay for each only once. */
 #ifndef COLLPLAN_MODEL_STEP_STEP_H
 #define COLLPLAN_MODEL_STEP_STEP_H

@@ -54,8 +54,10 @@ static void predict(const cp_step_profiles *profiles, const cp_step_sample *samp
                     cp_step_prediction *prediction)
 {
     const cp_step_profile *p = cp_step_profile_for(profiles, &sample->recipe.stack);
-    const cp_step_evidence evidence = {profiles, p,
-                                       p->own || strstr(p->platforms, sample->platform), false};
+    const cp_step_evidence evidence = {.profiles = profiles,
+                                       .profile = p,
+                                       .measured_here =
+                                           p->own || strstr(p->platforms, sample->platform)};
 
     cp_step_answer(&evidence, &sample->recipe, &sample->demand, prediction);
 }

@@ -9,8 +9,10 @@ step:
     accelerator.fp8_flops: 1979 TFLOP/s
     accelerator.fp4_flops: none
     scale_up.bandwidth: 450 GB/s
+    scale_up.nodes: 1
     network.nics: 32
     network.bandwidth: 100 Gb/s
+    network.oversubscription: 1
   fitted_to: runs.csv
   profiles:
     ours-1.0:
