@@ -308,6 +308,7 @@ static void note_what_ran(const reader *r)
 {
     const pick_tally *most = &r->picks[0][0];
     cp_phrase ran = {""};
+    bool crosses_nodes = false;
 
     for (int algorithm = 0; algorithm < CP_NCCL_ALGORITHM_COUNT; algorithm++) {
         for (int protocol = 0; protocol < CP_PROTOCOL_COUNT; protocol++) {
@@ -322,7 +323,10 @@ static void note_what_ran(const reader *r)
     }
     if (most->channels > 0)
         ran = cp_phrase_of("%s on %s", ran.text, cp_counted(most->channels, "channel").text);
-    if (r->facts.excerpts[CP_LOGGED_SOCKETS].line)
+    for (const cp_workload_call *at = r->workload->calls;
+         at < r->workload->calls + r->workload->count; at++)
+        crosses_nodes |= at->per_node && at->per_node < at->ranks;
+    if (crosses_nodes && r->facts.excerpts[CP_LOGGED_SOCKETS].line)
         ran = cp_phrase_of("%s over TCP sockets", ran.text);
     for (cp_log_fact set = CP_SET_ALGO, said = 0; set <= CP_SET_NVLS_ENABLE; set++)
         if (r->facts.excerpts[set].line)

@@ -24,7 +24,7 @@ static const char *const start[] = {
     "NCCL_BUFFSIZE set by environment to 4194304.",
     "16 coll channels, 16 collnet channels, 16 nvls channels, 16 p2p channels",
     "TUNER/Plugin: Using collplan (v4)",
-    DIGEST("6"),
+    (DIGEST("6")),
     "ncclCommInitRank comm 0x5 rank # nranks 32 cudaDev 0 busId 1 commId 0xabc - Init COMPLETE",
     "Channel 00/0 : #[0] -> 8[0] [send] via NET/IB/0/GDRDMA",
 };

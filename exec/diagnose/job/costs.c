@@ -13,7 +13,7 @@
 #define BLIND_SETTING_LIMIT 1.45
 #define WORTH_SAYING 1.05
 
-#define MOST_SETTINGS 24 /* values that are priced */
+#define MOST_SETTINGS 256 /* values that are priced */
 
 typedef struct {
     const cp_job_inquiry *q;
@@ -210,7 +210,7 @@ static cp_job_fault *report_setting(search *s, const char *text, double together
     cp_run_settings settings = {0};
     cp_error unused;
 
-    if (cp_run_settings_parse(text, &settings, &unused) != CP_OK)
+    if (cp_run_settings_parse(text, &settings, &unused) != CP_OK || *settings.unmodelled)
         return NULL;
 
     const cp_job_cost cost = price_settings(s, &settings);
@@ -246,12 +246,11 @@ static void find_costly_settings(search *s)
 
     const double together = price_settings(s, &settings).ratio;
     rest = all;
-    for (int listed = 0; listed < MOST_SETTINGS && cp_job_next_value(&rest, &span);) {
+    for (int tried = 0; tried < MOST_SETTINGS && cp_job_next_value(&rest, &span); tried++) {
         cp_job_fault *fault = report_setting(s, text_of(span.first->said).text, together);
 
         if (fault)
             cp_job_cite(s->roster, cp_job_earliest(span), cp_job_count_hosts(span), fault);
-        listed += fault != NULL;
     }
     for (const char *at = canonical.text; cp_next_setting(&at, &one);) {
         const cp_phrase key = cp_phrase_of("%.*s", (int)strcspn(one.text, "="), one.text);

@@ -55,8 +55,9 @@ static void describe_coverage(const cp_job_inquiry *q)
     char text[CP_JOB_TEXT_SIZE] = "";
 
     if (d->ranks)
-        cp_job_add_fact(q->diagnosis, "shape", "%s on %s in the largest communicator",
-                        cp_counted(d->ranks, "rank").text, cp_counted(d->nodes, "node").text);
+        cp_job_add_fact(q->diagnosis, "shape", "%s on %s in the largest communicator%s",
+                        cp_counted(d->ranks, "rank").text, cp_counted(d->nodes, "node").text,
+                        d->nodes_assumed ? "; the count of nodes is assumed" : "");
     cp_job_append(text, "%s", cp_counted((int)d->files, "file").text);
     if (roster->named)
         cp_job_append(text, ", with lines of %zu process%s on %s", roster->named,

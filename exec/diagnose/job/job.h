@@ -40,8 +40,9 @@ typedef struct {
 typedef struct {
     const char *file; /* the first; NULL if there is no job's log */
     size_t files, hosts, processes;
-    int nodes, ranks;  /* of the largest communicator; 0 if they are not known */
-    bool logged_calls; /* the costs are those of the job's own calls */
+    int nodes, ranks;   /* of the largest communicator; 0 if they are not known */
+    bool nodes_assumed; /* no line gives them, so they follow from the ranks and the hosts */
+    bool logged_calls;  /* the costs are those of the job's own calls */
 
     cp_health health;
     char reason[CP_DIAGNOSIS_TEXT_SIZE];

@@ -47,6 +47,7 @@ static void find_shape(const cp_job_inquiry *q)
     if (!logged && d->nodes == 1 && d->ranks % 2 == 0 &&
         cp_job_any(cp_job_find(roster, CP_TOPIC_GPUDIRECT, NULL, NULL)))
         d->nodes = 2;
+    d->nodes_assumed = !logged && !roster->log->nodes && d->ranks > 1;
     if (roster->log->nodes)
         d->nodes = roster->log->nodes;
 }
