@@ -10,8 +10,9 @@
 #include "base/yaml/edit.h"
 #include "cli/args.h"
 #include "exec/benchmark/results.h"
+#include "exec/diagnose/job/job.h"
 #include "hwdb/import/import.h"
-#include "hwdb/logs/load.h"
+#include "hwdb/logs/screen.h"
 #include "model/exchange/calibrate/runs.h"
 #include "model/moe/fits.h"
 #include "model/moe/timings.h"
@@ -154,6 +155,25 @@ static cp_status read_log(const char *path, fuzz_reading *r)
     for (size_t i = 0; i < logs.link_count; i++)
         count(r, cp_link_latency(&logs.links[i]) + cp_link_rate(&logs.links[i]));
     cp_logs_free(&logs);
+    return status;
+}
+
+static cp_status read_job_log(const char *path, fuzz_reading *r)
+{
+    const cp_row_context context = {.platform = usual_comm()->platform};
+    const cp_log_options options = {.platform = context.platform, .warnings = {hear, r}};
+    cp_job_log job = {0};
+    cp_logs logs = {.job = &job};
+    cp_job_diagnosis diagnosis = {0};
+    cp_suspects suspects = {0};
+    cp_status status = cp_logs_load_files(&path, 1, &options, CP_SCREEN_FLEET, &logs, &r->err);
+
+    if (status == CP_OK)
+        status = cp_diagnose_job(&context, &job, &diagnosis, &suspects, &r->err);
+    count(r, (double)(diagnosis.fault_count + diagnosis.fact_count + suspects.count));
+    cp_suspects_free(&suspects);
+    cp_logs_free(&logs);
+    cp_job_log_free(&job);
     return status;
 }
 
@@ -419,7 +439,7 @@ static const fuzz_target targets[] = {
     {"flight", "input.json", fuzz_flight, NULL},
     {"inspector", "input.log", fuzz_inspector, NULL},
     {"resume", "input.csv", read_resume, NULL},
-    {"job_log", "input.log", NULL, "diagnose -p p5en"},
+    {"job_log", "input.log", read_job_log, NULL},
     {"posted_table", "input.log", NULL, "import -n 1 -r 8 -c allreduce"},
     {"batch", "input.csv", NULL, "predict --batch"},
     {"decisions", "input.csv", NULL, "table audit -p pcie-l40s"},
