@@ -120,6 +120,10 @@ collplan_question collplan_table_pack;
  * of the command's other parts follow. A regression is an answer, so it gives COLLPLAN_OK. */
 collplan_question collplan_compare;
 
+/* Gives a row for each platform with a training step's time and memory, or with `search` a row for
+ * each layout, fastest first. */
+collplan_question collplan_step;
+
 /* Many predictions on one communicator. */
 
 typedef struct collplan_comm collplan_comm;

@@ -9,6 +9,7 @@
 #include "api/plan.h"
 #include "api/platforms.h"
 #include "api/public/call.h"
+#include "api/step.h"
 #include "api/table.h"
 #include "api/tactic.h"
 #include "model/range.h"
@@ -169,6 +170,20 @@ static cp_status tactic_exchange(cp_api_call *call, cp_error *err)
     return status;
 }
 
+static cp_status step(cp_api_call *call, cp_error *err)
+{
+    cp_step_study study;
+    cp_status status = cp_step_study_open(call->context, &call->options, &study, err);
+
+    if (status == CP_OK) {
+        cp_write_steps(call->out, NULL, study.sides, study.count, true);
+        status = cp_step_study_check(&study, err);
+        call->incomplete = status != CP_OK;
+    }
+    cp_step_study_free(&study);
+    return status;
+}
+
 static cp_status refuse_printing(const char *path, cp_error *err)
 {
     if (path && strcmp(path, "-") == 0)
@@ -284,6 +299,11 @@ QUESTION(collplan_tactic_exchange, tactic_exchange, CP_PLATFORM_OPTIONS, CP_POLI
          {"model", CP_ONCE}, {"model-set", CP_ONCE}, {"hidden", CP_ONCE}, {"experts", CP_ONCE},
          {"topk", CP_ONCE}, {"redundant-experts", CP_ONCE}, {"tokens", CP_ONCE}, {"sms", CP_ONCE},
          {"routing", CP_ONCE}, {"nodes-per-token", CP_ONCE}, {"backend", CP_ONCE}, {0})
+
+QUESTION(collplan_step, step, CP_PLATFORM_OPTIONS, {"rules", CP_REPEATS}, {"nodes", CP_ONCE},
+         {"workload", CP_ONCE}, {"model-set", CP_ONCE}, {"stack", CP_ONCE}, {"precision", CP_ONCE},
+         {"layout", CP_ONCE}, {"search", CP_SWITCH}, {"fix", CP_ONCE}, {"price", CP_ONCE},
+         {"algorithm", CP_ONCE}, {"table", CP_ONCE}, {"settings", CP_ONCE}, {0})
 
 QUESTION(collplan_table_build, table_build, CP_PLATFORM_OPTIONS, CP_POLICY_OPTIONS,
          {"output", CP_ONCE}, {"baseline", CP_ONCE}, {"nodes", CP_ONCE}, {"margin", CP_ONCE},

@@ -165,8 +165,13 @@ static void fit_scales(cli_frame *frame)
             widen(ranged, mark->high);
         }
     }
+    const double least = frame->y.min;
+
     round_off(&frame->x);
     round_off(&frame->y);
+    /* Points, unlike bars, need no zero, and their differences are what matters. */
+    if (frame->chart->marks[frame->chart->count - 1].kind == CLI_MARK_POINT)
+        frame->y.min = 0.7 * least;
 }
 
 /* Returns the index-th tick, counted from one at or below the scale's start. */

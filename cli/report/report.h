@@ -33,7 +33,7 @@ void cli_report_sides(cp_output *out, const cp_side *sides, size_t count);
 void cli_report_calls(cp_output *out, const cp_whatif *question, const cp_whatif_job *job);
 
 /* Draws the sweep for each subject, from all its points in the order of cp_whatif_sweep(). */
-void cli_report_sweep(cp_output *out, const cp_whatif *question, const cp_sweep_point *points);
+void cli_report_sweep(cp_output *out, const cp_whatif *w, const cp_sweep_point *points);
 
 void cli_report_tuning(cp_output *out, const cp_tune_verdict *verdict);
 

@@ -7,7 +7,7 @@
 #define MOST_POINTS 400 /* besides those that no other layout beats in both time and memory */
 #define SLOWEST_SHOWN 2 /* times the fastest layout's step */
 #define LAYOUT_BARS 8
-#define MAX_BARS (CP_MAX_SIDES > LAYOUT_BARS ? CP_MAX_SIDES : LAYOUT_BARS)
+#define MAX_BARS CP_MAX_SIDES
 
 typedef struct {
     cp_text names[MAX_BARS];
@@ -77,18 +77,19 @@ static void draw_bars(FILE *stream, const bars *b, cp_phrase title, bool memory)
 static cli_mark layout_mark(const cp_ranking *ranking, size_t index)
 {
     static const char *const names[] = {"fastest", "tied", "slower"};
-    static const size_t colours[] = {4, 1, 0};
+    static const unsigned colours[] = {0x000000, 0x0077bb, 0xbbbbbb};
     const cp_step_prediction *p = &ranking->items[index].step;
     const size_t kind = index == 0 ? 0 : index < ranking->ties ? 1 : 2;
     const bool tight = cp_room_of(&p->memory) == CP_ROOM_TIGHT;
     cli_mark mark = {
         .kind = CLI_MARK_POINT,
         .look = cli_series_look(
-            cp_phrase_of("%s%s", names[kind], tight ? ", only just fits" : "").text, colours[kind]),
+            cp_phrase_of("%s%s", names[kind], tight ? ", only just fits" : "").text, 0),
         .x = p->memory.bytes,
         .y = p->us,
         .note = cp_phrase_of("rank %zu; %s", index + 1, layout_of(&ranking->items[index]).text)};
 
+    mark.look.colour = colours[kind];
     mark.look.style = tight ? CP_LL : CP_SIMPLE;
     mark.look.rank = (int)kind;
     return mark;

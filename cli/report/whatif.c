@@ -97,7 +97,7 @@ void cli_report_comparison(cp_output *out, const cp_scenario scenarios[CP_SCENAR
 void cli_report_calls(cp_output *out, const cp_whatif *question, const cp_whatif_job *job)
 {
     cp_text rows[CP_SCENARIO_COUNT];
-    cli_term_list groups = {0};
+    cli_term_list groups = {{""}, 1}; /* The first colour is grey, which is skipped. */
     cli_chart chart = {.title = {"Communication by group"},
                        .x = {CLI_AXIS_DURATION, "Predicted time of all calls, one after another"},
                        .y = {CLI_AXIS_STEPS, ""},

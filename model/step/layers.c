@@ -142,7 +142,7 @@ cp_model_work cp_model_work_of(const cp_recipe *r, const cp_arrangement *a)
 
 /* Where layers do not divide evenly, the last stage has fewer, since it also has the head. Once it
  * is down to one, the first stages have one fewer each, since they hold the most activations. */
-static int even_share(int layers, int pp, int stage)
+int cp_even_share(int layers, int pp, int stage)
 {
     int most = (layers + pp - 1) / pp;
     int missing = most * pp - layers;
@@ -196,7 +196,7 @@ void cp_stages_of(const cp_recipe *r, const cp_arrangement *a, cp_stages *stages
         bool last = s == pp - 1;
         int held = r->stack.balances_weights
                        ? weighted_share(m, pp, s, placed) + (last ? m->mtp_layers : 0)
-                       : even_share(all, pp, s);
+                       : cp_even_share(all, pp, s);
         int plain = dense <= placed ? 0 : dense - placed < held ? dense - placed : held;
         const cp_stage_kind stage = {.first = s,
                                      .count = 1,

@@ -53,6 +53,9 @@ typedef struct {
     size_t count;
 } cp_stages;
 
+/* Returns how many of so many layers a stage holds, where stages are balanced by count. */
+int cp_even_share(int layers, int pp, int stage);
+
 void cp_stages_of(const cp_recipe *recipe, const cp_arrangement *arranged, cp_stages *stages);
 
 #endif

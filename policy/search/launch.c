@@ -6,12 +6,15 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "model/step/layers.h"
+
 #define MOST_SPELT_CHUNKS 256 /* a pipeline's layout must fit in the flags */
 #define TITAN_END_LAYERS 2    /* torchtitan counts the embeddings and the head as layers */
 
 const char *const cp_trainer_names[CP_TRAINER_COUNT] = {
     "Megatron-LM 0.20 (commit d98e8a64)", "torchtitan (commit b5bcd76c, after 0.2.2)"};
 
+/* A flag starts with a space, which the first one drops. */
 static void add(cp_trainer_settings *s, const char *format, ...) CP_PRINTF(2, 3);
 static void add(cp_trainer_settings *s, const char *format, ...)
 {
@@ -33,6 +36,13 @@ static void caution(cp_trainer_settings *s, const char *sentence)
 
 /* Megatron-LM */
 
+/* Returns a stage's layers, without those that predict further tokens. */
+static int stage_layers(const cp_transformer *m, int pp, int stage)
+{
+    return cp_even_share(m->layers + m->mtp_layers, pp, stage) -
+           (stage == pp - 1 ? m->mtp_layers : 0);
+}
+
 static const char *megatron_obstacle(const cp_recipe *r, const cp_arrangement *a)
 {
     const cp_parallelism l = a->layout;
@@ -43,37 +53,37 @@ static const char *megatron_obstacle(const cp_recipe *r, const cp_arrangement *a
         return "it interleaves only a multiple of pp micro-batches";
     if (r->model.moe_layers && l.tp > 1 && !a->sequence_parallel)
         return "it trains experts under tp only with sequence parallelism";
+    if (stage_layers(&r->model, l.pp, l.pp - 1) < 0)
+        return "it keeps all the layers that predict further tokens in one stage";
     if (l.pp * l.vp > MOST_SPELT_CHUNKS)
         return "the pipeline has too many chunks to spell out";
     return NULL;
 }
 
-/* Returns the decoder layers of a stage, as the model of a step deals them out: any spare ones go
- * to the middle stages first, and to the last stage last. */
-static int stage_layers(const cp_transformer *m, int pp, int stage)
-{
-    const int all = m->layers + m->mtp_layers;
-    const int turn = stage == pp - 1 ? pp - 1 : stage == 0 ? pp - 2 : stage - 1;
-
-    return all / pp + (turn < all % pp) - (stage == pp - 1 ? m->mtp_layers : 0);
-}
-
-/* The first and the last chunk are the short ones, since they have the embeddings and the loss. */
+/* Each stage has the layers that the model of a step gives it, and its short chunks are next to the
+ * embeddings or the loss. A chunk that would be empty takes a layer from the first. */
 static void spell_pipeline(cp_trainer_settings *s, const cp_transformer *m, cp_parallelism l)
 {
-    add(s, " --pipeline-model-parallel-layout 'E");
-    for (int chunk = 0; chunk < l.pp * l.vp; chunk++) {
+    const int chunks = l.pp * l.vp;
+    int layers[MOST_SPELT_CHUNKS] = {0};
+
+    for (int chunk = 0; chunk < chunks; chunk++) {
         const int stage = chunk % l.pp;
         const int held = stage_layers(m, l.pp, stage);
         const int turn = stage == 0 ? l.vp - 1 - chunk / l.pp : chunk / l.pp;
-        const int layers = held / l.vp + (turn < held % l.vp);
 
-        add(s, "%s", chunk ? "|" : "");
-        if (layers > 3)
-            add(s, "t*%d", layers);
-        else if (layers > 0)
-            add(s, "%.*s", layers, "ttt");
+        layers[chunk] = held / l.vp + (turn < held % l.vp);
+        if (layers[chunk] == 0 && chunk < chunks - 1 && layers[0] > 0) {
+            layers[0]--;
+            layers[chunk]++;
+        }
     }
+    add(s, " --pipeline-model-parallel-layout 'E");
+    for (int chunk = 0; chunk < chunks; chunk++)
+        if (layers[chunk] > 3)
+            add(s, "%st*%d", chunk ? "|" : "", layers[chunk]);
+        else
+            add(s, "%s%.*s", chunk ? "|" : "", layers[chunk], "ttt");
     if (m->mtp_layers)
         add(s, "m*%d", m->mtp_layers);
     add(s, "L'");

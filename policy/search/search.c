@@ -8,9 +8,11 @@
 #include "base/phrase.h"
 
 #define LEAST_CONTEXT_TOKENS 2048 /* of one sequence, on a rank of a cp group */
+#define MOST_TP_CHIPS 16
 #define MOST_VP 16
 #define MOST_MICRO_BATCH 64
-#define STAND_IN_LAYERS 3 /* that the embeddings, the head and the loss may take the place of */
+#define MICRO_BATCH_STRIDE 8 /* beyond this, only its multiples and a replica's whole batch */
+#define STAND_IN_LAYERS 3    /* that the embeddings, the head and the loss may take the place of */
 
 /* The keys of a layout, in the order that the search nests them. */
 enum {
@@ -86,7 +88,9 @@ static bool interleaves(const cp_transformer *m, int chunks)
 static int most_of(const search *s, int key)
 {
     const cp_recipe *r = &s->workload.recipe;
-    const int most[KEYS] = {[TP] = s->ranking.by_step ? s->domain : r->model.heads,
+    const int widest = MOST_TP_CHIPS * cp_cores_per_chip(&s->job->platform->hardware);
+    const int most[KEYS] = {[TP] = s->ranking.by_step ? (s->domain < widest ? s->domain : widest)
+                                                      : r->model.heads,
                             [CP] = r->sequence / LEAST_CONTEXT_TOKENS,
                             [PP] = r->model.layers,
                             [EP] = r->model.experts,
@@ -136,6 +140,9 @@ static bool suits(const search *s, int key)
     case MICRO_BATCH: {
         const int micro_batches = r->batch / dp / value;
 
+        if (value > MICRO_BATCH_STRIDE && value % MICRO_BATCH_STRIDE != 0 && micro_batches != 1 &&
+            s->fixed[MICRO_BATCH] == ANY)
+            return false;
         return r->decode || (r->batch / dp % value == 0 && micro_batches >= at[PP] &&
                              (at[VP] == 1 || micro_batches % at[PP] == 0));
     }

@@ -91,6 +91,16 @@ class Package(unittest.TestCase):
         self.assertAlmostEqual(saved, 70.55e9 / 8 * 18 * 7 / 8 / 2**30, delta=8)
         self.assertLess(whole["low_ms"], whole["predicted_ms"])
 
+    def test_steps_are_compared_and_searched(self):
+        job = {"nodes": 4, "workload": "llama-3-70b-training"}
+        h200, b300 = collplan.step(["p5en", "p6-b300"], price=[3.6, None], **job)
+        # 32 chips at 3.6 an hour cost 0.032 a second.
+        self.assertAlmostEqual(h200["cost_per_million_tokens"], 32000 / h200["tokens_per_s"], 4)
+        self.assertIsNone(b300["cost_per_million_tokens"])
+        layouts = collplan.step("p5en", search=True, **job)
+        self.assertEqual([row["rank"] for row in layouts[:3]], [1, 2, 3])
+        self.assertLessEqual(layouts[0]["predicted_ms"], h200["predicted_ms"])
+
     def test_a_table_is_packed_as_the_command_does(self):
         table = self.folder / "a.table"
         ours, theirs = self.folder / "libnccl-tuner-a.so", self.folder / "libnccl-tuner-b.so"

@@ -123,9 +123,9 @@ static cp_trainer_settings settings(cp_trainer trainer)
 static void megatron_gets_every_layer_once(void **state)
 {
     (void)state;
-    /* 61 layers and one that predicts a further token make stages of 15, 16, 16 and 15. */
+    /* 61 layers and one that predicts a further token make stages of 16, 16, 16 and 14. */
     ask("deepseek-v3-training", 32, CP_LAYOUT_GIVEN, "tp=2,pp=4,vp=2,ep=8,sharding=optimizer");
-    assert_contains(settings(CP_MEGATRON).flags, "'Et*7|t*8|t*8|t*7|t*8|t*8|t*8|t*7m*1L'");
+    assert_contains(settings(CP_MEGATRON).flags, "'Et*8|t*8|t*8|t*7|t*8|t*8|t*8|t*6m*1L'");
     assert_contains(settings(CP_MEGATRON).flags,
                     "--expert-model-parallel-size 8 --expert-tensor-parallel-size 1");
     assert_contains(settings(CP_TORCHTITAN).obstacle, "optimizer");

@@ -11,7 +11,7 @@ from __future__ import annotations
 import csv
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, Union, runtime_checkable
 
@@ -32,6 +32,7 @@ __all__ = [
     "platform_figures",
     "platforms",
     "predict",
+    "step",
     "table_build",
     "table_pack",
     "table_read",
@@ -123,7 +124,7 @@ def _cell(value: Any) -> str:
 def batch(
     questions: _Path | _Frame | Iterable[Mapping[str, Any]],
     *,
-    kind: Literal["predict", "allreduce", "moe", "exchange"] = "predict",
+    kind: Literal["predict", "allreduce", "moe", "exchange", "step"] = "predict",
     **options: Value,
 ) -> list[Row]:
     """Answers each row of a CSV file, a pandas.DataFrame or a list of dicts.
@@ -165,6 +166,21 @@ def tactic_moe(platform: _Path, **options: Value) -> list[Row]:
 def tactic_exchange(platform: _Path, **options: Value) -> list[Row]:
     """Returns a row for each token count and backend of an expert-parallel exchange."""
     return Context().ask("tactic_exchange", {"platform": platform, **options})
+
+
+def step(
+    platform: _Path | Sequence[_Path],
+    *,
+    nodes: int,
+    workload: _Path,
+    price: float | str | Sequence[float | str | None] | None = None,
+    **options: Value,
+) -> list[Row]:
+    """Returns a row for each platform's training step, or with search=True for each layout."""
+    names = [platform] if isinstance(platform, (str, os.PathLike)) else platform
+    prices = [price] if price is None or isinstance(price, (str, float, int)) else price
+    options.update(platform=",".join(map(os.fspath, names)), nodes=nodes, workload=workload)
+    return Context().ask("step", {"price": ",".join(map(_cell, prices)) or None, **options})
 
 
 def table_build(platform: _Path, *, output: _Path, **options: Value) -> list[Row]:

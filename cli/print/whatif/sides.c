@@ -87,11 +87,14 @@ static void conclude_cost(cp_output *out, const cp_side *sides, size_t count)
 {
     const cp_side *best = cp_best_side(sides, count, true, NULL);
     const cp_side *next = cp_best_side(sides, count, true, best);
+    bool all_fit = true;
 
+    for (const cp_side *side = sides; side < sides + count; side++)
+        all_fit &= !cp_side_answered(side) || side->chosen.step.memory.fits;
     if (best && next)
         cp_output_paragraph(
             out, "%s is the cheapest%s: a million tokens cost %s, against %s on %s.%s", best->name,
-            best->chosen.step.memory.fits == next->chosen.step.memory.fits ? "" : " that fits",
+            best->chosen.step.memory.fits && !all_fit ? " that fits" : "",
             cp_format_number(cp_cost_per_million_tokens(best, &best->chosen.step), 3).text,
             cp_format_number(cp_cost_per_million_tokens(next, &next->chosen.step), 3).text,
             next->name, overlap(best, next, true));
