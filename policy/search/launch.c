@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "model/step/layers.h"
 
 #define MOST_SPELT_CHUNKS 256 /* a pipeline's layout must fit in the flags */
@@ -189,35 +190,51 @@ static const char *titan_obstacle(const cp_recipe *r, const cp_arrangement *a)
     return r->precision == CP_FP16 ? "it does not train in fp16" : NULL;
 }
 
+/* torchtitan names an option by its section and its key. A switch has no value. */
+static void add_option(cp_trainer_settings *s, const char *section, const char *key,
+                       const char *value)
+{
+    add(s, " --%s.%s%s%s", section, key, *value ? " " : "", value);
+}
+
+static void add_count(cp_trainer_settings *s, const char *section, const char *key, long long count)
+{
+    add_option(s, section, key, cp_phrase_of("%lld", count).text);
+}
+
 static void titan(cp_trainer_settings *s, const cp_recipe *r, const cp_ranked_layout *ranked)
 {
     const cp_arrangement *a = &ranked->step.arranged;
     const cp_parallelism l = a->layout;
 
-    add(s,
-        " --parallelism.data_parallel_replicate_degree %d --parallelism.data_parallel_shard_degree "
-        "%d --parallelism.tensor_parallel_degree %d --parallelism.context_parallel_degree %d "
-        "--parallelism.expert_parallel_degree %d --parallelism.pipeline_parallel_degree %d",
-        a->replicas / l.shards, l.shards / l.cp, l.tp, l.cp, l.ep, l.pp);
-    if (l.pp > 1)
-        add(s, " --parallelism.pipeline_parallel_schedule %s --parallelism.num_pp_microbatches %d",
-            l.vp > 1 ? "Interleaved1F1B" : "1F1B", a->micro_batches);
+    add_count(s, "parallelism", "data_parallel_replicate_degree", a->replicas / l.shards);
+    add_count(s, "parallelism", "data_parallel_shard_degree", l.shards / l.cp);
+    add_count(s, "parallelism", "tensor_parallel_degree", l.tp);
+    add_count(s, "parallelism", "context_parallel_degree", l.cp);
+    add_count(s, "parallelism", "expert_parallel_degree", l.ep);
+    add_count(s, "parallelism", "pipeline_parallel_degree", l.pp);
+    if (l.pp > 1) {
+        add_option(s, "parallelism", "pipeline_parallel_schedule",
+                   l.vp > 1 ? "Interleaved1F1B" : "1F1B");
+        add_count(s, "parallelism", "num_pp_microbatches", a->micro_batches);
+    }
     if (l.vp > 2)
-        add(s, " --parallelism.pipeline_parallel_layers_per_stage %d",
-            titan_layers_per_stage(&r->model, l.pp * l.vp));
+        add_count(s, "parallelism", "pipeline_parallel_layers_per_stage",
+                  titan_layers_per_stage(&r->model, l.pp * l.vp));
     if (l.sharding != CP_SHARD_NONE)
-        add(s, " --parallelism.fsdp_reshard_after_forward %s",
-            cp_shards_weights(l.sharding) ? "always" : "never");
+        add_option(s, "parallelism", "fsdp_reshard_after_forward",
+                   cp_shards_weights(l.sharding) ? "always" : "never");
     if (l.tp > 1 && !a->sequence_parallel)
-        add(s, " --parallelism.no-enable-sequence-parallel");
-    add(s,
-        " --training.max_context_length %d --training.num_tokens_per_microbatch_per_dp_rank %lld "
-        "--training.num_tokens_per_train_step %lld%s%s activation-checkpoint:%s",
-        r->sequence, (long long)ranked->micro_batch * r->sequence,
-        (long long)r->batch * r->sequence,
-        r->precision == CP_FP32 ? " --training.mixed_precision_param float32" : "",
-        l.pp > 1 || l.ep > 1 ? " --training.disable_cuda_graphs" : "",
-        cp_recompute_names[l.recompute]);
+        add_option(s, "parallelism", "no-enable-sequence-parallel", "");
+    add_count(s, "training", "max_context_length", r->sequence);
+    add_count(s, "training", "num_tokens_per_microbatch_per_dp_rank",
+              (long long)ranked->micro_batch * r->sequence);
+    add_count(s, "training", "num_tokens_per_train_step", (long long)r->batch * r->sequence);
+    if (r->precision == CP_FP32)
+        add_option(s, "training", "mixed_precision_param", "float32");
+    if (l.pp > 1 || l.ep > 1)
+        add_option(s, "training", "disable_cuda_graphs", "");
+    add(s, " activation-checkpoint:%s", cp_recompute_names[l.recompute]);
     if (l.pp > 1)
         caution(s, "It deals the layers to the stages in its own way.");
     if (l.sharding == CP_SHARD_GRADIENTS)

@@ -179,7 +179,8 @@ def step(
     """Returns a row for each platform's training step, or with search=True for each layout."""
     names = [platform] if isinstance(platform, (str, os.PathLike)) else platform
     prices = [price] if price is None or isinstance(price, (str, float, int)) else price
-    options.update(platform=",".join(map(os.fspath, names)), nodes=nodes, workload=workload)
+    listed = ",".join(os.fspath(name) for name in names)
+    options.update(platform=listed, nodes=nodes, workload=workload)
     return Context().ask("step", {"price": ",".join(map(_cell, prices)) or None, **options})
 
 
