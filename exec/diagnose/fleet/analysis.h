@@ -36,7 +36,7 @@ typedef struct {
     /* The least slowdowns that count: of a host over several groups, and of a single group. */
     double host_floor, group_floor;
     uint64_t test; /* the bit that a host's `passed` gets from a normal result */
-} cp_series;
+} cp_peer_series;
 
 /* The tests of whether a run finishes: on one host, and on several. */
 #define CP_FINISHES_ALONE ((uint64_t)1)
@@ -47,7 +47,7 @@ typedef struct {
     bool stands_out; /* it is slow on the whole, so no lucky run clears it */
     /* For a host that is blamed, these say by how many of how many groups, and in which series. */
     size_t bad_groups, groups;
-    const cp_series *series;
+    const cp_peer_series *series;
     double slowdown;
     size_t planned; /* the place of the next run that tests it, from 1, or 0 */
     int rounds;     /* the last round of the next runs that it is in */
@@ -55,9 +55,9 @@ typedef struct {
 
 typedef struct {
     int broken_runs, slow_runs;
-    cp_collective collective; /* of its worst symptom */
-    uint64_t failed;          /* the test of that symptom */
-    const cp_series *series;  /* in which it is slowest, if it is slow */
+    cp_collective collective;     /* of its worst symptom */
+    uint64_t failed;              /* the test of that symptom */
+    const cp_peer_series *series; /* in which it is slowest, if it is slow */
     double slowdown;
     bool explained; /* by a host that has been blamed */
     bool repeat;    /* its hosts are sound elsewhere, so only a repeat would tell more */
@@ -70,7 +70,7 @@ typedef struct {
     size_t *group_of; /* each run's */
     cp_host_evidence *hosts;
     cp_group_evidence *groups;
-    cp_series *series;
+    cp_peer_series *series;
     size_t series_count;
     cp_suspects *suspects;
 } cp_fleet_analysis;
@@ -83,7 +83,7 @@ cp_status cp_make_series(cp_fleet_analysis *a, double tolerance, cp_error *err);
 
 /* Returns the chance that noise makes so many results so slow on average. Those of them that are
  * typical are left out of the estimate of the noise. */
-double cp_chance_of_slowdown(const cp_series *series, cp_moments tested, cp_moments typical);
+double cp_chance_of_slowdown(const cp_peer_series *series, cp_moments tested, cp_moments typical);
 
 void cp_moments_add(cp_moments *moments, double value);
 

@@ -78,7 +78,8 @@ static void record_endings(cp_fleet_analysis *a)
     }
 }
 
-static void record_result(cp_fleet_analysis *a, const cp_series *series, const cp_group_result *r)
+static void record_result(cp_fleet_analysis *a, const cp_peer_series *series,
+                          const cp_group_result *r)
 {
     cp_fleet_group *group = &a->fleet->groups[r->group];
     cp_group_evidence *evidence = &a->groups[r->group];
@@ -108,7 +109,7 @@ static int against_result(const void *group, const void *result)
 
 static void record_slowness(cp_fleet_analysis *a)
 {
-    for (const cp_series *s = a->series; s < a->series + a->series_count; s++) {
+    for (const cp_peer_series *s = a->series; s < a->series + a->series_count; s++) {
         for (size_t i = 0; i < s->count; i++)
             record_result(a, s, &s->results[i]);
         for (size_t i = 0; i < a->run_count; i++) {

@@ -39,7 +39,7 @@ static const char *noun_of(const cp_fleet *fleet)
 }
 
 /* Gives "took 1.2 times as long as usual for allreduce (83% of the usual speed)". */
-static cp_phrase slowness(const cp_series *series, double slowdown)
+static cp_phrase slowness(const cp_peer_series *series, double slowdown)
 {
     return cp_phrase_of("took %s times as long as the others for %s%s (%.0f%% of their speed)",
                         cp_format_number(exp(slowdown), 3).text,

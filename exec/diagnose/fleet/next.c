@@ -180,7 +180,7 @@ static bool list_pair_findings(cp_fleet_analysis *a)
     bool listed = true;
 
     for (size_t i = 0; i < fleet->host_count && listed; i++) {
-        const cp_series *series = a->hosts[i].series;
+        const cp_peer_series *series = a->hosts[i].series;
 
         if (series && fleet->hosts[i].standing == CP_HOST_FAULTY && series->group_size == 2)
             listed = add_pair_finding(

@@ -48,12 +48,12 @@ void cp_moments_add(cp_moments *moments, double value)
         (cp_moments){moments->count + 1, moments->sum + value, moments->squares + value * value};
 }
 
-static double prior_noise(const cp_series *series)
+static double prior_noise(const cp_peer_series *series)
 {
     return series->measure == CP_SERIES_LATENCY ? PRIOR_LATENCY_NOISE : PRIOR_NOISE;
 }
 
-static double noise_of(const cp_series *series, cp_moments m)
+static double noise_of(const cp_peer_series *series, cp_moments m)
 {
     const double squares = fmax(m.squares - m.sum * m.sum / m.count, 0);
 
@@ -63,7 +63,7 @@ static double noise_of(const cp_series *series, cp_moments m)
 
 /* This is Student's test, with Wallace's approximation of its tail (Annals of Mathematical
  * Statistics 30, 1959). */
-double cp_chance_of_slowdown(const cp_series *series, cp_moments tested, cp_moments typical)
+double cp_chance_of_slowdown(const cp_peer_series *series, cp_moments tested, cp_moments typical)
 {
     const cp_moments rest = {series->typical.count - typical.count,
                              series->typical.sum - typical.sum,
@@ -167,7 +167,7 @@ static void measure_entries(const cp_fleet_analysis *a, cp_series_measure measur
 }
 
 static void merge_repeats(const cp_fleet_analysis *a, const entry *entries, size_t count,
-                          cp_series *series)
+                          cp_peer_series *series)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
         cp_group_result result = {.group = entries[first].group, .slow_by_model = true};
@@ -188,7 +188,7 @@ static void merge_repeats(const cp_fleet_analysis *a, const entry *entries, size
 
 /* Returns the result a quarter of the way from the fastest, of those that the model passed if it
  * passed any. */
-static double fast_end(const cp_series *series, double *scratch)
+static double fast_end(const cp_peer_series *series, double *scratch)
 {
     size_t count = 0;
 
@@ -200,7 +200,7 @@ static double fast_end(const cp_series *series, double *scratch)
     return scratch[(count - 1) / 4];
 }
 
-static cp_moments mark_typical(cp_series *series, double usual, double width)
+static cp_moments mark_typical(cp_peer_series *series, double usual, double width)
 {
     cp_moments m = {0};
 
@@ -213,7 +213,7 @@ static cp_moments mark_typical(cp_series *series, double usual, double width)
 }
 
 /* Makes the slowdowns relative to the usual one, and returns that. */
-static double find_usual(cp_series *series, double *scratch)
+static double find_usual(cp_peer_series *series, double *scratch)
 {
     double usual = fast_end(series, scratch);
     double width = START_DEVIATIONS * prior_noise(series);
@@ -231,7 +231,7 @@ static double find_usual(cp_series *series, double *scratch)
     return usual;
 }
 
-static void set_floors(cp_series *series, double tolerance)
+static void set_floors(cp_peer_series *series, double tolerance)
 {
     const double least = series->measure == CP_SERIES_LATENCY ? LATENCY_TOLERANCE : 0;
 
@@ -241,7 +241,7 @@ static void set_floors(cp_series *series, double tolerance)
 
 /* A normal result speaks only for the same collective and measure, and a result on one host does
  * not speak for the network. */
-static uint64_t test_of(const cp_series *series)
+static uint64_t test_of(const cp_peer_series *series)
 {
     const unsigned alone = series->group_size == 1;
     const unsigned number = (series->measure * (CP_COLLECTIVE_COUNT + 1U) + series->collective) * 2;
@@ -250,8 +250,8 @@ static uint64_t test_of(const cp_series *series)
     return CP_FINISHES_TOGETHER << (1 + number + alone);
 }
 
-static cp_status add_series(cp_fleet_analysis *a, cp_series series, entry *entries, size_t count,
-                            double *scratch, cp_error *err)
+static cp_status add_series(cp_fleet_analysis *a, cp_peer_series series, entry *entries,
+                            size_t count, double *scratch, cp_error *err)
 {
     series.results = calloc(count + 1, sizeof *series.results);
     if (!series.results)
@@ -282,8 +282,8 @@ static cp_status compare_kinds(cp_fleet_analysis *a, entry *entries, sample *sam
             entries[count++] = (entry){.run = i, .kind = a->runs[i].kind, .group = a->group_of[i]};
     qsort(entries, count, sizeof *entries, by_kind_and_group);
     for (size_t first = 0, end = 0; first < count && status == CP_OK; first = end) {
-        cp_series series = {.collective = a->runs[entries[first].run].collective,
-                            .kind = entries[first].kind};
+        cp_peer_series series = {.collective = a->runs[entries[first].run].collective,
+                                 .kind = entries[first].kind};
 
         while (end < count && entries[end].kind == series.kind)
             end++;
@@ -307,12 +307,12 @@ static cp_status pool_kinds(cp_fleet_analysis *a, entry *entries, double *scratc
     qsort(entries, count, sizeof *entries, by_kind_and_group);
     for (size_t i = 0; i < count; i++)
         groups += i == 0 || entries[i].group != entries[i - 1].group;
-    for (const cp_series *s = a->series; s < a->series + a->series_count; s++)
+    for (const cp_peer_series *s = a->series; s < a->series + a->series_count; s++)
         if (s->count >= groups && s->group_size > 1)
             return CP_OK;
-    return add_series(a,
-                      (cp_series){.measure = CP_SERIES_POOLED, .collective = CP_COLLECTIVE_COUNT},
-                      entries, count, scratch, err);
+    return add_series(
+        a, (cp_peer_series){.measure = CP_SERIES_POOLED, .collective = CP_COLLECTIVE_COUNT},
+        entries, count, scratch, err);
 }
 
 static void mark_slow_results(cp_fleet_analysis *a, double tolerance)
@@ -321,7 +321,7 @@ static void mark_slow_results(cp_fleet_analysis *a, double tolerance)
 
     for (size_t i = 0; i < a->series_count; i++)
         results += (double)a->series[i].count;
-    for (cp_series *s = a->series; s < a->series + a->series_count; s++) {
+    for (cp_peer_series *s = a->series; s < a->series + a->series_count; s++) {
         set_floors(s, tolerance);
         for (cp_group_result *r = s->results; r < s->results + s->count; r++) {
             cp_moments own = {0};

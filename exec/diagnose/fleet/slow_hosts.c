@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     size_t host;
-    const cp_series *series;
+    const cp_peer_series *series;
     tally tally;
     double chance;
 } candidate;
@@ -46,7 +46,7 @@ static void add_result(const cp_fleet_group *group, const cp_group_result *r, ta
     }
 }
 
-static void weigh_result(const cp_series *series, const cp_fleet_group *group, double slowdown,
+static void weigh_result(const cp_peer_series *series, const cp_fleet_group *group, double slowdown,
                          tally *tallies)
 {
     const double margin = CLEAR_DEVIATIONS * series->noise;
@@ -65,7 +65,7 @@ static void weigh_result(const cp_series *series, const cp_fleet_group *group, d
 }
 
 /* Only the tallies of the series' own hosts are valid afterwards. */
-static void count_results(const cp_fleet_analysis *a, const cp_series *series, tally *tallies)
+static void count_results(const cp_fleet_analysis *a, const cp_peer_series *series, tally *tallies)
 {
     const cp_group_result *end = series->results + series->count;
     const cp_fleet_group *groups = a->fleet->groups;
@@ -81,17 +81,17 @@ static void count_results(const cp_fleet_analysis *a, const cp_series *series, t
             weigh_result(series, &groups[r->group], r->slowdown, tallies);
 }
 
-static double deviations(const cp_series *series, double sum, double count)
+static double deviations(const cp_peer_series *series, double sum, double count)
 {
     return count > 0 ? sum / (series->noise * sqrt(count)) : 0;
 }
 
-static double support(const cp_series *series, const tally *t)
+static double support(const cp_peer_series *series, const tally *t)
 {
     return deviations(series, t->all.sum - t->most, t->all.count - 1);
 }
 
-static bool is_only_cause(const cp_series *series, const tally *t)
+static bool is_only_cause(const cp_peer_series *series, const tally *t)
 {
     return t->alone || (support(series, t) > FAULTY_DEVIATIONS &&
                         deviations(series, t->own.sum, t->own.count) > CLEAR_DEVIATIONS);
@@ -99,7 +99,7 @@ static bool is_only_cause(const cp_series *series, const tally *t)
 
 /* Returns the chance that noise alone makes a host look like this, or 1 if it does not stand out.
  * One slow group is no evidence against a host that has others, since its path may be the cause. */
-static double chance_of(const cp_fleet_analysis *a, const cp_series *series, const tally *t)
+static double chance_of(const cp_fleet_analysis *a, const cp_peer_series *series, const tally *t)
 {
     const bool always_slow = t->slow > 0 && (double)t->slow == t->all.count;
 
@@ -115,8 +115,8 @@ static double chance_of(const cp_fleet_analysis *a, const cp_series *series, con
     return always_slow || chance * tests < FALSE_ALARMS ? fmin(chance, FALSE_ALARMS) : 1;
 }
 
-static void find_clearest(const cp_fleet_analysis *a, const cp_series *series, const tally *tallies,
-                          candidate *best)
+static void find_clearest(const cp_fleet_analysis *a, const cp_peer_series *series,
+                          const tally *tallies, candidate *best)
 {
     for (const cp_group_result *r = series->results; r < series->results + series->count; r++) {
         const cp_fleet_group *group = &a->fleet->groups[r->group];
@@ -132,7 +132,7 @@ static void find_clearest(const cp_fleet_analysis *a, const cp_series *series, c
 }
 
 /* A host's results are slow if they share its slowdown, even where each alone could be noise. */
-static void mark_results(cp_fleet_analysis *a, cp_series *series, const tally *tallies,
+static void mark_results(cp_fleet_analysis *a, cp_peer_series *series, const tally *tallies,
                          const size_t *only)
 {
     for (cp_group_result *r = series->results; r < series->results + series->count; r++) {

@@ -109,8 +109,8 @@ static void write_sbatch(const cp_script_request *request, cp_allocation allocat
                   "#SBATCH --gpus-per-node=%d\n"
                   "#SBATCH --exclusive\n"
                   "#SBATCH --job-name=%s\n"
-                  "#SBATCH --output=%s-%%j.log\n"
-                  "#SBATCH --error=%s-%%j.err\n"
+                  "#SBATCH -o %s-%%j.log\n"
+                  "#SBATCH -e %s-%%j.err\n"
                   "#\n"
                   "# Submit this with sbatch, and give its .log file to `%s`.\n"
                   "%s",
