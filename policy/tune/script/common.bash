@@ -1,4 +1,5 @@
 failures=0
+# shellcheck disable=SC2034 # The other parts of the script read it.
 launch_hosts=
 
 # as_rank [NAME=VALUE...] PROGRAM...: starts one rank, without the tuning that its environment has.

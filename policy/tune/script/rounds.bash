@@ -7,6 +7,7 @@ outputs=$(mktemp -d) || exit
 trap 'rm -rf "$outputs"' EXIT
 
 on_group() {
+    # shellcheck disable=SC2034 # launch and measure read it.
     local launch_hosts=$1 failures=0
     benchmark
     finish
