@@ -441,14 +441,14 @@ static cp_status finish(reader *r, const char *path, cp_error *err)
     return CP_OK;
 }
 
-cp_status cp_read_flight_dump(const char *path, cp_traces *traces, cp_error *err)
+cp_status cp_read_flight_dump(const cp_trace_file *file, cp_traces *traces, cp_error *err)
 {
     static const cp_json_schema schema = {places, PLACES, take, NULL};
     reader r = {.traces = traces, .most_enqueued = -1};
-    cp_status status = cp_json_stream(path, &schema, &r.values, &r, err);
+    cp_status status = cp_json_stream(file, &schema, &r.values, &r, err);
 
-    if (status == CP_OK && (status = finish(&r, path, err)) != CP_OK)
-        cp_error_locate(err, "%s", cp_file_name(path));
+    if (status == CP_OK && (status = finish(&r, file->path, err)) != CP_OK)
+        cp_error_locate(err, "%s", cp_file_name(file->path));
     free(r.groups);
     free(r.entries);
     return status;

@@ -257,15 +257,15 @@ static void name_ranks(cp_traces *t)
             t->processes[t->members[i].process].rank = t->members[i].rank;
 }
 
-cp_status cp_read_inspector(const char *path, cp_traces *traces, cp_error *err)
+cp_status cp_read_inspector(const cp_trace_file *file, cp_traces *traces, cp_error *err)
 {
     const cp_json_schema schema = {places, PLACES, take, &traces->cut_short};
-    reader r = {.path = path, .traces = traces, .group = -1};
-    const cp_status status = cp_json_stream(path, &schema, &r.values, &r, err);
+    reader r = {.path = file->path, .traces = traces, .group = -1};
+    const cp_status status = cp_json_stream(file, &schema, &r.values, &r, err);
 
     if (status == CP_OK && r.group < 0)
         return cp_fail(err, CP_ERR_INPUT, "%s: found no whole line with a 'header'",
-                       cp_file_name(path));
+                       cp_file_name(file->path));
     if (status == CP_OK)
         name_ranks(traces);
     return status;

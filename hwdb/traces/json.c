@@ -7,6 +7,7 @@
 #include "base/decimal.h"
 #include "base/file.h"
 #include "base/units.h"
+#include "hwdb/traces/source.h"
 
 #define MAX_DEPTH 64
 #define MAX_TOKEN (4 * CP_MIB) /* YAJL holds a value whole, so this bounds its memory */
@@ -168,14 +169,13 @@ static cp_status parse_block(stream *s, yajl_handle parser, cp_byte_span text)
     return CP_ERR_INPUT;
 }
 
-static cp_status parse_all(stream *s, yajl_handle parser, cp_trace_source *source)
+static cp_status parse_all(stream *s, yajl_handle parser, const cp_trace_file *file)
 {
-    cp_byte_span text = {0};
+    cp_byte_span text = file->start;
     cp_status status = CP_OK;
 
-    while (status == CP_OK && (status = cp_trace_source_next(source, &text, s->err)) == CP_OK &&
-           text.left > 0)
-        status = parse_block(s, parser, text);
+    while (status == CP_OK && text.left > 0 && (status = parse_block(s, parser, text)) == CP_OK)
+        status = cp_trace_source_next(file->source, &text, s->err);
     if (status != CP_OK)
         return status;
     if (s->depth > 0 && s->schema->cut_short) {
@@ -188,8 +188,8 @@ static cp_status parse_all(stream *s, yajl_handle parser, cp_trace_source *sourc
     return CP_OK;
 }
 
-cp_status cp_json_stream(const char *path, const cp_json_schema *schema, cp_json_values *values,
-                         void *reader, cp_error *err)
+cp_status cp_json_stream(const cp_trace_file *file, const cp_json_schema *schema,
+                         cp_json_values *values, void *reader, cp_error *err)
 {
     static const yajl_callbacks callbacks = {.yajl_boolean = on_boolean,
                                              .yajl_number = on_text,
@@ -200,11 +200,8 @@ cp_status cp_json_stream(const char *path, const cp_json_schema *schema, cp_json
                                              .yajl_start_array = on_list,
                                              .yajl_end_array = on_close};
     stream s = {.schema = schema, .values = values, .reader = reader, .err = err, .line = 1};
-    cp_trace_source *source = NULL;
-    cp_status status = cp_trace_source_open(path, false, &source, err);
+    cp_status status = CP_OK;
 
-    if (status != CP_OK)
-        return status;
     link_places(&s);
     values->places = schema->places;
 
@@ -213,15 +210,14 @@ cp_status cp_json_stream(const char *path, const cp_json_schema *schema, cp_json
         /* Kineto copies the names of kernels and functions without checking their encoding. */
         (void)yajl_config(parser, yajl_dont_validate_strings, 1);
         (void)yajl_config(parser, yajl_allow_multiple_values, schema->cut_short != NULL);
-        status = parse_all(&s, parser, source);
+        status = parse_all(&s, parser, file);
         yajl_free(parser);
     } else {
         status = cp_out_of_memory(err);
     }
-    cp_trace_source_close(source);
-    return status == CP_OK
-               ? CP_OK
-               : cp_fail_at(err, status, "%s:%llu", cp_file_name(path), (unsigned long long)s.line);
+    return status == CP_OK ? CP_OK
+                           : cp_fail_at(err, status, "%s:%llu", cp_file_name(file->path),
+                                        (unsigned long long)s.line);
 }
 
 static cp_status refuse(const cp_json_values *values, int place, const char *what, double least,

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "hwdb/traces/source.h"
+#include "hwdb/traces/trace.h"
 
 #define CP_JSON_MAX_PLACES 64
 #define CP_JSON_TEXT_SIZE 256
@@ -39,8 +39,8 @@ typedef struct {
 } cp_json_schema;
 
 /* Reads the whole file. Every error gets the file's name and a line. */
-cp_status cp_json_stream(const char *path, const cp_json_schema *schema, cp_json_values *values,
-                         void *reader, cp_error *err);
+cp_status cp_json_stream(const cp_trace_file *file, const cp_json_schema *schema,
+                         cp_json_values *values, void *reader, cp_error *err);
 
 static inline bool cp_json_has(const cp_json_values *values, int place)
 {

@@ -442,7 +442,7 @@ static cp_status finish(reader *r, const char *path, cp_error *err)
     return status;
 }
 
-cp_status cp_read_kineto(const char *path, cp_traces *traces, cp_error *err)
+cp_status cp_read_kineto(const cp_trace_file *file, cp_traces *traces, cp_error *err)
 {
     static const cp_json_schema schema = {places, PLACES, take, NULL};
     reader r = {.traces = traces,
@@ -455,9 +455,9 @@ cp_status cp_read_kineto(const char *path, cp_traces *traces, cp_error *err)
     if (!r.groups)
         return cp_out_of_memory(err);
 
-    cp_status status = cp_json_stream(path, &schema, &r.values, &r, err);
-    if (status == CP_OK && (status = finish(&r, path, err)) != CP_OK)
-        cp_error_locate(err, "%s", cp_file_name(path));
+    cp_status status = cp_json_stream(file, &schema, &r.values, &r, err);
+    if (status == CP_OK && (status = finish(&r, file->path, err)) != CP_OK)
+        cp_error_locate(err, "%s", cp_file_name(file->path));
     free(r.groups);
     free(r.waiting);
     free(r.compute.spans);

@@ -12,7 +12,7 @@
  * that counts even after other text, and the reader can then point to what is not JSON. */
 static const struct {
     const char *name;
-    cp_status (*read)(const char *path, cp_traces *traces, cp_error *err);
+    cp_status (*read)(const cp_trace_file *file, cp_traces *traces, cp_error *err);
     const char *marks[MAX_MARKS];
 } formats[CP_TRACE_FORMAT_COUNT] = {
     [CP_TRACE_KINETO] = {"kineto",
@@ -62,45 +62,53 @@ static cp_trace_format format_of(cp_byte_span text)
     return CP_TRACE_NONE;
 }
 
-static cp_trace_format inspect(const char *path, bool *pickle)
+static bool is_gzip(cp_byte_span text)
 {
-    cp_trace_format format = CP_TRACE_NONE;
-    cp_trace_source *source = NULL;
-    cp_byte_span text = {0};
-    cp_error unused;
-
-    *pickle = false;
-    if (cp_trace_source_open(path, true, &source, &unused) == CP_OK &&
-        cp_trace_source_next(source, &text, &unused) == CP_OK) {
-        *pickle = is_pickle(text);
-        format = *pickle ? CP_TRACE_FLIGHT : format_of(text);
-    }
-    cp_trace_source_close(source);
-    return format;
+    return text.left > 1 && text.at[0] == '\x1f' && text.at[1] == '\x8b';
 }
 
-cp_trace_format cp_trace_format_of(const char *path)
+static cp_status identify(cp_trace_file *file, cp_error *err)
 {
-    bool pickle = false;
+    const cp_byte_span waiting = cp_trace_source_peek(file->source);
 
-    return inspect(path, &pickle);
-}
-
-cp_status cp_traces_read(const char *path, cp_trace_format format, cp_traces *traces, cp_error *err)
-{
-    bool pickle = false;
-
-    (void)inspect(path, &pickle);
-    if (pickle)
+    if (!is_gzip(waiting) && !is_pickle(waiting) && format_of(waiting) == CP_TRACE_NONE)
+        return CP_OK;
+    if (cp_trace_source_next(file->source, &file->start, err) != CP_OK)
+        return CP_ERR_INPUT;
+    if (is_pickle(file->start))
         return cp_fail(err, CP_ERR_INPUT,
-                       "%s: a Python pickle, as PyTorch's flight recorder writes on a timeout; "
+                       "a Python pickle, as PyTorch's flight recorder writes on a timeout; "
                        "expected JSON. Loading a pickle can run code, so only if you trust it, "
                        "convert it with: python3 -c 'import json,pickle,sys; "
                        "json.dump(pickle.load(sys.stdin.buffer), sys.stdout)' < DUMP > DUMP.json. "
-                       "A job can also save torch._C._distributed_c10d._dump_nccl_trace_json()",
-                       cp_file_name(path));
+                       "A job can also save torch._C._distributed_c10d._dump_nccl_trace_json()");
+    file->format = format_of(file->start);
+    if (file->format == CP_TRACE_NONE)
+        return cp_fail(err, CP_ERR_INPUT, "compressed with gzip, and not a trace; unpack it first");
+    return CP_OK;
+}
+
+cp_status cp_trace_open(const char *path, cp_trace_file *file, cp_error *err)
+{
+    *file = (cp_trace_file){
+        .path = path, .format = CP_TRACE_NONE, .source = cp_trace_source_open(path)};
+
+    const cp_status status = file->source ? identify(file, err) : CP_OK;
+    if (file->format == CP_TRACE_NONE)
+        cp_trace_close(file);
+    return status == CP_OK ? CP_OK : cp_fail_at(err, status, "%s", cp_file_name(path));
+}
+
+void cp_trace_close(cp_trace_file *file)
+{
+    cp_trace_source_close(file->source);
+    file->source = NULL;
+}
+
+cp_status cp_traces_read(const cp_trace_file *file, cp_traces *traces, cp_error *err)
+{
     traces->files++;
-    return formats[format].read(path, traces, err);
+    return formats[file->format].read(file, traces, err);
 }
 
 void cp_traces_caveat(const cp_traces *traces, char caveat[CP_TEXT_SIZE])

@@ -9,10 +9,12 @@
 
 typedef struct cp_trace_source cp_trace_source;
 
-/* With peek, only the start of the file is given, and a pipe keeps it for the next reader. */
-cp_status cp_trace_source_open(const char *path, bool peek, cp_trace_source **source,
-                               cp_error *err);
+/* Returns NULL for a named pipe, and for a file that cannot be opened. */
+cp_trace_source *cp_trace_source_open(const char *path);
 void cp_trace_source_close(cp_trace_source *source);
+
+/* Returns the text that waits to be read, still packed, and leaves it for any other reader. */
+cp_byte_span cp_trace_source_peek(cp_trace_source *source);
 
 /* The text lives until the next call, and is empty only at the end. Errors do not name the file. */
 cp_status cp_trace_source_next(cp_trace_source *source, cp_byte_span *text, cp_error *err);

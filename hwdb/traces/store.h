@@ -35,8 +35,8 @@ static inline int cp_trace_series(int group, cp_collective collective)
 }
 
 /* Each format's reader. */
-cp_status cp_read_kineto(const char *path, cp_traces *traces, cp_error *err);
-cp_status cp_read_flight_dump(const char *path, cp_traces *traces, cp_error *err);
-cp_status cp_read_inspector(const char *path, cp_traces *traces, cp_error *err);
+cp_status cp_read_kineto(const cp_trace_file *file, cp_traces *traces, cp_error *err);
+cp_status cp_read_flight_dump(const cp_trace_file *file, cp_traces *traces, cp_error *err);
+cp_status cp_read_inspector(const cp_trace_file *file, cp_traces *traces, cp_error *err);
 
 #endif

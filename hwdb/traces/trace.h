@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "base/encoding.h"
 #include "base/names.h"
 #include "hwdb/profile.h"
 
@@ -119,13 +120,21 @@ typedef struct {
 /* Returns "kineto", "flight_recorder" or "inspector". */
 const char *cp_trace_format_name(cp_trace_format format);
 
-/* Tells a trace by how it starts, without consuming a pipe. A pickle counts as a flight recorder's
- * dump, so that reading it can say what to do. What cannot be opened is no trace. */
-cp_trace_format cp_trace_format_of(const char *path);
+/* A trace whose first block has been read. It borrows its path. */
+typedef struct {
+    const char *path;
+    cp_trace_format format;
+    cp_byte_span start;
+    struct cp_trace_source *source;
+} cp_trace_file;
+
+/* Tells a trace by how it starts. Other text, and what cannot be opened, gets CP_TRACE_NONE and is
+ * left unread, even in a pipe. A pickle, and gzip of anything else, are errors. */
+cp_status cp_trace_open(const char *path, cp_trace_file *file, cp_error *err);
+void cp_trace_close(cp_trace_file *file);
 
 /* Adds a file to traces of the same format. After a failure they can only be freed. */
-cp_status cp_traces_read(const char *path, cp_trace_format format, cp_traces *traces,
-                         cp_error *err);
+cp_status cp_traces_read(const cp_trace_file *file, cp_traces *traces, cp_error *err);
 void cp_traces_free(cp_traces *traces);
 
 /* Says what the readers left out or changed, as a list between semicolons. It may be empty. */

@@ -17,10 +17,13 @@ static const made_group world = {"0", 16, 0, 1}, rail = {"3", 2, 1, 8};
 static cp_traces read_trace(const char *path, cp_trace_format format)
 {
     cp_traces traces = {0};
+    cp_trace_file file;
     cp_error err;
 
-    assert_int_equal(cp_trace_format_of(path), format);
-    assert_ok(cp_traces_read(path, format, &traces, &err), &err);
+    assert_ok(cp_trace_open(path, &file, &err), &err);
+    require(file.format == format);
+    assert_ok(cp_traces_read(&file, &traces, &err), &err);
+    cp_trace_close(&file);
     return traces;
 }
 
@@ -236,6 +239,9 @@ static void bad_traces_are_refused_with_their_place(void **state)
         "devices 0 and 1", "a file for each rank");
     refuse_text("{\"coll_perf\": {\"coll\": \"AllReduce\"}}", "bad.json:1", "before any 'header'");
     refuse_text("\x80\x02}q(X", "pickle", "json.dump(pickle.load");
+    assert_refused(
+        test_format("diagnose -p p5 %s", gzip_copy(test_write_file("a.log", "# nThread 1\n"))),
+        "a.log", "not a trace; unpack it");
     assert_refused(test_format("diagnose -p p5 %s %s", path, path), "same steps of rank 1");
     assert_ok(cp_file_read(gzip_copy(path), CP_MIB, &packed, &length, &err), &err);
     assert_refused(test_format("diagnose -p p5 %s", test_write_bytes("cut.gz", packed, length - 6)),

@@ -60,7 +60,8 @@ static void add_charge(search *s, int rank, symptom of, cp_phrase evidence)
         s->out_of_memory = true;
 }
 
-/* The ranks of an all-to-all may send different amounts, and a coalesced broadcast too. */
+/* The ranks of an all-to-all may send different amounts, and so may those of a call that is not
+ * modelled, such as a gather. */
 static bool same_call(const cp_trace_member *a, const cp_trace_member *b)
 {
     return a->collective == b->collective && (a->bytes == b->bytes || a->collective >= CP_ALLTOALL);

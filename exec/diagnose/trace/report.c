@@ -261,12 +261,14 @@ cp_status cp_trace_reports_read(const char **paths, size_t *count, cp_trace_repo
     size_t others = 0;
 
     for (size_t i = 0; i < *count && status == CP_OK; i++) {
-        const cp_trace_format format = cp_trace_format_of(paths[i]);
+        cp_trace_file file;
 
-        if (format == CP_TRACE_NONE)
+        status = cp_trace_open(paths[i], &file, err);
+        if (file.format == CP_TRACE_NONE)
             paths[others++] = paths[i];
         else
-            status = cp_traces_read(paths[i], format, &reports->of[format].traces, err);
+            status = cp_traces_read(&file, &reports->of[file.format].traces, err);
+        cp_trace_close(&file);
     }
     *count = others;
     return status;

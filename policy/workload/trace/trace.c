@@ -132,16 +132,18 @@ static cp_status convert(const char *path, cp_traces *t, cp_workload *workload, 
 cp_status cp_workload_read_any(const char *name, const char *model_set, cp_workload *workload,
                                cp_error *err)
 {
-    const cp_trace_format format = cp_trace_format_of(name);
     cp_traces traces = {0};
+    cp_trace_file file;
+    cp_status status = cp_trace_open(name, &file, err);
 
-    if (format == CP_TRACE_NONE)
-        return cp_workload_read(name, model_set, workload, err);
+    if (file.format == CP_TRACE_NONE)
+        return status == CP_OK ? cp_workload_read(name, model_set, workload, err) : status;
     if (model_set)
-        return cp_fail(err, CP_ERR_INPUT, "%s is a trace, which has no model to set values of",
-                       name);
-
-    cp_status status = cp_traces_read(name, format, &traces, err);
+        status =
+            cp_fail(err, CP_ERR_INPUT, "%s is a trace, which has no model to set values of", name);
+    else
+        status = cp_traces_read(&file, &traces, err);
+    cp_trace_close(&file);
     if (status == CP_OK)
         status = convert(name, &traces, workload, err);
     cp_traces_free(&traces);

@@ -40,6 +40,20 @@ static cp_status diagnose(cp_trace_reports *reports, cp_trace_format format, fuz
     return status;
 }
 
+static cp_status read_rank(const char *path, cp_trace_format format, cp_traces *traces,
+                           cp_error *err)
+{
+    cp_trace_file file;
+    cp_status status = cp_trace_open(path, &file, err);
+
+    if (file.format == format)
+        status = cp_traces_read(&file, traces, err);
+    else if (status == CP_OK)
+        status = cp_fail(err, CP_ERR_INPUT, "%s: not a trace of this format", path);
+    cp_trace_close(&file);
+    return status;
+}
+
 static cp_status read_ranks(const char *path, cp_trace_format format, fuzz_reading *r)
 {
     cp_trace_reports reports = {0};
@@ -57,7 +71,7 @@ static cp_status read_ranks(const char *path, cp_trace_format format, fuzz_readi
         FILE *file = fopen(names[rank].text, "w");
         if (!file || fwrite(text + at, 1, part, file) != part || fclose(file) != 0)
             abort();
-        status = cp_traces_read(names[rank].text, format, &reports.of[format].traces, &r->err);
+        status = read_rank(names[rank].text, format, &reports.of[format].traces, &r->err);
         (void)remove(names[rank].text);
         at += part + 1;
     }
