@@ -29,15 +29,22 @@ typedef struct {
     cp_suspects suspects;
 } reports;
 
+static cp_status read_tolerance(const cli_args *args, double *tolerance, cp_error *err)
+{
+    const cp_status status = cli_read_tolerance(args, tolerance, err);
+
+    if (cli_has(args, "tolerance") && *tolerance == 0)
+        *tolerance = LEAST_TOLERANCE;
+    return status;
+}
+
 static cp_status diagnose_runs(const cli_args *args, const cp_platform *platform, reports *all,
                                cp_error *err)
 {
     cp_diagnose_request request = {.context.platform = platform,
                                    .too_fast_advice = "Check -p and --nodes."};
-    cp_status status = cli_read_tolerance(args, &request.tolerance, err);
+    cp_status status = read_tolerance(args, &request.tolerance, err);
 
-    if (cli_has(args, "tolerance") && request.tolerance == 0)
-        request.tolerance = LEAST_TOLERANCE;
     cp_ignore_link_tests(&all->logs, &cli_warnings);
     if (status == CP_OK && all->logs.rows.count > 0)
         status = cli_read_row_context(args, platform, &request.context, err);
@@ -51,12 +58,14 @@ static cp_status diagnose_traces(const cli_args *args, const cp_platform *platfo
                                  cp_error *err)
 {
     cp_row_context context;
+    double tolerance = 0;
     int nodes = 0;
 
     if (cli_int(args, "nodes", 1, CP_MAX_NODES, &nodes, err) ||
+        read_tolerance(args, &tolerance, err) ||
         cli_read_row_context(args, platform, &context, err))
         return CP_ERR_INPUT;
-    return cp_diagnose_traces(&context, nodes, &all->traces, &all->suspects, err);
+    return cp_diagnose_traces(&context, nodes, tolerance, &all->traces, &all->suspects, err);
 }
 
 static cp_status diagnose_job(const cli_args *args, const cp_platform *platform, reports *all,
@@ -162,7 +171,7 @@ static cp_status run(const cli_args *args, cp_error *err)
 
 const cli_command cmd_diagnose = {
     .name = "diagnose",
-    .summary = "say whether logs show a healthy cluster, and if not, why",
+    .summary = "say whether benchmarks, job logs or traces are healthy, and if not, why",
     .usage = "-p P LOG_OR_TRACE... [OPTION...]\n--schedule NODES [--script slurm -p P] [OPTION...]",
     .details = "Each run is healthy, slow or wrong, against the curve expected for its hardware, "
                "shape and\n"
@@ -172,8 +181,12 @@ const cli_command cmd_diagnose = {
                "slow, hang or fail.\n"
                "A job's log has no timings: it gives the faults that NCCL's lines show, and the "
                "hosts that differ.\n"
-               "The exit status is 0 only if all are healthy.",
+               "Traces (PyTorch's profiler or flight recorder, or NCCL Inspector; one for each "
+               "rank) give\n"
+               "measured and expected times, stragglers, and the rank that a hung job waits for.\n"
+               "The exit status is 1 if anything is slow, wrong or hung.",
     .example = "collplan diagnose -p p5 all_reduce.log\ncollplan diagnose -p p5 pairs/*.log\n"
+               "collplan diagnose -p p5 train.log traces/*.json.gz\n"
                "collplan diagnose -p p5 --schedule 64 --script slurm",
     .options = {cli_platform_options, options, cli_log_options, cli_set_options,
                 cli_profile_options, cli_report_options, cli_schedule_options},

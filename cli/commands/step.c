@@ -1,8 +1,10 @@
 /* `collplan step`: the time and the memory of a training step, and its best layout. */
+#include "base/file.h"
 #include "cli/batch.h"
 #include "cli/print/whatif/sides.h"
 #include "cli/report/report.h"
 #include "cli/rules.h"
+#include "hwdb/traces/trace.h"
 
 static const cli_option job_options[] = {
     {"platform", "P[,Q...]", "names from 'collplan platforms', aliases or YAML files", 'p', false},
@@ -64,6 +66,21 @@ static void print_study(cp_output *out, const cp_step_study *study, bool launch)
         cp_output_paragraph(out, "Warning: %s.", w->caveat);
 }
 
+/* The library reads no traces, and would take one for a log. */
+static cp_status refuse_trace(const char *workload, cp_error *err)
+{
+    cp_trace_file file;
+    const cp_status status = cp_trace_open(workload, &file, err);
+
+    cp_trace_close(&file);
+    if (file.format == CP_TRACE_NONE)
+        return status;
+    return cp_fail(err, CP_ERR_INPUT,
+                   "%s is a trace; expected a model in training, or else ask 'collplan whatif' or "
+                   "'collplan diagnose'",
+                   cp_file_name(workload));
+}
+
 static cp_status run(const cli_args *args, cp_error *err)
 {
     cp_step_study study;
@@ -73,6 +90,8 @@ static cp_status run(const cli_args *args, cp_error *err)
         return run_batch(args, err);
     if (cli_has(args, "score"))
         return cp_fail(err, CP_ERR_INPUT, "--score needs --batch");
+    if (cli_has(args, "workload") && refuse_trace(cli_text(args, "workload"), err) != CP_OK)
+        return CP_ERR_INPUT;
 
     cp_status status = cp_step_study_open(args->context, &args->options, &study, err);
     if (status == CP_OK)

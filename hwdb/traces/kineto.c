@@ -21,6 +21,7 @@
 #define MAX_UNNUMBERED (1 << 17) /* calls that wait to be put in order */
 #define MAX_TIMESTAMP_US 1e17
 #define THIS_FILE (-1) /* stands for the process, whose rank may come last in the file */
+#define AMD_WARP "64"  /* an MI250 gives the compute capability of an H100 */
 #define STEP_MARK "ProfilerStep#"
 
 enum {
@@ -32,6 +33,7 @@ enum {
     HOST,
     DEVICES,
     DEVICE,
+    WARP,
     MAJOR,
     MINOR,
     EVENTS,
@@ -68,6 +70,7 @@ static const cp_json_place places[PLACES] = {
     [HOST] = {"host_name", CP_JSON_ROOT, false},
     [DEVICES] = {"deviceProperties", CP_JSON_ROOT, false},
     [DEVICE] = {NULL, DEVICES, false},
+    [WARP] = {"warpSize", DEVICE, true},
     [MAJOR] = {"computeMajor", DEVICE, false},
     [MINOR] = {"computeMinor", DEVICE, false},
     [EVENTS] = {"traceEvents", CP_JSON_ROOT, false},
@@ -361,6 +364,8 @@ static cp_status take(void *context, int place, const char *text, size_t length,
                          cp_torch_add_dimension(&r->shapes, &r->values, EXTENT, err) != CP_OK;
     } else if (place == SHAPE) {
         cp_torch_end_shape(&r->shapes);
+    } else if (place == WARP && strcmp(cp_json_text(&r->values, WARP), AMD_WARP) == 0) {
+        status = cp_fail(err, CP_ERR_INPUT, "the trace is from AMD's GPUs, which are not modelled");
     } else if (place == INFO) {
         status = read_info(r, err);
     }

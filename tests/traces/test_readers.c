@@ -126,6 +126,7 @@ static void a_trace_is_a_workload_of_its_marked_steps(void **state)
     assert_contains(run(whatif).out, ",allgather,6400,0.5,");
     assert_contains(run(test_format("%s --steps 1", whatif)).out, ",allgather,6400,1,");
     assert_contains(run(test_format("tune -p p5 -n 2 --workload %s", path)).out, "small.json");
+    assert_refused(test_format("step -p p5 -n 2 --workload %s", path), "is a trace", "whatif");
 
     const char *rows = test_write_file("rows.csv", "platform,nodes,ranks,collective,bytes,time_us\n"
                                                    "p5,2,16,allgather,6400,50\n");
@@ -215,6 +216,20 @@ static void a_crowded_timeline_stays_close(void **state)
     free(calls.spans);
 }
 
+static void the_reason_for_having_no_rows_fits_the_file(void **state)
+{
+    static const char *const cases[][2] = {
+        {"{\"traceEvents\": []}", "needs CUDA activity"},
+        {"{\"traceEvents\": [{\"cat\":\"kernel\",\"name\":\"nccl\",\"ts\":1,\"dur\":2}]}",
+         "Old versions of PyTorch"},
+        {"{\"pg_config\": {}}", "No collective between ranks"}};
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(cases); i++)
+        assert_contains(run_with_input("diagnose -p p5 - --format json", cases[i][0]).out,
+                        cases[i][1]);
+}
+
 static void refuse_text(const char *text, const char *place, const char *why)
 {
     assert_refused(test_format("diagnose -p p5 %s", test_write_file("bad.json", text)), place, why);
@@ -238,6 +253,8 @@ static void bad_traces_are_refused_with_their_place(void **state)
         "{\"cat\":\"kernel\",\"name\":\"nccl\",\"pid\":1,\"ts\":1,\"dur\":2}]}",
         "devices 0 and 1", "a file for each rank");
     refuse_text("{\"coll_perf\": {\"coll\": \"AllReduce\"}}", "bad.json:1", "before any 'header'");
+    refuse_text("{\"deviceProperties\": [{\"computeMajor\": 9, \"warpSize\": 64}]}", "bad.json:1",
+                "AMD");
     refuse_text("\x80\x02}q(X", "pickle", "json.dump(pickle.load");
     assert_refused(
         test_format("diagnose -p p5 %s", gzip_copy(test_write_file("a.log", "# nThread 1\n"))),
@@ -286,6 +303,7 @@ int main(void)
         cmocka_unit_test(inspector_is_read_in_each_of_its_forms),
         cmocka_unit_test(every_rank_keeps_the_same_sample),
         cmocka_unit_test(a_crowded_timeline_stays_close),
+        cmocka_unit_test(the_reason_for_having_no_rows_fits_the_file),
         cmocka_unit_test(bad_traces_are_refused_with_their_place),
         cmocka_unit_test(the_limits_hold),
     };

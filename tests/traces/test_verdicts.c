@@ -115,6 +115,44 @@ static void a_straggler_is_told_from_a_slow_network(void **state)
     }
 }
 
+/* With a NIC for each rank, of 50 GB/s, the 1.5 x 64 MiB that each sends take 2 ms. */
+static void the_nodes_come_from_the_hosts_or_are_said_to_be_assumed(void **state)
+{
+    const job j = job_with(2500, 0);
+
+    (void)state;
+    write_job(FLIGHT, &j);
+
+    json_t *result = diagnose_ranks("-p p5", ALL, 1);
+    assert_contains(text_of(first_of(result, "traces"), "reason"), "assumes 4 ranks on each node");
+    json_decref(result);
+    json_decref(diagnose_ranks("-p p5 -n 4", ALL, 0));
+
+    write_job(KINETO, &j);
+    json_decref(diagnose_ranks("-p p5", ALL, 1));
+    for (int rank = 0; rank < RANKS; rank++) {
+        const char *text = test_read_file(test_scratch_path(file_of_rank(rank)));
+        const char *host = strstr(text, "node0");
+
+        require(host);
+        test_write_file(file_of_rank(rank),
+                        test_format("%.*s%d%s", (int)(host - text), text, rank, host));
+    }
+    result = diagnose_ranks("-p p5", ALL, 0);
+    assert_near(number_of(first_of(result, "trace_collectives"), "nodes"), RANKS, 0);
+    json_decref(result);
+}
+
+static void a_tolerance_replaces_the_limit(void **state)
+{
+    const job j = job_with(10 * FAST_US, 0);
+
+    (void)state;
+    write_job(KINETO, &j);
+    json_decref(diagnose_ranks("-p p5 --tolerance 500", ALL, 1));
+    json_decref(diagnose_ranks("-p p5 --tolerance 1000", ALL, 0));
+}
+
 static void one_delay_and_random_ones_name_nobody(void **state)
 {
     test_rng rng = {18};
@@ -260,6 +298,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_straggler_is_told_from_a_slow_network),
+        cmocka_unit_test(the_nodes_come_from_the_hosts_or_are_said_to_be_assumed),
+        cmocka_unit_test(a_tolerance_replaces_the_limit),
         cmocka_unit_test(one_delay_and_random_ones_name_nobody),
         cmocka_unit_test(a_rank_that_was_held_up_is_not_a_straggler),
         cmocka_unit_test(calls_of_other_steps_are_not_matched),

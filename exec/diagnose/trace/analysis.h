@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const cp_row_context *context;
     int nodes;
+    double tolerance;
     cp_trace_format format;
     cp_trace_report *report;
     cp_suspects *suspects;
@@ -26,6 +27,7 @@ typedef struct {
     cp_kind_analysis *kinds;      /* one for each of the traces' kinds */
     const cp_trace_kind **sorted; /* row by row */
     size_t matched;               /* calls that were seen on several ranks */
+    int assumed_per_node;         /* ranks, if nothing tells how many share a node, or else 0 */
     size_t stragglers;
     cp_phrase
         latest; /* the worst straggler, or else the rank that was latest in all; may be empty */

@@ -38,19 +38,33 @@ static int divide_up(int a, int b)
     return (a + b - 1) / b;
 }
 
+/* Returns the job's nodes as its traces show them, or 0. */
+static int traced_nodes(const cp_traces *t)
+{
+    const char *host = t->processes->host;
+    int nodes = 0, neighbours = 1;
+
+    for (size_t i = 0; i < t->group_count; i++)
+        if (t->groups[i].ranks == t->world && t->groups[i].nodes > nodes)
+            nodes = t->groups[i].nodes;
+    if (nodes > 0 || !*host || t->process_count < (size_t)t->world)
+        return nodes;
+    for (size_t i = 1; i < t->process_count; i++)
+        neighbours += strcmp(t->processes[i].host, host) == 0;
+    return divide_up((int)t->process_count, neighbours);
+}
+
 /* Returns how many of the job's ranks share a node. */
-static int job_ranks_per_node(const cp_trace_analysis *a)
+static int job_ranks_per_node(cp_trace_analysis *a)
 {
     const cp_traces *t = &a->report->traces;
     const int most = a->context->platform->hardware.accelerator.count;
-    int nodes = a->nodes;
-
-    for (size_t i = 0; !a->nodes && i < t->group_count; i++)
-        if (t->groups[i].ranks == t->world && t->groups[i].nodes > nodes)
-            nodes = t->groups[i].nodes;
-
+    const int nodes = a->nodes ? a->nodes : traced_nodes(t);
     const int ranks = divide_up(t->world, nodes > 0 ? nodes : 1);
-    return ranks > most ? most : ranks > 1 ? ranks : 1;
+    const int per_node = ranks > most ? most : ranks > 1 ? ranks : 1;
+
+    a->assumed_per_node = nodes > 0 ? 0 : per_node;
+    return per_node;
 }
 
 /* Ranks are taken to be numbered node by node, as launchers do. The group's neighbours on its nodes
@@ -173,6 +187,7 @@ static void price_kind(pricer *p, cp_trace_row *row, const cp_trace_kind *kind,
                        cp_kind_analysis *priced)
 {
     const double calls = cp_trace_calls_per_rank(row, kind);
+    const double tolerance = p->analysis->tolerance;
     cp_query query = p->question.query;
     cp_prediction usual, ran;
     cp_error unused;
@@ -189,7 +204,9 @@ static void price_kind(pricer *p, cp_trace_row *row, const cp_trace_kind *kind,
 
     priced->expected_us = ran.cost.us;
     if (!kind->uneven)
-        priced->limit_us = fmax(ran.high_us, CONTENTION * ran.cost.us) + LAUNCH_SLACK_US;
+        priced->limit_us =
+            LAUNCH_SLACK_US + (tolerance > 0 ? (1 + tolerance) * ran.cost.us
+                                             : fmax(ran.high_us, CONTENTION * ran.cost.us));
     if (isnan(row->expected_us))
         row->expected_us = row->gain_us = 0;
     row->expected_us += calls * ran.cost.us;
@@ -200,7 +217,7 @@ static void price_kind(pricer *p, cp_trace_row *row, const cp_trace_kind *kind,
 
 static void price_rows(pricer *p)
 {
-    const cp_trace_analysis *a = p->analysis;
+    cp_trace_analysis *a = p->analysis;
     const cp_traces *t = &a->report->traces;
     const int per_node = job_ranks_per_node(a);
 

@@ -103,8 +103,15 @@ static void explain_slow_row(cp_trace_report *report, const cp_trace_row *row)
                         "be told from a slow network.");
 }
 
-static const char *why_unjudged(const cp_trace_report *report, bool comparable)
+static const char *why_unjudged(const cp_trace_analysis *a, bool comparable)
 {
+    const cp_trace_report *report = a->report;
+
+    if (report->row_count == 0 && a->format != CP_TRACE_KINETO)
+        return "No collective between ranks is described.";
+    if (report->row_count == 0 && !isnan(report->exposed_us))
+        return "NCCL's kernels name no collective that is modelled. Old versions of PyTorch and "
+               "CUDA graphs leave the names out.";
     if (report->row_count == 0)
         return "No collective is described. A profiler needs CUDA activity to record them.";
     if (report->rows->group->foreign)
@@ -144,7 +151,12 @@ static void give_verdict(const cp_trace_analysis *a, bool comparable)
     else if (judged)
         cp_trace_reason(report, "The transfers are within their limits.");
     else
-        cp_trace_reason(report, "%s", why_unjudged(report, comparable));
+        cp_trace_reason(report, "%s", why_unjudged(a, comparable));
+    if (slow && a->assumed_per_node > 1)
+        cp_trace_reason(
+            report,
+            "This assumes %d ranks on each node; if there were fewer, give the number of nodes.",
+            a->assumed_per_node);
     if (a->stragglers == 0 && a->matched > 0)
         cp_trace_reason(report, "No traced rank is shown to be a straggler.");
     else if (!slow && report->traces.process_count == 1 && !isnan(report->measured_us))
@@ -224,8 +236,8 @@ static cp_status analyse(cp_trace_analysis *a, cp_error *err)
     return CP_OK;
 }
 
-cp_status cp_diagnose_traces(const cp_row_context *context, int nodes, cp_trace_reports *reports,
-                             cp_suspects *suspects, cp_error *err)
+cp_status cp_diagnose_traces(const cp_row_context *context, int nodes, double tolerance,
+                             cp_trace_reports *reports, cp_suspects *suspects, cp_error *err)
 {
     cp_status status = CP_OK;
 
@@ -238,6 +250,7 @@ cp_status cp_diagnose_traces(const cp_row_context *context, int nodes, cp_trace_
 
         cp_trace_analysis a = {.context = context,
                                .nodes = nodes,
+                               .tolerance = tolerance,
                                .format = (cp_trace_format)i,
                                .report = report,
                                .suspects = suspects,

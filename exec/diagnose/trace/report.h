@@ -77,9 +77,10 @@ cp_status cp_trace_reports_read(const char **paths, size_t *count, cp_trace_repo
                                 cp_error *err);
 void cp_trace_reports_free(cp_trace_reports *reports);
 
-/* Judges what was read. nodes is the job's, or 0 if it filled its nodes. */
-cp_status cp_diagnose_traces(const cp_row_context *context, int nodes, cp_trace_reports *reports,
-                             cp_suspects *suspects, cp_error *err);
+/* Judges what was read. nodes is the job's, or 0 if it is not known. tolerance is the share by
+ * which a call may exceed its expected time, or 0 for the usual limit. */
+cp_status cp_diagnose_traces(const cp_row_context *context, int nodes, double tolerance,
+                             cp_trace_reports *reports, cp_suspects *suspects, cp_error *err);
 
 /* Fails with CP_ERR_FAILED, and says why, if a job is slow or hung. */
 cp_status cp_trace_reports_check(const cp_trace_reports *reports, cp_error *err);

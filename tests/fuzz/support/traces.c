@@ -33,7 +33,7 @@ static cp_status diagnose(cp_trace_reports *reports, cp_trace_format format, fuz
         abort();
 
     const cp_row_context context = {.platform = platform, .unnamed = CP_PICK_DEFAULT};
-    const cp_status status = cp_diagnose_traces(&context, 0, reports, &suspects, &r->err);
+    const cp_status status = cp_diagnose_traces(&context, 0, 0, reports, &suspects, &r->err);
     if (status == CP_OK)
         add_times(&reports->of[format], r);
     cp_suspects_free(&suspects);
