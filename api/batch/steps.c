@@ -1,9 +1,8 @@
 /* Rows that each describe a training run, answered with the time and the memory of its step. */
 #include <string.h>
 
-#include "api/batch/batch.h"
+#include "api/batch/row_platform.h"
 #include "base/file.h"
-#include "hwdb/platform_match.h"
 #include "model/nccl/version.h"
 #include "model/step/runs.h"
 #include "model/step/step.h"
@@ -18,8 +17,7 @@ static const cp_column columns[] = {
 typedef struct {
     const cp_options *options;
     cp_step_reader reader;
-    cp_lease given, named; /* by the options, and by the last row that named another */
-    cp_platform_matcher matcher;
+    cp_row_platforms platforms;
     cp_run_settings settings;
     cp_table table;
     cp_filter filter;
@@ -71,16 +69,13 @@ static cp_status open_rows(void *context, const cp_batch_request *request, cp_cs
     if (cp_read_run_settings(options, &s->settings, err) || read_query(s, request->policy, err))
         return CP_ERR_INPUT;
 
-    cp_status status = cp_lease_open(request->context, options, CP_PLATFORM_ALONE, &s->named, err);
-    if (status == CP_OK && cp_option_given(options, "platform"))
-        status = cp_lease_named(request->context, options, CP_PLATFORM_ALONE, &s->given, err);
+    cp_status status = cp_row_platforms_open(request, CP_PLATFORM_ALONE, &s->platforms, err);
     if (status == CP_OK)
         status = cp_step_reader_open(request->path, scoring ? CP_READ_TIMINGS : CP_READ_QUESTIONS,
                                      &s->reader, err);
     if (status == CP_OK && scoring && cp_csv_find(s->reader.csv, "step_ms") == CP_CSV_ABSENT)
         status = cp_fail(err, CP_ERR_INPUT, "%s: expected a column step_ms to score against",
                          cp_csv_file(s->reader.csv));
-    s->matcher.platform = s->given.platform;
     *csv = s->reader.csv;
     return status;
 }
@@ -92,31 +87,24 @@ static void close_rows(void *context)
     cp_step_predictor_close(s->predictor);
     cp_table_free(&s->table);
     cp_csv_close(s->reader.csv);
-    cp_lease_close(&s->given);
-    cp_lease_close(&s->named);
+    cp_row_platforms_close(&s->platforms);
 }
 
-/* The options' platform answers the rows that name none, or name it or one that it extends. */
 static cp_status use_platform(state *s, const char *name, cp_error *err)
 {
     const cp_profile *profile = NULL;
     const char *library = cp_option_text(s->options, "library");
-    bool given = s->given.platform && (!*name || cp_platform_matches(&s->matcher, name));
+    const cp_lease *lease = NULL;
 
     if (s->predictor && strcmp(name, s->platform) == 0)
         return CP_OK;
     cp_step_predictor_close(s->predictor);
     s->predictor = NULL;
     (void)snprintf(s->platform, sizeof s->platform, "%s", name);
-    if (!given && (!*name || strcmp(name, "-") == 0))
-        return cp_fail(err, CP_ERR_INPUT, "expected a platform, in the row or by %s",
-                       s->options->style->platform);
-    if (!given && cp_lease_take(&s->named, name, err) != CP_OK)
-        return CP_ERR_INPUT;
-
-    const cp_platform *platform = given ? s->given.platform : s->named.platform;
-    if (cp_platform_profile(platform, cp_option_text(s->options, "profile"), &profile, err) ||
-        cp_comm_init(platform, profile, (cp_shape){1, 0, 1}, library, &s->job, err))
+    if (cp_row_platform(&s->platforms, name, &lease, err) ||
+        cp_platform_profile(lease->platform, cp_option_text(s->options, "profile"), &profile,
+                            err) ||
+        cp_comm_init(lease->platform, profile, (cp_shape){1, 0, 1}, library, &s->job, err))
         return CP_ERR_INPUT;
     if (s->settings.given)
         cp_comm_configure(&s->job, &s->settings);

@@ -11,24 +11,24 @@
 #define MAX_STEP_MS 1e9
 #define MAX_MEMORY_GIB 1e6
 
-/* Every file has the columns before PLATFORM. Those from DTYPE on set a key of the layout. */
+/* Every file has the columns before STEP_MS. Those from DTYPE on set a key of the layout. */
 enum {
     ACCELERATORS,
     MODEL,
     SEQUENCE,
     BATCH,
-    PLATFORM,
     STEP_MS,
     MEMORY_GIB,
+    PLATFORM,
     STACK,
     MODEL_SET,
     DTYPE
 };
 
 static const char *const names[CP_STEP_COLUMN_COUNT] = {
-    "accelerators", "model", "sequence",    "batch", "platform",  "step_ms",  "memory_gib", "stack",
-    "model_set",    "dtype", "micro_batch", "tp",    "pp",        "cp",       "vp",         "ep",
-    "dp",           "fsdp",  "sharding",    "hsdp",  "recompute", "exchange", "precision"};
+    "accelerators", "model", "sequence",    "batch", "step_ms",   "memory_gib", "platform", "stack",
+    "model_set",    "dtype", "micro_batch", "tp",    "pp",        "cp",         "vp",       "ep",
+    "dp",           "fsdp",  "sharding",    "hsdp",  "recompute", "exchange",   "precision"};
 
 static bool is_known(const char *name)
 {
@@ -50,12 +50,12 @@ static bool stands_for(const char *name, const char *known)
 }
 
 /* A column that was passed over would silently change what the rows mean. */
-static cp_status refuse_misspelt_columns(const cp_step_reader *reader, cp_error *err)
+static cp_status refuse_misspelt_columns(const cp_step_reader *reader, size_t first, cp_error *err)
 {
     for (size_t column = 0; column < cp_csv_column_count(reader->csv); column++) {
         const char *name = cp_csv_column_name(reader->csv, column);
 
-        for (size_t i = STACK; i < CP_STEP_COLUMN_COUNT && !is_known(name); i++)
+        for (size_t i = first; i < CP_STEP_COLUMN_COUNT && !is_known(name); i++)
             if (reader->columns[i] == CP_CSV_ABSENT && stands_for(name, names[i]))
                 return cp_fail(err, CP_ERR_INPUT,
                                "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
@@ -69,14 +69,14 @@ cp_status cp_step_reader_open(const char *path, cp_read_mode mode, cp_step_reade
 {
     memset(reader, 0, sizeof *reader);
 
-    cp_status status = cp_csv_open(path, names, PLATFORM, &reader->csv, err);
+    cp_status status = cp_csv_open(path, names, STEP_MS, &reader->csv, err);
     if (status != CP_OK)
         return status;
     for (size_t i = 0; i < CP_STEP_COLUMN_COUNT; i++)
         reader->columns[i] = cp_csv_find(reader->csv, names[i]);
     if (mode == CP_READ_QUESTIONS)
         reader->columns[STEP_MS] = reader->columns[MEMORY_GIB] = CP_CSV_ABSENT;
-    status = refuse_misspelt_columns(reader, err);
+    status = refuse_misspelt_columns(reader, mode == CP_READ_QUESTIONS ? PLATFORM : STEP_MS, err);
     if (status != CP_OK) {
         cp_csv_close(reader->csv);
         reader->csv = NULL;

@@ -1,4 +1,6 @@
 /* `step --batch`, and `calibrate` with measured steps. */
+#include <string.h>
+
 #include "tests/cli/support/program.h"
 
 #define HEADER "platform,accelerators,model,sequence,batch,micro_batch,tp,pp,sharding,stack"
@@ -86,6 +88,14 @@ static void misnamed_columns_are_refused(void **state)
     assert_refused(test_format("step --score --batch %s",
                                test_write_file("b.csv", test_format("%s\n", start))),
                    "step_ms");
+
+    const char *gigabytes = test_write_file("c.csv", test_format("%s,step_ms,memory_gb\n", start));
+    assert_refused(test_format("calibrate -p p5 %s -o %s", gigabytes, test_scratch_path("c.yaml")),
+                   "did you mean 'memory_gib'");
+    assert_refused(
+        test_format("step -p p5 --batch %s",
+                    test_write_file("d.csv", "platfrom,accelerators,model,sequence,batch\n")),
+        "did you mean 'platform'");
 }
 
 static void the_choice_of_algorithm_reaches_the_step(void **state)
@@ -155,6 +165,23 @@ static void impossible_steps_are_not_fitted(void **state)
                    "other platforms only");
 }
 
+static void calibration_warns_once_of_a_doubtful_model(void **state)
+{
+    (void)state;
+    test_write_file(
+        "odd.json",
+        "{\"hidden_size\": 1024, \"num_hidden_layers\": 8, \"vocab_size\": 32000, "
+        "\"num_attention_heads\": 8, \"intermediate_size\": 4096, \"num_strange_layers\": 3}");
+
+    const char *path = test_write_file("odd.csv", "accelerators,model,sequence,batch,step_ms\n"
+                                                  "8,odd.json,4096,8,90\n8,odd.json,4096,16,150\n");
+    outcome o = run(test_format("calibrate -p p5 %s -o %s", path, test_scratch_path("odd.yaml")));
+
+    assert_int_equal(o.status, 0);
+    assert_contains(o.err, "num_strange_layers");
+    assert_null(strstr(strstr(o.err, "num_strange_layers") + 1, "num_strange_layers"));
+}
+
 static void published_steps_are_predicted(void **state)
 {
     (void)state;
@@ -179,6 +206,7 @@ int main(void)
         cmocka_unit_test(calibration_learns_a_slower_cluster),
         cmocka_unit_test(one_run_moves_the_answer_and_leaves_the_range_wide),
         cmocka_unit_test(impossible_steps_are_not_fitted),
+        cmocka_unit_test(calibration_warns_once_of_a_doubtful_model),
         cmocka_unit_test(published_steps_are_predicted),
     };
 

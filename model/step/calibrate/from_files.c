@@ -111,6 +111,20 @@ cp_status cp_step_samples_load(const char *path, const cp_platform *only, cp_ste
     return status;
 }
 
+/* A model that was misread would put its error into the stack's fit. Each is named once. */
+static void warn_of_models(const cp_step_samples *samples, const cp_warnings *warnings)
+{
+    for (const cp_step_sample *s = samples->items; s < samples->items + samples->count; s++) {
+        const char *caveat = s->recipe.model.caveat;
+        const cp_step_sample *first = samples->items;
+
+        while (*caveat && strcmp(first->recipe.model.caveat, caveat) != 0)
+            first++;
+        if (*caveat && first == s)
+            cp_warn(warnings, "%s", caveat);
+    }
+}
+
 static cp_status load_files(const cp_platform *platform, const char *const *paths, size_t count,
                             const cp_warnings *warnings, cp_step_samples *samples, char *list,
                             cp_error *err)
@@ -136,6 +150,7 @@ static cp_status load_files(const cp_platform *platform, const char *const *path
                        cp_file_name(paths[0]));
     if (others)
         cp_warn(warnings, "left out %zu rows of other platforms", others);
+    warn_of_models(samples, warnings);
     return CP_OK;
 }
 
