@@ -119,14 +119,16 @@ static void add_exchange(const derivation *v, cp_exchange_phase phase, int width
         add(v->out, (group){"ep", l.ep, 1, CP_ROLE_EXPERT}, cp_exchange_phases[phase], CP_ALLTOALL,
             tokens * m->topk * m->expert_hidden * width, count);
 
-    if (call)
-        call->exchange = (cp_exchange){.backend = v->arranged.exchange,
-                                       .phase = phase,
-                                       .tokens = tokens,
-                                       .hidden = m->expert_hidden * halves,
-                                       .experts = m->experts,
-                                       .topk = m->topk,
-                                       .dtype = width == 1 ? CP_FP8 : CP_BF16};
+    if (!call)
+        return;
+    call->exchange_in_domain = v->arranged.exchange_in_domain;
+    call->exchange = (cp_exchange){.backend = v->arranged.exchange,
+                                   .phase = phase,
+                                   .tokens = tokens,
+                                   .hidden = m->expert_hidden * halves,
+                                   .experts = m->experts,
+                                   .topk = m->topk,
+                                   .dtype = width == 1 ? CP_FP8 : CP_BF16};
 }
 
 /* Every pass gathers the sequence's keys and values, and the backward one scatters their

@@ -35,6 +35,7 @@ typedef struct {
     /* For CP_ROLE_EXPERT this is what is priced. The collective and the size are those of NCCL's
      * all-to-all, whatever the backend. */
     cp_exchange exchange;
+    cp_exchange_backend exchange_in_domain; /* its backend if the group is in one scale-up domain */
 } cp_workload_call;
 
 typedef struct {

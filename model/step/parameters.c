@@ -56,10 +56,10 @@ const cp_parameter cp_step_parameters[CP_STEP_PARAMETER_COUNT] = {
     [CP_SP_TP] = ROW("exposed.tp", NONE, 0.8, 0.05, 1.5,
                      "the share of tensor-parallel calls that compute waits for"),
     [CP_SP_CP] = ROW("exposed.cp", NONE, 0.7, 0.05, 1.5, "the same for context-parallel calls"),
-    [CP_SP_ALLTOALL] = ROW("exposed.alltoall", NONE, 0.95, 0.05, 1.5,
-                           "the same for dispatch and combine by NCCL's collectives"),
-    [CP_SP_EXCHANGE] =
-        ROW("exposed.exchange", NONE, 0.6, 0.05, 1.5, "the same by kernels that are made for them"),
+    [CP_SP_ALLTOALL] =
+        ROW("exposed.alltoall", NONE, 0.95, 0.05, 1.5, "the same for dispatch and combine"),
+    [CP_SP_EXCHANGE] = ROW("exposed.exchange", NONE, 0.6, 0.05, 1.5,
+                           "the same where another micro-batch runs meanwhile"),
     [CP_SP_PP] = ROW("exposed.pp", NONE, 0.8, 0.05, 1.5, "the same for transfers between stages"),
     [CP_SP_DP] = ROW("exposed.dp", NONE, 1.1, 0.05, 1.5, "the same for the calls that end a step"),
     [CP_SP_SHARDS] = ROW("exposed.fsdp", NONE, 0.2, 0.02, 1.5,

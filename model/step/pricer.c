@@ -133,7 +133,7 @@ static cp_status find_comm(cp_call_pricer *p, placement at, const cp_comm **comm
             return CP_OK;
     }
 
-    group_comm *made = malloc(sizeof *made);
+    group_comm *made = calloc(1, sizeof *made);
     if (!made)
         return cp_out_of_memory(err);
     made->at = at;
@@ -166,12 +166,15 @@ cp_exchange_backend cp_exchange_backend_on(const cp_hardware *hardware, cp_excha
     return runs ? wanted : CP_EXCHANGE_NCCL;
 }
 
-static cp_status price_exchange(cp_call_pricer *p, const cp_comm *comm, cp_exchange exchange,
-                                cp_call_price *price, cp_error *err)
+static cp_status price_exchange(cp_call_pricer *p, const cp_comm *comm,
+                                const cp_workload_call *call, cp_call_price *price, cp_error *err)
 {
+    cp_exchange exchange = call->exchange;
     cp_exchange_prediction e;
     cp_status status = CP_OK;
 
+    if (comm->topology.domains == 1)
+        exchange.backend = call->exchange_in_domain;
     exchange.backend = cp_exchange_backend_on(&p->job->platform->hardware, exchange.backend);
     if (!p->exchange_profiles)
         status = cp_exchange_profiles_load(p->job->platform,
@@ -208,8 +211,7 @@ static cp_status work_out(cp_call_pricer *p, const cp_workload_call *call, place
         return status;
     *price = (cp_call_price){c.cost.us,         c.low_us,    c.high_us,           c.basis,
                              c.cost.bottleneck, c.candidate, comm->topology.shape};
-    return call->role == CP_ROLE_EXPERT ? price_exchange(p, comm, call->exchange, price, err)
-                                        : CP_OK;
+    return call->role == CP_ROLE_EXPERT ? price_exchange(p, comm, call, price, err) : CP_OK;
 }
 
 /* Keeping prices */
@@ -263,7 +265,8 @@ cp_status cp_call_pricer_price(cp_call_pricer *p, const cp_workload_call *call, 
         call->bytes,
         pair(e->hidden, e->topk),
         pair(e->experts, (int)e->dtype),
-        pair((int)e->backend, (int)e->phase),
+        pair((int)e->backend * CP_EXCHANGE_BACKEND_COUNT + (int)call->exchange_in_domain,
+             (int)e->phase),
     };
 
     if (2 * p->used >= p->slot_count && !grow_slots(p))

@@ -300,14 +300,16 @@ cp_status cp_recipe_arrange(const cp_recipe *r, int accelerators, cp_arrangement
                        r->batch, l.dp, at_once);
 
     int stack_gradients = r->stack.gradient_bytes ? r->stack.gradient_bytes : 4;
-    cp_arrangement a = {
-        .layout = l,
-        .micro_batches = r->decode ? 1 : (int)(r->batch / at_once),
-        .replicas = l.dp * l.cp,
-        .expert_replicas = l.ep > 1 ? accelerators / l.pp / l.ep : l.dp * l.cp,
-        .sequence_parallel = r->sequence_parallel && !r->stack.whole_activations && !r->decode,
-        .gradient_bytes = r->gradient_bytes ? r->gradient_bytes : stack_gradients,
-        .exchange = r->exchange == CP_EXCHANGE_BACKEND_COUNT ? r->stack.exchange : r->exchange};
+    bool as_stack = r->exchange == CP_EXCHANGE_BACKEND_COUNT;
+    cp_arrangement a = {.layout = l,
+                        .micro_batches = r->decode ? 1 : (int)(r->batch / at_once),
+                        .replicas = l.dp * l.cp,
+                        .expert_replicas = l.ep > 1 ? accelerators / l.pp / l.ep : l.dp * l.cp,
+                        .sequence_parallel =
+                            r->sequence_parallel && !r->stack.whole_activations && !r->decode,
+                        .gradient_bytes = r->gradient_bytes ? r->gradient_bytes : stack_gradients,
+                        .exchange = as_stack ? r->stack.exchange : r->exchange,
+                        .exchange_in_domain = as_stack ? r->stack.exchange_in_domain : r->exchange};
 
     if (l.vp > 1 && a.micro_batches < l.pp)
         return cp_fail(err, CP_ERR_INPUT,

@@ -92,7 +92,7 @@ typedef struct {
     int expert_replicas, expert_shards;
     bool sequence_parallel;
     int gradient_bytes;
-    cp_exchange_backend exchange;
+    cp_exchange_backend exchange, exchange_in_domain; /* as in cp_stack */
 } cp_arrangement;
 
 /* Fails, saying why, if the layout does not suit the model, the batch or so many accelerators. */

@@ -54,13 +54,24 @@ cp_stack cp_stack_named(const char *name)
     return stack;
 }
 
+static cp_status read_backend(const cp_yaml *node, cp_exchange_backend *backend, cp_error *err)
+{
+    if (node && cp_exchange_parse_backend(node->text, backend, err) != CP_OK)
+        return cp_yaml_fail_at(node, err);
+    return CP_OK;
+}
+
 static cp_status read_traits(const cp_yaml *root, cp_stack *stack, cp_error *err)
 {
-    static const char *const keys[] = {"description",      "source",   "base",
-                                       "stages",           "exchange", "gradient_dtype",
-                                       "sequence_parallel"};
+    static const char *const keys[] = {"description",
+                                       "source",
+                                       "base",
+                                       "stages",
+                                       "exchange",
+                                       "gradient_dtype",
+                                       "sequence_parallel",
+                                       "exchange_in_domain"};
     static const char *const balances[] = {"layers", "weights"};
-    const cp_yaml *exchange = cp_yaml_find(root, "exchange");
     const cp_yaml *gradients = cp_yaml_find(root, "gradient_dtype");
     cp_dtype dtype = CP_FP32;
     bool sequence_parallel = true;
@@ -70,10 +81,12 @@ static cp_status read_traits(const cp_yaml *root, cp_stack *stack, cp_error *err
         cp_yaml_copy(cp_yaml_find(root, "base"), stack->base, sizeof stack->base, err) ||
         cp_yaml_bool(cp_yaml_find(root, "sequence_parallel"), &sequence_parallel, err) ||
         cp_yaml_name(cp_yaml_find(root, "stages"), "balance", balances, CP_COUNT(balances),
-                     &balance, err))
+                     &balance, err) ||
+        read_backend(cp_yaml_find(root, "exchange"), &stack->exchange, err))
         return CP_ERR_INPUT;
-    if (exchange && cp_exchange_parse_backend(exchange->text, &stack->exchange, err) != CP_OK)
-        return cp_yaml_fail_at(exchange, err);
+    stack->exchange_in_domain = stack->exchange;
+    if (read_backend(cp_yaml_find(root, "exchange_in_domain"), &stack->exchange_in_domain, err))
+        return CP_ERR_INPUT;
     if (gradients &&
         cp_parse_dtype(gradients->text, CP_DTYPES_BETWEEN(CP_FP32, CP_BF16), &dtype, err) != CP_OK)
         return cp_yaml_fail_at(gradients, err);

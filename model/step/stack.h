@@ -18,6 +18,7 @@ typedef struct {
     bool balances_weights;  /* its stages hold equal weights; otherwise equal counts of layers */
     int gradient_bytes;     /* 0: fp32 */
     cp_exchange_backend exchange;
+    cp_exchange_backend exchange_in_domain; /* for an ep group within one scale-up domain */
 } cp_stack;
 
 /* Reads a stack's name. One that configs/stacks/ lacks is no error, since users calibrate their

@@ -250,6 +250,35 @@ static void interleaving_divides_the_bubble(void **state)
     assert_near(woven.terms[CP_STEP_BUBBLE] / woven.us, 1.4 / 33.4, 0.007);
 }
 
+static cp_step_prediction predict_experts(const char *platform, const char *more)
+{
+    const char *layout = test_format("pp=4,ep=64,sharding=zero1,stack=megatron-bridge%s", more);
+
+    return predict(platform, recipe_of("deepseek-v3", layout, 4096, 4096), 256);
+}
+
+static void a_stack_exchanges_with_other_kernels_within_a_domain(void **state)
+{
+    (void)state;
+    double rack = predict_experts("gb200-nvl72", "").us;
+
+    assert_near(rack, predict_experts("gb200-nvl72", ",exchange=nvlink_one_sided").us, 0);
+    assert_true(rack < predict_experts("gb200-nvl72", ",exchange=deepep_normal").us);
+    assert_near(predict_experts("dgx-b200", "").us,
+                predict_experts("dgx-b200", ",exchange=deepep_normal").us, 0);
+}
+
+/* A token's 8 experts lie on 4.6 of the 7 other nodes, on average. Its 14 KiB go to each and come
+ * back, in both passes, for 64 micro-batches of 4096 tokens and at least 13 layers, at 50 GB/s. */
+static void only_interleaving_hides_an_exchange(void **state)
+{
+    (void)state;
+    const double wire_us = 4.6 * 14336 * 4 * 64 * 4096 * 13 / 50e3;
+
+    assert_true(predict_experts("dgx-b200", "").terms[CP_STEP_EP] > wire_us);
+    assert_true(predict_experts("dgx-b200", ",vp=4").terms[CP_STEP_EP] < wire_us);
+}
+
 static void the_range_says_what_was_not_measured(void **state)
 {
     (void)state;
@@ -293,6 +322,8 @@ int main(void)
         cmocka_unit_test(activations_in_flight_follow_the_schedule),
         cmocka_unit_test(operations_are_six_for_each_weight_and_token),
         cmocka_unit_test(interleaving_divides_the_bubble),
+        cmocka_unit_test(a_stack_exchanges_with_other_kernels_within_a_domain),
+        cmocka_unit_test(only_interleaving_hides_an_exchange),
         cmocka_unit_test(the_range_says_what_was_not_measured),
     };
 

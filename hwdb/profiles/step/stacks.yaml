@@ -6,45 +6,45 @@ profiles:
     fitted_to: "dgx-h100, a100-40gb-roce, a100-80gb-roce, gb200-nvl72, dgx-b200, hgx-b300, p5, a100-4x200"
     rows: 586
     published: true
-    error: {median: 2.63%, p90: 12.3%}
-    held_out_error: {median: 4.47%, p90: 19.8%}
+    error: {median: 2.61%, p90: 12%}
+    held_out_error: {median: 4.29%, p90: 20.2%}
     fitted:
-      matmul.sm80: 0.9034
-      matmul.sm90: 0.7737
-      matmul.sm100: 0.5793
-      attention.sm80: 0.5278
-      attention.sm90: 0.4222
-      attention.sm100: 0.6541
-      matmul.sm103: 1.082
-      attention.sm103: 1.302
-      matmul: 0.8867
+      matmul.sm80: 0.9044
+      matmul.sm90: 0.7754
+      matmul.sm100: 0.5796
+      attention.sm80: 0.5273
+      attention.sm90: 0.4215
+      attention.sm100: 0.6538
+      matmul.sm103: 1.109
+      attention.sm103: 1.332
+      matmul: 0.8878
       attention: 0.4362
-      softmax: 10.34
-      step_overhead: 35440 us
-      experts: 0.7859
-      expert_rows: 108.6
-      unscaled: 0.0632
-      passes: 6.848
-      expert_passes: 16.12
-      logit_traffic: 52.31 B
-      weight_traffic: 12.99 B
-      optimizer_traffic: 28.65 B
-      recompute: 0.2355
-      launch: 4736 us
-      expert_launch: 2319 us
-      exposed.tp: 0.9246
-      exposed.cp: 0.771
-      exposed.alltoall: 0.951
-      exposed.exchange: 0.5604
-      exposed.pp: 0.3489
-      exposed.dp: 1.149
-      exposed.fsdp: 0.4499
-      stored: 0.9646
-      unsplit: 0.3959
-      transient: 0.76
+      softmax: 10.31
+      step_overhead: 35650 us
+      experts: 0.7902
+      expert_rows: 107.4
+      unscaled: 0.06595
+      passes: 6.895
+      expert_passes: 13.29
+      logit_traffic: 49.42 B
+      weight_traffic: 13.34 B
+      optimizer_traffic: 28.73 B
+      recompute: 0.2357
+      launch: 4704 us
+      expert_launch: 2199 us
+      exposed.tp: 0.922
+      exposed.cp: 0.7658
+      exposed.alltoall: 0.9884
+      exposed.exchange: 0.5663
+      exposed.pp: 0.3926
+      exposed.dp: 1.151
+      exposed.fsdp: 0.4448
+      stored: 0.9645
+      unsplit: 0.396
+      transient: 0.7604
       logit_bytes: 4.642 B
-      weight_copies: 0.7148 B
-      workspace: 361.9 MiB
+      weight_copies: 0.7149 B
+      workspace: 361.7 MiB
     coverage: {sm: 80..103, bits: 4..16, accelerators: 8..2048, hidden: 768..12288, sequence: 512..131072, tp: 1..16, pp: 1..32, ep: 1..64}
   megatron-core:
     model: 1
@@ -52,22 +52,23 @@ profiles:
     fitted_to: "dgx-h100, gb200-nvl72, dgx-b200, hgx-b300"
     rows: 101
     published: true
-    error: {median: 2.07%, p90: 10.1%}
-    held_out_error: {median: 9.35%, p90: 22.4%}
+    error: {median: 2.16%, p90: 8.82%}
+    held_out_error: {median: 7.84%, p90: 23.8%}
     fitted:
-      matmul.sm90: 0.8259
-      attention.sm90: 0.5539
-      matmul: 0.9144
-      attention: 0.7574
-      step_overhead: 33660 us
-      passes: 6.063
-      expert_passes: 17.54
-      weight_traffic: 12.11 B
-      launch: 4856 us
-      exposed.tp: 0.7594
-      exposed.exchange: 0.1882
-      exposed.pp: 0.2284
-      exposed.dp: 1.44
+      matmul.sm90: 0.8284
+      attention.sm90: 0.5511
+      matmul: 0.917
+      attention: 0.7548
+      step_overhead: 33920 us
+      passes: 6.119
+      expert_passes: 13.69
+      weight_traffic: 12.73 B
+      launch: 4755 us
+      exposed.tp: 0.7492
+      exposed.alltoall: 1.158
+      exposed.exchange: 0.2243
+      exposed.pp: 0.2729
+      exposed.dp: 1.441
       weight_copies: 0.1656 B
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..2048, hidden: 2048..8192, sequence: 4096..131072, tp: 1..8, pp: 1..16, ep: 1..64}
   nemo:
@@ -76,11 +77,11 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.19%, p90: 2.67%}
-    held_out_error: {median: 3.1%, p90: 11%}
+    error: {median: 1.24%, p90: 2.74%}
+    held_out_error: {median: 3.18%, p90: 11.4%}
     fitted:
-      matmul: 0.9508
-      attention: 0.8782
+      matmul: 0.953
+      attention: 0.8806
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   nemo-25.02:
     model: 1
@@ -88,8 +89,8 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.19%, p90: 2.67%}
-    held_out_error: {median: 3.1%, p90: 11%}
+    error: {median: 1.24%, p90: 2.74%}
+    held_out_error: {median: 3.18%, p90: 11.4%}
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   composer:
     model: 1
@@ -97,16 +98,16 @@ profiles:
     fitted_to: "a100-40gb-roce, a100-80gb-roce, dgx-h100"
     rows: 151
     published: true
-    error: {median: 1.58%, p90: 5.31%}
-    held_out_error: {median: 1.9%, p90: 6.39%}
+    error: {median: 1.63%, p90: 5.3%}
+    held_out_error: {median: 1.85%, p90: 6.4%}
     fitted:
-      matmul.sm90: 0.7491
-      attention.sm90: 0.2904
-      matmul: 0.8207
-      attention: 0.6207
-      step_overhead: 27630 us
-      passes: 7.357
-      logit_traffic: 40.15 B
+      matmul.sm90: 0.75
+      attention.sm90: 0.2903
+      matmul: 0.8206
+      attention: 0.6211
+      step_overhead: 28020 us
+      passes: 7.401
+      logit_traffic: 39.71 B
     coverage: {sm: 80..90, bits: 8..16, accelerators: 8..512, hidden: 768..8192, sequence: 512..65536, tp: 1, pp: 1, ep: 1}
   megatron-bridge:
     model: 1
@@ -114,14 +115,15 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100, hgx-b300"
     rows: 51
     published: true
-    error: {median: 4.59%, p90: 15.6%}
-    held_out_error: {median: 11.8%, p90: 26.4%}
+    error: {median: 3.27%, p90: 12.8%}
+    held_out_error: {median: 10.2%, p90: 28.1%}
     fitted:
-      matmul: 0.9276
-      attention: 0.9297
-      expert_passes: 17.92
-      launch: 4798 us
-      exposed.exchange: 0.1432
+      matmul: 0.9325
+      attention: 0.9186
+      expert_passes: 13.72
+      launch: 4637 us
+      exposed.alltoall: 1.198
+      exposed.exchange: 0.178
       exposed.dp: 1.5
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-25.11:
@@ -130,12 +132,12 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100"
     rows: 13
     published: true
-    error: {median: 5.67%, p90: 15.7%}
-    held_out_error: {median: 10.3%, p90: 23.6%}
+    error: {median: 3.28%, p90: 14.1%}
+    held_out_error: {median: 7.74%, p90: 27.4%}
     fitted:
-      experts: 0.8938
-      expert_passes: 36.68
-      expert_launch: 4125 us
+      experts: 0.8568
+      expert_passes: 29.95
+      expert_launch: 4277 us
     coverage: {sm: 90..100, bits: 8..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.02:
     model: 1
@@ -143,12 +145,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 2.59%, p90: 10.6%}
-    held_out_error: {median: 8.71%, p90: 18.3%}
+    error: {median: 2.58%, p90: 10%}
+    held_out_error: {median: 7.42%, p90: 15.2%}
     fitted:
-      experts: 0.6576
-      expert_passes: 22.97
-      expert_launch: 3090 us
+      experts: 0.6277
+      expert_passes: 16.58
+      expert_launch: 3475 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.04:
     model: 1
@@ -156,12 +158,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 3.23%, p90: 8.9%}
-    held_out_error: {median: 11.4%, p90: 17%}
+    error: {median: 3.03%, p90: 8.84%}
+    held_out_error: {median: 11.8%, p90: 23%}
     fitted:
-      experts: 0.6762
-      expert_passes: 20.39
-      expert_launch: 3960 us
+      experts: 0.6539
+      expert_passes: 15.44
+      expert_launch: 2489 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..8, ep: 1..64}
   megatron-bridge-26.06:
     model: 1
@@ -169,12 +171,12 @@ profiles:
     fitted_to: "gb200-nvl72, hgx-b300, dgx-h100"
     rows: 7
     published: true
-    error: {median: 9.62%, p90: 22.4%}
-    held_out_error: {median: 17%, p90: 35.4%}
+    error: {median: 6.33%, p90: 21.5%}
+    held_out_error: {median: 24.6%, p90: 34%}
     fitted:
-      experts: 0.6731
-      expert_passes: 10.24
-      expert_launch: 3874 us
+      experts: 0.7711
+      expert_passes: 7.447
+      expert_launch: 2792 us
     coverage: {sm: 90..103, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..8, ep: 8..64}
   megatron-bridge-26.08:
     model: 1
@@ -182,11 +184,11 @@ profiles:
     fitted_to: gb200-nvl72
     rows: 3
     published: true
-    error: {median: 10.1%, p90: 16.8%}
-    held_out_error: {median: 22.4%, p90: 38.2%}
+    error: {median: 5.19%, p90: 16.9%}
+    held_out_error: {median: 26.6%, p90: 34.9%}
     fitted:
-      experts: 0.7935
-      expert_passes: 12.05
+      experts: 0.8476
+      expert_passes: 8.651
     coverage: {sm: 100, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..4, ep: 8..64}
   megatron-lm:
     model: 1
@@ -194,13 +196,13 @@ profiles:
     fitted_to: dgx-b200
     rows: 28
     published: true
-    error: {median: 1.9%, p90: 5.89%}
-    held_out_error: {median: 8.29%, p90: 17.2%}
+    error: {median: 1.89%, p90: 5.87%}
+    held_out_error: {median: 7.59%, p90: 16.5%}
     fitted:
-      matmul: 0.8736
-      attention: 0.6108
-      launch: 4611 us
-      weight_copies: 0.1148 B
+      matmul: 0.8749
+      attention: 0.6095
+      launch: 4605 us
+      weight_copies: 0.1149 B
     coverage: {sm: 100, bits: 16, accelerators: 8, hidden: 5120..8192, sequence: 4096..131072, tp: 1..8, pp: 1..2, ep: 1..8}
   nanotron:
     model: 1
@@ -208,23 +210,23 @@ profiles:
     fitted_to: p5
     rows: 273
     published: true
-    error: {median: 3.76%, p90: 17.4%}
-    held_out_error: {median: 4.87%, p90: 20.3%}
+    error: {median: 3.85%, p90: 17.4%}
+    held_out_error: {median: 4.89%, p90: 20.2%}
     fitted:
-      matmul: 0.8296
-      attention: 0.3964
-      step_overhead: 70500 us
-      passes: 6.975
-      logit_traffic: 58.84 B
-      launch: 4093 us
-      exposed.tp: 0.9618
-      exposed.dp: 0.9123
+      matmul: 0.8315
+      attention: 0.3974
+      step_overhead: 70600 us
+      passes: 7.024
+      logit_traffic: 58.66 B
+      launch: 4092 us
+      exposed.tp: 0.966
+      exposed.dp: 0.9155
       stored: 1.203
       unsplit: 1.186
-      transient: 4.042
-      logit_bytes: 9.248 B
+      transient: 4.05
+      logit_bytes: 9.245 B
       weight_copies: 2.206 B
-      workspace: 299.8 MiB
+      workspace: 299.4 MiB
     coverage: {sm: 90, bits: 16, accelerators: 8..128, hidden: 2048..4096, sequence: 4096, tp: 1..8, pp: 1..32, ep: 1}
   megatron-deepspeed:
     model: 1
@@ -232,13 +234,13 @@ profiles:
     fitted_to: a100-4x200
     rows: 61
     published: true
-    error: {median: 1.95%, p90: 9.32%}
-    held_out_error: {median: 6.29%, p90: 21.9%}
+    error: {median: 1.95%, p90: 9.31%}
+    held_out_error: {median: 6.32%, p90: 21.9%}
     fitted:
-      matmul: 0.9216
+      matmul: 0.923
       attention: 0.1337
-      passes: 7.028
-      launch: 6401 us
-      exposed.tp: 1.154
-      exposed.dp: 1.194
+      passes: 7.08
+      launch: 6395 us
+      exposed.tp: 1.153
+      exposed.dp: 1.197
     coverage: {sm: 80, bits: 16, accelerators: 64..512, hidden: 3072..12288, sequence: 2048, tp: 1..16, pp: 1..32, ep: 1}
