@@ -74,13 +74,13 @@ static double fit_spread(const cp_step_profile *p)
 
 static void doubt_stack(doubts *d, const cp_step_evidence *e, const cp_stack *stack)
 {
-    const cp_step_profile *p = e->profile;
+    const cp_step_profile *p = e->timed;
     bool general = strcmp(p->name, CP_ANY_STACK) == 0;
 
     if (e->assumed_stack)
         doubt(d, VERSION_SPREAD, CP_BASIS_EXTRAPOLATED,
-              "no stack is named, so the platform's calibration of %s stands in", p->name);
-    else if (general && !*stack->name && !p->own)
+              "no stack is named, so the platform's calibration of %s stands in", e->profile->name);
+    if (general && !*stack->name && !p->own)
         doubt(d, STACK_SPREAD, CP_BASIS_DATASHEET,
               "no stack is named, so the range spans all that were measured");
     else if (general && *stack->name)
@@ -97,9 +97,8 @@ static void doubt_stack(doubts *d, const cp_step_evidence *e, const cp_stack *st
 }
 
 /* A shipped version's kernels are fitted with those of its whole stack. */
-static const cp_step_profile *whole_stack(const cp_step_evidence *e)
+static const cp_step_profile *whole_stack(const cp_step_evidence *e, const cp_step_profile *p)
 {
-    const cp_step_profile *p = e->profile;
     const cp_step_profile *parent = !p->own && cp_stack_named(p->name).version > 0
                                         ? cp_step_profile_named(e->profiles, p->parent, false)
                                         : NULL;
@@ -169,7 +168,7 @@ static double calls_spread(const cp_step_demand *demand, const cp_step_predictio
 void cp_step_set_range(const cp_step_evidence *e, const cp_recipe *recipe,
                        const cp_step_demand *demand, cp_step_prediction *p)
 {
-    const cp_step_profile *runs = whole_stack(e);
+    const cp_step_profile *runs = whole_stack(e, e->timed);
     doubts d = {.prediction = p};
     double at[CP_STEP_DIMENSION_COUNT];
 
@@ -195,7 +194,7 @@ double cp_step_memory_spread(const cp_step_evidence *e, const cp_step_demand *de
     /* No published peak is of a run with any of these. */
     bool novel = l.recompute != CP_RECOMPUTE_NONE || l.vp > 1 || l.sharding >= CP_SHARD_FSDP ||
                  cp_dtypes[demand->precision].bytes < 2;
-    const cp_step_profile *p = whole_stack(e);
+    const cp_step_profile *p = whole_stack(e, e->profile);
     bool measured = false;
 
     for (int i = CP_SP_STORED; i < CP_STEP_PARAMETER_COUNT && *p->parent; i++)

@@ -14,7 +14,9 @@ bool cp_step_profile_is_tested(const cp_step_profile *profile);
 typedef struct {
     const cp_step_profiles *profiles;
     const cp_step_profile *profile;
-    bool measured_here; /* some of its runs were made on this very hardware */
+    /* Its timed steps set the range. It is the profile, unless that was fitted to memory alone. */
+    const cp_step_profile *timed;
+    bool measured_here; /* some of those steps ran on this very hardware */
     bool assumed_stack; /* no stack was named, so the platform's own calibration stands in */
     bool other_calls;   /* the collectives do not run as out of the box, as those of the fit did */
 } cp_step_evidence;

@@ -136,7 +136,9 @@ static const cp_recipe *settle_stack(cp_step_predictor *p, const cp_recipe *reci
         memcpy(p->stack, recipe->stack.name, sizeof p->stack);
         e->profiles = &p->profiles;
         e->profile = cp_step_profile_for(&p->profiles, &recipe->stack);
-        e->measured_here = measured_here(p->job, e->profile);
+        e->timed = e->profile->rows ? e->profile
+                                    : cp_step_shipped_profile_for(&p->profiles, &recipe->stack);
+        e->measured_here = measured_here(p->job, e->timed);
     }
     return recipe;
 }

@@ -154,6 +154,22 @@ static void one_run_moves_the_answer_and_leaves_the_range_wide(void **state)
     assert_contains(test_read_file(path), "    ours-1.0:");
 }
 
+static void memory_alone_leaves_the_range_of_the_time_as_it_was(void **state)
+{
+    (void)state;
+    const char *row = "p5en,64,llama-3-70b,8192,256,1,8,2,optimizer,ours";
+    const char *path = test_scratch_path("memory.yaml");
+    const char *mine = test_format(" -p %s", path);
+    const char *file =
+        test_write_file("memory.csv", test_format(HEADER ",memory_gib\n%s,10\n", row));
+    outcome o = run(test_format("calibrate -p p5en %s -o %s", file, path));
+
+    /* The weights, gradients and optimizer state alone take over 30 GiB. */
+    assert_contains(o.err, "the fit of ours is poor");
+    assert_near(ask_number(mine, row, "high_ms") / ask_number("", row, "high_ms"), 1, 1e-3);
+    expect_basis(mine, row, "datasheet", "no run of ours");
+}
+
 static void impossible_steps_are_not_fitted(void **state)
 {
     (void)state;
@@ -205,6 +221,7 @@ int main(void)
         cmocka_unit_test(the_choice_of_algorithm_reaches_the_step),
         cmocka_unit_test(calibration_learns_a_slower_cluster),
         cmocka_unit_test(one_run_moves_the_answer_and_leaves_the_range_wide),
+        cmocka_unit_test(memory_alone_leaves_the_range_of_the_time_as_it_was),
         cmocka_unit_test(impossible_steps_are_not_fitted),
         cmocka_unit_test(calibration_warns_once_of_a_doubtful_model),
         cmocka_unit_test(published_steps_are_predicted),

@@ -54,7 +54,7 @@ static void warn(const cp_step_calibration *c)
 {
     for (const cp_step_profile *p = c->profiles.items + c->first;
          p < c->profiles.items + c->profiles.count; p++) {
-        if (p->error.median > CP_POOR_STEP_FIT)
+        if (fmax(p->error.median, c->memory[p - c->profiles.items].median) > CP_POOR_STEP_FIT)
             cli_warn("the fit of %s is poor: check that the rows are from this hardware", p->name);
         if (!cp_step_profile_is_tested(p))
             cli_warn(

@@ -56,6 +56,7 @@ static void predict(const cp_step_profiles *profiles, const cp_step_sample *samp
     const cp_step_profile *p = cp_step_profile_for(profiles, &sample->recipe.stack);
     const cp_step_evidence evidence = {.profiles = profiles,
                                        .profile = p,
+                                       .timed = p,
                                        .measured_here =
                                            p->own || strstr(p->platforms, sample->platform)};
 
