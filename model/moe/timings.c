@@ -2,10 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/array.h"
-
+#include "base/csv_fields.h"
 #include "hwdb/platform_match.h"
 
 /* Every file must have the columns before FRAMEWORK. Timings must have all before PLATFORM. */
@@ -34,29 +33,17 @@ static const char *const names[CP_MOE_COLUMN_COUNT] = {
     "backend",  "time_us",           "platform", "version", "tp",     "ep",    "distribution",
     "exchange", "redundant_experts", "matrices"};
 
-static bool is_known(const char *name)
-{
-    for (size_t i = 0; i < CP_MOE_COLUMN_COUNT; i++)
-        if (cp_name_equal(name, names[i]))
-            return true;
-    return false;
-}
-
-/* "distrib" or "ep_size", were it passed over, would silently change what the rows mean. */
-static cp_status refuse_misspelt_columns(const cp_moe_reader *reader, cp_error *err)
+/* "ep_size", were it passed over, would silently change what the rows mean. */
+static cp_status refuse_long_names(const cp_moe_reader *reader, cp_error *err)
 {
     for (size_t column = 0; column < cp_csv_column_count(reader->csv); column++) {
         const char *name = cp_csv_column_name(reader->csv, column);
 
-        for (size_t i = FRAMEWORK; i <= DISTRIBUTION && !is_known(name); i++) {
-            bool misspelt = i == TP || i == EP ? strstr(name, names[i]) && strstr(name, "_size")
-                                               : cp_name_resembles(name, names[i]);
-
-            if (i != TIME && reader->columns[i] == CP_CSV_ABSENT && misspelt)
+        for (size_t i = TP; i <= EP && strstr(name, "_size"); i++)
+            if (reader->columns[i] == CP_CSV_ABSENT && strstr(name, names[i]))
                 return cp_fail(err, CP_ERR_INPUT,
                                "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
                                cp_csv_file(reader->csv), cp_csv_line(reader->csv), name, names[i]);
-        }
     }
     return CP_OK;
 }
@@ -69,9 +56,9 @@ cp_status cp_moe_open(const char *path, cp_read_mode mode, cp_moe_reader *reader
     if (status != CP_OK)
         return status;
     reader->mode = mode;
-    for (size_t i = 0; i < CP_MOE_COLUMN_COUNT; i++)
-        reader->columns[i] = cp_csv_find(reader->csv, names[i]);
-    status = refuse_misspelt_columns(reader, err);
+    status = cp_csv_find_all(reader->csv, names, CP_MOE_COLUMN_COUNT, reader->columns, err);
+    if (status == CP_OK)
+        status = refuse_long_names(reader, err);
     if (status != CP_OK)
         cp_csv_close(reader->csv);
     return status;
@@ -79,15 +66,7 @@ cp_status cp_moe_open(const char *path, cp_read_mode mode, cp_moe_reader *reader
 
 bool cp_moe_is_file(const char *path)
 {
-    struct stat about;
-    cp_csv *csv = NULL;
-    cp_error ignored;
-
-    if (strcmp(path, "-") == 0 || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
-        cp_csv_open(path, &names[EXPERTS], 1, &csv, &ignored) != CP_OK)
-        return false;
-    cp_csv_close(csv);
-    return true;
+    return cp_csv_file_has(path, &names[EXPERTS], 1);
 }
 
 static const char *cell(const cp_moe_reader *reader, size_t column)
@@ -164,16 +143,6 @@ static cp_status read_exchange(const cp_moe_reader *reader, cp_moe_row *row, cp_
     return CP_OK;
 }
 
-static cp_status read_time(cp_moe_reader *reader, double *us, cp_error *err)
-{
-    if (cp_csv_number(reader->csv, reader->columns[TIME], us, err) != CP_OK)
-        return CP_ERR_INPUT;
-    if (*us >= 0.001 && *us <= 1e12)
-        return CP_OK;
-    cp_error_set(err, "expected 0.001 to 10^12 microseconds, got '%.40s'", cell(reader, TIME));
-    return cp_csv_fail_at(reader->csv, reader->columns[TIME], err);
-}
-
 cp_row_status cp_moe_next(cp_moe_reader *reader, cp_moe_row *row, cp_error *err)
 {
     cp_row_status status = cp_csv_next(reader->csv, err);
@@ -183,7 +152,8 @@ cp_row_status cp_moe_next(cp_moe_reader *reader, cp_moe_row *row, cp_error *err)
     *row = (cp_moe_row){.platform = cell(reader, PLATFORM), .version = cell(reader, VERSION)};
     bool bad = read_kernel(reader, &row->kernel, err) || read_layer(reader, &row->layer, err) ||
                read_exchange(reader, row, err) ||
-               (reader->mode == CP_READ_TIMINGS && read_time(reader, &row->time_us, err));
+               (reader->mode == CP_READ_TIMINGS &&
+                cp_csv_time(reader->csv, reader->columns[TIME], &row->time_us, err));
 
     return bad ? CP_ROW_BAD : CP_ROW_OK;
 }
