@@ -3,7 +3,7 @@
 format: 1
 version: SGLang 1.0.1
 options:
-  - {backends: allgather_reducescatter, text: --moe-a2a-backend none}
+  - {backends: allgather_reducescatter, text: "--moe-a2a-backend none --ep-size {ranks}"}
   - backends: &normal [deepep_normal, uccl_normal]
     text: --moe-a2a-backend deepep --deepep-mode normal
   - backends: &low_latency [deepep_low_latency, uccl_low_latency]
@@ -33,6 +33,8 @@ limits:
     text: takes a hidden size of 2048, 2560, 3072, 4096, 5120, 6144, 7168 or 8192
 
 notes:
+  - backends: allgather_reducescatter
+    text: Without data-parallel attention SGLang gathers nothing, and sums by an all-reduce.
   - {backends: *normal, text: SGLang then turns CUDA graphs off.}
   - backends: deepep_v2
     text: SGLang allows it only with the deep_gemm runner, and for the models that it has validated.

@@ -3,8 +3,8 @@
 format: 1
 version: TensorRT-LLM 03c36d62
 options:
-  - backends: [allgather_reducescatter, deepep_normal, deepep_low_latency, nvlink_one_sided,
-               nvlink_two_sided]
+  - backends: &all [allgather_reducescatter, deepep_normal, deepep_low_latency, nvlink_one_sided,
+                    nvlink_two_sided]
     text: "enable_attention_dp: true"
 
 environment:
@@ -36,6 +36,7 @@ limits:
     text: is not known to run with more than 1024 tokens a rank
 
 notes:
+  - {backends: *all, text: "Set moe_expert_parallel_size to {ranks}."}
   - backends: *deepep
     when: {domains: 2..}
     text: Left alone, TensorRT-LLM first tries NCCL-EP if that is installed, which is not modelled.

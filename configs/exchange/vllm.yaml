@@ -33,6 +33,12 @@ limits:
     text: is not known to run with more than 1024 tokens a rank
 
 notes:
+  - backends: [allgather_reducescatter, deepep_normal, uccl_normal, deepep_low_latency,
+               uccl_low_latency, deepep_v2, nvlink_one_sided, nvlink_two_sided]
+    text: It needs --data-parallel-size above 1.
+  - backends: allgather_reducescatter
+    when: {expert_tp: 2..}
+    text: With expert parallelism vLLM keeps each expert whole, so no setting gives this tp.
   - {backends: deepep_v2, text: "vLLM chooses its SM count, which may not be the one priced."}
   - {backends: *normal, text: vLLM then turns CUDA graphs off.}
   - backends: *low_latency

@@ -185,8 +185,9 @@ bool cp_exchange_is_unquantized(const cp_exchange_catalog *catalog, cp_exchange_
     return find(catalog->lists[UNQUANTIZED], backend, job, situation) != NULL;
 }
 
-/* Appends text to a line, with numbers in place of "{tokens}" and "{sms}". */
-static void append(char line[CP_TEXT_SIZE], const char *text, int tokens, int sms)
+/* Appends text to a line, with numbers in place of "{tokens}", "{ranks}" and "{sms}". */
+static void append(char line[CP_TEXT_SIZE], const char *text, const cp_situation *situation,
+                   int sms)
 {
     for (const char *gap = *line ? " " : ""; *text; gap = "") {
         size_t used = strlen(line), plain = strcspn(text, "{");
@@ -197,7 +198,10 @@ static void append(char line[CP_TEXT_SIZE], const char *text, int tokens, int sm
             return;
         }
         (void)snprintf(line + used, CP_TEXT_SIZE - used, "%s%.*s%d", gap, (int)plain, text,
-                       strncmp(text + plain, "{sms}", strlen("{sms}")) == 0 ? sms : tokens);
+                       strncmp(text + plain, "{sms}", strlen("{sms}")) == 0 ? sms
+                       : strncmp(text + plain, "{ranks}", strlen("{ranks}")) == 0
+                           ? situation->ranks
+                           : situation->tokens);
         text = end + 1;
     }
 }
@@ -213,6 +217,6 @@ cp_exchange_setting cp_exchange_setting_for(const cp_exchange_catalog *catalog,
     for (list_id list = OPTIONS; list <= NOTES; list++)
         for (const entry *e = find(catalog->lists[list], backend, job, situation); e;
              e = find(e->next, backend, job, situation))
-            append(lines[list], e->text, situation->tokens, sms);
+            append(lines[list], e->text, situation, sms);
     return setting;
 }

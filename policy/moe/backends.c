@@ -137,6 +137,8 @@ static const char *limit_of(cp_moe_kernel kernel, const cp_moe_layer *layer)
     if (kernel.backend == CP_MOE_FLASHINFER_TRTLLM && in_vllm && layer->redundant &&
         (BIT(kernel.dtype) & (BF16 | FP8)))
         return "takes no load balancer in this data type";
+    if (kernel.backend == CP_MOE_TRITON_OAI && !in_vllm && layer->redundant)
+        return "takes no load balancer";
     if (kernel.backend == CP_MOE_FLASHINFER_CUTLASS && !in_vllm && layer->tp > 1 && layer->ep > 1)
         return "takes tp or ep, but not both";
     if (layer->ungated &&
