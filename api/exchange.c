@@ -50,6 +50,9 @@ static cp_status read_layer(const cp_warnings *warnings, const cp_options *optio
                        prefix, prefix);
     cp_status status = cp_exchange_check(exchange, err);
 
+    /* A load balancer moves experts, so that a group's are no longer neighbours. */
+    exchange->expert_groups = redundant ? 0 : model.expert_groups;
+    exchange->topk_groups = model.topk_groups;
     exchange->experts += redundant;
     answer->policy.policy.job.dtype = cp_dtype_names[exchange->dtype];
     return status;
@@ -153,6 +156,11 @@ static cp_status fill(cp_context *context, const cp_options *options, cp_exchang
             cp_exchange_catalog_load(answer->policy.policy.job.framework, &answer->catalog, err);
     if (status != CP_OK)
         return status;
+    if (answer->policy.policy.job.framework && !answer->lease.platform->hardware.accelerator.sm)
+        return cp_fail(err, CP_ERR_INPUT,
+                       "%s has no CUDA GPU, and the exchanges of %s are known only for CUDA; name "
+                       "no framework to compare plain collectives",
+                       answer->lease.platform->name, answer->policy.policy.job.framework);
     answer->question = (cp_exchange_question){.fits = answer->lease.exchanges,
                                               .catalog = answer->catalog,
                                               .policy = &answer->policy.policy,

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#define FEW_NODES 4 /* routers that limit the nodes of a token allow at least so many */
-
 static const char *name_of(cp_exchange_backend backend)
 {
     return backend == CP_NO_EXCHANGE ? NULL : cp_exchange_backends[backend];
@@ -168,11 +166,6 @@ void cli_print_exchange(cp_output *out, const cp_exchange_answer *answer, bool e
     }
     for (cp_exchange_backend backend = 0; backend < CP_EXCHANGE_BACKEND_COUNT; backend++)
         print_setting(out, answer, backend);
-    if (exchange->routing == CP_ROUTING_RANDOM && !exchange->nodes_per_token &&
-        answer->comm.topology.domains > FEW_NODES)
-        cp_output_paragraph(out,
-                            "A token is taken to reach any node. If the router limits that, as "
-                            "DeepSeek-V3's does, give --nodes-per-token.");
     if (unconfirmed)
         cp_output_paragraph(out,
                             "Where the fastest is unconfirmed, no runs settle it. Time those "

@@ -14,6 +14,8 @@ intermediate: 18432
 moe_layers: 58
 experts: 256
 topk: 8
+expert_groups: 8
+topk_groups: 4
 shared_experts: 1
 expert_intermediate: 2048
 mtp_layers: 1

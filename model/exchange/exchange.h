@@ -44,7 +44,10 @@ typedef struct {
     cp_dtype dtype; /* of the payload; a combine's is usually bf16 */
     int sms;        /* for the backends that take a count; 0: the backend's default */
     cp_exchange_routing routing;
-    int nodes_per_token; /* the router's limit on the nodes that a token reaches; 0: none */
+    /* The router keeps a token to topk_groups of some equal groups of neighbouring experts. That
+     * bears on random routing, and only if the counts fit the experts. */
+    int expert_groups, topk_groups;
+    int nodes_per_token; /* a limit on the nodes that a token reaches, in place of that; 0: none */
     double imbalance;    /* what the busiest rank receives, over the mean; 0 means 1 */
 } cp_exchange;
 

@@ -52,26 +52,51 @@ static double open_share(const cp_topology *topology, const cp_exchange *exchang
     return limit > 0 ? cp_min(1, (double)limit / topology->shape.nodes) : 1;
 }
 
+static bool limits_groups(const cp_exchange *exchange)
+{
+    const int groups = exchange->expert_groups, open = exchange->topk_groups;
+
+    return exchange->routing == CP_ROUTING_RANDOM && !exchange->nodes_per_token && open > 0 &&
+           open < groups && exchange->experts % groups == 0 &&
+           exchange->experts / groups * open >= exchange->topk;
+}
+
+/* Returns how many of some ranks or domains, which share the experts evenly, a token reaches. */
+static double places_reached(const cp_topology *topology, const cp_exchange *exchange,
+                             double places)
+{
+    const bool grouped = limits_groups(exchange);
+    const double groups = exchange->expert_groups;
+    const double open = grouped ? exchange->topk_groups / groups : open_share(topology, exchange);
+    const double experts = cp_max(open * exchange->experts, exchange->topk);
+
+    if (!grouped || places >= groups)
+        return cp_groups_reached(cp_max(open * places, 1), experts, exchange->topk);
+
+    /* Each place holds several groups, so the groups that the token uses are picks among them. */
+    const double used = cp_groups_reached(exchange->topk_groups, experts, exchange->topk);
+    const int fewer = (int)used;
+
+    return (fewer + 1 - used) * cp_groups_reached(places, groups, fewer) +
+           (used - fewer) * cp_groups_reached(places, groups, fewer + 1);
+}
+
 /* Fills in the copies of one token. */
 static void count_copies(const cp_topology *topology, const cp_exchange *exchange,
                          cp_exchange_traffic *traffic)
 {
     cp_exchange_copying copying = cp_exchange_designs[exchange->backend].copying;
     double ranks = topology->shape.ranks, domains = topology->domains;
-    double open = open_share(topology, exchange);
-    double experts = cp_max(open * exchange->experts, exchange->topk);
 
     if (copying == CP_COPY_PER_EXPERT)
         traffic->copies = exchange->topk;
     else if (copying == CP_COPY_PER_RANK && exchange->routing == CP_ROUTING_BENCHMARK)
-        traffic->copies = cp_min(exchange->topk, open * ranks);
+        traffic->copies = cp_min(exchange->topk, open_share(topology, exchange) * ranks);
     else
-        traffic->copies = cp_groups_reached(open * ranks, experts, exchange->topk);
+        traffic->copies = places_reached(topology, exchange, ranks);
 
     if (copying == CP_COPY_PER_NODE) {
-        double reached = cp_groups_reached(cp_max(open * domains, 1), experts, exchange->topk);
-
-        traffic->nic_copies = reached * (1 - 1 / domains);
+        traffic->nic_copies = places_reached(topology, exchange, domains) * (1 - 1 / domains);
         traffic->nvlink_copies = traffic->copies * (1 - domains / ranks);
     } else {
         traffic->nic_copies = traffic->copies * (1 - 1 / domains);

@@ -128,6 +128,8 @@ static void add_exchange(const derivation *v, cp_exchange_phase phase, int width
                                    .hidden = m->expert_hidden * halves,
                                    .experts = m->experts,
                                    .topk = m->topk,
+                                   .expert_groups = m->expert_groups,
+                                   .topk_groups = m->topk_groups,
                                    .dtype = width == 1 ? CP_FP8 : CP_BF16};
 }
 

@@ -23,7 +23,7 @@ typedef struct group_comm {
 
 /* Every member is a word, so that keys can be hashed and compared as arrays. */
 enum {
-    KEY_WORDS = 6
+    KEY_WORDS = 7
 };
 
 typedef struct {
@@ -265,6 +265,7 @@ cp_status cp_call_pricer_price(cp_call_pricer *p, const cp_workload_call *call, 
         call->bytes,
         pair(e->hidden, e->topk),
         pair(e->experts, (int)e->dtype),
+        pair(e->expert_groups, e->topk_groups),
         pair((int)e->backend * CP_EXCHANGE_BACKEND_COUNT + (int)call->exchange_in_domain,
              (int)e->phase),
     };

@@ -16,6 +16,8 @@ const cp_model_key cp_model_keys[CP_MODEL_KEY_COUNT] = {
     {KEY(layers), 0, CP_MODEL_MAX_COUNT, true},
     {KEY(experts), 0, CP_MODEL_MAX_COUNT, true},
     {KEY(topk), 0, CP_MODEL_MAX_COUNT, true},
+    {KEY(expert_groups), 0, CP_MODEL_MAX_COUNT, true},
+    {KEY(topk_groups), 0, CP_MODEL_MAX_COUNT, true},
     {KEY(expert_intermediate), 0, MAX_WIDTH, true},
     {KEY(expert_hidden), 0, MAX_WIDTH, true},
     {KEY(moe_layers), 0, CP_MODEL_MAX_COUNT, true},

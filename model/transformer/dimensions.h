@@ -4,7 +4,7 @@
 
 #include "model/transformer/transformer.h"
 
-#define CP_MODEL_KEY_COUNT 30
+#define CP_MODEL_KEY_COUNT 32
 #define CP_MODEL_MAX_COUNT 4096
 
 typedef struct {

@@ -38,6 +38,7 @@ typedef struct {
     int mlp_matrices; /* 3 if MLPs are gated, else 2; experts are built as dense MLPs are */
 
     int experts, topk, expert_intermediate;
+    int expert_groups, topk_groups; /* the router keeps a token to topk_groups of these groups */
     int expert_hidden; /* the width that routed experts take and give: hidden, or a latent one */
     int shared_experts, shared_intermediate; /* the latter is the width of them all together */
 } cp_transformer;

@@ -25,17 +25,20 @@ static cp_exchange_question exchange_question(const cp_moe_study *study, int tok
 
     *policy = *study->question.policy;
     policy->job.dtype = cp_dtype_names[payload];
-    return (cp_exchange_question){.fits = study->exchange_fits,
-                                  .catalog = study->catalog,
-                                  .policy = policy,
-                                  .comm = &study->comm,
-                                  .exchange = {.backend = study->question.exchange,
-                                               .tokens = ceil((double)tokens / layer->ep),
-                                               .hidden = layer->hidden,
-                                               .experts = layer->experts + layer->redundant,
-                                               .topk = layer->topk,
-                                               .dtype = payload},
-                                  .expert_tp = layer->tp};
+    return (cp_exchange_question){
+        .fits = study->exchange_fits,
+        .catalog = study->catalog,
+        .policy = policy,
+        .comm = &study->comm,
+        .exchange = {.backend = study->question.exchange,
+                     .tokens = ceil((double)tokens / layer->ep),
+                     .hidden = layer->hidden,
+                     .experts = layer->experts + layer->redundant,
+                     .topk = layer->topk,
+                     .dtype = payload,
+                     .expert_groups = layer->redundant ? 0 : study->model.expert_groups,
+                     .topk_groups = study->model.topk_groups},
+        .expert_tp = layer->tp};
 }
 
 static cp_status price_exchanges(cp_moe_study *study, size_t index, cp_error *err)

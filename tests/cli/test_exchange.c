@@ -26,6 +26,10 @@ static void each_framework_gets_its_own_setting(void **state)
                         "--enable-expert-parallel --all2all-backend deepep_low_latency");
     assert_string_equal(choice_of(test_format("%s sglang", decode), "environment"),
                         "SGLANG_DEEPEP_NUM_MAX_DISPATCH_TOKENS_PER_RANK=200");
+    /* Left at 1, SGLang's --ep-size splits every expert among the ranks. */
+    assert_string_equal(
+        choice_of(ASK "-p p5 -n 2 --backend allgather_reducescatter --framework sglang", "setting"),
+        "--moe-a2a-backend none --ep-size 16");
     assert_contains(run_ok(test_format("%s trtllm", decode)),
                     "export TRTLLM_FORCE_COMM_METHOD=DEEPEPLOWLATENCY ");
     assert_contains(run_ok(ASK "-p dgx-h100 -n 8 --tokens 4096 --sms 24 --framework megatron"),
@@ -36,8 +40,20 @@ static void each_framework_gets_its_own_setting(void **state)
                        "NCCL_GIN_TYPE"));
 }
 
+static void the_models_router_limits_the_nodes_of_a_token(void **state)
+{
+    const char *asked = ASK "-p dgx-h100 -n 8 --tokens 4096 --backend deepep_normal --format csv";
+    const char *limited = test_format("%s", run_ok(asked));
+
+    (void)state;
+    /* Each of eight nodes holds one of DeepSeek-V3's groups, of which a token uses four. */
+    assert_string_equal(limited, run_ok(test_format("%s --nodes-per-token 4", asked)));
+    assert_string_not_equal(limited, run_ok(test_format("%s --model-set topk_groups=0", asked)));
+}
+
 static void bad_questions_are_refused(void **state)
 {
+    assert_refused(ASK "-p trn2 --framework vllm", "known only for CUDA");
     (void)state;
     assert_refused("tactic exchange -p p5en -n 2", "expected --model");
     assert_refused(ASK "-p p5en -n 2 --backend nvlink_one_sided", "--backend", "one NVLink domain");
@@ -187,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_framework_gets_its_own_setting),
+        cmocka_unit_test(the_models_router_limits_the_nodes_of_a_token),
         cmocka_unit_test(bad_questions_are_refused),
         cmocka_unit_test(rules_exclude_pin_and_fall_back),
         cmocka_unit_test(a_batch_agrees_with_a_question_and_keeps_bad_rows_in_place),

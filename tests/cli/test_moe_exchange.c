@@ -73,6 +73,20 @@ static void an_all_gather_is_that_of_predict(void **state)
     json_decref(alone);
 }
 
+static void an_exchange_costs_what_its_own_command_says(void **state)
+{
+    const char *job = "--model DeepSeek-V3 -p dgx-h100 --framework sglang --ep 64";
+    const double alone = number_of(
+        chosen_row(
+            ask(test_format("tactic exchange %s --tokens 1024 --backend deepep_normal", job))),
+        "predicted_us");
+    const json_t *row =
+        chosen_row(ask(test_format("tactic moe %s --tokens 65536 --exchange deepep_normal", job)));
+
+    (void)state;
+    assert_near(number_of(row, "dispatch_us") + number_of(row, "combine_us"), alone, 0.01);
+}
+
 static void one_pair_serves_every_batch(void **state)
 {
     (void)state;
@@ -159,6 +173,10 @@ static void pairs_that_cannot_run_are_refused(void **state)
     assert_refused(HOPPER "--ep 8 --exchange deepep_norml", "deepep_normal");
     assert_refused(HOPPER "--ep 72 --redundant-experts 0", "would take 32");
     assert_refused(HOPPER "--redundant-experts 8", "ep above 1");
+    assert_refused("tactic moe -p p5 --model gpt-oss-120b --framework trtllm --backend triton_oai "
+                   "--ep 8 --redundant-experts 8",
+                   "takes no load balancer");
+    assert_contains(choice_of(DEEPSEEK "-p p5en --ep 8 --tp 2", "note"), "keeps each expert whole");
 }
 
 static void a_row_of_a_batch_may_name_its_exchange(void **state)
@@ -189,6 +207,7 @@ int main(void)
         cmocka_unit_test(wide_ep_prices_only_what_a_rank_receives),
         cmocka_unit_test(trtllm_gen_takes_nvfp4),
         cmocka_unit_test(an_all_gather_is_that_of_predict),
+        cmocka_unit_test(an_exchange_costs_what_its_own_command_says),
         cmocka_unit_test(one_pair_serves_every_batch),
         cmocka_unit_test(rules_bear_on_both_halves),
         cmocka_unit_test(redundant_experts_fill_any_ep),

@@ -76,6 +76,30 @@ static void each_design_sends_its_own_number_of_copies(void **state)
     close_cluster(&c);
 }
 
+/* Returns the nodes that a token reaches under DeepSeek-V3's router. */
+static double nodes_reached(int nodes)
+{
+    test_cluster c = open_cluster("dgx-h100", NULL, 8 * nodes);
+    cp_exchange exchange = usual_exchange(CP_EXCHANGE_DEEPEP_NORMAL, 1);
+
+    exchange.expert_groups = 8;
+    exchange.topk_groups = 4;
+    const double remote = cp_exchange_traffic_of(&c.comm.topology, &exchange).nic_copies;
+
+    close_cluster(&c);
+    return remote * nodes / (nodes - 1);
+}
+
+/* These are means over 400,000 tokens that each drew 4 of 8 groups, and 8 of those 128 experts. */
+static void a_router_keeps_a_token_to_its_groups(void **state)
+{
+    (void)state;
+    assert_near(nodes_reached(2), 1.93, 0.02);
+    assert_near(nodes_reached(4), 2.93, 0.02);
+    assert_near(nodes_reached(8), 3.63, 0.02);
+    assert_near(nodes_reached(16), 5.34, 0.02);
+}
+
 static void collectives_are_priced_at_their_buffers(void **state)
 {
     const struct {
@@ -199,6 +223,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(groups_reached_agrees_with_drawing_experts),
         cmocka_unit_test(each_design_sends_its_own_number_of_copies),
+        cmocka_unit_test(a_router_keeps_a_token_to_its_groups),
         cmocka_unit_test(collectives_are_priced_at_their_buffers),
         cmocka_unit_test(times_add_up_rise_with_tokens_and_never_beat_the_wire),
         cmocka_unit_test(the_basis_follows_the_runs),

@@ -192,6 +192,32 @@ static void doubts_concern_only_what_is_asked(void **state)
     assert_contains(experts(MOE ", 'model_type': 'deepseek_v3'").caveat, "which layers are dense");
 }
 
+/* transformers would fill in these keys with the values of one model of the family. */
+static void a_key_left_to_the_familys_default_is_reported(void **state)
+{
+    cp_transformer model;
+
+    (void)state;
+    assert_contains(whole(MOE ", 'model_type': 'qwen2_moe'").caveat, "no shared experts");
+    assert_string_equal(
+        whole(MOE ", 'model_type': 'qwen2_moe', 'shared_expert_intermediate_size': 0").caveat, "");
+    assert_contains(whole(SIZES ", 'model_type': 'gemma4_text'").caveat, "per_layer_input");
+    assert_contains(experts(MOE ", 'model_type': 'deepseek_v4'").caveat, "of intermediate_size");
+    assert_int_equal(try_config(SIZES ", 'model_type': 'mixtral'", (cp_model_request){0}, &model),
+                     CP_ERR_INPUT);
+    assert_contains(err.message, "seems to have experts");
+}
+
+static void the_routers_groups_are_read_where_it_uses_them(void **state)
+{
+    const cp_transformer m = experts(MOE ", 'n_group': 8, 'topk_group': 3");
+
+    (void)state;
+    assert_true(m.expert_groups == 8 && m.topk_groups == 3 && !*m.caveat);
+    assert_int_equal(
+        experts(MOE ", 'n_group': 8, 'topk_group': 3, 'topk_method': 'greedy'").topk_groups, 0);
+}
+
 static void a_given_value_carries_into_those_that_follow_from_it(void **state)
 {
     const cp_transformer m =
@@ -300,6 +326,8 @@ int main(void)
         cmocka_unit_test(a_file_beside_the_config_has_the_last_word),
         cmocka_unit_test(what_is_refused_is_named_and_can_be_supplied),
         cmocka_unit_test(doubts_concern_only_what_is_asked),
+        cmocka_unit_test(a_key_left_to_the_familys_default_is_reported),
+        cmocka_unit_test(the_routers_groups_are_read_where_it_uses_them),
         cmocka_unit_test(a_given_value_carries_into_those_that_follow_from_it),
         cmocka_unit_test(only_pythons_own_words_are_let_through),
         cmocka_unit_test(utf16_reads_as_utf8_does),

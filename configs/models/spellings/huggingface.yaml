@@ -170,13 +170,23 @@ values:
     num_experts_per_tok or experts_per_token or num_experts_per_token or moe_k or moe_topk
     or moe_top_k or top_k_experts or moe_router_topk or num_selected_experts or n_activated_experts
     or ffn_config.moe_top_k or moe.num_experts_per_tok
+  limits_groups: $experts and not topk_method == 'greedy' and not use_grouped_topk == 0
+  usual_groups: $type in 'axk1 bailing_hybrid beam deepseek_v3 deepseek_v32'
+  expert_groups: >-
+    $limits_groups -> n_group or num_expert_group or num_expert_groups or n_expert_groups
+    or moe_router_num_groups or $usual_groups and 8
+  topk_groups: >-
+    $limits_groups -> topk_group or n_limited_groups or num_limited_groups or moe_router_group_topk
+    or $usual_groups and 4
   stated_expert_width: >-
     moe_intermediate_size or expert_ffn_hidden_size or moe_ffn_hidden_size or moe_inter_dim
     or expert_intermediate_size or expert_hidden_dim or moe.expert_hidden_dim
   expert_intermediate:
     - $experts and $stated_expert_width -> $stated_expert_width
     # In these families intermediate_size is the width of the dense layers alone.
-    - $type in 'afmoe bailing* deepseek* ernie* glm* hy_v* kimi* nemotron_h* qwen* sarvam*' -> 0
+    - >-
+      $type in 'afmoe axk1 bailing* beam deepseek* ernie* exaone_moe flint glm* hy_v* kimi* laguna
+      mellum mimo_v2* minicpm5_moe nemotron_h* param2moe qwen* sarvam*' -> 0
     - $experts -> intermediate_size or ffn_config.ffn_hidden_size or hidden_dim
   expert_hidden: $experts -> routed_expert_hidden_size or moe_latent_size or $hidden
   first_moe_layer: >-
@@ -351,7 +361,7 @@ refusals:
     give: layers
   - if: >-
       not $experts >= 0 and outer and ($topk or $stated_expert_width or $strange and not $whole
-      or $one_block and sum($kind in 'e moe')) and 1
+      or $one_block and sum($kind in 'e moe') or $type in '*moe* deepseek_v* gpt_oss mixtral') and 1
     say: it seems to have experts, so expected their count (num_experts)
     give: experts
   - if: $experts and not $topk
@@ -403,27 +413,57 @@ doubts:
     say: its embeddings have a width of their own (word_embed_proj_dim), which is not counted
   # transformers fills in these keys with the values of one model of the family.
   - if: >-
-      $whole and $heads and not $kv_rank and not num_key_value_heads and $type in 'bitnet ernie*
-      falcon_h1 gemma2 gemma4* glm* gpt_oss jamba lfm* llama4* minimax* mistral mixtral nemotron_h
-      phimoe qwen3_moe qwen3_next qwen3_5* seed_oss smollm3 solar_open starcoder2'
+      $whole and $heads and not $kv_rank and not num_key_value_heads and $type in 'beam bitnet cwm
+      deepseek_v4 ergo ernie* exaone falcon_h1 flint gemma2 gemma4* glm* gpt_oss granite_swa hy_v3
+      internlm3 iquestcoder jamba kolibri1* laguna lara_mini lfm* llama4* mellum mimo_v2* minicpm5_moe
+      minimax* ministral3 mistral mixtral nemotron_h param2moe phi4_multimodal phimoe qwen3_moe
+      qwen3_next qwen3_5* sarvam_moe seed_oss smollm3 solar_open starcoder2 vaultgemma'
     say: it leaves out num_key_value_heads, which is taken to be the count of heads
     unless_given: kv_heads
   - if: >-
       $whole and not kv_lora_rank and not use_mla == 0
-      and $type in 'deepseek_v[23]* glm4_moe_lite glm_moe_dsa kimi* longcat* minicpm3 sarvam_mla'
+      and $type in 'axk1 deepseek_v[23]* glm4_moe_lite glm_moe_dsa hy_v4 kimi* longcat* minicpm3
+      sarvam_mla'
     say: it leaves out kv_lora_rank, so its attention is not taken to be latent
     unless_given: kv_rank
   - if: >-
       $experts and $moe_layers == $layers and not first_k_dense_replace == 0 and not mlp_layer_types
       and not moe_layer_start_index == 0 and not num_dense_layers == 0 and not expert_layer_period
-      and $type in 'afmoe deepseek_v3* ernie4_5_moe glm* hy_v* jamba kimi* laguna mimo_v2* sarvam*'
+      and not len(mlp_only_layers) >= 0 and $type in 'afmoe axk1 beam deepseek_v3* ernie4_5_moe flint
+      glm* hy_v* jamba kimi* laguna mimo_v2* minicpm5_moe param2moe sarvam*'
     say: it does not say which layers are dense, so all are taken to have experts
     unless_given: moe_layers
   - if: >-
       $whole and not $mixer_layers and not layer_types
-      and $type in 'granitemoehybrid jamba kimi_linear minimax minimax_text_01 olmo_hybrid'
+      and $type in 'granitemoehybrid jamba kimi_linear lara_mini lfm3 minimax minimax_text_01
+      olmo_hybrid'
     say: it does not say which layers have attention, so all are taken to
     unless_given: mixer_layers
+  - if: >-
+      $whole and $experts and not $shared_experts and not (n_shared_experts == 0
+      or num_shared_experts == 0 or moe_num_shared_experts == 0 or shared_intermediate_size == 0
+      or shared_expert_intermediate_size == 0)
+      and $type in 'afmoe aria_text axk1 deepseek_v[34]* ergo ernie4_5_moe exaone_moe flint glm4_moe*
+      granitemoehybrid hy_v* inkling_text lara_mini minicpm5_moe minimax_m3* param2moe qwen2_moe sarvam*
+      solar_open'
+    say: it names no shared experts, though its family has them, so none are counted
+    unless_given: shared_experts
+  - if: >-
+      $whole and $kv_rank and not (qk_nope_head_dim and qk_rope_head_dim >= 0 and v_head_dim)
+      and not $type in 'deepseek_v[23]*'
+    say: it leaves out one of qk_nope_head_dim, qk_rope_head_dim and v_head_dim
+    unless_given: head_size
+  - if: $whole and not head_dim and $type in 'deepseek_v4 mimo_v2*' and 1
+    say: it leaves out head_dim, which is taken to be hidden_size over the count of heads
+    unless_given: head_size
+  - if: $whole and not hidden_size_per_layer_input >= 0 and $type == 'gemma4_text'
+    say: it leaves out hidden_size_per_layer_input, so no embeddings for each layer are counted
+  - if: >-
+      $type == 'deepseek_v4' and (first_k_dense_replace > 0 or intermediate_size != moe_intermediate_size)
+    say: >-
+      transformers gives each layer of this family experts of intermediate_size, but here
+      moe_intermediate_size and first_k_dense_replace are followed
+    unless_given: expert_intermediate
   - if: zero_expert_num
     say: some of a token's experts may do nothing (zero_expert_num), but all are taken to work
     unless_given: topk
@@ -444,8 +484,8 @@ keys:
     uniform_expert_assignment *_eps *init* *_limit* *softcap* *aux* *capacity* *_overlap *_strategy
     *kernel* *chunk_size* *fp32* *_impl* *_backend *parallel_size *_theta* *_sink* *logits* *_conv
     *_conv_* *_alpha_factor *_beta_factor *router_dtype *router_activation* *router_score*
-    *apply_router* *selection_fn moe_gate* moe_world_size *expert_group *expert_groups topk_group
-    topk_method use_grouped_topk zero_expert_type num_hash_layers index_* *indexer*
+    *apply_router* *selection_fn moe_gate* moe_world_size
+    zero_expert_type num_hash_layers index_* *indexer*
     sparse_attention* mtp_* *_mtp* qk_head_dim no_rope_layers full_attn_layers *window_pattern
     mamba_d_head mamba_*act mamba_ssm*dtype mamba_use_mlp use_mamba* time_step_* linear_*_min
     linear_*_max linear_allow_neg_eigval kda_safe_gate activation_* encoder_no_repeat*
