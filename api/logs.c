@@ -108,7 +108,7 @@ cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
 {
     cp_status status = load(options, files, false, warnings, logs, err);
 
-    if (status == CP_OK && logs->run_count == 0)
+    if (status == CP_OK && logs->run_count == 0 && !(logs->job && logs->job->files > 0))
         status = cp_refuse_log_options(options, files->prefix, err);
     return status == CP_OK ? cp_logs_screen_rows(logs, files->screening, warnings, err) : status;
 }

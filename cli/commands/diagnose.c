@@ -72,10 +72,12 @@ static cp_status diagnose_job(const cli_args *args, const cp_platform *platform,
                               cp_error *err)
 {
     cp_row_context context;
+    double tolerance = 0;
 
-    if (cli_read_row_context(args, platform, &context, err) != CP_OK)
+    if (read_tolerance(args, &tolerance, err) ||
+        cli_read_row_context(args, platform, &context, err))
         return CP_ERR_INPUT;
-    return cp_diagnose_job(&context, &all->job_log, &all->job, &all->suspects, err);
+    return cp_diagnose_job(&context, tolerance, &all->job_log, &all->job, &all->suspects, err);
 }
 
 static cp_status make_reports(const cli_args *args, const cp_platform *platform, reports *all,

@@ -23,6 +23,7 @@ typedef struct {
 
     cp_link_reader link;
     cp_markdown_reader markdown;
+    cp_log_facts table_settings; /* the settings as they were where the Markdown table began */
 } reader;
 
 static bool has_ended(const reader *r)
@@ -302,6 +303,7 @@ static cp_status finish_markdown(reader *r, cp_error *err)
     if (r->raw.row_count > 0 || r->file->logs->run_count > r->file->first_run ||
         !r->markdown.tables)
         return CP_OK;
+    r->settings = r->table_settings;
     take_commands(r);
     return cp_markdown_finish(&r->markdown, r->file, &r->raw, err);
 }
@@ -378,6 +380,8 @@ cp_status cp_read_text_log(cp_lines *lines, const cp_log_file *file, const cp_lo
         }
         cp_clean_line(line, length);
         cp_markdown_read_line(&r->markdown, line, r->line);
+        if (r->markdown.table.line == r->line)
+            r->table_settings = r->settings;
         status = read_line(r, line, err);
         if (status == CP_OK && may_be_job(r))
             status = cp_job_log_read_line(file->logs->job, file->name, r->line, line, err);

@@ -169,6 +169,44 @@ static void sockets_do_not_matter_on_one_node(void **state)
             "a job on one node does not use it");
 }
 
+/* A job of two ranks in NCCL 2.10's words, which give no count of nodes. */
+static const char *old_job(const char *first, const char *second)
+{
+    return test_format("%s:1:1 [0] NCCL INFO Using network Socket\n"
+                       "%s:1:1 [0] NCCL INFO comm 0x1 rank 0 nranks 2 cudaDev 0 - Init COMPLETE\n"
+                       "%s:2:2 [1] NCCL INFO comm 0x1 rank 1 nranks 2 cudaDev 1 - Init COMPLETE\n",
+                       first, first, second);
+}
+
+static void one_node_is_told_without_a_count_of_nodes(void **state)
+{
+    const char *cut = test_write_file("cut.log", "a:1:1 [0] NCCL INFO Using network Socket\n");
+
+    (void)state;
+    report_on(test_format("%s%s", old_job("a", "a"), old_job("b", "b")), 0);
+    report_on(old_job("a", "b"), 1);
+    assert_contains(text_of(fault(report(test_format("-p p5 %s", cut), 0), "sockets"), "evidence"),
+                    "only if the job has several nodes");
+    report(test_format("-p p5 -n 2 %s", cut), 1);
+    assert_contains(
+        fact(report(test_format("-p p5 -n 1 -r 8 %s", case_file("sockets")), 1), "given"),
+        "not used");
+}
+
+static void the_tolerance_replaces_the_limits(void **state)
+{
+    const char *path = test_write_file(
+        "ring.log", everywhere("BUFFSIZE", "NCCL_MAX_NCHANNELS set by environment to 8."));
+    const double ratio = number_of(
+        fault(report(test_format("-p dgx-h100 --tolerance 900%% %s", path), 0), "few_channels"),
+        "time_ratio");
+
+    (void)state;
+    report(test_format("-p dgx-h100 --tolerance %f%% %s", 100 * (ratio - 1) + 1, path), 0);
+    report(test_format("-p dgx-h100 --tolerance %f%% %s", 100 * (ratio - 1) - 1, path), 1);
+    assert_refused(test_format("diagnose -p dgx-h100 --tolerance some %s", path), "--tolerance");
+}
+
 static double predicted(const char *options)
 {
     json_t *d = json_loads(
@@ -270,6 +308,17 @@ static void harmless_differences_pass(void **state)
     /* Ray leaves out lines that it takes for repeats. */
     report_on(
         job_log((edit){16, 23, "BUFFSIZE", "Connected all rings [repeated 7x across cluster]"}), 0);
+    /* It also breaks lines where its buffer ends. */
+    report_on("a:1:1 [0] NCCL INFO Using network IBext [repeated 7x across cluster]\n"
+              "b:1:1 [0] NCCL INFO Using network IBe\n",
+              0);
+    report_on(everywhere("Using network", "Using network IB\", \"insertId\": \"#\"}"), 0);
+    report_on(everywhere("NET/IB : Using", "NET/IB : Using [0]mlx5_#:1/IB [RO]; OOB eth0"), 0);
+    report_on(everywhere("IFNAME", "NCCL_MNNVL_CLIQUE_ID set by environment to #."), 0);
+    report_on("Found NCCL version 22705\nNCCL version 2.27.5+cuda12.9\nNCCL version 2.2\n", 0);
+    report_on("NCCL version 2.18.1+cuda12.1\nNCCL watchdog thread terminated with exception: CUDA "
+              "error: driver shutting down\n",
+              0);
     /* NCCL logs some variables on one rank only. */
     report_on(job_log((edit){0, 0, "IFNAME", "NCCL_CROSS_NIC set by environment to 1."}), 0);
 }
@@ -376,6 +425,23 @@ static void a_job_that_stopped_is_wrong(void **state)
                     "2 of 16 ranks; the first without it is rank 2");
 }
 
+static void errors_in_other_words_end_a_job_too(void **state)
+{
+    static const char *const errors[] = {
+        "node1:100:9 [0] f():46 NCCL WARN NET/OFI Request 0x7f45 completed with error. RC: 103.",
+        "node1:100:9 [0] p2p.cc:9 NCCL WARN NET/IB: Got CQE with error (devIndex=0)",
+        "node1:100:9 [0] socket.cc:9 NCCL WARN socketStartConnect: Connect to 192.0.2.1<4> failed",
+        "[rank3]:[F ProcessGroupNCCL.cpp:9] ProcessGroupNCCL's watchdog got stuck for 600 seconds",
+        "RuntimeError: NCCL error: unhandled system error (run with NCCL_DEBUG=INFO for details)",
+        "  what():  NCCL Error 1: unhandled cuda error",
+        "XlaRuntimeError: INTERNAL: NCCL operation ncclGroupEnd() failed: internal error",
+    };
+
+    (void)state;
+    for (size_t i = 0; i < CP_COUNT(errors); i++)
+        fault(report_on(test_format("%s%s\n", job_log((edit){0}), errors[i]), 1), "failure");
+}
+
 static void a_benchmark_that_stopped_is_no_job(void **state)
 {
     static const char *const signs[] = {"# nThread 1 nGpus 1 minBytes 8 maxBytes 8\n",
@@ -418,6 +484,8 @@ int main(void)
         cmocka_unit_test(a_job_without_a_fault_passes),
         cmocka_unit_test(sockets_are_named),
         cmocka_unit_test(sockets_do_not_matter_on_one_node),
+        cmocka_unit_test(one_node_is_told_without_a_count_of_nodes),
+        cmocka_unit_test(the_tolerance_replaces_the_limits),
         cmocka_unit_test(each_fault_has_the_cost_that_predict_gives),
         cmocka_unit_test(faults_of_every_host_have_no_suspect),
         cmocka_unit_test(the_host_that_differs_is_the_suspect),
@@ -428,6 +496,7 @@ int main(void)
         cmocka_unit_test(a_quiet_log_says_how_little_it_shows),
         cmocka_unit_test(an_error_that_is_survived_is_a_warning),
         cmocka_unit_test(a_job_that_stopped_is_wrong),
+        cmocka_unit_test(errors_in_other_words_end_a_job_too),
         cmocka_unit_test(a_benchmark_that_stopped_is_no_job),
         cmocka_unit_test(a_jobs_own_output_is_no_benchmark),
         cmocka_unit_test(whatif_warns_that_the_job_ran_another_pick),

@@ -95,6 +95,11 @@ static void markdown_tables_are_read_by_their_units(void **state)
         assert_contains(run_ok(with_text(ON_A_NODE, tables[i])), ",1000000,10,");
     assert_contains(run(with_text(ON_A_NODE, "|Size (MB)|busbw|\n|2|175.0|\n")).out, ",2097152,");
     assert_contains(run(with_text(ON_A_NODE, "|Size|busbw|\n|2M|175.0|\n")).err, "taking GB/s");
+    /* A page's later commands are not those of its table. */
+    assert_contains(run(with_text(ON_A_NODE, "export NCCL_ALGO=Tree\n|Size|busbw|\n|2M|175.0|\n"
+                                             "export NCCL_PROTO=LL\n"))
+                        .out,
+                    ",tree,default,");
 }
 
 static void markdown_that_could_be_misread_is_refused(void **state)

@@ -14,6 +14,7 @@
 #define WORTH_SAYING 1.05
 
 #define MOST_SETTINGS 256 /* values that are priced */
+#define MOST_LISTS 64     /* of NICs, on one host */
 
 typedef struct {
     const cp_job_inquiry *q;
@@ -71,6 +72,18 @@ static bool inject_shared_memory(int nics, cp_faulty_cluster *faulty)
     return hardware->host.pcie_bandwidth > 0;
 }
 
+static double limit_of(const search *s, double usual)
+{
+    return s->q->tolerance > 0 ? 1 + s->q->tolerance : usual;
+}
+
+/* Whether nothing shows that the job has a second node, as when its log is cut short. */
+static bool may_be_on_one_node(const search *s)
+{
+    return !s->q->diagnosis->nodes && s->roster->hosts <= 1 &&
+           !cp_job_any(cp_job_find(s->roster, CP_TOPIC_GPUDIRECT, NULL, NULL));
+}
+
 static void report(search *s, cp_fault_id id, sighting seen, cp_job_change change)
 {
     change.fault = cp_fault_at(id);
@@ -78,13 +91,19 @@ static void report(search *s, cp_fault_id id, sighting seen, cp_job_change chang
         return;
 
     const cp_job_cost cost = cp_job_price(&s->prices, &change);
-    const bool counts = id == CP_FAULT_SOCKETS || isnan(cost.ratio) || cost.ratio > FAULT_LIMIT;
+    const bool moot =
+        id != CP_FAULT_NO_NVLS && id != CP_FAULT_SLOW_SCALE_UP && may_be_on_one_node(s);
+    const bool counts =
+        !moot && !(cost.ratio <= limit_of(s, id == CP_FAULT_SOCKETS ? 0 : FAULT_LIMIT));
     cp_job_fault *fault = cp_job_add_fault(
         s->q->diagnosis, change.fault->key, counts ? CP_SLOW : CP_HEALTHY,
         cp_phrase_of("%s%s", id == CP_FAULT_SOCKETS ? "" : "that ", change.fault->title).text,
         change.advice);
     fault->cost = cost;
     cp_job_cite(s->roster, seen.entry, seen.hosts, fault);
+    if (moot)
+        cp_job_append(fault->evidence, " That matters only if the job has several nodes, which "
+                                       "the log does not show.");
 }
 
 static sighting find_sockets(const cp_job_roster *roster)
@@ -129,6 +148,25 @@ static sighting find_no_gpudirect(const cp_job_roster *roster)
                         cp_job_find(roster, CP_TOPIC_REMARK, CP_REMARK_HCA_CAPABLE, NULL));
 }
 
+/* Counts the different lists of NICs on the first entry's host, as a launcher may give each process
+ * its own. The entries have one value. */
+static int count_lists(cp_job_span span)
+{
+    int lists = 0;
+
+    for (const cp_job_entry *at = span.first;
+         at < span.end && at->by->host_number == span.first->by->host_number && lists < MOST_LISTS;
+         at++) {
+        const size_t length = strcspn(at->said->text, ";");
+        const cp_job_entry *same = span.first;
+
+        while (strncmp(same->said->text, at->said->text, length) != 0)
+            same++;
+        lists += same == at;
+    }
+    return lists;
+}
+
 /* Lowers *nics to the fewest that a host lists. NCCL prefers a plugin's NICs to its own. */
 static sighting find_fewest_nics(const cp_job_roster *roster, int *nics)
 {
@@ -138,10 +176,11 @@ static sighting find_fewest_nics(const cp_job_roster *roster, int *nics)
     if (!cp_job_any(rest))
         rest = cp_job_find(roster, CP_TOPIC_NICS, NULL, NULL);
     while (cp_job_next_value(&rest, &span)) {
-        const int count = cp_count_after(span.first->said->value, "");
+        const int64_t count =
+            (int64_t)cp_count_after(span.first->said->value, "") * count_lists(span);
 
         if (count < *nics && !span.first->by->uses_sockets) {
-            *nics = count;
+            *nics = (int)count;
             seen = sighting_of(span);
         }
     }
@@ -206,7 +245,8 @@ static const char *key_of(const cp_run_settings *settings, bool forces)
  * slow only if the settings also cost that much together, as one may undo another. */
 static cp_job_fault *report_setting(search *s, const char *text, double together)
 {
-    const double limit = s->q->diagnosis->logged_calls ? SETTING_LIMIT : BLIND_SETTING_LIMIT;
+    const double limit =
+        limit_of(s, s->q->diagnosis->logged_calls ? SETTING_LIMIT : BLIND_SETTING_LIMIT);
     cp_run_settings settings = {0};
     cp_error unused;
 

@@ -1,4 +1,5 @@
 /* Compares the processes of a job with one another, subject by subject. */
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,12 +87,36 @@ static bool absence_tells(const cp_job_statement *said)
     return said->topic == CP_TOPIC_TUNER;
 }
 
+/* These variables name a host's own devices or place. */
+static bool is_local(const char *variable)
+{
+    static const char *const patterns[] = {"*_IFNAME", "*_DEV", "NCCL_MNNVL_*ID"};
+
+    for (size_t i = 0; i < CP_COUNT(patterns); i++)
+        if (fnmatch(patterns[i], variable, 0) == 0)
+            return true;
+    return false;
+}
+
+/* Ray breaks lines where its buffer ends. So in a log that has lost text, a value that one line
+ * alone has, and that the next value starts with, is taken to be cut short. */
+static bool is_cut_short(const cp_job_roster *roster, cp_job_span span, const cp_job_entry *at)
+{
+    const cp_job_statement *said = at->said;
+
+    return (roster->torn || roster->log->kept.thinned) && !said->sealed && !said->repeats &&
+           (at == span.first || at[-1].said->value != said->value) && at + 1 < span.end &&
+           at[1].said->value != said->value &&
+           strncmp(at[1].said->value, said->value, strlen(said->value)) == 0;
+}
+
 static bool has_a_vote(const cp_job_entry *entry)
 {
     const cp_job_statement *said = entry->said;
 
     if (said->topic == CP_TOPIC_SETTING)
-        return !cp_run_setting_is_harmless(cp_phrase_of("%s=%s", said->name, said->value).text);
+        return !is_local(said->name) &&
+               !cp_run_setting_is_harmless(cp_phrase_of("%s=%s", said->name, said->value).text);
     return said->topic != CP_TOPIC_GPUDIRECT || !entry->by->uses_sockets;
 }
 
@@ -117,7 +142,7 @@ static void gather(poll *p, cp_job_span span)
     p->mark++;
     for (const cp_job_entry *at = span.first; at < span.end; at++) {
         mark(p, at->by);
-        if (has_a_vote(at))
+        if (has_a_vote(at) && !is_cut_short(roster, span, at))
             p->votes[p->count++] = (vote){at->by, at->said->value, at->said};
     }
 

@@ -102,10 +102,11 @@ static void conclude(const cp_job_roster *roster, cp_job_diagnosis *d)
                                      "Rerun with NCCL_DEBUG=INFO.");
 }
 
-cp_status cp_diagnose_job(const cp_row_context *context, const cp_job_log *log,
+cp_status cp_diagnose_job(const cp_row_context *context, double tolerance, const cp_job_log *log,
                           cp_job_diagnosis *diagnosis, cp_suspects *suspects, cp_error *err)
 {
-    cp_job_inquiry q = {.context = context, .diagnosis = diagnosis, .suspects = suspects};
+    cp_job_inquiry q = {
+        .context = context, .tolerance = tolerance, .diagnosis = diagnosis, .suspects = suspects};
 
     if (log->files == 0)
         return CP_OK;

@@ -53,8 +53,9 @@ typedef struct {
     size_t fact_count;
 } cp_job_diagnosis;
 
-/* The diagnosis borrows the log, and must start zeroed. It stays so if the log has no files. */
-cp_status cp_diagnose_job(const cp_row_context *context, const cp_job_log *log,
+/* The diagnosis borrows the log, and must start zeroed. It stays so if the log has no files. A
+ * tolerance above 0 is the share of time that a fault may add, in place of the usual limits. */
+cp_status cp_diagnose_job(const cp_row_context *context, double tolerance, const cp_job_log *log,
                           cp_job_diagnosis *diagnosis, cp_suspects *suspects, cp_error *err);
 
 /* Gives the verdict, the reason and the first cause as those of a run without timings. */

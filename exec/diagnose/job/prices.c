@@ -15,6 +15,21 @@ static int nodes_of(const cp_platform *platform, int ranks, int logged)
     return logged && platform->hardware.scale_up.nodes == 1 ? logged : (ranks - 1) / per_node + 1;
 }
 
+/* Whether no connection uses a NIC, and one host has the first and the last of so many ranks. */
+static bool is_on_one_host(const cp_job_roster *roster, int ranks)
+{
+    const cp_job_span shapes = cp_job_find(roster, CP_TOPIC_SHAPE, NULL, NULL);
+    const cp_job_entry *first = shapes.first;
+
+    while (first < shapes.end && (first->said->ranks != ranks || first->said->rank != 0))
+        first++;
+    for (const cp_job_entry *at = shapes.first; first < shapes.end && at < shapes.end; at++)
+        if (at->said->ranks == ranks && at->said->rank == ranks - 1 && at->by->host_number &&
+            at->by->host_number == first->by->host_number)
+            return !cp_job_any(cp_job_find(roster, CP_TOPIC_GPUDIRECT, NULL, NULL));
+    return false;
+}
+
 static void find_shape(const cp_job_inquiry *q)
 {
     const cp_job_roster *roster = &q->roster;
@@ -37,10 +52,12 @@ static void find_shape(const cp_job_inquiry *q)
             logged = 0;
         }
     }
-    if (roster->log->ranks && roster->log->ranks != d->ranks) {
+    if (roster->log->ranks > d->ranks) {
         d->ranks = roster->log->ranks;
         logged = 0;
     }
+    if (!logged && is_on_one_host(roster, d->ranks))
+        logged = 1;
     d->nodes = d->ranks ? nodes_of(q->context->platform, d->ranks, logged) : 0;
     if (!logged && hosts > 1 && hosts > d->nodes && d->ranks % hosts == 0)
         d->nodes = hosts;
@@ -48,8 +65,11 @@ static void find_shape(const cp_job_inquiry *q)
         cp_job_any(cp_job_find(roster, CP_TOPIC_GPUDIRECT, NULL, NULL)))
         d->nodes = 2;
     d->nodes_assumed = !logged && !roster->log->nodes && d->ranks > 1;
-    if (roster->log->nodes)
+    if (roster->log->nodes && !logged)
         d->nodes = roster->log->nodes;
+    if ((roster->log->nodes && roster->log->nodes != d->nodes) ||
+        (roster->log->ranks && roster->log->ranks != d->ranks))
+        cp_job_add_fact(d, "given", "a shape that differs from the log's, and is not used");
 }
 
 static cp_status make_comm(const cp_job_inquiry *q, cp_shape shape, cp_comm *comm, cp_error *err)

@@ -7,6 +7,7 @@
 
 typedef struct {
     const cp_row_context *context;
+    double tolerance;
     cp_job_roster roster;
     cp_job_diagnosis *diagnosis;
     cp_suspects *suspects;

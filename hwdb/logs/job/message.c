@@ -69,15 +69,23 @@ static void read_writer(const char *start, const char *mark, cp_nccl_message *me
     message->pid = pid;
 }
 
-/* A container runtime's JSON goes on after the text, and Ray adds a count of repeats. */
+/* Whether this is the escaped end of a line, or the quote that ends a field of JSON or CSV. */
+static bool ends_field(const char *at)
+{
+    return (at[0] == '\\' && at[1] == 'n') || (at[0] == '"' && strchr(",}", at[1]));
+}
+
+/* A log collector's JSON or CSV goes on after the text, and Ray adds a count of repeats. */
 static void trim(cp_nccl_message *message)
 {
-    char *text = message->text, *end = strchr(text, '\\'), *note = strrchr(text, '[');
+    char *text = message->text, *end = strpbrk(text, "\\\""), *note = strrchr(text, '[');
 
+    while (end && !ends_field(end))
+        end = strpbrk(end + 1, "\\\"");
     message->thinned = note && strncmp(note, "[repeated ", strlen("[repeated ")) == 0;
     if (message->thinned)
         end = note;
-    else if (!end || end[1] != 'n')
+    else if (!end)
         end = text + strlen(text);
     while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
         end--;

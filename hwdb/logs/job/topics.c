@@ -8,6 +8,7 @@
 #include "hwdb/logs/facts.h"
 
 #define DIGEST_LENGTH 16
+#define AT_EXIT "driver shutting down" /* an error of a process that is ending anyway */
 #define HEX "0123456789abcdef"
 
 static cp_word whole(const char *text)
@@ -155,7 +156,7 @@ static void read_setting(const char *text, cp_job_claims *claims)
     if (!rest || strncmp(text + name.length, " set ", strlen(" set ")) != 0)
         return;
 
-    cp_word value = up_to(rest, " \"\\");
+    cp_word value = up_to(rest, " ");
     const bool stop = value.length > 0 && value.text[value.length - 1] == '.';
     value.length -= stop;
     claim(claims, CP_TOPIC_SETTING, name, value)->sealed = stop || is_choice(value);
@@ -275,7 +276,10 @@ static void read_warning(const char *text, cp_job_claims *claims)
         {"Cuda failure", false},
         {"Failed to CUDA ", false},
         {"Got completion ", false},
-        {"Request completed with error", false},
+        {" completed with error", false},
+        {"Got CQE with error", false},
+        {"encountered a fatal error", false},
+        {"onnect to ", false},
         {"Call to ibv_modify_qp", false},
         {"Call to ibv_reg_mr", false},
         {"Call to ibv_create_", false},
@@ -297,7 +301,7 @@ static void read_warning(const char *text, cp_job_claims *claims)
     };
     /* The second is also how NCCL finds that it cannot use cuMem for host memory. */
     const bool harmless =
-        strstr(text, "driver shutting down") || strstr(text, "Cuda failure 1 'invalid argument'");
+        strstr(text, AT_EXIT) || strstr(text, "Cuda failure 1 'invalid argument'");
 
     for (size_t i = 0; i < CP_COUNT(failures) && !harmless; i++) {
         if (strstr(text, failures[i].part)) {
@@ -328,12 +332,19 @@ void cp_claims_of_message(const cp_nccl_message *message, cp_job_claims *claims)
 
 const char *cp_claims_of_line(const char *line, cp_job_claims *claims)
 {
-    /* PyTorch reports these, whatever NCCL_DEBUG is. */
+    /* PyTorch, vLLM and JAX report these, whatever NCCL_DEBUG is. */
     static const char *const failures[] = {"Watchdog caught collective operation timeout",
-                                           "NCCL error in", "NCCL communicator was aborted"};
+                                           "NCCL error in",
+                                           "NCCL communicator was aborted",
+                                           "NCCL's watchdog got stuck",
+                                           "NCCL watchdog thread terminated with exception",
+                                           "Error: NCCL error: ",
+                                           "Error: NCCL Error ",
+                                           "what():  NCCL Error ",
+                                           "NCCL operation nccl"};
     const char *at = NULL;
 
-    if (!strstr(line, "NCCL"))
+    if (!strstr(line, "NCCL") || strstr(line, AT_EXIT))
         return line;
     for (size_t i = 0; i < CP_COUNT(failures); i++) {
         if ((at = strstr(line, failures[i]))) {
@@ -341,7 +352,8 @@ const char *cp_claims_of_line(const char *line, cp_job_claims *claims)
             return at;
         }
     }
-    if ((at = strstr(line, "NCCL version ")))
+    /* Only the whole banner counts, as scripts print versions in forms of their own. */
+    if ((at = strstr(line, "NCCL version ")) && strstr(at, "+cuda"))
         read_version(at + strlen("NCCL version "), claims);
     return at ? at : line;
 }

@@ -169,7 +169,7 @@ static cp_status read_job_log(const char *path, fuzz_reading *r)
     cp_status status = cp_logs_load_files(&path, 1, &options, CP_SCREEN_FLEET, &logs, &r->err);
 
     if (status == CP_OK)
-        status = cp_diagnose_job(&context, &job, &diagnosis, &suspects, &r->err);
+        status = cp_diagnose_job(&context, 0, &job, &diagnosis, &suspects, &r->err);
     count(r, (double)(diagnosis.fault_count + diagnosis.fact_count + suspects.count));
     cp_suspects_free(&suspects);
     cp_logs_free(&logs);
