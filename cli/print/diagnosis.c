@@ -24,7 +24,9 @@ static void tell_run(cp_output *out, const cp_diagnosed_run *at)
 
     cp_output_paragraph(out, "%s: %s. %s",
                         at->row ? cli_curve_title(at->row).text : name_of(at).text,
-                        cp_health_name(d->health), d->reason);
+                        d->health == CP_HEALTHY && d->unproven ? "not shown to be healthy or slow"
+                                                               : cp_health_name(d->health),
+                        d->reason);
     if (d->health == CP_SLOW && !d->determined && !at->only_behind)
         cp_output_paragraph(out, "Slow, cause not determined.%s",
                             d->cause_count ? " The candidates, and the tests that tell them apart:"
@@ -168,7 +170,7 @@ void cli_print_runs_verdict(cp_output *out, const cp_diagnosed_runs *result)
 {
     const cp_fleet *fleet = &result->fleet;
     size_t by_symptom[CP_SYMPTOM_COUNT] = {0};
-    size_t unfitted = 0, hostless = 0;
+    size_t unfitted = 0, unproven = 0, hostless = 0;
     cp_phrase broken = {""}, left_out = {""}, caveat = {""};
 
     if (result->count < 2)
@@ -176,7 +178,8 @@ void cli_print_runs_verdict(cp_output *out, const cp_diagnosed_runs *result)
     for (const cp_diagnosed_run *at = result->runs; at < result->runs + result->count; at++) {
         by_symptom[at->symptom]++;
         hostless += at->hosts.count == 0;
-        unfitted += at->diagnosis.point_count && at->diagnosis.basis == CP_BASIS_DATASHEET;
+        unfitted += at->diagnosis.unfitted;
+        unproven += at->diagnosis.health == CP_HEALTHY && at->diagnosis.unproven;
     }
     if (by_symptom[CP_SYMPTOM_HUNG] || by_symptom[CP_SYMPTOM_FAILED])
         broken = cp_phrase_of(" (%zu hung, %zu failed)", by_symptom[CP_SYMPTOM_HUNG],
@@ -185,8 +188,11 @@ void cli_print_runs_verdict(cp_output *out, const cp_diagnosed_runs *result)
         left_out = cp_phrase_of(" The comparison leaves out %s whose hosts are not listed.",
                                 cp_counted((int)hostless, "run").text);
     if (unfitted)
-        caveat = cp_phrase_of(" The expectation for %s is from an unfitted datasheet.",
-                              cp_counted((int)unfitted, "run").text);
+        caveat = cp_phrase_of(
+            " The expectation for %s is from an unfitted datasheet%s.",
+            cp_counted((int)unfitted, "run").text,
+            unproven ? cp_phrase_of(", and %zu of those passed only for that reason", unproven).text
+                     : "");
     cp_output_paragraph(
         out, "%sOf %zu runs%s: %zu healthy, %zu slow, %zu wrong%s.%s%s%s",
         cli_fleet_verdict(fleet).text, result->count,

@@ -43,6 +43,10 @@ cp_phrase cli_fleet_verdict(const cp_fleet *fleet)
         paths = cp_phrase_of("Bad path: %s to %s. ",
                              fleet->hosts[fleet->last_bad_path->members[0]].name,
                              fleet->hosts[fleet->last_bad_path->members[1]].name);
+    else if (fleet->uneven_network)
+        paths = cp_phrase_of(
+            "The network is uneven: %zu paths are bad, too many to be separate faults. ",
+            fleet->bad_paths);
     else if (fleet->bad_paths > 1)
         paths = cp_phrase_of("%zu bad paths. ", fleet->bad_paths);
     if (fleet->host_count && !*hosts.text && !*paths.text)

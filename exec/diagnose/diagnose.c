@@ -218,6 +218,15 @@ static void tighten_ranges(cp_diagnosed_curve *c)
             p->range = fmin(p->range, LARGE_LIMIT);
 }
 
+/* Whether the time is mostly bytes over the rate of the NICs, which even a datasheet gives. That of
+ * sends between pairs of ranks also depends on NCCL's channels and on the fabric. */
+static bool is_bound_by_nics(const cp_diagnosed_curve *c, const cp_diagnosed_point *point)
+{
+    return c->comm.topology.domains > 1 && point->bytes >= CP_GIB &&
+           point->latency_share < CP_LARGE_LATENCY_SHARE && c->query.collective != CP_ALLTOALL &&
+           c->query.collective != CP_SENDRECV;
+}
+
 /* Returns the first band that is over its limit, or else the first that the run has. */
 static band decisive_band(const cp_diagnosed_curve *c, double tolerance, const cp_diagnosis *d)
 {
@@ -233,7 +242,8 @@ static band decisive_band(const cp_diagnosed_curve *c, double tolerance, const c
 
     for (band *b = bands; b < bands + CP_COUNT(bands); b++) {
         /* A datasheet alone cannot call a run slow that its own range holds. */
-        if (b->point->basis == CP_BASIS_DATASHEET && tolerance == 0 && !shows_a_fault(c))
+        if (b->point->basis == CP_BASIS_DATASHEET && tolerance == 0 && !shows_a_fault(c) &&
+            !is_bound_by_nics(c, b->point))
             b->limit = fmax(b->limit, fmin(b->point->range, UNFITTED_WIDEST_LIMIT));
         if (b->ratio > b->limit)
             return *b;
@@ -270,6 +280,8 @@ static band set_health(const cp_diagnosed_curve *c, const cp_diagnose_request *r
 
     d->health = decisive.ratio > decisive.limit ? CP_SLOW : CP_HEALTHY;
     d->basis = decisive.point->basis;
+    d->unfitted = d->basis == CP_BASIS_DATASHEET || has_unknown_tree(c);
+    d->may_span_racks = c->comm.topology.nodes_per_domain > 1;
     (void)snprintf(
         d->reason, sizeof d->reason,
         "%s sizes take %s times as long as expected; the limit is %s. At %s, busbw is %s against "
@@ -291,6 +303,8 @@ static band set_health(const cp_diagnosed_curve *c, const cp_diagnose_request *r
         (void)snprintf(d->reason, sizeof d->reason,
                        "The sizes are too small to show it, but the run used TCP.");
     } else if (d->health == CP_HEALTHY && d->large_ratio > LARGE_LIMIT) {
+        d->unproven =
+            d->unfitted && request->tolerance == 0 && d->large_ratio > LARGE_NETWORK_LIMIT;
         cp_add_finding(d, "Though within the limit, busbw is %.0f%% below the expected.",
                        100 * (1 - 1 / d->large_ratio));
     }
@@ -379,8 +393,9 @@ static bool stands_out(const cp_diagnosed_curve *c, const cp_fault_fit *fits,
 }
 
 /* A curve that the prediction's own range holds may show no fault at all, but only the model's
- * error, so then nothing but the log can name a cause. */
-static cp_status find_causes(const cp_diagnosed_curve *c, bool beyond_range, cp_diagnosis *d,
+ * error, and one that may span racks only its placement. Then nothing but the log can name a cause.
+ */
+static cp_status find_causes(const cp_diagnosed_curve *c, bool curve_tells, cp_diagnosis *d,
                              cp_error *err)
 {
     cp_fault_fit fits[CP_FAULT_COUNT];
@@ -396,7 +411,7 @@ static cp_status find_causes(const cp_diagnosed_curve *c, bool beyond_range, cp_
         if (i < 2 || ranked[i].cause.logged || ranked[i].cause.likelihood >= LEAST_LIKELIHOOD)
             d->causes[d->cause_count++] = ranked[i].cause;
     d->determined =
-        count > 0 && (ranked->leads || (beyond_range && stands_out(c, fits, ranked, count)));
+        count > 0 && (ranked->leads || (curve_tells && stands_out(c, fits, ranked, count)));
     return CP_OK;
 }
 
@@ -429,9 +444,15 @@ static cp_status diagnose_curve(const cp_diagnose_request *request, const cp_cur
 
     const band decisive = set_health(&c, request, d);
     if (d->health == CP_SLOW)
-        status = find_causes(&c, decisive.ratio > decisive.point->range, d, err);
+        status =
+            find_causes(&c, decisive.ratio > decisive.point->range && !d->may_span_racks, d, err);
     else if (d->health == CP_HEALTHY)
         status = check_nvls(&c, d, err);
+    if (d->health == CP_SLOW && d->may_span_racks && !d->determined)
+        cp_add_finding(d,
+                       "The expectation takes each rack to hold %d of the nodes. If they were "
+                       "spread over more racks, set scale_up.nodes to the number in each.",
+                       c.comm.topology.nodes_per_domain);
     cp_add_setting_findings(&c, d);
     cp_add_findings(&c, d);
     return status;

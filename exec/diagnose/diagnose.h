@@ -42,6 +42,9 @@ typedef struct {
     double small_ratio, middle_ratio, large_ratio;
     double busbw, expected_busbw; /* at the largest size */
     cp_basis basis;               /* of the expectation at the sizes that decided */
+    bool unfitted;                /* that expectation is from a datasheet, or its PCIe tree is */
+    bool unproven;                /* it is healthy only by the wider limits that this earns */
+    bool may_span_racks;          /* it is expected within one rack, which no log confirms */
     cp_diagnosed_point points[CP_MAX_DIAGNOSED_POINTS]; /* by rising size */
     size_t point_count;
 

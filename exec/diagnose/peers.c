@@ -204,7 +204,8 @@ static cp_status compare_fleet(cp_diagnosed_runs *result, double tolerance, cp_s
                 .kind = at->kind,
                 .points = at->diagnosis.points,
                 .point_count = at->diagnosis.point_count,
-                .slow_by_model = at->diagnosis.health == CP_SLOW};
+                .slow_by_model = at->diagnosis.health == CP_SLOW,
+                .may_span_racks = at->diagnosis.may_span_racks};
 
     const cp_status status =
         cp_compare_fleet(runs, count, tolerance, &result->fleet, suspects, err);

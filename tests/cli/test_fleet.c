@@ -126,6 +126,53 @@ static const char *fleet_with(const char *name, const char *log)
                        test_write_file(name, log));
 }
 
+/* An all-reduce whose large sizes all have this bus bandwidth, in GB/s. */
+static const char *flat_run(const char *hosts, int per_host, double busbw)
+{
+    const int ranks = (int)strlen(hosts) * per_host;
+    const char *list = "", *rows = "";
+
+    for (int rank = 0; rank < ranks; rank++)
+        list = test_format("%s# Rank %d Group 0 Pid 7 on node-%c device %d [0x10] NVIDIA\n", list,
+                           rank, hosts[rank / per_host], rank % per_host);
+    for (int bytes = 1 << 28, i = 0; i < 3; i++)
+        rows = test_format("%s%s", rows,
+                           allreduce_row(bytes << i,
+                                         (bytes << i) * 2.0 * (ranks - 1) / ranks / busbw / 1e3,
+                                         ranks));
+    return test_format(START "%s" HEADER "%s" FOOTER, list, rows);
+}
+
+static const char *on_log(const char *options, const char *log)
+{
+    return test_format("diagnose %s %s", options, test_write_file("runs.log", log));
+}
+
+static void wide_limits_give_no_confident_pass(void **state)
+{
+    const char *roce = "-p dgx-h100 --set network.kind=roce --set network.bandwidth=200Gb/s";
+    const char *pcie = flat_run("a", 8, 5); /* a sixth of its links' rate */
+
+    (void)state;
+    /* Eight such NICs carry 200 GB/s. */
+    assert_contains(prose(on_log(roce, flat_run("abcd", 8, 180)), 0), ": healthy.");
+    assert_contains(prose(on_log(roce, flat_run("abcd", 8, 95)), 1), ": slow.");
+    assert_contains(prose(on_log("-p pcie-l40s", pcie), 0), ": not shown to be healthy or slow.");
+    assert_contains(
+        prose(on_log("-p pcie-l40s", test_format("%s%s", pcie, flat_run("b", 8, 5))), 0),
+        "2 of those passed only for that reason");
+}
+
+static void a_tray_in_another_rack_is_not_drained(void **state)
+{
+    const char *log = test_format("%s%s%s", flat_run("ab", 4, 680), flat_run("ac", 4, 190),
+                                  flat_run("bc", 4, 190));
+
+    (void)state;
+    assert_string_equal(suspects_of(on_log("-p gb200", log), 1), "node-c slow");
+    assert_contains(prose(on_log("-p gb200", log), 1), "Slow, cause not determined");
+}
+
 static void a_run_may_break_at_any_point(void **state)
 {
     const char *listed = test_format(START "%s", rank_list("ad", 1));
@@ -239,6 +286,8 @@ int main(void)
         cmocka_unit_test(the_tolerance_moves_both_limits),
         cmocka_unit_test(healthy_runs_raise_no_alarm),
         cmocka_unit_test(an_unfitted_expectation_says_so),
+        cmocka_unit_test(wide_limits_give_no_confident_pass),
+        cmocka_unit_test(a_tray_in_another_rack_is_not_drained),
         cmocka_unit_test(a_run_may_break_at_any_point),
         cmocka_unit_test(a_warning_of_many_files_is_counted),
         cmocka_unit_test(the_heat_map_has_each_pair_twice),

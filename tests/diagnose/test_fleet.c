@@ -10,6 +10,7 @@
 static cp_fleet fleet;
 static cp_suspects suspects;
 static double tolerance;
+static bool racks;
 
 static int forget(void **state)
 {
@@ -49,7 +50,8 @@ static void compare(const char *text)
                                      .kind = 2 * size + other,
                                      .points = points[count],
                                      .point_count = 4,
-                                     .slow_by_model = mark == '-' || other};
+                                     .slow_by_model = mark == '-' || other,
+                                     .may_span_racks = racks && size > 1};
         if (mark == '!' || mark == '?')
             runs[count].ending = mark == '!' ? CP_SYMPTOM_HUNG : CP_SYMPTOM_FAILED;
     }
@@ -233,6 +235,43 @@ static void stray_slow_runs_stop_a_drain(void **state)
                         "b e-f h-i k-l");
 }
 
+static void a_host_that_may_only_lie_far_away_is_not_drained(void **state)
+{
+    /* Hosts a and b share a switch, c is alone on another, and the rest share a third. */
+    const char *far = "ac~ ad~ ae~ af~ ag~ ah~ bc~ bd~ be~ bf~ bg~ bh~ cd~ ce~ cf~ cg~ ch~";
+
+    (void)state;
+    assert_string_equal(blamed(all_pairs(8, far)), "a b c");
+    assert_contains(suspects.items->evidence, "where it is attached");
+    /* Two faulty hosts are slow together too, and no distance explains a far worse one. */
+    assert_string_equal(blamed(all_pairs(8, test_format("ab~ %s", far))), "a! b! c!");
+    assert_contains(suspects.items[2].evidence, "All 5 of its pairs without another suspect");
+    assert_string_equal(blamed(all_pairs(8, test_format("ac- bc- cd- ce- cf- cg- ch- %s", far))),
+                        "a b c!");
+}
+
+static void slowness_drains_no_host_that_may_be_in_another_rack(void **state)
+{
+    (void)state;
+    racks = true;
+    assert_string_equal(blamed(all_pairs(4, "ad- bd- cd-")), "d");
+    assert_contains(suspects.items->evidence, "another rack");
+    assert_string_equal(blamed("ab- ac+ bc+"), "a-b");
+    assert_contains(suspects.items->evidence, "different racks");
+    assert_string_equal(blamed(all_pairs(4, "ad! bd! cd!")), "d!");
+    assert_string_equal(blamed("a+ b+ c- d+"), "c!");
+    racks = false;
+}
+
+static void many_bad_paths_share_a_cause(void **state)
+{
+    (void)state;
+    compare(all_pairs(12, "ab- cd- ef-"));
+    assert_false(fleet.uneven_network);
+    compare(all_pairs(12, "ab- bc- cd- de- ef- fg- gh- hi- ij- jk- kl- al-"));
+    assert_true(fleet.uneven_network);
+}
+
 static void a_repeat_that_confirms_is_not_asked_for_again(void **state)
 {
     (void)state;
@@ -290,6 +329,9 @@ int main(void)
         cmocka_unit_test(a_node_alone_needs_no_partner),
         cmocka_unit_test(a_node_in_every_broken_run_is_named),
         cmocka_unit_test(stray_slow_runs_stop_a_drain),
+        cmocka_unit_test(a_host_that_may_only_lie_far_away_is_not_drained),
+        cmocka_unit_test(slowness_drains_no_host_that_may_be_in_another_rack),
+        cmocka_unit_test(many_bad_paths_share_a_cause),
         cmocka_unit_test(a_repeat_that_confirms_is_not_asked_for_again),
         cmocka_unit_test(the_next_runs_of_a_round_can_run_at_once),
     };

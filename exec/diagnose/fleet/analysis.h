@@ -47,10 +47,13 @@ typedef struct {
     bool stands_out; /* it is slow on the whole, so no lucky run clears it */
     /* For a host that is blamed, these say by how many of how many groups, and in which series. */
     size_t bad_groups, groups;
+    bool has_others; /* groups, which count against a host that was blamed before it */
     const cp_peer_series *series;
     double slowdown;
-    size_t planned; /* the place of the next run that tests it, from 1, or 0 */
-    int rounds;     /* the last round of the next runs that it is in */
+    bool
+        may_be_placement; /* the network makes sound hosts about as slow, or it is fast with some */
+    size_t planned;       /* the place of the next run that tests it, from 1, or 0 */
+    int rounds;           /* the last round of the next runs that it is in */
 } cp_host_evidence;
 
 typedef struct {
@@ -59,6 +62,7 @@ typedef struct {
     uint64_t failed;              /* the test of that symptom */
     const cp_peer_series *series; /* in which it is slowest, if it is slow */
     double slowdown;
+    bool may_span_racks;
     bool explained; /* by a host that has been blamed */
     bool repeat;    /* its hosts are sound elsewhere, so only a repeat would tell more */
 } cp_group_evidence;

@@ -44,8 +44,12 @@ void cp_blame_host(cp_fleet_analysis *a, size_t host, cp_symptom symptom)
 {
     a->fleet->hosts[host].standing = CP_HOST_FAULTY;
     a->fleet->hosts[host].symptom = symptom;
-    for (size_t i = 0; i < a->fleet->group_count; i++)
-        a->groups[i].explained |= cp_group_has(&a->fleet->groups[i], host);
+    for (size_t i = 0; i < a->fleet->group_count; i++) {
+        if (!cp_group_has(&a->fleet->groups[i], host))
+            continue;
+        a->hosts[host].has_others |= a->groups[i].explained;
+        a->groups[i].explained = true;
+    }
 }
 
 static void pass(cp_fleet_analysis *a, size_t group, uint64_t test)
@@ -62,6 +66,7 @@ static void record_endings(cp_fleet_analysis *a)
         cp_group_evidence *evidence = &a->groups[a->group_of[i]];
 
         evidence->broken_runs += run->ending != CP_SYMPTOM_NONE;
+        evidence->may_span_racks |= run->may_span_racks;
         if (run->ending >= group->symptom) {
             group->symptom = run->ending;
             evidence->collective = run->collective;

@@ -11,6 +11,7 @@
  * this to any host. One that is in all the broken groups needs it only for that host itself. */
 #define MOST_CHANCE_IF_SLOW 0.01
 #define MOST_CHANCE_IF_BROKEN 0.3
+#define MOST_SEPARATE_PATHS 10 /* more, if they are a tenth of the groups, share a cause */
 
 typedef struct {
     char text[CP_DIAGNOSIS_TEXT_SIZE];
@@ -92,14 +93,30 @@ static double stray_rate(const cp_fleet_analysis *a, bool slow)
     return stray > 0 ? stray / groups : 0;
 }
 
+/* Returns why a host that accounts for its groups may still be sound, or NULL. */
+static const char *excuse_of(const cp_fleet_analysis *a, const cp_host_evidence *e, double stray)
+{
+    const double expected = (double)a->fleet->host_count * pow(stray, (double)e->bad_groups);
+
+    if (e->series && e->series->group_size > 1 &&
+        a->groups[e->series->results->group].may_span_racks)
+        return "but they would if it were only in another rack than its partners";
+    if (e->groups > 1 && expected >= MOST_CHANCE_TO_DRAIN)
+        return "and so did enough others for that to be chance";
+    if (e->may_be_placement)
+        return "but the network is uneven, so the cause may be where it is attached";
+    if (e->series && e->slowdown < e->series->group_floor)
+        return "which is too little to drain it for";
+    return NULL;
+}
+
 static cp_status name_faulty_host(cp_fleet_analysis *a, size_t index, double stray, cp_error *err)
 {
     cp_fleet_host *host = &a->fleet->hosts[index];
     const cp_host_evidence *e = &a->hosts[index];
     const cp_phrase trouble =
         e->series ? slowness(e->series, e->slowdown) : cp_phrase_of("%s", verb_of(host->symptom));
-    const double expected = (double)a->fleet->host_count * pow(stray, (double)e->bad_groups);
-    const bool sure = e->groups == 1 || expected < MOST_CHANCE_TO_DRAIN;
+    const char *excuse = excuse_of(a, e, stray);
     const cp_phrase share = e->bad_groups == e->groups
                                 ? cp_phrase_of(e->groups == 2 ? "Both" : "All %zu", e->groups)
                                 : cp_phrase_of("%zu", e->bad_groups);
@@ -109,13 +126,12 @@ static cp_status name_faulty_host(cp_fleet_analysis *a, size_t index, double str
         (void)snprintf(evidence.text, sizeof evidence.text, "By itself it %s%s.", trouble.text,
                        e->series ? "" : " more than once");
     else
-        (void)snprintf(evidence.text, sizeof evidence.text, "%.20s of its %.20s%ss %.200s, and %s.",
+        (void)snprintf(evidence.text, sizeof evidence.text, "%.20s of its %.20s%ss%s %.200s, %s.",
                        share.text,
                        e->bad_groups == e->groups ? "" : cp_phrase_of("%zu ", e->groups).text,
-                       noun_of(a->fleet), trouble.text,
-                       sure ? "no other host accounts for them"
-                            : "so did enough others for that to be chance");
-    if (!sure)
+                       noun_of(a->fleet), e->has_others ? " without another suspect" : "",
+                       trouble.text, excuse ? excuse : "and no other host accounts for them");
+    if (excuse)
         host->standing = CP_HOST_SUSPECT;
     return add_host(a, index, host->symptom, &evidence, err);
 }
@@ -272,9 +288,11 @@ static cp_status name_path(cp_fleet_analysis *a, size_t index, cp_error *err)
     a->fleet->bad_paths++;
     a->fleet->last_bad_path = group;
     (void)snprintf(evidence.text, sizeof evidence.text,
-                   "Together they %s, but each is sound with another host. Check the route between "
-                   "them.",
-                   trouble_of(a, index).text);
+                   "Together they %s, but each is sound with another host. %s",
+                   trouble_of(a, index).text,
+                   group->symptom == CP_SYMPTOM_SLOW && a->groups[index].may_span_racks
+                       ? "They may only be in different racks."
+                       : "Check the route between them.");
     return cp_suspects_add(a->suspects,
                            &(cp_suspect){.host = a->fleet->hosts[group->members[0]].name,
                                          .other_host = a->fleet->hosts[group->members[1]].name,
@@ -356,6 +374,8 @@ static cp_status name_the_rest(cp_fleet_analysis *a, tally *tallies, cp_error *e
         if (fleet->groups[i].size == 2)
             status = name_path(a, i, err);
     }
+    a->fleet->uneven_network =
+        fleet->bad_paths > MOST_SEPARATE_PATHS && 10 * fleet->bad_paths > fleet->group_count;
     return status;
 }
 

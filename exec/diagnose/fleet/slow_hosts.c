@@ -14,6 +14,8 @@
 /* Without its slowest group, a host must still be this far out: to stand out, and to be faulty. */
 #define SUSPECT_DEVIATIONS 1.5
 #define FAULTY_DEVIATIONS 2.5
+#define UNEVEN_SHARE                                                                               \
+    0.05 /* of the groups of sound hosts: more are slow only on an uneven network */
 
 /* One host's unexplained results in one series. */
 typedef struct {
@@ -150,6 +152,43 @@ static void mark_results(cp_fleet_analysis *a, cp_peer_series *series, const tal
     }
 }
 
+/* Whether groups of other hosts, each of which is fast in some group, are often about as slow. The
+ * groups of hosts that have been blamed count too, since those may only lie far from the rest. */
+static bool is_as_slow_elsewhere(const cp_fleet_analysis *a, const candidate *c, tally *tallies)
+{
+    const cp_group_result *first = c->series->results, *end = first + c->series->count;
+    const double slowdown = c->tally.all.sum / c->tally.all.count;
+    double groups = 0, slow = 0;
+
+    for (size_t i = 0; i < a->fleet->host_count; i++)
+        tallies[i] = (tally){0};
+    for (const cp_group_result *r = first; r < end; r++)
+        add_result(&a->fleet->groups[r->group], r, tallies);
+    for (const cp_group_result *r = first; r < end; r++) {
+        const cp_fleet_group *group = &a->fleet->groups[r->group];
+        bool sound = !cp_group_has(group, c->host);
+
+        for (size_t i = 0; i < group->size; i++)
+            sound &= tallies[group->members[i]].least < slowdown / 4;
+        groups += sound;
+        slow += sound && r->slow && r->slowdown > slowdown / 2;
+    }
+    return slow > 1 && slow > UNEVEN_SHARE * groups;
+}
+
+/* A fault of the host itself would slow it with every partner, even one that is slow too. */
+static bool has_fast_group(const cp_fleet_analysis *a, const candidate *c)
+{
+    const cp_peer_series *s = c->series;
+    const double slowdown = c->tally.all.sum / c->tally.all.count;
+    bool found = false;
+
+    for (const cp_group_result *r = s->results; r < s->results + s->count; r++)
+        found |= r->slowdown < fmin(slowdown / 4, slowdown - CLEAR_DEVIATIONS * s->noise) &&
+                 cp_group_has(&a->fleet->groups[r->group], c->host);
+    return found;
+}
+
 static bool blame_clearest(cp_fleet_analysis *a, tally *tallies)
 {
     candidate best = {.chance = 1};
@@ -170,6 +209,7 @@ static bool blame_clearest(cp_fleet_analysis *a, tally *tallies)
     host->groups = (size_t)best.tally.all.count;
     host->bad_groups = host->groups - best.tally.normal;
     host->slowdown = best.tally.all.sum / best.tally.all.count;
+    host->may_be_placement = has_fast_group(a, &best) || is_as_slow_elsewhere(a, &best, tallies);
     cp_blame_host(a, best.host, CP_SYMPTOM_SLOW);
     return true;
 }
