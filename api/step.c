@@ -73,22 +73,27 @@ static cp_status read_workload(const request *r, cp_workload *workload, cp_error
 {
     static const char *const keys[] = {"stack", "precision"};
     const cp_options *options = r->options;
-    const char *layout = cp_option_text(options, "layout");
+    const char *list = cp_option_given(options, "fix") ? "fix" : "layout";
     const cp_status status = cp_workload_read(cp_option_text(options, "workload"),
                                               cp_option_text(options, "model-set"), workload, err);
 
     if (status != CP_OK)
         return status;
     if (!cp_workload_trains(workload))
-        return cp_fail(err, CP_ERR_INPUT,
-                       "%s is %s; expected a model in training, or else ask 'collplan whatif'",
-                       workload->name, workload->calls ? "only a list of calls" : "for decode");
-    if (layout && cp_recipe_parse_layout(layout, &workload->recipe, err) != CP_OK)
-        return cp_option_blame(options, "layout", CP_ERR_INPUT, err);
+        return cp_fail(
+            err, CP_ERR_INPUT,
+            "%s is %s; expected a model in training. 'collplan whatif' times its communication",
+            workload->name,
+            workload->calls ? "only a list of calls, with no compute"
+                            : "for decode, whose step is not modelled");
     for (size_t i = 0; i < CP_COUNT(keys); i++)
         if (cp_option_given(options, keys[i]) &&
             cp_recipe_set(&workload->recipe, keys[i], cp_option_text(options, keys[i]), err))
             return cp_option_blame(options, keys[i], CP_ERR_INPUT, err);
+    /* A search replaces the layout, but a fixed precision, stack or exchange is the job's. */
+    if (cp_option_given(options, list) &&
+        cp_recipe_parse_layout(cp_option_text(options, list), &workload->recipe, err) != CP_OK)
+        return cp_option_blame(options, list, CP_ERR_INPUT, err);
     if (*workload->caveat)
         cp_warn(cp_context_warnings(r->context), "%s", workload->caveat);
     return CP_OK;

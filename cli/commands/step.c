@@ -76,8 +76,8 @@ static cp_status refuse_trace(const char *workload, cp_error *err)
     if (file.format == CP_TRACE_NONE)
         return status;
     return cp_fail(err, CP_ERR_INPUT,
-                   "%s is a trace; expected a model in training, or else ask 'collplan whatif' or "
-                   "'collplan diagnose'",
+                   "%s is a trace; expected a model in training. 'collplan whatif' times its "
+                   "communication, and 'collplan diagnose' shows where its time went",
                    cp_file_name(workload));
 }
 

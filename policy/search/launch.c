@@ -94,7 +94,8 @@ static void megatron_sharding(cp_trainer_settings *s, const cp_arrangement *a)
 {
     const cp_sharding sharding = a->layout.sharding;
 
-    if (a->replicas > 1)
+    /* It refuses to overlap the gathers alone, even where there is one replica. */
+    if (a->replicas > 1 || sharding != CP_SHARD_NONE)
         add(s, " --overlap-grad-reduce");
     if (sharding != CP_SHARD_NONE)
         add(s, " --use-distributed-optimizer --overlap-param-gather");
@@ -185,6 +186,8 @@ static const char *titan_obstacle(const cp_recipe *r, const cp_arrangement *a)
         return "it needs an ep that divides the ranks that shard the weights";
     if (l.vp > 2 && !titan_layers_per_stage(&r->model, l.pp * l.vp))
         return "no count of layers per stage gives this interleaving";
+    if (a->micro_batches < l.pp)
+        return "it needs a micro-batch for each stage";
     if (l.vp > 1 && a->micro_batches % l.pp != 0)
         return "it interleaves only whole rounds of micro-batches";
     return r->precision == CP_FP16 ? "it does not train in fp16" : NULL;

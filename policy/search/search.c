@@ -293,10 +293,12 @@ static cp_status finish(search *s, cp_status status, cp_ranking *ranking, cp_err
 
     cp_step_predictor_close(s->predictor);
     if (status == CP_OK && found->count == 0)
-        status = cp_fail(err, CP_ERR_INPUT,
-                         "%s: no layout is valid on %d accelerators; %zu that divide the model and "
-                         "the batch need more than accelerator.memory",
-                         s->workload.name, s->accelerators, found->too_large);
+        status = cp_fail(
+            err, CP_ERR_INPUT, "%s: no layout is valid on %d accelerators; %s", s->workload.name,
+            s->accelerators,
+            found->too_large
+                ? "all that divide the model and the batch need more than accelerator.memory"
+                : "none that was tried divides them, the model and the batch");
     if (status != CP_OK || !found->items) {
         free(found->items);
         return status;

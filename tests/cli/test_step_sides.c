@@ -107,6 +107,27 @@ static void the_winner_is_a_layout_that_can_be_asked_for(void **state)
     json_decref(rows);
 }
 
+static void a_fixed_precision_is_in_the_settings(void **state)
+{
+    const char *text = run_ok("step -p p5en " JOB " --search --fix tp=8,pp=4,precision=fp8");
+
+    (void)state;
+    assert_contains(text, "--fp8-format");
+    assert_contains(text, "in fp8");
+}
+
+/* Megatron-LM asserts that gathers overlap only with reductions, and PyTorch's Schedule1F1B that
+ * there are as many micro-batches as stages. */
+static void settings_are_those_that_the_trainers_accept(void **state)
+{
+    const char *job = "step -p p5en -n 4 --workload llama-3-70b-training --launch";
+
+    (void)state;
+    assert_contains(run_ok(job), "--overlap-grad-reduce --use-distributed-optimizer");
+    assert_null(strstr(run_ok(test_format("%s --layout pp=32,sharding=none,micro_batch=128", job)),
+                       "1F1B"));
+}
+
 static void bad_requests_are_refused(void **state)
 {
     (void)state;
@@ -115,6 +136,7 @@ static void bad_requests_are_refused(void **state)
     assert_refused("step -p p5en " JOB " --price 3/day", "--price", "3/day");
     assert_refused("step -p p5en " JOB " --search --layout tp=8", "--layout", "--search");
     assert_refused("step -p p5en " JOB " --search --fix tq=8", "'tp'");
+    assert_refused("step -p p5en " JOB " --search --fix tp=3", "none that was tried divides");
     assert_refused("step -p p5en " JOB " --layout tp=3", "64 heads");
     assert_refused("step -p p5 -n 1 --workload deepseek-v3-training --search", "memory");
     assert_refused("step --batch runs.csv --search", "--search");
@@ -183,6 +205,33 @@ static void sweeps_sensitivity_and_goals_have_the_step(void **state)
     json_decref(goals);
 }
 
+static void the_total_is_the_last_line_and_has_the_step(void **state)
+{
+    const char *call = "whatif -p p5en " JOB " --set network.nics=4";
+    json_t *answer = run_json(call);
+    const char *total = strstr(run_ok(test_format("%s --format csv", call)), "\ntotal,");
+
+    (void)state;
+    assert_non_null(total);
+    assert_string_equal(strchr(total + 1, '\n'), "\n");
+    assert_close(
+        number_of(row_with(json_object_get(answer, "groups"), "group", "total"), "step_after_us"),
+        step_us("-p p5en " JOB " --algorithm best --set network.nics=4"));
+    json_decref(answer);
+}
+
+/* A rank holds 2.2 billion weights, whose values and gradients alone are 13 GB. */
+static void a_conclusion_heeds_the_memory(void **state)
+{
+    const char *sweep = run_ok("whatif -p p5en " JOB " --sweep accelerator.memory=8GiB,141GiB");
+
+    (void)state;
+    assert_contains(sweep, "accelerator.memory=141GiB");
+    assert_null(strstr(sweep, "accelerator.memory=8GiB"));
+    assert_contains(run("whatif -p p5en " JOB " --layout tp=1 --sensitivity").out,
+                    "The layout does not fit");
+}
+
 static void a_platform_without_flops_still_has_its_communication(void **state)
 {
     const outcome result =
@@ -202,10 +251,14 @@ int main(void)
         cmocka_unit_test(a_platform_without_an_answer_keeps_its_row),
         cmocka_unit_test(a_table_steers_the_step),
         cmocka_unit_test(the_winner_is_a_layout_that_can_be_asked_for),
+        cmocka_unit_test(a_fixed_precision_is_in_the_settings),
+        cmocka_unit_test(settings_are_those_that_the_trainers_accept),
         cmocka_unit_test(bad_requests_are_refused),
         cmocka_unit_test(whatif_gives_trainium_as_many_chips),
         cmocka_unit_test(counts_of_calls_are_exact),
         cmocka_unit_test(sweeps_sensitivity_and_goals_have_the_step),
+        cmocka_unit_test(the_total_is_the_last_line_and_has_the_step),
+        cmocka_unit_test(a_conclusion_heeds_the_memory),
         cmocka_unit_test(a_platform_without_flops_still_has_its_communication),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

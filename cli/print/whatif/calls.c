@@ -133,28 +133,55 @@ static void print_calls(const cli_whatif *a, const cp_workload_step *step,
     }
 }
 
-static void print_group(const cli_whatif *a, const char *group, const cp_workload_step *step,
-                        const cp_workload_step *after)
+/* Adds the columns of the whole step, which are empty except in the total's row. */
+static size_t add_step_fields(cp_field *fields, const cp_whatif_job *job, bool total)
 {
-    cp_field fields[MAX_FIELDS] = {{{"group", "Group"}, cp_cell_text(group ? group : "total")}};
-    cp_workload_step_time first = cp_workload_step_sum(step, group);
-    cp_workload_step_time second = after ? cp_workload_step_sum(after, group) : first;
+    static const char *const keys[][5] = {
+        {"step_us", "step_low_us", "step_high_us", "step_basis", "step_fits"},
+        {"step_before_us", "step_before_low_us", "step_before_high_us", "step_before_basis",
+         "step_before_fits"},
+        {"step_after_us", "step_after_low_us", "step_after_high_us", "step_after_basis",
+         "step_after_fits"}};
+    size_t count = 0;
 
-    print_times(a, "groups", fields, 1, &first, after ? &second : NULL, NULL, 0);
+    for (size_t side = 0; side < job->count; side++) {
+        const cp_step_prediction *p = &job->sides[side].chosen.step;
+        const cp_cell cells[] = {cp_cell_time(p->us), cp_cell_time(p->low_us),
+                                 cp_cell_time(p->high_us), cp_cell_text(cp_basis_name(p->basis)),
+                                 cp_cell_text(cp_fits_word(&p->memory))};
+
+        for (size_t i = 0; i < CP_COUNT(cells); i++)
+            fields[count++] = (cp_field){{keys[job->count - 1 + side][i], NULL},
+                                         total ? cells[i] : cp_cell_empty()};
+    }
+    return count;
 }
 
-static void print_groups(const cli_whatif *a, const cp_workload_step *step,
-                         const cp_workload_step *after)
+static void print_group(const cli_whatif *a, const char *group, const cp_whatif_job *job)
 {
+    cp_field fields[MAX_FIELDS] = {{{"group", "Group"}, cp_cell_text(group ? group : "total")}};
+    cp_field tail[MAX_FIELDS];
+    cp_workload_step_time first = cp_workload_step_sum(&job->calls[CP_BEFORE], group);
+    cp_workload_step_time last = cp_workload_step_sum(&job->calls[job->count - 1], group);
+
+    print_times(a, "groups", fields, 1, &first, job->count > 1 ? &last : NULL, tail,
+                job->has_steps ? add_step_fields(tail, job, !group) : 0);
+}
+
+static void print_groups(const cli_whatif *a, const cp_whatif_job *job)
+{
+    const cp_workload_step *step = &job->calls[CP_BEFORE];
+    const cp_workload_step *after = &job->calls[CP_AFTER];
+
     for (size_t i = 0; i < step->count; i++)
         if (cp_first_of_its_group(step, i))
-            print_group(a, step->items[i].call.group, step, after);
-    for (size_t i = 0; after && i < after->count; i++)
+            print_group(a, step->items[i].call.group, job);
+    for (size_t i = 0; job->count > 1 && i < after->count; i++)
         if (cp_first_of_its_group(after, i) &&
             !cp_workload_step_sum(step, after->items[i].call.group).bottleneck &&
             !twin(step, after, i))
-            print_group(a, after->items[i].call.group, step, after);
-    print_group(a, NULL, step, after);
+            print_group(a, after->items[i].call.group, job);
+    print_group(a, NULL, job);
 }
 
 static void conclude_calls(const cli_whatif *a, const cp_whatif_job *job)
@@ -177,7 +204,7 @@ static void conclude_calls(const cli_whatif *a, const cp_whatif_job *job)
             cp_format_time(first->us).text, cli_time_range(first->low_us, first->high_us).text);
 }
 
-/* For scripts the steps come last, after the parts that were released. */
+/* Only JSON has a part for the steps, since scripts take the last line of the CSV for the total. */
 void cli_print_workload(const cli_whatif *a, const cp_whatif_job *job)
 {
     const cp_workload_step *step = &job->calls[CP_BEFORE];
@@ -198,8 +225,8 @@ void cli_print_workload(const cli_whatif *a, const cp_whatif_job *job)
         cp_output_paragraph(a->out, "Layout: tp=%d, pp=%d, dp=%d, ep=%d, sharding=%s.", l.tp, l.pp,
                             l.dp, l.ep, cp_sharding_names[l.sharding]);
     print_calls(a, step, after);
-    print_groups(a, step, after);
-    if (job->has_steps && cp_output_format(a->out) != CP_FORMAT_TABLE)
+    print_groups(a, job);
+    if (job->has_steps && cp_output_format(a->out) == CP_FORMAT_JSON)
         cp_write_steps(a->out, "steps", job->sides, job->count, false);
 }
 

@@ -138,14 +138,27 @@ static cp_phrase point_name(const cp_whatif *w, const cp_sweep_point *point)
                : first;
 }
 
+static const char *unless_it_fits(const cp_scenario_result *result)
+{
+    return result->too_large ? " The layout does not fit in memory." : "";
+}
+
+/* Points that do not fit in memory count only if none does. */
 static void conclude_sweep(cp_output *out, const cp_whatif *w, const cp_sweep_point *points,
                            size_t count)
 {
     const cp_sweep_point *best = NULL;
     const cp_sweep_point *worst = NULL;
+    bool any_fits = false;
+    int left_out = 0;
 
+    for (const cp_sweep_point *at = points; at < points + count; at++)
+        any_fits |= !at->refusal && !at->result.too_large;
     for (const cp_sweep_point *at = points; at < points + count; at++) {
-        if (at->refusal)
+        const bool too_large = !at->refusal && any_fits && at->result.too_large;
+
+        left_out += too_large;
+        if (at->refusal || too_large)
             continue;
         best = !best || main_time(&at->result)->us < main_time(&best->result)->us ? at : best;
         worst = !worst || main_time(&at->result)->us > main_time(&worst->result)->us ? at : worst;
@@ -156,16 +169,23 @@ static void conclude_sweep(cp_output *out, const cp_whatif *w, const cp_sweep_po
     const bool step = !isnan(best->result.step.us);
     const double us = main_time(&best->result)->us;
     const double before = step ? best->before_step_us : best->before_us;
+    const cp_phrase most =
+        cp_phrase_of(", to %s, with %s", cp_format_time(main_time(&worst->result)->us).text,
+                     point_name(w, worst).text);
 
     cp_output_paragraph(
-        out, "On %s, %s takes from %s, with %s, to %s, with %s.%s", w->scenarios[CP_AFTER].name,
-        subject_of(w, best->workload, step).text, cp_format_time(us).text, point_name(w, best).text,
-        cp_format_time(main_time(&worst->result)->us).text, point_name(w, worst).text,
+        out, "On %s, %s takes %s%s, with %s%s.%s%s", w->scenarios[CP_AFTER].name,
+        subject_of(w, best->workload, step).text, best != worst ? "from " : "",
+        cp_format_time(us).text, point_name(w, best).text, best != worst ? most.text : "",
         cp_whatif_changes_hardware(w) && !isnan(before)
             ? cp_phrase_of(" The best is %s %s as it is.", cli_as_fast_as(before, us).text,
                            w->scenarios[CP_BEFORE].name)
                   .text
-            : "");
+            : "",
+        left_out ? cp_phrase_of(" That leaves out %s where the layout does not fit in memory.",
+                                cp_counted(left_out, "point").text)
+                       .text
+                 : unless_it_fits(&best->result));
 }
 
 cp_status cli_print_sweep(const cli_whatif *a, cp_error *err)
@@ -231,10 +251,10 @@ static cp_phrase describe_now(const cp_whatif *w, const cp_workload *subject,
 {
     const cp_workload_step_time *time = step ? &now->step : &now->time;
 
-    return cp_phrase_of("Now %s takes %s (%s; %s: %s).", subject_of(w, subject, step).text,
+    return cp_phrase_of("Now %s takes %s (%s; %s: %s).%s", subject_of(w, subject, step).text,
                         cp_format_time(time->us).text, cp_basis_name(time->basis),
                         step ? "largest term" : "bottleneck",
-                        time->bottleneck ? time->bottleneck : "none");
+                        time->bottleneck ? time->bottleneck : "none", unless_it_fits(now));
 }
 
 void cli_print_sensitivities(const cli_whatif *a, const cp_sensitivity *sensitivities)

@@ -142,7 +142,9 @@ void cli_conclude_ranking(cp_output *out, const cp_side *side)
     const char *doubt = cp_layout_doubt(&best->step);
 
     if (!ranking->by_step) {
-        cp_output_paragraph(out, "On %s the layout that communicates least is %s, for %s a step.",
+        cp_output_paragraph(out,
+                            "On %s the layout that communicates least is %s, for %s a step. "
+                            "Compute is not counted, so it need not be the fastest.",
                             side->name, layout_of(best).text,
                             cp_format_time(best->communication.us).text);
         return;
