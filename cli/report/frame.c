@@ -19,7 +19,8 @@ enum {
     BAR_HEIGHT = 38, /* a strip with room for a whisker */
     AXIS_HEIGHT = 66,
     LINE_HEIGHT = 19,
-    KEY_WIDTH = 30
+    KEY_WIDTH = 30,
+    SIX_LABELS = 320 /* the width that they need on an axis */
 };
 
 static const char style[] =
@@ -190,10 +191,14 @@ static double tick_at(const cli_frame *frame, const cli_scale *scale, int index)
 
         return exp2(doublings * (floor(log2(scale->min) / doublings) + index));
     }
-    if (scale->kind == CLI_AXIS_MEMORY)
-        return index * round_step(scale->max / (double)CP_GIB) * (double)CP_GIB;
-    if (scale->kind != CLI_AXIS_STEPS)
-        return index * round_step(scale->max);
+    if (scale->kind != CLI_AXIS_STEPS) {
+        /* Long names leave a narrow plot, which has room for fewer labels. */
+        double crowding =
+            scale == &frame->x ? fmax(1, SIX_LABELS / (scale->end - scale->start)) : 1;
+        double unit = scale->kind == CLI_AXIS_MEMORY ? (double)CP_GIB : 1;
+
+        return index * round_step(crowding * scale->max / unit) * unit;
+    }
 
     size_t longest = 1;
     for (int i = 0; scale == &frame->x && i < scale->max; i++)

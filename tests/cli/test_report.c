@@ -212,6 +212,27 @@ static void pages_open_with_the_conclusion_and_name_the_platforms(void **state)
     }
 }
 
+/* A label such as "100 GiB" is about 45 pixels wide. */
+static void long_names_leave_room_for_the_ticks(void **state)
+{
+    const char *path = test_write_file(
+        "long.yaml", "extends: p6-b300\nname: the-large-cluster-in-the-second-hall\n");
+    const char *page =
+        run_ok(test_format("step -p %s -n 64 --workload llama-3-70b-training --format html", path));
+    double previous = 0;
+
+    (void)state;
+    for (const char *at = page; (at = strstr(at + 1, " GiB</text>"));) {
+        const char *x = at;
+
+        while (strncmp(x, "x=\"", 3) != 0)
+            x--;
+        assert_true(strtod(x + 3, NULL) - previous >= 45);
+        previous = strtod(x + 3, NULL);
+    }
+    assert_true(previous > 0);
+}
+
 static void other_commands_refuse_html(void **state)
 {
     (void)state;
@@ -232,6 +253,7 @@ int main(void)
         cmocka_unit_test(whatif_draws_a_comparison_and_a_sweep),
         cmocka_unit_test(a_term_keeps_its_colour_within_a_page),
         cmocka_unit_test(pages_open_with_the_conclusion_and_name_the_platforms),
+        cmocka_unit_test(long_names_leave_room_for_the_ticks),
         cmocka_unit_test(other_commands_refuse_html),
     };
 
