@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 
+#define DIGITS "0123456789"
 #define TIMED_OUT "ran out of time" /* as collplan's scripts say it */
 
 static const char *forced(const cp_diagnosed_run *at, bool algorithm)
@@ -119,27 +120,78 @@ static cp_status add_name(cp_host_list *list, const cp_host_name *name, cp_error
     return cp_host_list_add(list, (cp_word){name->text, strlen(name->text)}, err);
 }
 
-static bool mentions(const char *text, const char *name)
+/* Returns the length of the name at the start of the text, or 0. If any_number is set, the text may
+ * have other numbers in it. */
+static size_t match_name(const char *text, const char *name, bool any_number)
 {
-    for (const char *at = text; (at = strstr(at, name)); at++)
-        if ((at == text || !isalnum((unsigned char)at[-1])) &&
-            !isalnum((unsigned char)at[strlen(name)]))
-            return true;
-    return false;
+    const char *at = text;
+
+    while (*name) {
+        if (any_number && isdigit((unsigned char)*name) && isdigit((unsigned char)*at)) {
+            name += strspn(name, DIGITS);
+            at += strspn(at, DIGITS);
+        } else if (*at++ != *name++) {
+            return 0;
+        }
+    }
+    return isalnum((unsigned char)*at) ? 0 : (size_t)(at - text);
+}
+
+/* Lists the hosts in the name of a run's file. The caller frees them. */
+static cp_status hosts_in_name(const cp_log_run *run, const cp_host_list *known, bool any_number,
+                               cp_host_list *hosts, cp_error *err)
+{
+    const char *file = cp_base_name(run->file);
+    cp_status status = CP_OK;
+
+    for (const char *at = file; *at; at++) {
+        if (at > file && isalnum((unsigned char)at[-1]))
+            continue;
+        for (size_t i = 0; i < known->count && status == CP_OK; i++)
+            status = cp_host_list_add(
+                hosts, (cp_word){at, match_name(at, known->names[i].text, any_number)}, err);
+    }
+    cp_host_list_sort(hosts);
+    return status;
+}
+
+/* A dead host is in no list of ranks, so it is known only by a name like the others'. That is safe
+ * if it gives the right hosts for the first run that lists them. */
+static cp_status check_file_names(const cp_diagnosed_runs *result, const cp_host_list *known,
+                                  bool *any_number, cp_error *err)
+{
+    const cp_diagnosed_run *at = result->runs;
+    cp_host_list own = {0}, alike = {0};
+
+    if (known->count == 0)
+        return CP_OK;
+    while (at + 1 < result->runs + result->count && at->hosts.count == 0)
+        at++;
+
+    cp_status status = at->run ? hosts_in_name(at->run, &at->hosts, false, &own, err) : CP_OK;
+    if (status == CP_OK && own.count > 0)
+        status = hosts_in_name(at->run, known, true, &alike, err);
+    *any_number = own.count > 0 && own.count == at->hosts.count && alike.count == own.count;
+    cp_host_list_free(&own);
+    cp_host_list_free(&alike);
+    return status;
 }
 
 /* A run that broke before it listed its ranks often has its hosts in its file's name. They are
  * believed only if they make a whole group, since half of a pair would blame the wrong host. */
-static cp_status take_hosts_from_name(cp_diagnosed_run *at, const cp_host_list *known, size_t size,
-                                      cp_error *err)
+static cp_status take_hosts_from_names(cp_diagnosed_runs *result, const cp_host_list *known,
+                                       size_t size, cp_error *err)
 {
-    cp_status status = CP_OK;
+    bool any_number = false;
+    cp_status status = check_file_names(result, known, &any_number, err);
 
-    for (size_t i = 0; i < known->count && status == CP_OK; i++)
-        if (mentions(cp_base_name(at->run->file), known->names[i].text))
-            status = add_name(&at->hosts, &known->names[i], err);
-    if (at->hosts.count != size)
-        cp_host_list_free(&at->hosts);
+    for (cp_diagnosed_run *at = result->runs; at < result->runs + result->count; at++) {
+        if (status != CP_OK || at->symptom == CP_SYMPTOM_NONE || at->hosts.count > 0)
+            continue;
+        status = hosts_in_name(at->run, known, any_number, &at->hosts, err);
+        if (at->hosts.count != size)
+            cp_host_list_free(&at->hosts);
+    }
     return status;
 }
 
@@ -163,9 +215,8 @@ static cp_status find_hosts(cp_diagnosed_runs *result, cp_error *err)
             cp_host_list_sort(&known);
     }
     cp_host_list_sort(&known);
-    for (cp_diagnosed_run *at = result->runs; at < result->runs + result->count; at++)
-        if (status == CP_OK && at->symptom != CP_SYMPTOM_NONE && at->hosts.count == 0)
-            status = take_hosts_from_name(at, &known, largest, err);
+    if (status == CP_OK)
+        status = take_hosts_from_names(result, &known, largest, err);
     cp_host_list_free(&known);
     return status;
 }

@@ -202,6 +202,43 @@ static void a_run_may_break_at_any_point(void **state)
                    "b.log", "empty");
 }
 
+static void a_crash_is_no_hang(void **state)
+{
+    const char *crash = "srun: error: node-d: task 9: Segmentation fault (core dumped)\n";
+
+    (void)state;
+    assert_string_equal(
+        suspects_of(fleet_with("x.log", test_format(START "%s%s", rank_list("ad", 1), crash)), 1),
+        "node-d failed");
+    /* One on the way out spoils no result. */
+    assert_string_equal(
+        suspects_of(fleet_with("x.log", test_format("%s%s", sound_run("ad"), crash)), 0), "");
+}
+
+/* All pairs of four hosts, in files whose names start so. The last host never starts a run. */
+static const char *with_dead_host(const char *prefix)
+{
+    const char *arguments = "diagnose -p p5";
+
+    for (int a = '1'; a <= '4'; a++)
+        for (int b = a + 1; b <= '4'; b++)
+            arguments = test_format(
+                "%s %s", arguments,
+                test_write_file(
+                    test_format("%s_node-%c_node-%c.log", prefix, a, b),
+                    b == '4' ? "slurmstepd: error: *** JOB 7 CANCELLED DUE TO TIME LIMIT ***\n"
+                             : sound_run(test_format("%c%c", a, b))));
+    return arguments;
+}
+
+static void a_dead_host_is_known_by_the_names_of_its_logs(void **state)
+{
+    (void)state;
+    assert_string_equal(suspects_of(with_dead_host("pair"), 1), "node-4 hung!");
+    /* These names have more in them than their hosts. */
+    assert_null(strstr(suspects_of(with_dead_host("node-9"), 1), "node-9"));
+}
+
 static void a_warning_of_many_files_is_counted(void **state)
 {
     const char *log = "";
@@ -289,6 +326,8 @@ int main(void)
         cmocka_unit_test(wide_limits_give_no_confident_pass),
         cmocka_unit_test(a_tray_in_another_rack_is_not_drained),
         cmocka_unit_test(a_run_may_break_at_any_point),
+        cmocka_unit_test(a_crash_is_no_hang),
+        cmocka_unit_test(a_dead_host_is_known_by_the_names_of_its_logs),
         cmocka_unit_test(a_warning_of_many_files_is_counted),
         cmocka_unit_test(the_heat_map_has_each_pair_twice),
         cmocka_unit_test(a_host_name_stays_text),

@@ -302,6 +302,10 @@ static bool read_remark(const char *line, size_t number, cp_raw_run *raw)
                (found = strstr(line, "Test CUDA failure"))) {
         read_failed_host(line, found, &raw->failed_host);
         cp_log_facts_keep(&raw->facts, CP_LOGGED_FAILURE, found, number);
+    } else if (raw->line && !raw->footers &&
+               ((found = strstr(line, "Segmentation fault")) ||
+                (found = strstr(line, "Bus error")))) {
+        cp_log_facts_keep(&raw->facts, CP_LOGGED_FAILURE, line, number);
     }
     return found != NULL;
 }
