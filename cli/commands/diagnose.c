@@ -99,7 +99,7 @@ static cp_status make_reports(const cli_args *args, const cp_platform *platform,
     return status;
 }
 
-/* The verdicts come first, then the suspects, and then each report's details. */
+/* The verdicts come first, then a page's maps, the suspects and each report's details. */
 static cp_status print_reports(const cli_args *args, const reports *all, cp_error *err)
 {
     cp_output *out = NULL;
@@ -110,8 +110,8 @@ static cp_status print_reports(const cli_args *args, const reports *all, cp_erro
     cli_print_runs_verdict(out, &all->runs);
     cli_print_job_verdict(out, &all->job);
     cli_print_trace_verdicts(out, &all->traces);
-    status = cli_print_suspects(out, &all->suspects, err);
     cli_report_fleet(out, &all->runs.fleet);
+    status = cli_print_suspects(out, &all->suspects, err);
     if (status == CP_OK)
         status = cli_print_diagnoses(out, &all->runs, &all->job, cli_has(args, "all"), err);
     cli_print_job(out, &all->job);

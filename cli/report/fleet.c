@@ -218,5 +218,5 @@ void cli_report_fleet(cp_output *out, const cp_fleet *fleet)
                             "one cell of it.");
         draw_matrix(stream, fleet);
     }
-    cp_write_element(stream, "h2", "Runs");
+    cp_write_element(stream, "h2", "Suspects and runs");
 }

@@ -281,6 +281,7 @@ static void the_heat_map_has_each_pair_twice(void **state)
     assert_int_equal(cells_of(page), 2 * 64);
     assert_contains(page, "title=\"p5en-17: faulty, +20%\"");
     assert_contains(page, "<title>p5en-16 with p5en-17: +20%</title>");
+    assert_contains(strstr(page, "</svg>"), "Both of its pairs"); /* no long list hides the maps */
 }
 
 static void a_host_name_stays_text(void **state)
