@@ -43,7 +43,7 @@ cp_phrase cli_fleet_verdict(const cp_fleet *fleet)
         paths = cp_phrase_of("Bad path: %s to %s. ",
                              fleet->hosts[fleet->last_bad_path->members[0]].name,
                              fleet->hosts[fleet->last_bad_path->members[1]].name);
-    else if (fleet->uneven_network)
+    else if (fleet->bad_paths > 1 && fleet->bad_paths >= fleet->host_count)
         paths = cp_phrase_of(
             "The network is uneven: %zu paths are bad, too many to be separate faults. ",
             fleet->bad_paths);

@@ -173,6 +173,21 @@ static void a_tray_in_another_rack_is_not_drained(void **state)
     assert_contains(prose(on_log("-p gb200", log), 1), "Slow, cause not determined");
 }
 
+/* Two switches have three hosts each, and the nine pairs that cross them run at half the speed. */
+static void more_bad_paths_than_hosts_share_a_cause(void **state)
+{
+    const char *log = "";
+
+    (void)state;
+    for (int a = 'a'; a <= 'f'; a++)
+        for (int b = a + 1; b <= 'f'; b++)
+            log = test_format(
+                "%s%s", log,
+                flat_run(test_format("%c%c", a, b), 8, a < 'd' && b >= 'd' ? 200 : 400));
+    assert_contains(prose(on_log("-p p5", log), 1), "The network is uneven: 9 paths are bad");
+    assert_null(strchr(suspects_of(on_log("-p p5", log), 1), '!'));
+}
+
 static void a_run_may_break_at_any_point(void **state)
 {
     const char *listed = test_format(START "%s", rank_list("ad", 1));
@@ -326,6 +341,7 @@ int main(void)
         cmocka_unit_test(an_unfitted_expectation_says_so),
         cmocka_unit_test(wide_limits_give_no_confident_pass),
         cmocka_unit_test(a_tray_in_another_rack_is_not_drained),
+        cmocka_unit_test(more_bad_paths_than_hosts_share_a_cause),
         cmocka_unit_test(a_run_may_break_at_any_point),
         cmocka_unit_test(a_crash_is_no_hang),
         cmocka_unit_test(a_dead_host_is_known_by_the_names_of_its_logs),

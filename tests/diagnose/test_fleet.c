@@ -263,15 +263,6 @@ static void slowness_drains_no_host_that_may_be_in_another_rack(void **state)
     racks = false;
 }
 
-static void many_bad_paths_share_a_cause(void **state)
-{
-    (void)state;
-    compare(all_pairs(12, "ab- cd- ef-"));
-    assert_false(fleet.uneven_network);
-    compare(all_pairs(12, "ab- bc- cd- de- ef- fg- gh- hi- ij- jk- kl- al-"));
-    assert_true(fleet.uneven_network);
-}
-
 static void a_repeat_that_confirms_is_not_asked_for_again(void **state)
 {
     (void)state;
@@ -331,7 +322,6 @@ int main(void)
         cmocka_unit_test(stray_slow_runs_stop_a_drain),
         cmocka_unit_test(a_host_that_may_only_lie_far_away_is_not_drained),
         cmocka_unit_test(slowness_drains_no_host_that_may_be_in_another_rack),
-        cmocka_unit_test(many_bad_paths_share_a_cause),
         cmocka_unit_test(a_repeat_that_confirms_is_not_asked_for_again),
         cmocka_unit_test(the_next_runs_of_a_round_can_run_at_once),
     };

@@ -50,10 +50,9 @@ typedef struct {
     bool has_others; /* groups, which count against a host that was blamed before it */
     const cp_peer_series *series;
     double slowdown;
-    bool
-        may_be_placement; /* the network makes sound hosts about as slow, or it is fast with some */
-    size_t planned;       /* the place of the next run that tests it, from 1, or 0 */
-    int rounds;           /* the last round of the next runs that it is in */
+    bool may_be_placement; /* sound hosts are about as slow, or it is fast with some */
+    size_t planned;        /* the place of the next run that tests it, from 1, or 0 */
+    int rounds;            /* the last round of the next runs that it is in */
 } cp_host_evidence;
 
 typedef struct {

@@ -89,7 +89,6 @@ typedef struct {
     size_t host_count, group_count, next_count, pair_count;
     size_t bad_paths; /* that are among the suspects */
     const cp_fleet_group *last_bad_path;
-    bool uneven_network; /* too many of the paths are bad for each to have a fault of its own */
 
     cp_symptom shared; /* of so many groups that its cause is one that they share */
     const char *hub;   /* with a shared symptom, a host that is in every group, or NULL */

@@ -11,7 +11,6 @@
  * this to any host. One that is in all the broken groups needs it only for that host itself. */
 #define MOST_CHANCE_IF_SLOW 0.01
 #define MOST_CHANCE_IF_BROKEN 0.3
-#define MOST_SEPARATE_PATHS 10 /* more, if they are a tenth of the groups, share a cause */
 
 typedef struct {
     char text[CP_DIAGNOSIS_TEXT_SIZE];
@@ -374,8 +373,6 @@ static cp_status name_the_rest(cp_fleet_analysis *a, tally *tallies, cp_error *e
         if (fleet->groups[i].size == 2)
             status = name_path(a, i, err);
     }
-    a->fleet->uneven_network =
-        fleet->bad_paths > MOST_SEPARATE_PATHS && 10 * fleet->bad_paths > fleet->group_count;
     return status;
 }
 

@@ -14,8 +14,6 @@
 /* Without its slowest group, a host must still be this far out: to stand out, and to be faulty. */
 #define SUSPECT_DEVIATIONS 1.5
 #define FAULTY_DEVIATIONS 2.5
-#define UNEVEN_SHARE                                                                               \
-    0.05 /* of the groups of sound hosts: more are slow only on an uneven network */
 
 /* One host's unexplained results in one series. */
 typedef struct {
@@ -48,10 +46,17 @@ static void add_result(const cp_fleet_group *group, const cp_group_result *r, ta
     }
 }
 
+/* Whether a group is about as fast as usual, and clearly faster than a host's mean. */
+static bool is_normal(const cp_peer_series *series, double slowdown, double mean)
+{
+    const double margin = CLEAR_DEVIATIONS * series->noise;
+
+    return slowdown < fmax(series->host_floor, margin) && slowdown < mean - margin;
+}
+
 static void weigh_result(const cp_peer_series *series, const cp_fleet_group *group, double slowdown,
                          tally *tallies)
 {
-    const double margin = CLEAR_DEVIATIONS * series->noise;
     size_t possible = 0;
 
     for (size_t i = 0; i < group->size; i++)
@@ -61,8 +66,7 @@ static void weigh_result(const cp_peer_series *series, const cp_fleet_group *gro
 
         if (possible == (t->least > slowdown / 2))
             cp_moments_add(&t->own, slowdown);
-        t->normal += slowdown < fmax(series->host_floor, margin) &&
-                     slowdown < t->all.sum / t->all.count - margin;
+        t->normal += is_normal(series, slowdown, t->all.sum / t->all.count);
     }
 }
 
@@ -152,13 +156,14 @@ static void mark_results(cp_fleet_analysis *a, cp_peer_series *series, const tal
     }
 }
 
-/* Whether groups of other hosts, each of which is fast in some group, are often about as slow. The
- * groups of hosts that have been blamed count too, since those may only lie far from the rest. */
-static bool is_as_slow_elsewhere(const cp_fleet_analysis *a, const candidate *c, tally *tallies)
+/* A fault of the host itself would slow it with every partner, and would not make several groups of
+ * sound hosts about as slow. The groups of hosts that have been blamed count too, since those may
+ * only lie far from the rest. */
+static bool may_be_placement(const cp_fleet_analysis *a, const candidate *c, tally *tallies)
 {
     const cp_group_result *first = c->series->results, *end = first + c->series->count;
-    const double slowdown = c->tally.all.sum / c->tally.all.count;
-    double groups = 0, slow = 0;
+    const double mean = c->tally.all.sum / c->tally.all.count;
+    size_t as_slow = 0;
 
     for (size_t i = 0; i < a->fleet->host_count; i++)
         tallies[i] = (tally){0};
@@ -166,27 +171,13 @@ static bool is_as_slow_elsewhere(const cp_fleet_analysis *a, const candidate *c,
         add_result(&a->fleet->groups[r->group], r, tallies);
     for (const cp_group_result *r = first; r < end; r++) {
         const cp_fleet_group *group = &a->fleet->groups[r->group];
-        bool sound = !cp_group_has(group, c->host);
+        bool sound = true;
 
         for (size_t i = 0; i < group->size; i++)
-            sound &= tallies[group->members[i]].least < slowdown / 4;
-        groups += sound;
-        slow += sound && r->slow && r->slowdown > slowdown / 2;
+            sound &= is_normal(c->series, tallies[group->members[i]].least, mean);
+        as_slow += sound && r->slow && r->slowdown > mean / 2;
     }
-    return slow > 1 && slow > UNEVEN_SHARE * groups;
-}
-
-/* A fault of the host itself would slow it with every partner, even one that is slow too. */
-static bool has_fast_group(const cp_fleet_analysis *a, const candidate *c)
-{
-    const cp_peer_series *s = c->series;
-    const double slowdown = c->tally.all.sum / c->tally.all.count;
-    bool found = false;
-
-    for (const cp_group_result *r = s->results; r < s->results + s->count; r++)
-        found |= r->slowdown < fmin(slowdown / 4, slowdown - CLEAR_DEVIATIONS * s->noise) &&
-                 cp_group_has(&a->fleet->groups[r->group], c->host);
-    return found;
+    return is_normal(c->series, tallies[c->host].least, mean) || as_slow > 1;
 }
 
 static bool blame_clearest(cp_fleet_analysis *a, tally *tallies)
@@ -209,7 +200,7 @@ static bool blame_clearest(cp_fleet_analysis *a, tally *tallies)
     host->groups = (size_t)best.tally.all.count;
     host->bad_groups = host->groups - best.tally.normal;
     host->slowdown = best.tally.all.sum / best.tally.all.count;
-    host->may_be_placement = has_fast_group(a, &best) || is_as_slow_elsewhere(a, &best, tallies);
+    host->may_be_placement = may_be_placement(a, &best, tallies);
     cp_blame_host(a, best.host, CP_SYMPTOM_SLOW);
     return true;
 }
