@@ -162,7 +162,7 @@ cp_status cp_compare_job_run(cp_context *context, const cp_options *options, con
     if (status == CP_OK)
         status = read_side(&r, after, true, &job->after, err);
     if (status == CP_OK && job->before.run_count + job->after.run_count == 0)
-        status = cp_refuse_log_options(options, "", err);
+        status = cp_refuse_log_options(options, "", false, err);
     if (status == CP_OK)
         status = cp_compare_runs(&job->before, &job->after, tolerance, &job->runs, err);
     if (status == CP_OK && cp_option_given(options, "workload"))

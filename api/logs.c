@@ -91,12 +91,13 @@ static cp_status load(const cp_options *options, const cp_log_files *files, bool
     return status;
 }
 
-cp_status cp_refuse_log_options(const cp_options *options, const char *prefix, cp_error *err)
+cp_status cp_refuse_log_options(const cp_options *options, const char *prefix, bool has_job,
+                                cp_error *err)
 {
     const names n = names_of(options, prefix);
 
     for (size_t i = 0; i < SETTINGS; i++)
-        if (cp_option_given(options, n.key[i].text))
+        if (cp_option_given(options, n.key[i].text) && !(has_job && (i == NODES || i == RANKS)))
             return cp_fail(err, CP_ERR_INPUT,
                            "%s describes a log of collectives, and there is none",
                            n.written[i].text);
@@ -108,8 +109,9 @@ cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
 {
     cp_status status = load(options, files, false, warnings, logs, err);
 
-    if (status == CP_OK && logs->run_count == 0 && !(logs->job && logs->job->files > 0))
-        status = cp_refuse_log_options(options, files->prefix, err);
+    if (status == CP_OK && logs->run_count == 0)
+        status =
+            cp_refuse_log_options(options, files->prefix, logs->job && logs->job->files > 0, err);
     return status == CP_OK ? cp_logs_screen_rows(logs, files->screening, warnings, err) : status;
 }
 

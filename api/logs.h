@@ -28,8 +28,10 @@ cp_status cp_read_logs(const cp_options *options, const cp_log_files *files,
 cp_status cp_read_compared_logs(const cp_options *options, const cp_log_files *files,
                                 const cp_warnings *warnings, cp_logs *logs, cp_error *err);
 
-/* Fails if an option that describes logs was given. It is for a request that has only CSV. */
-cp_status cp_refuse_log_options(const cp_options *options, const char *prefix, cp_error *err);
+/* Fails if an option that describes logs was given. It is for a request that has no benchmark's
+ * log. A job's log still takes a shape. */
+cp_status cp_refuse_log_options(const cp_options *options, const char *prefix, bool has_job,
+                                cp_error *err);
 
 /* Warns of each link test, for a request that has no use for them. */
 void cp_ignore_link_tests(const cp_logs *logs, const cp_warnings *warnings);

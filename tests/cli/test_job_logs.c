@@ -297,6 +297,26 @@ static void the_host_that_differs_is_the_suspect(void **state)
         HOSTS);
 }
 
+static void a_host_that_lacks_only_a_spare_nic_is_not_drained(void **state)
+{
+    const char *nine = "NET/IB : Using " NICS_4 " " NICS_4 " [8]mlx5_8:1/RoCE [RO]; OOB eth0";
+    const json_t *d = report_on(job_log((edit){0, 23, "NET/IB : Using", nine}), 1);
+
+    (void)state;
+    assert_true(json_is_false(json_object_get(only_suspect(d, "node3"), "drain")));
+}
+
+static void what_cannot_be_heeded_is_refused(void **state)
+{
+    const char *amd = test_write_file("amd.log", "a:1:1 [0] NCCL INFO Using network IB\n"
+                                                 "a:1:1 [0] NCCL INFO ROCr version 1.18\n");
+
+    (void)state;
+    assert_refused(test_format("diagnose -p p5 %s", amd), "amd.log:2", "AMD");
+    assert_refused(test_format("diagnose -p p5 --algorithm ring %s", case_file("healthy")),
+                   "--algorithm");
+}
+
 static void harmless_differences_pass(void **state)
 {
     (void)state;
@@ -489,6 +509,8 @@ int main(void)
         cmocka_unit_test(each_fault_has_the_cost_that_predict_gives),
         cmocka_unit_test(faults_of_every_host_have_no_suspect),
         cmocka_unit_test(the_host_that_differs_is_the_suspect),
+        cmocka_unit_test(a_host_that_lacks_only_a_spare_nic_is_not_drained),
+        cmocka_unit_test(what_cannot_be_heeded_is_refused),
         cmocka_unit_test(harmless_differences_pass),
         cmocka_unit_test(files_are_compared_with_one_another),
         cmocka_unit_test(separate_jobs_are_not_compared),

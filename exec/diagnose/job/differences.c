@@ -227,8 +227,14 @@ static void describe(const poll *p, const vote *odd, const camp *usual, bool tie
     cp_job_append(text, ".%s", tie ? " As many have each, so either may be the wrong one." : "");
 }
 
-/* Only a missing NIC is surely the host's fault: the rest may come from how the job was launched.
- */
+/* Only a missing NIC is surely the host's fault: the rest may come from how the job was launched. A
+ * host that has as many as the platform needs may only lack a spare one, such as for storage. */
+static bool lacks_a_nic(const poll *p, const vote *odd, const camp *usual)
+{
+    return p->rule->topic == CP_TOPIC_NICS && usual->hosts >= FEWEST_TO_OUTVOTE && !p->chose_nics &&
+           cp_count_after(odd->value, "") < p->q->context->platform->hardware.network.nics;
+}
+
 static cp_status blame(poll *p, const vote *odd, const camp *usual, bool tie, cp_error *err)
 {
     const size_t host = odd->by->host_number;
@@ -243,8 +249,7 @@ static cp_status blame(poll *p, const vote *odd, const camp *usual, bool tie, cp
     const cp_suspect suspect = {.host = odd->by->host,
                                 .rank = whole_host || !odd->by->ranks ? CP_NO_RANK : odd->by->rank,
                                 .symptom = p->rule->symptom,
-                                .drain = p->rule->topic == CP_TOPIC_NICS && whole_host &&
-                                         usual->hosts >= FEWEST_TO_OUTVOTE && !p->chose_nics,
+                                .drain = whole_host && lacks_a_nic(p, odd, usual),
                                 .evidence = evidence};
     return cp_suspects_add(p->q->suspects, &suspect, err);
 }

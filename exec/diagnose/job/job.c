@@ -102,6 +102,16 @@ static void conclude(const cp_job_roster *roster, cp_job_diagnosis *d)
                                      "Rerun with NCCL_DEBUG=INFO.");
 }
 
+static cp_status refuse_amd(const cp_job_roster *roster, cp_error *err)
+{
+    const cp_job_span signs = cp_job_find(roster, CP_TOPIC_REMARK, CP_REMARK_AMD, NULL);
+
+    if (!cp_job_any(signs))
+        return CP_OK;
+    return cp_fail(err, CP_ERR_INPUT, "%s: the job ran on AMD's GPUs, which are not modelled",
+                   cp_job_place(cp_job_earliest(signs)->said).text);
+}
+
 cp_status cp_diagnose_job(const cp_row_context *context, double tolerance, const cp_job_log *log,
                           cp_job_diagnosis *diagnosis, cp_suspects *suspects, cp_error *err)
 {
@@ -116,6 +126,8 @@ cp_status cp_diagnose_job(const cp_row_context *context, double tolerance, const
     diagnosis->files = log->files;
     diagnosis->hosts = q.roster.hosts;
     diagnosis->processes = q.roster.named;
+    if (status == CP_OK)
+        status = refuse_amd(&q.roster, err);
     if (status == CP_OK)
         status = cp_job_find_failures(&q, err);
     if (status == CP_OK)

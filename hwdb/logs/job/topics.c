@@ -216,6 +216,8 @@ static const struct {
     {"NET/", "RDMA Disabled for HCA", NULL, CP_TOPIC_REMARK, CP_REMARK_HCA_INCAPABLE, "yes"},
     {"NVLS multicast support is not", NULL, NULL, CP_TOPIC_NVLS, "", "not available"},
     {"NVLS multicast support is avail", NULL, NULL, CP_TOPIC_NVLS, "", "available"},
+    {"RCCL version", NULL, NULL, CP_TOPIC_REMARK, CP_REMARK_AMD, "yes"},
+    {"ROCr version", NULL, NULL, CP_TOPIC_REMARK, CP_REMARK_AMD, "yes"},
     {"TUNER/collplan: ", NULL, .read = read_own_tuner},
     {"TUNER/Plugin: ", "internal tuner", NULL, CP_TOPIC_REMARK, CP_REMARK_NO_TUNER, "yes"},
     {"TUNER/Plugin: Could not find", NULL, NULL, CP_TOPIC_REMARK, CP_REMARK_NO_TUNER, "yes"},

@@ -41,6 +41,7 @@ typedef enum {
 #define CP_REMARK_NO_PATH "no path"
 #define CP_REMARK_NO_IB "no InfiniBand"
 #define CP_REMARK_INSTANCE "instance type"
+#define CP_REMARK_AMD "AMD"
 
 typedef struct {
     cp_job_topic topic;
