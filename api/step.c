@@ -301,6 +301,7 @@ static size_t add_figures(cp_field *fields, const cp_side *side, const cp_ranked
 static void write_row(cp_output *out, const char *key, const cp_side *side, size_t rank)
 {
     static const char *const trainer_keys[CP_TRAINER_COUNT] = {"megatron", "torchtitan"};
+    static const char *const note_keys[CP_TRAINER_COUNT] = {"megatron_note", "torchtitan_note"};
     const cp_ranked_layout *ranked = rank ? &side->ranking.items[rank - 1] : &side->chosen;
     const bool answered = cp_side_answered(side);
     const cp_layout_text layout =
@@ -322,11 +323,16 @@ static void write_row(cp_output *out, const char *key, const cp_side *side, size
     fields[count++] = field(
         "note", cp_cell_text(answered ? cp_layout_doubt(&ranked->step) : side->refusal.message));
     for (cp_trainer t = 0; t < CP_TRAINER_COUNT; t++) {
-        *settings[t].flags = '\0';
+        *settings[t].flags = *settings[t].caveats = '\0';
+        settings[t].obstacle = NULL;
         if (answered && side->runs_nccl && rank <= 1)
             settings[t] = cp_trainer_settings_of(t, &side->recipe, ranked);
         fields[count++] = field(trainer_keys[t], cp_cell_text(settings[t].flags));
     }
+    for (cp_trainer t = 0; t < CP_TRAINER_COUNT; t++)
+        fields[count++] =
+            field(note_keys[t],
+                  cp_cell_text(settings[t].obstacle ? settings[t].obstacle : settings[t].caveats));
     cp_output_fields(out, key, fields, count);
 }
 

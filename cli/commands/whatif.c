@@ -33,6 +33,7 @@ static const cli_option subject_options[] = {
     {"workload", "W", "time a step of a shipped workload, a YAML file, an NCCL log or a trace", 0,
      false},
     {"layout", "LIST", "replace the workload's layout: tp=8,pp=4,ep=1,sharding=fsdp", 0, false},
+    {"stack", "NAME", "the training software, such as megatron-bridge-26.04", 0, false},
     {"model-set", "LIST", "values in place of the model file's: experts=256,topk=8", 0, false},
     {"steps", "N", "how many steps the log covers (default: 1, or as a trace marks)", 0, false},
     {0}};
@@ -58,8 +59,8 @@ static cp_status check_combination(const cli_args *args, cp_error *err)
         {"goal", "step-goal"},
         {"table", "protocol", "channels"},
     };
-    static const char *const of_workload[] = {"layout", "model-set", "steps", "rank-layouts",
-                                              "step-goal"};
+    static const char *const of_workload[] = {"layout", "stack",        "model-set",
+                                              "steps",  "rank-layouts", "step-goal"};
 
     for (size_t i = 0; i < CP_COUNT(clashes); i++)
         for (const char *const *other = clashes[i] + 1; *other; other++)
@@ -164,12 +165,18 @@ static cp_status read_table(request *r, cp_error *err)
 
 static cp_status read_workload(request *r, cp_error *err)
 {
+    const char *stack = cli_text(r->args, "stack");
     int steps = 1;
     const cp_status status = cli_load_workload(r->args, &r->workload, &steps, err);
 
-    if (status == CP_OK)
-        cp_whatif_time_workload(&r->question, &r->workload, steps);
-    return status;
+    if (status != CP_OK)
+        return status;
+    if (stack && !cp_workload_trains(&r->workload))
+        return cp_fail(err, CP_ERR_INPUT, "--stack needs a workload with a model in training");
+    if (stack && cli_blame(cp_recipe_set(&r->workload.recipe, "stack", stack, err), "stack", err))
+        return CP_ERR_INPUT;
+    cp_whatif_time_workload(&r->question, &r->workload, steps);
+    return CP_OK;
 }
 
 static cp_status read_collective(request *r, cp_error *err)

@@ -95,6 +95,14 @@ typedef struct {
     cp_exchange_backend exchange, exchange_in_domain; /* as in cp_stack */
 } cp_arrangement;
 
+/* A layer's experts wait for its dispatch, so only another micro-batch can run meanwhile. An
+ * interleaved pipeline has one at hand, and kernels made for exchanges leave it most of the SMs. */
+static inline bool cp_hides_exchange(const cp_arrangement *a)
+{
+    return a->layout.vp > 1 && a->exchange != CP_EXCHANGE_NCCL &&
+           a->exchange != CP_EXCHANGE_ALLGATHER;
+}
+
 /* Fails, saying why, if the layout does not suit the model, the batch or so many accelerators. */
 cp_status cp_recipe_arrange(const cp_recipe *recipe, int accelerators, cp_arrangement *arranged,
                             cp_error *err);

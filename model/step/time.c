@@ -81,14 +81,6 @@ static double expert_flops(const cp_layer_work *w, const double *v)
     return w->expert_flops * w->expert_padding * filling / v[CP_SP_EXPERTS];
 }
 
-/* A layer's experts wait for its dispatch, so only another micro-batch can run meanwhile. An
- * interleaved pipeline has one at hand, and kernels made for exchanges leave it most of the SMs. */
-static bool hides_exchange(const cp_arrangement *a)
-{
-    return a->layout.vp > 1 && a->exchange != CP_EXCHANGE_NCCL &&
-           a->exchange != CP_EXCHANGE_ALLGATHER;
-}
-
 /* Returns the time of one micro-batch in one layer, forward and backward. */
 static timing layer_time(const cp_step_demand *d, const double *v, const costs *c,
                          cp_layer_kind kind)
@@ -117,7 +109,7 @@ static timing layer_time(const cp_step_demand *d, const double *v, const costs *
     expose(&t, CP_STEP_TP, v[CP_SP_TP], d->calls_us[CP_ROLE_TENSOR] / rounds);
     expose(&t, CP_STEP_CP, v[CP_SP_CP], d->calls_us[CP_ROLE_CONTEXT] / rounds);
     if (moe && d->moe_layers)
-        expose(&t, CP_STEP_EP, v[hides_exchange(&d->arranged) ? CP_SP_EXCHANGE : CP_SP_ALLTOALL],
+        expose(&t, CP_STEP_EP, v[cp_hides_exchange(&d->arranged) ? CP_SP_EXCHANGE : CP_SP_ALLTOALL],
                d->calls_us[CP_ROLE_EXPERT] / d->arranged.micro_batches / d->moe_layers);
     t.us[CP_STEP_LAUNCH] = overhang(total(&t), launch);
     return t;

@@ -145,6 +145,9 @@ static void megatron(cp_trainer_settings *s, const cp_recipe *r, const cp_ranked
     else if (l.ep > 1)
         caution(s, "The prediction has a fused exchange: give --moe-token-dispatcher-type flex and "
                    "its --moe-flex-dispatcher-backend.");
+    if (l.ep > 1 && cp_hides_exchange(a))
+        caution(s, "It also has that exchange overlap another micro-batch: give "
+                   "--overlap-moe-expert-parallel-comm.");
     add(s, " --seq-length %d --micro-batch-size %d --global-batch-size %d", r->sequence,
         ranked->micro_batch, r->batch);
     megatron_sharding(s, a);

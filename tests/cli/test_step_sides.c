@@ -128,6 +128,30 @@ static void settings_are_those_that_the_trainers_accept(void **state)
                        "1F1B"));
 }
 
+static void a_row_says_what_its_settings_leave_out(void **state)
+{
+    json_t *rows = run_json("step -p gb200-nvl72 -n 64 --workload deepseek-v3-training --stack "
+                            "megatron-bridge --layout pp=4,vp=4,ep=64,sharding=optimizer");
+    const json_t *row = json_array_get(rows, 0);
+
+    (void)state;
+    assert_contains(text_of(row, "megatron_note"), "--overlap-moe-expert-parallel-comm");
+    assert_contains(text_of(row, "torchtitan_note"), "optimizer");
+    json_decref(rows);
+}
+
+static void whatif_takes_the_stack(void **state)
+{
+    json_t *answer = run_json("whatif -p p5en " JOB " --stack nanotron");
+
+    (void)state;
+    assert_close(
+        number_of(row_with(json_object_get(answer, "groups"), "group", "total"), "step_us"),
+        step_us("-p p5en " JOB " --algorithm best --stack nanotron"));
+    assert_refused("whatif -p p5en -n 2 --workload tp8-decode --stack nanotron", "training");
+    json_decref(answer);
+}
+
 static void bad_requests_are_refused(void **state)
 {
     (void)state;
@@ -253,6 +277,8 @@ int main(void)
         cmocka_unit_test(the_winner_is_a_layout_that_can_be_asked_for),
         cmocka_unit_test(a_fixed_precision_is_in_the_settings),
         cmocka_unit_test(settings_are_those_that_the_trainers_accept),
+        cmocka_unit_test(a_row_says_what_its_settings_leave_out),
+        cmocka_unit_test(whatif_takes_the_stack),
         cmocka_unit_test(bad_requests_are_refused),
         cmocka_unit_test(whatif_gives_trainium_as_many_chips),
         cmocka_unit_test(counts_of_calls_are_exact),
