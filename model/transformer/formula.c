@@ -360,6 +360,8 @@ static value call(parser *p, cp_formula_text function)
         return sum_over_layers(p);
 
     value v = parse_until(p, ")");
+    if (is_called(function, "has"))
+        return cp_formula_number(v.json != NULL);
     if (is_called(function, "unknown") && is_usable(v)) {
         v.kind = CP_FORMULA_BAD;
         v.problem = "is not understood";

@@ -142,13 +142,13 @@ static void check_never_slower(test_rng *rng, const char *name, const char *chan
         cp_recipe r;
         int accelerators = draw(rng, &before, &r);
         cp_step_prediction old = predict(&before, &r, accelerators);
-        cp_step_prediction new = predict(&after, &r, accelerators);
+        cp_step_prediction now = predict(&after, &r, accelerators);
 
-        if (new.us > old.us *(1 + SLACK))
+        if (now.us > old.us * (1 + SLACK))
             test_fail("%s with %s: %s of %s, %s, takes %g us for %g", name, change, r.stack.name,
-                      r.model.name, cp_format_layout(r.layout, r.micro_batch).text, new.us, old.us);
-        assert_near(new.memory.bytes, old.memory.bytes, 0);
-        faster += new.us < old.us;
+                      r.model.name, cp_format_layout(r.layout, r.micro_batch).text, now.us, old.us);
+        assert_near(now.memory.bytes, old.memory.bytes, 0);
+        faster += now.us < old.us;
     }
     assert_true(faster > 0);
     close_machine(&before);

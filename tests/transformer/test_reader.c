@@ -11,6 +11,8 @@
     "'hidden_size': 64, 'num_hidden_layers': 8, 'num_attention_heads': 4, 'vocab_size': 100, "     \
     "'intermediate_size': 256"
 #define MOE SIZES ", 'num_experts': 16, 'num_experts_per_tok': 2, 'moe_intermediate_size': 32"
+#define LATENT                                                                                     \
+    SIZES ", 'kv_lora_rank': 8, 'qk_nope_head_dim': 8, 'qk_rope_head_dim': 4, 'v_head_dim': 8"
 #define FLOAT4 "{'type': 'float', 'num_bits': 4, 'group_size': 16}"
 
 extern const cp_embedded_file cp_shipped_spellings[];
@@ -201,6 +203,8 @@ static void a_key_left_to_the_familys_default_is_reported(void **state)
     assert_contains(whole(MOE ", 'model_type': 'qwen2_moe'").caveat, "no shared experts");
     assert_string_equal(
         whole(MOE ", 'model_type': 'qwen2_moe', 'shared_expert_intermediate_size': 0").caveat, "");
+    assert_contains(whole(LATENT).caveat, "q_lora_rank");
+    assert_string_equal(whole(LATENT ", 'q_lora_rank': null").caveat, "");
     assert_contains(whole(SIZES ", 'model_type': 'gemma4_text'").caveat, "per_layer_input");
     assert_contains(experts(MOE ", 'model_type': 'deepseek_v4'").caveat, "of intermediate_size");
     assert_int_equal(try_config(SIZES ", 'model_type': 'mixtral'", (cp_model_request){0}, &model),

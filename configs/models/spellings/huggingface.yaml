@@ -5,6 +5,7 @@
 # A value is a formula, or a list of them in which the first that gives something counts.
 #
 #   key, key.inner, key[i]   what the file has; null is the same as nothing
+#   has(key)                 whether the key is there, even as null
 #   outer.key                a key of the whole file, where the language model has a section
 #   $name                    another value, which the user may have given
 #   i, sum(x)                a layer's number from 0, and the sum of x over the layers
@@ -426,6 +427,9 @@ doubts:
       sarvam_mla'
     say: it leaves out kv_lora_rank, so its attention is not taken to be latent
     unless_given: kv_rank
+  - if: $whole and kv_lora_rank and not has(q_lora_rank)
+    say: it leaves out q_lora_rank, so its queries are not taken to be latent
+    unless_given: query_rank
   - if: >-
       $experts and $moe_layers == $layers and not first_k_dense_replace == 0 and not mlp_layer_types
       and not moe_layer_start_index == 0 and not num_dense_layers == 0 and not expert_layer_period
