@@ -6,45 +6,45 @@ profiles:
     fitted_to: "dgx-h100, a100-40gb-roce, a100-80gb-roce, gb200-nvl72, dgx-b200, hgx-b300, p5, a100-4x200"
     rows: 586
     published: true
-    error: {median: 2.61%, p90: 12%}
+    error: {median: 2.59%, p90: 12%}
     held_out_error: {median: 4.29%, p90: 20.2%}
     fitted:
-      matmul.sm80: 0.9044
-      matmul.sm90: 0.7754
-      matmul.sm100: 0.5796
-      attention.sm80: 0.5273
-      attention.sm90: 0.4215
-      attention.sm100: 0.6538
-      matmul.sm103: 1.109
-      attention.sm103: 1.332
+      matmul.sm80: 0.9055
+      matmul.sm90: 0.7776
+      matmul.sm100: 0.5775
+      attention.sm80: 0.5271
+      attention.sm90: 0.4206
+      attention.sm100: 0.6558
+      matmul.sm103: 1.098
+      attention.sm103: 1.326
       matmul: 0.8878
-      attention: 0.4362
-      softmax: 10.31
-      step_overhead: 35650 us
-      experts: 0.7902
-      expert_rows: 107.4
-      unscaled: 0.06595
-      passes: 6.895
-      expert_passes: 13.29
-      logit_traffic: 49.42 B
-      weight_traffic: 13.34 B
-      optimizer_traffic: 28.73 B
-      recompute: 0.2357
-      launch: 4704 us
-      expert_launch: 2199 us
-      exposed.tp: 0.922
-      exposed.cp: 0.7658
-      exposed.alltoall: 0.9884
-      exposed.exchange: 0.5663
-      exposed.pp: 0.3926
-      exposed.dp: 1.151
-      exposed.fsdp: 0.4448
-      stored: 0.9645
-      unsplit: 0.396
-      transient: 0.7604
+      attention: 0.4349
+      softmax: 10.21
+      step_overhead: 35440 us
+      experts: 0.8026
+      expert_rows: 110.1
+      unscaled: 0.06548
+      passes: 6.787
+      expert_passes: 13.19
+      logit_traffic: 51.32 B
+      weight_traffic: 13.81 B
+      optimizer_traffic: 28.55 B
+      recompute: 0.2353
+      launch: 4685 us
+      expert_launch: 2224 us
+      exposed.tp: 0.9224
+      exposed.cp: 0.7641
+      exposed.alltoall: 0.989
+      exposed.exchange: 0.569
+      exposed.pp: 0.3943
+      exposed.dp: 1.152
+      exposed.fsdp: 0.4317
+      stored: 0.9646
+      unsplit: 0.3959
+      transient: 0.76
       logit_bytes: 4.642 B
-      weight_copies: 0.7149 B
-      workspace: 361.7 MiB
+      weight_copies: 0.7148 B
+      workspace: 361.9 MiB
     coverage: {sm: 80..103, bits: 4..16, accelerators: 8..2048, hidden: 768..12288, sequence: 512..131072, tp: 1..16, pp: 1..32, ep: 1..64}
   megatron-core:
     model: 1
@@ -52,23 +52,23 @@ profiles:
     fitted_to: "dgx-h100, gb200-nvl72, dgx-b200, hgx-b300"
     rows: 101
     published: true
-    error: {median: 2.16%, p90: 8.82%}
-    held_out_error: {median: 7.84%, p90: 23.8%}
+    error: {median: 2.1%, p90: 8.73%}
+    held_out_error: {median: 7.68%, p90: 24.2%}
     fitted:
-      matmul.sm90: 0.8284
+      matmul.sm90: 0.8317
       attention.sm90: 0.5511
-      matmul: 0.917
-      attention: 0.7548
-      step_overhead: 33920 us
-      passes: 6.119
-      expert_passes: 13.69
-      weight_traffic: 12.73 B
-      launch: 4755 us
-      exposed.tp: 0.7492
-      exposed.alltoall: 1.158
-      exposed.exchange: 0.2243
-      exposed.pp: 0.2729
-      exposed.dp: 1.441
+      matmul: 0.9171
+      attention: 0.7544
+      step_overhead: 33170 us
+      passes: 5.937
+      expert_passes: 13.55
+      weight_traffic: 13.4 B
+      launch: 4697 us
+      exposed.tp: 0.7455
+      exposed.alltoall: 1.161
+      exposed.exchange: 0.2436
+      exposed.pp: 0.2762
+      exposed.dp: 1.439
       weight_copies: 0.1656 B
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..2048, hidden: 2048..8192, sequence: 4096..131072, tp: 1..8, pp: 1..16, ep: 1..64}
   nemo:
@@ -77,11 +77,11 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.24%, p90: 2.74%}
-    held_out_error: {median: 3.18%, p90: 11.4%}
+    error: {median: 1.24%, p90: 2.68%}
+    held_out_error: {median: 3.43%, p90: 11.6%}
     fitted:
-      matmul: 0.953
-      attention: 0.8806
+      matmul: 0.9524
+      attention: 0.8794
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   nemo-25.02:
     model: 1
@@ -89,8 +89,8 @@ profiles:
     fitted_to: dgx-h100
     rows: 22
     published: true
-    error: {median: 1.24%, p90: 2.74%}
-    held_out_error: {median: 3.18%, p90: 11.4%}
+    error: {median: 1.24%, p90: 2.68%}
+    held_out_error: {median: 3.43%, p90: 11.6%}
     coverage: {sm: 90, bits: 8..16, accelerators: 8..2048, hidden: 4096..8192, sequence: 8192, tp: 1..4, pp: 1..8, ep: 1}
   composer:
     model: 1
@@ -98,16 +98,16 @@ profiles:
     fitted_to: "a100-40gb-roce, a100-80gb-roce, dgx-h100"
     rows: 151
     published: true
-    error: {median: 1.63%, p90: 5.3%}
-    held_out_error: {median: 1.85%, p90: 6.4%}
+    error: {median: 1.6%, p90: 5.31%}
+    held_out_error: {median: 1.87%, p90: 6.42%}
     fitted:
-      matmul.sm90: 0.75
-      attention.sm90: 0.2903
-      matmul: 0.8206
-      attention: 0.6211
-      step_overhead: 28020 us
-      passes: 7.401
-      logit_traffic: 39.71 B
+      matmul.sm90: 0.7507
+      attention.sm90: 0.2902
+      matmul: 0.8186
+      attention: 0.621
+      step_overhead: 28090 us
+      passes: 7.35
+      logit_traffic: 40.02 B
     coverage: {sm: 80..90, bits: 8..16, accelerators: 8..512, hidden: 768..8192, sequence: 512..65536, tp: 1, pp: 1, ep: 1}
   megatron-bridge:
     model: 1
@@ -115,15 +115,15 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100, hgx-b300"
     rows: 51
     published: true
-    error: {median: 3.27%, p90: 12.8%}
-    held_out_error: {median: 10.2%, p90: 28.1%}
+    error: {median: 3.31%, p90: 12.4%}
+    held_out_error: {median: 9.84%, p90: 27.6%}
     fitted:
-      matmul: 0.9325
-      attention: 0.9186
-      expert_passes: 13.72
-      launch: 4637 us
-      exposed.alltoall: 1.198
-      exposed.exchange: 0.178
+      matmul: 0.9292
+      attention: 0.9218
+      expert_passes: 13.63
+      launch: 4536 us
+      exposed.alltoall: 1.206
+      exposed.exchange: 0.1971
       exposed.dp: 1.5
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-25.11:
@@ -132,12 +132,12 @@ profiles:
     fitted_to: "gb200-nvl72, dgx-b200, dgx-h100"
     rows: 13
     published: true
-    error: {median: 3.28%, p90: 14.1%}
-    held_out_error: {median: 7.74%, p90: 27.4%}
+    error: {median: 3.31%, p90: 14.5%}
+    held_out_error: {median: 7.68%, p90: 26.6%}
     fitted:
-      experts: 0.8568
-      expert_passes: 29.95
-      expert_launch: 4277 us
+      experts: 0.8674
+      expert_passes: 29.87
+      expert_launch: 4375 us
     coverage: {sm: 90..100, bits: 8..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.02:
     model: 1
@@ -145,12 +145,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 2.58%, p90: 10%}
-    held_out_error: {median: 7.42%, p90: 15.2%}
+    error: {median: 2.46%, p90: 10.3%}
+    held_out_error: {median: 7.24%, p90: 14.6%}
     fitted:
-      experts: 0.6277
-      expert_passes: 16.58
-      expert_launch: 3475 us
+      experts: 0.6411
+      expert_passes: 16.54
+      expert_launch: 3560 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..16, ep: 1..64}
   megatron-bridge-26.04:
     model: 1
@@ -158,12 +158,12 @@ profiles:
     fitted_to: "dgx-b200, gb200-nvl72, hgx-b300, dgx-h100"
     rows: 14
     published: true
-    error: {median: 3.03%, p90: 8.84%}
-    held_out_error: {median: 11.8%, p90: 23%}
+    error: {median: 2.78%, p90: 8.96%}
+    held_out_error: {median: 11.1%, p90: 22.7%}
     fitted:
-      experts: 0.6539
-      expert_passes: 15.44
-      expert_launch: 2489 us
+      experts: 0.664
+      expert_passes: 15.39
+      expert_launch: 2578 us
     coverage: {sm: 90..103, bits: 4..16, accelerators: 8..256, hidden: 2048..8192, sequence: 4096..8192, tp: 1..4, pp: 1..8, ep: 1..64}
   megatron-bridge-26.06:
     model: 1
@@ -171,12 +171,12 @@ profiles:
     fitted_to: "gb200-nvl72, hgx-b300, dgx-h100"
     rows: 7
     published: true
-    error: {median: 6.33%, p90: 21.5%}
-    held_out_error: {median: 24.6%, p90: 34%}
+    error: {median: 7.11%, p90: 21%}
+    held_out_error: {median: 27%, p90: 33.7%}
     fitted:
-      experts: 0.7711
-      expert_passes: 7.447
-      expert_launch: 2792 us
+      experts: 0.7685
+      expert_passes: 7.433
+      expert_launch: 2821 us
     coverage: {sm: 90..103, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..8, ep: 8..64}
   megatron-bridge-26.08:
     model: 1
@@ -184,11 +184,11 @@ profiles:
     fitted_to: gb200-nvl72
     rows: 3
     published: true
-    error: {median: 5.19%, p90: 16.9%}
-    held_out_error: {median: 26.6%, p90: 34.9%}
+    error: {median: 5.4%, p90: 16.6%}
+    held_out_error: {median: 26.1%, p90: 34.2%}
     fitted:
-      experts: 0.8476
-      expert_passes: 8.651
+      experts: 0.8621
+      expert_passes: 8.598
     coverage: {sm: 100, bits: 8, accelerators: 8..256, hidden: 2048..7168, sequence: 4096, tp: 1, pp: 1..4, ep: 8..64}
   megatron-lm:
     model: 1
@@ -196,12 +196,12 @@ profiles:
     fitted_to: dgx-b200
     rows: 28
     published: true
-    error: {median: 1.89%, p90: 5.87%}
-    held_out_error: {median: 7.59%, p90: 16.5%}
+    error: {median: 1.73%, p90: 6.07%}
+    held_out_error: {median: 7.18%, p90: 16.4%}
     fitted:
-      matmul: 0.8749
-      attention: 0.6095
-      launch: 4605 us
+      matmul: 0.8788
+      attention: 0.6079
+      launch: 4606 us
       weight_copies: 0.1149 B
     coverage: {sm: 100, bits: 16, accelerators: 8, hidden: 5120..8192, sequence: 4096..131072, tp: 1..8, pp: 1..2, ep: 1..8}
   nanotron:
@@ -210,23 +210,23 @@ profiles:
     fitted_to: p5
     rows: 273
     published: true
-    error: {median: 3.85%, p90: 17.4%}
-    held_out_error: {median: 4.89%, p90: 20.2%}
+    error: {median: 3.82%, p90: 17.4%}
+    held_out_error: {median: 4.97%, p90: 20.2%}
     fitted:
-      matmul: 0.8315
-      attention: 0.3974
-      step_overhead: 70600 us
-      passes: 7.024
-      logit_traffic: 58.66 B
-      launch: 4092 us
-      exposed.tp: 0.966
-      exposed.dp: 0.9155
+      matmul: 0.834
+      attention: 0.3931
+      step_overhead: 70410 us
+      passes: 6.923
+      logit_traffic: 59.04 B
+      launch: 4090 us
+      exposed.tp: 0.9698
+      exposed.dp: 0.9177
       stored: 1.203
       unsplit: 1.186
-      transient: 4.05
-      logit_bytes: 9.245 B
+      transient: 4.045
+      logit_bytes: 9.247 B
       weight_copies: 2.206 B
-      workspace: 299.4 MiB
+      workspace: 299.7 MiB
     coverage: {sm: 90, bits: 16, accelerators: 8..128, hidden: 2048..4096, sequence: 4096, tp: 1..8, pp: 1..32, ep: 1}
   megatron-deepspeed:
     model: 1
@@ -234,13 +234,13 @@ profiles:
     fitted_to: a100-4x200
     rows: 61
     published: true
-    error: {median: 1.95%, p90: 9.31%}
-    held_out_error: {median: 6.32%, p90: 21.9%}
+    error: {median: 2%, p90: 9.27%}
+    held_out_error: {median: 6.39%, p90: 22%}
     fitted:
       matmul: 0.923
-      attention: 0.1337
-      passes: 7.08
-      launch: 6395 us
-      exposed.tp: 1.153
-      exposed.dp: 1.197
+      attention: 0.1333
+      passes: 6.972
+      launch: 6390 us
+      exposed.tp: 1.156
+      exposed.dp: 1.199
     coverage: {sm: 80, bits: 16, accelerators: 64..512, hidden: 3072..12288, sequence: 2048, tp: 1..16, pp: 1..32, ep: 1}
