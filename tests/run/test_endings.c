@@ -88,6 +88,16 @@ static void ctrl_c_ends_every_rank(void **state)
     assert_contains(test_read_file(file), "allreduce,ring,default,0,8,");
 }
 
+static void a_request_to_end_is_named(void **state)
+{
+    const char *table = NULL;
+    pid_t job = start_long_sweep("--provider shm", &table);
+
+    (void)state;
+    require(kill(job, SIGTERM) == 0);
+    assert_ended(job_finish(job), "interrupted by signal 15");
+}
+
 static void ranks_do_not_outlive_the_program(void **state)
 {
     const char *table = NULL;
@@ -118,6 +128,7 @@ int main(void)
         cmocka_unit_test(json_stays_whole),
         cmocka_unit_test(a_rank_is_killed_in_mid_run),
         cmocka_unit_test(ctrl_c_ends_every_rank),
+        cmocka_unit_test(a_request_to_end_is_named),
         cmocka_unit_test(ranks_do_not_outlive_the_program),
         cmocka_unit_test(a_launcher_without_pmix_is_refused),
     };

@@ -75,7 +75,11 @@ static void a_cancelled_job_resumes(void **state)
     const char *before = test_read_file(test_scratch_path("cancelled.csv"));
     const char *after = test_read_file(test_scratch_path("sweep.csv"));
 
-    assert_contains(test_read_file(test_scratch_path("cancelled.out")), "interrupted by signal 15");
+    /* Slurm signals the processes one by one, so rank 0 may find its peer gone before its own turn.
+     */
+    const char *said = test_read_file(test_scratch_path("cancelled.out"));
+    if (!strstr(said, "by signal 15"))
+        assert_contains(said, "failed on lo");
     assert_string_equal(test_read_file(test_scratch_path("left")), "");
     assert_in_range(count_lines(before), 1 + 4, 1 + 16);
     assert_memory_equal(after, before, strlen(before));
