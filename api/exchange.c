@@ -7,18 +7,6 @@
 #include "api/model.h"
 #include "model/exchange/timings.h"
 
-/* Tokens travel in the type that the experts take them in. */
-static cp_dtype travelling_type(const char *expert_dtype)
-{
-    cp_dtype stored = cp_dtype_named(expert_dtype);
-
-    if (stored == CP_NVFP4)
-        return CP_NVFP4;
-    return stored >= CP_FP8 && stored <= CP_W4A8_MXFP4 && cp_dtypes[stored].activation_bytes == 1
-               ? CP_FP8
-               : CP_BF16;
-}
-
 static cp_status read_layer(const cp_warnings *warnings, const cp_options *options,
                             cp_exchange_answer *answer, cp_error *err)
 {
@@ -34,7 +22,7 @@ static cp_status read_layer(const cp_warnings *warnings, const cp_options *optio
                               .hidden = model.expert_hidden,
                               .experts = model.experts,
                               .topk = model.topk,
-                              .dtype = travelling_type(model.expert_dtype),
+                              .dtype = cp_exchange_payload(cp_dtype_named(model.expert_dtype)),
                               .routing = *model.name ? CP_ROUTING_RANDOM : CP_ROUTING_BENCHMARK};
     if (cp_option_int(options, "hidden", 1, CP_EXCHANGE_MAX_HIDDEN, &exchange->hidden, err) ||
         cp_option_int(options, "experts", 1, CP_EXCHANGE_MAX_EXPERTS, &exchange->experts, err) ||

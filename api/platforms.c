@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/phrase.h"
 #include "model/summary.h"
 #include "model/tactic.h"
 
@@ -17,10 +18,7 @@ const char *cp_figure_value(const cp_platform *platform, const char *key)
 
 static void append(cp_phrase *list, const char *item, const char *mark)
 {
-    size_t length = strlen(list->text);
-
-    (void)snprintf(list->text + length, sizeof list->text - length, "%s%s%s", length ? ", " : "",
-                   item, mark);
+    cp_append(list->text, sizeof list->text, ", ", "%s%s", item, mark);
 }
 
 cp_phrase cp_describe_accelerators(const cp_platform *platform)

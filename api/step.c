@@ -304,8 +304,7 @@ static void write_row(cp_output *out, const char *key, const cp_side *side, size
     static const char *const note_keys[CP_TRAINER_COUNT] = {"megatron_note", "torchtitan_note"};
     const cp_ranked_layout *ranked = rank ? &side->ranking.items[rank - 1] : &side->chosen;
     const bool answered = cp_side_answered(side);
-    const cp_layout_text layout =
-        cp_format_layout(ranked->step.arranged.layout, ranked->micro_batch);
+    const cp_layout_text layout = cp_format_ranked(ranked);
     cp_trainer_settings settings[CP_TRAINER_COUNT];
     cp_field fields[MAX_FIELDS] = {
         field("platform", cp_cell_text(side->name)),

@@ -26,3 +26,17 @@ bool cp_array_grow(void *address, size_t *capacity, size_t wanted, size_t item_s
     *capacity = room;
     return true;
 }
+
+size_t cp_sort_distinct(void *items, size_t count, size_t size,
+                        int (*order)(const void *, const void *))
+{
+    char *bytes = items;
+    size_t kept = 0;
+
+    if (count > 1)
+        qsort(items, count, size, order);
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || order(bytes + (kept - 1) * size, bytes + i * size) != 0)
+            memmove(bytes + kept++ * size, bytes + i * size, size);
+    return kept;
+}

@@ -17,4 +17,8 @@
  * array's pointer. */
 bool cp_array_grow(void *address, size_t *capacity, size_t wanted, size_t item_size);
 
+/* Sorts the items, keeps one of each, and returns how many that leaves. */
+size_t cp_sort_distinct(void *items, size_t count, size_t size,
+                        int (*order)(const void *, const void *));
+
 #endif

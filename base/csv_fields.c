@@ -18,8 +18,13 @@ bool cp_csv_file_has(const char *path, const char *const *names, size_t count)
     return true;
 }
 
+bool cp_column_misspells(const char *column, const char *name)
+{
+    return strcmp(name, "time_us") != 0 && cp_name_resembles(column, name);
+}
+
 cp_status cp_csv_find_all(const cp_csv *csv, const char *const *names, size_t count,
-                          size_t *columns, cp_error *err)
+                          cp_column_guess *stands_for, size_t *columns, cp_error *err)
 {
     bool known[CP_CSV_MAX_COLUMNS] = {false};
 
@@ -32,8 +37,7 @@ cp_status cp_csv_find_all(const cp_csv *csv, const char *const *names, size_t co
         const char *name = cp_csv_column_name(csv, column);
 
         for (size_t i = 0; i < count && !known[column]; i++)
-            if (columns[i] == CP_CSV_ABSENT && strcmp(names[i], "time_us") != 0 &&
-                cp_name_resembles(name, names[i]))
+            if (columns[i] == CP_CSV_ABSENT && stands_for(name, names[i]))
                 return cp_fail(err, CP_ERR_INPUT,
                                "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
                                cp_csv_file(csv), cp_csv_line(csv), name, names[i]);

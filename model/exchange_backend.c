@@ -25,3 +25,8 @@ cp_status cp_exchange_parse_backend(const char *text, cp_exchange_backend *backe
         *backend = (cp_exchange_backend)index;
     return status;
 }
+
+const char *cp_exchange_name(cp_exchange_backend backend)
+{
+    return backend == CP_NO_EXCHANGE ? NULL : cp_exchange_backends[backend];
+}

@@ -25,4 +25,7 @@ extern const char *const cp_exchange_backends[CP_EXCHANGE_BACKEND_COUNT];
 
 cp_status cp_exchange_parse_backend(const char *text, cp_exchange_backend *backend, cp_error *err);
 
+/* Returns NULL for CP_NO_EXCHANGE. */
+const char *cp_exchange_name(cp_exchange_backend backend);
+
 #endif

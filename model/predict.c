@@ -1,6 +1,7 @@
 /* Puts a prediction together, and compares times. */
 #include "model/predict.h"
 
+#include "base/bus_factor.h"
 #include "model/range.h"
 
 const char *cp_basis_name(cp_basis basis)
@@ -47,12 +48,5 @@ bool cp_is_tie(const cp_comm *comm, double a_us, double b_us)
 
 double cp_bus_bandwidth(cp_collective collective, int ranks, uint64_t bytes, double us)
 {
-    double others = (double)(ranks - 1) / ranks;
-    double rate = (double)bytes / us;
-
-    if (collective == CP_ALLREDUCE)
-        return 2 * others * rate;
-    if (collective == CP_ALLGATHER || collective == CP_REDUCESCATTER || collective == CP_ALLTOALL)
-        return others * rate;
-    return rate;
+    return cp_bus_factor(collective, ranks) * ((double)bytes / us);
 }

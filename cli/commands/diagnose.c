@@ -38,15 +38,16 @@ static cp_status read_tolerance(const cli_args *args, double *tolerance, cp_erro
     return status;
 }
 
-static cp_status diagnose_runs(const cli_args *args, const cp_platform *platform, reports *all,
-                               cp_error *err)
+static cp_status diagnose_runs(const cli_args *args, const cp_platform *platform, double tolerance,
+                               reports *all, cp_error *err)
 {
     cp_diagnose_request request = {.context.platform = platform,
+                                   .tolerance = tolerance,
                                    .too_fast_advice = "Check -p and --nodes."};
-    cp_status status = read_tolerance(args, &request.tolerance, err);
+    cp_status status = CP_OK;
 
     cp_ignore_link_tests(&all->logs, &cli_warnings);
-    if (status == CP_OK && all->logs.rows.count > 0)
+    if (all->logs.rows.count > 0)
         status = cli_read_row_context(args, platform, &request.context, err);
     if (status == CP_OK)
         status =
@@ -54,28 +55,24 @@ static cp_status diagnose_runs(const cli_args *args, const cp_platform *platform
     return status;
 }
 
-static cp_status diagnose_traces(const cli_args *args, const cp_platform *platform, reports *all,
-                                 cp_error *err)
+static cp_status diagnose_traces(const cli_args *args, const cp_platform *platform,
+                                 double tolerance, reports *all, cp_error *err)
 {
     cp_row_context context;
-    double tolerance = 0;
     int nodes = 0;
 
     if (cli_int(args, "nodes", 1, CP_MAX_NODES, &nodes, err) ||
-        read_tolerance(args, &tolerance, err) ||
         cli_read_row_context(args, platform, &context, err))
         return CP_ERR_INPUT;
     return cp_diagnose_traces(&context, nodes, tolerance, &all->traces, &all->suspects, err);
 }
 
-static cp_status diagnose_job(const cli_args *args, const cp_platform *platform, reports *all,
-                              cp_error *err)
+static cp_status diagnose_job(const cli_args *args, const cp_platform *platform, double tolerance,
+                              reports *all, cp_error *err)
 {
     cp_row_context context;
-    double tolerance = 0;
 
-    if (read_tolerance(args, &tolerance, err) ||
-        cli_read_row_context(args, platform, &context, err))
+    if (cli_read_row_context(args, platform, &context, err) != CP_OK)
         return CP_ERR_INPUT;
     return cp_diagnose_job(&context, tolerance, &all->job_log, &all->job, &all->suspects, err);
 }
@@ -84,18 +81,21 @@ static cp_status make_reports(const cli_args *args, const cp_platform *platform,
                               cp_error *err)
 {
     cli_args logs = *args; /* its operands become those that are no traces */
-    cp_status status = cp_trace_reports_read(logs.operands, &logs.operand_count, &all->traces, err);
+    double tolerance = 0;
+    cp_status status = read_tolerance(args, &tolerance, err);
 
+    if (status == CP_OK)
+        status = cp_trace_reports_read(logs.operands, &logs.operand_count, &all->traces, err);
     if (status == CP_OK && logs.operand_count < args->operand_count)
-        status = diagnose_traces(args, platform, all, err);
+        status = diagnose_traces(args, platform, tolerance, all, err);
     if (status != CP_OK || logs.operand_count == 0)
         return status;
     all->logs.job = &all->job_log;
     status = cli_load_logs(&logs, platform, CP_SCREEN_FLEET, &all->logs, err);
     if (status == CP_OK && all->job_log.files > 0)
-        status = diagnose_job(args, platform, all, err);
+        status = diagnose_job(args, platform, tolerance, all, err);
     if (status == CP_OK && (!all->job.file || all->logs.run_count > 0 || all->logs.rows.count > 0))
-        status = diagnose_runs(args, platform, all, err);
+        status = diagnose_runs(args, platform, tolerance, all, err);
     return status;
 }
 

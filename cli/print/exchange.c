@@ -3,11 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-static const char *name_of(cp_exchange_backend backend)
-{
-    return backend == CP_NO_EXCHANGE ? NULL : cp_exchange_backends[backend];
-}
-
 static void print_question(cp_output *out, const cp_exchange_answer *answer)
 {
     const cp_exchange *exchange = &answer->question.exchange;
@@ -58,7 +53,7 @@ static void print_reasons_of(cp_output *out, const cp_exchange_answer *answer,
             tokens =
                 cp_phrase_of("%s%s%d", tokens.text, end > first ? "," : "", answer->tokens[end]);
         const cp_field fields[] = {
-            {{"backend", "Backend"}, cp_cell_text(name_of(backend))},
+            {{"backend", "Backend"}, cp_cell_text(cp_exchange_name(backend))},
             {{"tokens", "Tokens"},
              cp_cell_text(end - first == answer->count ? "all" : tokens.text)},
             {{"can_run", "Runs"}, cp_cell_bool(!option->obstacle)},
@@ -80,7 +75,7 @@ static void print_terms(cp_output *out, const cp_exchange_answer *answer, size_t
         for (const cp_term *term = cost->terms; term < cost->terms + cost->term_count; term++) {
             const cp_field fields[] = {
                 {{"tokens", "Tokens"}, cp_cell_integer(answer->tokens[index])},
-                {{"backend", "Backend"}, cp_cell_text(name_of(choice->chosen))},
+                {{"backend", "Backend"}, cp_cell_text(cp_exchange_name(choice->chosen))},
                 {{"phase", "Phase"}, cp_cell_text(cp_exchange_phases[phase])},
                 {{"term", "Term"}, cp_cell_text(term->name)},
                 {{"time_us", "Time"}, cp_cell_time(term->us)},
@@ -102,14 +97,14 @@ static void print_choice(cp_output *out, const cp_exchange_answer *answer, size_
     const bool ruled = choice->without_rules != choice->chosen;
     const cp_field fields[] = {
         {{"tokens", "Tokens"}, cp_cell_integer(answer->tokens[index])},
-        {{"backend", "Use"}, cp_cell_text(name_of(choice->chosen))},
+        {{"backend", "Use"}, cp_cell_text(cp_exchange_name(choice->chosen))},
         {{"confidence", "Fastest"}, cp_cell_text(cp_exchange_confidence(choice))},
-        {{"default", "Default"}, cp_cell_text(name_of(choice->by_default))},
+        {{"default", "Default"}, cp_cell_text(cp_exchange_name(choice->by_default))},
         {{"saving_percent", "Saves"},
          cp_cell_percent(has_default ? 1 - us / options[choice->by_default].us : NAN)},
-        {{"contender", "Worth timing"}, cp_cell_text(name_of(choice->contender))},
+        {{"contender", "Worth timing"}, cp_cell_text(cp_exchange_name(choice->contender))},
         {{"without_rules", "Without the rules"},
-         cp_cell_text(ruled ? name_of(choice->without_rules) : NULL)},
+         cp_cell_text(ruled ? cp_exchange_name(choice->without_rules) : NULL)},
         {{"rule_cost_us", "Rules cost"},
          ruled ? cp_cell_time(us - options[choice->without_rules].us) : cp_cell_empty()},
         {{"setting", NULL}, cp_cell_text(setting.options)},
@@ -135,8 +130,8 @@ static void print_setting(cp_output *out, const cp_exchange_answer *answer,
     const cp_exchange_setting setting = cp_exchange_setting_at(answer, largest, backend);
 
     if (*setting.options || *setting.environment || *setting.notes)
-        cp_output_paragraph(out, "For %s:%s%s", name_of(backend), *setting.notes ? " " : "",
-                            setting.notes);
+        cp_output_paragraph(out, "For %s:%s%s", cp_exchange_name(backend),
+                            *setting.notes ? " " : "", setting.notes);
     if (*setting.environment)
         cp_output_command(out, "export %s", setting.environment);
     if (*setting.options)

@@ -56,9 +56,7 @@ cp_phrase cli_fleet_verdict(const cp_fleet *fleet)
 
 cp_phrase cli_shared_cause(const cp_fleet *fleet)
 {
-    const bool pairs = fleet->group_count && fleet->groups->size == 2 &&
-                       fleet->groups[fleet->group_count - 1].size == 2;
-    const char *noun = pairs ? "pair" : "group";
+    const char *noun = cp_group_noun(fleet);
 
     if (fleet->shared == CP_SYMPTOM_NONE)
         return (cp_phrase){""};

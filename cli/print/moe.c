@@ -95,11 +95,6 @@ static void print_rules(cp_output *out, const cp_moe_study *study)
     }
 }
 
-static const char *exchange_name(cp_exchange_backend exchange)
-{
-    return exchange == CP_NO_EXCHANGE ? NULL : cp_exchange_backends[exchange];
-}
-
 static void print_exchanges(cp_output *out, const cp_moe_study *study)
 {
     cp_shape shape = study->comm.topology.shape;
@@ -121,8 +116,9 @@ static void print_exchanges(cp_output *out, const cp_moe_study *study)
             {{"low_us", "Both, low"}, cp_cell_time(option->low_us)},
             {{"high_us", "High"}, cp_cell_time(option->high_us)},
             {{"exchange", "Exchange"},
-             cp_cell_text(exchange_name(choice->options[choice->chosen].exchange))},
-            {{"default", "Default"}, cp_cell_text(exchange_name(study->exchanges[i].by_default))},
+             cp_cell_text(cp_exchange_name(choice->options[choice->chosen].exchange))},
+            {{"default", "Default"},
+             cp_cell_text(cp_exchange_name(study->exchanges[i].by_default))},
             {{"note", NULL}, cp_cell_text(option->caveat)},
         };
 
@@ -188,7 +184,7 @@ static void print_setting(cp_output *out, const cp_moe_study *study, cp_moe_pair
     const cp_field fields[] = {
         {{"backend", "Use"}, cp_cell_text(cp_moe_backends[pair.backend])},
         {{"setting", "Setting"}, cp_cell_text(setting.text)},
-        optional("exchange", "Exchange", exchange_name(pair.exchange)),
+        optional("exchange", "Exchange", cp_exchange_name(pair.exchange)),
         optional("exchange_setting", "Its setting", exchange.options),
         optional("environment", "Environment", exchange.environment),
         optional("balancer_setting", "Load balancer", balancer.text),

@@ -165,22 +165,34 @@ static void tell(cp_output *out, cp_trace_format format, const cp_trace_report *
         cp_output_paragraph(out, "- %s", report->findings[i]);
 }
 
+typedef void lister(cp_output *out, const char *format, const cp_trace_report *report);
+
+static void list_each(cp_output *out, const cp_trace_reports *reports, lister *list)
+{
+    for (cp_trace_format i = CP_TRACE_KINETO; i < CP_TRACE_FORMAT_COUNT; i++)
+        if (reports->of[i].traces.files > 0)
+            list(out, cp_trace_format_name(i), &reports->of[i]);
+}
+
 void cli_print_traces(cp_output *out, const cp_trace_reports *reports)
 {
-    static void (*const parts[])(cp_output *, const char *, const cp_trace_report *) = {
-        list_summary, list_rows, list_ranks, list_findings};
     const cp_format output = cp_output_format(out);
 
-    for (size_t part = 0; part < CP_COUNT(parts); part++) {
-        for (cp_trace_format i = CP_TRACE_KINETO; i < CP_TRACE_FORMAT_COUNT; i++) {
-            if (reports->of[i].traces.files == 0)
-                continue;
-            if (output == CP_FORMAT_TABLE && part == 0)
-                tell(out, i, &reports->of[i]);
-            if (output == CP_FORMAT_CSV && part == 0)
-                warn_of_losses(&reports->of[i].traces);
-            if (output == CP_FORMAT_JSON || (output == CP_FORMAT_CSV && parts[part] == list_rows))
-                parts[part](out, cp_trace_format_name(i), &reports->of[i]);
+    if (output == CP_FORMAT_JSON) {
+        list_each(out, reports, list_summary);
+        list_each(out, reports, list_rows);
+        list_each(out, reports, list_ranks);
+        list_each(out, reports, list_findings);
+        return;
+    }
+    for (cp_trace_format i = CP_TRACE_KINETO; i < CP_TRACE_FORMAT_COUNT; i++) {
+        if (reports->of[i].traces.files == 0)
+            continue;
+        if (output == CP_FORMAT_TABLE) {
+            tell(out, i, &reports->of[i]);
+        } else if (output == CP_FORMAT_CSV) {
+            warn_of_losses(&reports->of[i].traces);
+            list_rows(out, cp_trace_format_name(i), &reports->of[i]);
         }
     }
 }

@@ -38,12 +38,8 @@ static cp_status load(family *f, char *names, char **paths, cp_error *err)
         for (char **path = paths; *path && status == CP_OK; path++)
             status = cp_moe_timings_load(*path, *platform, &f->timings, err);
     }
-    for (char **path = paths; *path; path++) {
-        size_t used = strlen(f->fits.fitted_to);
-
-        (void)snprintf(f->fits.fitted_to + used, CP_TEXT_SIZE - used, "%s%s", used ? ", " : "",
-                       cp_base_name(*path));
-    }
+    for (char **path = paths; *path; path++)
+        cp_append(f->fits.fitted_to, CP_TEXT_SIZE, ", ", "%s", cp_base_name(*path));
     return status;
 }
 

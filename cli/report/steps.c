@@ -21,11 +21,6 @@ static void add_bar(bars *b, const char *name, const cp_ranked_layout *layout)
     b->layouts[b->count++] = layout;
 }
 
-static cp_layout_text layout_of(const cp_ranked_layout *ranked)
-{
-    return cp_format_layout(ranked->step.arranged.layout, ranked->micro_batch);
-}
-
 static cli_mark limit_mark(const cp_step_memory *memory, double y)
 {
     return (cli_mark){.kind = CLI_MARK_LIMIT,
@@ -54,10 +49,11 @@ static void draw_bars(FILE *stream, const bars *b, cp_phrase title, bool memory)
             span.look = memory ? cli_memory_look(i) : cli_step_term_look(i);
             span.low = span.high;
             span.x = span.high += values[i];
-            span.note = cp_phrase_of(
-                "predicted %s, %.0f%% of %s, with %.150s",
-                cli_value_text(&chart, chart.x.kind, values[i]).text, 100 * values[i] / total,
-                cli_value_text(&chart, chart.x.kind, total).text, layout_of(b->layouts[row]).text);
+            span.note = cp_phrase_of("predicted %s, %.0f%% of %s, with %.150s",
+                                     cli_value_text(&chart, chart.x.kind, values[i]).text,
+                                     100 * values[i] / total,
+                                     cli_value_text(&chart, chart.x.kind, total).text,
+                                     cp_format_ranked(b->layouts[row]).text);
             if (values[i] > 0)
                 cli_chart_add(&chart, &span);
         }
@@ -87,7 +83,8 @@ static cli_mark layout_mark(const cp_ranking *ranking, size_t index)
             cp_phrase_of("%s%s", names[kind], tight ? ", only just fits" : "").text, 0),
         .x = p->memory.bytes,
         .y = p->us,
-        .note = cp_phrase_of("rank %zu; %s", index + 1, layout_of(&ranking->items[index]).text)};
+        .note =
+            cp_phrase_of("rank %zu; %s", index + 1, cp_format_ranked(&ranking->items[index]).text)};
 
     mark.look.colour = colours[kind];
     mark.look.style = tight ? CP_LL : CP_SIMPLE;

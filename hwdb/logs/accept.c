@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/bus_factor.h"
 #include "base/file.h"
 #include "hwdb/logs/log_file.h"
 

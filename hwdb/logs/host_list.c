@@ -27,15 +27,7 @@ static int by_name(const void *a, const void *b)
 
 void cp_host_list_sort(cp_host_list *list)
 {
-    size_t kept = 0;
-
-    if (list->count == 0)
-        return;
-    qsort(list->names, list->count, sizeof *list->names, by_name);
-    for (size_t i = 0; i < list->count; i++)
-        if (kept == 0 || by_name(&list->names[kept - 1], &list->names[i]) != 0)
-            list->names[kept++] = list->names[i];
-    list->count = kept;
+    list->count = cp_sort_distinct(list->names, list->count, sizeof *list->names, by_name);
 }
 
 void cp_host_list_free(cp_host_list *list)

@@ -31,9 +31,6 @@ cp_status cp_accept_link_test(cp_logs *logs, const cp_link_test *test, cp_error 
 /* Appends a run for a file without results, or fails if the options do not allow that. */
 cp_status cp_accept_silent_run(const cp_log_file *file, const char *problem, cp_error *err);
 
-/* Returns nccl-tests' busbw over its algbw. */
-double cp_bus_factor(cp_collective collective, int ranks);
-
 /* Sets the collective, ranks, nodes and groups of *common, or else the state and problem of *run.
  * Fails if that takes an option that was not given. */
 cp_status cp_infer_shape(const cp_log_file *file, cp_raw_run *raw, cp_log_run *run,

@@ -76,15 +76,6 @@ static cp_status gather(const cp_raw_run *raw, double looseness, evidence *seen,
     return CP_OK;
 }
 
-double cp_bus_factor(cp_collective collective, int ranks)
-{
-    const double share = (double)(ranks - 1) / ranks;
-
-    if (collective == CP_ALLREDUCE)
-        return 2 * share;
-    return BIT(collective) & IN_PARTS ? share : 1;
-}
-
 /* Returns the rank counts that give the factor for a collective. If none do, least exceeds most. */
 static rank_range ranks_for(const evidence *seen, cp_collective collective)
 {

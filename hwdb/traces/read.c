@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/phrase.h"
 #include "hwdb/traces/source.h"
 #include "hwdb/traces/store.h"
 
@@ -125,11 +126,7 @@ void cp_traces_caveat(const cp_traces *traces, char caveat[CP_TEXT_SIZE])
         {traces->cut_short, "lines cut short"}};
 
     *caveat = '\0';
-    for (size_t i = 0; i < CP_COUNT(notes); i++) {
-        const size_t used = strlen(caveat);
-
+    for (size_t i = 0; i < CP_COUNT(notes); i++)
         if (notes[i].count > 0)
-            (void)snprintf(caveat + used, CP_TEXT_SIZE - used, "%s%s: %zu", used ? "; " : "",
-                           notes[i].what, notes[i].count);
-    }
+            cp_append(caveat, CP_TEXT_SIZE, "; ", "%s: %zu", notes[i].what, notes[i].count);
 }

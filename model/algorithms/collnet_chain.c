@@ -1,8 +1,8 @@
 /* CollNet chain. As tree, a chain within each domain, but the network reduces between the heads:
  * one round trip at any node count, and each byte leaves a domain once. */
+#include "model/algorithms/in_switch.h"
 #include "model/algorithms/step_timing.h"
 #include "model/channel.h"
-#include "model/in_switch.h"
 #include "model/links.h"
 #include "model/parameters.h"
 

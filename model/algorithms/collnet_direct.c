@@ -1,8 +1,8 @@
 /* CollNet direct. Every rank scatters its data to the heads of its domain; each head adds up its
  * part, has the network reduce it, and hands the result back to all of them. */
+#include "model/algorithms/in_switch.h"
 #include "model/algorithms/step_timing.h"
 #include "model/channel.h"
-#include "model/in_switch.h"
 #include "model/links.h"
 #include "model/parameters.h"
 

@@ -3,9 +3,9 @@
  *
  * In an all-reduce a rank's link carries the buffer plus one head's part, where a ring's carries
  * nearly twice the buffer. In all-gather and reduce-scatter it carries the whole buffer. */
+#include "model/algorithms/in_switch.h"
 #include "model/algorithms/step_timing.h"
 #include "model/channel.h"
-#include "model/in_switch.h"
 #include "model/links.h"
 #include "model/nccl/graphs.h"
 #include "model/parameters.h"

@@ -1,10 +1,10 @@
 /* NVLS tree. The NVSwitch reduces and multicasts within a domain, as in NVLS. Each head takes its
  * part through a double binary tree of the heads in the same place in the other domains, so every
  * channel uses every adapter. */
+#include "model/algorithms/double_tree.h"
+#include "model/algorithms/in_switch.h"
 #include "model/algorithms/step_timing.h"
 #include "model/channel.h"
-#include "model/double_tree.h"
-#include "model/in_switch.h"
 #include "model/links.h"
 #include "model/parameters.h"
 

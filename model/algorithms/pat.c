@@ -4,9 +4,9 @@
  * rank, and shares smaller than a chunk travel together. Each still costs a step of bookkeeping. */
 #include <string.h>
 
+#include "model/algorithms/in_switch.h"
 #include "model/algorithms/step_timing.h"
 #include "model/channel.h"
-#include "model/in_switch.h"
 #include "model/links.h"
 #include "model/nccl/estimate.h"
 #include "model/nccl/version.h"

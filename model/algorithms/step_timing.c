@@ -1,6 +1,6 @@
 #include "model/algorithms/step_timing.h"
 
-#include "model/in_switch.h"
+#include "model/algorithms/in_switch.h"
 #include "model/links.h"
 #include "model/parameters.h"
 

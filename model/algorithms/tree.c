@@ -2,9 +2,9 @@
  * reduced on the way up and broadcast on the way down, both at once. */
 #include <math.h>
 
+#include "model/algorithms/double_tree.h"
 #include "model/algorithms/step_timing.h"
 #include "model/channel.h"
-#include "model/double_tree.h"
 #include "model/links.h"
 #include "model/parameters.h"
 

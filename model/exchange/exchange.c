@@ -35,3 +35,10 @@ cp_shape cp_exchange_shape(const cp_hardware *hardware, int ep, int tp)
         ranks_per_node--;
     return (cp_shape){.nodes = ep / ranks_per_node, .ranks = ep, .groups = groups};
 }
+
+cp_dtype cp_exchange_payload(cp_dtype experts)
+{
+    if (experts < CP_FP8 || experts > CP_W4A8_MXFP4 || cp_dtypes[experts].activation_bytes > 1)
+        return CP_BF16;
+    return experts == CP_NVFP4 ? CP_NVFP4 : CP_FP8;
+}

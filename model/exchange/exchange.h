@@ -18,6 +18,10 @@
 /* These are the types that tokens travel in. */
 #define CP_EXCHANGE_DTYPES CP_DTYPES_BETWEEN(CP_FP16, CP_NVFP4)
 
+/* Returns the type that experts stored in this type take their tokens in, and so the one in which
+ * tokens travel. An unknown type, CP_DTYPE_COUNT, gives bf16. */
+cp_dtype cp_exchange_payload(cp_dtype experts);
+
 typedef enum {
     CP_DISPATCH,
     CP_COMBINE,

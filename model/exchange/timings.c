@@ -37,7 +37,8 @@ cp_status cp_exchange_open(const char *path, cp_read_mode mode, cp_exchange_read
     if (status != CP_OK)
         return status;
     reader->mode = mode;
-    status = cp_csv_find_all(reader->csv, names, CP_EXCHANGE_COLUMN_COUNT, reader->columns, err);
+    status = cp_csv_find_all(reader->csv, names, CP_EXCHANGE_COLUMN_COUNT, cp_column_misspells,
+                             reader->columns, err);
     if (status != CP_OK)
         cp_csv_close(reader->csv);
     return status;

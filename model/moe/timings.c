@@ -33,19 +33,13 @@ static const char *const names[CP_MOE_COLUMN_COUNT] = {
     "backend",  "time_us",           "platform", "version", "tp",     "ep",    "distribution",
     "exchange", "redundant_experts", "matrices"};
 
-/* "ep_size", were it passed over, would silently change what the rows mean. */
-static cp_status refuse_long_names(const cp_moe_reader *reader, cp_error *err)
+/* A degree's name is too short to be misspelt, but "ep_size" is one too. */
+static bool stands_for(const char *column, const char *name)
 {
-    for (size_t column = 0; column < cp_csv_column_count(reader->csv); column++) {
-        const char *name = cp_csv_column_name(reader->csv, column);
+    const bool is_degree = name == names[TP] || name == names[EP];
 
-        for (size_t i = TP; i <= EP && strstr(name, "_size"); i++)
-            if (reader->columns[i] == CP_CSV_ABSENT && strstr(name, names[i]))
-                return cp_fail(err, CP_ERR_INPUT,
-                               "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
-                               cp_csv_file(reader->csv), cp_csv_line(reader->csv), name, names[i]);
-    }
-    return CP_OK;
+    return cp_column_misspells(column, name) ||
+           (is_degree && strstr(column, "_size") && strstr(column, name));
 }
 
 cp_status cp_moe_open(const char *path, cp_read_mode mode, cp_moe_reader *reader, cp_error *err)
@@ -56,9 +50,8 @@ cp_status cp_moe_open(const char *path, cp_read_mode mode, cp_moe_reader *reader
     if (status != CP_OK)
         return status;
     reader->mode = mode;
-    status = cp_csv_find_all(reader->csv, names, CP_MOE_COLUMN_COUNT, reader->columns, err);
-    if (status == CP_OK)
-        status = refuse_long_names(reader, err);
+    status =
+        cp_csv_find_all(reader->csv, names, CP_MOE_COLUMN_COUNT, stands_for, reader->columns, err);
     if (status != CP_OK)
         cp_csv_close(reader->csv);
     return status;

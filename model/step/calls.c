@@ -8,8 +8,6 @@
 #include "base/units.h"
 #include "model/step/layers.h"
 
-#define OPTIMIZER_BYTES 12 /* Adam's two moments and a master copy, all in fp32 */
-
 typedef struct {
     const char *name;
     int ranks, stride;
@@ -83,7 +81,7 @@ static void add_bucket(const derivation *v, bucket b)
 
     d->state_bytes +=
         b.count * (weights / (gathers ? shards : 1) + gradients / (scatters ? shards : 1) +
-                   b.weights * OPTIMIZER_BYTES / shards);
+                   b.weights * CP_OPTIMIZER_BYTES / shards);
     add(d, scatters ? often : once, b.purpose, CP_REDUCESCATTER, gradients,
         scatters ? every : b.count);
     add(d, gathers ? often : once, b.purpose, CP_ALLGATHER, weights, gathers ? 2 * every : b.count);

@@ -4,8 +4,7 @@
 
 #include "model/step/demand.h"
 
-#define OPTIMIZER_BYTES 12 /* Adam's two moments and a master copy, all in fp32 */
-#define GATHERED_LAYERS 2  /* the one in use and the next */
+#define GATHERED_LAYERS 2 /* the one in use and the next */
 
 /* Returns the bytes that a layer stores for one micro-batch. */
 static double layer_bytes(const cp_step_demand *d, const double *v, const cp_layer_work *layer,
@@ -59,7 +58,7 @@ static void stage_memory(const cp_step_demand *d, const double *v, const cp_stag
     }
     parts[CP_MEMORY_WEIGHTS] = (gathers ? w.owned : w.all) * d->weight_bytes;
     parts[CP_MEMORY_GRADIENTS] = (scatters ? w.owned : w.all) * a->gradient_bytes;
-    parts[CP_MEMORY_OPTIMIZER] = w.owned * OPTIMIZER_BYTES;
+    parts[CP_MEMORY_OPTIMIZER] = w.owned * CP_OPTIMIZER_BYTES;
     parts[CP_MEMORY_ACTIVATIONS] = stored * in_flight(a, stage->first) + rebuilt;
     parts[CP_MEMORY_LOGITS] = stage->heads * d->work.logits * v[CP_SP_LOGIT_BYTES];
     parts[CP_MEMORY_BUFFERS] =

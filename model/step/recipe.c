@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/pairs.h"
 #include "base/units.h"
 
 #define USUAL_NODE 8 /* accelerators */
@@ -130,33 +131,33 @@ static bool is_setting(const char *key)
     return false;
 }
 
+typedef struct {
+    cp_recipe recipe;
+    bool afresh; /* the degrees that it came with are gone */
+} relayout;
+
+static cp_status set_afresh(void *target, const char *key, const char *value, cp_error *err)
+{
+    relayout *read = target;
+
+    if (!read->afresh && !is_setting(key)) {
+        const cp_parallelism before = read->recipe.layout;
+
+        read->recipe.layout = cp_recipe_default().layout;
+        read->recipe.layout.sharding = before.sharding;
+        read->recipe.layout.recompute = before.recompute;
+        read->afresh = true;
+    }
+    return cp_recipe_set(&read->recipe, key, value, err);
+}
+
 cp_status cp_recipe_parse_layout(const char *text, cp_recipe *recipe, cp_error *err)
 {
-    cp_recipe read = *recipe;
-    bool afresh = false;
+    relayout read = {.recipe = *recipe};
 
-    do {
-        char item[2 * CP_NAME_SIZE];
-        size_t length = strcspn(text, ",");
-
-        (void)snprintf(item, sizeof item, "%.*s", (int)length, text);
-        char *equals = strchr(item, '=');
-        if (!equals)
-            return cp_fail(err, CP_ERR_INPUT, "expected a list like tp=8,pp=4, found '%s'", item);
-        *equals = '\0';
-        if (!afresh && !is_setting(item)) {
-            cp_parallelism before = read.layout;
-
-            read.layout = cp_recipe_default().layout;
-            read.layout.sharding = before.sharding;
-            read.layout.recompute = before.recompute;
-            afresh = true;
-        }
-        if (cp_recipe_set(&read, item, equals + 1, err) != CP_OK)
-            return cp_fail_at(err, CP_ERR_INPUT, "%s", item);
-        text += length;
-    } while (*text++);
-    *recipe = read;
+    if (cp_parse_pairs(text, CP_LAYOUT_EXAMPLE, set_afresh, &read, err) != CP_OK)
+        return CP_ERR_INPUT;
+    *recipe = read.recipe;
     return CP_OK;
 }
 

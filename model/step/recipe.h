@@ -6,6 +6,9 @@
 #include "model/step/stack.h"
 #include "model/transformer/transformer.h"
 
+#define CP_LAYOUT_EXAMPLE "tp=8,pp=4"
+#define CP_OPTIMIZER_BYTES 12 /* a parameter's: Adam's two moments and a master copy, in fp32 */
+
 #define CP_MAX_DEGREE (1 << 22)
 #define CP_MAX_SEQUENCE (1 << 24)
 #define CP_MAX_MICRO_BATCH (1 << 16)

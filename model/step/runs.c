@@ -30,14 +30,6 @@ static const char *const names[CP_STEP_COLUMN_COUNT] = {
     "model_set",    "dtype", "micro_batch", "tp",    "pp",        "cp",         "vp",       "ep",
     "dp",           "fsdp",  "sharding",    "hsdp",  "recompute", "exchange",   "precision"};
 
-static bool is_known(const char *name)
-{
-    for (size_t i = 0; i < CP_STEP_COLUMN_COUNT; i++)
-        if (cp_name_equal(name, names[i]))
-            return true;
-    return false;
-}
-
 /* A degree's name is too short to be misspelt, but "tp_size" is one too. */
 static bool stands_for(const char *name, const char *known)
 {
@@ -49,19 +41,10 @@ static bool stands_for(const char *name, const char *known)
     return cp_name_equal(name, longer) || (strlen(known) > 4 && cp_name_resembles(name, known));
 }
 
-/* A column that was passed over would silently change what the rows mean. */
-static cp_status refuse_misspelt_columns(const cp_step_reader *reader, size_t first, cp_error *err)
+/* A question does not need the measured columns. */
+static bool stands_for_setting(const char *name, const char *known)
 {
-    for (size_t column = 0; column < cp_csv_column_count(reader->csv); column++) {
-        const char *name = cp_csv_column_name(reader->csv, column);
-
-        for (size_t i = first; i < CP_STEP_COLUMN_COUNT && !is_known(name); i++)
-            if (reader->columns[i] == CP_CSV_ABSENT && stands_for(name, names[i]))
-                return cp_fail(err, CP_ERR_INPUT,
-                               "%s:%zu: unknown column '%.40s'; did you mean '%s'?",
-                               cp_csv_file(reader->csv), cp_csv_line(reader->csv), name, names[i]);
-    }
-    return CP_OK;
+    return known != names[STEP_MS] && known != names[MEMORY_GIB] && stands_for(name, known);
 }
 
 cp_status cp_step_reader_open(const char *path, cp_read_mode mode, cp_step_reader *reader,
@@ -72,11 +55,11 @@ cp_status cp_step_reader_open(const char *path, cp_read_mode mode, cp_step_reade
     cp_status status = cp_csv_open(path, names, STEP_MS, &reader->csv, err);
     if (status != CP_OK)
         return status;
-    for (size_t i = 0; i < CP_STEP_COLUMN_COUNT; i++)
-        reader->columns[i] = cp_csv_find(reader->csv, names[i]);
+    status = cp_csv_find_all(reader->csv, names, CP_STEP_COLUMN_COUNT,
+                             mode == CP_READ_QUESTIONS ? stands_for_setting : stands_for,
+                             reader->columns, err);
     if (mode == CP_READ_QUESTIONS)
         reader->columns[STEP_MS] = reader->columns[MEMORY_GIB] = CP_CSV_ABSENT;
-    status = refuse_misspelt_columns(reader, mode == CP_READ_QUESTIONS ? PLATFORM : STEP_MS, err);
     if (status != CP_OK) {
         cp_csv_close(reader->csv);
         reader->csv = NULL;

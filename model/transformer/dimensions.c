@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/pairs.h"
 #include "base/units.h"
 
 #define MAX_WIDTH (1 << 20)
@@ -133,23 +134,9 @@ cp_status cp_model_draft_preset(const cp_yaml *root, cp_model_draft *draft, cp_e
     return CP_OK;
 }
 
-static cp_status set_list(const char *text, cp_model_draft *draft, cp_error *err)
+static cp_status set_pair(void *draft, const char *key, const char *value, cp_error *err)
 {
-    do {
-        char item[2 * CP_NAME_SIZE];
-        size_t length = strcspn(text, ",");
-
-        (void)snprintf(item, sizeof item, "%.*s", (int)length, text);
-        char *equals = strchr(item, '=');
-        if (!equals || length >= sizeof item)
-            return cp_fail(err, CP_ERR_INPUT, "expected a list like experts=256,topk=8, found '%s'",
-                           item);
-        *equals = '\0';
-        if (set(draft, item, equals + 1, err) != CP_OK)
-            return cp_fail_at(err, CP_ERR_INPUT, "%s", item);
-        text += length;
-    } while (*text++);
-    return CP_OK;
+    return set(draft, key, value, err);
 }
 
 cp_status cp_model_draft_request(const cp_model_request *request, cp_model_draft *draft,
@@ -162,5 +149,6 @@ cp_status cp_model_draft_request(const cp_model_request *request, cp_model_draft
     for (const cp_yaml *node = map ? map->first : NULL; node; node = node->next)
         if (set_node(draft, node, err) != CP_OK)
             return CP_ERR_INPUT;
-    return request->set ? set_list(request->set, draft, err) : CP_OK;
+    return request->set ? cp_parse_pairs(request->set, "experts=256,topk=8", set_pair, draft, err)
+                        : CP_OK;
 }

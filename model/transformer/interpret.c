@@ -23,16 +23,6 @@ typedef struct {
     int strange_count;
 } reading;
 
-static void append(char *text, size_t size, const char *separator, const char *more)
-{
-    if (*text)
-        strncat(text, separator, size - strlen(text) - 1);
-
-    const size_t used = strlen(text), length = strnlen(more, size - used - 1);
-    memcpy(text + used, more, length);
-    text[used + length] = '\0';
-}
-
 static bool is_wanted(const reading *r, size_t index)
 {
     if (!cp_model_keys[index].max && r->request->dtype_chosen)
@@ -78,8 +68,8 @@ static void find_strange_keys(reading *r, json_t *object, bool nested)
             is_listed(r, key, "harmless") || (!whole && is_listed(r, key, "beside_experts")) ||
             was_supplied(r, value) || cp_formula_reads(r->scope.definitions, key))
             continue;
-        append(r->strange.text, sizeof r->strange.text, ", ",
-               r->strange_count++ < MAX_NAMED_KEYS ? key : "and others");
+        cp_append(r->strange.text, sizeof r->strange.text, ", ", "%s",
+                  r->strange_count++ < MAX_NAMED_KEYS ? key : "and others");
     }
 }
 
@@ -178,15 +168,16 @@ static void collect_doubts(reading *r, const char *name)
     cp_phrase words;
 
     if (r->strange_count) {
-        append(doubts, sizeof doubts, "; ", "these keys are not understood, and may matter: ");
-        append(doubts, sizeof doubts, "", r->strange.text);
+        cp_append(doubts, sizeof doubts, "; ", "%s",
+                  "these keys are not understood, and may matter: ");
+        cp_append(doubts, sizeof doubts, "", "%s", r->strange.text);
     }
     if (*r->quantization.doubt && model->experts && r->request->experts_only &&
         !r->request->dtype_chosen && !r->draft->given[cp_model_key_index("expert_dtype")])
-        append(doubts, sizeof doubts, "; ", r->quantization.doubt);
+        cp_append(doubts, sizeof doubts, "; ", "%s", r->quantization.doubt);
     for (const cp_yaml *n = cp_yaml_find(r->spellings, "doubts")->first; n; n = n->next)
         if (holds(r, n, &words))
-            append(doubts, sizeof doubts, "; ", words.text);
+            cp_append(doubts, sizeof doubts, "; ", "%s", words.text);
     if (!*doubts)
         return;
 
@@ -194,7 +185,7 @@ static void collect_doubts(reading *r, const char *name)
     cp_error caveat;
     cp_error_set(&caveat, "%s: %s%s%s%s", name, doubts, setter ? "; " : "", setter ? setter : "",
                  setter ? " can correct any value" : "");
-    append(model->caveat, sizeof model->caveat, "", caveat.message);
+    cp_append(model->caveat, sizeof model->caveat, "", "%s", caveat.message);
 }
 
 static void fix_known_values(reading *r)

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/phrase.h"
+
 cp_situation cp_exchange_situation(const cp_exchange_question *question)
 {
     cp_situation situation = cp_situation_of(question->comm, CP_ALLTOALL, 0);
@@ -114,15 +116,14 @@ static cp_status fall_back(const cp_ruling *ruling, cp_exchange_choice *choice, 
         const cp_pattern *wanted = !rule                 ? NULL
                                    : rule->pin.protocols ? &rule->pin
                                                          : &rule->fallback;
-        size_t used = strlen(reasons);
 
         if (wanted && cp_pattern_has(wanted, cp_exchange_backends[i], CP_SIMPLE)) {
             choice->chosen = i;
             return option->obstacle ? cp_rule_refuse(rule, wanted, option->obstacle, err) : CP_OK;
         }
-        (void)snprintf(reasons + used, sizeof reasons - used, "%s%s %s%s", used ? "; " : "",
-                       cp_exchange_backends[i], option->obstacle ? "" : "is excluded by rule ",
-                       option->obstacle ? option->obstacle : option->excluded->name);
+        cp_append(reasons, sizeof reasons, "; ", "%s %s%s", cp_exchange_backends[i],
+                  option->obstacle ? "" : "is excluded by rule ",
+                  option->obstacle ? option->obstacle : option->excluded->name);
     }
     return cp_fail(err, CP_ERR_INPUT, "no exchange is left (%s)", reasons);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "policy/moe/backends.h"
 
 #define LAST_RESORT 1e6 /* a factor that no saving makes up for */
@@ -40,14 +41,11 @@ static cp_status refuse(const cp_moe_question *question, const cp_moe_option *op
 {
     char reasons[sizeof err->message] = "";
 
-    for (int i = 0; i < CP_MOE_BACKEND_COUNT; i++) {
-        size_t used = strlen(reasons);
-
+    for (int i = 0; i < CP_MOE_BACKEND_COUNT; i++)
         if (cp_moe_offered(question->kernel.framework, i, question->layer.ep))
-            (void)snprintf(reasons + used, sizeof reasons - used, "%s%s: %s%s", used ? "; " : "",
-                           cp_moe_backends[i], options[i].obstacle ? "" : "excluded by rule ",
-                           options[i].obstacle ? options[i].obstacle : options[i].excluded->name);
-    }
+            cp_append(reasons, sizeof reasons, "; ", "%s: %s%s", cp_moe_backends[i],
+                      options[i].obstacle ? "" : "excluded by rule ",
+                      options[i].obstacle ? options[i].obstacle : options[i].excluded->name);
     return cp_fail(err, CP_ERR_INPUT, "no modelled backend of %s is left for %s on SM%d (%s)",
                    cp_moe_frameworks[question->kernel.framework],
                    cp_moe_dtypes[question->kernel.dtype], question->hardware->accelerator.sm,

@@ -5,23 +5,13 @@
 #include "base/units.h"
 #include "policy/moe/backends.h"
 
-/* Tokens leave in the type in which the experts take them. */
-static cp_dtype payload_of(int dtype)
-{
-    double bytes = cp_moe_activation_bytes(dtype);
-
-    if (bytes > 1)
-        return CP_BF16;
-    return bytes < 1 ? CP_NVFP4 : CP_FP8;
-}
-
 /* The ranks start with equal shares of the batch, which frameworks pad to whole tokens. The
  * question borrows policy, which becomes the study's with the payload's type. */
 static cp_exchange_question exchange_question(const cp_moe_study *study, int tokens,
                                               cp_policy *policy)
 {
     const cp_moe_layer *layer = &study->question.layer;
-    const cp_dtype payload = payload_of(study->question.kernel.dtype);
+    const cp_dtype payload = cp_exchange_payload(CP_BF16 + study->question.kernel.dtype);
 
     *policy = *study->question.policy;
     policy->job.dtype = cp_dtype_names[payload];

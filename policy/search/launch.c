@@ -29,10 +29,7 @@ static void add(cp_trainer_settings *s, const char *format, ...)
 
 static void caution(cp_trainer_settings *s, const char *sentence)
 {
-    size_t length = strlen(s->caveats);
-
-    (void)snprintf(s->caveats + length, sizeof s->caveats - length, "%s%s", length ? " " : "",
-                   sentence);
+    cp_append(s->caveats, sizeof s->caveats, " ", "%s", sentence);
 }
 
 /* Megatron-LM */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/pairs.h"
 #include "base/phrase.h"
 
 #define LEAST_CONTEXT_TOKENS 2048 /* of one sequence, on a rank of a cp group */
@@ -283,8 +284,7 @@ static int by_time(const void *left, const void *right)
         return a->communication.us < b->communication.us ? -1 : 1;
     if (a->step.memory.bytes != b->step.memory.bytes)
         return a->step.memory.bytes < b->step.memory.bytes ? -1 : 1;
-    return strcmp(cp_format_layout(a->step.arranged.layout, a->micro_batch).text,
-                  cp_format_layout(b->step.arranged.layout, b->micro_batch).text);
+    return strcmp(cp_format_ranked(a).text, cp_format_ranked(b).text);
 }
 
 static cp_status finish(search *s, cp_status status, cp_ranking *ranking, cp_error *err)
@@ -326,6 +326,11 @@ static cp_status start(search *s, const cp_workload *workload, cp_error *err)
     return cp_step_predictor_open(s->job, s->library, s->query, &s->predictor, err);
 }
 
+static cp_status set_key(void *recipe, const char *key, const char *value, cp_error *err)
+{
+    return cp_recipe_set(recipe, key, value, err);
+}
+
 /* A key is fixed if reading the list changes it from a value that no list can give. */
 static cp_status fix(search *s, const char *list, cp_error *err)
 {
@@ -334,19 +339,8 @@ static cp_status fix(search *s, const char *list, cp_error *err)
 
     r->layout = (cp_parallelism){.sharding = CP_SHARDING_COUNT, .recompute = CP_RECOMPUTE_COUNT};
     r->micro_batch = 0;
-    do {
-        const int length = (int)strcspn(list, ",");
-        cp_phrase item = cp_phrase_of("%.*s", length, list);
-        char *equals = strchr(item.text, '=');
-
-        if (!equals)
-            return cp_fail(err, CP_ERR_INPUT, "expected a list like tp=8,pp=4, found '%s'",
-                           item.text);
-        *equals = '\0';
-        if (cp_recipe_set(r, item.text, equals + 1, err) != CP_OK)
-            return cp_fail_at(err, CP_ERR_INPUT, "%s", item.text);
-        list += length;
-    } while (*list++);
+    if (cp_parse_pairs(list, CP_LAYOUT_EXAMPLE, set_key, r, err) != CP_OK)
+        return CP_ERR_INPUT;
 
     const int given[KEYS] = {[TP] = l->tp,
                              [CP] = l->cp,
@@ -398,6 +392,11 @@ cp_status cp_layouts_rank(const cp_workload *workload, const cp_comm *job, const
     if (status == CP_OK)
         status = add_communication(&s, err);
     return finish(&s, status, ranking, err);
+}
+
+cp_layout_text cp_format_ranked(const cp_ranked_layout *ranked)
+{
+    return cp_format_layout(ranked->step.arranged.layout, ranked->micro_batch);
 }
 
 cp_recipe cp_recipe_laid_out(const cp_recipe *recipe, const cp_ranked_layout *ranked)

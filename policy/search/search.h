@@ -53,6 +53,8 @@ cp_status cp_layouts_search(const cp_workload *workload, const char *fixed, cons
 cp_status cp_layouts_rank(const cp_workload *workload, const cp_comm *job, const char *library,
                           const cp_query *query, cp_ranking *ranking, cp_error *err);
 
+cp_layout_text cp_format_ranked(const cp_ranked_layout *ranked);
+
 /* Returns the recipe with a ranked layout in place of its own. */
 cp_recipe cp_recipe_laid_out(const cp_recipe *recipe, const cp_ranked_layout *ranked);
 

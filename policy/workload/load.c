@@ -204,11 +204,6 @@ static cp_status find_shipped(const char *name, const cp_embedded_file **file, c
     return status;
 }
 
-cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *err)
-{
-    return cp_workload_read(name, NULL, workload, err);
-}
-
 cp_status cp_workload_read(const char *name, const char *model_set, cp_workload *workload,
                            cp_error *err)
 {

@@ -264,12 +264,10 @@ static cp_status read_line(reader *r, const char *line, size_t number, cp_error 
 
 static void say(cp_workload *workload, const char *text)
 {
-    const size_t used = strlen(workload->caveat);
-
-    (void)snprintf(workload->caveat + used, CP_TEXT_SIZE - used, "%s%s", used ? "; " : "", text);
+    cp_append(workload->caveat, CP_TEXT_SIZE, "; ", "%s", text);
 }
 
-static void note(cp_workload *workload, size_t count, const char *what)
+void cp_workload_note_count(cp_workload *workload, size_t count, const char *what)
 {
     if (count)
         say(workload, cp_phrase_of("%s: %zu", what, count).text);
@@ -291,11 +289,14 @@ static void note_losses(reader *r)
         else if (all[i].note > most)
             most = all[i].note;
     }
-    note(r->workload, r->skipped + (own > r->taken ? own - r->taken : 0),
-         "calls left out as unreadable or not modelled");
-    note(r->workload, r->spliced, "lines where two ranks' output is spliced, which may hide calls");
-    note(r->workload, r->nameless, "calls left out as a torn line names no process");
-    note(r->workload, r->merged, "calls counted at the nearest size, as there are too many sizes");
+    cp_workload_note_count(r->workload, r->skipped + (own > r->taken ? own - r->taken : 0),
+                           "calls left out as unreadable or not modelled");
+    cp_workload_note_count(r->workload, r->spliced,
+                           "lines where two ranks' output is spliced, which may hide calls");
+    cp_workload_note_count(r->workload, r->nameless,
+                           "calls left out as a torn line names no process");
+    cp_workload_note_count(r->workload, r->merged,
+                           "calls counted at the nearest size, as there are too many sizes");
     if (most > 2 * r->taken)
         say(r->workload,
             cp_phrase_of("another process logged %zu calls, against the %zu that were read", most,
@@ -340,8 +341,9 @@ static void note_what_ran(const reader *r)
 
 static void describe(reader *r)
 {
-    note(r->workload, (size_t)r->unplaced,
-         "communicators with no INIT line, whose ranks are taken to be neighbours");
+    cp_workload_note_count(
+        r->workload, (size_t)r->unplaced,
+        "communicators with no INIT line, whose ranks are taken to be neighbours");
     note_losses(r);
     note_what_ran(r);
 

@@ -18,23 +18,24 @@ typedef struct {
     cp_recipe recipe;
 } cp_workload;
 
-/* Loads a workload. name is a shipped workload, a YAML file or an NCCL debug log. On CP_OK the
- * caller calls cp_workload_free(), which also accepts a zeroed workload. */
-cp_status cp_workload_load(const char *name, cp_workload *workload, cp_error *err);
-void cp_workload_free(cp_workload *workload);
-
-/* Does the same, with values such as "experts=256,topk=8" in place of the model's. model_set may be
- * NULL. What the model's file leaves in doubt is in the workload's caveat. */
+/* Loads a workload. name is a shipped workload, a YAML file or an NCCL debug log. model_set is
+ * NULL, or has values such as "experts=256,topk=8" in place of the model's. What the model's file
+ * leaves in doubt is in the workload's caveat. On CP_OK the caller calls cp_workload_free(), which
+ * also accepts a zeroed workload. */
 cp_status cp_workload_read(const char *name, const char *model_set, cp_workload *workload,
                            cp_error *err);
+void cp_workload_free(cp_workload *workload);
 
 /* This is the type of cp_workload_read(), and of the reader in trace/trace.h that adds traces. */
 typedef cp_status cp_workload_reader(const char *name, const char *model_set, cp_workload *workload,
                                      cp_error *err);
 
-/* Reads an NCCL debug log for cp_workload_load(). The workload must have room for
+/* Reads an NCCL debug log for cp_workload_read(). The workload must have room for
  * CP_MAX_WORKLOAD_CALLS calls. */
 cp_status cp_workload_read_log(const char *path, cp_workload *workload, cp_error *err);
+
+/* Adds "what: count" to the caveat, unless count is 0. */
+void cp_workload_note_count(cp_workload *workload, size_t count, const char *what);
 
 /* Sets the strides of a logged workload, given the accelerators in a node of the machine that it
  * ran on, and makes its counts those of one step. */

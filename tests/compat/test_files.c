@@ -283,7 +283,7 @@ static void workload_keeps_its_calls(void **state)
     cp_workload w = {0};
 
     (void)state;
-    assert_ok(cp_workload_load(stored("workload-calls.yaml"), &w, &err), &err);
+    assert_ok(cp_workload_read(stored("workload-calls.yaml"), NULL, &w, &err), &err);
     require(w.count == 2);
     assert_string_equal(w.name, "calls");
     assert_string_equal(w.calls[0].group, "tp");
@@ -301,7 +301,7 @@ static void workload_keeps_its_recipe_and_model(void **state)
     const cp_transformer *m = &r->model;
 
     (void)state;
-    assert_ok(cp_workload_load(stored("workload-model.yaml"), &w, &err), &err);
+    assert_ok(cp_workload_read(stored("workload-model.yaml"), NULL, &w, &err), &err);
     assert_true(!r->decode && r->batch == 256 && r->micro_batch == 2 && r->sequence == 2048);
     assert_true(!r->sequence_parallel && r->activation_bytes == 4 && r->weight_bytes == 2);
     assert_true(r->gradient_bytes == 2 && r->dispatch_bytes == 1);

@@ -58,7 +58,7 @@ static void a_workload_keeps_its_layout(void **state)
     const cp_recipe *r = &w.recipe;
 
     (void)state;
-    assert_ok(cp_workload_load(stored("workload-layout.yaml"), &w, &err), &err);
+    assert_ok(cp_workload_read(stored("workload-layout.yaml"), NULL, &w, &err), &err);
     assert_string_equal(cp_format_layout(r->layout, r->micro_batch).text,
                         "tp=2,pp=4,vp=2,cp=2,ep=8,hsdp=4,recompute=selective,micro_batch=2");
     assert_string_equal(r->stack.name, "nanotron-0.4");

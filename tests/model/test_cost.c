@@ -2,8 +2,8 @@
  * which only the links take time, and may bring back one cost. */
 #include <math.h>
 
+#include "model/algorithms/double_tree.h"
 #include "model/channel.h"
-#include "model/double_tree.h"
 #include "model/parameters.h"
 #include "tests/model/cluster.h"
 

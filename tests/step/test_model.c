@@ -142,13 +142,14 @@ static void a_workload_gives_a_setting_once(void **state)
     const char *start = "model: llama-3-70b\nbatch: 8\nsequence: 64\n";
     cp_workload w = {0};
 
-    assert_ok(cp_workload_load(test_write_file("a.yaml", test_format("%sdtype: nvfp4\n", start)),
-                               &w, &err),
+    assert_ok(cp_workload_read(test_write_file("a.yaml", test_format("%sdtype: nvfp4\n", start)),
+                               NULL, &w, &err),
               &err);
     assert_true(w.recipe.precision == CP_NVFP4 && w.recipe.activation_bytes == 2);
 
     const char *twice = test_format("%srecompute: full\nlayout: {recompute: none}\n", start);
-    assert_int_equal(cp_workload_load(test_write_file("b.yaml", twice), &w, &err), CP_ERR_INPUT);
+    assert_int_equal(cp_workload_read(test_write_file("b.yaml", twice), NULL, &w, &err),
+                     CP_ERR_INPUT);
     assert_contains(err.message, "also given on line 4");
 }
 

@@ -62,7 +62,7 @@ static cp_tune_job job_of(const cluster *c, const scenario *s)
 
     assert_ok(cp_comm_init(c->platform, c->platform->profiles, shape, NULL, &comm, &err), &err);
     if (s->workload) {
-        assert_ok(cp_workload_load(s->workload, &workload, &err), &err);
+        assert_ok(cp_workload_read(s->workload, NULL, &workload, &err), &err);
         assert_ok(cp_tune_job_of_workload(&workload, &comm, NULL, &job, &err), &err);
     } else {
         assert_ok(cp_tune_job_of_sizes(shape, CP_ALLREDUCE, CP_KIB, 16 * CP_GIB, &job, &err), &err);

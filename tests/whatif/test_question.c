@@ -104,7 +104,7 @@ static void a_workload_keeps_its_accelerators(void **state)
 
     (void)state;
     ask("gb200-nvl72", "accelerator.memory=1GiB");
-    assert_ok(cp_workload_load("tp8-decode", &workload, &err), &err);
+    assert_ok(cp_workload_read("tp8-decode", NULL, &workload, &err), &err);
     cp_whatif_time_workload(&question, &workload, 1);
     assert_ok(cp_whatif_time_job(&question, &warnings, &job, &err), &err);
     /* 4 nodes of 8 become 8 nodes of 4. An eighth of 70 billion weights needs far over 1 GiB. */

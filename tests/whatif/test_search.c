@@ -27,7 +27,7 @@ static void ask(const char *name, int nodes, cp_layout_source source, const char
     forget(NULL);
     assert_ok(cp_platform_open("p5en", (cp_overrides){0}, cp_model_schema(), &platform, &err),
               &err);
-    assert_ok(cp_workload_load(name, &workload, &err), &err);
+    assert_ok(cp_workload_read(name, NULL, &workload, &err), &err);
     scenario = (cp_scenario){
         .platform = platform, .shape = {nodes, 0, 1}, .query = cp_query_best(CP_ALLREDUCE, 1)};
     if (source == CP_LAYOUT_GIVEN)

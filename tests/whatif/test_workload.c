@@ -10,7 +10,7 @@ static cp_derivation derive(const char *name, const char *layout, int accelerato
     cp_derivation derived = {0};
     cp_error err;
 
-    assert_ok(cp_workload_load(name, &workload, &err), &err);
+    assert_ok(cp_workload_read(name, NULL, &workload, &err), &err);
     if (layout)
         assert_ok(cp_recipe_parse_layout(layout, &workload.recipe, &err), &err);
     assert_ok(cp_recipe_derive(&workload.recipe, accelerators, &derived, &err), &err);
@@ -122,7 +122,7 @@ static void a_log_gives_one_ranks_calls(void **state)
 
     for (size_t i = 0; i < CP_COUNT(lines); i++)
         text = test_format("%s%s", text, lines[i]);
-    assert_ok(cp_workload_load(test_write_file("job.log", text), &w, &err), &err);
+    assert_ok(cp_workload_read(test_write_file("job.log", text), NULL, &w, &err), &err);
     require(w.count == 4);
     expect(&w.calls[0], "comm 1", 4, 1, CP_ALLREDUCE, 4096, 2);
     assert_int_equal(w.calls[0].per_node, 1);
@@ -145,9 +145,9 @@ static void blank_labels_are_absent(void **state)
     cp_error err;
 
     assert_ok(
-        cp_workload_load(test_write_file("w.yaml", "name:\ndescription: ~\ncollectives:\n"
+        cp_workload_read(test_write_file("w.yaml", "name:\ndescription: ~\ncollectives:\n"
                                                    "- {collective: reduce, size: 1M, group: }\n"),
-                         &w, &err),
+                         NULL, &w, &err),
         &err);
     require(w.count == 1);
     expect(&w.calls[0], "all, 1 apart", 0, 1, CP_REDUCE, CP_MIB, 1);
@@ -176,7 +176,7 @@ static void bad_files_are_located(void **state)
     cp_error err;
 
     for (size_t i = 0; i < CP_COUNT(cases); i++) {
-        assert_int_equal(cp_workload_load(test_write_file("w.yaml", cases[i][0]), &w, &err),
+        assert_int_equal(cp_workload_read(test_write_file("w.yaml", cases[i][0]), NULL, &w, &err),
                          CP_ERR_INPUT);
         assert_contains(err.message, cases[i][1]);
     }

@@ -16,7 +16,7 @@ static const cp_workload *read_path(const char *path)
     cp_error err;
 
     cp_workload_free(&w);
-    assert_ok(cp_workload_load(path, &w, &err), &err);
+    assert_ok(cp_workload_read(path, NULL, &w, &err), &err);
     require(w.count == 1);
     return &w;
 }

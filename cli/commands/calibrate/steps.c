@@ -10,23 +10,11 @@
 #include "model/step/doubt.h"
 #include "model/step/runs.h"
 
+static const char *const usable[] = {"platform", "set", "output", "format", "training"};
+
 bool cli_has_step_timings(const cli_args *args)
 {
     return cli_has_timings(args, "training", cp_is_step_file);
-}
-
-static cp_status refuse_other_options(const cli_args *args, cp_error *err)
-{
-    static const char *const usable[] = {"platform", "set", "output", "format", "training"};
-    size_t index = 0;
-
-    for (size_t i = 0; i < args->options.count; i++) {
-        const char *name = args->options.items[i].name;
-
-        if (cp_parse_name(name, "option", usable, CP_COUNT(usable), &index, err) != CP_OK)
-            return cp_fail(err, CP_ERR_INPUT, "--%s does not apply to training steps", name);
-    }
-    return CP_OK;
 }
 
 static void print_stack(cp_output *out, const cp_step_calibration *c, size_t index)
@@ -95,7 +83,7 @@ cp_status cli_calibrate_steps(const cli_args *args, cp_error *err)
     cp_status status = cli_require(args, "output", err);
 
     if (status == CP_OK)
-        status = refuse_other_options(args, err);
+        status = cli_refuse_other_options(args, usable, CP_COUNT(usable), "training steps", err);
     if (status == CP_OK)
         status = cli_load_platform(args, NULL, &platform, err);
     if (status == CP_OK)

@@ -39,11 +39,6 @@ static cp_text size_of(double bytes)
     return cp_format_size((uint64_t)cp_min(bytes, 1e18));
 }
 
-static cp_layout_text layout_of(const cp_ranked_layout *ranked)
-{
-    return cp_format_layout(ranked->step.arranged.layout, ranked->micro_batch);
-}
-
 /* Conclusions */
 
 static void warn_of_memory(cp_output *out, const cp_side *side)
@@ -129,7 +124,7 @@ static void offer(cp_output *out, const char *what, const cp_ranked_layout *othe
 {
     if (other)
         cp_output_paragraph(out, "The fastest %s is %s, at %s (%.0f%% slower).", what,
-                            layout_of(other).text, cp_format_time(other->step.us).text,
+                            cp_format_ranked(other).text, cp_format_time(other->step.us).text,
                             100 * (other->step.us / best->step.us - 1));
 }
 
@@ -145,13 +140,13 @@ void cli_conclude_ranking(cp_output *out, const cp_side *side)
         cp_output_paragraph(out,
                             "On %s the layout that communicates least is %s, for %s a step. "
                             "Compute is not counted, so it need not be the fastest.",
-                            side->name, layout_of(best).text,
+                            side->name, cp_format_ranked(best).text,
                             cp_format_time(best->communication.us).text);
         return;
     }
     cp_output_paragraph(
         out, "On %s the fastest of %zu layouts that fit is predicted to be %s, at %s a step. %s",
-        side->name, ranking->count, layout_of(best).text, cp_format_time(best->step.us).text,
+        side->name, ranking->count, cp_format_ranked(best).text, cp_format_time(best->step.us).text,
         ranking->ties > 1
             ? cp_phrase_of(
                   "It is tied with %s within %.0f%%, which the model cannot tell apart, so "
@@ -245,7 +240,7 @@ void cli_print_sides(cp_output *out, const cp_side *sides, size_t count)
 
         if (cp_side_answered(side))
             cp_output_paragraph(
-                out, "%s: %s%s.%s", side->name, layout_of(&side->chosen).text,
+                out, "%s: %s%s.%s", side->name, cp_format_ranked(&side->chosen).text,
                 side->accelerators > side->chips
                     ? cp_phrase_of(", on the %d cores of its chips", side->accelerators).text
                     : "",
@@ -324,7 +319,7 @@ void cli_print_launch(cp_output *out, const cp_side *side)
                 out,
                 "%s cannot express that layout on %s: %s. The fastest that it can is "
                 "%s, at %s%s:",
-                cp_trainer_names[t], side->name, s.obstacle, layout_of(other).text,
+                cp_trainer_names[t], side->name, s.obstacle, cp_format_ranked(other).text,
                 cp_format_time(other->step.us).text,
                 cp_room_of(&other->step.memory) == CP_ROOM_TIGHT ? ", which only just fits" : "");
             s = cp_trainer_settings_of(t, &side->recipe, other);

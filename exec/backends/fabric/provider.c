@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/phrase.h"
 #include "exec/backends/fabric/domains.h"
 
 #define OLDEST FI_VERSION(1, 17)
@@ -38,10 +39,7 @@ static const char *too_old(uint32_t version, const char *feature, uint32_t since
 
 void cp_provider_warn(cp_provider *provider, const char *cause, const char *effect)
 {
-    size_t used = strlen(provider->warning);
-
-    snprintf(provider->warning + used, sizeof provider->warning - used, "%s%s, so %s",
-             used ? "; " : "", cause, effect);
+    cp_append(provider->warning, sizeof provider->warning, "; ", "%s, so %s", cause, effect);
 }
 
 /* Returns NULL if no provider matches. name may be NULL. */
@@ -99,14 +97,13 @@ static cp_status fail_absent(const char *name, cp_error *err)
     for (const struct fi_info *info = list; info; info = info->next) {
         char core[64];
         const struct fi_info *first = list;
-        size_t used = strlen(names);
 
         snprintf(core, sizeof core, "%s", info->fabric_attr->prov_name);
         core[strcspn(core, ";")] = '\0';
         while (first != info && !is_named(first, core))
             first = first->next;
         if (first == info)
-            snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", core);
+            cp_append(names, sizeof names, ", ", "%s", core);
     }
     fi_freeinfo(list);
     return cp_fail(

@@ -106,4 +106,7 @@ void cp_fleet_free(cp_fleet *fleet);
 /* Returns the group of just these two hosts, or NULL. */
 const cp_fleet_group *cp_fleet_pair(const cp_fleet *fleet, size_t one, size_t other);
 
+/* Returns "pair" if every group has two hosts, and otherwise "group". */
+const char *cp_group_noun(const cp_fleet *fleet);
+
 #endif

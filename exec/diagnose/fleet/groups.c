@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "exec/diagnose/fleet/analysis.h"
 
 #define DIGITS "0123456789"
@@ -39,20 +40,6 @@ static int by_members(const void *left, const void *right)
     return CP_ORDER(a->size, b->size);
 }
 
-/* Sorts the items, keeps one of each, and returns how many that leaves. */
-static size_t keep_distinct(void *items, size_t count, size_t size,
-                            int (*order)(const void *, const void *))
-{
-    char *bytes = items;
-    size_t kept = 0;
-
-    qsort(items, count, size, order);
-    for (size_t i = 0; i < count; i++)
-        if (kept == 0 || order(bytes + (kept - 1) * size, bytes + i * size) != 0)
-            memmove(bytes + kept++ * size, bytes + i * size, size);
-    return kept;
-}
-
 static void list_hosts(const cp_fleet_analysis *a, cp_fleet *fleet)
 {
     size_t count = 0;
@@ -61,7 +48,7 @@ static void list_hosts(const cp_fleet_analysis *a, cp_fleet *fleet)
         for (size_t i = 0; i < run->hosts->count; i++)
             fleet->hosts[count++] =
                 (cp_fleet_host){.name = run->hosts->names[i].text, .peer_ratio = NAN};
-    fleet->host_count = keep_distinct(fleet->hosts, count, sizeof *fleet->hosts, by_name);
+    fleet->host_count = cp_sort_distinct(fleet->hosts, count, sizeof *fleet->hosts, by_name);
 }
 
 static cp_fleet_group group_of(const cp_fleet *fleet, const cp_host_list *hosts, size_t *members)
@@ -101,7 +88,7 @@ cp_status cp_list_groups(cp_fleet_analysis *a, cp_error *err)
     for (size_t i = 0, at = 0; i < a->run_count; at += a->runs[i++].hosts->count)
         fleet->groups[i] = group_of(fleet, a->runs[i].hosts, fleet->members + at);
     fleet->group_count =
-        keep_distinct(fleet->groups, a->run_count, sizeof *fleet->groups, by_members);
+        cp_sort_distinct(fleet->groups, a->run_count, sizeof *fleet->groups, by_members);
     for (size_t i = 0, at = 0; i < a->run_count; at += a->runs[i++].hosts->count)
         a->group_of[i] = (size_t)(find_group(fleet, fleet->members + at, a->runs[i].hosts->count) -
                                   fleet->groups);
@@ -113,6 +100,15 @@ const cp_fleet_group *cp_fleet_pair(const cp_fleet *fleet, size_t one, size_t ot
     const size_t members[] = {one < other ? one : other, one < other ? other : one};
 
     return find_group(fleet, members, CP_COUNT(members));
+}
+
+const char *cp_group_noun(const cp_fleet *fleet)
+{
+    /* The groups are in order of size. */
+    const bool pairs = fleet->group_count && fleet->groups->size == 2 &&
+                       fleet->groups[fleet->group_count - 1].size == 2;
+
+    return pairs ? "pair" : "group";
 }
 
 bool cp_group_has(const cp_fleet_group *group, size_t host)

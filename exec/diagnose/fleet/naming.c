@@ -31,13 +31,6 @@ static const char *verb_of(cp_symptom symptom)
     return verbs[symptom];
 }
 
-static const char *noun_of(const cp_fleet *fleet)
-{
-    /* The groups are in order of size. */
-    return fleet->groups->size == 2 && fleet->groups[fleet->group_count - 1].size == 2 ? "pair"
-                                                                                       : "group";
-}
-
 /* Gives "took 1.2 times as long as usual for allreduce (83% of the usual speed)". */
 static cp_phrase slowness(const cp_peer_series *series, double slowdown)
 {
@@ -128,7 +121,7 @@ static cp_status name_faulty_host(cp_fleet_analysis *a, size_t index, double str
         (void)snprintf(evidence.text, sizeof evidence.text, "%.20s of its %.20s%ss%s %.200s, %s.",
                        share.text,
                        e->bad_groups == e->groups ? "" : cp_phrase_of("%zu ", e->groups).text,
-                       noun_of(a->fleet), e->has_others ? " without another suspect" : "",
+                       cp_group_noun(a->fleet), e->has_others ? " without another suspect" : "",
                        trouble.text, excuse ? excuse : "and no other host accounts for them");
     if (excuse)
         host->standing = CP_HOST_SUSPECT;
@@ -217,7 +210,7 @@ static cp_status name_recurring_host(cp_fleet_analysis *a, size_t host, cp_sympt
     (void)snprintf(evidence.text, sizeof evidence.text,
                    "It is in %.40s %ss that %s, but also in %zu others, so the fault may come and "
                    "go. Chance would single out some host like this %.40s.",
-                   share.text, noun_of(a->fleet),
+                   share.text, cp_group_noun(a->fleet),
                    symptom == CP_SYMPTOM_COUNT ? "hung or failed" : verb_of(symptom),
                    own.groups - own.affected,
                    chance < 0.01  ? "less than 1% of the time"
@@ -342,12 +335,13 @@ static cp_status name_possible_causes(cp_fleet_analysis *a, size_t index, const 
         if (cp_is_cleared(a, host, index) || tallies[host].affected < most ||
             a->fleet->hosts[host].standing != CP_HOST_SOUND)
             continue;
-        (void)snprintf(evidence.text, sizeof evidence.text, "%.40s %.200s. %.120s.",
-                       group->size == 1 ? "By itself it"
-                       : most == 1
-                           ? cp_phrase_of("Its %s", noun_of(a->fleet)).text
-                           : cp_phrase_of("One of its %zu bad %ss", most, noun_of(a->fleet)).text,
-                       trouble_of(a, index).text, doubt_of(a, index, host, equals).text);
+        (void)snprintf(
+            evidence.text, sizeof evidence.text, "%.40s %.200s. %.120s.",
+            group->size == 1 ? "By itself it"
+            : most == 1
+                ? cp_phrase_of("Its %s", cp_group_noun(a->fleet)).text
+                : cp_phrase_of("One of its %zu bad %ss", most, cp_group_noun(a->fleet)).text,
+            trouble_of(a, index).text, doubt_of(a, index, host, equals).text);
         status = add_host(a, host, group->symptom, &evidence, err);
     }
     return status;

@@ -1,6 +1,6 @@
 #include "model/algorithms/host/relays.h"
 
-#include "model/double_tree.h"
+#include "model/algorithms/double_tree.h"
 
 /* Returns the bytes in the first piece of every channel together. */
 static double piece_of(const cp_call *call)

@@ -62,13 +62,8 @@ static cp_status refit(const cp_exchange_files_request *request, const cp_warnin
 {
     if (screen(runs, warnings, err) != CP_OK)
         return CP_ERR_INPUT;
-    for (size_t i = 0; i < request->path_count; i++) {
-        cp_phrase name = cp_phrase_of("%s", cp_base_name(request->paths[i]));
-        size_t used = strlen(profiles->fitted_to);
-
-        (void)snprintf(profiles->fitted_to + used, CP_TEXT_SIZE - used, "%s%s", used ? ", " : "",
-                       name.text);
-    }
+    for (size_t i = 0; i < request->path_count; i++)
+        cp_append(profiles->fitted_to, CP_TEXT_SIZE, ", ", "%s", cp_base_name(request->paths[i]));
     return cp_exchange_calibrate(runs, CP_FOLD_BY_TOKENS, false, profiles, err);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/phrase.h"
 #include "model/calibrate/calibrate.h"
 
 static cp_status load(const cp_moe_files_request *request, const cp_warnings *warnings,
@@ -46,12 +47,8 @@ static int most_rows_of_one_kernel(const cp_moe_timings *timings)
 /* Appends the files' names to those of earlier fits. */
 static void list_files(const cp_moe_files_request *request, char list[CP_TEXT_SIZE])
 {
-    for (size_t i = 0; i < request->path_count; i++) {
-        const size_t used = strlen(list);
-
-        (void)snprintf(list + used, CP_TEXT_SIZE - used, "%s%s", used ? ", " : "",
-                       cp_base_name(request->paths[i]));
-    }
+    for (size_t i = 0; i < request->path_count; i++)
+        cp_append(list, CP_TEXT_SIZE, ", ", "%s", cp_base_name(request->paths[i]));
 }
 
 static cp_status fit(const cp_moe_files_request *request, cp_moe_files_result *result,

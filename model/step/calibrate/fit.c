@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "model/calibrate/solver.h"
 
 #define MAX_SLOTS (CP_MAX_STEP_PROFILES * CP_STEP_PARAMETER_COUNT)
@@ -113,12 +114,12 @@ static void drop_earlier(const cp_step_samples *samples, bool own, cp_step_profi
 
 static void add_platform(cp_step_profile *p, const char *name)
 {
-    size_t used = strlen(p->platforms), length = strlen(name);
+    const size_t length = strlen(name);
 
     for (const char *at = p->platforms; *at; at += strcspn(at, ","), at += strspn(at, ", "))
         if (strcspn(at, ",") == length && strncmp(at, name, length) == 0)
             return;
-    (void)snprintf(p->platforms + used, sizeof p->platforms - used, "%s%s", used ? ", " : "", name);
+    cp_append(p->platforms, sizeof p->platforms, ", ", "%s", name);
 }
 
 static void cover(cp_step_profile *p, const cp_step_sample *sample)

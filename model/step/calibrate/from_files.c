@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/file.h"
+#include "base/phrase.h"
 #include "base/units.h"
 #include "hwdb/platform_match.h"
 #include "model/score/score.h"
@@ -132,14 +133,12 @@ static cp_status load_files(const cp_platform *platform, const char *const *path
     size_t others = 0;
 
     for (size_t i = 0; i < count; i++) {
-        const size_t used = strlen(list);
         cp_status status = cp_step_samples_load(paths[i], platform, samples, &others, err);
 
         if (status != CP_OK)
             return status;
         if (!strstr(list, cp_base_name(paths[i])))
-            (void)snprintf(list + used, CP_TEXT_SIZE - used, "%s%s", used ? ", " : "",
-                           cp_base_name(paths[i]));
+            cp_append(list, CP_TEXT_SIZE, ", ", "%s", cp_base_name(paths[i]));
     }
     if (samples->count == 0 && others)
         return cp_fail(err, CP_ERR_INPUT,

@@ -84,15 +84,6 @@ static cp_workload_call call_of(const cp_trace_group *group, const cp_trace_kind
     return call;
 }
 
-static void note(cp_workload *workload, size_t count, const char *what)
-{
-    const size_t used = strlen(workload->caveat);
-
-    if (count > 0)
-        (void)snprintf(workload->caveat + used, CP_TEXT_SIZE - used, "%s%s: %zu", used ? "; " : "",
-                       what, count);
-}
-
 static cp_status convert(const char *path, cp_traces *t, cp_workload *workload, cp_error *err)
 {
     cp_workload made = {.logged = true};
@@ -102,7 +93,8 @@ static cp_status convert(const char *path, cp_traces *t, cp_workload *workload, 
     if (status != CP_OK)
         return status;
     cp_traces_caveat(t, made.caveat);
-    note(&made, lost.unsized, "calls left out, as they or their groups have no size");
+    cp_workload_note_count(&made, lost.unsized,
+                           "calls left out, as they or their groups have no size");
     if (t->kind_count == 0)
         return cp_fail(err, CP_ERR_INPUT, "%s: found no collectives with sizes%s%s",
                        cp_file_name(path), *made.caveat ? "; " : "", made.caveat);
@@ -119,9 +111,10 @@ static cp_status convert(const char *path, cp_traces *t, cp_workload *workload, 
         lost.unplaced += group->stride == 0 && group->nodes == 0 &&
                          (i == 0 || t->kinds[i].group != t->kinds[i - 1].group);
     }
-    note(&made, lost.unplaced,
-         "groups without even spacing, whose ranks are taken to be neighbours");
-    note(&made, lost.rounded, "sizes merged with a nearby one, as there are too many");
+    cp_workload_note_count(&made, lost.unplaced,
+                           "groups without even spacing, whose ranks are taken to be neighbours");
+    cp_workload_note_count(&made, lost.rounded,
+                           "sizes merged with a nearby one, as there are too many");
     made.steps = t->processes->steps;
     (void)snprintf(made.name, sizeof made.name, "%s", cp_base_name(path));
     (void)snprintf(made.description, sizeof made.description, "the calls of one rank's trace");

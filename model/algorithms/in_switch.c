@@ -1,4 +1,4 @@
-#include "model/in_switch.h"
+#include "model/algorithms/in_switch.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Reduction in switches, which several algorithms share: in the NVSwitch (NVLS), and in the network
  * (CollNet). */
-#ifndef COLLPLAN_MODEL_IN_SWITCH_H
-#define COLLPLAN_MODEL_IN_SWITCH_H
+#ifndef COLLPLAN_MODEL_ALGORITHMS_IN_SWITCH_H
+#define COLLPLAN_MODEL_ALGORITHMS_IN_SWITCH_H
 
 #include "model/algorithm.h"
 

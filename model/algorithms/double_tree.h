@@ -2,8 +2,8 @@
  *
  * In each tree the root has one child and odd positions are leaves. The second tree is the first
  * mirrored or shifted, so that a domain which is busy in one is a leaf in the other. */
-#ifndef COLLPLAN_MODEL_DOUBLE_TREE_H
-#define COLLPLAN_MODEL_DOUBLE_TREE_H
+#ifndef COLLPLAN_MODEL_ALGORITHMS_DOUBLE_TREE_H
+#define COLLPLAN_MODEL_ALGORITHMS_DOUBLE_TREE_H
 
 #include "model/algorithm.h"
 

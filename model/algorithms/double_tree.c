@@ -1,4 +1,4 @@
-#include "model/double_tree.h"
+#include "model/algorithms/double_tree.h"
 
 #include "model/channel.h"
 #include "model/links.h"
